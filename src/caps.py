@@ -1,0 +1,40 @@
+"""Every limit on size. Input past one is refused before memory is taken for it."""
+
+from .errors import InputError, quoted
+
+FILE_BYTES = 128 << 20
+"""A pasted grid, or a JSON Lines file, which is read a line at a time."""
+DOCUMENT_BYTES = 32 << 20
+"""A file in any other format, one line of JSON Lines, and a zipped file once unzipped."""
+NESTING = 32
+"""Levels of lists, tables or XML elements."""
+LIGHTS = 1 << 27
+"""Cells of a flip board."""
+LINKS = 1 << 26
+"""Pairs of a button and a light that it changes, when they have to be listed."""
+STATES = 1 << 62
+"""States of a light, and the value of a counter."""
+TOTAL_COST = 1 << 60
+"""The sum of a problem's costs."""
+CELLS = 1 << 20
+"""Cells of a tiling's box, or of a board of coins."""
+PIECES = 1 << 14
+"""Entries in a tiling's list of pieces."""
+PLACEMENT_CELLS = 1 << 25
+"""Cells of all the placements of a tiling together."""
+STRATEGY_COINS = 20
+"""Coins of a strategy, which lists a color for each of 2^coins boards."""
+MATRIX_BYTES = 1 << 30
+"""One dense matrix of an elimination."""
+MEMO_BYTES = 1 << 30
+"""The remembered states of one count, over all its threads. The count stays exact when they fill it."""
+CLAUSES = 1 << 24
+"""Clauses of a SAT encoding."""
+TRACE_STEPS = 10_000
+"""Steps of a traced search."""
+
+
+def enforce(amount: int, cap: int, what: str, place: str | None = None) -> None:
+    if amount > cap:
+        shown = f"{amount:,}" if amount.bit_length() <= 128 else quoted(amount)
+        raise InputError(f"too large: {shown} {what}, and the limit is {cap:,}", place)
