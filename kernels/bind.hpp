@@ -50,5 +50,7 @@ auto released(const Stop& stop, Work&& work) {
 }
 
 void bind_parity(py::module_& module);
+void bind_modular(py::module_& module);
+void bind_cover(py::module_& module);
 
 }  // namespace xomino

@@ -16,7 +16,8 @@ std::vector<Choice> choices() {
     __builtin_cpu_init();
     const bool bits = __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
     if (bits && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512vl"))
+        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
+        __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("gfni"))
         found.push_back({"avx512", Isa::avx512});
     if (bits && __builtin_cpu_supports("avx2")) found.push_back({"avx2", Isa::avx2});
 #endif

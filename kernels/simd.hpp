@@ -45,12 +45,15 @@ template <int Bytes>
 using Width = std::integral_constant<int, Bytes>;
 
 #if defined(__x86_64__)
+// Ice Lake, Zen 4 and later. Earlier processors with AVX-512 take the AVX2 path.
+#define XOMINO_AVX512 "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vpopcntdq,gfni,bmi,bmi2,popcnt"
+
 template <class Kernel>
 __attribute__((target("avx2,bmi,bmi2,popcnt"), noinline)) void run_avx2(Kernel& kernel) {
     kernel(Width<32>{});
 }
 template <class Kernel>
-__attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,popcnt"), noinline)) void run_avx512(Kernel& kernel) {
+__attribute__((target(XOMINO_AVX512), noinline)) void run_avx512(Kernel& kernel) {
     kernel(Width<64>{});
 }
 #endif

@@ -3,7 +3,7 @@
 from .errors import InputError, quoted
 
 FILE_BYTES = 128 << 20
-"""A pasted grid, or a JSON Lines file, which is read a line at a time."""
+"""A pasted grid. A `.jsonl` file is read a line at a time, and may be of any length."""
 DOCUMENT_BYTES = 32 << 20
 """A file in any other format, one line of JSON Lines, and a zipped file once unzipped."""
 NESTING = 32
@@ -16,10 +16,14 @@ STATES = 1 << 62
 """States of a light, and the value of a counter."""
 TOTAL_COST = 1 << 60
 """The sum of a problem's costs."""
+GAME_ID_CELLS = 1 << 13
+"""Cells of a game in Tatham's format, whose ID grows with their square."""
 CELLS = 1 << 20
 """Cells of a tiling's box, or of a board of coins."""
 PIECES = 1 << 14
 """Entries in a tiling's list of pieces."""
+PIECE_LENGTH = 1 << 16
+"""Cells from one end of a piece to the other."""
 PLACEMENT_CELLS = 1 << 25
 """Cells of all the placements of a tiling together."""
 STRATEGY_COINS = 20

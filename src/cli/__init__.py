@@ -1,0 +1,25 @@
+"""The command `xomino`."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # nothing here uses BLAS, and its threads are slow to start
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        gc.disable()  # importing makes no garbage, and collecting then only slows the start
+        from .commands import app
+
+        gc.freeze()
+        gc.enable()
+        app(prog_name="xomino")
+    except KeyboardInterrupt:
+        sys.exit(130)

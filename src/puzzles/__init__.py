@@ -35,4 +35,6 @@ def from_fields(fields: Any) -> Puzzle:
     kind = str(fields["kind"]).strip().lower()
     if kind not in KINDS:
         raise InputError(unknown("kind", fields["kind"], KINDS), "kind")
+    if "$schema" in fields:  # for editors
+        fields = {name: value for name, value in fields.items() if name != "$schema"}
     return class_of(kind)(**fields)

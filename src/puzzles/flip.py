@@ -52,7 +52,9 @@ class Flip(Puzzle):
     board: Picture = Field(None, description="Off: 0 . ~ -. On: 1 * # x. Digits are states, and _ is a hole.")
     size: Size | None = Field(None, description="Rows and columns, in place of board.")
     symbols: str | tuple[Name, ...] | None = Field(None, description="The pictures' symbols, state 0 first.")
-    states: int | Annotated[Literal["unbounded"], AnyCase] = Field(2, description="A press adds 1 modulo this.")
+    states: int | Annotated[Literal["unbounded"], AnyCase] = Field(
+        2, description="A press adds 1 modulo this."
+    )
     rule: Picture = Field(
         None, description="plus, neighbors, king, diagonal, knight, row-column, merlin, or a picture."
     )

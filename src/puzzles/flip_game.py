@@ -67,24 +67,33 @@ class Game:
 def game_of(flip: Flip) -> Game:
     states = 0 if isinstance(flip.states, str) else flip.states
     if flip.states != "unbounded" and not 2 <= states <= caps.STATES:
-        raise InputError(f'{quoted(states)} is out of range: give 2 to {caps.STATES:,}, or "unbounded"', "states")
-    legend = legend_of(states, _symbols(flip.symbols))
+        raise InputError(
+            f'{quoted(states)} is out of range: give 2 to {caps.STATES:,}, or "unbounded"', "states"
+        )
+    legend = legend_of(states, symbols_of(flip.symbols))
     rule = _keyword(flip.rule, RULES, "rule", legend_of(2, None)) if flip.rule is not None else "plus"
     is_merlin = isinstance(rule, str) and rule == "merlin"
     goal = _keyword(flip.goal, GOALS, "goal", legend) if flip.goal is not None else None
 
-    lights = _lights(flip, legend, is_merlin, starts_off=not states or (isinstance(goal, str) and goal == "on"))
+    lights = _lights(
+        flip, legend, is_merlin, starts_off=not states or (isinstance(goal, str) and goal == "on")
+    )
     holes = None
     if lights.min() < 0:
         if (lights == FREE).any():
-            raise InputError("? stands only in a goal; a hole is _", "board" if lights.ndim == 2 else "lights")
+            raise InputError(
+                "? stands only in a goal; a hole is _", "board" if lights.ndim == 2 else "lights"
+            )
         holes = lights == HOLE
         if holes.all():
             raise InputError("the board has no lights", "board")
         lights = np.where(holes, 0, lights)
 
-    shape = lights.shape if flip.buttons is None else (len(flip.buttons),)
-    wiring = _grid_wiring(flip, rule, shape) if lights.ndim == 2 else _listed_wiring(flip, rule, lights.size)
+    shape = lights.shape if flip.buttons is None or lights.ndim == 2 else (len(flip.buttons),)
+    if lights.ndim == 2 and flip.buttons is None:
+        wiring = _grid_wiring(flip, rule, shape)
+    else:
+        wiring = _listed_wiring(flip, rule, lights.size)
     game = Game(states, legend, lights, holes, 0, None, wiring, flip.wrap, shape, is_merlin)
     if goal is not None:
         _set_goal(game, goal)
@@ -94,7 +103,7 @@ def game_of(flip: Flip) -> Game:
     return game
 
 
-def _symbols(symbols: str | tuple[str, ...] | None) -> tuple[str, ...] | None:
+def symbols_of(symbols: str | tuple[str, ...] | None) -> tuple[str, ...] | None:
     if not isinstance(symbols, str):
         return symbols
     symbols = visible(symbols).strip()
@@ -120,12 +129,14 @@ def _lights(flip: Flip, legend: Legend, is_merlin: bool, starts_off: bool) -> Ar
         if flip.board is not None or flip.size is not None:
             raise InputError("give either `lights`, or a grid with `board` or `size`", "lights")
         return read_list(flip.lights, legend, "lights")
-    if flip.buttons is not None or flip.edges is not None:
-        raise InputError("this needs `lights` in place of a grid", "edges" if flip.buttons is None else "buttons")
+    if flip.edges is not None:
+        raise InputError("a graph needs `lights` in place of a grid", "edges")
     if flip.size is not None and len(flip.size) != 2:
         raise InputError("a flip board has two sides: [rows, columns]", "size")
     if flip.board is not None:
         lights = read_grid(flip.board, legend, "board")
+        if flip.size is not None and lights.shape == (1, flip.size[0] * flip.size[1]):
+            return lights.reshape(flip.size)
         if flip.size is not None and flip.size != lights.shape:
             raise InputError(f"the board is {_sides(lights.shape)}, not {_sides(flip.size)}", "size")
         return lights
@@ -147,17 +158,26 @@ def _grid_wiring(flip: Flip, rule: Any, shape: tuple[int, ...]) -> Offsets | Lin
     if not isinstance(rule, str) or rule not in RULES:
         drawn = read_grid(rule, legend_of(2, None), "rule")
         if not drawn.shape[0] % 2 or not drawn.shape[1] % 2:
-            raise InputError(f"the picture is {_sides(drawn.shape)}; it needs odd sides, to have a center", "rule")
+            raise InputError(
+                f"the picture is {_sides(drawn.shape)}; it needs odd sides, to have a center", "rule"
+            )
         if (drawn == FREE).any():
             raise InputError("? has no meaning in a rule", "rule")
         offsets = tuple((r, c) for r, c in (np.argwhere(drawn == 1) - np.array(drawn.shape) // 2).tolist())
     elif rule == "merlin":
         if shape != (3, 3) or flip.wrap:
             raise InputError("merlin is played on a 3×3 board that does not wrap", "rule")
-        return _links([(key, int(light) - 1, 1) for key, lights in enumerate(_MERLIN_KEYS) for light in lights])
+        return _links(
+            [(key, int(light) - 1, 1) for key, lights in enumerate(_MERLIN_KEYS) for light in lights]
+        )
     elif rule == "row-column":
-        caps.enforce(height * width * (height + width - 1), caps.LINKS, "links of a button to a light", "rule")
-        offsets = (*((r, 0) for r in range(1 - height, height)), *((0, c) for c in range(1 - width, width) if c))
+        caps.enforce(
+            height * width * (height + width - 1), caps.LINKS, "links of a button to a light", "rule"
+        )
+        offsets = (
+            *((r, 0) for r in range(1 - height, height)),
+            *((0, c) for c in range(1 - width, width) if c),
+        )
     else:
         offsets = STENCILS[rule]
     if flip.wrap:
@@ -173,7 +193,7 @@ def _links(triples: list[tuple[int, int, int]]) -> Links:
 
 def _listed_wiring(flip: Flip, rule: Any, lights: int) -> Links:
     if flip.wrap:
-        raise InputError("only a grid can wrap", "wrap")
+        raise InputError("only a grid with a rule can wrap", "wrap")
     if (flip.buttons is None) == (flip.edges is None):
         raise InputError("`lights` needs either `buttons` or `edges`; for a grid, use `board`", "lights")
     if flip.buttons is None:
@@ -182,17 +202,25 @@ def _listed_wiring(flip: Flip, rule: Any, lights: int) -> Links:
         return _graph_links(flip.edges, lights, flip.directed, itself=rule == "plus")
     if flip.rule is not None or flip.directed:
         raise InputError("`buttons` says what each press changes", "directed" if flip.directed else "rule")
+    if flip.lights is None and len(flip.buttons) != lights:
+        raise InputError(f"a grid needs a button for each of its {lights} cells; or use `lights`", "buttons")
     triples = []
     for button, entries in enumerate(flip.buttons):
         seen = set()
         for entry in entries:
             light, amount = (entry, 1) if isinstance(entry, int) else entry
             if not 0 <= light < lights:
-                raise InputError(f"there is no light {quoted(light)}, only 0 to {lights - 1}", f"buttons[{button}]")
+                raise InputError(
+                    f"there is no light {quoted(light)}, only 0 to {lights - 1}", f"buttons[{button}]"
+                )
             if light in seen:
-                raise InputError(f"light {light} is listed twice; write [{light}, amount]", f"buttons[{button}]")
+                raise InputError(
+                    f"light {light} is listed twice; write [{light}, amount]", f"buttons[{button}]"
+                )
             if not 0 <= amount <= caps.STATES:
-                raise InputError(f"the amount {quoted(amount)} is negative or too large", f"buttons[{button}]")
+                raise InputError(
+                    f"the amount {quoted(amount)} is negative or too large", f"buttons[{button}]"
+                )
             seen.add(light)
             triples.append((button, light, amount))
     return _links(triples)
@@ -258,7 +286,7 @@ def _tally(game: Game, buttons: Any, place: str) -> Array:
 
 
 def _set_buttons(game: Game, flip: Flip) -> None:
-    absent = game.holes if flip.buttons is None else None
+    absent = game.holes if flip.buttons is None or flip.lights is None else None
     game.locked = absent
     if flip.locked != ():
         game.locked = _tally(game, flip.locked, "locked").astype(bool) | (False if absent is None else absent)

@@ -116,7 +116,9 @@ def _from_array(array: Array, legend: Legend, place: str) -> Array:
         raise InputError(f"an array of shape {array.shape} is no flat picture", place)
     caps.enforce(array.size, caps.LIGHTS, "cells", place)
     array = np.atleast_2d(array)
-    if array.dtype.kind != "b" and (array.max() >= legend.limit or (array.dtype.kind == "i" and array.min() < 0)):
+    if array.dtype.kind != "b" and (
+        array.max() >= legend.limit or (array.dtype.kind == "i" and array.min() < 0)
+    ):
         at = np.argwhere((array >= legend.limit) | (array < 0))[0]
         raise _out_of_range(str(array[tuple(at)]), legend, f"{place}, cell {at.tolist()}")
     return array.astype(legend.dtype, order="C")

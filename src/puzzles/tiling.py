@@ -73,11 +73,15 @@ class Tiling(Puzzle):
     """A board, flat or solid, and pieces to lay on it."""
 
     kind: Annotated[Literal["tiling"], AnyCase] = "tiling"
-    board: Picture = Field(None, description="A cell: # x X * 1. None: . _ 0. Optional: ?. A letter: a color.")
+    board: Picture = Field(
+        None, description="A cell: # x X * 1. None: . _ 0. Optional: ?. A letter: a color."
+    )
     size: Size | None = Field(None, description="A full rectangle or box, in place of board.")
     checkered: bool = Field(False, description="Colors the board w and b in turn, w at the origin.")
     blocked: tuple[tuple[int, ...], ...] = Field((), description="Positions taken out of the board.")
-    pieces: str | tuple[Piece | str, ...] = Field(description="The name of a set, or a list of pieces and sets.")
+    pieces: str | tuple[Piece | str, ...] = Field(
+        description="The name of a set, or a list of pieces and sets."
+    )
     orient: Orient | None = Field(None, description="By default free in 2-D, and rotate in 3-D.")
     backs: Annotated[Literal["same", "opposite"], AnyCase] = Field(
         "same", description="The color that a cell shows when its piece is turned over."
@@ -113,5 +117,7 @@ class Tiling(Puzzle):
             place, cells = f"placements[{index}]", entry.get("cells")
             if "piece" not in entry or not isinstance(cells, list | tuple):
                 raise InputError("a placement has a `piece` and a list of `cells`", place)
-            placements.append(Placement(str(entry["piece"]), tuple(tuple(integers(at, place)) for at in cells)))
+            placements.append(
+                Placement(str(entry["piece"]), tuple(tuple(integers(at, place)) for at in cells))
+            )
         return Placements(tuple(placements))

@@ -142,7 +142,9 @@ def _pieces(tiling: Tiling, dimensions: int, names: list[str]) -> Iterator[Shape
         place = "pieces" if isinstance(tiling.pieces, str) else f"pieces[{index}]"
         place += f" ({piece.name[:40]})" if piece.name else ""
         count = piece.count
-        least, most = (0, None) if isinstance(count, str) else (count, count) if isinstance(count, int) else count
+        least, most = (
+            (0, None) if isinstance(count, str) else (count, count) if isinstance(count, int) else count
+        )
         if most is not None and least > most:
             raise InputError(f"the count's minimum {quoted(least)} is above its maximum", place)
         caps.enforce(least, caps.STATES, "copies", place)
@@ -190,7 +192,7 @@ def _fitted(cells: tuple[Position, ...], dimensions: int, name: str, place: str)
     if not cells:
         raise InputError(f"piece {quoted(name)} is empty", place)
     axes = [[value - low for value in axis] for axis in zip(*cells, strict=True) for low in [min(axis)]]
-    caps.enforce(max(map(max, axes)), caps.CELLS, "cells from end to end", place)
+    caps.enforce(max(map(max, axes)), caps.PIECE_LENGTH, "cells from end to end", place)
     if len(axes) > dimensions:
         flat = next((axis for axis in range(3) if not any(axes[axis])), None)
         if flat is None:

@@ -1,0 +1,1 @@
+"""From a model to a model, or to clauses. Backends and export share these."""

@@ -1,0 +1,73 @@
+"""Xomino's own kernels. This picks the family of methods by the model's constraints."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+
+from ... import __version__, _kernels
+from ...errors import InputError
+from ...model import Model
+from ..protocol import Backend, Emit, Fit, Limits, Task
+
+
+@cache
+def _family(name: str) -> ModuleType:
+    return import_module(f".{name}", __name__)
+
+
+def _family_name(model: Model) -> str | None:
+    equations, cover = model.equations, model.cover
+    if equations is None:
+        return "cover" if cover and (model.costs is None or not (model.costs < 0).any()) else None
+    if cover is not None:
+        is_one_choice = (
+            cover.lower.tolist() == cover.upper.tolist() == [1] and (cover.options.sizes == 1).all()
+        )
+        return "one_choice" if is_one_choice and equations.modulus == 2 and model.costs is None else None
+    if not equations.modulus:
+        return "integer"
+    upper = model.upper[:1] if model.upper.strides == (0,) else model.upper
+    if model.costs is None or any(most != equations.modulus - 1 for most in upper.tolist()):
+        return None
+    return "parity" if equations.modulus == 2 else "modular"
+
+
+class Native(Backend):
+    name = "native"
+    isolated = False
+    traces = True
+
+    def __init__(self, variant: str | None = None) -> None:
+        super().__init__(variant)
+        if forced := os.environ.get("XOMINO_ISA"):
+            if forced not in _kernels.available_isas():
+                raise InputError(
+                    f"this machine has only {', '.join(_kernels.available_isas())}", "XOMINO_ISA"
+                )
+            _kernels.use_isa(forced)
+
+    def version(self) -> str:
+        return f"Xomino {__version__}, {_kernels.isa()}"
+
+    def supports(self, model: Model, task: Task) -> bool:
+        return _family_name(model) is not None
+
+    def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+        _family(_family_name(model)).run(model, task, limits, emit)
+
+    def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
+        family = _family(_family_name(model))
+        return family.split(model, task, parts, limits) if hasattr(family, "split") else [task]
+
+    def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
+        if model.equations is not None and model.equations.modulus:
+            return (
+                Fit.SURE,
+                "elimination solves modular equations outright, and leaves only their null space to search",
+            )
+        if task.goal in ("count", "all"):
+            return Fit.SURE, "it goes through solutions far faster than a solver that learns from each"
+        return Fit.FAVORITE, "most searches of this kind end at once, but their structure does not tell which"

@@ -1,0 +1,108 @@
+"""Exact elimination over the integers, without fractions."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import gcd
+
+import numpy as np
+
+from .._kernels import Stop
+from ..model import Array, Rows
+from .modular import ModularSystem
+
+_PRIME = (1 << 61) - 1
+_MANY_VARIABLES = 100
+SIDE = -1  # the key of a row's right-hand side
+
+Row = dict[int, int]
+
+
+@dataclass(frozen=True)
+class Echelon:
+    """The system solved for some variables. Each has a row, in which it is positive and the others are free."""
+
+    rows: dict[int, Row]
+    free: list[int]
+
+
+def eliminate(rows: Rows, sides: Array, upper: Array, stop: Stop) -> Echelon | None:
+    """None if that shows there is no solution with 0 <= x <= upper. Variables held at 0 are left out."""
+    most = upper.tolist()
+    if rows.width > _MANY_VARIABLES and max(most) < _PRIME:
+        # Modulo a large prime no number grows, and a single solution there is the only candidate.
+        system = ModularSystem(
+            Rows(rows.starts, rows.columns, rows.width, rows.coefficients % _PRIME), _PRIME, stop
+        )
+        only = system.solve(sides % _PRIME, stop)
+        if only is None or (
+            system.kernel_size == 1 and ((only > upper).any() or (rows.times(only) != sides).any())
+        ):
+            return None
+        if system.kernel_size == 1:
+            return Echelon({i: {i: 1, SIDE: value} for i, value in enumerate(only.tolist())}, [])
+
+    waiting = [
+        {column: value for column, value in zip(columns, values, strict=True) if most[column]} | {SIDE: side}
+        for columns, values, side in zip(
+            rows.lists(), rows.lists(rows.coefficients), sides.tolist(), strict=True
+        )
+    ]
+    users = defaultdict(set)
+    for number, row in enumerate(waiting):
+        for column in row:
+            users[column].add(number)
+    order = [column for column in range(rows.width) if most[column]]
+    if rows.width <= _MANY_VARIABLES:  # a large system keeps its order, which is likely banded
+        order.sort(key=lambda column: -most[column])  # so that the free variables have the fewest values
+
+    solved: dict[int, Row] = {}
+    unused = set(range(len(waiting)))
+    for column in order:
+        stop.check()
+        holders = [number for number in users.pop(column, set()) & unused if column in waiting[number]]
+        if holders:
+            chosen = min(holders, key=lambda number: (len(waiting[number]), number))
+            unused.remove(chosen)
+            holders.remove(chosen)
+            pivot = solved[column] = waiting[chosen]
+            for number in holders:
+                waiting[number] = _cancelled(waiting[number], pivot, column)
+            for other in pivot:
+                users[other].update(holders)
+    if any(waiting[number][SIDE] for number in unused):
+        return None
+
+    for column in reversed(solved):
+        stop.check()
+        row = solved[column]
+        for other in [other for other in row if other != column and other in solved]:
+            row = _cancelled(row, solved[other], other)
+        solved[column] = row if row[column] > 0 else {key: -value for key, value in row.items()}
+    return Echelon(solved, [column for column in order if column not in solved])
+
+
+def _cancelled(row: Row, pivot: Row, column: int) -> Row:
+    common = gcd(row[column], pivot[column])
+    scale, factor = pivot[column] // common, row[column] // common
+    result = dict(row) if scale == 1 else {key: value * scale for key, value in row.items()}
+    for key, value in pivot.items():
+        if entry := result.get(key, 0) - value * factor:
+            result[key] = entry
+        else:
+            result.pop(key, None)
+    result.setdefault(SIDE, 0)
+    divisor = gcd(*result.values())
+    return result if divisor <= 1 else {key: value // divisor for key, value in result.items()}
+
+
+def values_of(echelon: Echelon, free_values: list[int], variables: int) -> Array:
+    """The whole solution, from values of the free variables that make the others whole."""
+    values = [0] * variables
+    for column, value in zip(echelon.free, free_values, strict=True):
+        values[column] = value
+    for column, row in echelon.rows.items():
+        rest = sum(value * values[other] for other, value in row.items() if other not in (SIDE, column))
+        values[column] = (row[SIDE] - rest) // row[column]
+    return np.array(values, np.int64)

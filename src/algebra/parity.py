@@ -1,0 +1,67 @@
+"""Linear systems over GF(2), factored once for any number of right-hand sides."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from .. import _kernels, caps
+from .._kernels import Stop
+from ..model import Array, Rows
+
+
+class ParitySystem(ABC):
+    method: str
+    variables: int
+    nullity: int
+    _columns: Array | None = None
+
+    @property
+    def kernel_size(self) -> int:
+        """How many solutions a solvable system has."""
+        return 1 << self.nullity
+
+    @abstractmethod
+    def solve(self, sides: Array, stop: Stop) -> Array | None:
+        """One solution, a byte for each variable."""
+
+    @abstractmethod
+    def refute(self, sides: Array, stop: Stop) -> Array | None:
+        """Rows that add up to 0 = 1, as a byte for each row."""
+
+    @abstractmethod
+    def null_word(self, index: int) -> Array:
+        """Each variable's bits in vectors 64·index to 64·index + 63 of a basis of the null space."""
+
+    def null_columns(self, stop: Stop) -> Array:
+        """Each variable's bits in the whole basis, as a row of at least one word."""
+        if self._columns is None:
+            words = max(1, -(-self.nullity // 64))
+            if words * 8 * self.variables > caps.MATRIX_BYTES // 4:
+                raise MemoryError
+            columns = np.empty((self.variables, words), np.uint64)
+            for index in range(words):
+                stop.check()
+                columns[:, index] = self.null_word(index)
+            self._columns = columns
+        return self._columns
+
+
+class SparseParity(ParitySystem):
+    """Peels the rows, and eliminates the dense core that is left."""
+
+    method = "peeling"
+
+    def __init__(self, rows: Rows, stop: Stop) -> None:
+        self._factors = _kernels.Gf2System(rows, caps.MATRIX_BYTES, stop)
+        self.variables, self.nullity = rows.width, self._factors.nullity
+
+    def solve(self, sides: Array, stop: Stop) -> Array | None:
+        return self._factors.solve(sides)
+
+    def refute(self, sides: Array, stop: Stop) -> Array | None:
+        return self._factors.refute(sides)
+
+    def null_word(self, index: int) -> Array:
+        return self._factors.null_word(index)

@@ -1,0 +1,155 @@
+"""The solutions of a parity system as a binary code, in which the cheapest solution has the highest score.
+
+A term is a column of the null basis with a weight: what turning its variables over would cost. A word
+has a bit for each term, and its score is the sum of the weights, each negated where the word has a 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+
+from ... import _kernels
+from ..._kernels import Stop
+from ...algebra import bits
+from ...model import Array
+
+LOWEST = -(1 << 62)  # below every score
+ORIGIN = np.zeros(1, np.uint64)
+
+
+def systematic(columns: Array, order: Array, stop: Stop) -> tuple[Array, Array]:
+    """The columns in a new basis, in which the earliest independent ones of `order` are the unit vectors.
+
+    Also gives those, the pivots. Each of the other columns must depend on those in `order`.
+    """
+    rest = np.ones(len(columns), bool)
+    rest[order] = False
+    order = np.concatenate([order, np.flatnonzero(rest)])
+    reduced, pivots = _kernels.eliminate(_kernels.transpose(columns[order], 64 * columns.shape[1]), stop)
+    result = np.empty((len(columns), max(1, -(-len(pivots) // 64))), np.uint64)
+    result[order] = _kernels.transpose(reduced[: max(1, len(pivots))], len(columns))
+    return result, order[pivots]
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    """Word z has, at each term, the parity of z against its column. At the pivots it spells z."""
+
+    columns: Array
+    pivots: Array
+    weights: Array
+    groups: Array | None
+
+    @classmethod
+    def of(cls, columns: Array, weights: Array, groups: Array | None, stop: Stop) -> Code:
+        return cls(*systematic(columns, np.arange(len(columns)), stop), weights, groups)
+
+    @property
+    def rank(self) -> int:
+        return len(self.pivots)
+
+    @cached_property
+    def reach(self) -> int:
+        """The score of a word that has every weight its own way."""
+        return int(np.abs(self.weights).sum())
+
+    def led_by(self, terms: Array, stop: Stop) -> Code:
+        """The same code, with its pivots taken from these terms first."""
+        return Code(*systematic(self.columns, terms, stop), self.weights, self.groups)
+
+    def only(self, terms: Array, stop: Stop) -> Code:
+        return Code.of(
+            self.columns[terms],
+            self.weights[terms],
+            None if self.groups is None else self.groups[terms],
+            stop,
+        )
+
+    def word(self, z: int) -> Array:
+        return bits.dots(self.columns, z)
+
+    def z_of(self, word: Array) -> int:
+        return bits.to_int(bits.pack(word[self.pivots]))
+
+    def turned(self, word: Array) -> Array:
+        """The weights as seen from this word."""
+        return np.where(word, -self.weights, self.weights)
+
+    def score(self, word: Array) -> int:
+        return int(self.turned(word).sum())
+
+    def bit_field(self, start: int, count: int) -> Array:
+        """Up to 64 bits of each column."""
+        index, shift = divmod(start, 64)
+        if not count:
+            return np.zeros(len(self.columns), np.uint64)
+        field: Array = self.columns[:, index] >> np.uint64(shift)
+        if shift + count > 64:
+            field = field | self.columns[:, index + 1] << np.uint64(64 - shift)
+        return field & np.uint64((1 << count) - 1)
+
+    def scan(self, z: int, start: int, count: int, threshold: int, keep: int, stop: Stop) -> list[int]:
+        """The best of the words that differ from z only in these bits, if they score at least the threshold."""
+        weights = self.turned(self.word(z)) if z else self.weights
+        found, _ = _kernels.scan(self.bit_field(start, count), weights, count, ORIGIN, threshold, keep, stop)
+        return [z ^ change << start for change in found.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Packing:
+    """Lays terms out as bits, so that counting a word's bits, shifted, weighs what it has against the weights."""
+
+    terms: Array  # by bit; −1 pads
+    shifts: Array  # by word
+
+    @classmethod
+    def of(cls, weights: Array, terms: Array) -> Packing:
+        sizes = np.abs(weights[terms])
+        slots, shifts = [np.zeros(0, np.int64)], []
+        for place in reversed(range(int(sizes.max(initial=0)).bit_length())):
+            plane = terms[sizes >> place & 1 == 1]
+            slots += plane, np.full(-len(plane) % 64, -1)
+            shifts += [place] * -(-len(plane) // 64)
+        slots.append(np.full(-len(shifts) % 8 * 64, -1))
+        return cls(np.concatenate(slots), np.array(shifts + [0] * (-len(shifts) % 8), np.uint64))
+
+    def __add__(self, other: Packing) -> Packing:
+        return Packing(np.concatenate([self.terms, other.terms]), np.concatenate([self.shifts, other.shifts]))
+
+    def rows(self, code: Code) -> Array:
+        """The word of each bit of z."""
+        return _kernels.transpose(code.columns[self.terms] * (self.terms >= 0)[:, None], code.rank)
+
+    def against(self, code: Code, word: Array) -> Array:
+        """Where the word goes against the weights."""
+        return bits.pack((word ^ (code.weights < 0))[self.terms] & (self.terms >= 0))
+
+
+class Leader:
+    """The best word of a code so far, and the most that any can score. Several threads may offer words."""
+
+    def __init__(self, code: Code, changed: Callable[[bool], None]) -> None:
+        self.code, self._changed, self._lock = code, changed, Lock()
+        self.word = np.zeros(len(code.weights), np.uint8)
+        self.score, self.cap = code.score(self.word), code.reach
+
+    @property
+    def is_proved(self) -> bool:
+        return self.cap < self.score + 2  # all scores have the same parity
+
+    def offer(self, word: Array) -> None:
+        score = self.code.score(word)
+        with self._lock:
+            if score > self.score:
+                self.word, self.score = word, score
+                self._changed(True)
+
+    def cap_others(self, cap: int) -> None:
+        """No word that has not been offered scores more than this."""
+        self.cap = min(self.cap, max(cap, self.score))
+        self._changed(False)

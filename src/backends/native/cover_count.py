@@ -1,0 +1,136 @@
+"""Counts a cover's solutions: by a sweep that merges equal states, or by a search where that has the smaller tree."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from threading import Lock
+
+import numpy as np
+
+from ..._kernels import Ceiling, Stop
+from ...model import Cover, Model, Rows
+from ..protocol import Counted, Emit, Limits, Note, Progress, Task
+from .cover_plans import Forecast, forecast, run_in_parts
+from .cover_searches import Prepared, Search
+from .threads import spread
+
+_QUICK_SWEEP = 1 << 16  # nodes, tried before anything is forecast
+_SECONDS_A_SWEPT_NODE = 3e-9  # of the tree without merging
+
+
+def _with_cost_as_item(model: Model, optimum: int) -> Model:
+    """Costs of 0 and 1 can be counted like a piece, which a sweep can merge on."""
+    cover = model.cover
+    assert cover is not None
+    assert model.costs is not None
+    options, item, most = cover.options, cover.options.width, optimum - model.offset
+    columns = np.insert(options.columns, options.starts[1:][model.costs == 1], item)
+    counted = Cover(
+        Rows.of_sizes(options.sizes + model.costs, columns, item + 1),
+        np.append(cover.lower, 0),
+        np.append(cover.upper, most),
+    )
+    hints = model.hints
+    if hints.symmetries is not None:
+        hints = replace(
+            hints, symmetries=np.column_stack([hints.symmetries, np.full(len(hints.symmetries), item)])
+        )
+    return replace(model, cover=counted, costs=None, hints=hints)
+
+
+def _prepare(model: Model, task: Task, limits: Limits) -> tuple[Prepared, Ceiling, bool]:
+    """The cover, the ceiling on its costs, and whether those matter."""
+    optimum = task.optimum
+    if (
+        optimum is not None
+        and model.costs is not None
+        and model.hints.cells
+        and model.costs.max(initial=0) <= 1
+    ):
+        model, optimum = _with_cost_as_item(model, optimum), None
+    prepared = Prepared(model, optimum is not None, True, limits.workers, limits.stop)
+    return prepared, Ceiling(0 if optimum is None else prepared.ceiling_for(optimum)), optimum is not None
+
+
+def _search_plan(prepared: Prepared, ceiling: Ceiling, uses_costs: bool, stop: Stop) -> Forecast | None:
+    """None where the sweep should count."""
+    plans = [forecast(method, ceiling.value, stop) for method in prepared.methods(not uses_costs)]
+    if uses_costs or len(plans) == 1:
+        return min(plans, key=lambda plan: plan.seconds)
+    # No forecast can see what merging saves, so a search has to promise both a soon end and a clear lead.
+    by_sweep, by_search = sum(plans[0].nodes) * _SECONDS_A_SWEPT_NODE, plans[1].seconds
+    return plans[1] if by_search * max(1, by_search / 3) < by_sweep and by_search < 1e6 else None
+
+
+def count(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+    prepared, ceiling, uses_costs = _prepare(model, task, limits)
+    share, total, lock = task.part or (0, 1), 0, Lock()
+    search = Search(ceiling)
+
+    def counted(solutions: int) -> None:
+        nonlocal total
+        with lock:
+            total += solutions
+            emit(Counted(total, complete=False))
+
+    if not prepared.starts:
+        emit(Counted(0))
+        return
+    if prepared.first_cell and not uses_costs and not task.part:
+        quick, is_complete = _sweep(
+            prepared, prepared.starts, replace(search, max_nodes=_QUICK_SWEEP), limits.stop
+        )
+        if is_complete:
+            emit(Note("method", "sweep"))
+            emit(Counted(quick))
+            return
+
+    if plan := _search_plan(prepared, ceiling, uses_costs, limits.stop):
+        emit(Note("method", plan.method.name))
+        run_in_parts(prepared, plan, search, share, limits, counted, emit)
+    else:
+        emit(Note("method", "sweep"))
+        jobs, done = _sweep_jobs(prepared.starts, share, limits.workers), 0
+
+        def sweep(job: tuple[list[tuple[int, int]], int, int], stop: Stop) -> None:
+            nonlocal done
+            solutions, is_complete = _sweep(
+                prepared, job[0], replace(search, part=job[1], parts=job[2]), stop
+            )
+            counted(solutions)
+            if not is_complete:
+                stop.check()
+            done += 1
+            emit(Progress(done / len(jobs)))
+
+        spread(sweep, jobs, limits)
+    emit(Counted(total))
+
+
+def _sweep_jobs(
+    starts: list[tuple[int, int]], share: tuple[int, int], workers: int
+) -> list[tuple[list[tuple[int, int]], int, int]]:
+    """Starts, and which part of how many. States in different jobs cannot merge, so the jobs are few."""
+    if share[1] == 1 and len(starts) >= 4 * workers:
+        return [([start], 0, 1) for start in starts]
+    if len(starts) == 1 or share[1] == 1:
+        return [(starts, share[0] + share[1] * worker, share[1] * workers) for worker in range(workers)]
+    pieces = -(-share[1] // len(starts))
+    return [([start], part, pieces) for start in starts for part in range(pieces)][share[0] :: share[1]]
+
+
+def _sweep(prepared: Prepared, starts: list[tuple[int, int]], search: Search, stop: Stop) -> tuple[int, bool]:
+    assert prepared.first_cell is not None
+    digits, outcome = prepared.first_cell.sweep(starts, search, prepared.memo_bytes, stop)
+    return sum(digit << 64 * place for place, digit in enumerate(digits)), outcome.is_complete
+
+
+def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
+    if task.goal != "count":
+        return [task]
+    prepared, ceiling, uses_costs = _prepare(model, task, limits)
+    if len(prepared.starts) == 1 and _search_plan(prepared, ceiling, uses_costs, limits.stop) is None:
+        parts = min(
+            parts, 4
+        )  # with no piece to anchor it, a sweep lives on merging, which parts would repeat
+    return [replace(task, part=(index, parts)) for index in range(parts)]

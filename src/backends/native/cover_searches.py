@@ -1,0 +1,167 @@
+"""A cover made ready for the kernels, and the searches that can run on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import gcd
+
+import numpy as np
+
+from ... import _kernels, caps
+from ..._kernels import Ceiling, Outcome, Stop
+from ...model import Array, Cover, Model, Rows
+from ...transforms.symmetry import find_anchor
+
+UNLIMITED = (1 << 62) - 1
+_SCALE = 720720  # divisible by 1 to 16, the usual sizes of pieces
+
+
+@dataclass(frozen=True)
+class Search:
+    """The settings of one run of a kernel; see Search in kernels/cover.hpp."""
+
+    ceiling: Ceiling
+    first_option: int = -1
+    part: int = 0
+    parts: int = 1
+    split_depth: int = 0
+    max_nodes: int = UNLIMITED
+    seed: int = 0
+    found: Callable[[Array], None] | None = None
+    trace: Callable[[int, int], None] | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    run: Callable[[Search, Stop], Outcome]
+    estimate: Callable[[int, int, Stop], list[float]]
+    seconds_a_node: float
+
+
+class Prepared:
+    """Only the options that can be of use, with costs that bound well.
+
+    A search starts from each of `starts` in turn: an option, or −1 for none, and how many solutions each
+    one found stands for. Symmetry supplies them, unless every solution has to be seen.
+    """
+
+    def __init__(self, model: Model, uses_costs: bool, uses_symmetry: bool, workers: int, stop: Stop) -> None:
+        assert model.cover is not None
+        self._model, self._stop, self.memo_bytes = model, stop, caps.MEMO_BYTES // workers
+        cover, is_kept = model.cover, np.ones(model.variables, bool)
+        if model.hints.neighbors is not None and model.hints.cells:
+            whole = _kernels.Cover(
+                cover.options, cover.lower, cover.upper, np.zeros(model.variables, np.int64)
+            )
+            is_kept = whole.find_orphaning(model.hints.neighbors, stop) == 0
+        anchor = find_anchor(model) if uses_symmetry else None
+        self.starts = [(-1, 1)]
+        if anchor:
+            useful = is_kept[anchor.representatives]
+            is_kept[anchor.options] = False
+            is_kept[anchor.representatives[useful]] = True
+            firsts = np.cumsum(is_kept)[anchor.representatives[useful]] - 1
+            self.starts = list(zip(firsts.tolist(), anchor.orbit_sizes[useful].tolist(), strict=True))
+        self.variables = np.flatnonzero(is_kept)
+        self.cover = replace(cover, options=cover.options.select(self.variables))
+        self._costs, self._scale, self._base, self._unit = np.zeros(len(self.variables), np.int64), 1, 0, 1
+        if uses_costs and model.costs is not None and len(self.variables):
+            self._price(model.costs[self.variables])
+        self.kernel = _kernels.Cover(self.cover.options, cover.lower, cover.upper, self._costs)
+
+    def _price(self, costs: Array) -> None:
+        """Charges each item of a fixed count the least that covering it can cost, and options only the excess."""
+        options, cover = self.cover.options, self.cover
+        self._unit = gcd(*np.unique(costs).tolist()) or 1
+        self._scale = _SCALE if int(costs.sum()) * _SCALE < UNLIMITED // 2 else 1
+        is_priced = (cover.lower == cover.upper) & (
+            np.arange(options.width) < (self._model.hints.cells or options.width)
+        )
+        shares = costs * self._scale // np.maximum(options.sums(is_priced[options.columns]), 1)
+        prices = np.full(options.width, UNLIMITED)
+        np.minimum.at(prices, options.columns, np.repeat(shares, options.sizes))
+        prices[~is_priced | (prices == UNLIMITED)] = 0
+        self._costs = costs * self._scale - options.sums(prices[options.columns])
+        self._base = sum(map(int.__mul__, prices.tolist(), cover.lower.tolist()))
+
+    @property
+    def least_cost(self) -> int:
+        return self._model.offset + -(-self._base // (self._scale * self._unit)) * self._unit
+
+    def ceiling_for(self, cost: int) -> int:
+        """The kernels' ceiling that allows solutions up to this cost."""
+        return max(
+            -1,
+            min(UNLIMITED, (cost - self._model.offset) // self._unit * self._unit * self._scale - self._base),
+        )
+
+    def values(self, chosen: Array) -> Array:
+        values = np.zeros(self._model.variables, np.uint8)
+        values[self.variables[chosen]] = 1
+        return values
+
+    @cached_property
+    def first_cell(self) -> _kernels.FirstCell | None:
+        hints, firsts = self._model.hints, [option for option, _ in self.starts if option >= 0]
+        kernel, cells = self.kernel, hints.cells
+        if not cells:
+            cover, cells = _cells_first(self.cover)
+            kernel = _kernels.Cover(cover.options, cover.lower, cover.upper, self._costs)
+        try:
+            return _kernels.FirstCell(kernel, cells, hints.neighbors, firsts, self._stop) if cells else None
+        except (OverflowError, MemoryError):
+            return None
+
+    def fewest_options(self, only_counts: bool) -> Method:
+        options = self.cover.options
+        if only_counts and self.kernel.suits_bit_sets:
+            return Method(
+                "fewest options, on bit sets", self.kernel.count_by_bit_sets, self.kernel.estimate, 3e-8
+            )
+        entries = len(options.columns)
+        seconds = (
+            1e-7
+            + options.width * 1e-9
+            + (entries / max(1, options.width)) * (entries / max(1, options.height)) * 1.5e-9
+        )
+        return Method("fewest options", self.kernel.search, self.kernel.estimate, seconds)
+
+    def methods(self, only_counts: bool) -> list[Method]:
+        methods = [self.fewest_options(only_counts)]
+        if plan := self.first_cell:
+            memo_bytes = self.memo_bytes // 4
+            methods.insert(
+                0,
+                Method(
+                    "first cell",
+                    lambda search, stop: plan.search(search, memo_bytes, stop),
+                    plan.estimate,
+                    2e-8,
+                ),
+            )
+        return methods
+
+
+def _cells_first(cover: Cover) -> tuple[Cover, int]:
+    """Takes the exact items for cells, but for a run at either end that reads like a list of pieces."""
+    options = cover.options
+    exact = np.flatnonzero((cover.lower == 1) & (cover.upper == 1))
+    if options.height and len(exact):
+        rank = np.full(options.width, -1)
+        rank[exact] = np.arange(len(exact))
+        ranks = rank[options.columns]
+        lowest = np.minimum.reduceat(np.where(ranks < 0, len(exact), ranks), options.starts[:-1])
+        highest = np.maximum.reduceat(ranks, options.starts[:-1])
+        for is_piece in (np.arange(len(exact)) <= lowest.max(), np.arange(len(exact)) >= highest.min()):
+            if (
+                is_piece.sum() <= len(exact) // 2
+                and (options.sums(is_piece[ranks] & (ranks >= 0)) == 1).all()
+            ):
+                exact = exact[~is_piece]
+                break
+    order = np.concatenate([exact, np.setdiff1d(np.arange(options.width), exact)])
+    renumbered = Rows(options.starts, np.argsort(order)[options.columns], options.width, options.values)
+    return Cover(renumbered, cover.lower[order], cover.upper[order]), len(exact)

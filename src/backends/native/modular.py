@@ -1,0 +1,96 @@
+"""Equations modulo k: one solution by elimination, and the rest as a coset of the whole kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from ... import _kernels, algebra
+from ..._kernels import Stop
+from ...algebra import bits
+from ...algebra.modular import Coset
+from ...model import Array, Model
+from ..protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
+from .cheapest_word import UNLIMITED, CheapestWord
+
+
+def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+    assert model.equations is not None
+    assert model.costs is not None
+    stop, modulus, lists_all = limits.stop, model.equations.modulus, task.goal in ("count", "all")
+    system = algebra.modular_system(model.equations.matrix, modulus, stop)
+    start = system.solve(model.equations.sides, stop)
+    emit(Note("nullity", system.nullity))
+    if start is None:
+        emit(Counted(0) if lists_all else Refuted())
+        return
+    if task.goal == "count" and task.optimum is None:
+        emit(Counted(system.kernel_size))
+        return
+    if not lists_all:
+        emit(Found(start))
+    if task.goal == "any" and system.nullity:
+        return
+    whole = Coset(*system.kernel(stop), start.view(np.uint64), model.costs.astype(np.uint64), modulus)
+    if lists_all and task.optimum is None:
+        emit(Counted(_walk(whole, UNLIMITED, lambda word: emit(Found(word.view(np.int64))), stop)))
+        return
+
+    values, parts = start.copy(), list(_independent_parts(whole))
+    fixed = np.ones(len(values), bool)
+    for variables, _ in parts:
+        fixed[variables] = False
+    bound, least_costs = model.objective(values * fixed), []
+    for variables, coset in parts:
+
+        def report(word: Array | None, least: int, variables: Array = variables, bound: int = bound) -> None:
+            if word is not None:
+                values[variables] = word
+            if not lists_all:
+                emit(Found(values.copy()) if word is not None else Bound(bound + least))
+
+        least_costs.append(CheapestWord(coset, report, limits, emit).find())
+        bound += least_costs[-1]
+    if not lists_all:
+        emit(Bound(bound))
+        return
+
+    choices: list[list[Array]] = [[] for _ in parts]
+    counts = [
+        _walk(coset, least + 1, words.append if task.goal == "all" else lambda _: None, stop)
+        for (_, coset), least, words in zip(parts, least_costs, choices, strict=True)
+    ]
+    for choice in product(*choices) if task.goal == "all" else ():
+        stop.check()
+        for (variables, _), word in zip(parts, choice, strict=True):
+            values[variables] = word
+        emit(Found(values.copy()))
+    emit(Counted(prod(counts)))
+
+
+def _walk(coset: Coset, limit: int, visit: Callable[[Array], None], stop: Stop) -> int:
+    """Visits and counts the words that cost less than the limit."""
+    count = 0
+
+    def found(word: Array) -> int:
+        nonlocal count
+        count += 1
+        stop.check()
+        visit(word)
+        return limit
+
+    _kernels.walk_coset(coset, UNLIMITED, limit, found, stop)
+    return count
+
+
+def _independent_parts(whole: Coset) -> Iterator[tuple[Array, Coset]]:
+    """Sets of variables that move together and with no others, the smallest first."""
+    supports = bits.overlapping([bits.to_int(row) for row in bits.pack(whole.basis != 0)])
+    for _, rows in sorted(supports, key=lambda part: len(part[1])):
+        variables = np.flatnonzero(whole.basis[rows].any(axis=0))
+        pivots = np.searchsorted(variables, whole.pivots[rows])
+        basis = whole.basis[np.ix_(rows, variables)]
+        yield variables, Coset(basis, pivots, whole.start[variables], whole.weights[variables], whole.modulus)

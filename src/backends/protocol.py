@@ -1,0 +1,139 @@
+"""The contract between the engine and a backend."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import ClassVar, Literal, TypeAlias
+
+from .._kernels import Stop
+from ..errors import InputError
+from ..model import Array, Model
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """What is wanted of a model.
+
+    any: one `Found`, or `Refuted`.
+    best: a `Found` for each better solution and at last a `Bound` that meets it, or `Refuted`.
+    count: a complete `Counted`.
+    all: a `Found` for each solution, once, and then a complete `Counted`.
+    """
+
+    goal: Literal["any", "best", "count", "all"]
+    optimum: int | None = None
+    """For `count` and `all`: the proved least cost. Only solutions of that cost are wanted."""
+    presolve: bool = True
+    part: tuple[int, int] | None = None
+    """Which part of how many, in a task that came from `Backend.split`."""
+    trace: bool = False
+    """Whether to emit a `Step` for each move of the search."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """`stop.check()` raises `Stopped` once time is up or the user has had enough. Let that exception pass."""
+
+    stop: Stop
+    workers: int = 1
+    seed: int = 0
+
+
+@dataclass(slots=True)
+class Found:
+    """A solution: a value for each variable."""
+
+    values: Array
+
+
+@dataclass(slots=True)
+class Bound:
+    """It is proved that no solution costs less."""
+
+    value: int
+
+
+@dataclass(slots=True)
+class Refuted:
+    """It is proved that there is no solution."""
+
+
+@dataclass(slots=True)
+class Counted:
+    """There are at least so many solutions; if `complete`, exactly so many."""
+
+    count: int
+    complete: bool = True
+
+
+@dataclass(slots=True)
+class Progress:
+    """The share of the work that is done."""
+
+    fraction: float
+
+
+@dataclass(slots=True)
+class Note:
+    """A figure or a word for the result's `stats`."""
+
+    name: str
+    value: int | float | str
+
+
+@dataclass(slots=True)
+class Step:
+    """A move of a cover search. The subject is an item when it is `stuck`, and otherwise a variable."""
+
+    move: Literal["take", "take back", "stuck", "too costly"]
+    subject: int
+
+
+Event: TypeAlias = Found | Bound | Refuted | Counted | Progress | Note | Step
+Emit: TypeAlias = Callable[[Event], None]
+
+
+class Fit(IntEnum):
+    """What `auto` should make of a backend for one task."""
+
+    LAST_RESORT = 0
+    RIVAL = 1  # worth a place in a race
+    FAVORITE = 2  # gets a head start, and then races the rivals
+    SURE = 3  # runs alone
+
+
+class Backend(ABC):
+    """A solver. Its class is an entry point in the group `xomino.backends`, and it must pickle."""
+
+    name: str
+    isolated: ClassVar[bool] = True
+    """Runs in a process of its own, which is killed at a limit. Only one that polls `stop` often may say False."""
+    imports: ClassVar[tuple[str, ...]] = ()
+    """Modules that must be installed, and are imported before the clock starts."""
+    traces: ClassVar[bool] = False
+
+    def __init__(self, variant: str | None = None) -> None:
+        """`variant` is what follows a colon in the backend's name."""
+        if variant:
+            raise InputError(f"the backend {self.name} has no variants")
+
+    def version(self) -> str:
+        return "unknown"
+
+    @abstractmethod
+    def supports(self, model: Model, task: Task) -> bool: ...
+
+    @abstractmethod
+    def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+        """Does the task, emitting what it learns as it goes. It may still raise `Unsupported`."""
+
+    def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
+        """Independent tasks whose counts add up, or whose best is the best."""
+        return [task]
+
+    def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
+        """How well the backend suits a task that it supports, and why."""
+        return Fit.LAST_RESORT, "no other backend can do it"

@@ -1,0 +1,71 @@
+"""Finds backends by name, through the entry-point group `xomino.backends`."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from importlib import import_module
+from importlib.util import find_spec
+
+from ..errors import InputError, unknown
+from .protocol import Backend
+
+# This package's own entry points, repeated because reading the installed ones takes longer than most solves.
+BUILT_IN = {
+    "native": "xomino.backends.native:Native",
+    "cpsat": "xomino.backends.cpsat:CpSat",
+    "pysat": "xomino.backends.pysat:PySat",
+    "cryptominisat": "xomino.backends.cryptominisat:CryptoMiniSat",
+}
+
+
+@cache
+def entry_points() -> dict[str, str]:
+    from importlib import metadata
+
+    return BUILT_IN | {
+        entry.name: entry.value
+        for entry in metadata.entry_points(group="xomino.backends")
+        if entry.name not in BUILT_IN
+    }
+
+
+@lru_cache(64)
+def backend_named(name: str) -> Backend:
+    """The backend, or an `InputError` that says why it cannot be had."""
+    family, _, variant = name.strip().partition(":")
+    target = BUILT_IN.get(family.lower()) or entry_points().get(family)
+    if target is None:
+        raise InputError(unknown("backend", family, ["auto", *entry_points()]))
+    module, _, attribute = target.partition(":")
+    try:
+        factory = getattr(import_module(module), attribute)
+    except Exception as error:
+        raise InputError(f"the backend {family} does not load: {error}") from error
+    for needed in factory.imports:
+        if find_spec(package := needed.partition(".")[0]) is None:
+            raise InputError(
+                f"the backend {family} needs the module {package}; install it with: pip install {package}"
+            )
+    backend: Backend = factory(variant or None)
+    return backend
+
+
+def installed() -> list[Backend]:
+    found = []
+    for name in entry_points():
+        try:
+            found.append(backend_named(name))
+        except InputError:
+            continue
+    return found
+
+
+def catalog() -> list[dict[str, str | bool]]:
+    """Every backend that is registered, with its version or the reason that it cannot be used."""
+    entries: list[dict[str, str | bool]] = []
+    for name in entry_points():
+        try:
+            entries.append({"name": name, "available": True, "version": backend_named(name).version()})
+        except InputError as error:
+            entries.append({"name": name, "available": False, "reason": error.cause})
+    return entries

@@ -1,0 +1,67 @@
+"""Runs `check`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from itertools import repeat
+from typing import Any
+
+from ..errors import InputError
+from ..formats.decoding import decoded
+from ..formats.documents import json_values
+from ..formats.sources import read_bytes
+from ..puzzles import Puzzle
+from ..render.text import styled
+from ..render.words import printable
+from ..tasks.check import check
+from .session import FAILED, Session
+
+
+def _answers(path: str) -> list[Any]:
+    try:
+        if path == "-":
+            text = decoded(read_bytes(sys.stdin.buffer))
+        else:
+            with open(path, "rb") as file:
+                text = decoded(read_bytes(file))
+        if not text.strip():
+            raise InputError("the answer is empty")
+        if not re.match(r'(\s*\[)?\s*\{\s*"', text):
+            return [text]
+        values = list(json_values(text))
+        are_results = isinstance(values[0], list) and all(
+            isinstance(each, dict) and "cells" not in each for each in values[0]
+        )
+        return values[0] if are_results and len(values) == 1 else values
+    except OSError as error:
+        raise InputError((error.strerror or "").lower(), source=path) from None
+    except InputError as error:
+        raise error.within(path) from None
+
+
+def run(session: Session, puzzles: list[Puzzle], path: str) -> int:
+    if session.faults:
+        return session.status
+    answers = _answers(path)
+    if len(puzzles) > 1 and len(answers) != len(puzzles):
+        raise InputError(f"there are {len(answers)} answers for {len(puzzles)} problems", source=path)
+    for puzzle, answer in zip(puzzles if len(puzzles) > 1 else repeat(puzzles[0]), answers, strict=False):
+        try:
+            outcome = check(puzzle, answer)
+        except InputError as error:
+            session.complain(error.within(path))
+            continue
+        if not outcome:
+            session.earn(FAILED)
+        if session.as_json:
+            session.print_json(outcome.to_dict())
+            continue
+        words = outcome.reason or "it obeys the rules" + (
+            "" if outcome.objective is None else f", with an objective of {outcome.objective}"
+        )
+        verdict = (
+            styled("valid", "good", session.color) if outcome else styled("invalid", "bad", session.color)
+        )
+        print(f"{printable(puzzle.source or '')}: {verdict}: {printable(words)}")
+    return session.status

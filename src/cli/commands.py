@@ -1,0 +1,330 @@
+"""The commands and their flags. Each imports what it needs when it runs, so that the others start quickly."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option, Typer
+
+from .. import __version__
+from ..errors import InputError, XominoError
+from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, with_groups
+from .session import FAILED, INTERRUPTED, LIMITED, Session, check_writable, say
+
+app = Typer(
+    help="Proved, checked answers to flip games, tilings and exact covers. Try: xomino solve problems/flip",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+Optimal = Annotated[bool, Option("--optimal", help="Only the best solutions.")]
+Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write here, and not to standard output.")
+]
+Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the table as CSV.")]
+
+
+def command(function: Callable[..., int]) -> Callable[..., int]:
+    """Registers a function that returns its exit status, and turns what it raises into a message."""
+    flat = with_groups(function)
+
+    @wraps(flat)
+    def guarded(**given: Any) -> None:
+        try:
+            status = flat(**given)
+            sys.stdout.flush()
+        except XominoError as error:
+            (session := Session()).complain(error)
+            status = session.status
+        except KeyboardInterrupt:
+            status = INTERRUPTED
+        except BrokenPipeError:  # the reader has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = 0
+        except MemoryError:
+            say("error", "there is not enough memory")
+            status = LIMITED
+        except OSError as error:
+            say("error", str(error))
+            status = FAILED
+        raise Exit(status)
+
+    app.command()(guarded)
+    return function
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"xomino {__version__}")
+        raise Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@command
+def solve(
+    reading: Reading,
+    solving: Solving,
+    paths: Paths = None,
+    any: Annotated[bool, Option("--any", help="The first solution found, best or not.")] = False,
+    all: Annotated[bool, Option("--all", help="Every solution, as a stream.")] = False,
+    limit: Annotated[int | None, Option(metavar="N", min=1, help="Like --all, but at most so many.")] = None,
+    optimal: Optimal = False,
+    hint: Annotated[bool, Option("--hint", help="Only the next move of a best solution.")] = False,
+    picture: Picture = None,
+    trace: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the search step by step, as .gif or text.")
+    ] = None,
+    json: Json = False,
+) -> int:
+    """Find the best solution of each problem."""
+    from .solving import Batch, Question
+
+    lists = all or limit is not None
+    if (lists and (any or hint or trace)) or (hint and trace) or (any and optimal):
+        raise InputError(
+            "--all and --limit go with none of --any, --hint and --trace; nor --hint with --trace, nor --any with --optimal"
+        )
+    question = Question(
+        False, any, hint, lists, limit, optimal, picture=picture, trace=trace, verbose=solving.verbose
+    )
+    session = Session(json)
+    return Batch(session, question, solving.settings(solving.backend, solving.checkpoint)).run(
+        session.puzzles(paths, reading)
+    )
+
+
+@command
+def count(
+    reading: Reading,
+    solving: Solving,
+    paths: Paths = None,
+    optimal: Optimal = False,
+    distinct: Annotated[
+        bool, Option("--distinct", help="Count a tiling's solutions up to symmetry as well.")
+    ] = False,
+    json: Json = False,
+) -> int:
+    """Count the solutions of each problem, whatever they cost."""
+    from .solving import Batch, Question
+
+    session, question = (
+        Session(json),
+        Question(True, optimal=optimal, distinct=distinct, verbose=solving.verbose),
+    )
+    return Batch(session, question, solving.settings(solving.backend, solving.checkpoint)).run(
+        session.puzzles(paths, reading)
+    )
+
+
+@command
+def check(
+    reading: Reading,
+    path: Annotated[str, Argument(metavar="PATH", help="The problem.")],
+    answer: Annotated[
+        str,
+        Argument(
+            metavar="ANSWER", help="A file, or -: the JSON of solve, or a picture of presses or pieces."
+        ),
+    ],
+    json: Json = False,
+) -> int:
+    """Replay an answer against the puzzle's rules."""
+    from . import checking
+
+    session = Session(json)
+    return checking.run(session, list(session.puzzles([path], reading)), answer)
+
+
+@command
+def analyze(
+    reading: Reading,
+    paths: Paths = None,
+    worst_case: Annotated[
+        bool, Option("--worst-case", help="The most presses that any board needs, and the distribution.")
+    ] = False,
+    inverse: Annotated[bool, Option("--inverse", help="The presses that change each light alone.")] = False,
+    chase: Annotated[bool, Option("--chase", help="The table for solving by hand, row by row.")] = False,
+    sweep: Annotated[bool, Option("--sweep", help="Tabulate a range of sizes, as in --size 1..60.")] = False,
+    picture: Picture = None,
+    csv: Csv = None,
+    time_limit: TimeLimit = None,
+    json: Json = False,
+) -> int:
+    """Give a flip game's rank, nullity and quiet patterns."""
+    from . import analyzing
+
+    session = Session(json)
+    if sweep and paths:
+        raise InputError("a sweep takes its game from flags such as --rule, not from a file", "--sweep")
+    is_sweep = sweep or (not paths and ".." in (reading.size or ""))
+    puzzles = analyzing.swept(reading, picture is not None) if is_sweep else session.puzzles(paths, reading)
+    wanted = {"worst_case": worst_case, "inverse": inverse, "chase": chase}
+    return analyzing.run(
+        session, puzzles, is_sweep, picture, csv, time_limit=Work(time_limit).settings().time_limit, **wanted
+    )
+
+
+def _write(text: str, output: Path | None) -> int:
+    if output:
+        output.write_text(text, "utf-8")
+    else:
+        sys.stdout.write(text)
+    return 0
+
+
+@command
+def generate(
+    fields: Fields,
+    kind: Annotated[str, Argument(metavar="KIND", help="flip, tiling or coins.")],
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same file.")] = 0,
+    presses: Annotated[
+        int | None, Option(metavar="N", help="A flip board whose proved minimum is N.")
+    ] = None,
+    checkered: Annotated[bool, Option("--checkered", help="Cut a checkered board.")] = False,
+    unique: Annotated[
+        bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")
+    ] = False,
+    piece_size: Annotated[int | None, Option(metavar="N", help="About how many cells a piece has.")] = None,
+    time_limit: TimeLimit = None,
+    output: Output = None,
+    json: Annotated[bool, Option("--json", help="Write JSON, and not TOML.")] = False,
+) -> int:
+    """Make a solvable problem file. For flip, --rule random gives Tatham's random shapes."""
+    from .. import api
+
+    check_writable(output)
+    options = {"presses": presses, "checkered": checkered, "unique": unique, "piece_size": piece_size}
+    puzzle = api.generate(kind, seed=seed, time_limit=time_limit, **fields.overrides(), **options)
+    return _write(
+        api.export(puzzle, "json" if json or (output and output.suffix == ".json") else "toml"), output
+    )
+
+
+@command
+def export(
+    reading: Reading,
+    to: Annotated[str, Option(metavar="FORMAT", help="cnf, xcnf, wcnf, dlx, cpsat, toml, json or tatham.")],
+    paths: Paths = None,
+    encoding: Annotated[str, Option(metavar="cut=4,amo=product", help="The SAT encodings to use.")] = "",
+    output: Output = None,
+) -> int:
+    """Write a problem in another format."""
+    from ..tasks.export import export
+    from ..transforms.clauses import Style
+
+    session, style = Session(), Style.parse(filter(None, encoding.split(",")))
+    check_writable(output)
+    puzzles = list(session.puzzles(paths, reading))
+    if len(puzzles) > 1 and to.lower() not in ("json", "tatham"):
+        raise InputError(
+            f"there are {len(puzzles)} problems, and only json and tatham can hold several", "--to"
+        )
+    return session.status or _write("".join(export(puzzle, to, style) for puzzle in puzzles), output)
+
+
+@command
+def compare(
+    reading: Reading,
+    work: Work,
+    paths: Paths = None,
+    backend: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A backend to run. It repeats; by default, all.")
+    ] = None,
+    task: Annotated[str, Option(metavar="solve|count")] = "solve",
+    both_presolves: Annotated[
+        bool, Option("--both-presolves", help="Run with presolve, and without it too.")
+    ] = False,
+    repeat: Annotated[int, Option(metavar="N", help="Run each so often, and rank by the median.")] = 1,
+    report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report with plots.")] = None,
+    csv: Csv = None,
+    json: Json = False,
+) -> int:
+    """Run each backend on each problem, by default for up to 10 seconds, and rank them."""
+    from ..tasks.comparison import Plan
+    from . import comparing
+
+    session = Session(json)
+    plan = Plan(
+        tuple(backend or ()),
+        task,
+        (True, False) if both_presolves else (not work.no_presolve,),
+        repeat,
+        work.settings(),
+    )
+    return comparing.run(session, session.puzzles(paths, reading), plan, report, csv)
+
+
+@command
+def backends(json: Json = False) -> int:
+    """List the backends."""
+    from ..backends.pysat import solver_names
+    from ..backends.registry import catalog
+
+    session = Session(json)
+    for entry in catalog():
+        if json:
+            session.print_json(entry)
+        else:
+            print(f"{entry['name']:<15}{entry.get('version') or entry['reason']}")
+    if not json:
+        print(f"{'auto':<15}picks one of them by the problem's structure, or races them")
+        print(f"\npysat:SOLVER takes {', '.join(dict.fromkeys(solver_names().values()))}")
+    return 0
+
+
+@command
+def schema() -> int:
+    """Print the JSON Schema of problem files, for editors."""
+    import json
+
+    from ..formats.schema import problem_schema
+
+    print(json.dumps(problem_schema(), indent=2))
+    return 0
+
+
+@command
+def serve(
+    host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    data: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the jobs are kept; by default, ~/.local/state/xomino.")
+    ] = None,
+    token: Annotated[
+        str | None, Option(envvar="XOMINO_TOKEN", help="The bearer token that requests must carry.")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(metavar="N", min=1, max=256, help="Jobs run at once; by default, one a core.")
+    ] = None,
+    max_time_limit: Annotated[
+        float, Option(metavar="SECONDS", min=0.001, help="The most that a request may ask for.")
+    ] = 3600,
+    memory_limit: Annotated[int, Option(metavar="MB", min=128, help="For each worker.")] = 4096,
+    max_queue: Annotated[int, Option(metavar="N", min=1, help="Jobs that may wait.")] = 1000,
+    keep_days: Annotated[float, Option(metavar="DAYS", min=0, help="How long a finished job is kept.")] = 7,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Send long work to this Dask scheduler.")
+    ] = None,
+) -> int:
+    """Start the HTTP service and its web page."""
+    from ..service.config import Config
+    from ..service.server import serve
+
+    serve(
+        Config(
+            host, port, data, token, workers, max_time_limit, memory_limit, max_queue, keep_days, scheduler
+        )
+    )
+    return 0

@@ -1,0 +1,165 @@
+"""The flags that several commands share."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..engine.settings import Settings
+from ..errors import InputError, quoted
+
+Paths = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="PATH...", help="Files, folders, - for standard input, or Flip game IDs.", show_default=False
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Picture = Annotated[Path | None, Option(metavar="FILE", help="Draw it, as .svg or .png.")]
+TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="For each problem.")]
+
+
+def _field(description: str, metavar: str, *names: str) -> Any:
+    return Option(*names, help=description, metavar=metavar, rich_help_panel="The puzzle")
+
+
+def _limit(description: str, metavar: str | None = None, *names: str) -> Any:
+    return Option(*names, help=description, metavar=metavar, rich_help_panel="The work")
+
+
+def _numbers(text: str, flag: str, example: str) -> list[int]:
+    if not re.fullmatch(r"[\[(\s]*-?[0-9]{1,30}(\s*[xX×, ]\s*-?[0-9]{1,30})*[\])\s]*", text):
+        raise InputError(f"cannot read {quoted(text)}; write it like {example}", flag)
+    return list(map(int, re.findall(r"-?[0-9]+", text)))
+
+
+@dataclass
+class Fields:
+    """Flags that set a puzzle's fields."""
+
+    size: Annotated[str | None, _field("Rows x columns, or layers x rows x columns.", "5x5")] = None
+    states: Annotated[str | None, _field("The states of a light, or unbounded.", "N")] = None
+    rule: Annotated[
+        str | None,
+        _field(
+            "plus, neighbors, king, diagonal, knight, row-column, merlin, or rows like 010/111/010.", "RULE"
+        ),
+    ] = None
+    goal: Annotated[
+        str | None,
+        _field("off, on, uniform or rows; for a tiling fill, pack, most-cells or fewest-pieces.", "GOAL"),
+    ] = None
+    wrap: Annotated[
+        bool, Option("--wrap", help="Join the edges, as on a torus.", rich_help_panel="The puzzle")
+    ] = False
+    symbols: Annotated[str | None, _field("The board's symbols, state 0 first.", "OX")] = None
+    blocked: Annotated[
+        list[str] | None, _field("A cell to take out of a tiling's board. It repeats.", "ROW,COLUMN")
+    ] = None
+    pieces: Annotated[str | None, _field("A named set of pieces, which makes the board a tiling.", "SET")] = (
+        None
+    )
+    key: Annotated[str | None, _field("Where the key is, on a board of coins.", "ROW,COLUMN")] = None
+
+    def overrides(self) -> dict[str, Any]:
+        given = {
+            each.name: value
+            for each in fields(Fields)
+            if (value := getattr(self, each.name)) not in (None, False, [])
+        }
+        if self.size is not None:
+            given["size"] = tuple(_numbers(self.size, "--size", "5x5"))
+            given["size"] *= 2 if len(given["size"]) == 1 else 1
+        if self.states is not None and self.states.lower() != "unbounded":
+            given["states"] = _numbers(self.states, "--states", "3")[0]
+        for name in {"rule", "goal"} & set(given):
+            given[name] = given[name].replace("/", "\n")
+        if self.blocked:
+            cells = [
+                cell
+                for flag in self.blocked
+                for cell in re.split(r";|(?<=[\])])\s*,?\s*(?=[\[(])|(?<=\d)\s+(?=\d+,)", flag)
+            ]
+            given["blocked"] = [_numbers(cell, "--blocked", "0,3") for cell in cells if cell.strip()]
+        if self.key is not None:
+            given["key"] = _numbers(self.key, "--key", "0,3")
+        return given
+
+
+@dataclass
+class Reading(Fields):
+    format: Annotated[
+        str | None,
+        _field(
+            "toml, json, grid, tatham, merlin, dlx, matrix, burrtools, aoc-lights, aoc-counters or aoc-presents.",
+            "FORMAT",
+        ),
+    ] = None
+
+
+@dataclass
+class Work:
+    """Flags that limit and place the work."""
+
+    time_limit: Annotated[float | None, _limit("For each problem.", "SECONDS")] = None
+    memory_limit: Annotated[int | None, _limit("For the backend.", "MB")] = None
+    workers: Annotated[int | None, _limit("Threads; by default, all cores.", "N")] = None
+    seed: Annotated[int, _limit("For the backends' random choices.", "N")] = 0
+    no_presolve: Annotated[
+        bool, _limit("Give CP-SAT and the SAT solvers the bare equations.", None, "--no-presolve")
+    ] = False
+    scheduler: Annotated[str | None, _limit("Send the work to this Dask scheduler.", "ADDRESS")] = None
+
+    def settings(self, backend: str = "auto", checkpoint: Path | None = None) -> Settings:
+        return Settings(
+            backend,
+            self.time_limit,
+            self.workers,
+            self.seed,
+            not self.no_presolve,
+            self.memory_limit,
+            self.scheduler,
+            checkpoint,
+        )
+
+
+@dataclass
+class Solving(Work):
+    backend: Annotated[str, _limit("auto, native, cpsat, pysat, pysat:SOLVER or cryptominisat.", "NAME")] = (
+        "auto"
+    )
+    checkpoint: Annotated[Path | None, _limit("Keep finished parts here, and resume from them.", "FILE")] = (
+        None
+    )
+    verbose: Annotated[
+        bool, _limit("Say why the backend was chosen, and what it did.", None, "--verbose", "-v")
+    ] = False
+
+
+def with_groups(command: Callable[..., int]) -> Callable[..., int]:
+    """Shows Typer each field of a dataclass parameter as a flag, and gathers them again for the command."""
+    parameters = signature(command).parameters.values()
+    groups = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
+    flat = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in parameters if each.name not in groups]
+    flat += [
+        Parameter(field.name, Parameter.KEYWORD_ONLY, default=field.default, annotation=field.type)
+        for group in groups.values()
+        for field in fields(group)
+    ]
+
+    @wraps(command)
+    def gathered(**given: Any) -> int:
+        made = {
+            name: group(**{field.name: given.pop(field.name) for field in fields(group)})
+            for name, group in groups.items()
+        }  # type: ignore[operator]
+        return command(**made, **given)
+
+    gathered.__signature__ = signature(command).replace(parameters=flat)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {each.name: each.annotation for each in flat}
+    return gathered

@@ -1,0 +1,89 @@
+"""Shows how long work is going, on standard error: a live line in a terminal, and elsewhere a line now and then."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import suppress
+from threading import Event, Lock, Thread
+from time import perf_counter
+from typing import Any, Self
+
+from ..engine.job import Job
+
+_QUIET_SECONDS, _TICK = 1.0, 0.2
+
+
+def state_of(job: Job) -> str:
+    from ..render.words import number, printable
+
+    words, findings = [f"{perf_counter() - job.started:.0f} s"], job.findings
+    if findings is None:
+        words.append("encoding")
+    else:
+        words.append(findings.backend or "")
+        if findings.fraction is not None:
+            words.append(f"{findings.fraction:.0%}")
+        if findings.task.goal == "count":
+            words.append(f"{number(findings.count)[:40]} so far")
+        if findings.task.goal == "best":
+            words.append(f"best {findings.best[0]:,}" if findings.best else "no solution yet")
+            words.append(f"bound {max(findings.bound or 0, 0):,}")
+    return f"{printable(job.puzzle.name or job.puzzle.source or job.puzzle.kind)[-50:]}: {', '.join(words)}"
+
+
+class Watcher:
+    """Also flushes standard output, so that results show while the next problem runs."""
+
+    def __init__(self) -> None:
+        self.job: Job | None = None
+        self._live: Any = None
+        self._lock, self._done = Lock(), Event()
+        self._thread = Thread(target=self._run, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self.clear()
+
+    def clear(self) -> None:
+        """Call this before printing."""
+        with self._lock:
+            self.job = None
+            if self._live is not None:
+                self._live.stop()
+                self._live = None
+
+    def _run(self) -> None:
+        reported, due = None, 0.0
+        while not self._done.wait(_TICK):
+            with suppress(OSError, ValueError), self._lock:
+                sys.stdout.flush()
+                job = self.job
+                if job is None or (elapsed := perf_counter() - job.started) < _QUIET_SECONDS:
+                    continue
+                if sys.stderr.isatty():
+                    self._show(state_of(job))
+                elif elapsed >= (due if job is reported else 2):
+                    print(state_of(job), file=sys.stderr)
+                    reported, due = job, min(2 * elapsed, elapsed + 60)
+
+    def _show(self, words: str) -> None:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
+        if self._live is None:
+            self._spinner = Spinner("dots")
+            self._live = Live(
+                self._spinner,
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            self._live.start()
+        self._spinner.update(text=Text(words))

@@ -1,0 +1,102 @@
+"""What every command does alike: reading its problems, writing output, and earning its exit status."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..errors import BackendError, InputError, LimitReached, XominoError
+from ..formats import read_source
+from ..formats.sources import check_format
+from ..puzzles import Puzzle, from_fields
+from .options import Reading
+
+FAILED, BAD_INPUT, LIMITED, INTERRUPTED = 1, 2, 3, 130
+
+
+def has_color(stream: Any) -> bool:
+    return bool(stream.isatty()) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def say(label: str, message: str) -> None:
+    """Writes a line to standard error."""
+    from ..render.text import styled
+    from ..render.words import printable
+
+    sys.stdout.flush()
+    wipe = "\r\x1b[K" * sys.stderr.isatty()
+    style = {"note": "faint", "warning": "warning"}.get(label, "bad")
+    print(f"{wipe}{styled(label + ':', style, has_color(sys.stderr))} {printable(message)}", file=sys.stderr)
+
+
+def check_writable(path: Path | None) -> None:
+    if path is None:
+        return
+    try:
+        is_new = not path.exists()
+        path.open("ab").close()
+        if is_new:
+            path.unlink()
+    except OSError as error:
+        raise InputError(
+            f"cannot write this file: {(error.strerror or '').lower()}", source=str(path)
+        ) from None
+
+
+class Session:
+    def __init__(self, as_json: bool = False) -> None:
+        self.as_json, self.color = as_json, has_color(sys.stdout)
+        self.faults, self._statuses, self._has_printed = 0, set[int](), False
+        self._encode = json.JSONEncoder(check_circular=False).encode
+
+    @property
+    def status(self) -> int:
+        return INTERRUPTED if INTERRUPTED in self._statuses else min(self._statuses, default=0)
+
+    def earn(self, status: int) -> None:
+        self._statuses.add(status)
+
+    def complain(self, error: XominoError, source: str | None = None) -> None:
+        self.faults += 1
+        self.earn(
+            BAD_INPUT
+            if isinstance(error, InputError)
+            else LIMITED
+            if isinstance(error, LimitReached)
+            else FAILED
+        )
+        say("error", f"{source}: {error}" if source and isinstance(error, BackendError) else str(error))
+
+    def puzzles(self, paths: list[str] | None, reading: Reading) -> Iterator[Puzzle]:
+        """Goes on past any problem that cannot be read, after saying why."""
+        overrides = reading.overrides()
+        check_format(reading.format)
+        if not paths:
+            if "size" not in overrides and str(overrides.get("rule")).lower() != "merlin":
+                raise InputError(
+                    "name a file, a folder, - for standard input or a game ID; or give a board with --size"
+                )
+            name = "x".join(map(str, overrides.get("size", (3, 3))))
+            yield from_fields(
+                {"kind": "tiling" if "pieces" in overrides else "flip", **overrides}
+            )._loaded_from(name)
+        for path in paths or ():
+            for loaded in read_source(path, reading.format, overrides):
+                if isinstance(loaded, InputError):
+                    self.complain(loaded)
+                    continue
+                for warning in loaded.warnings():
+                    say("warning", f"{loaded.source}: {warning}")
+                yield loaded
+
+    def print_json(self, fields: dict[str, Any]) -> None:
+        sys.stdout.write(self._encode(fields) + "\n")
+
+    def print_text(self, text: str) -> None:
+        """One paragraph, apart from the one before."""
+        sys.stdout.write(f"\n{text}\n" if self._has_printed else f"{text}\n")
+        self._has_printed = True

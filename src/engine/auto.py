@@ -1,0 +1,100 @@
+"""The backend `auto`: the one that suits the model, or a race where the model does not tell."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from .._kernels import Stop, Stopped
+from ..backends.protocol import Backend, Emit, Event, Fit, Found, Limits, Note, Progress
+from ..backends.registry import backend_named, installed
+from ..errors import BackendError, Unsupported
+from .findings import Findings
+from .launch import launch
+from .settings import Settings
+
+_HEAD_START = 0.15  # seconds
+_MOST_RACED_VARIABLES = 1 << 20
+
+
+def run(findings: Findings, settings: Settings, limits: Limits) -> None:
+    model, task = findings.model, findings.task
+    first = backend_named("native")  # asked before the others are even looked up, which takes time
+    declined = None
+    if first.supports(model, task):
+        fit, why = first.appraise(model, task)
+        findings.backend, findings.notes["why"] = first.name, why
+        is_alone = fit == Fit.SURE or task.trace or model.variables > _MOST_RACED_VARIABLES
+        try:
+            alone = limits if is_alone else replace(limits, stop=Stop(_HEAD_START, limits.stop))
+            launch(first, model, task, settings, alone, findings.emit)
+            return
+        except Stopped:
+            limits.stop.check()
+        except Unsupported as error:
+            declined = error
+
+    able = [
+        each for each in installed() if (each is not first or not declined) and each.supports(model, task)
+    ]
+    racers = [each for each in able if each.appraise(model, task)[0] >= Fit.RIVAL]
+    if len(racers) > 1:
+        findings.notes["why"] = (
+            f"{', '.join(each.name for each in racers)} raced, as the model does not tell which is best"
+        )
+        with suppress(Unsupported):
+            _race(racers, findings, settings, limits)
+            return
+    for backend in sorted(able, key=lambda each: -each.appraise(model, task)[0]):
+        findings.backend, findings.notes["why"] = backend.name, backend.appraise(model, task)[1]
+        try:
+            launch(backend, model, task, settings, limits, findings.emit)
+            return
+        except Unsupported as error:
+            declined = declined or error
+    raise Unsupported(f"no backend can do this{f': {declined.cause}' if declined else ''}")
+
+
+def _race(racers: list[Backend], findings: Findings, settings: Settings, limits: Limits) -> None:
+    """All report to the same findings, so one's solution and another's bound can settle the task together."""
+    from ..backends.native.threads import spread
+
+    finish, failures = Stop(parent=limits.stop), list[Exception]()
+    share = max(1, limits.workers // len(racers))
+
+    def emit_for(backend: Backend) -> Emit:
+        notes = {}
+
+        def emit(event: Event) -> None:
+            if isinstance(event, Note):
+                notes[event.name] = event.value
+            elif not isinstance(event, Progress) and not findings.is_settled:
+                before = findings.best
+                findings.emit(event)
+                if findings.is_settled or (isinstance(event, Found) and findings.best is not before):
+                    findings.backend, findings.notes = backend.name, {"why": findings.notes["why"], **notes}
+                if findings.is_settled:
+                    finish.set()
+
+        return emit
+
+    def race(backend: Backend, stop: Stop) -> None:
+        try:
+            launch(
+                backend,
+                findings.model,
+                findings.task,
+                settings,
+                Limits(stop, share, limits.seed),
+                emit_for(backend),
+            )
+        except Stopped:
+            pass
+        except (Unsupported, BackendError, MemoryError) as failure:
+            failures.append(failure)
+
+    findings.fraction = None
+    spread(race, racers, Limits(finish, len(racers)))
+    if not findings.is_settled:
+        limits.stop.check()
+        raise failures[0] if failures else BackendError("every backend ended without an answer")

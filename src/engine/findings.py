@@ -1,0 +1,66 @@
+"""What backends have reported about one task so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from threading import Lock
+
+from ..backends.protocol import Bound, Counted, Event, Found, Note, Progress, Refuted, Step, Task
+from ..errors import BackendError
+from ..model import Array, Model
+
+
+class Findings:
+    """Keeps the best solution and the best bound, whoever sent them, from any thread."""
+
+    def __init__(self, model: Model, task: Task, listener: Callable[[Event], None] | None = None) -> None:
+        self.model, self.task, self._listener = model, task, listener
+        self.best: tuple[int, Array] | None = None  # its objective, and its values
+        self.bound: int | None = None
+        self.is_refuted = False
+        self.count, self.is_counted = 0, False
+        self.fraction: float | None = None
+        self.notes: dict[str, int | float | str] = {}
+        self.backend: str | None = None
+        self._lock = Lock()
+
+    def emit(self, event: Event) -> None:
+        if isinstance(event, Note):
+            self.notes[event.name] = event.value
+        elif isinstance(event, Found):
+            if event.values.shape != self.model.upper.shape or event.values.dtype.kind not in "biu":
+                raise BackendError(f"{self.backend} gave a solution that is not an integer for each variable")
+            if self.task.goal != "all":
+                objective = self.model.objective(event.values)
+                with self._lock:
+                    if self.best is None or objective < self.best[0]:
+                        self.best = objective, event.values
+        elif isinstance(event, Bound):
+            with self._lock:
+                self.bound = event.value if self.bound is None else max(self.bound, event.value)
+        elif isinstance(event, Refuted):
+            self.is_refuted = True
+        elif isinstance(event, Counted):
+            self.count, self.is_counted = event.count, event.complete
+        elif isinstance(event, Progress):
+            self.fraction = event.fraction
+        elif not isinstance(event, Step):
+            raise BackendError(f"{self.backend} emitted {event!r}, which is no event")
+        if self._listener:
+            self._listener(event)
+
+    @property
+    def is_settled(self) -> bool:
+        if self.task.goal in ("count", "all"):
+            return self.is_counted
+        if self.best is None:
+            return self.is_refuted
+        return self.task.goal == "any" or (self.bound is not None and self.bound >= self.best[0])
+
+    def check_consistent(self) -> None:
+        if self.best is not None and self.is_refuted:
+            raise BackendError(f"{self.backend} found a solution, and also claims that there is none")
+        if self.best is not None and self.bound is not None and self.bound > self.best[0]:
+            raise BackendError(
+                f"{self.backend} claims a bound of {self.bound}, above its solution of {self.best[0]}"
+            )

@@ -1,0 +1,156 @@
+"""BurrTools' .xmpuzzle files, on the grid of cubes."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from .. import caps
+from ..errors import InputError, quoted
+from .entry import Entries, Overrides
+
+_GRIDS = {
+    "1": "triangular prisms",
+    "2": "packed spheres",
+    "3": "rhombic tetrahedra",
+    "4": "tetrahedra and octahedra",
+}
+_LETTERS = (
+    "#abcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWYZβδζηθλξπφχψωΩ"  # by color; x and X mean no color
+)
+_NOTE = "From BurrTools. Whether the pieces can be put together or taken apart is not checked."
+_MOST_ELEMENTS = 200_000
+
+
+def _parsed(text: str) -> Element:
+    """The tree, without saved solutions. No entity is expanded, since no document type is let in."""
+    parser, builder = expat.ParserCreate("utf-8"), TreeBuilder()
+    depth = elements = skipped_from = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal depth, elements, skipped_from
+        depth += 1
+        caps.enforce(depth, caps.NESTING, "levels of nested elements", f"line {parser.CurrentLineNumber}")
+        skipped_from = skipped_from or depth * (tag in ("solutions", "assembler"))
+        if not skipped_from:
+            caps.enforce(elements := elements + 1, _MOST_ELEMENTS, "elements")
+            builder.start(tag, attributes)
+
+    def end(tag: str) -> None:
+        nonlocal depth, skipped_from
+        if not skipped_from:
+            builder.end(tag)
+        skipped_from *= depth != skipped_from
+        depth -= 1
+
+    def refuse(*_: Any) -> None:
+        raise InputError("XML with a DOCTYPE or entities is not read", f"line {parser.CurrentLineNumber}")
+
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler, parser.StartDoctypeDeclHandler = start, end, refuse
+    parser.CharacterDataHandler = lambda data: None if skipped_from else builder.data(data)
+    try:
+        parser.Parse(text.lstrip().encode(errors="replace"), True)
+    except expat.ExpatError as error:
+        raise InputError(
+            f"bad XML: {expat.ErrorString(error.code)}", f"line {error.lineno}, column {error.offset + 1}"
+        ) from None
+    return builder.close()
+
+
+def read(text: str, overrides: Overrides) -> Entries:
+    root = _parsed(text)
+    if root.tag != "puzzle" or root.get("version") not in ("1", "2"):
+        raise InputError("this is no BurrTools puzzle of version 1 or 2")
+    for grid in root.findall("gridType"):
+        if (kind := grid.get("type", "0")) != "0":
+            raise InputError(
+                f"its grid is of {_GRIDS.get(kind, 'an unknown type')}, and only cubes are supported",
+                "gridType",
+            )
+    shapes, has_colors = root.findall("shapes/voxel"), root.find("colors/color") is not None
+    problems = root.findall("problems/problem")
+    for index, problem in enumerate(problems):
+        label = f"[{index}]" if len(problems) > 1 else ""
+        try:
+            yield label, _problem(problem, shapes, has_colors)
+        except InputError as error:
+            yield label, error
+
+
+def _number(element: Element, name: str) -> int:
+    value = element.get(name, "")
+    if not re.fullmatch(r"[0-9]{1,10}", value):
+        raise InputError(f"{name} should be a whole number, but is {quoted(value)}", f"<{element.tag}>")
+    return int(value)
+
+
+def _letter(color: int, place: str) -> str:
+    if color >= len(_LETTERS):
+        raise InputError(f"color {color} is above {len(_LETTERS) - 1}", place)
+    return _LETTERS[color]
+
+
+def _voxel(
+    shapes: list[Element], index: int, has_colors: bool
+) -> tuple[list[list[list[str]]], list[list[int]]]:
+    """The shape's layers, and the positions of its variable cells."""
+    place = f"shape {index}"
+    if index >= len(shapes):
+        raise InputError("there is no such shape", place)
+    x, y, z = (_number(shapes[index], axis) for axis in "xyz")
+    caps.enforce(max(x, 1) * max(y, 1) * max(z, 1), caps.CELLS, "cells", place)
+    content = shapes[index].text or ""
+    if stray := re.search(r"[^_#+0-9]|^[0-9]|[0-9]{3}", content):
+        raise InputError(f"{quoted(stray[0])} has no meaning in a shape", place)
+    if (given := sum(map(content.count, "_#+"))) != x * y * z:
+        raise InputError(f"it has {given:,} cells, not {x}×{y}×{z}", place)
+    symbols = re.findall(r"([_#+])([0-9]*)", content)
+    cells = [
+        "." if state == "_" else _letter(int(color or 0) * has_colors, place) for state, color in symbols
+    ]
+    layers = [[cells[(k * y + j) * x : (k * y + j + 1) * x] for j in range(y)] for k in range(z)]
+    return layers, [[i // (x * y), i // x % y, i % x] for i, (state, _) in enumerate(symbols) if state == "+"]
+
+
+def _problem(problem: Element, shapes: list[Element], has_colors: bool) -> dict[str, Any]:
+    result = problem.find("result")
+    if result is None or _number(result, "id") >= len(shapes):
+        raise InputError("the problem has no result shape yet")
+    board, optional = _voxel(shapes, _number(result, "id"), has_colors)
+    pieces, names, cells = list[dict[str, Any]](), set[str](), 0
+    for entry in problem.findall("shapes/shape"):
+        index = _number(entry, "id")
+        layers, variable = _voxel(shapes, index, has_colors)
+        caps.enforce(cells := cells + len(shapes[index].text or ""), 4 * caps.CELLS, "cells in the pieces")
+        if variable:
+            raise InputError("a piece cannot have variable cells", f"shape {index}")
+        count: int | list[int] = 1
+        if "count" in entry.attrib:
+            count = _number(entry, "count")
+        elif "min" in entry.attrib and "max" in entry.attrib:
+            count = [_number(entry, "min"), _number(entry, "max")]
+        name = shapes[index].get("name") or f"S{index + 1}"
+        name = name if name not in names else f"{name} ({len(pieces) + 1})"
+        names.add(name)
+        pieces.append({"name": name, "shape": layers, "count": count})
+    fields = {
+        "kind": "tiling",
+        "name": problem.get("name") or None,
+        "description": _NOTE,
+        "board": board,
+        "pieces": pieces,
+    }
+    if optional:
+        fields["optional"] = optional
+    if has_colors:
+        pairs = problem.findall("bitmap/pair")
+        fields["matches"] = [
+            [_letter(_number(pair, side) + 1, "<pair>") for side in ("piece", "result")] for pair in pairs
+        ]
+    has_ranges = any(isinstance(piece["count"], list) and len(set(piece["count"])) > 1 for piece in pieces)
+    if has_ranges and "maxHoles" in problem.attrib:
+        fields["max_empty"] = _number(problem, "maxHoles")
+    return fields

@@ -1,0 +1,80 @@
+"""Tells a file's format from its content and its suffix."""
+
+from __future__ import annotations
+
+import re
+
+from ..errors import InputError
+
+# Each format, with the module that reads it and the function there.
+FORMATS = {
+    "toml": "documents.read_toml",
+    "json": "documents.read_json",
+    "grid": "grid.read",
+    "tatham": "tatham.read",
+    "merlin": "merlin.read",
+    "dlx": "dlx.read",
+    "matrix": "dlx.read_matrix",
+    "burrtools": "burrtools.read",
+    "aoc-lights": "advent.read_lights",
+    "aoc-counters": "advent.read_counters",
+    "aoc-presents": "advent.read_presents",
+}
+SUFFIXES = {
+    ".toml": "toml",
+    ".json": "json",
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".dlx": "dlx",
+    ".xmpuzzle": "burrtools",
+}
+UNTELLING_SUFFIXES = (".txt", ".csv", ".tsv")
+
+GAME_ID = r"[0-9]+(?:x[0-9]+)?[a-z]*(?::[0-9a-fA-F]+(?:,|$)|#)"
+_HEAD = 1 << 16
+_COMMENTS = r"(?:[ \t]*(?:(?:#|//).*)?\n)*[ \t]*"
+
+
+def detect(text: str, suffix: str) -> str:
+    if suffix in SUFFIXES:
+        return SUFFIXES[suffix]
+    head = text[:_HEAD].lstrip()
+    if re.match(r'(\[\s*)?\{\s*["}]', head):
+        return "json"
+    if re.match(r"<(\?xml|puzzle|!)", head):
+        return "burrtools"
+    if re.search(r"^[ \t]*\"?kind\"?[ \t]*=", text, re.MULTILINE):
+        return "toml"
+    first = head[re.match(_COMMENTS, head).end() :]  # type: ignore[union-attr]
+    if re.match(GAME_ID, first, re.MULTILINE) and not re.fullmatch(
+        r"[01x#*._~-]*", first.partition("\n")[0].strip()
+    ):
+        return "tatham"
+    if machine := re.match(r"(\[[.#]+\])?(?:[ \t]*\([0-9, ]*\))+[ \t]*(\{)?", first):
+        if machine[1] and machine[2]:
+            raise InputError(
+                "these machines have both lights and counters; say which with --format aoc-lights or --format aoc-counters"
+            )
+        if machine[1] or machine[2]:
+            return "aoc-lights" if machine[1] else "aoc-counters"
+    if re.match(r"[0-9]+:[ \t]*\n[ \t]*[.#]", first):
+        return "aoc-presents"
+    if re.fullmatch(r"(?:[ \t]*[*~](?:[ \t]*[*~]){2}[ \t]*\n){3}\s*[0-9][0-9 ]*\s*", head):
+        return "merlin"
+    return "dlx" if _reads_as_dlx(head) else "grid"
+
+
+def _reads_as_dlx(head: str) -> bool:
+    """A line of different names, and then lines of those names."""
+    lines = [
+        line.split()
+        for line in head.split("\n")[:200]
+        if line.strip() and not line.lstrip().startswith(("|", "//"))
+    ]
+    if len(lines) < 2:
+        return False
+    names = [word.rpartition("|")[2] for word in lines[0] if word != "|"]
+    used = {word.partition(":")[0] for line in lines[1 : None if len(head) < _HEAD else -1] for word in line}
+    is_rectangle = all(len(line) == len(lines[0]) for line in lines)
+    has_names = any(re.fullmatch(r"[A-Za-z]\w*", name) and name not in "xX" for name in names)
+    return has_names and not is_rectangle and len(set(names)) == len(names) and used <= set(names)

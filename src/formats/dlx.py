@@ -1,0 +1,96 @@
+"""Knuth's text for exact covers, with the colors of DLX2 and the multiplicities of DLX3, and xcover's dialect."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ..errors import InputError, quoted, unknown
+from .entry import Entries, Overrides, numbered_lines
+
+_RANGED = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})\|([^:|]+)")
+_COLORS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+
+
+def read(text: str, overrides: Overrides) -> Entries:
+    lines = ((number, line) for number, line in numbered_lines(text) if not line.startswith(("|", "//")))
+    for number, line in lines:
+        primary, secondary = _items(line, f"line {number}")
+        break
+    else:
+        return
+    names = {item if isinstance(item, str) else item["name"] for item in primary}
+    shared, options = set(secondary), []
+    for number, line in lines:
+        options.append(line.split())
+        items = [entry.partition(":")[0] for entry in options[-1]]
+        for entry, item in zip(options[-1], items, strict=True):
+            if item not in names and item not in shared:
+                raise InputError(unknown("item", item, sorted(names | shared)), f"line {number}")
+            if entry != item and (item in names or not re.fullmatch(r"[^:]+:[^:]+", entry)):
+                raise InputError(
+                    f"in {quoted(entry)}: only a secondary item takes a color, as item:color",
+                    f"line {number}",
+                )
+        if len(set(items)) < len(items):
+            raise InputError("the option names an item twice", f"line {number}")
+    yield "", {"kind": "cover", "primary": primary, "secondary": secondary, "options": options}
+
+
+def _items(line: str, place: str) -> tuple[list[Any], list[str]]:
+    head, *tail = re.split(r"\s\|", line)
+    if len(tail) > 1:
+        raise InputError("only one | may stand between the primary and the secondary items", place)
+    primary, secondary = list[Any](), "".join(tail).split()
+    for word in head.split():
+        ranged = _RANGED.fullmatch(word)
+        primary.append(
+            {"name": ranged[3], "min": int(ranged[1] or ranged[2]), "max": int(ranged[2])} if ranged else word
+        )
+    for name in [*primary, *secondary]:
+        if isinstance(name, str) and re.search(r"[:|]", name):
+            raise InputError(
+                f"{quoted(name)} is no item; a name has no : or |, and only a primary item a range like 1:2|a",
+                place,
+            )
+    return primary, secondary
+
+
+def read_matrix(text: str, overrides: Overrides) -> Entries:
+    """Rows of 0 and 1, perhaps below the number of columns."""
+    first, _, rest = text.strip().partition("\n")
+    width = len(re.findall("[01]", rest.strip().partition("\n")[0]))
+    yield "", {"kind": "cover", "matrix": rest if width > 1 and first.strip() == str(width) else text}
+
+
+def write(
+    items: Sequence[tuple[str, int, int]],
+    primaries: int,
+    options: Iterable[tuple[str, Sequence[tuple[int, int]]]],
+) -> Iterator[str]:
+    """Items are a name and a range; options are a comment, and items with their colors, 0 for none.
+
+    Names that Knuth's programs would refuse are replaced, and explained in comments.
+    """
+    names = [name for name, _, _ in items]
+    if not all(re.fullmatch(r"[!-9;-{}~]{1,8}", name) and not name.startswith("//") for name in names):
+        yield from (f"| i{index} is {' '.join(name.split())}\n" for index, name in enumerate(names))
+        names = [f"i{index}" for index in range(len(names))]
+    heads = [
+        name
+        if least == most == 1
+        else f"{most}|{name}"
+        if least == most > 0
+        else f"{least}:{max(most, 1)}|{name}"
+        for name, (_, least, most) in zip(names[:primaries], items, strict=False)
+    ]
+    yield " ".join(heads + ["|"] * (primaries < len(names)) + names[primaries:]) + "\n"
+    for comment, entries in options:
+        if all(items[item][2] for item, _ in entries):
+            colors = [
+                f":{_COLORS[color - 1] if color <= len(_COLORS) else color}" if color else ""
+                for _, color in entries
+            ]
+            words = (names[item] + color for (item, _), color in zip(entries, colors, strict=True))
+            yield f"| {' '.join(comment.split())}\n" * bool(comment) + " ".join(words) + "\n"

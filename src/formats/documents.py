@@ -1,0 +1,140 @@
+"""Problem files in TOML and JSON."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from .. import caps
+from ..errors import InputError, quoted
+from .entry import Entries, Overrides
+
+_TOO_DEEP = f"lists and tables are nested too deeply; the limit is {caps.NESTING} levels"
+_TOO_LONG = "a number has too many digits"
+_KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
+
+
+def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        seen = set[str]()
+        twice = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+        raise InputError(f"the field {quoted(twice)} is given twice")
+    return table
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_table)
+
+
+def check_nesting(value: Any) -> None:
+    level = [value]
+    for _ in range(caps.NESTING + 1):
+        level = [item for item in level if isinstance(item, list | dict)]
+        if not level:
+            return
+        level = [item for nest in level for item in (nest.values() if isinstance(nest, dict) else nest)]
+    raise InputError(_TOO_DEEP)
+
+
+def _json_at(text: str, start: int, has_lines: bool = True) -> tuple[Any, int]:
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}" if has_lines else f"column {error.colno}"
+        raise InputError(
+            f"bad JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}", place
+        ) from None
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except ValueError:
+        raise InputError(_TOO_LONG) from None
+    if text.count("[", start, end) + text.count("{", start, end) > caps.NESTING:
+        check_nesting(value)
+    return value, end
+
+
+def json_values(text: str) -> Iterable[Any]:
+    """Each of the JSON values that follow one another in the text."""
+    position, blank = 0, re.compile(r"\s*")
+    while (position := blank.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        value, position = _json_at(text, position)
+        yield value
+
+
+def read_json(text: str, overrides: Overrides) -> Entries:
+    if re.match(r"\s*\{[^\n]*\}[ \t]*\n\s*\S", text):
+        yield from read_json_lines(match[0] for match in re.finditer(r".*\n?", text))
+        return
+    values = list(json_values(text))
+    if len(values) == 1 and isinstance(values[0], list):
+        values = values[0]
+        if values and not any(isinstance(value, dict) for value in values):
+            yield "", {"kind": "flip", "board": values}
+            return
+    elif len(values) == 1:
+        yield "", values[0]
+        return
+    yield from ((f"[{index}]", value) for index, value in enumerate(values))
+
+
+def read_json_lines(lines: Iterable[str]) -> Entries:
+    for number, line in enumerate(lines, 1):
+        caps.enforce(len(line), caps.DOCUMENT_BYTES, "characters or more", f"line {number}")
+        if line := line.strip():
+            try:
+                value, end = _json_at(line, 0, has_lines=False)
+                if end < len(line):
+                    raise InputError(
+                        "bad JSON: a line holds one problem and nothing else", f"column {end + 1}"
+                    )
+            except InputError as error:
+                value = error
+            yield f":{number}", value
+
+
+def read_toml(text: str, overrides: Overrides) -> Entries:
+    import tomllib
+
+    # The parser takes quadratic time over a key of many parts.
+    if re.search(
+        rf"(?:^[ \t]*+\[*+|[{{,])[ \t]*+(?:{_KEY}\.[ \t]*+){{{caps.NESTING},}}+{_KEY}[=\]]",
+        text,
+        re.MULTILINE,
+    ):
+        raise InputError(_TOO_DEEP)
+    try:
+        fields = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).rstrip(")").rpartition(" (at ")
+        raise InputError(f"bad TOML: {cause[:1].lower()}{cause[1:200]}", place) from None
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except ValueError:
+        raise InputError(_TOO_LONG) from None
+    check_nesting(fields)
+    yield "", fields
+
+
+def write_json(fields: dict[str, Any]) -> str:
+    return json.dumps(fields, ensure_ascii=False) + "\n"
+
+
+def write_toml(fields: dict[str, Any]) -> str:
+    return "".join(f"{name} = {_toml(value, is_top=True)}\n" for name, value in fields.items())
+
+
+def _toml(value: Any, is_top: bool = False) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{name} = {_toml(item)}' for name, item in value.items())} }}"
+    if isinstance(value, list):
+        items = [_toml(item) for item in value]
+        if is_top and sum(len(item) + 2 for item in items) > 90:
+            return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
+        return f"[{', '.join(items)}]"
+    if is_top and isinstance(value, str) and "\n" in value:
+        return '"""\n' + "\n".join(_toml(line)[1:-1] for line in value.split("\n")) + '"""'
+    if isinstance(value, int) and value.bit_length() > 63:
+        return f'"{value}"'
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

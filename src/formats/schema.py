@@ -1,0 +1,36 @@
+"""The JSON Schema of problem files, made from the puzzles' own models."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from ..puzzles import KINDS, class_of
+
+
+def problem_definitions(reference: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The schema of one problem, and the definitions that it refers to by this template."""
+    roots, schema = models_json_schema(
+        [(class_of(kind), "validation") for kind in KINDS], ref_template=reference
+    )
+    definitions = schema["$defs"]
+    for kind in KINDS:
+        definition = definitions[class_of(kind).__name__]
+        definition["required"] = ["kind", *definition.get("required", [])]
+        definition["properties"]["$schema"] = {"type": "string"}
+        if size := definition["properties"].get("size"):
+            size["anyOf"].append({"type": "string"})
+    for field in ("count", "distinct"):
+        definitions["Expect"]["properties"][field]["anyOf"].append({"type": "string"})
+    return {"oneOf": list(roots.values())}, definitions
+
+
+def problem_schema() -> dict[str, Any]:
+    problem, definitions = problem_definitions("#/$defs/{model}")
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Xomino problem file",
+        "oneOf": [*problem["oneOf"], {"type": "array", "items": problem}],
+        "$defs": definitions,
+    }

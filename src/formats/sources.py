@@ -1,0 +1,149 @@
+"""Finds problems in files, folders, standard input and text, and makes puzzles of them one at a time."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO
+
+from .. import caps
+from ..errors import InputError, unknown
+from ..puzzles import Puzzle, from_fields
+from .decoding import decoded, normalized, unzipped
+from .detect import FORMATS, GAME_ID, SUFFIXES, UNTELLING_SUFFIXES, detect
+from .entry import Entries, Overrides
+
+Loaded = Iterator[Puzzle | InputError]
+"""Each puzzle, or in its place the reason that it cannot be read."""
+
+
+def bundled_problems() -> Path:
+    package = Path(__file__).parent.parent
+    return package / "problems" if (package / "problems").is_dir() else package.parent / "problems"
+
+
+def check_format(format: str | None) -> None:
+    if format is not None and format.lower() not in FORMATS:
+        raise InputError(unknown("format", format, FORMATS))
+
+
+def read_source(
+    source: str | os.PathLike[str], format: str | None = None, overrides: Overrides | None = None
+) -> Loaded:
+    """`source` is a file, a folder, `-` for standard input, or a game ID of Tatham's Flip."""
+    check_format(format)
+    name = os.fspath(source)
+    if name == "-":
+        yield from _read_stream(sys.stdin.buffer, "<stdin>", format, overrides)
+        return
+    path = Path(name)
+    if not os.path.exists(name):
+        if re.match(GAME_ID, name):
+            yield from read_text(name, name if len(name) < 40 else f"{name[:37]}...", "tatham", overrides)
+            return
+        bundled = bundled_problems().joinpath(*path.parts[1:])
+        if path.parts[:1] == ("problems",) and ".." not in path.parts and os.path.exists(bundled):
+            path = bundled
+    if not os.path.isdir(path):
+        yield from _read_file(path, name, format, overrides)
+        return
+    files = list(_files_in(path))
+    if not files:
+        yield InputError("the folder holds no problem files", source=name)
+    for file in files:
+        yield from _read_file(file, os.path.join(name, file.relative_to(path)), format, overrides)
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for directory, subfolders, names in os.walk(folder):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__")))
+        for name in sorted(
+            names,
+            key=lambda name: [
+                part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)
+            ],
+        ):
+            path = Path(directory, name)
+            is_problem = path.suffix.lower() in (*SUFFIXES, *UNTELLING_SUFFIXES)
+            if is_problem and not name.lower().startswith((".", "readme", "license")) and path.is_file():
+                yield path
+
+
+def _read_file(path: Path, name: str, format: str | None, overrides: Overrides | None) -> Loaded:
+    try:
+        with path.open("rb") as file:
+            size, suffix = os.fstat(file.fileno()).st_size, path.suffix.lower()
+            if suffix in (".jsonl", ".ndjson") and format is None and 0 not in file.peek(8)[:8]:
+                from .documents import read_json_lines
+
+                lines = iter(lambda: file.readline(caps.DOCUMENT_BYTES + 1), b"")
+                yield from _puzzles(read_json_lines(map(decoded, lines)), name, overrides)
+                return
+            caps.enforce(size, caps.DOCUMENT_BYTES if suffix in SUFFIXES else caps.FILE_BYTES, "bytes")
+            yield from _read_stream(file, name, format, overrides)
+    except InputError as error:
+        yield error.within(name)
+    except (OSError, ValueError) as error:
+        cause = (getattr(error, "strerror", None) or str(error)).lower()
+        if re.fullmatch(r"\d+x\d+[cr]?", name):
+            cause += f"; for a board of that size, write --size {name.rstrip('cr')}, or add a seed as in '{name}#1'"
+        yield InputError(cause, source=name[:200])
+
+
+def read_bytes(stream: BinaryIO) -> bytes:
+    data = bytearray()
+    while chunk := stream.read(1 << 20):
+        data += chunk
+        caps.enforce(len(data), caps.FILE_BYTES, "bytes or more")
+    return bytes(data)
+
+
+def _read_stream(stream: BinaryIO, name: str, format: str | None, overrides: Overrides | None) -> Loaded:
+    try:
+        text = decoded(unzipped(read_bytes(stream)))
+    except InputError as error:
+        yield error.within(name)
+    else:
+        yield from read_text(text, name, format, overrides)
+
+
+def read_text(text: str, name: str, format: str | None = None, overrides: Overrides | None = None) -> Loaded:
+    """`name` is only for messages, and for its suffix."""
+    check_format(format)
+    return _puzzles(_entries(normalized(text), name, format, overrides or {}), name, overrides)
+
+
+def _entries(text: str, name: str, format: str | None, overrides: Overrides) -> Entries:
+    if not text or text.isspace():
+        raise InputError("the file is empty")
+    format = format.lower() if format else detect(text, os.path.splitext(name)[1].lower())
+    if format != "grid":
+        caps.enforce(len(text), caps.DOCUMENT_BYTES, "characters")
+    module, function = FORMATS[format].split(".")
+    yield from getattr(import_module(f".{module}", __package__), function)(text, overrides)
+
+
+def _puzzles(entries: Entries, name: str, overrides: Overrides | None) -> Loaded:
+    is_empty = True
+    try:
+        for label, fields in entries:
+            is_empty = False
+            try:
+                if isinstance(fields, InputError):
+                    raise fields
+                if overrides and isinstance(
+                    fields, Mapping
+                ):  # what was known of the file's puzzle is not of this one
+                    fields = {**fields, "expect": None, **overrides}
+                loaded: Puzzle | InputError = from_fields(fields)._loaded_from(name + label)
+            except InputError as error:
+                loaded = error.within(name + label)
+            yield loaded
+        if is_empty:
+            raise InputError("the file holds no problem")
+    except InputError as error:
+        yield error.within(name)

@@ -1,0 +1,96 @@
+"""A sparse matrix, row by row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Row i holds `columns[starts[i]:starts[i + 1]]`, with the `values` beside them if there are any."""
+
+    starts: Array
+    columns: Array
+    width: int
+    values: Array | None = None
+
+    @classmethod
+    def of_sizes(cls, sizes: Array, columns: Array, width: int, values: Array | None = None) -> Rows:
+        starts = np.zeros(len(sizes) + 1, np.int64)
+        np.cumsum(sizes, out=starts[1:])
+        return cls(starts, columns.astype(np.int32, copy=False), width, values)
+
+    @classmethod
+    def of_lists(cls, rows: Sequence[Sequence[int]], width: int, values: Array | None = None) -> Rows:
+        sizes = np.fromiter(map(len, rows), np.int64, len(rows))
+        return cls.of_sizes(sizes, np.fromiter(chain.from_iterable(rows), np.int32), width, values)
+
+    @classmethod
+    def of_entries(
+        cls, rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None
+    ) -> Rows:
+        order = np.argsort(rows, kind="stable")
+        sizes = np.bincount(rows, minlength=shape[0])
+        return cls.of_sizes(sizes, columns[order], shape[1], None if values is None else values[order])
+
+    @classmethod
+    def of_dense(cls, matrix: Array) -> Rows:
+        rows, columns = matrix.nonzero()
+        sizes = np.bincount(rows, minlength=len(matrix))
+        return cls.of_sizes(sizes, columns, matrix.shape[1], matrix[rows, columns].astype(np.int64))
+
+    @property
+    def height(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def sizes(self) -> Array:
+        return self.starts[1:] - self.starts[:-1]
+
+    @property
+    def coefficients(self) -> Array:
+        """The values, where having none means that all are 1."""
+        return np.ones(len(self.columns), np.int64) if self.values is None else self.values
+
+    def rows(self) -> Rows:
+        return self
+
+    def row_of_entries(self) -> Array:
+        return np.repeat(np.arange(self.height), self.sizes)
+
+    def __getitem__(self, row: int) -> Array:
+        return self.columns[self.starts[row] : self.starts[row + 1]]
+
+    def lists(self, entries: Array | None = None) -> Iterator[list[int]]:
+        """Each row's columns, or its part of another array with a number for each entry."""
+        flat = (self.columns if entries is None else entries).tolist()
+        return (flat[start:end] for start, end in pairwise(self.starts.tolist()))
+
+    def transposed(self) -> Rows:
+        return Rows.of_entries(self.columns, self.row_of_entries(), (self.width, self.height), self.values)
+
+    def select(self, rows: Array) -> Rows:
+        """The rows with these indices, in this order."""
+        sizes = self.sizes[rows]
+        ends = np.cumsum(sizes)
+        entries = np.repeat(self.starts[rows] - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
+        values = None if self.values is None else self.values[entries]
+        return Rows.of_sizes(sizes, self.columns[entries], self.width, values)
+
+    def sums(self, entries: Array) -> Array:
+        """Each row's sum of an array with a number for each entry."""
+        totals = np.zeros(len(entries) + 1, np.int64 if entries.dtype.kind in "bi" else entries.dtype)
+        np.cumsum(entries, out=totals[1:])
+        return totals[self.starts[1:]] - totals[self.starts[:-1]]
+
+    def times(self, vector: Array) -> Array:
+        """The exact product with a vector, as Python's integers."""
+        return self.sums(self.coefficients.astype(object) * vector[self.columns].astype(object))

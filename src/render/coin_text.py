@@ -1,0 +1,94 @@
+"""The prisoners' coins in the terminal: both prisoners' sides, and strategies."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+import numpy as np
+
+from ..engine.result import Result
+from ..puzzles.base import Array, Position
+from ..puzzles.coins import Coins, CoinStrategy
+from .text import styled
+from .words import position, wrapped
+
+
+def move_of(result: Result) -> dict[str, Position]:
+    move = result.hint or (result.solution.to_dict() if result.solution else {})
+    return {name: tuple(at) for name, at in move.items()}
+
+
+def regions(heads: Array) -> list[Array]:
+    """For each bit of a square's index, from the highest, the squares that have it."""
+    index = np.arange(heads.size).reshape(heads.shape)
+    return [index >> bit & 1 == 1 for bit in reversed(range(heads.size.bit_length() - 1))]
+
+
+def lines(result: Result, color: bool) -> list[str]:
+    puzzle = result.puzzle
+    if isinstance(puzzle, CoinStrategy):
+        return _strategy(puzzle, result)
+    assert isinstance(puzzle, Coins)
+    heads, move = puzzle.heads.copy(), move_of(result)
+    is_small = max(heads.shape) <= 32
+    found = _board(heads, move.get("flip"), puzzle.key or move.get("key"), color) if is_small else []
+    if not move:
+        return found
+    if "flip" in move:
+        heads[move["flip"]] ^= True
+        found.append(
+            f"The first prisoner sees the key ( ) at {position(puzzle.key or ())} and turns the coin [ ] at {position(move['flip'])}."
+        )
+    counts = [int((region & heads).sum()) for region in regions(heads)]
+    digits = "".join(str(count % 2) for count in counts) or "0"
+    found.append("The second prisoner counts the heads in each region; an odd count is a 1:")
+    if is_small:
+        panels = [
+            [
+                *(" ".join("·TH"[cell] for cell in row) for row in (region * (1 + heads)).tolist()),
+                f"{count} → {count % 2}",
+            ]
+            for region, count in zip(regions(heads), counts, strict=True)
+        ]
+        width = max(2 * heads.shape[1] + 3, 10)
+        step = max(1, 116 // width)
+        for first in range(0, len(panels), step):
+            found += (
+                " " + "".join(part.ljust(width) for part in parts).rstrip()
+                for parts in zip_longest(*panels[first : first + step], fillvalue="")
+            )
+    return [
+        *found,
+        f"Binary {digits} is square {int(digits, 2)}, so the key is at {position(divmod(int(digits, 2), heads.shape[1]))}.",
+    ]
+
+
+def _board(heads: Array, flip: Position | None, key: Position | None, color: bool) -> list[str]:
+    def cell(at: Position) -> str:
+        left, right = "[]" if at == flip else "()" if at == key else "  "
+        return (
+            styled(left, "mark", color)
+            + styled("TH"[int(heads[at])], "lit" if heads[at] else "faint", color)
+            + styled(right, "mark", color)
+        )
+
+    return ["".join(cell((r, c)) for c in range(heads.shape[1])).rstrip() for r in range(len(heads))]
+
+
+def _strategy(puzzle: CoinStrategy, result: Result) -> list[str]:
+    colors = result.solution.colors if result.solution else (result.hint or {}).get("colors")
+    if not colors:
+        return []
+    if puzzle.coins > 5:
+        return [f"Each of the {len(colors):,} boards has its message; --json lists them."]
+    boards = [
+        "".join("TH"[corner >> coin & 1] for coin in range(puzzle.coins)) for corner in range(len(colors))
+    ]
+    return [
+        line
+        for message in range(puzzle.messages)
+        for line in wrapped(
+            f"message {message}:",
+            (board for board, own in zip(boards, colors, strict=True) if own == message),
+        )
+    ]

@@ -1,0 +1,1 @@
+"""What is built on solving: checking, analyzing, generating, exporting and comparing."""

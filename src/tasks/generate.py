@@ -1,0 +1,228 @@
+"""Makes solvable puzzles. The same seed gives the same puzzle on any machine, since no choice rests on a solver's."""
+
+from __future__ import annotations
+
+from itertools import product
+from math import prod
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+
+from .. import caps
+from .._kernels import Stop
+from ..engine.job import Job
+from ..engine.settings import Settings
+from ..errors import InputError, unknown
+from ..formats.tatham import Dice, random_shapes
+from ..model import Array
+from ..puzzles import Puzzle
+from ..puzzles.base import Position
+from ..puzzles.coins import Coins
+from ..puzzles.flip import Flip
+from ..puzzles.flip_rules import play
+from ..puzzles.tiling import Tiling
+from .analysis import analyze
+from .boards import before, picture_of, with_lights
+
+_MOST_CELLS, _MOST_STEPS, _MOST_CUTS, _MOST_UNIQUE_CELLS = 1 << 20, 3000, 400, 150
+_OWN_OPTIONS = {"flip": {"presses"}, "tiling": {"unique", "piece_size"}, "coins": set()}
+
+
+def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzle:
+    """`options` holds fields of the kind, and `presses`, `unique` or `piece_size`."""
+    kind = kind.lower()
+    if kind not in _OWN_OPTIONS:
+        raise InputError(unknown("kind to generate", kind, _OWN_OPTIONS))
+    fields = {name: value for name, value in options.items() if value is not None and value is not False}
+    own = {name: fields.pop(name) for name in _OWN_OPTIONS[kind] if name in fields}
+    for name in set(own) - {"unique"}:
+        if type(own[name]) is not int or own[name] < (name == "piece_size"):
+            raise InputError(
+                f"give a whole number from {int(name == 'piece_size')} up", name.replace("_", " ")
+            )
+    for name in set(fields) & {"presses", "unique", "piece_size"}:
+        raise InputError(f"this does not apply to {kind}", name.replace("_", " "))
+    return {"flip": _flip, "tiling": _tiling, "coins": _coins}[kind](fields, Dice(str(seed)), stop, **own)  # type: ignore[operator,no-any-return]
+
+
+def _numbers(dice: Dice, limit: int, shape: tuple[int, ...]) -> Array:
+    caps.enforce(prod(shape), _MOST_CELLS, "cells to generate")
+    return np.array([dice.below(limit) for _ in range(prod(shape))], np.int64).reshape(shape)
+
+
+def _flip(fields: dict[str, Any], dice: Dice, stop: Stop, presses: int | None = None) -> Flip:
+    rule = str(fields.get("rule")).lower()
+    if not {"board", "lights"} & set(fields) and rule != "merlin":
+        fields.setdefault("size", (5, 5))
+    if rule == "random":
+        del fields["rule"]
+        fields["buttons"] = random_shapes(*Flip(**fields).game.lights.shape, dice)  # type: ignore[call-arg]
+    base = Flip(**fields)
+    game = base.game
+    is_open = np.ones(game.button_shape, bool) if game.locked is None else ~game.locked
+    if not game.states:
+        return _counters(base, dice, is_open, presses)
+    if presses is None:
+        lights = before(base, _numbers(dice, game.states, game.button_shape) * is_open)
+        if game.free is not None:
+            lights = np.where(game.free, _numbers(dice, game.states, lights.shape), lights)
+        return with_lights(
+            base, (lights + (dice.below(game.states) if game.goal is None else 0)) % game.states
+        )
+    lights = _needing(base, presses, np.flatnonzero(is_open).tolist(), dice, stop)
+    return with_lights(
+        base,
+        lights,
+        **({"expect": {"status": "optimal", "objective": presses}} if base.costs is None else {}),
+    )
+
+
+def _counters(base: Flip, dice: Dice, is_open: Array, presses: int | None) -> Flip:
+    if presses is not None:
+        raise InputError("this needs finitely many states", "presses")
+    goal = play(base.game, _numbers(dice, 10, is_open.shape) * is_open)
+    return base.model_copy(update={"goal": picture_of(base.game, goal)})
+
+
+def _needing(base: Flip, wanted: int, buttons: list[int], dice: Dice, stop: Stop) -> Array:
+    """Starts from that many presses, and walks on to boards that need no fewer, until one needs them all."""
+    states = base.game.states
+    most = len(buttons) * (states - 1)
+    if wanted > most:
+        raise InputError(f"no board needs {wanted} presses, as the buttons allow only {most}", "presses")
+    caps.enforce(wanted, _MOST_CELLS, "presses")
+    presses, left = np.zeros(base.game.button_shape, np.int64), list(buttons)
+    for _ in range(wanted):
+        place = dice.below(len(left))
+        presses.flat[left[place]] += 1
+        if presses.flat[left[place]] == states - 1:
+            left[place] = left[-1]
+            left.pop()
+
+    def needs(trial: Array) -> int:
+        result = Job(with_lights(base, before(base, trial), costs=None), Settings(), stop).solve()
+        stop.check()
+        if result.status != "optimal" or result.objective is None:
+            raise InputError("the fewest presses of such a board cannot be proved", "presses")
+        return result.objective
+
+    needed = needs(presses)
+    for step in range(_MOST_STEPS):
+        if needed == wanted:
+            return before(base, presses)
+        if step == 50:
+            try:
+                worst = analyze(base, worst_case=True, stop=stop, patterns=False).worst_case or 0
+            except InputError:
+                worst = most
+            if wanted > worst:
+                raise InputError(f"no board needs {wanted} presses; the worst case is {worst}", "presses")
+        trial, button = presses.copy(), buttons[dice.below(len(buttons))]
+        trial.flat[button] = (trial.flat[button] + 1 + dice.below(states - 1)) % states
+        if (now := needs(trial)) <= wanted and (now >= needed or not dice.below(12)):
+            presses, needed = trial, now
+    raise InputError(
+        f"no board that needs {wanted} presses turned up in {_MOST_STEPS} tries; ask for fewer", "presses"
+    )
+
+
+def _coins(fields: dict[str, Any], dice: Dice, stop: Stop) -> Coins:
+    height, width = Flip(size=fields.pop("size", (8, 8))).game.lights.shape
+    if height * width & (height * width - 1):
+        raise InputError(
+            f"{height * width} coins have no strategy; their number must be a power of two", "size"
+        )
+    board = "".join(
+        " ".join("TH"[coin] for coin in row) + "\n" for row in _numbers(dice, 2, (height, width)).tolist()
+    )
+    return Coins(**fields, board=board, key=divmod(dice.below(height * width), width))
+
+
+def _tiling(
+    fields: dict[str, Any], dice: Dice, stop: Stop, unique: bool = False, piece_size: int | None = None
+) -> Tiling:
+    if "board" not in fields:
+        fields.setdefault("size", (6, 6))
+    if fields.get("checkered"):
+        fields.setdefault("orient", "rotate")
+    layout = Tiling(**fields | {"pieces": "monominoes"}).layout
+    cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
+    caps.enforce(len(cells), _MOST_UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
+    for attempt in range(_MOST_CUTS):
+        size = piece_size or min(5 + attempt // 20, max(1, len(cells) // 2))
+        shapes = [_drawn(region, layout.colors, layout.color_names) for region in _cut(cells, size, dice)]
+        shapes.sort(key=lambda _: dice.below(1 << 30))
+        names = ascii_uppercase if len(shapes) <= len(ascii_uppercase) else range(1, len(shapes) + 1)
+        tiling = Tiling(
+            **fields
+            | {
+                "pieces": [
+                    {"name": str(name), "shape": shape} for name, shape in zip(names, shapes, strict=False)
+                ]
+            }
+        )
+        if not unique:
+            return tiling
+        if _is_unique(tiling, stop):
+            return tiling.model_copy(update={"expect": {"status": "feasible", "distinct": 1}})
+    raise InputError(
+        f"none of {_MOST_CUTS} cuts has just one solution; try larger pieces with --piece-size", "unique"
+    )
+
+
+def _cut(cells: list[Position], size: int, dice: Dice) -> list[list[Position]]:
+    """Grows each piece from the first cell left. One that is cut off small joins a neighbor."""
+    owner: dict[Position, list[Position] | None] = dict.fromkeys(cells)
+    regions = []
+
+    def around(region: list[Position]) -> list[Position]:
+        steps = product(region, range(len(cells[0])), (-1, 1))
+        return [
+            near
+            for cell, axis, step in steps
+            if (near := (*cell[:axis], cell[axis] + step, *cell[axis + 1 :])) in owner
+        ]
+
+    for cell in cells:
+        if owner[cell] is not None:
+            continue
+        region = owner[cell] = [cell]
+        while len(region) < size and (free := [near for near in around(region) if owner[near] is None]):
+            region.append(free[dice.below(len(free))])
+            owner[region[-1]] = region
+        others = [
+            other for near in around(region) if (other := owner[near]) is not None and other is not region
+        ]
+        if 2 * len(region) <= size and others:
+            host = min(others, key=len)
+            host += region
+            owner |= dict.fromkeys(region, host)
+        else:
+            regions.append(region)
+    return regions
+
+
+def _drawn(region: list[Position], colors: Array, names: tuple[str, ...]) -> Any:
+    cells = np.array(region)
+    box = np.full(np.ptp(cells, axis=0) + 1, ".")
+    box[tuple((cells - cells.min(axis=0)).T)] = [names[colors[cell]] or "#" for cell in region]
+    if box.ndim == 2:
+        return ["".join(row) for row in box.tolist()]
+    return box.tolist() if box.shape[2] == 1 else [["".join(row) for row in layer] for layer in box.tolist()]
+
+
+def _is_unique(tiling: Tiling, stop: Stop) -> bool:
+    """Listing gives up as soon as there are more solutions than a board has symmetries."""
+    enough, most = Stop(parent=stop), 8 if tiling.layout.cells.ndim == 2 else 48
+    seen = 0
+
+    def visit(_: Any) -> None:
+        nonlocal seen
+        if (seen := seen + 1) > most:
+            enough.set()
+
+    Job(tiling, Settings(), enough).list_all(visit)
+    is_unique = seen <= most and Job(tiling, Settings(), stop).count(distinct=True).distinct == 1
+    stop.check()
+    return is_unique

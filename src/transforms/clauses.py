@@ -1,0 +1,163 @@
+"""A formula in conjunctive normal form, and the ways to say parities, counts and sums in it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from itertools import combinations, product, zip_longest
+
+from .. import caps
+from ..errors import InputError, Unsupported, unknown
+
+Term = tuple[int, int]  # a literal, and its positive weight
+
+_CARDINALITY = {"totalizer": 6, "sequential": 1, "network": 3, "modulo": 8}  # PySAT's numbers for them
+_CHOICES = {
+    "amo": ("pairwise", "sequential", "product"),
+    "card": tuple(_CARDINALITY),
+    "cut": ("3", "4", "5", "6", "7", "8"),
+    "symmetry": ("on", "off"),
+}
+
+
+@dataclass(frozen=True)
+class Style:
+    """Which encodings to use. The defaults won `python -m benchmarks encodings`."""
+
+    cut: str = "4"  # the most literals in one piece of a long XOR
+    amo: str = "product"  # at most one
+    card: str = "totalizer"  # at most, or at least, several
+    symmetry: str = "on"
+
+    @classmethod
+    def parse(cls, settings: Iterable[str]) -> Style:
+        chosen = {}
+        for setting in settings:
+            name, _, value = setting.partition("=")
+            if name not in _CHOICES:
+                raise InputError(unknown("encoding setting", name, [each.name for each in fields(cls)]))
+            if value not in _CHOICES[name]:
+                raise InputError(f"{name} is one of {', '.join(_CHOICES[name])}, not {value!r}")
+            chosen[name] = value
+        return cls(**chosen)
+
+
+@dataclass
+class Formula:
+    """Variables count from 1. With `keeps_xors`, parities stay in `xors` and are not cut into clauses."""
+
+    style: Style = Style()
+    keeps_xors: bool = False
+    variables: int = 0
+    clauses: list[list[int]] = field(default_factory=list)
+    xors: list[tuple[list[int], bool]] = field(default_factory=list)
+    _false: int = 0
+
+    def new(self) -> int:
+        self.variables += 1
+        return self.variables
+
+    def false(self) -> int:
+        if not self._false:
+            self._false = self.new()
+            self.clauses.append([-self._false])
+        return self._false
+
+    def expect(self, clauses: int) -> None:
+        if len(self.clauses) + clauses > caps.CLAUSES:
+            raise Unsupported(f"too large for a SAT solver: it needs more than {caps.CLAUSES:,} clauses")
+
+    def xor(self, variables: Sequence[int], odd: bool) -> None:
+        if self.keeps_xors and variables:
+            self.xors.append((list(variables), odd))
+            return
+        cut, waiting = int(self.style.cut), deque(variables)
+        self.expect(len(waiting) << cut - 2)
+        while len(waiting) > cut:
+            waiting.append(self.new())
+            self._short_xor([*(waiting.popleft() for _ in range(cut - 1)), waiting[-1]], False)
+        self._short_xor(list(waiting), odd)
+
+    def _short_xor(self, literals: list[int], odd: bool) -> None:
+        for signs in product((1, -1), repeat=len(literals)):
+            if signs.count(-1) % 2 != odd:
+                self.clauses.append([sign * literal for sign, literal in zip(signs, literals, strict=True)])
+
+    def at_most_one(self, literals: Sequence[int]) -> None:
+        if len(literals) <= 6 or self.style.amo == "pairwise":
+            self.expect(len(literals) ** 2 // 2)
+            self.clauses += ([-a, -b] for a, b in combinations(literals, 2))
+            return
+        self.expect(3 * len(literals))
+        if self.style.amo == "sequential":  # Sinz, 2005
+            earlier = literals[0]
+            for literal in literals[1:]:
+                so_far = self.new()
+                self.clauses += [-earlier, -literal], [-earlier, so_far], [-literal, so_far]
+                earlier = so_far
+        else:  # Chen, 2010: the literals stand in a square, with at most one row and one column in use
+            side = int(len(literals) ** 0.5) + 1
+            rows, columns = ([self.new() for _ in range(n)] for n in (-(-len(literals) // side), side))
+            for index, literal in enumerate(literals):
+                self.clauses += [-literal, rows[index // side]], [-literal, columns[index % side]]
+            self.at_most_one(rows)
+            self.at_most_one(columns)
+
+    def at_most(self, literals: Sequence[int], most: int) -> None:
+        if most >= len(literals):
+            return
+        if most <= 0:
+            self.clauses += [[]] if most < 0 else ([-literal] for literal in literals)
+        elif most == len(literals) - 1:
+            self.clauses.append([-literal for literal in literals])
+        elif most == 1:
+            self.at_most_one(literals)
+        elif len(literals) > 500 and most > 30:  # the encodings below grow with the product
+            self.number_at_most(self.add([(literal, 1) for literal in literals]), most)
+        else:
+            from pysat.card import CardEnc
+
+            self.expect(len(literals) * min(len(literals), 500))
+            encoded = CardEnc.atmost(
+                list(literals), most, self.variables, encoding=_CARDINALITY[self.style.card]
+            )
+            self.variables = max(self.variables, encoded.nv)
+            self.clauses += encoded.clauses
+
+    def add(self, terms: Iterable[Term], constant: int = 0) -> list[int]:
+        """The bits of a weighted sum, the lowest first, from a network of adders (Warners, 1998)."""
+        columns: list[deque[int]] = []
+        for literal, weight in [*terms, *([(-self.false(), constant)] if constant else [])]:
+            columns += (deque() for _ in range(weight.bit_length() - len(columns)))
+            for place in range(weight.bit_length()):
+                if weight >> place & 1:
+                    columns[place].append(literal)
+        self.expect(14 * sum(map(len, columns)))
+        for place, column in enumerate(columns):
+            while len(column) > 1:
+                inputs = [column.popleft() for _ in range(min(3, len(column)))]
+                total, carry = self.new(), self.new()
+                self._short_xor([*inputs, total], False)
+                self.clauses += ([-a, -b, carry] for a, b in combinations(inputs, 2))
+                self.clauses += ([*some, -carry] for some in combinations(inputs, len(inputs) - 1))
+                column.append(total)
+                if place + 1 == len(columns):
+                    columns.append(deque())
+                columns[place + 1].append(carry)
+        return [column[0] if column else self.false() for column in columns]
+
+    def number_at_most(self, bits: Sequence[int], most: int) -> None:
+        if most < 0:
+            self.clauses.append([])
+        elif not most >> len(bits):
+            ones: list[int] = []
+            for place in reversed(range(len(bits))):
+                if most >> place & 1:
+                    ones.append(-bits[place])
+                else:
+                    self.clauses.append([*ones, -bits[place]])
+
+    def numbers_equal(self, left: Sequence[int], right: Sequence[int]) -> None:
+        for a, b in zip_longest(left, right, fillvalue=self.false()):
+            self.clauses += [-a, b], [a, -b]

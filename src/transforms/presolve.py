@@ -1,0 +1,151 @@
+"""Gaussian presolve: rewrites equations over a basis of their solutions, for solvers that cannot eliminate."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .. import algebra
+from .._kernels import Stop, reduce
+from ..algebra import bits, integer
+from ..algebra.modular import orders_of
+from ..model import Array, Equations, Hints, Model, Rows
+
+
+@dataclass(frozen=True)
+class Presolved:
+    """Each solution of `model` stands for `multiplier` of the original's, one of which `lift` gives."""
+
+    model: Model
+    lift: Callable[[Array], Array] = lambda values: values
+    multiplier: int = 1
+
+
+def presolve(model: Model, keep_all: bool, stop: Stop) -> Presolved | None:
+    """None if there is no solution. Unless `keep_all`, one solution may stand for all of them."""
+    equations = model.equations
+    if equations is None or model.cover is not None:
+        return Presolved(model)
+    if not equations.modulus:
+        return _integer(model, equations, stop)
+    if (model.upper != equations.modulus - 1).any():
+        return Presolved(model)
+    system = algebra.system_of(equations, stop)
+    start = system.solve(equations.sides, stop)
+    if start is None:
+        return None
+    if not keep_all or system.kernel_size == 1:
+        costs = None if model.costs is None else np.zeros(0, np.int64)
+        empty = Model(np.zeros(0, np.int64), costs=costs, offset=model.objective(start))
+        return Presolved(empty, lambda _: start, system.kernel_size)
+    if isinstance(system, algebra.ParitySystem):
+        return _parity(model, start, system.null_columns(stop), system.nullity, stop)
+    return _modular(model, start, *system.kernel(stop), equations.modulus)
+
+
+def _parity(model: Model, start: Array, columns: Array, nullity: int, stop: Stop) -> Presolved:
+    """A variable for each basis vector, and one for each other column of the basis that the cost depends on."""
+    costs = np.zeros(model.variables, np.int64) if model.costs is None else model.costs
+    table = np.concatenate([bits.pack(np.eye(nullity, dtype=np.uint8)), columns])
+    firsts, classes = bits.distinct_rows(table)
+    turning = np.zeros(len(firsts), np.int64)
+    np.add.at(turning, classes[nullity:], np.where(start, -costs, costs))
+    kept = (firsts < nullity) | ((turning != 0) & table[firsts].any(axis=1))
+    stop.check()
+    sums = bits.unpack(table[firsts[kept][nullity:]], nullity)
+    rows = _defining(sums, 1)
+    reduced = Model(
+        np.ones(rows.width, np.int64),
+        Equations(replace(rows, values=None), np.zeros(rows.height, np.uint8), 2),
+        costs=None if model.costs is None else turning[kept],
+        offset=model.objective(start),
+        hints=Hints(deciding=nullity),
+    )
+    return Presolved(
+        reduced, lambda values: start ^ bits.dots(columns, bits.to_int(bits.pack(values[:nullity])))
+    )
+
+
+def _defining(sums: Array, coefficient: int) -> Rows:
+    """Each row of `sums` over the first variables, with this coefficient on a new variable of its own."""
+    height, free = sums.shape
+    rows, columns = sums.nonzero()
+    own = np.arange(height)
+    values = np.concatenate([sums[rows, columns].astype(np.int64), np.full(height, coefficient)])
+    return Rows.of_entries(
+        np.concatenate([rows, own]), np.concatenate([columns, free + own]), (height, free + height), values
+    )
+
+
+def _modular(model: Model, start: Array, basis: Array, pivots: Array, modulus: int) -> Presolved:
+    """A variable for each generator of the kernel, and one for each way that a costly variable follows them."""
+    rank = len(basis)
+    start = reduce(start, basis, pivots, modulus).view(np.int64)
+    costs = np.zeros(model.variables, np.int64) if model.costs is None else model.costs
+    moves = basis.any(axis=0)
+    table = np.concatenate(
+        [np.eye(rank, rank + 1, dtype=np.int64), np.column_stack([basis.T.view(np.int64), start])]
+    )
+    firsts, classes = bits.distinct_rows(table)
+    merged = np.zeros(len(firsts), np.int64)
+    np.add.at(merged, classes[rank:], costs * moves)
+    kept = (firsts < rank) | (merged != 0)
+    followers = table[firsts[kept][rank:]]
+    upper = [order - 1 for order in orders_of(basis, pivots, modulus)] + [modulus - 1] * len(followers)
+    reduced = Model(
+        np.array(upper, np.int64),
+        Equations(_defining(followers[:, :rank], modulus - 1), -followers[:, rank] % modulus, modulus),
+        costs=None if model.costs is None else merged[kept],
+        offset=model.objective(start * ~moves),
+        hints=Hints(deciding=rank),
+    )
+
+    def lift(values: Array) -> Array:
+        word: Array = (values[:rank].astype(object) @ basis.astype(object) + start.astype(object)) % modulus
+        return word.astype(np.int64)
+
+    return Presolved(reduced, lift)
+
+
+def _integer(model: Model, equations: Equations, stop: Stop) -> Presolved | None:
+    """The rows solved for as many variables as can be, without the variables that this fixes."""
+    echelon = integer.eliminate(equations.matrix.rows(), equations.sides, model.upper, stop)
+    if echelon is None:
+        return None
+    fixed = np.zeros(model.variables, np.int64)
+    rows = {}
+    for column, row in echelon.rows.items():
+        if len(row) > 2:
+            rows[column] = row
+            continue
+        value, remainder = divmod(row[integer.SIDE], row[column])
+        if remainder or not 0 <= value <= model.upper[column]:
+            return None
+        fixed[column] = value
+    if any(
+        abs(value) >> 31 for row in rows.values() for key, value in row.items() if key != integer.SIDE
+    ) or any(abs(row[integer.SIDE]) >> 60 for row in rows.values()):
+        return Presolved(model)
+
+    kept = [*echelon.free, *rows]
+    index = {column: number for number, column in enumerate(kept)}
+    sides = np.array([row.pop(integer.SIDE) for row in rows.values()], np.int64)
+    values = np.array([value for row in rows.values() for value in row.values()], np.int64)
+    reduced = Model(
+        model.upper[kept],
+        Equations(
+            Rows.of_lists([[index[key] for key in row] for row in rows.values()], len(kept), values), sides, 0
+        ),
+        costs=None if model.costs is None else model.costs[kept],
+        offset=model.objective(fixed),
+        hints=Hints(deciding=len(echelon.free)),
+    )
+
+    def lift(values: Array) -> Array:
+        whole = fixed.copy()
+        whole[kept] = values
+        return whole
+
+    return Presolved(reduced, lift)
