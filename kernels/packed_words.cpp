@@ -22,11 +22,9 @@ template <int Bytes>
 XOMINO_INLINE int64_t distance(const uint64_t* a, const uint64_t* b, const uint64_t* shifts, size_t words) {
     uint64_t total = 0;
     if constexpr (Bytes == 64) {
-        uint64_t lanes[8] = {};
-        for (size_t w = 0; w < words; w += 8)
-#pragma GCC unroll 1
-            for (int i = 0; i < 8; ++i) lanes[i] += uint64_t(__builtin_popcountll(a[w + i] ^ b[w + i])) << shifts[w + i];
-#pragma GCC unroll 1
+        using V = Vector<uint64_t, 64>;
+        V lanes = {};
+        for (size_t w = 0; w < words; w += 8) lanes += count_bits(load<V>(a + w) ^ load<V>(b + w)) << load<V>(shifts + w);
         for (int i = 0; i < 8; ++i) total += lanes[i];
     } else {
         for (size_t w = 0; w < words; ++w) total += uint64_t(__builtin_popcountll(a[w] ^ b[w])) << shifts[w];
@@ -98,29 +96,66 @@ std::optional<Light> lightest_sum(const uint64_t* start, Words rows, const uint6
     return best;
 }
 
+// A block of seconds is laid out word by word, so that each lane of a vector weighs another pair.
 std::optional<Pair> best_pair(const Pairing& pairing, int64_t best, Poller& poller) {
+    constexpr int64_t kLanes = 32, kBlock = 4 * kLanes;
     std::optional<Pair> found;
     const Pairing p = pairing;
-    const int64_t block = std::max<size_t>(16, 4096 / std::max<size_t>(p.third_words, 8));  // seconds that stay in L1
+    std::vector<uint32_t> used;  // the third group's words, without the padding
+    for (size_t w = 0; w < p.third_words; ++w) {
+        uint64_t seen = 0;
+        for (const Words& list : {p.firsts, p.seconds})
+            for (size_t i = 0; i < list.count && !seen; ++i) seen = list[i][w];
+        if (seen) used.push_back(w);
+    }
+    std::vector<Line> storage((used.size() + 1) * kBlock / 8);
+    uint64_t* const block = storage.data()->word;  // for each run of lanes: a start, and then the words
+
     dispatch([&](auto width) XOMINO_KERNEL {
-        for (int64_t left = 0; left < int64_t(p.seconds.count); left += block) {
-            const int64_t right = std::min<int64_t>(left + block, p.seconds.count);
+        using V = Vector<uint64_t, width()>;
+        constexpr int kWords = width() / 8, kVectors = kLanes / kWords;
+        const size_t words = used.size();
+        for (int64_t left = 0; left < int64_t(p.seconds.count); left += kBlock) {
+            const int64_t right = std::min<int64_t>(left + kBlock, p.seconds.count);
+            for (int64_t b = left; b < right; ++b) {
+                uint64_t* const lane = block + (b - left) / kLanes * (words + 1) * kLanes + b % kLanes;
+                lane[0] = -(p.groups - 2) * p.second_scores[b];
+                for (size_t i = 0; i < words; ++i) lane[(i + 1) * kLanes] = p.seconds[b][used[i]];
+            }
             for (size_t a = 0; a < p.firsts.count; ++a) {
                 const uint64_t* const first = p.firsts[a];
                 const int64_t top = p.first_scores[a], end = std::min(right, p.spans[2 * a + 1]);
-                const int64_t begin = std::max(left, p.spans[2 * a]);
-                int64_t b = begin;
-                for (; b < end; ++b) {
-                    const int64_t next = p.second_scores[b];
-                    if (top + (p.groups - 1) * next <= best) break;
-                    if (next > top) continue;
-                    const int64_t third = p.third_reach - 2 * distance<width()>(first, p.seconds[b], p.shifts, p.third_words);
-                    if (__builtin_expect(top + third + (p.groups - 2) * next <= best, 1)) continue;
-                    const int64_t score = top + next + p.reach - 2 * distance<width()>(first, p.seconds[b], p.shifts, p.firsts.length);
-                    if (score > best) found = Pair{best = score, a, b};
+                for (int64_t begin = std::max(left, p.spans[2 * a]), next; begin < end; begin = next) {
+                    next = std::min(end, (begin / kLanes + 1) * kLanes);
+                    if (top + (p.groups - 1) * p.second_scores[begin] <= best) break;
+                    if (p.second_scores[next - 1] > top) continue;
+                    const V* run = reinterpret_cast<const V*>(block + (begin - left) / kLanes * (words + 1) * kLanes);
+                    const V* const starts = run;
+                    V weights[kVectors] = {};
+                    for (size_t i = 0; i < words; ++i) {
+                        const uint64_t word = first[used[i]], shift = p.shifts[used[i]];
+                        run += kVectors;
+                        if (!shift)
+#pragma GCC unroll 16
+                            for (int v = 0; v < kVectors; ++v) weights[v] += count_bits(run[v] ^ word);
+                        else
+#pragma GCC unroll 16
+                            for (int v = 0; v < kVectors; ++v) weights[v] += count_bits(run[v] ^ word) << shift;
+                    }
+                    // The third group must make up what the others cannot, as none of them beats the second.
+                    V slack[kVectors], any = {};
+#pragma GCC unroll 16
+                    for (int v = 0; v < kVectors; ++v) any |= slack[v] = 2 * weights[v] + starts[v] - uint64_t(top + p.third_reach - best);
+                    poller.spend(words * 8);
+                    if (__builtin_expect(!any_bit(any >> 63), 1)) continue;
+                    for (int64_t b = begin; b < next; ++b) {
+                        if (!(slack[b % kLanes / kWords][b % kWords] >> 63)) continue;
+                        const int64_t rest = p.reach - 2 * distance<width()>(first, p.seconds[b], p.shifts, p.firsts.length);
+                        if (top + p.second_scores[b] + rest > best) found = Pair{best = top + p.second_scores[b] + rest, a, b};
+                    }
                 }
-                poller.spend(4 + (b - begin) * 16);
             }
+            poller.spend(p.firsts.count * 4);
         }
     });
     return found;

@@ -41,6 +41,27 @@ XOMINO_INLINE bool any_bit(const V& vector) {
     return seen != 0;
 }
 
+template <class V>
+XOMINO_INLINE V load(const void* unaligned) {
+    V vector;
+    __builtin_memcpy(&vector, unaligned, sizeof vector);
+    return vector;
+}
+
+// Of each 64-bit lane. The loop is kept whole, for the compiler to turn it into one instruction.
+template <class V>
+XOMINO_INLINE V count_bits(V vector) {
+    uint64_t lanes[sizeof(V) / 8];
+    __builtin_memcpy(lanes, &vector, sizeof vector);
+    if constexpr (sizeof(V) == 64) {
+#pragma GCC unroll 1
+        for (uint64_t& lane : lanes) lane = __builtin_popcountll(lane);
+    } else {
+        for (uint64_t& lane : lanes) lane = __builtin_popcountll(lane);
+    }
+    return load<V>(lanes);
+}
+
 template <int Bytes>
 using Width = std::integral_constant<int, Bytes>;
 

@@ -66,7 +66,7 @@ XOMINO_INLINE void vector_scan(const std::vector<Term>& terms, int bits, int64_t
     using V = Vector<Lane, Bytes>;
     constexpr int kLanes = Bytes / sizeof(Lane), kLaneBits = __builtin_ctz(kLanes);
     // Filling the tables costs a step for each term, so more terms are worth larger tables.
-    const int table_bits = std::min(bits - kLaneBits - kGroupBits, terms.size() > 1000 ? 9 : 6);
+    const int table_bits = std::min(bits - kLaneBits - kGroupBits, terms.size() > 200 ? 9 : 6);
     const int inner_bits = kLaneBits + table_bits + kGroupBits, outer_bits = bits - inner_bits;
     const size_t size = size_t{1} << table_bits, pitch = size + 64 / Bytes;  // padded against cache conflicts
     const size_t count = terms.size();

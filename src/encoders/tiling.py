@@ -81,12 +81,8 @@ class TilingEncoding(Encoding):
             least_empty = area - sum(members.most * members.size for members in classes)
             ranges.append((min(max(0, least_empty), most_empty), most_empty))
             blocks.append(np.flatnonzero(layout.optional[tuple(placer.positions.T)])[:, None])
-        elif (
-            len(classes) == 1
-            and classes[0].least * classes[0].size <= area <= classes[0].most * classes[0].size
-        ):
-            if classes[0].most > 1:  # the area alone settles the count
-                ranges[-1] = 0, max(classes[0].most, len(blocks[0]))
+        elif len(classes) == 1 and classes[0].most > 1 and area == classes[0].most * classes[0].size:
+            ranges[-1] = 0, max(classes[0].most, len(blocks[0]))  # the area alone settles the count
 
         counts = [len(block) for block in blocks]
         self._block_of = np.repeat(np.arange(len(blocks)), counts)

@@ -101,9 +101,9 @@ def read_grid(picture: Any, legend: Legend, place: str) -> Array:
 def read_list(values: Any, legend: Legend, place: str) -> Array:
     """One value for each light or button that is on no grid."""
     if isinstance(values, list | tuple) and not any(isinstance(value, list | tuple) for value in values):
-        if values and all(type(value) is int and 0 <= value < legend.limit for value in values):
-            if not legend.own_symbols or not all(str(value) in legend.meanings for value in values):
-                return np.array(values, legend.dtype)
+        are_states = values and all(type(value) is int and 0 <= value < legend.limit for value in values)
+        if are_states and not (legend.own_symbols and all(str(value) in legend.meanings for value in values)):
+            return np.array(values, legend.dtype)
         values = [values]
     grid = read_grid(values, legend, place)
     if 1 not in grid.shape:

@@ -28,7 +28,7 @@ class Plan:
     task: str = "solve"
     presolve: tuple[bool, ...] = (True,)
     repeat: int = 1
-    settings: Settings = Settings()
+    settings: Settings = field(default_factory=Settings)
 
     def checked(self) -> Plan:
         """With the defaults filled in. Whatever is wrong with it is raised here, before any solving."""

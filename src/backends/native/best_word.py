@@ -39,7 +39,7 @@ def find(leader: Leader, limits: Limits, emit: Emit) -> None:
         emit(Note("method", "scan"))
         scan(leader, limits, emit)
         return
-    groups = groups_of(code, stop)
+    groups = groups_of(code, limits)
     by_scan, by_trellis = seconds_to_scan(code.rank, len(code.weights)), trellis.seconds_for(code, stop)
     by_groups = (
         0.03 + 4 * sum(seconds_to_scan(own.rank, len(terms)) for terms, own in groups) if groups else by_scan

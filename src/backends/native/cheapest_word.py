@@ -124,7 +124,7 @@ class CheapestWord:
             if spent + each.tried * each.growth * self._seconds_a_walk > allowance:
                 return False
             needed = each.budget + self._cost - bound
-            each.budget = min(needed, each.budget + 1 + each.budget // len(coset.basis))
+            each.budget = min(needed, each.budget + 1 + max(each.budget, 0) // len(coset.basis))
             inverse = np.argsort(each.order)
             tried = _kernels.walk_coset(
                 each.coset,

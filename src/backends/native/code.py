@@ -36,6 +36,16 @@ def systematic(columns: Array, order: Array, stop: Stop) -> tuple[Array, Array]:
     return result, order[pivots]
 
 
+def restricted(permutations: Array | None, kept: Array) -> Array | None:
+    """Those that map the kept indices to themselves, renumbered."""
+    if permutations is None:
+        return None
+    number = np.full(permutations.shape[1], -1)
+    number[kept] = np.arange(len(kept))
+    images = number[permutations[:, kept]]
+    return images[(images >= 0).all(axis=1)]  # type: ignore[no-any-return]
+
+
 @dataclass(frozen=True, eq=False)
 class Code:
     """Word z has, at each term, the parity of z against its column. At the pivots it spells z."""
@@ -44,10 +54,7 @@ class Code:
     pivots: Array
     weights: Array
     groups: Array | None
-
-    @classmethod
-    def of(cls, columns: Array, weights: Array, groups: Array | None, stop: Stop) -> Code:
-        return cls(*systematic(columns, np.arange(len(columns)), stop), weights, groups)
+    mirrors: Array | None = None  # permutations of the terms that may be symmetries, a group of them
 
     @property
     def rank(self) -> int:
@@ -60,15 +67,13 @@ class Code:
 
     def led_by(self, terms: Array, stop: Stop) -> Code:
         """The same code, with its pivots taken from these terms first."""
-        return Code(*systematic(self.columns, terms, stop), self.weights, self.groups)
+        return Code(*systematic(self.columns, terms, stop), self.weights, self.groups, self.mirrors)
 
     def only(self, terms: Array, stop: Stop) -> Code:
-        return Code.of(
-            self.columns[terms],
-            self.weights[terms],
-            None if self.groups is None else self.groups[terms],
-            stop,
-        )
+        """The code on these terms alone, with the earliest independent ones as its pivots."""
+        groups = None if self.groups is None else self.groups[terms]
+        columns, pivots = systematic(self.columns[terms], np.arange(len(terms)), stop)
+        return Code(columns, pivots, self.weights[terms], groups, restricted(self.mirrors, terms))
 
     def word(self, z: int) -> Array:
         return bits.dots(self.columns, z)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import neg
 from statistics import NormalDist
 
 import numpy as np
 
 from ... import _kernels
 from ..._kernels import Stop
+from ...algebra import bits
 from ...model import Array
 from ..protocol import Limits
 from .code import ORIGIN, Code
@@ -16,7 +19,7 @@ from .threads import spread
 
 SECONDS_A_WORD = 6e-11  # of a scan
 _SECONDS_A_TERM = 8e-9  # to set a scan up
-_LONGEST = 1 << 22
+_LONGEST = 1 << 25
 _SCANNED_AT_ONCE = 28
 
 
@@ -47,6 +50,20 @@ def in_basis(zs: Array, source: Code, terms: Array) -> Array:
     return _kernels.combine(zs, _kernels.transpose(source.columns[terms], source.rank))[:, 0]
 
 
+def symmetries_of(code: Code) -> list[tuple[Array, np.uint64]]:
+    """The mirrors that truly map words to words of the same score, each with the z that it makes of z = 0."""
+    columns, is_against, found = code.columns[:, 0], code.weights < 0, []
+    for mirror in () if code.mirrors is None else code.mirrors:
+        origin = is_against[mirror] ^ is_against
+        if (
+            (np.abs(code.weights[mirror]) == np.abs(code.weights)).all()
+            and (code.word(turn := code.z_of(origin)) == origin).all()
+            and (_kernels.combine(columns, code.columns[mirror[code.pivots]])[:, 0] == columns[mirror]).all()
+        ):
+            found.append((mirror, np.uint64(turn)))
+    return found
+
+
 class WordList:
     """All words of a code, of rank 64 at most, that score `floor` or more: the best first."""
 
@@ -58,19 +75,27 @@ class WordList:
         self._parts = [(terms, code.only(terms, limits.stop)) for terms in split_by_label(code, 2)]
 
     def reaching(self, threshold: int) -> int:
-        return int(np.searchsorted(-self.scores, -threshold, "right"))
+        return bisect_right(self.scores, -threshold, key=neg)
+
+    def seconds_to_deepen(self, threshold: int) -> float:
+        """About what it would take to make the list three times as long as it is at this threshold."""
+        if 3 * self.reaching(threshold) < len(self.scores):
+            return 0.0
+        return min(self._seconds_spent, seconds_to_scan(self.code.rank, len(self.code.weights)))
 
     def extend_to(self, threshold: int) -> None:
         if threshold >= self.floor:
             return
         code = self.code
         plan, seconds = self._plan(threshold)
+        symmetries: list[tuple[Array, np.uint64]] = []
         self._seconds_spent += seconds
         if self._seconds_spent > seconds_to_scan(code.rank, len(code.weights)) / 2:
             # One full scan costs the same however long its list, so it goes deep enough for later calls too.
-            threshold = min(threshold, score_reached_by(code, min(2.0 ** (code.rank - 8), 1 << 17)))
-            inner = min(code.rank, _SCANNED_AT_ONCE)
-            plan = [(code, inner, np.arange(1 << code.rank - inner, dtype=np.uint64))]
+            words = min(2.0 ** (code.rank - 8), max(1 << 19, 2.0 ** (code.rank - 18)), _LONGEST / 4)
+            threshold = min(threshold, score_reached_by(code, words))
+            symmetries = symmetries_of(code)
+            plan = [self._full_plan(symmetries)]
         zs, scores, total = [self.zs[:0]], [self.scores[:0]], 0
 
         def scan(job: tuple[Code, int, Array], stop: Stop) -> tuple[Array, Array]:
@@ -85,7 +110,7 @@ class WordList:
                 columns, led.weights, free, fixed << np.uint64(free), threshold, _LONGEST, stop
             )
             total += len(found)
-            if total >= _LONGEST:
+            if total * max(1, len(symmetries)) >= _LONGEST:
                 raise TooManyWords
             if led is not code:
                 found = (found & np.uint64((1 << free) - 1)) << np.uint64(
@@ -103,9 +128,32 @@ class WordList:
         for found, its_scores in spread(scan, jobs, self._limits):
             zs.append(found)
             scores.append(its_scores)
+        if len(symmetries) > 1:
+            found = np.concatenate(zs)
+            zs = [in_basis(found, code, mirror[code.pivots]) ^ turn for mirror, turn in symmetries]
+            scores *= len(symmetries)
         unique, firsts = np.unique(np.concatenate(zs), return_index=True)
         order = np.argsort(-np.concatenate(scores)[firsts], kind="stable")
         self.zs, self.scores, self.floor = unique[order], np.concatenate(scores)[firsts][order], threshold
+
+    def _full_plan(self, symmetries: list[tuple[Array, np.uint64]]) -> tuple[Code, int, Array]:
+        """Fixes the bits at a few terms that the symmetries keep among themselves, in one way of each orbit."""
+        code, stop = self.code, self._limits.stop
+        outer = max(0, code.rank - _SCANNED_AT_ONCE)
+        if len(symmetries) < 2 or not outer:
+            return code, code.rank - outer, np.arange(1 << outer, dtype=np.uint64)
+        terms, fixed = np.zeros(0, np.int64), 0
+        for term in np.random.default_rng(self._limits.seed).permutation(len(code.weights)):
+            terms = np.union1d(terms, [mirror[term] for mirror, _ in symmetries])
+            if (fixed := code.only(terms, stop).rank) >= max(6, outer - 3):
+                break
+        led = code.led_by(terms, stop)
+        pivots, is_against = led.pivots[:fixed], code.weights < 0
+        ways = np.arange(1 << fixed, dtype=np.uint64)
+        for mirror, _ in symmetries:
+            turn = bits.pack(is_against[mirror[pivots]] ^ is_against[pivots])[0]
+            ways = ways[ways <= in_basis(ways, led, mirror[pivots]) ^ turn]
+        return led, code.rank - fixed, ways
 
     def _plan(self, threshold: int) -> tuple[list[tuple[Code, int, Array]], float]:
         """A word that reaches the threshold has a part that reaches its share. So fix each such part, and scan the rest."""

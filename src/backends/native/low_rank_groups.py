@@ -26,12 +26,16 @@ from .threads import spread
 _HIGHEST_RANK = 48  # of a group
 _MOST_LOOSE_BITS = 8  # that a pair of groups may leave undecided
 _PAIRED_AT_ONCE = 1 << 13
-_SECONDS_A_PAIR = 3e-9
+_SECONDS_A_PAIR = 1e-9
 
 
-def groups_of(code: Code, stop: Stop) -> list[tuple[Array, Code]] | None:
-    """Each group's terms and its own code, if their ranks are low enough to be of use."""
-    groups = [(terms, code.only(terms, stop)) for terms in split_by_label(code, 0)]
+def groups_of(code: Code, limits: Limits) -> list[tuple[Array, Code]] | None:
+    """Each group's terms and its own code, if their ranks are low enough to be of use.
+
+    The seed shuffles the terms, and so picks the basis: a run with another seed is a second opinion.
+    """
+    shuffled = map(np.random.default_rng(limits.seed).permutation, split_by_label(code, 0))
+    groups = [(terms, code.only(terms, limits.stop)) for terms in shuffled]
     if len(groups) < 3 or any(own.rank > min(_HIGHEST_RANK, code.rank - code.rank // 4) for _, own in groups):
         return None
     return groups
@@ -61,7 +65,7 @@ class LowRankGroups:
 
     def _pair(self, first: int, second: int) -> Pair:
         code = self._code.led_by(np.concatenate([self._terms[first], self._terms[second]]), self._limits.stop)
-        added = np.searchsorted(self._terms[second], code.pivots[np.isin(code.pivots, self._terms[second])])
+        added = np.flatnonzero(np.isin(self._terms[second], code.pivots))
         others = [terms for index, terms in enumerate(self._terms) if index not in (first, second)]
         packings = [Packing.of(code.weights, terms) for terms in others]
         reaches = [int(np.abs(code.weights[terms]).sum()) for terms in others]
@@ -98,12 +102,13 @@ class LowRankGroups:
                     each.extend_to(threshold)
             except TooManyWords:
                 return
+            next_round = None
             if can_pair:
                 jobs = [job for pair in self._pairs for job in self._jobs(pair, threshold, paired_to)]
-                spread(self._join, jobs, self._limits)
-                paired_to = threshold
-            longest = max(each.reaching(threshold) for each in lists)
-            self._fix_outstanding(threshold, 1e-3 + 60 * longest**2 * _SECONDS_A_PAIR if can_pair else None)
+                pairs, paired_to = sum(spread(self._join, jobs, self._limits)), threshold
+                listing = sum(each.seconds_to_deepen(threshold) for each in lists)
+                next_round = 5e-3 + 9 * pairs * _SECONDS_A_PAIR + listing
+            self._fix_outstanding(threshold, next_round)
 
             tops = [
                 each.scores[done]
@@ -116,21 +121,23 @@ class LowRankGroups:
     def _jobs(self, pair: Pair, threshold: int, paired_to: int) -> list[tuple[Pair, slice, slice]]:
         """The pairs whose second word is new in its list, cut into blocks."""
         firsts, seconds = self._lists[pair.first], self._lists[pair.second]
-        ends = firsts.reaching(threshold), seconds.reaching(threshold)
-        return [
-            (pair, slice(a, min(a + _PAIRED_AT_ONCE, ends[0])), slice(b, min(b + _PAIRED_AT_ONCE, ends[1])))
-            for b in range(seconds.reaching(paired_to), ends[1], _PAIRED_AT_ONCE)
-            for a in range(0, ends[0], _PAIRED_AT_ONCE)
-        ]
+        jobs, end = [], seconds.reaching(threshold)
+        for b in range(seconds.reaching(paired_to), end, _PAIRED_AT_ONCE):
+            needed = self._leader.score - (len(self._lists) - 1) * int(seconds.scores[b]) + 1
+            last = firsts.reaching(max(threshold, needed))
+            spans = (slice(a, min(a + _PAIRED_AT_ONCE, last)) for a in range(0, last, _PAIRED_AT_ONCE))
+            jobs += ((pair, span, slice(b, min(b + _PAIRED_AT_ONCE, end))) for span in spans)
+        return jobs
 
-    def _join(self, job: tuple[Pair, slice, slice], stop: Stop) -> None:
+    def _join(self, job: tuple[Pair, slice, slice], stop: Stop) -> int:
+        """Gives about how many pairs it tried."""
         pair, first_span, second_span = job
         leader, code, count = self._leader, pair.code, len(self._lists)
         firsts, seconds = self._lists[pair.first], self._lists[pair.second]
         first_scores, second_scores = firsts.scores[first_span], seconds.scores[second_span]
         first_scores = first_scores[first_scores + (count - 1) * int(second_scores[0]) > leader.score]
         if not len(first_scores):
-            return
+            return 0
         first_zs, second_zs = firsts.zs[first_span][: len(first_scores)], seconds.zs[second_span]
         rank, decided = firsts.code.rank, firsts.code.rank + len(pair.added)
         added_zs = in_basis(second_zs, seconds.code, pair.added)
@@ -163,6 +170,7 @@ class LowRankGroups:
             if found:
                 z = int(first_zs[found[1]]) | int(added_zs[order[found[2]]]) << rank | loose << decided
                 leader.offer(code.word(z))
+        return int((spans[:, 1] - spans[:, 0]).sum()) << self._loose_bits(pair) >> 1
 
     def _fix_outstanding(self, threshold: int, seconds: float | None) -> None:
         """Scans the rest for each word that keeps the cap above the best score, if that takes at most so long."""

@@ -12,9 +12,9 @@ import numpy as np
 from ... import _kernels, algebra
 from ..._kernels import Stop
 from ...algebra import bits
-from ...model import Array, Model
+from ...model import Array, Model, Stencil
 from ..protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
-from .code import LOWEST, ORIGIN, Code, Leader, systematic
+from .code import LOWEST, ORIGIN, Code, Leader, restricted, systematic
 
 _SCANNED_AT_ONCE = 20  # a nullity for which merging terms and splitting the code do not pay
 _SPLIT_RANKS = range(32, 56)
@@ -30,6 +30,12 @@ class Solutions:
         firsts, classes = bits.distinct_rows(columns[moving])
         weights = np.zeros(len(firsts), np.int64)
         np.add.at(weights, classes, np.where(start[moving], -model.costs[moving], model.costs[moving]))
+        labels = None
+        if model.hints.groups is not None:  # a term in several groups may count in any; this choice is symmetric
+            labels = np.zeros(len(firsts), np.uint8)
+            np.maximum.at(labels, classes, model.hints.groups[moving] << 6 | model.hints.groups[moving] >> 2)
+            labels = (labels >> 6 | labels << 2)[weights != 0]
+        mirrors = restricted(_mirrors(model, moving, firsts, classes) if nullity > 48 else None, weights.nonzero()[0])
         terms, weights = moving[firsts[weights != 0]], weights[weights != 0]
 
         # The unit vectors ride along, to show what each vector of the new basis is in the old.
@@ -49,9 +55,10 @@ class Solutions:
         ):
             stop.check()
             own = np.flatnonzero(bits.unpack(bits.to_words(support, rows.shape[1]), len(terms)))
-            groups = None if model.hints.groups is None else model.hints.groups[terms[own]]
+            groups = None if labels is None else labels[own]
             columns = _kernels.transpose(rows[members], len(terms))[own]
-            self.codes.append(Code(columns, np.searchsorted(own, pivots[members]), weights[own], groups))
+            own_pivots = np.searchsorted(own, pivots[members])
+            self.codes.append(Code(columns, own_pivots, weights[own], groups, restricted(mirrors, own)))
             self._bits.append(members)
         self._start_score = sum(int(code.weights.sum()) for code in self.codes)
 
@@ -68,6 +75,20 @@ class Solutions:
 
     def values(self, direction: int) -> Array:
         return self._start ^ bits.dots(self._columns, direction)
+
+
+def _mirrors(model: Model, moving: Array, firsts: Array, classes: Array) -> Array | None:
+    """What the reflections and rotations of a whole grid do to the classes of equal columns, if they keep them."""
+    matrix = model.equations and model.equations.matrix
+    if not isinstance(matrix, Stencil) or matrix.has_variable is not None or matrix.shared:
+        return None
+    class_of = np.full(model.variables, -1)
+    class_of[moving] = classes
+    grid = class_of.reshape(matrix.shape)
+    views = [side[::down, ::right] for side in (grid, grid.T) for down in (1, -1) for right in (1, -1)]
+    moved = [view.ravel() for view in views if view.shape == grid.shape]
+    images = [(view[moving[firsts]], view) for view in moved]
+    return np.array([image for image, view in images if (np.append(image, -1)[class_of] == view).all()])
 
 
 def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
@@ -189,7 +210,7 @@ def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
     if (
         not codes
         or codes[-1].rank not in _SPLIT_RANKS
-        or groups_of(codes[-1], stop)
+        or groups_of(codes[-1], limits)
         or trellis.seconds_for(codes[-1], stop) < 60
     ):
         return [task]
