@@ -8,7 +8,7 @@ demo: .venv/.package
 	$(BIN)/xomino solve problems
 
 test: .venv/.extra-test
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 lint: .venv/.extra-test .venv/.extra-lint
 	$(BIN)/ruff check .

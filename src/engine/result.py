@@ -13,7 +13,22 @@ Status = Literal["optimal", "feasible", "infeasible", "unknown", "unsupported", 
 Limit = Literal["time", "memory", "interrupt"]
 
 _EXACT_IN_JSON = 1 << 53
-_FIELDS = ["status", "objective", "bound", "solution", "hint", "reason", "certificate", "count", "distinct", "complete", "stopped", "backend", "seconds", "stats"]
+_FIELDS = [
+    "status",
+    "objective",
+    "bound",
+    "solution",
+    "hint",
+    "reason",
+    "certificate",
+    "count",
+    "distinct",
+    "complete",
+    "stopped",
+    "backend",
+    "seconds",
+    "stats",
+]
 
 
 def digits(number: int) -> str:

@@ -131,7 +131,12 @@ def _toml(value: Any, is_top: bool = False) -> str:
     if isinstance(value, list):
         items = [_toml(item) for item in value]
         if is_top and sum(len(item) + 2 for item in items) > 90:
-            return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
+            lines = [""]
+            for item in items:
+                if lines[-1] and (len(lines[-1]) + len(item) > 96 or item.startswith("{")):
+                    lines.append("")
+                lines[-1] += f" {item},"
+            return "[\n" + "".join(f" {line}\n" for line in lines) + "]"
         return f"[{', '.join(items)}]"
     if is_top and isinstance(value, str) and "\n" in value:
         return '"""\n' + "\n".join(_toml(line)[1:-1] for line in value.split("\n")) + '"""'

@@ -18,7 +18,7 @@ def explain(flip: Flip, certificate: Certificate) -> str:
     if count > _MOST_LISTED:
         lights = f"the {count:,} lights that the certificate marks"
     else:
-        names = [str(at if len(at) == 2 else at[0]) for at in np.argwhere(weights).tolist()]
+        names = [str(at if len(at) == 2 else at[0]).replace(" ", "") for at in np.argwhere(weights).tolist()]
         if states > 2 and count > 1:
             names = [
                 f"{name} × {weight}"

@@ -53,6 +53,8 @@ def lines(result: Result, color: bool) -> list[str]:
             "[ ] marks a press" if is_roomy else "@ and o mark a press, on a light that is on or off",
             color,
         )
+    if found and not game.states and isinstance(game.goal, np.ndarray) and game.free is None:
+        found += ["The goal:", *grid(game, game.goal, None, color)]
     if result.hint is not None and not result.hint:
         return [*found, "Hint: there is nothing to press."]
     return (
@@ -63,7 +65,17 @@ def lines(result: Result, color: bool) -> list[str]:
 def _key(game: Game, words: str, color: bool) -> list[str]:
     if game.lights.ndim == 2 and (game.lights.shape[0] > _TALLEST or game.lights.shape[1] > _WIDEST):
         return []
-    return [styled(("● on, · off, " if game.states == 2 else "") + words, "faint", color)]
+    return [styled("● on, · off, " * (_own_symbols(game) == "·●") + words, "faint", color)]
+
+
+def _own_symbols(game: Game) -> str:
+    """The user's symbols by state, if each is one plain character. Without any, states show as numbers."""
+    symbols = [
+        symbol for symbol, state in game.legend.meanings.items() if state >= 0 and game.legend.own_symbols
+    ]
+    if len(symbols) == game.states and all(len(each) == 1 and "!" <= each <= "~" for each in symbols):
+        return "".join(symbols)
+    return "·●" if game.states == 2 else ""
 
 
 def grid(game: Game, lights: Array, marks: Array | None, color: bool, brackets: str = "[]") -> list[str]:
@@ -84,11 +96,12 @@ def grid(game: Game, lights: Array, marks: Array | None, color: bool, brackets: 
             for row in rows
         ]
 
+    names = _own_symbols(game)
     width = max(len(str(int(lights.max()))), len(str(lights.size - 1)) if is_flat else 1)
-    times = len(str(int(marks.max()))) + 1 if int(marks.max()) > 1 and not is_flat else 0
+    times = len(str(int(marks.max()))) + 2 if int(marks.max()) > 1 and not is_flat else 0
 
     def cell(state: int, hole: bool, mark: int) -> str:
-        symbol = (" " if hole else "·●"[state] if game.states == 2 else str(state)).rjust(width)
+        symbol = (" " if hole else names[state] if state < len(names) else str(state)).rjust(width)
         left, right = (styled(bracket, "mark", color) if mark else " " for bracket in brackets)
         often = (f"×{mark}" if mark > 1 else "").ljust(times) if times else ""
         return left + styled(symbol, "lit" if state else "faint", color) + right + often

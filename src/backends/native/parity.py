@@ -31,11 +31,15 @@ class Solutions:
         weights = np.zeros(len(firsts), np.int64)
         np.add.at(weights, classes, np.where(start[moving], -model.costs[moving], model.costs[moving]))
         labels = None
-        if model.hints.groups is not None:  # a term in several groups may count in any; this choice is symmetric
+        if (
+            model.hints.groups is not None
+        ):  # a term in several groups may count in any; this choice is symmetric
             labels = np.zeros(len(firsts), np.uint8)
             np.maximum.at(labels, classes, model.hints.groups[moving] << 6 | model.hints.groups[moving] >> 2)
             labels = (labels >> 6 | labels << 2)[weights != 0]
-        mirrors = restricted(_mirrors(model, moving, firsts, classes) if nullity > 48 else None, weights.nonzero()[0])
+        mirrors = restricted(
+            _mirrors(model, moving, firsts, classes) if nullity > 48 else None, weights.nonzero()[0]
+        )
         terms, weights = moving[firsts[weights != 0]], weights[weights != 0]
 
         # The unit vectors ride along, to show what each vector of the new basis is in the old.
