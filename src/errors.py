@@ -36,6 +36,13 @@ class BackendError(XominoError):
 class LimitReached(XominoError):
     """A limit on time or memory ended work that has no partial answer to give."""
 
+    def __init__(self, message: str, limit: str = "time") -> None:
+        super().__init__(message, limit)
+        self.limit = limit
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
 
 class Violation(XominoError):
     """An answer breaks the puzzle's rules."""

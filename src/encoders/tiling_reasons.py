@@ -22,12 +22,12 @@ def by_area(stock: Stock) -> str | None:
         return f"the pieces have an area of {least:,}, but {board.replace('has', 'has only')}"
     if stock.most_empty:
         board = f"at least {needed:,} cells must be covered"
-    if most < needed:
-        return f"the pieces can cover an area of only {most:,}, but {board}"
     step = gcd(*(members.size for members in stock.classes if members.most > members.least))
     if step and least + (stock.area - least) // step * step < needed:
         start = f"{least:,} plus " if least else ""
         return f"the area that the pieces cover is {start}a multiple of {step}, but {board}"
+    if most < needed:
+        return f"the pieces can cover an area of only {most:,}, but {board}"
     return None
 
 

@@ -38,13 +38,11 @@ class Job:
         self.findings: Findings | None = None
         self.listener: Callable[[Event], None] | None = None
         self.started = perf_counter()
-        self._result = Result(puzzle, "unknown")
+        self._result, self._gives_hint = Result(puzzle, "unknown"), False
 
     def solve(self, any: bool = False, hint: bool = False, trace: bool = False) -> Result:
-        result = self._guarded(lambda: self._solve(any, trace))
-        if hint and result.solution is not None:
-            result.hint, result.solution = result.solution.first_move(), None
-        return result
+        self._gives_hint = hint
+        return self._guarded(lambda: self._solve(any, trace))
 
     def count(self, optimal: bool = False, distinct: bool = False) -> Result:
         if distinct and self.puzzle.kind != "tiling":
@@ -249,6 +247,8 @@ class Job:
                     stopped = None
             if result.status == "infeasible":
                 result.reason = result.reason or self.encoding.exhausted
+        if self._gives_hint and result.solution is not None:
+            result.hint, result.solution = result.solution.first_move(), None
         if stopped:
             result.stopped, result.reason = stopped, self._why_stopped(stopped)
         result.seconds = perf_counter() - self.started

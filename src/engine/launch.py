@@ -12,7 +12,7 @@ from ..model import Model
 from .settings import Settings
 
 # What a backend of this package would otherwise import on its first run, and be timed for.
-_WARM = tuple(
+WARM = tuple(
     f"xomino.{module}"
     for module in (
         "engine.launch",
@@ -30,7 +30,7 @@ def is_isolated(backend: Backend, settings: Settings) -> bool:
 
 
 def _imports(backend: Backend) -> tuple[str, ...]:
-    return (*_WARM, *backend.imports, type(backend).__module__)
+    return (*WARM, *backend.imports, type(backend).__module__)
 
 
 def warm(backend: Backend, stop: Stop) -> None:

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 from .. import _kernels
 from ..errors import BackendError, XominoError
+from . import workers
 
 
 def serve(descriptor: int) -> None:
@@ -37,6 +38,7 @@ def serve(descriptor: int) -> None:
                 connection.close()
                 channel.close()
                 _kernels.start_watchdog(own_pid, number)
+                workers.inherited_memory_bytes = number
                 _work(Connection(theirs))
             os.close(theirs)
             connection.send(pid)

@@ -46,7 +46,7 @@ def _iterate(job: Job, stop: Stop, optimal: bool, limit: int | None) -> Iterator
             if isinstance(item, BaseException):
                 raise item
             if item.stopped:
-                raise LimitReached(f"{item.reason} after {given:,} solutions")
+                raise LimitReached(f"{item.reason} after {given:,} solutions", item.stopped)
             if item.solution is None:
                 return
             given += 1

@@ -22,7 +22,10 @@ from .._kernels import Stop, Stopped
 from ..errors import BackendError
 
 _POLL_SECONDS = 0.02
-_MOST_IDLE = 4
+_MOST_IDLE = 20
+
+inherited_memory_bytes = 0
+"""In a worker, its own limit on memory, which then holds for the workers that it starts."""
 
 
 class _Nursery:
@@ -52,7 +55,7 @@ class _Nursery:
         try:
             return self._connection.recv()
         except (EOFError, OSError) as error:
-            raise BackendError("the process that starts the solvers has ended") from error
+            raise Crashed("the process that starts the solvers has ended") from error
 
     def ask(self, request: tuple[str, int], descriptor: int | None = None) -> int:
         self.is_sound = False  # until the answer is in, so that an interrupted exchange is never resumed
@@ -142,7 +145,7 @@ def call(
     is_new: bool = False,
 ) -> Any:
     """Returns or raises what `function(*arguments, report)` does in a worker; `Stopped` if `stop` comes first."""
-    worker: _Worker | None = _take(frozenset(imports), memory_bytes, is_new, stop)
+    worker: _Worker | None = _take(frozenset(imports), memory_bytes or inherited_memory_bytes, is_new, stop)
     assert worker is not None
     try:
         try:

@@ -81,7 +81,7 @@ class Puzzle(Fields):
         try:
             super().__init__(**fields)
         except ValidationError as error:
-            raise _explained(error, type(self)) from None
+            raise explained(error, type(self), self._nested) from None
         self._prepare()
 
     def _prepare(self) -> None:
@@ -173,20 +173,20 @@ def integers(values: Any, place: str) -> list[int]:
     return values
 
 
-def _explained(error: ValidationError, puzzle: type[Puzzle]) -> InputError:
+def explained(error: ValidationError, model: type[Fields], tables: dict[str, type[Fields]]) -> InputError:
     """Pydantic reports a fault for each branch of a union; the deepest one is the one the user meant."""
     faults = error.errors(include_url=False)
     extras = [fault for fault in faults if fault["type"] == "extra_forbidden"]
     same_field = [fault for fault in faults if fault["loc"][:1] == faults[0]["loc"][:1]]
     fault = extras[0] if extras else max(same_field, key=lambda fault: len(fault["loc"]))
     top, *rest = fault["loc"] or ("",)
-    nested = puzzle._nested.get(str(top))
+    nested = tables.get(str(top))
     names = list(nested.model_fields) if nested else []
     place = str(top) + "".join(
         f"[{step}]" if isinstance(step, int) else f".{step}" if step in names else "" for step in rest
     )
     if extras:
-        known = names if rest else puzzle.model_fields
+        known = names if rest else model.model_fields
         return InputError(unknown("field", fault["loc"][-1], known), place if rest else None)
     if fault["type"] == "missing":
         return InputError("this is missing", place)

@@ -88,6 +88,13 @@ class Analysis:
         return svg_of(draw(self))
 
 
+def check_analyzable(puzzle: Puzzle) -> Flip:
+    if not isinstance(puzzle, Flip) or not puzzle.game.states:
+        source = getattr(puzzle, "source", None)
+        raise InputError("only a flip game with finitely many states can be analyzed", source=source)
+    return puzzle
+
+
 def analyze(
     puzzle: Puzzle,
     worst_case: bool = False,
@@ -98,9 +105,8 @@ def analyze(
     patterns: bool = True,
 ) -> Analysis:
     started, stop = perf_counter(), Stop(time_limit or inf, stop)
-    source = getattr(puzzle, "source", None)
-    if not isinstance(puzzle, Flip) or not puzzle.game.states:
-        raise InputError("only a flip game with finitely many states can be analyzed", source=source)
+    puzzle = check_analyzable(puzzle)
+    source = puzzle.source
     try:
         analysis = _basics(puzzle, patterns, stop)
         if worst_case:
@@ -118,7 +124,7 @@ def analyze(
     except (Stopped, MemoryError) as limit:
         ran_out = "memory" if isinstance(limit, MemoryError) else "time"
         raise LimitReached(
-            f"{source + ': ' if source else ''}the limit on {ran_out} ended the analysis"
+            f"{source + ': ' if source else ''}the limit on {ran_out} ended the analysis", ran_out
         ) from None
     analysis.seconds = perf_counter() - started
     return analysis

@@ -1,0 +1,40 @@
+"""How the service is set up, and its caps."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from ipaddress import ip_address
+from pathlib import Path
+
+BODY_BYTES = 8 << 20
+WAITING_REQUESTS = 48  # that hold their connection open for an answer
+DEFAULT_TIME_LIMIT = 60.0
+MOST_LISTED = 1000  # solutions in one answer
+MOST_READ = 200  # problems from one text
+MOST_CRASHES = 3  # of its worker, before a job has failed
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+@dataclass(frozen=True)
+class Config:
+    host: str
+    port: int
+    data: Path | None
+    token: str | None
+    workers: int | None
+    max_time_limit: float
+    memory_limit: int
+    max_queue: int
+    keep_days: float
+    scheduler: str | None
+
+    @property
+    def folder(self) -> Path:
+        return self.data or Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "xomino"

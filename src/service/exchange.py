@@ -1,0 +1,93 @@
+"""The mechanics of a request: reading its body within the caps, and waiting for a worker while the client does."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from fastapi import HTTPException, Request
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
+
+from .._kernels import Stop
+from ..errors import InputError
+from ..formats.decoding import decoded
+from ..formats.documents import json_values
+from ..puzzles.base import explained
+from . import pool
+from .config import BODY_BYTES, DEFAULT_TIME_LIMIT, WAITING_REQUESTS, Config
+from .messages import GenerateRequest, ReadRequest
+
+Body = TypeVar("Body", bound=ReadRequest | GenerateRequest)
+_HUNG_UP = 499
+
+
+def busy(why: str) -> HTTPException:
+    return HTTPException(429, why, {"Retry-After": "5"})
+
+
+class Exchange:
+    def __init__(self, config: Config) -> None:
+        self._config, self._waiting = config, 0
+        self._threads = ThreadPoolExecutor(WAITING_REQUESTS)
+        self.closing = Stop()
+
+    async def body(self, request: Request, model: type[Body]) -> Body:
+        """JSON whatever its content type, with the messages and the limits of a problem file."""
+        too_large = HTTPException(413, f"the body is too large; the limit is {BODY_BYTES:,} bytes")
+        if int(request.headers.get("content-length") or 0) > BODY_BYTES:
+            raise too_large
+        data = bytearray()
+        try:
+            async for chunk in request.stream():
+                data += chunk
+                if len(data) > BODY_BYTES:
+                    raise too_large
+        except ClientDisconnect:
+            raise HTTPException(_HUNG_UP) from None
+        if len(data) < 1 << 16:
+            return self._parsed(bytes(data), model)
+        return await asyncio.to_thread(self._parsed, bytes(data), model)
+
+    def _parsed(self, data: bytes, model: type[Body]) -> Body:
+        values, most = list(json_values(decoded(data))), self._config.max_time_limit
+        if len(values) != 1 or not isinstance(values[0], dict):
+            raise InputError(
+                'the body is one JSON object, such as {"problem": {"kind": "flip", "size": [5, 5]}}'
+            )
+        if values[0].get("time_limit") is None:
+            values[0]["time_limit"] = min(DEFAULT_TIME_LIMIT, most)
+        try:
+            body: Body = model(**values[0])  # type: ignore[assignment]
+        except ValidationError as error:
+            raise explained(error, model, {}) from None
+        if (body.time_limit or 0) > most:
+            raise InputError(f"this service allows at most {most:g} seconds", "time_limit")
+        return body
+
+    async def answer(
+        self, request: Request, function: Callable[..., Any], body: ReadRequest | GenerateRequest
+    ) -> Any:
+        """What the function returns in a worker. If the client hangs up first, the worker is killed."""
+        if self._waiting >= WAITING_REQUESTS:
+            raise busy(f"{WAITING_REQUESTS} requests are waiting already; send long work to /v1/jobs")
+        stop, loop = Stop(parent=self.closing), asyncio.get_running_loop()
+        watchers: list[asyncio.Task[None]] = []
+
+        async def watch() -> None:
+            while (await request.receive())["type"] != "http.disconnect":
+                pass
+            stop.set()
+
+        timer = loop.call_later(0.05, lambda: watchers.append(loop.create_task(watch())))
+        self._waiting += 1
+        try:
+            return await loop.run_in_executor(self._threads, pool.run, function, body, self._config, stop)
+        finally:
+            self._waiting -= 1
+            stop.set()
+            timer.cancel()
+            for watcher in watchers:
+                watcher.cancel()

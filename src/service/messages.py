@@ -1,0 +1,141 @@
+"""What requests and answers hold. The OpenAPI description is made from these."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..puzzles.base import Fields
+from .config import MOST_LISTED
+
+Problem = dict[str, Any]  # openapi.py gives it the schema of problem files
+Exact = Annotated[int | str, Field(description="An integer; above 2^53, a string of its digits.")]
+State = Literal["queued", "running", "done", "failed", "cancelled"]
+
+
+class PuzzleFields(Fields):
+    """Fields of the puzzle, set as the command's flags set them."""
+
+    size: str | list[int] | None = None
+    states: int | str | None = None
+    rule: str | list[Any] | None = None
+    goal: str | list[Any] | None = None
+    wrap: bool | None = None
+    symbols: str | list[str] | None = None
+    blocked: list[list[int]] | None = None
+
+    def overrides(self) -> dict[str, Any]:
+        return {
+            name: value for name in PuzzleFields.model_fields if (value := getattr(self, name)) is not None
+        }
+
+
+class ReadRequest(PuzzleFields):
+    """One of `problem`, `text` and `base64`."""
+
+    problem: Problem | None = None
+    text: str | None = Field(None, description="A file in any format.")
+    base64: str | None = Field(None, description="The bytes of a file in any format.")
+    format: str | None = None
+    filename: str = Field(
+        "", max_length=200, description="Only for messages, and for its suffix. It is never opened."
+    )
+    time_limit: float | None = Field(None, gt=0, allow_inf_nan=False, description="Seconds; by default 60.")
+
+
+class SolveRequest(ReadRequest):
+    task: Literal["solve", "count", "analyze", "compare"] = "solve"
+    backend: str | list[str] | None = Field(None, description="For `compare`, a list; by default, all.")
+    workers: int | None = Field(None, ge=1, description="Threads, up to the machine's cores.")
+    seed: int = 0
+    no_presolve: bool = False
+    any: bool = False
+    hint: bool = False
+    all: bool = Field(False, description=f"List the solutions, up to {MOST_LISTED}.")
+    limit: int | None = Field(None, ge=1, le=MOST_LISTED)
+    optimal: bool = False
+    distinct: bool = False
+    trace: bool = False
+    worst_case: bool = False
+    inverse: bool = False
+    chase: bool = False
+
+
+class CheckRequest(ReadRequest):
+    answer: Any = Field(description="A result, a solution, or a picture of presses or pieces.")
+
+
+class ExportRequest(ReadRequest):
+    to: str = Field(description="A format of `xomino export`, or svg.")
+    answer: Any = Field(None, description="For svg, a solution to draw.")
+
+
+class GenerateRequest(PuzzleFields):
+    kind: str
+    seed: int = 0
+    board: str | list[Any] | None = Field(None, description="A board whose holes or cells to keep.")
+    presses: int | None = None
+    checkered: bool = False
+    unique: bool = False
+    piece_size: int | None = None
+    time_limit: float | None = Field(None, gt=0, allow_inf_nan=False)
+
+
+class Open(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+
+class Answer(Open):
+    """The object that the command prints with --json. An analysis and a comparison have their own fields."""
+
+    source: str | None = None
+    kind: str
+    status: Literal["optimal", "feasible", "infeasible", "unknown", "unsupported", "error"] | None = None
+    objective: Exact | None = None
+    bound: Exact | None = None
+    solution: dict[str, Any] | None = None
+    solutions: list[dict[str, Any]] | None = None
+    reason: str | None = None
+    certificate: dict[str, Any] | None = None
+    count: Exact | None = None
+    distinct: Exact | None = None
+    complete: bool | None = None
+    stopped: Literal["time", "memory", "interrupt"] | None = None
+    backend: str | None = None
+    seconds: float
+
+
+class JobView(BaseModel):
+    id: str
+    state: State
+    result: Answer | None = Field(None, description="The best so far.")
+    progress: dict[str, Any] | None = None
+    error: str | None = None
+
+
+class Checked(Open):
+    valid: bool
+    objective: Exact | None = None
+    reason: str | None = None
+
+
+class Listed(Open):
+    problem: Problem
+    view: dict[str, Any] | None = Field(None, description="The puzzle as the page draws it.")
+
+
+class Exported(BaseModel):
+    text: str
+
+
+class BackendEntry(BaseModel):
+    name: str
+    available: bool
+    version: str | None = None
+    reason: str | None = None
+
+
+class Refusal(BaseModel):
+    detail: str
+    place: str | None = Field(None, description="The field or line at fault.")

@@ -1,0 +1,65 @@
+"""Starts the service."""
+
+from __future__ import annotations
+
+import socket
+import sys
+from types import FrameType
+
+import uvicorn
+
+from ..errors import InputError
+from . import pool
+from .config import Config, is_loopback
+from .exchange import Exchange
+from .jobs import Jobs
+from .routes import build
+from .store import Store
+
+
+def _listen(config: Config) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(
+            config.host, config.port, type=socket.SOCK_STREAM
+        )[0]
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+        listener.listen(1024)
+    except OSError as error:
+        raise InputError(f"cannot listen on {config.host}, port {config.port}: {error.strerror}") from None
+    return listener
+
+
+def serve(config: Config) -> None:
+    if not config.token and not is_loopback(config.host):
+        raise InputError(
+            f"other machines can reach {config.host!r}, so it needs a token: set XOMINO_TOKEN, or give --token"
+        )
+    if config.scheduler:
+        from ..engine.cluster import connect
+
+        connect(config.scheduler)
+    listener, jobs, exchange = _listen(config), Jobs(Store(config.folder), config), Exchange(config)
+    pool.warm()
+    jobs.start()
+
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            exchange.closing.set()  # waiting requests end; running jobs stay on disk, and run again
+            super().handle_exit(sig, frame)
+
+    settings = uvicorn.Config(
+        build(config, jobs, exchange),
+        log_level="warning",
+        lifespan="off",
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
+    )
+    host = f"[{config.host}]" if ":" in config.host else config.host
+    print(
+        f"Xomino is at http://{host}:{listener.getsockname()[1]}/ and keeps its jobs in {config.folder}",
+        file=sys.stderr,
+        flush=True,
+    )
+    Server(settings).run([listener])
