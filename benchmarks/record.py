@@ -19,9 +19,7 @@ def as_shuffled_buttons(n: int) -> xomino.Flip:
     cells = [(r, c) for r in range(n) for c in range(n)]
     steps = (0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)
     buttons = [[(r + i) * n + c + j for i, j in steps if 0 <= r + i < n and 0 <= c + j < n] for r, c in cells]
-    return xomino.Flip(
-        lights=[1] * n * n, buttons=[buttons[i] for i in np.random.default_rng(n).permutation(n * n)]
-    )
+    return xomino.Flip(lights=[1] * n * n, buttons=[buttons[i] for i in np.random.default_rng(n).permutation(n * n)])
 
 
 def main(last: int) -> None:
@@ -29,9 +27,7 @@ def main(last: int) -> None:
     for n in range(1, last + 1):
         first = xomino.solve(xomino.Flip(size=(n, n)))
         nullity = int(first.stats["nullity"])
-        second = xomino.solve(
-            as_shuffled_buttons(n) if nullity <= _SCANNED else xomino.Flip(size=(n, n)), seed=1
-        )
+        second = xomino.solve(as_shuffled_buttons(n) if nullity <= _SCANNED else xomino.Flip(size=(n, n)), seed=1)
         if {(each.status, each.objective, each.bound) for each in (first, second)} != {
             ("optimal", first.objective, first.objective)
         }:

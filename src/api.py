@@ -73,24 +73,14 @@ def loads(text: str, format: str | None = None, **fields: Any) -> Puzzle:
 
 
 def solve(
-    puzzle: Puzzle,
-    backend: str = "auto",
-    *,
-    any: bool = False,
-    hint: bool = False,
-    **options: Unpack[Options],
+    puzzle: Puzzle, backend: str = "auto", *, any: bool = False, hint: bool = False, **options: Unpack[Options]
 ) -> Result:
     """The best solution, checked. With `any`, the first one found; with `hint`, only its next move."""
     return Job(puzzle, _settings(backend, options)).solve(any, hint)
 
 
 def count(
-    puzzle: Puzzle,
-    backend: str = "auto",
-    *,
-    optimal: bool = False,
-    distinct: bool = False,
-    **options: Unpack[Options],
+    puzzle: Puzzle, backend: str = "auto", *, optimal: bool = False, distinct: bool = False, **options: Unpack[Options]
 ) -> Result:
     """A result whose `count` is the number of solutions, or with `optimal`, of best ones."""
     return Job(puzzle, _settings(backend, options)).count(optimal, distinct)
@@ -146,17 +136,13 @@ def compare(
 
     settings = _settings("auto", options)
     plan = Plan(
-        (backends,) if isinstance(backends, str) else tuple(backends),
-        task,
-        (settings.presolve,),
-        repeat,
-        settings,
+        (backends,) if isinstance(backends, str) else tuple(backends), task, (settings.presolve,), repeat, settings
     )
     return compare([puzzles] if isinstance(puzzles, Puzzle) else puzzles, plan)
 
 
 def generate(kind: str, *, seed: int = 0, time_limit: float | None = None, **options: Any) -> Puzzle:
-    """A solvable `flip`, `tiling` or `coins` puzzle. Keywords are its fields, and `presses`, `unique` or `piece_size`."""
+    """A solvable flip, tiling or coins puzzle. Keywords are its fields, `presses`, `unique` and `piece_size`."""
     from .tasks.generate import generate
 
     try:

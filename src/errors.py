@@ -69,9 +69,7 @@ def unknown(what: str, given: object, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     names = list(known)[:2000]
-    near = get_close_matches(str(given)[:60], names, 1) or get_close_matches(
-        str(given)[:60].lower(), names, 1
-    )
+    near = get_close_matches(str(given)[:60], names, 1) or get_close_matches(str(given)[:60].lower(), names, 1)
     if near:
         return f"unknown {what} {quoted(given)}; did you mean {quoted(near[0])}?"
     choices = f"; choose from {', '.join(names)}" if 0 < len(names) <= 24 else ""

@@ -31,9 +31,7 @@ def check_flip_games(backend, **options):
     def check(fields):
         puzzle, truth = xomino.Flip(**fields), oracle.flip_solutions(fields)
         assume(len(truth) <= 300)
-        result = agrees(
-            puzzle, truth, lambda solution: tuple(solution.presses.ravel().tolist()), backend, **options
-        )
+        result = agrees(puzzle, truth, lambda solution: tuple(solution.presses.ravel().tolist()), backend, **options)
         has_certificate = not truth and fields["states"] != "unbounded" and fields.get("goal") != "uniform"
         assert (result.certificate is not None) == has_certificate
 

@@ -10,12 +10,7 @@ from hypothesis import HealthCheck, settings
 from xomino import _kernels
 
 settings.register_profile(
-    "quick",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=60,
-    suppress_health_check=list(HealthCheck),
+    "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=2000)
 settings.load_profile("quick")
@@ -49,9 +44,7 @@ def run(tmp_path):
 
     def run(*arguments, stdin="", env=None):
         command = [sys.executable, "-m", "xomino", *map(str, arguments)]
-        done = subprocess.run(
-            command, input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=300, env=env
-        )
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=300, env=env)
         assert "Traceback" not in done.stderr, done.stderr
         return Ran(done.returncode, done.stdout, done.stderr)
 

@@ -45,16 +45,11 @@ def flip_solutions(fields):
             for button in fields["buttons"]
         ]
     goal = fields.get("goal", "off")
-    goal = (
-        {"off": [0] * len(lights), "on": [1] * len(lights)}.get(goal, goal)
-        if isinstance(goal, str)
-        else flat(goal)
-    )
+    goal = {"off": [0] * len(lights), "on": [1] * len(lights)}.get(goal, goal) if isinstance(goal, str) else flat(goal)
     costs = flat(fields.get("costs", [1] * len(buttons)))
     most = max(goal) + 1 if states == "unbounded" else states
     ranges = [
-        range(1 if i in locked or (states == "unbounded" and not button) else most)
-        for i, button in enumerate(buttons)
+        range(1 if i in locked or (states == "unbounded" and not button) else most) for i, button in enumerate(buttons)
     ]
     found = {}
     for presses in product(*ranges):
@@ -62,16 +57,8 @@ def flip_solutions(fields):
         for index, button in enumerate(buttons):
             for light, amount in button:
                 ends[light] += amount * (presses[index] + pressed.count(index))
-        ends = {
-            i: end if states == "unbounded" else end % states
-            for i, end in enumerate(ends)
-            if lights[i] != "_"
-        }
-        if (
-            len(set(ends.values())) == 1
-            if goal == "uniform"
-            else all(goal[i] in ("?", end) for i, end in ends.items())
-        ):
+        ends = {i: end if states == "unbounded" else end % states for i, end in enumerate(ends) if lights[i] != "_"}
+        if len(set(ends.values())) == 1 if goal == "uniform" else all(goal[i] in ("?", end) for i, end in ends.items()):
             found[presses] = sum(cost * times for cost, times in zip(costs, presses, strict=True))
     return found
 
@@ -83,9 +70,7 @@ def cover_solutions(fields):
     found = {}
     for chosen in (chosen for size in range(len(usable) + 1) for chosen in combinations(usable, size)):
         entries = [entry for index in chosen for entry in fields["options"][index]]
-        shared = [
-            [entry for entry in entries if entry.partition(":")[0] == item] for item in fields["secondary"]
-        ]
+        shared = [[entry for entry in entries if entry.partition(":")[0] == item] for item in fields["secondary"]]
         if all(low <= entries.count(item) <= high for item, (low, high) in ranges.items()) and all(
             len(uses) < 2 or (len(set(uses)) == 1 and ":" in uses[0]) for uses in shared
         ):
@@ -105,11 +90,7 @@ def motions(dimensions):
         for signs in product((1, -1), repeat=dimensions):
             reflects = (sum(a > b for a, b in combinations(axes, 2)) + signs.count(-1)) % 2 == 1
             yield (
-                (
-                    lambda at, axes=axes, signs=signs: tuple(
-                        at[a] * s for a, s in zip(axes, signs, strict=True)
-                    )
-                ),
+                (lambda at, axes=axes, signs=signs: tuple(at[a] * s for a, s in zip(axes, signs, strict=True))),
                 reflects,
             )
 
@@ -117,9 +98,7 @@ def motions(dimensions):
 def shifted(cells, corner=None):
     low = [min(axis) for axis in zip(*cells, strict=True)]
     corner = corner or [0] * len(low)
-    return {
-        tuple(x - a + b for x, a, b in zip(at, low, corner, strict=True)): cell for at, cell in cells.items()
-    }
+    return {tuple(x - a + b for x, a, b in zip(at, low, corner, strict=True)): cell for at, cell in cells.items()}
 
 
 def tiling_solutions(fields):
@@ -136,15 +115,11 @@ def tiling_solutions(fields):
             for at, cell in cells_of(piece["shape"]).items()
         }
         allowed = [
-            (move, reflects)
-            for move, reflects in motions(dimensions)
-            if piece["orient"] == "free" or not reflects
+            (move, reflects) for move, reflects in motions(dimensions) if piece["orient"] == "free" or not reflects
         ]
         poses = frozenset(
             frozenset(
-                shifted(
-                    {move(at): cell.translate(swap if reflects else {}) for at, cell in shape.items()}
-                ).items()
+                shifted({move(at): cell.translate(swap if reflects else {}) for at, cell in shape.items()}).items()
             )
             for move, reflects in allowed[: 1 if piece["orient"] == "fixed" else None]
         )
@@ -153,17 +128,14 @@ def tiling_solutions(fields):
             before = ranges.get(poses, (0, 0))
             ranges[poses] = before[0] + low * (goal != "most-cells"), before[1] + high
     ranges = {
-        poses: (low, max(low, min(high, len(board) // len(next(iter(poses))))))
-        for poses, (low, high) in ranges.items()
+        poses: (low, max(low, min(high, len(board) // len(next(iter(poses)))))) for poses, (low, high) in ranges.items()
     }
     placements = _placements(ranges, board, dimensions)
     found = {}
 
     def extend(left, laid, empty):
         if not left:
-            if all(
-                low <= sum(poses == own for own, _ in laid) <= high for poses, (low, high) in ranges.items()
-            ):
+            if all(low <= sum(poses == own for own, _ in laid) <= high for poses, (low, high) in ranges.items()):
                 found[frozenset(laid)] = {"most-cells": empty, "fewest-pieces": len(laid)}.get(goal)
             return
         first = min(left)
@@ -181,9 +153,7 @@ def _placements(ranges, board, dimensions):
     placements = set()
     for poses, corner in product(ranges, product(range(5), repeat=dimensions)):
         for laid in (shifted(dict(pose), corner) for pose in poses):
-            if all(
-                at in board and (cell == "#" or board[at] in ("#", "?", cell)) for at, cell in laid.items()
-            ):
+            if all(at in board and (cell == "#" or board[at] in ("#", "?", cell)) for at, cell in laid.items()):
                 placements.add((poses, frozenset(laid)))
     return placements
 
@@ -193,9 +163,7 @@ def _classes(solutions, ranges, board, dimensions):
     for move, _ in motions(dimensions):
         target = {at: to for to, at in shifted({move(at): at for at in board}, corner).items()}
         images = {
-            poses: frozenset(
-                frozenset(shifted({move(at): cell for at, cell in pose}).items()) for pose in poses
-            )
+            poses: frozenset(frozenset(shifted({move(at): cell for at, cell in pose}).items()) for pose in poses)
             for poses in ranges
         }
         if all(board.get(target[at]) == board[at] for at in board) and all(

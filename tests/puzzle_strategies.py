@@ -23,15 +23,13 @@ def grid_games(draw):
     board = draw(grids(st.sampled_from([*range(states), 0, 0, 0, "_"]), height, width))
     board[0][0] = 0 if board[0][0] == "_" else board[0][0]
     cells = st.lists(
-        st.sampled_from([[r, c] for r in range(height) for c in range(width) if board[r][c] != "_"]),
-        max_size=3,
+        st.sampled_from([[r, c] for r in range(height) for c in range(width) if board[r][c] != "_"]), max_size=3
     )
     return {"board": board, "states": states} | some_of(
         draw,
         rule=st.sampled_from(list(STEPS)) | grids(st.integers(0, 1), 3, 3),
         wrap=st.just(True),
-        goal=st.sampled_from(["on", "uniform"])
-        | grids(st.sampled_from([*range(states), "?", "?"]), height, width),
+        goal=st.sampled_from(["on", "uniform"]) | grids(st.sampled_from([*range(states), "?", "?"]), height, width),
         pressed=cells,
         locked=cells,
         costs=grids(COSTS, height, width),
@@ -40,17 +38,12 @@ def grid_games(draw):
 
 @st.composite
 def listed_games(draw):
-    states, lights = (
-        draw(st.sampled_from([2, 2, 3, 4, 6, 12, "unbounded", "unbounded"])),
-        draw(st.integers(1, 4)),
-    )
+    states, lights = (draw(st.sampled_from([2, 2, 3, 4, 6, 12, "unbounded", "unbounded"])), draw(st.integers(1, 4)))
     count = draw(st.integers(1, {2: 9, 3: 6, 4: 5, 6: 4, 12: 3, "unbounded": 4}[states]))
     button = st.dictionaries(st.integers(0, lights - 1), st.integers(1, 3)).map(
         lambda table: [list(pair) for pair in table.items()]
     )
-    values = st.lists(
-        st.integers(0, 7 if states == "unbounded" else states - 1), min_size=lights, max_size=lights
-    )
+    values = st.lists(st.integers(0, 7 if states == "unbounded" else states - 1), min_size=lights, max_size=lights)
     fields = {
         "states": states,
         "lights": [0] * lights,
@@ -71,19 +64,13 @@ flip_games = grid_games() | listed_games()
 @st.composite
 def covers(draw):
     ranges = draw(
-        st.lists(
-            st.sampled_from([(1, 1), (1, 1), (1, 1), (0, 1), (2, 2), (1, 3), (0, 0)]), min_size=1, max_size=4
-        )
+        st.lists(st.sampled_from([(1, 1), (1, 1), (1, 1), (0, 1), (2, 2), (1, 3), (0, 0)]), min_size=1, max_size=4)
     )
     if draw(st.booleans()):
         ranges = [(1, 1)] * len(ranges)
-    primary = [
-        {"name": name, "min": low, "max": high} for name, (low, high) in zip("abcd", ranges, strict=False)
-    ]
+    primary = [{"name": name, "min": low, "max": high} for name, (low, high) in zip("abcd", ranges, strict=False)]
     items = st.lists(st.sampled_from("abcd"[: len(ranges)]), unique=True, max_size=2)
-    shared = st.dictionaries(
-        st.sampled_from("xy"), st.sampled_from(draw(st.sampled_from([[""], ["", ":R", ":G"]])))
-    )
+    shared = st.dictionaries(st.sampled_from("xy"), st.sampled_from(draw(st.sampled_from([[""], ["", ":R", ":G"]]))))
     options = [[*draw(items), *map("".join, draw(shared).items())] for _ in range(draw(st.integers(0, 10)))]
     costs = st.lists(COSTS, min_size=len(options), max_size=len(options))
     return {"primary": primary, "secondary": ["x", "y"], "options": options} | some_of(draw, costs=costs)
@@ -112,9 +99,7 @@ SHAPES = [
 @st.composite
 def tilings(draw):
     layers, height, width = draw(
-        st.sampled_from(
-            [(1, 2, 2), (1, 2, 3), (1, 3, 3), (1, 2, 4), (1, 4, 2), (1, 3, 4), (2, 2, 2), (2, 2, 2)]
-        )
+        st.sampled_from([(1, 2, 2), (1, 2, 3), (1, 3, 3), (1, 2, 4), (1, 4, 2), (1, 3, 4), (2, 2, 2), (2, 2, 2)])
     )
     look = draw(st.sampled_from(["plain", "plain", "checkered", "random"]))
 
@@ -124,10 +109,9 @@ def tilings(draw):
         )
 
     board = [["".join(cell(z, r, c) for c in range(width)) for r in range(height)] for z in range(layers)]
-    shapes = [shape.split("/") for shape in SHAPES] + [
-        [["##", "#."], [".#", ".."]],
-        [["##", "#."], ["..", "#."]],
-    ] * (layers > 1)
+    shapes = [shape.split("/") for shape in SHAPES] + [[["##", "#."], [".#", ".."]], [["##", "#."], ["..", "#."]]] * (
+        layers > 1
+    )
     pieces = [
         {
             "name": name,

@@ -41,10 +41,7 @@ def test_native_on_each_instruction_path(isa):
 def test_every_pysat_solver_minimizes_and_counts(solver):
     backend = f"pysat:{solver}"
     assert xomino.solve(xomino.Flip(size=(5, 5)), backend, presolve=False).objective == 15
-    assert (
-        xomino.count(xomino.Tiling(size=(4, 4), pieces=[{"set": "dominoes", "count": 8}]), backend).count
-        == 36
-    )
+    assert xomino.count(xomino.Tiling(size=(4, 4), pieces=[{"set": "dominoes", "count": 8}]), backend).count == 36
     assert xomino.solve(xomino.Flip(size=(3, 3)), backend).objective == 5
     assert xomino.solve(xomino.Flip(board="10"), backend, presolve=False).status == "infeasible"
 
@@ -65,9 +62,7 @@ def test_every_pysat_solver_minimizes_and_counts(solver):
 def test_every_encoding_gives_the_same_answers(style):
     backend = f"pysat:{style}"
     assert xomino.count(xomino.Flip(size=(4, 4), rule="row-column"), backend, presolve=False).count == 1
-    tiling = xomino.Tiling(
-        size=(3, 4), pieces=[{"set": "dominoes", "count": 3}, {"shape": "##\n#.", "count": 2}]
-    )
+    tiling = xomino.Tiling(size=(3, 4), pieces=[{"set": "dominoes", "count": 3}, {"shape": "##\n#.", "count": 2}])
     counted, native = xomino.count(tiling, backend, distinct=True), xomino.count(tiling, distinct=True)
     assert (counted.count, counted.distinct) == (native.count, native.distinct) != (0, 0)
 

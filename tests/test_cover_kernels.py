@@ -31,9 +31,7 @@ def counts_by_every_method(model, uses_symmetry, parts=1, depth=0):
         assert all(outcome.is_complete for outcome, _ in outcomes)
         counts[method.name] = sum(outcome.solutions * weight for outcome, weight in outcomes)
     if prepared.first_cell and prepared.starts:
-        counts["sweep"] = sum(
-            cover_count._sweep(prepared, prepared.starts, each, stop)[0] for each in searches
-        )
+        counts["sweep"] = sum(cover_count._sweep(prepared, prepared.starts, each, stop)[0] for each in searches)
     return counts
 
 
@@ -92,20 +90,14 @@ def test_counts_of_any_length():
     while len(fibonacci) <= 900:
         fibonacci.append(fibonacci[-1] + fibonacci[-2])
     assert (
-        xomino.count(xomino.Tiling(size=(2, 900), pieces=[{"set": "dominoes", "count": 900}])).count
-        == fibonacci[900]
+        xomino.count(xomino.Tiling(size=(2, 900), pieces=[{"set": "dominoes", "count": 900}])).count == fibonacci[900]
     )
 
 
 @pytest.mark.parametrize("parts", [2, 5, 32])
 @pytest.mark.parametrize(
     ("path", "count"),
-    [
-        ("tiling/pentominoes-5x12", 4040),
-        ("tiling/dominoes-8x8", 12988816),
-        ("cover/queens-8", 92),
-        ("cover/sudoku", 1),
-    ],
+    [("tiling/pentominoes-5x12", 4040), ("tiling/dominoes-8x8", 12988816), ("cover/queens-8", 92), ("cover/sudoku", 1)],
 )
 def test_split_tasks_add_up(path, count, parts):
     model, total = model_of(xomino.load(f"problems/{path}.toml")), 0

@@ -31,17 +31,7 @@ def words_of(coset, rows):
 @pytest.mark.parametrize("scale", [1, 5000])
 @pytest.mark.parametrize(
     ("modulus", "rank", "length"),
-    [
-        (3, 1, 4),
-        (3, 10, 30),
-        (3, 9, 300),
-        (4, 7, 20),
-        (5, 6, 20),
-        (6, 6, 12),
-        (12, 4, 9),
-        (16, 3, 9),
-        (200, 2, 5),
-    ],
+    [(3, 1, 4), (3, 10, 30), (3, 9, 300), (4, 7, 20), (5, 6, 20), (6, 6, 12), (12, 4, 9), (16, 3, 9), (200, 2, 5)],
 )
 def test_walk_and_scan_list_the_cheap_words(isa, modulus, rank, length, scale):
     coset, rows = random_coset(modulus, rank, length, scale, rank)
@@ -69,10 +59,7 @@ def test_information_sets_agree_with_brute_force(modulus):
         coset, rows = random_coset(modulus, 5, 24, 1 + seed % 3, seed)
         least, bounds = (words_of(coset, rows) @ coset.weights.astype(int)).min(), []
         finder = CheapestWord(
-            coset,
-            lambda _, bound, bounds=bounds: bounds.append(bound),
-            Limits(Stop(), 1, seed),
-            lambda _: None,
+            coset, lambda _, bound, bounds=bounds: bounds.append(bound), Limits(Stop(), 1, seed), lambda _: None
         )
         assert finder._try_light_words(1e9)
         assert max(bounds, default=0) <= finder._cost == least
@@ -104,9 +91,7 @@ def test_a_few_presses_are_proved_with_three_states_and_with_a_huge_number():
 
 
 def test_a_sum_beyond_64_bits_is_exact():
-    result = xomino.solve(
-        xomino.Flip(lights=[1] * 9, buttons=[[i] for i in range(9)], states=2**62, costs=[2**50] * 9)
-    )
+    result = xomino.solve(xomino.Flip(lights=[1] * 9, buttons=[[i] for i in range(9)], states=2**62, costs=[2**50] * 9))
     assert result.objective == 9 * 2**50 * (2**62 - 1)
     assert result.to_dict()["objective"] == str(result.objective)
 
@@ -115,9 +100,7 @@ def test_a_sum_beyond_64_bits_is_exact():
 def test_counters_agree_with_cpsat(seed):
     random = np.random.default_rng(seed)
     matrix = (random.random((7, 10)) < 0.45) * random.integers(1, 2 + seed % 3, (7, 10))
-    buttons = [
-        [[light, int(column[light])] for light in np.flatnonzero(column).tolist()] for column in matrix.T
-    ]
+    buttons = [[[light, int(column[light])] for light in np.flatnonzero(column).tolist()] for column in matrix.T]
     goal = matrix @ random.integers(0, 12, 10) + (seed % 5 == 0)
     puzzle = xomino.Flip(
         states="unbounded", lights=[0] * 7, buttons=buttons, goal=goal, costs=random.integers(0, 5, 10)
@@ -133,9 +116,7 @@ def test_a_grid_of_counters(size):
     padded = np.pad(presses, 1)
     goal = presses + padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
     puzzle = xomino.Flip(size=(size, size), states="unbounded", goal=goal)
-    assert (
-        xomino.solve(puzzle, "native").objective == xomino.solve(puzzle, "cpsat").objective <= presses.sum()
-    )
+    assert xomino.solve(puzzle, "native").objective == xomino.solve(puzzle, "cpsat").objective <= presses.sum()
 
 
 def test_endless_solutions_are_not_counted():

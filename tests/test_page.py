@@ -33,7 +33,10 @@ def browser():
 def page(browser, server):
     page, faults = browser.new_page(base_url=server.url), []
     page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.url.startswith(("http://127.0.0.1:", "data:", "blob:")) or faults.append(request.url))
+    page.on(
+        "request",
+        lambda request: request.url.startswith(("http://127.0.0.1:", "data:", "blob:")) or faults.append(request.url),
+    )
     yield page
     page.close()
     assert not faults
@@ -222,10 +225,14 @@ def test_the_coins_from_both_sides(page):
 def test_comparing_backends(page):
     page.goto("/#problem=problems/flip/torus.toml")
     press(page, "Compare them on this puzzle")
-    expect(page.get_by_role("figure", name="Time by backend")).to_contain_text(re.compile(r"native.*s.*cpsat.*s.*pysat.*s"))
+    expect(page.get_by_role("figure", name="Time by backend")).to_contain_text(
+        re.compile(r"native.*s.*cpsat.*s.*pysat.*s")
+    )
 
 
-@pytest.mark.parametrize("address", ["", "new=flip", "new=tiling", "new=coins", "open", "problem=problems/cover/sudoku.toml"])
+@pytest.mark.parametrize(
+    "address", ["", "new=flip", "new=tiling", "new=coins", "open", "problem=problems/cover/sudoku.toml"]
+)
 def test_nothing_overflows_a_phone(page, address):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(f"/#{address}")

@@ -35,9 +35,7 @@ def plain_rref(matrix):
 )
 def test_elimination(isa, height, width, rank):
     random = np.random.default_rng(height)
-    matrix = (random.integers(0, 2, (height, rank)) @ (random.random((rank, width)) < 0.3) % 2).astype(
-        np.uint8
-    )
+    matrix = (random.integers(0, 2, (height, rank)) @ (random.random((rank, width)) < 0.3) % 2).astype(np.uint8)
     reduced, pivots = _kernels.eliminate(bits.pack(matrix), Stop())
     wanted, wanted_pivots = plain_rref(matrix)
     assert pivots.tolist() == wanted_pivots
@@ -65,9 +63,7 @@ def test_scan(isa, scale, rank, terms):
     assert sorted(found.tolist()) == np.flatnonzero(scores >= threshold).tolist()
 
 
-@pytest.mark.parametrize(
-    "shape", [(2, 5), (5, 5), (4, 9), (11, 7), (19, 19), (2, 65), (79, 79), (123, 123), (70, 31)]
-)
+@pytest.mark.parametrize("shape", [(2, 5), (5, 5), (4, 9), (11, 7), (19, 19), (2, 65), (79, 79), (123, 123), (70, 31)])
 def test_polynomials_agree_with_peeling(isa, shape):
     random, stop = np.random.default_rng(1), Stop()
     rows = FlipEncoding(xomino.Flip(size=shape).game).structure.matrix.rows()
@@ -125,19 +121,14 @@ def test_groups_of_low_rank_agree_with_the_scan(isa, size):
         assert leader.score == scanned(code) == code.score(code.word(code.z_of(leader.word)))
 
 
-@pytest.mark.parametrize(
-    ("rank", "own_rank", "count"), [(16, 8, 4), (16, 11, 4), (18, 7, 4), (20, 5, 4), (14, 9, 3)]
-)
+@pytest.mark.parametrize(("rank", "own_rank", "count"), [(16, 8, 4), (16, 11, 4), (18, 7, 4), (20, 5, 4), (14, 9, 3)])
 def test_groups_that_overlap_or_leave_bits_loose(rank, own_rank, count):
     for seed in range(12):
         random = np.random.default_rng(seed)
         parts = [
-            random.integers(0, 2, (40, own_rank)) @ random.integers(0, 2, (own_rank, rank)) % 2
-            for _ in range(count)
+            random.integers(0, 2, (40, own_rank)) @ random.integers(0, 2, (own_rank, rank)) % 2 for _ in range(count)
         ]
-        columns, pivots = systematic(
-            bits.pack(np.concatenate(parts).astype(np.uint8)), np.arange(40 * count), Stop()
-        )
+        columns, pivots = systematic(bits.pack(np.concatenate(parts).astype(np.uint8)), np.arange(40 * count), Stop())
         code = Code(
             columns,
             pivots,
@@ -180,9 +171,7 @@ def test_the_trellis_agrees_with_the_scan(seed):
     terms, rank = random.integers(4, 40), random.integers(1, 16)
     matrix = (random.random((terms, rank)) < random.choice([0.15, 0.5])).astype(np.uint8)
     matrix[0, 0] = 1
-    code = Code(
-        *systematic(bits.pack(matrix), np.arange(terms), Stop()), random.integers(-9, 10, terms), None
-    )
+    code = Code(*systematic(bits.pack(matrix), np.arange(terms), Stop()), random.integers(-9, 10, terms), None)
     word = trellis.best_word(code, Stop())
     assert (word == code.word(code.z_of(word))).all()
     assert code.score(word) == scanned(code)

@@ -65,9 +65,7 @@ def test_nullities_with_three_states():
 
 def test_fewest_presses_for_all_on():
     results = [xomino.solve(xomino.Flip(size=(n, n))) for n in range(1, 55)]
-    assert [(each.status, each.objective) for each in results] == [
-        ("optimal", int(value)) for value in FEWEST.split()
-    ]
+    assert [(each.status, each.objective) for each in results] == [("optimal", int(value)) for value in FEWEST.split()]
 
 
 @pytest.mark.parametrize(
@@ -102,9 +100,7 @@ def test_bundled_problem(puzzle):
 )
 def test_checkerboards_whose_pieces_turn_over(name, backs, count, distinct):
     """Luers' are from Welt der Geduldspiele, "Zerschnittene Schachbretter" (2023)."""
-    result = xomino.count(
-        xomino.load(f"problems/tiling/{name}.toml", orient="free", backs=backs), distinct=True
-    )
+    result = xomino.count(xomino.load(f"problems/tiling/{name}.toml", orient="free", backs=backs), distinct=True)
     assert (result.count, result.distinct) == (count, distinct)
 
 
@@ -129,6 +125,4 @@ def test_the_named_sets():
         "hexominoes": 35,
         "heptominoes": 108,
     }
-    assert {
-        name: len(Stock(xomino.Tiling(size=(30, 30), pieces=name).layout).classes) for name in sizes
-    } == sizes
+    assert {name: len(Stock(xomino.Tiling(size=(30, 30), pieces=name).layout).classes) for name in sizes} == sizes

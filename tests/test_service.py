@@ -27,7 +27,9 @@ def server(tmp_path_factory):
 def described(server, method, path, response):
     """The body, once it is seen to fit the service's own OpenAPI description."""
     document = server.get("/openapi.json").json()
-    schema = document["paths"][path][method]["responses"][str(response.status_code)]["content"]["application/json"]["schema"]
+    schema = document["paths"][path][method]["responses"][str(response.status_code)]["content"]["application/json"][
+        "schema"
+    ]
     jsonschema.validate(response.json(), schema | {"components": document["components"]})
     return response.json()
 
@@ -63,7 +65,9 @@ def test_routes_that_wait(server, path, body, wanted):
 
 def test_other_routes(server):
     assert server.get("/healthz").json() == {"status": "ok"}
-    assert {"native", "cpsat", "pysat"} <= {each["name"] for each in described(server, "get", "/v1/backends", server.get("/v1/backends"))}
+    assert {"native", "cpsat", "pysat"} <= {
+        each["name"] for each in described(server, "get", "/v1/backends", server.get("/v1/backends"))
+    }
     problems = described(server, "get", "/v1/problems", server.get("/v1/problems"))
     assert "problems/flip/classic-5x5.toml" in [each["source"] for each in problems]
     assert len(described(server, "post", "/v1/read", server.post("/v1/read", text="11\n11\n\n10\n01"))) == 2
@@ -96,7 +100,9 @@ def test_bad_requests(server, path, body, words):
     assert words in described(server, "post", path, response)["detail"]
 
 
-@pytest.mark.parametrize("content", [b"", b"{", b"[1]", b"[" * 100_000, b'{"seed": 1' + b"0" * 5000 + b"}", b"\xff\xfe\x00"])
+@pytest.mark.parametrize(
+    "content", [b"", b"{", b"[1]", b"[" * 100_000, b'{"seed": 1' + b"0" * 5000 + b"}", b"\xff\xfe\x00"]
+)
 def test_bodies_that_are_no_request(server, content):
     assert server.client.post("/v1/solve", content=content).status_code == 422
 
@@ -107,7 +113,12 @@ def test_a_body_past_the_cap(server):
 
 
 def test_another_site_cannot_drive_it(server):
-    for headers in ({"Host": "other.example"}, {"Host": "localhost.other.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}):
+    for headers in (
+        {"Host": "other.example"},
+        {"Host": "localhost.other.example"},
+        {"Origin": "http://other.example"},
+        {"Origin": "null"},
+    ):
         assert server.post("/v1/solve", headers, problem=SMALL).status_code == 403
     assert server.post("/v1/solve", {"Origin": server.url}, problem=SMALL).status_code == 200
 
@@ -116,18 +127,28 @@ def test_a_token(tmp_path, run):
     refused = run("serve", "--host", "0.0.0.0", "--data", tmp_path)
     assert (refused.status, "needs a token" in refused.err) == (2, True)
     with Server(tmp_path, env={"XOMINO_TOKEN": "secret"}) as server:
-        assert [server.get(path).status_code for path in ("/", "/healthz", "/v1/backends", "/metrics")] == [200, 200, 401, 401]
+        assert [server.get(path).status_code for path in ("/", "/healthz", "/v1/backends", "/metrics")] == [
+            200,
+            200,
+            401,
+            401,
+        ]
         assert server.post("/v1/solve", {"Authorization": "Bearer wrong"}, problem=SMALL).status_code == 401
         assert server.post("/v1/solve", {"Authorization": "Bearer secret"}, problem=SMALL).status_code == 200
         assert "another server" in run("serve", "--port", 0, "--data", tmp_path).err
-        assert "cannot listen" in run("serve", "--port", server.url.rpartition(":")[2], "--data", tmp_path / "other").err
+        assert (
+            "cannot listen" in run("serve", "--port", server.url.rpartition(":")[2], "--data", tmp_path / "other").err
+        )
 
 
 def test_a_job_from_start_to_end(server):
     job = server.submit(problem=SMALL)
     assert server.wait(job, "done")["result"]["objective"] == 15
     assert described(server, "delete", "/v1/jobs/{id}", server.delete(job))["state"] == "done"
-    assert [each.status_code for each in (server.get("/v1/jobs/x"), server.delete("/v1/jobs/x"), server.get("/v1/jobs/x/events"))] == [404] * 3
+    assert [
+        each.status_code
+        for each in (server.get("/v1/jobs/x"), server.delete("/v1/jobs/x"), server.get("/v1/jobs/x/events"))
+    ] == [404] * 3
     limited = server.wait(server.submit(problem=endless(), time_limit=0.5), "done")["result"]
     assert (limited["status"], limited["stopped"]) == ("feasible", "time")
 
@@ -155,8 +176,12 @@ def test_a_client_that_hangs_up_stops_its_work(server):
 
     body = json.dumps({"problem": endless(), "workers": 1, "time_limit": 600}).encode()
     with socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2]))) as connection:
-        connection.sendall(b"POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
-        (worker,) = eventually(lambda: found if len(found := busy()) == 1 and all(busy() == found for _ in range(50)) else None)
+        connection.sendall(
+            b"POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+        )
+        (worker,) = eventually(
+            lambda: found if len(found := busy()) == 1 and all(busy() == found for _ in range(50)) else None
+        )
     eventually(lambda: state_of(worker)[0] == "Z")
 
 
@@ -212,7 +237,10 @@ def test_the_memory_limit_and_expiry(tmp_path):
 def test_the_database_has_a_version(tmp_path, run):
     with Server(tmp_path):
         database = sqlite3.connect(tmp_path / "jobs.sqlite")
-        assert [database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("user_version", "journal_mode")] == [1, "wal"]
+        assert [database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("user_version", "journal_mode")] == [
+            1,
+            "wal",
+        ]
     database.execute("PRAGMA user_version = 99")
     database.close()
     assert "later Xomino" in run("serve", "--port", 0, "--data", tmp_path).err

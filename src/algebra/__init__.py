@@ -10,6 +10,8 @@ from .modular import ModularSystem
 from .parity import ParitySystem, SparseParity
 from .plain_grid import PlainGrid
 
+__all__ = ["ModularSystem", "ParitySystem", "modular_system", "parity_system", "refute", "system_of"]
+
 # A factorization lives as long as its matrix, so boards that share one pay for it once.
 _parity: WeakKeyDictionary[Rows | Stencil, ParitySystem] = WeakKeyDictionary()
 _modular: WeakKeyDictionary[Rows | Stencil, ModularSystem] = WeakKeyDictionary()
@@ -18,8 +20,10 @@ _modular: WeakKeyDictionary[Rows | Stencil, ModularSystem] = WeakKeyDictionary()
 def parity_system(matrix: Rows | Stencil, stop: Stop) -> ParitySystem:
     system = _parity.get(matrix)
     if system is None:
-        plain = isinstance(matrix, Stencil) and PlainGrid.suits(matrix)
-        system = PlainGrid(matrix.shape, stop) if plain else SparseParity(matrix.rows(), stop)  # type: ignore[union-attr]
+        if isinstance(matrix, Stencil) and PlainGrid.suits(matrix):
+            system = PlainGrid(matrix.shape, stop)
+        else:
+            system = SparseParity(matrix.rows(), stop)
         _parity[matrix] = system
     return system
 

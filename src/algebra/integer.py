@@ -32,22 +32,16 @@ def eliminate(rows: Rows, sides: Array, upper: Array, stop: Stop) -> Echelon | N
     most = upper.tolist()
     if rows.width > _MANY_VARIABLES and max(most) < _PRIME:
         # Modulo a large prime no number grows, and a single solution there is the only candidate.
-        system = ModularSystem(
-            Rows(rows.starts, rows.columns, rows.width, rows.coefficients % _PRIME), _PRIME, stop
-        )
+        system = ModularSystem(Rows(rows.starts, rows.columns, rows.width, rows.coefficients % _PRIME), _PRIME, stop)
         only = system.solve(sides % _PRIME, stop)
-        if only is None or (
-            system.kernel_size == 1 and ((only > upper).any() or (rows.times(only) != sides).any())
-        ):
+        if only is None or (system.kernel_size == 1 and ((only > upper).any() or (rows.times(only) != sides).any())):
             return None
         if system.kernel_size == 1:
             return Echelon({i: {i: 1, SIDE: value} for i, value in enumerate(only.tolist())}, [])
 
     waiting = [
         {column: value for column, value in zip(columns, values, strict=True) if most[column]} | {SIDE: side}
-        for columns, values, side in zip(
-            rows.lists(), rows.lists(rows.coefficients), sides.tolist(), strict=True
-        )
+        for columns, values, side in zip(rows.lists(), rows.lists(rows.coefficients), sides.tolist(), strict=True)
     ]
     users = defaultdict(set)
     for number, row in enumerate(waiting):

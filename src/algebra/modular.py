@@ -77,9 +77,7 @@ class ModularSystem:
     def null_vectors(self, stop: Stop) -> Iterator[Array]:
         """Vectors that generate the null space."""
         for first in range(0, self.nullity, _CHASED_AT_ONCE):
-            yield from self._peeling.chase(self._null_symbols[first : first + _CHASED_AT_ONCE].T, None, stop)[
-                0
-            ].T
+            yield from self._peeling.chase(self._null_symbols[first : first + _CHASED_AT_ONCE].T, None, stop)[0].T
 
     def kernel(self, stop: Stop) -> tuple[Array, Array]:
         """The null space in Howell form, and its pivots."""

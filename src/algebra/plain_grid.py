@@ -25,18 +25,14 @@ class PlainGrid(ParitySystem):
 
     @staticmethod
     def suits(stencil: Stencil) -> bool:
-        is_whole = (
-            stencil.has_row is None and stencil.has_variable is None and not (stencil.wrap or stencil.shared)
-        )
+        is_whole = stencil.has_row is None and stencil.has_variable is None and not (stencil.wrap or stencil.shared)
         return is_whole and set(stencil.offsets) == _PLUS and stencil.width >= _LEAST_CELLS
 
     def __init__(self, shape: tuple[int, int], stop: Stop) -> None:
         self._shape = shape
         self._height, self._width = max(shape), min(shape)  # the chase runs along the longer side
         modulus = _fibonacci(self._width, 0b10, 0, stop)
-        self._gcd, self._cofactor, self._annihilator = _euclid(
-            modulus, _fibonacci(self._height, 0b11, modulus, stop)
-        )
+        self._gcd, self._cofactor, self._annihilator = _euclid(modulus, _fibonacci(self._height, 0b11, modulus, stop))
         self._modulus = modulus
         self.variables, self.nullity = shape[0] * shape[1], self._gcd.bit_length() - 1
 

@@ -40,6 +40,9 @@ class CpSat(PresolvingBackend):
         solver.parameters.enumerate_all_solutions = lists_all
         solver.parameters.catch_sigint_signal = False
         solver.parameters.absolute_gap_limit = 0
+        if model.cover is not None and task.goal == "best":  # or else its relaxation leaves the cover's rows out
+            solver.parameters.linearization_level = 2
+            solver.parameters.extra_subsolvers.append("max_lp")
         solver.parameters.random_seed = limits.seed % (1 << 31)
 
         class Listener(cp_model.CpSolverSolutionCallback):
@@ -53,9 +56,7 @@ class CpSat(PresolvingBackend):
                     emit(Counted(self.solutions, complete=False))
 
         if task.goal == "best":
-            solver.best_bound_callback = lambda bound: emit(
-                Bound(model.offset + ceil(bound - 1e-6 * (1 + abs(bound))))
-            )
+            solver.best_bound_callback = lambda bound: emit(Bound(model.offset + ceil(bound - 1e-6 * (1 + abs(bound)))))
         listener = Listener()
         status = solver.solve(program, listener)
         if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):

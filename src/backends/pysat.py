@@ -20,9 +20,7 @@ def solver_names() -> dict[str, str]:
     solvers = {name: aliases for name, aliases in vars(SolverNames).items() if isinstance(aliases, tuple)}
     for outside in ("cryptosat", "minisatgh"):  # the first needs another package, and the second is a stub
         solvers.pop(outside, None)
-    return {name: name for name in solvers} | {
-        alias: name for name, aliases in solvers.items() for alias in aliases
-    }
+    return {name: name for name in solvers} | {alias: name for name, aliases in solvers.items() for alias in aliases}
 
 
 class PySat(SatBackend):

@@ -43,9 +43,7 @@ def backend_named(name: str) -> Backend:
         raise InputError(f"the backend {family} does not load: {error}") from error
     for needed in factory.imports:
         if find_spec(package := needed.partition(".")[0]) is None:
-            raise InputError(
-                f"the backend {family} needs the module {package}; install it with: pip install {package}"
-            )
+            raise InputError(f"the backend {family} needs the module {package}; install it with: pip install {package}")
     backend: Backend = factory(variant or None)
     return backend
 

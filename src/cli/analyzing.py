@@ -25,17 +25,11 @@ _COLUMNS = ("rank", "nullity", "quiet_patterns", "solvable_one_in", "parity_fixe
 
 def swept(fields: Fields, all_rectangles: bool) -> Iterator[Puzzle]:
     """`1..9` is the squares, or for a heat map all rectangles of such sides; `1..9x5` has a range for each side."""
-    match = re.fullmatch(
-        r"([0-9]{1,6})(?:\.\.([0-9]{1,6}))?(?:x([0-9]{1,6})(?:\.\.([0-9]{1,6}))?)?", fields.size or ""
-    )
+    match = re.fullmatch(r"([0-9]{1,6})(?:\.\.([0-9]{1,6}))?(?:x([0-9]{1,6})(?:\.\.([0-9]{1,6}))?)?", fields.size or "")
     if not match:
-        raise InputError(
-            f"a sweep needs a range such as 1..60 or 1..12x1..12, not {quoted(fields.size)}", "--size"
-        )
+        raise InputError(f"a sweep needs a range such as 1..60 or 1..12x1..12, not {quoted(fields.size)}", "--size")
     rows = range(int(match[1]), int(match[2] or match[1]) + 1)
-    columns = (
-        range(int(match[3]), int(match[4] or match[3]) + 1) if match[3] else rows if all_rectangles else None
-    )
+    columns = range(int(match[3]), int(match[4] or match[3]) + 1) if match[3] else rows if all_rectangles else None
     if not rows or not rows.start or (columns is not None and not (columns and columns.start)):
         raise InputError("a range runs from a size of at least 1 to a larger one", "--size")
     caps.enforce(len(rows) * len(columns or [0]), _MOST_SIZES, "sizes", "--size")
@@ -87,9 +81,7 @@ def run(
                 [["source", "rows", "columns", *_COLUMNS], *(map(csv_cell, row) for row in rows)]
             )
     if picture and kept:
-        render.save(
-            shown.heat_map(kept) if is_sweep else flowed([shown.draw(each) for each in kept[:20]], 0), picture
-        )
+        render.save(shown.heat_map(kept) if is_sweep else flowed([shown.draw(each) for each in kept[:20]], 0), picture)
     return session.status
 
 

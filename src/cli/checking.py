@@ -60,8 +60,6 @@ def run(session: Session, puzzles: list[Puzzle], path: str) -> int:
         words = outcome.reason or "it obeys the rules" + (
             "" if outcome.objective is None else f", with an objective of {outcome.objective}"
         )
-        verdict = (
-            styled("valid", "good", session.color) if outcome else styled("invalid", "bad", session.color)
-        )
+        verdict = styled("valid", "good", session.color) if outcome else styled("invalid", "bad", session.color)
         print(f"{printable(puzzle.source or '')}: {verdict}: {printable(words)}")
     return session.status

@@ -94,11 +94,10 @@ def solve(
     lists = all or limit is not None
     if (lists and (any or hint or trace)) or (hint and trace) or (any and optimal):
         raise InputError(
-            "--all and --limit go with none of --any, --hint and --trace; nor --hint with --trace, nor --any with --optimal"
+            "--all and --limit go with none of --any, --hint and --trace; "
+            "nor does --hint with --trace, or --any with --optimal"
         )
-    question = Question(
-        False, any, hint, lists, limit, optimal, picture=picture, trace=trace, verbose=solving.verbose
-    )
+    question = Question(False, any, hint, lists, limit, optimal, picture=picture, trace=trace, verbose=solving.verbose)
     session = Session(json)
     return Batch(session, question, solving.settings(solving.backend, solving.checkpoint)).run(
         session.puzzles(paths, reading)
@@ -111,18 +110,13 @@ def count(
     solving: Solving,
     paths: Paths = None,
     optimal: Optimal = False,
-    distinct: Annotated[
-        bool, Option("--distinct", help="Count a tiling's solutions up to symmetry as well.")
-    ] = False,
+    distinct: Annotated[bool, Option("--distinct", help="Count a tiling's solutions up to symmetry as well.")] = False,
     json: Json = False,
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
     from .solving import Batch, Question
 
-    session, question = (
-        Session(json),
-        Question(True, optimal=optimal, distinct=distinct, verbose=solving.verbose),
-    )
+    session, question = (Session(json), Question(True, optimal=optimal, distinct=distinct, verbose=solving.verbose))
     return Batch(session, question, solving.settings(solving.backend, solving.checkpoint)).run(
         session.puzzles(paths, reading)
     )
@@ -133,10 +127,7 @@ def check(
     reading: Reading,
     path: Annotated[str, Argument(metavar="PATH", help="The problem.")],
     answer: Annotated[
-        str,
-        Argument(
-            metavar="ANSWER", help="A file, or -: the JSON of solve, or a picture of presses or pieces."
-        ),
+        str, Argument(metavar="ANSWER", help="A file, or -: the JSON of solve, or a picture of presses or pieces.")
     ],
     json: Json = False,
 ) -> int:
@@ -189,13 +180,9 @@ def generate(
     fields: Fields,
     kind: Annotated[str, Argument(metavar="KIND", help="flip, tiling or coins.")],
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same file.")] = 0,
-    presses: Annotated[
-        int | None, Option(metavar="N", help="A flip board whose proved minimum is N.")
-    ] = None,
+    presses: Annotated[int | None, Option(metavar="N", help="A flip board whose proved minimum is N.")] = None,
     checkered: Annotated[bool, Option("--checkered", help="Cut a checkered board.")] = False,
-    unique: Annotated[
-        bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")
-    ] = False,
+    unique: Annotated[bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")] = False,
     piece_size: Annotated[int | None, Option(metavar="N", help="About how many cells a piece has.")] = None,
     time_limit: TimeLimit = None,
     output: Output = None,
@@ -207,9 +194,7 @@ def generate(
     check_writable(output)
     options = {"presses": presses, "checkered": checkered, "unique": unique, "piece_size": piece_size}
     puzzle = api.generate(kind, seed=seed, time_limit=time_limit, **fields.overrides(), **options)
-    return _write(
-        api.export(puzzle, "json" if json or (output and output.suffix == ".json") else "toml"), output
-    )
+    return _write(api.export(puzzle, "json" if json or (output and output.suffix == ".json") else "toml"), output)
 
 
 @command
@@ -228,9 +213,7 @@ def export(
     check_writable(output)
     puzzles = list(session.puzzles(paths, reading))
     if len(puzzles) > 1 and to.lower() not in ("json", "tatham"):
-        raise InputError(
-            f"there are {len(puzzles)} problems, and only json and tatham can hold several", "--to"
-        )
+        raise InputError(f"there are {len(puzzles)} problems, and only json and tatham can hold several", "--to")
     return session.status or _write("".join(export(puzzle, to, style) for puzzle in puzzles), output)
 
 
@@ -243,9 +226,7 @@ def compare(
         list[str] | None, Option(metavar="NAME", help="A backend to run. It repeats; by default, all.")
     ] = None,
     task: Annotated[str, Option(metavar="solve|count")] = "solve",
-    both_presolves: Annotated[
-        bool, Option("--both-presolves", help="Run with presolve, and without it too.")
-    ] = False,
+    both_presolves: Annotated[bool, Option("--both-presolves", help="Run with presolve, and without it too.")] = False,
     repeat: Annotated[int, Option(metavar="N", help="Run each so often, and rank by the median.")] = 1,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report with plots.")] = None,
     csv: Csv = None,
@@ -314,17 +295,11 @@ def serve(
     memory_limit: Annotated[int, Option(metavar="MB", min=128, help="For each worker.")] = 4096,
     max_queue: Annotated[int, Option(metavar="N", min=1, help="Jobs that may wait.")] = 1000,
     keep_days: Annotated[float, Option(metavar="DAYS", min=0, help="How long a finished job is kept.")] = 7,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Send long work to this Dask scheduler.")
-    ] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Send long work to this Dask scheduler.")] = None,
 ) -> int:
     """Start the HTTP service and its web page."""
     from ..service.config import Config
     from ..service.server import serve
 
-    serve(
-        Config(
-            host, port, data, token, workers, max_time_limit, memory_limit, max_queue, keep_days, scheduler
-        )
-    )
+    serve(Config(host, port, data, token, workers, max_time_limit, memory_limit, max_queue, keep_days, scheduler))
     return 0

@@ -26,13 +26,7 @@ _LIVE_ROWS, _PRINTED_ROWS = 12, 500
 
 def _cell(result: Result) -> Text:
     value = result.count if result.count is not None else result.objective
-    answer = (
-        ""
-        if value is None
-        else f"{value}"
-        if value < 10**12
-        else f"~10^{round(value.bit_length() * 0.30103)}"
-    )
+    answer = "" if value is None else f"{value}" if value < 10**12 else f"~10^{round(value.bit_length() * 0.30103)}"
     if is_solved(result):
         return Text.assemble(
             ("none" if result.status == "infeasible" else answer, "dim"), " ", duration(result.seconds)
@@ -136,8 +130,7 @@ def run(
         if len(problems) == _PRINTED_ROWS:
             print(f"The table shows the last {_PRINTED_ROWS} problems; --csv and --json have them all.")
         print(
-            "\n".join(f"DISAGREEMENT: {printable(words)}" for words in comparison.disagreements)
-            or "No disagreement."
+            "\n".join(f"DISAGREEMENT: {printable(words)}" for words in comparison.disagreements) or "No disagreement."
         )
     if report_path and problems:
         report_path.write_text(report.html_of(comparison, session.status == INTERRUPTED), "utf-8")

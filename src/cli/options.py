@@ -15,9 +15,7 @@ from ..errors import InputError, quoted
 
 Paths = Annotated[
     list[str] | None,
-    Argument(
-        metavar="PATH...", help="Files, folders, - for standard input, or Flip game IDs.", show_default=False
-    ),
+    Argument(metavar="PATH...", help="Files, folders, - for standard input, or Flip game IDs.", show_default=False),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Picture = Annotated[Path | None, Option(metavar="FILE", help="Draw it, as .svg or .png.")]
@@ -46,31 +44,22 @@ class Fields:
     states: Annotated[str | None, _field("The states of a light, or unbounded.", "N")] = None
     rule: Annotated[
         str | None,
-        _field(
-            "plus, neighbors, king, diagonal, knight, row-column, merlin, or rows like 010/111/010.", "RULE"
-        ),
+        _field("plus, neighbors, king, diagonal, knight, row-column, merlin, or rows like 010/111/010.", "RULE"),
     ] = None
     goal: Annotated[
-        str | None,
-        _field("off, on, uniform or rows; for a tiling fill, pack, most-cells or fewest-pieces.", "GOAL"),
+        str | None, _field("off, on, uniform or rows; for a tiling fill, pack, most-cells or fewest-pieces.", "GOAL")
     ] = None
-    wrap: Annotated[
-        bool, Option("--wrap", help="Join the edges, as on a torus.", rich_help_panel="The puzzle")
-    ] = False
+    wrap: Annotated[bool, Option("--wrap", help="Join the edges, as on a torus.", rich_help_panel="The puzzle")] = False
     symbols: Annotated[str | None, _field("The board's symbols, state 0 first.", "OX")] = None
     blocked: Annotated[
         list[str] | None, _field("A cell to take out of a tiling's board. It repeats.", "ROW,COLUMN")
     ] = None
-    pieces: Annotated[str | None, _field("A named set of pieces, which makes the board a tiling.", "SET")] = (
-        None
-    )
+    pieces: Annotated[str | None, _field("A named set of pieces, which makes the board a tiling.", "SET")] = None
     key: Annotated[str | None, _field("Where the key is, on a board of coins.", "ROW,COLUMN")] = None
 
     def overrides(self) -> dict[str, Any]:
         given = {
-            each.name: value
-            for each in fields(Fields)
-            if (value := getattr(self, each.name)) not in (None, False, [])
+            each.name: value for each in fields(Fields) if (value := getattr(self, each.name)) not in (None, False, [])
         }
         if self.size is not None:
             given["size"] = tuple(_numbers(self.size, "--size", "5x5"))
@@ -130,21 +119,17 @@ class Work:
 
 @dataclass
 class Solving(Work):
-    backend: Annotated[str, _limit("auto, native, cpsat, pysat, pysat:SOLVER or cryptominisat.", "NAME")] = (
-        "auto"
+    backend: Annotated[str, _limit("auto, native, cpsat, pysat, pysat:SOLVER or cryptominisat.", "NAME")] = "auto"
+    checkpoint: Annotated[Path | None, _limit("Keep finished parts here, and resume from them.", "FILE")] = None
+    verbose: Annotated[bool, _limit("Say why the backend was chosen, and what it did.", None, "--verbose", "-v")] = (
+        False
     )
-    checkpoint: Annotated[Path | None, _limit("Keep finished parts here, and resume from them.", "FILE")] = (
-        None
-    )
-    verbose: Annotated[
-        bool, _limit("Say why the backend was chosen, and what it did.", None, "--verbose", "-v")
-    ] = False
 
 
 def with_groups(command: Callable[..., int]) -> Callable[..., int]:
     """Shows Typer each field of a dataclass parameter as a flag, and gathers them again for the command."""
     parameters = signature(command).parameters.values()
-    groups = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
+    groups: dict[str, Any] = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
     flat = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in parameters if each.name not in groups]
     flat += [
         Parameter(field.name, Parameter.KEYWORD_ONLY, default=field.default, annotation=field.type)
@@ -157,7 +142,7 @@ def with_groups(command: Callable[..., int]) -> Callable[..., int]:
         made = {
             name: group(**{field.name: given.pop(field.name) for field in fields(group)})
             for name, group in groups.items()
-        }  # type: ignore[operator]
+        }
         return command(**made, **given)
 
     gathered.__signature__ = signature(command).replace(parameters=flat)  # type: ignore[attr-defined]

@@ -42,9 +42,7 @@ def check_writable(path: Path | None) -> None:
         if is_new:
             path.unlink()
     except OSError as error:
-        raise InputError(
-            f"cannot write this file: {(error.strerror or '').lower()}", source=str(path)
-        ) from None
+        raise InputError(f"cannot write this file: {(error.strerror or '').lower()}", source=str(path)) from None
 
 
 class Session:
@@ -63,11 +61,7 @@ class Session:
     def complain(self, error: XominoError, source: str | None = None) -> None:
         self.faults += 1
         self.earn(
-            BAD_INPUT
-            if isinstance(error, InputError)
-            else LIMITED
-            if isinstance(error, LimitReached)
-            else FAILED
+            BAD_INPUT if isinstance(error, InputError) else LIMITED if isinstance(error, LimitReached) else FAILED
         )
         say("error", f"{source}: {error}" if source and isinstance(error, BackendError) else str(error))
 
@@ -81,9 +75,7 @@ class Session:
                     "name a file, a folder, - for standard input or a game ID; or give a board with --size"
                 )
             name = "x".join(map(str, overrides.get("size", (3, 3))))
-            yield from_fields(
-                {"kind": "tiling" if "pieces" in overrides else "flip", **overrides}
-            )._loaded_from(name)
+            yield from_fields({"kind": "tiling" if "pieces" in overrides else "flip", **overrides})._loaded_from(name)
         for path in paths or ():
             for loaded in read_source(path, reading.format, overrides):
                 if isinstance(loaded, InputError):

@@ -11,7 +11,7 @@ from pathlib import Path
 from .._kernels import Stop
 from ..backends.registry import backend_named
 from ..engine.job import Job
-from ..engine.result import Result
+from ..engine.result import Result, digits
 from ..engine.settings import Settings
 from ..errors import BackendError, InputError, Interrupted, XominoError
 from ..puzzles import Puzzle
@@ -59,9 +59,7 @@ class Batch:
             firsts = list(islice(puzzles, 2))
             puzzles = chain(firsts, puzzles)
             if len(firsts) > 1 and (question.trace or settings.checkpoint):
-                raise InputError(
-                    "this takes one problem at a time", "--trace" if question.trace else "--checkpoint"
-                )
+                raise InputError("this takes one problem at a time", "--trace" if question.trace else "--checkpoint")
             if len(firsts) > 1 and not question.lists:
                 return self._finished(self._on_cluster, puzzles)
         return self._finished(self._here, puzzles)
@@ -104,9 +102,7 @@ class Batch:
         from ..engine.cluster import in_order
 
         settings = replace(self._settings, scheduler=None, workers=self._settings.workers or 1)
-        for outcome in in_order(
-            str(self._settings.scheduler), partial(_remotely, self._question, settings), puzzles
-        ):
+        for outcome in in_order(str(self._settings.scheduler), partial(_remotely, self._question, settings), puzzles):
             if isinstance(outcome, Result):
                 self._show(outcome)
             else:
@@ -118,11 +114,7 @@ class Batch:
             for puzzle in puzzles:
                 try:
                     try:
-                        result = (
-                            self._listed(puzzle, watcher)
-                            if question.lists
-                            else self._answered(puzzle, watcher)
-                        )
+                        result = self._listed(puzzle, watcher) if question.lists else self._answered(puzzle, watcher)
                     finally:
                         watcher.clear()
                 except XominoError as error:
@@ -153,9 +145,7 @@ class Batch:
             else:
                 heading = text.title(puzzle, session.color) if seen == 1 else []
                 cost = "" if result.objective is None else f": {words.objective(result, result.objective)}"
-                session.print_text(
-                    "\n".join([*heading, f"Solution {seen}{cost}", *text.board(result, session.color)])
-                )
+                session.print_text("\n".join([*heading, f"Solution {seen}{cost}", *text.board(result, session.color)]))
             if seen == limit:
                 enough.set()
                 enough.check()
@@ -207,16 +197,10 @@ class Batch:
             )
 
     def _summary(self) -> str:
-        from ..render.words import number
-
         open_ended = self._problems - self._solved - self._infeasible
-        counts = (
-            (self._infeasible, "with no solution"),
-            (open_ended, "unknown"),
-            (self._session.faults, "failed"),
-        )
+        counts = ((self._infeasible, "with no solution"), (open_ended, "unknown"), (self._session.faults, "failed"))
         rest = ", ".join(f"{count:,} {words}" for count, words in counts if count)
-        line = f"Solved {self._solved:,} of {self._problems + self._session.faults:,} problems{f' ({rest})' if rest else ''}."
-        if self._sum is None:
-            return line
-        return f"{line} Sum of the {'counts' if self._question.counts else 'objectives'}: {self._sum if self._sum < 1 << 999 else number(self._sum)}"
+        line = f"Solved {self._solved:,} of {self._problems + self._session.faults:,} problems"
+        line += f" ({rest})." if rest else "."
+        summed = "counts" if self._question.counts else "objectives"
+        return line if self._sum is None else f"{line} Sum of the {summed}: {digits(self._sum)}"

@@ -16,9 +16,7 @@ from .session import say
 def traced(job: Job, any: bool, path: Path) -> Result:
     is_gif = path.suffix.lower() == ".gif"
     if is_gif and job.puzzle.kind != "tiling":
-        raise InputError(
-            "only a tiling can be traced as a GIF; name a text file", "--trace", job.puzzle.source
-        )
+        raise InputError("only a tiling can be traced as a GIF; name a text file", "--trace", job.puzzle.source)
     recorder = Recorder(job)
     result = job.solve(any, trace=True)
     if is_gif:

@@ -16,8 +16,8 @@ __all__ = ["Encoding", "Shortcuts", "Verdict", "encode"]
 
 @cache
 def _encoder(kind: str) -> Callable[[Any, Shortcuts, Stop], Encoding | Verdict]:
-    encoder: Callable[[Any, Shortcuts, Stop], Encoding | Verdict]
-    encoder = import_module(f".{kind.replace('-', '_')}", __name__).encode
+    module = import_module(f".{kind.replace('-', '_')}", __name__)
+    encoder: Callable[[Any, Shortcuts, Stop], Encoding | Verdict] = module.encode
     return encoder
 
 

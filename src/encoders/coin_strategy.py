@@ -21,13 +21,9 @@ class StrategyEncoding(Encoding):
         corner, color = np.divmod(np.arange(corners * messages), messages)
         seen_from = corners + (corner[:, None] ^ 1 << np.arange(coins)) * messages + color[:, None]
         items = corners * (1 + messages)
-        options = Rows.of_sizes(
-            np.full(len(corner), coins + 1), np.column_stack([corner, seen_from]).ravel(), items
-        )
+        options = Rows.of_sizes(np.full(len(corner), coins + 1), np.column_stack([corner, seen_from]).ravel(), items)
         upper = np.where(np.arange(items) < corners, 1, max(1, coins - messages + 1))
-        self.model = Model(
-            np.ones(len(corner), np.int64), cover=Cover(options, np.ones(items, np.int64), upper)
-        )
+        self.model = Model(np.ones(len(corner), np.int64), cover=Cover(options, np.ones(items, np.int64), upper))
 
     def decode(self, values: Array) -> Coloring:
         return Coloring(tuple(values.reshape(-1, self._messages).argmax(axis=1).tolist()))

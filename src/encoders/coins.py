@@ -16,9 +16,7 @@ class CoinsEncoding(Encoding):
         self._puzzle = puzzle
         heads = puzzle.heads.ravel()
         places = np.arange(heads.size.bit_length() - 1)
-        regions = np.array([np.arange(heads.size) >> place & 1 for place in places], bool).reshape(
-            -1, heads.size
-        )
+        regions = np.array([np.arange(heads.size) >> place & 1 for place in places], bool).reshape(-1, heads.size)
         key = 0 if puzzle.key is None else int(np.ravel_multi_index(puzzle.key, puzzle.heads.shape))
         sides = ((regions & heads).sum(axis=1) + (key >> places)) % 2
         one = np.ones(1, np.int64)

@@ -50,7 +50,5 @@ def encode(puzzle: Cover, shortcuts: Shortcuts, stop: Stop) -> CoverEncoding | V
         name = encoding.describe_item(item)
         if not uses[item]:
             return Verdict(f"no option covers {name}")
-        return Verdict(
-            f"{name} must be covered {cover.lower[item]} times, but is in only {uses[item]} of the options"
-        )
+        return Verdict(f"{name} must be covered {cover.lower[item]} times, but is in only {uses[item]} of the options")
     return encoding

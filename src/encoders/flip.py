@@ -52,9 +52,7 @@ class FlipEncoding(Encoding):
             self.exhausted = "no whole numbers of presses bring every counter to its goal"
         elif game.goal is None:
             self.exhausted = "elimination shows that no presses make all the lights equal, in any state"
-        self.model = Model(
-            upper, Equations(structure.matrix, sides, game.states), None, costs, 0, structure.hints
-        )
+        self.model = Model(upper, Equations(structure.matrix, sides, game.states), None, costs, 0, structure.hints)
 
     def _most_presses(self, rows: Rows, sides: Array) -> Array:
         """A counter only grows, so no button can add more to it than it lacks."""
@@ -65,16 +63,12 @@ class FlipEncoding(Encoding):
         if self._game.free is not None and idle.any():
             lit = None if self._game.holes is None else ~self._game.holes
             if idle[_matrix(self._game, lit, self.structure.allowed, 0).rows().columns].any():
-                self.endless = (
-                    "a button changes only counters whose goal is ?, so it can be pressed without end"
-                )
+                self.endless = "a button changes only counters whose goal is ?, so it can be pressed without end"
         upper[idle] = 0
         return upper
 
     def decode(self, values: Array) -> Presses:
-        return Presses(
-            _scattered(values[: self.structure.buttons], self.structure.allowed, self._game.button_shape)
-        )
+        return Presses(_scattered(values[: self.structure.buttons], self.structure.allowed, self._game.button_shape))
 
     def certificate(self, weights: Array) -> Certificate | None:
         if self._game.goal is None:
@@ -90,9 +84,7 @@ class FlipEncoding(Encoding):
             return "the state that all lights end in"
         if not hasattr(self, "_positions"):
             allowed = self.structure.allowed
-            self._positions = np.argwhere(
-                np.ones(self._game.button_shape, bool) if allowed is None else allowed
-            )
+            self._positions = np.argwhere(np.ones(self._game.button_shape, bool) if allowed is None else allowed)
         at = self._positions[variable].tolist()
         return f"presses of button {at if len(at) == 2 else at[0]}"
 
@@ -147,9 +139,7 @@ def _new_structure(game: Game) -> Structure:
     if isinstance(matrix, Stencil) and game.states == 2 and game.lights.size in _GROUPED:
         r, c = (axis.astype(np.uint8) for axis in np.indices(matrix.shape, sparse=True))
         groups = np.zeros(variables, np.uint8)
-        groups[: variables - is_uniform] = _picked(
-            (r & 1 | (r & 2) << 1) | (c & 1 | (c & 2) << 1) << 1, allowed
-        )
+        groups[: variables - is_uniform] = _picked((r & 1 | (r & 2) << 1) | (c & 1 | (c & 2) << 1) << 1, allowed)
     upper = np.broadcast_to(np.int64(game.states - 1), variables)
     return Structure(matrix, watched, allowed, variables - is_uniform, upper, costs, Hints(groups))
 
@@ -165,11 +155,7 @@ def _matrix(game: Game, lights: Array | None, buttons: Array | None, shared: int
     if lights is not None:
         kept, rows, height = kept & lights.ravel()[rows], lights.cumsum()[rows] - 1, int(lights.sum())
     if buttons is not None:
-        kept, columns, width = (
-            kept & buttons.ravel()[columns],
-            buttons.cumsum()[columns] - 1,
-            int(buttons.sum()),
-        )
+        kept, columns, width = (kept & buttons.ravel()[columns], buttons.cumsum()[columns] - 1, int(buttons.sum()))
     rows, columns, amounts = rows[kept], columns[kept], amounts[kept]
     if shared:
         rows, columns = np.append(rows, np.arange(height)), np.append(columns, np.full(height, width))
@@ -186,9 +172,7 @@ def _sides(game: Game, structure: Structure) -> Array:
     sides = _picked(goal - game.lights.astype(np.int64), structure.watched)
     if game.pressed is not None:
         done = game.pressed > 0
-        sides = sides.astype(object) - _matrix(game, structure.watched, done, 0).rows().times(
-            game.pressed[done]
-        )
+        sides = sides.astype(object) - _matrix(game, structure.watched, done, 0).rows().times(game.pressed[done])
     if not game.states:
         return np.maximum(sides, -1).astype(np.int64)  # any overshoot is as hopeless as one of 1
     return (sides % game.states).astype(np.uint8 if game.states == 2 else np.int64)

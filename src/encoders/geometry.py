@@ -32,9 +32,7 @@ class Motions:
         return moved.transpose(0, 2, 1)
 
     def apply(self, motion: int, box: Array) -> Array:
-        return box.transpose(self.axes[motion])[
-            tuple(slice(None, None, sign) for sign in self.signs[motion].tolist())
-        ]
+        return box.transpose(self.axes[motion])[tuple(slice(None, None, sign) for sign in self.signs[motion].tolist())]
 
 
 @cache

@@ -87,8 +87,7 @@ class TilingEncoding(Encoding):
         counts = [len(block) for block in blocks]
         self._block_of = np.repeat(np.arange(len(blocks)), counts)
         tables = [
-            np.column_stack([rows, np.full(len(rows), area + index)]).ravel()
-            for index, rows in enumerate(blocks)
+            np.column_stack([rows, np.full(len(rows), area + index)]).ravel() for index, rows in enumerate(blocks)
         ]
         sizes = np.repeat(np.array([block.shape[1] + 1 for block in blocks], np.int64), counts)
         self._options = Rows.of_sizes(sizes, np.concatenate([np.zeros(0, np.int32), *tables]), len(ranges))

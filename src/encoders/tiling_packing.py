@@ -19,22 +19,14 @@ def in_blocks(stock: Stock) -> Laid | None:
     """Gives every piece a block of its own, on a plain box whose cells may all stay empty."""
     layout, needed = stock.layout, [members for members in stock.classes if members.least]
     covered = sum(members.least * members.size for members in needed)
-    if (
-        not (stock.open & layout.optional).all()
-        or layout.colors.any()
-        or stock.area - covered > stock.most_empty
-    ):
+    if not (stock.open & layout.optional).all() or layout.colors.any() or stock.area - covered > stock.most_empty:
         return None
     if not needed:
         return []
     for direction in (1, -1):
-        poses = [
-            min(members.poses[0].tolist(), key=lambda pose: _extent(pose)[::direction]) for members in needed
-        ]
+        poses = [min(members.poses[0].tolist(), key=lambda pose: _extent(pose)[::direction]) for members in needed]
         block = [max(sides) for sides in zip(*map(_extent, poses), strict=True)]
-        ranges = [
-            range(0, side - step + 1, step) for side, step in zip(layout.cells.shape, block, strict=True)
-        ]
+        ranges = [range(0, side - step + 1, step) for side, step in zip(layout.cells.shape, block, strict=True)]
         if prod(map(len, ranges)) >= sum(members.least for members in needed):
             corners = product(*ranges)
             return [
@@ -76,9 +68,7 @@ def greedily(stock: Stock, must_fill: bool, stop: Stop) -> Laid | None:
         for steps, colors in poses[members]:
             if all(place + step in free for step in steps):
                 cells = [place + step for step in steps]
-                if is_plain or all(
-                    meets[own][color_of[cell]] for own, cell in zip(colors, cells, strict=True)
-                ):
+                if is_plain or all(meets[own][color_of[cell]] for own, cell in zip(colors, cells, strict=True)):
                     free.difference_update(cells)
                     laid.append((members, tuple([where[cell] for cell in cells])))
                     return True

@@ -45,12 +45,7 @@ def by_placements(stock: Stock, positions: Array, placements: list[Array]) -> st
 
     for counted, name in _colorings(stock, positions):
         stocks = [
-            (
-                members.size,
-                members.least,
-                members.most,
-                np.bincount(counted[rows].sum(axis=1)).nonzero()[0].tolist(),
-            )
+            (members.size, members.least, members.most, np.bincount(counted[rows].sum(axis=1)).nonzero()[0].tolist())
             for members, rows in zip(stock.classes, placements, strict=True)
             if len(rows)
         ]

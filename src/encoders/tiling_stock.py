@@ -22,9 +22,7 @@ _COLOR_BITS, _AXIS_BITS = 9, 18
 class PieceClass:
     """Pieces that no solution can tell apart. The counts are of those not yet placed."""
 
-    keys: (
-        Array  # by whether the colors are turned, by motion and by cell: a position and a color in one number
-    )
+    keys: Array  # by whether the colors are turned, by motion and by cell: a position and a color in one number
     allowed: list[int]  # the motions that the first of the pieces may make
     pieces: list[Shape] = field(default_factory=list)
     spare: dict[str, tuple[int, int]] = field(default_factory=dict)
@@ -97,9 +95,7 @@ class Stock:
                 extra -= more
             names[members] = iter(order + [members.label] * extra)
         given = [Placement(*placed) for placed in self.layout.placed]
-        return Placements(
-            (*given, *(Placement(next(names[members]), at) for members, at in laid)), len(given)
-        )
+        return Placements((*given, *(Placement(next(names[members]), at) for members, at in laid)), len(given))
 
 
 def _keys(piece: Shape, layout: Layout) -> Array:

@@ -32,10 +32,7 @@ def _group(stock: Stock, numbers: Array, items: int, reflection_turns: bool) -> 
     numbers = numbers[box].ravel()
     corner = [part.start for part in box]
     placed = {
-        (
-            stock.classes.index(stock.class_of[name]),
-            frozenset(positions[tuple((np.array(cells) - corner).T)].tolist()),
-        )
+        (stock.classes.index(stock.class_of[name]), frozenset(positions[tuple((np.array(cells) - corner).T)].tolist()))
         for name, cells in layout.placed
     }
     is_open, moves_matter = numbers >= 0, any(len(members.allowed) == 1 for members in stock.classes)

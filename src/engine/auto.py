@@ -34,9 +34,7 @@ def run(findings: Findings, settings: Settings, limits: Limits) -> None:
         except Unsupported as error:
             declined = error
 
-    able = [
-        each for each in installed() if (each is not first or not declined) and each.supports(model, task)
-    ]
+    able = [each for each in installed() if (each is not first or not declined) and each.supports(model, task)]
     racers = [each for each in able if each.appraise(model, task)[0] >= Fit.RIVAL]
     if len(racers) > 1:
         findings.notes["why"] = (
@@ -81,12 +79,7 @@ def _race(racers: list[Backend], findings: Findings, settings: Settings, limits:
     def race(backend: Backend, stop: Stop) -> None:
         try:
             launch(
-                backend,
-                findings.model,
-                findings.task,
-                settings,
-                Limits(stop, share, limits.seed),
-                emit_for(backend),
+                backend, findings.model, findings.task, settings, Limits(stop, share, limits.seed), emit_for(backend)
             )
         except Stopped:
             pass

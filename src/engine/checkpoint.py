@@ -28,9 +28,7 @@ class Checkpoint:
             if heading.get("xomino_checkpoint") != _VERSION:
                 raise InputError("this is not a checkpoint; name a new file", source=str(path))
             if heading.get("problem") != problem:
-                raise InputError(
-                    "this is the checkpoint of another problem; name a new file", source=str(path)
-                )
+                raise InputError("this is the checkpoint of another problem; name a new file", source=str(path))
             self._parts = {line["part"]: line for line in lines if "part" in line}
             if not text.endswith(b"\n"):  # the run was killed in the middle of a line
                 self._append({})
@@ -44,9 +42,7 @@ class Checkpoint:
         try:
             self._append({"part": key, **outcome})
         except OSError as error:
-            raise InputError(
-                f"cannot write the checkpoint: {error.strerror}", source=str(self._path)
-            ) from None
+            raise InputError(f"cannot write the checkpoint: {error.strerror}", source=str(self._path)) from None
 
     def _append(self, record: dict[str, Any]) -> None:
         line = json.dumps(record | {"check": _check(record)}) if record else ""

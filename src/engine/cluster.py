@@ -33,9 +33,7 @@ def connect(address: str) -> Any:
     try:
         client.wait_for_workers(1, timeout=3 * _CONNECT_SECONDS)
     except TimeoutError:
-        raise InputError(
-            f"the scheduler at {address} has no workers; start one with: dask worker {address}"
-        ) from None
+        raise InputError(f"the scheduler at {address} has no workers; start one with: dask worker {address}") from None
     return client
 
 
@@ -77,8 +75,7 @@ def as_finished(
 
     client = connect(address)
     futures = {
-        client.submit(_on_worker, work, item, pure=False, priority=-index): index
-        for index, item in enumerate(items)
+        client.submit(_on_worker, work, item, pure=False, priority=-index): index for index, item in enumerate(items)
     }
     try:
         while futures:

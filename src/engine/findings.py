@@ -61,6 +61,4 @@ class Findings:
         if self.best is not None and self.is_refuted:
             raise BackendError(f"{self.backend} found a solution, and also claims that there is none")
         if self.best is not None and self.bound is not None and self.bound > self.best[0]:
-            raise BackendError(
-                f"{self.backend} claims a bound of {self.bound}, above its solution of {self.best[0]}"
-            )
+            raise BackendError(f"{self.backend} claims a bound of {self.bound}, above its solution of {self.best[0]}")

@@ -18,7 +18,7 @@ from ..puzzles import Puzzle
 from .findings import Findings
 from .launch import is_isolated, warm
 from .local import run_here
-from .result import Limit, Result
+from .result import Limit, Result, Status
 from .settings import Settings, cores
 
 _ANY, _BEST = Task("any"), Task("best")
@@ -31,9 +31,7 @@ class Job:
         if not isinstance(puzzle, Puzzle):
             raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
         self.puzzle, self._settings, self._outer_stop = puzzle, settings, stop
-        self._backend: Backend | None = (
-            None if settings.backend == "auto" else backend_named(settings.backend)
-        )
+        self._backend: Backend | None = None if settings.backend == "auto" else backend_named(settings.backend)
         self.encoding: Encoding | None = None
         self.findings: Findings | None = None
         self.listener: Callable[[Event], None] | None = None
@@ -222,9 +220,7 @@ class Job:
         result.objective = self._replayed(result.solution, claimed)
         if result.objective is not None:
             result.bound = max(0, min(result.bound or 0, result.objective))  # no puzzle has a negative cost
-        result.status = (
-            "optimal" if result.objective is not None and result.bound == result.objective else "feasible"
-        )
+        result.status = "optimal" if result.objective is not None and result.bound == result.objective else "feasible"
 
     def _concluded(self, result: Result, stopped: Limit | None = None) -> Result:
         findings = self.findings
@@ -233,10 +229,8 @@ class Job:
             result.stats = result.stats | findings.notes
             if findings.task.goal in ("count", "all"):
                 result.count = max(result.count or 0, findings.count)
-                has_some = "feasible" if findings.task.optimum is None else "optimal"
-                result.status = (
-                    has_some if result.count else "infeasible" if findings.is_counted else "unknown"
-                )
+                has_some: Status = "feasible" if findings.task.optimum is None else "optimal"
+                result.status = has_some if result.count else "infeasible" if findings.is_counted else "unknown"
             elif findings.is_refuted:
                 result.status = "infeasible"
             else:
@@ -259,8 +253,4 @@ class Job:
             return f"the time limit of {self._settings.time_limit:g} s ended the work"
         if limit == "memory" and self._settings.memory_limit:
             return f"the memory limit of {self._settings.memory_limit} MB ended the work"
-        return (
-            "going on would need more memory than is allowed"
-            if limit == "memory"
-            else "the work was interrupted"
-        )
+        return "going on would need more memory than is allowed" if limit == "memory" else "the work was interrupted"

@@ -17,10 +17,7 @@ WARM = tuple(
     for module in (
         "engine.launch",
         "backends.sat",
-        *(
-            f"backends.native.{name}"
-            for name in ("parity", "best_word", "modular", "integer", "cover", "one_choice")
-        ),
+        *(f"backends.native.{name}" for name in ("parity", "best_word", "modular", "integer", "cover", "one_choice")),
     )
 )
 
@@ -39,9 +36,7 @@ def warm(backend: Backend, stop: Stop) -> None:
     workers.warm(_imports(backend), stop)
 
 
-def launch(
-    backend: Backend, model: Model, task: Task, settings: Settings, limits: Limits, emit: Emit
-) -> None:
+def launch(backend: Backend, model: Model, task: Task, settings: Settings, limits: Limits, emit: Emit) -> None:
     if is_isolated(backend, settings):
         from . import workers
 
@@ -57,15 +52,13 @@ def launch(
         return
     try:
         backend.run(model, task, limits, emit)
-    except (Stopped, XominoError, MemoryError):
+    except (Stopped, XominoError, MemoryError, BrokenPipeError):
         raise
     except Exception as error:
         raise BackendError(f"{backend.name} failed: {type(error).__name__}: {error}") from error
 
 
-def _run_apart(
-    backend: Backend, model: Model, task: Task, workers: int, seed: int, measures: bool, emit: Emit
-) -> None:
+def _run_apart(backend: Backend, model: Model, task: Task, workers: int, seed: int, measures: bool, emit: Emit) -> None:
     started = perf_counter()
     backend.run(model, task, Limits(Stop(), workers, seed), emit)
     if measures:

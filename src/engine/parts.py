@@ -48,11 +48,7 @@ def _outcome(findings: Findings, stop: Stop) -> dict[str, Any]:
 
 
 def run_in_parts(
-    backend: Backend | None,
-    findings: Findings,
-    settings: Settings,
-    limits: Limits,
-    checkpoint: Checkpoint | None,
+    backend: Backend | None, findings: Findings, settings: Settings, limits: Limits, checkpoint: Checkpoint | None
 ) -> None:
     model, task = findings.model, findings.task
     if task.goal == "all" or task.trace:

@@ -88,9 +88,7 @@ class Result:
         has_large_numbers = self.kind == "flip" and self.puzzle.states != 2  # type: ignore[attr-defined]
         for name in ("solution", "certificate"):
             if name in fields:
-                fields[name] = (
-                    json_safe(fields[name].to_dict()) if has_large_numbers else fields[name].to_dict()
-                )
+                fields[name] = json_safe(fields[name].to_dict()) if has_large_numbers else fields[name].to_dict()
         fields["seconds"] = round(self.seconds, 6)
         if not self.stats:
             del fields["stats"]
@@ -99,9 +97,7 @@ class Result:
     def __repr__(self) -> str:
         shown = ("status", "objective", "bound", "count", "distinct", "reason", "backend")
         values = ((name, getattr(self, name)) for name in shown if getattr(self, name) is not None)
-        words = (
-            f"{name}={digits(value) if isinstance(value, int) else repr(value)}" for name, value in values
-        )
+        words = (f"{name}={digits(value) if isinstance(value, int) else repr(value)}" for name, value in values)
         return f"Result({', '.join(words)})"
 
     def __str__(self) -> str:

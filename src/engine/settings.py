@@ -34,16 +34,11 @@ class Settings:
             raise InputError(f"{quoted(self.backend)} is not the name of a backend", "backend")
         if self.time_limit is not None and not (isinstance(self.time_limit, Real) and self.time_limit > 0):
             raise InputError(f"give a number of seconds above 0, not {quoted(self.time_limit)}", "time limit")
-        for name, least, most in (
-            ("workers", 1, _MOST_WORKERS),
-            ("seed", 0, 1 << 62),
-            ("memory_limit", 1, 1 << 40),
-        ):
+        for name, least, most in (("workers", 1, _MOST_WORKERS), ("seed", 0, 1 << 62), ("memory_limit", 1, 1 << 40)):
             value = getattr(self, name)
             if (value is not None or name == "seed") and not (
                 isinstance(value, Integral) and least <= int(value) <= most
             ):
                 raise InputError(
-                    f"give a whole number from {least} to {most:,}, not {quoted(value)}",
-                    name.replace("_", " "),
+                    f"give a whole number from {least} to {most:,}, not {quoted(value)}", name.replace("_", " ")
                 )

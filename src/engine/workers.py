@@ -31,7 +31,7 @@ inherited_memory_bytes = 0
 class _Nursery:
     def __init__(self, imports: frozenset[str]) -> None:
         self._socket, theirs = socket.socketpair()
-        code = "import sys; sys.path[:] = sys.argv[2:]; from xomino.engine.nursery import serve; serve(int(sys.argv[1]))"
+        code = "import sys; sys.path[:] = sys.argv[2:]; import xomino.engine.nursery as n; n.serve(int(sys.argv[1]))"
         self._process = subprocess.Popen(
             [sys.executable, "-c", code, str(theirs.fileno()), *sys.path],
             pass_fds=[theirs.fileno()],

@@ -65,9 +65,7 @@ def read_presents(text: str, overrides: Overrides) -> Entries:
         elif rows is not None and re.fullmatch(r"[.#]+", line):
             rows.append(line)
         elif not line.startswith(("# ", "//")):
-            raise InputError(
-                f"{quoted(line)} is neither part of a shape nor a region like 7x4: 2 1", f"line {number}"
-            )
+            raise InputError(f"{quoted(line)} is neither part of a shape nor a region like 7x4: 2 1", f"line {number}")
 
 
 def _region(region: re.Match[str], shapes: dict[str, list[str]]) -> dict[str, Any]:

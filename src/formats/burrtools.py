@@ -11,15 +11,8 @@ from .. import caps
 from ..errors import InputError, quoted
 from .entry import Entries, Overrides
 
-_GRIDS = {
-    "1": "triangular prisms",
-    "2": "packed spheres",
-    "3": "rhombic tetrahedra",
-    "4": "tetrahedra and octahedra",
-}
-_LETTERS = (
-    "#abcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWYZβδζηθλξπφχψωΩ"  # by color; x and X mean no color
-)
+_GRIDS = {"1": "triangular prisms", "2": "packed spheres", "3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}
+_LETTERS = "#abcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWYZβδζηθλξπφχψωΩ"  # by color; x and X mean no color
 _NOTE = "From BurrTools. Whether the pieces can be put together or taken apart is not checked."
 _MOST_ELEMENTS = 200_000
 
@@ -67,8 +60,7 @@ def read(text: str, overrides: Overrides) -> Entries:
     for grid in root.findall("gridType"):
         if (kind := grid.get("type", "0")) != "0":
             raise InputError(
-                f"its grid is of {_GRIDS.get(kind, 'an unknown type')}, and only cubes are supported",
-                "gridType",
+                f"its grid is of {_GRIDS.get(kind, 'an unknown type')}, and only cubes are supported", "gridType"
             )
     shapes, has_colors = root.findall("shapes/voxel"), root.find("colors/color") is not None
     problems = root.findall("problems/problem")
@@ -93,9 +85,7 @@ def _letter(color: int, place: str) -> str:
     return _LETTERS[color]
 
 
-def _voxel(
-    shapes: list[Element], index: int, has_colors: bool
-) -> tuple[list[list[list[str]]], list[list[int]]]:
+def _voxel(shapes: list[Element], index: int, has_colors: bool) -> tuple[list[list[list[str]]], list[list[int]]]:
     """The shape's layers, and the positions of its variable cells."""
     place = f"shape {index}"
     if index >= len(shapes):
@@ -108,9 +98,7 @@ def _voxel(
     if (given := sum(map(content.count, "_#+"))) != x * y * z:
         raise InputError(f"it has {given:,} cells, not {x}×{y}×{z}", place)
     symbols = re.findall(r"([_#+])([0-9]*)", content)
-    cells = [
-        "." if state == "_" else _letter(int(color or 0) * has_colors, place) for state, color in symbols
-    ]
+    cells = ["." if state == "_" else _letter(int(color or 0) * has_colors, place) for state, color in symbols]
     layers = [[cells[(k * y + j) * x : (k * y + j + 1) * x] for j in range(y)] for k in range(z)]
     return layers, [[i // (x * y), i // x % y, i % x] for i, (state, _) in enumerate(symbols) if state == "+"]
 
@@ -136,7 +124,7 @@ def _problem(problem: Element, shapes: list[Element], has_colors: bool) -> dict[
         name = name if name not in names else f"{name} ({len(pieces) + 1})"
         names.add(name)
         pieces.append({"name": name, "shape": layers, "count": count})
-    fields = {
+    fields: dict[str, Any] = {
         "kind": "tiling",
         "name": problem.get("name") or None,
         "description": _NOTE,

@@ -46,14 +46,12 @@ def detect(text: str, suffix: str) -> str:
     if re.search(r"^[ \t]*\"?kind\"?[ \t]*=", text, re.MULTILINE):
         return "toml"
     first = head[re.match(_COMMENTS, head).end() :]  # type: ignore[union-attr]
-    if re.match(GAME_ID, first, re.MULTILINE) and not re.fullmatch(
-        r"[01x#*._~-]*", first.partition("\n")[0].strip()
-    ):
+    if re.match(GAME_ID, first, re.MULTILINE) and not re.fullmatch(r"[01x#*._~-]*", first.partition("\n")[0].strip()):
         return "tatham"
     if machine := re.match(r"(\[[.#]+\])?(?:[ \t]*\([0-9, ]*\))+[ \t]*(\{)?", first):
         if machine[1] and machine[2]:
             raise InputError(
-                "these machines have both lights and counters; say which with --format aoc-lights or --format aoc-counters"
+                "these machines have lights and counters; choose with --format aoc-lights or --format aoc-counters"
             )
         if machine[1] or machine[2]:
             return "aoc-lights" if machine[1] else "aoc-counters"
@@ -67,9 +65,7 @@ def detect(text: str, suffix: str) -> str:
 def _reads_as_dlx(head: str) -> bool:
     """A line of different names, and then lines of those names."""
     lines = [
-        line.split()
-        for line in head.split("\n")[:200]
-        if line.strip() and not line.lstrip().startswith(("|", "//"))
+        line.split() for line in head.split("\n")[:200] if line.strip() and not line.lstrip().startswith(("|", "//"))
     ]
     if len(lines) < 2:
         return False

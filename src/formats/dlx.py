@@ -30,8 +30,7 @@ def read(text: str, overrides: Overrides) -> Entries:
                 raise InputError(unknown("item", item, sorted(names | shared)), f"line {number}")
             if entry != item and (item in names or not re.fullmatch(r"[^:]+:[^:]+", entry)):
                 raise InputError(
-                    f"in {quoted(entry)}: only a secondary item takes a color, as item:color",
-                    f"line {number}",
+                    f"in {quoted(entry)}: only a secondary item takes a color, as item:color", f"line {number}"
                 )
         if len(set(items)) < len(items):
             raise InputError("the option names an item twice", f"line {number}")
@@ -51,8 +50,7 @@ def _items(line: str, place: str) -> tuple[list[Any], list[str]]:
     for name in [*primary, *secondary]:
         if isinstance(name, str) and re.search(r"[:|]", name):
             raise InputError(
-                f"{quoted(name)} is no item; a name has no : or |, and only a primary item a range like 1:2|a",
-                place,
+                f"{quoted(name)} is no item; a name has no : or |, and only a primary item a range like 1:2|a", place
             )
     return primary, secondary
 
@@ -65,9 +63,7 @@ def read_matrix(text: str, overrides: Overrides) -> Entries:
 
 
 def write(
-    items: Sequence[tuple[str, int, int]],
-    primaries: int,
-    options: Iterable[tuple[str, Sequence[tuple[int, int]]]],
+    items: Sequence[tuple[str, int, int]], primaries: int, options: Iterable[tuple[str, Sequence[tuple[int, int]]]]
 ) -> Iterator[str]:
     """Items are a name and a range; options are a comment, and items with their colors, 0 for none.
 
@@ -78,19 +74,14 @@ def write(
         yield from (f"| i{index} is {' '.join(name.split())}\n" for index, name in enumerate(names))
         names = [f"i{index}" for index in range(len(names))]
     heads = [
-        name
-        if least == most == 1
-        else f"{most}|{name}"
-        if least == most > 0
-        else f"{least}:{max(most, 1)}|{name}"
+        name if least == most == 1 else f"{most}|{name}" if least == most > 0 else f"{least}:{max(most, 1)}|{name}"
         for name, (_, least, most) in zip(names[:primaries], items, strict=False)
     ]
     yield " ".join(heads + ["|"] * (primaries < len(names)) + names[primaries:]) + "\n"
     for comment, entries in options:
         if all(items[item][2] for item, _ in entries):
             colors = [
-                f":{_COLORS[color - 1] if color <= len(_COLORS) else color}" if color else ""
-                for _, color in entries
+                f":{_COLORS[color - 1] if color <= len(_COLORS) else color}" if color else "" for _, color in entries
             ]
             words = (names[item] + color for (item, _), color in zip(entries, colors, strict=True))
             yield f"| {' '.join(comment.split())}\n" * bool(comment) + " ".join(words) + "\n"

@@ -43,9 +43,7 @@ def _json_at(text: str, start: int, has_lines: bool = True) -> tuple[Any, int]:
         value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if has_lines else f"column {error.colno}"
-        raise InputError(
-            f"bad JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}", place
-        ) from None
+        raise InputError(f"bad JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}", place) from None
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError:
@@ -86,9 +84,7 @@ def read_json_lines(lines: Iterable[str]) -> Entries:
             try:
                 value, end = _json_at(line, 0, has_lines=False)
                 if end < len(line):
-                    raise InputError(
-                        "bad JSON: a line holds one problem and nothing else", f"column {end + 1}"
-                    )
+                    raise InputError("bad JSON: a line holds one problem and nothing else", f"column {end + 1}")
             except InputError as error:
                 value = error
             yield f":{number}", value
@@ -99,9 +95,7 @@ def read_toml(text: str, overrides: Overrides) -> Entries:
 
     # The parser takes quadratic time over a key of many parts.
     if re.search(
-        rf"(?:^[ \t]*+\[*+|[{{,])[ \t]*+(?:{_KEY}\.[ \t]*+){{{caps.NESTING},}}+{_KEY}[=\]]",
-        text,
-        re.MULTILINE,
+        rf"(?:^[ \t]*+\[*+|[{{,])[ \t]*+(?:{_KEY}\.[ \t]*+){{{caps.NESTING},}}+{_KEY}[=\]]", text, re.MULTILINE
     ):
         raise InputError(_TOO_DEEP)
     try:

@@ -22,19 +22,12 @@ _CODE = re.compile(r"\s*(\\|\$|[\w.]*\(\s*\[|\w+\s*=\s*[\w.(]*[\[\\]|.*\][\s,]*d
 
 def read(text: str, overrides: Overrides) -> Entries:
     states = overrides.get("states", 2)
-    legend = legend_of(
-        states if isinstance(states, int) and states > 1 else 0, symbols_of(overrides.get("symbols"))
-    )
+    legend = legend_of(states if isinstance(states, int) and states > 1 else 0, symbols_of(overrides.get("symbols")))
     boards = list(_boards(visible(text), legend, "pieces" in overrides))
     if "pieces" in overrides and boards:  # in a tiling, a blank line stands between layers
-        yield (
-            "",
-            {"kind": "tiling", "name": boards[0][0], "board": "\n\n".join(_text(rows) for _, rows in boards)},
-        )
+        yield ("", {"kind": "tiling", "name": boards[0][0], "board": "\n\n".join(_text(rows) for _, rows in boards)})
         return
-    if len(boards) > 1 and all(
-        len(rows) == 1 and "],[" not in rows[0][1].replace(" ", "") for _, rows in boards
-    ):
+    if len(boards) > 1 and all(len(rows) == 1 and "],[" not in rows[0][1].replace(" ", "") for _, rows in boards):
         height = overrides.get("size", (None,))[0]
         if height == len(boards):
             boards = [(boards[0][0], [rows[0] for _, rows in boards])]
@@ -45,9 +38,7 @@ def read(text: str, overrides: Overrides) -> Entries:
             )
     for title, rows in boards:
         fields: dict[str, Any] = {"kind": "flip", "name": title, "board": _text(rows)}
-        if "key" in overrides or (
-            not legend.own_symbols and re.fullmatch(r"[HT\s,;|\"\[\]]*", fields["board"])
-        ):
+        if "key" in overrides or (not legend.own_symbols and re.fullmatch(r"[HT\s,;|\"\[\]]*", fields["board"])):
             fields["kind"] = "coins"
         yield f":{rows[0][0]}" if len(boards) > 1 else "", fields
 
@@ -72,9 +63,7 @@ def _boards(text: str, legend: Legend, is_tiling: bool) -> Iterator[tuple[str | 
     title, first, has_board = None, None, False
     for block in _blocks(text):
         first = first or block
-        titles = next(
-            (i for i, (_, line) in enumerate(block) if not _is_title(line, legend, is_tiling)), len(block)
-        )
+        titles = next((i for i, (_, line) in enumerate(block) if not _is_title(line, legend, is_tiling)), len(block))
         if titles and title is None:
             title = block[0][1].strip(' \t,;"#/%|')[:200] or None
         if titles < len(block):
@@ -94,10 +83,7 @@ def _is_title(line: str, legend: Legend, is_tiling: bool) -> bool:
         return False
     if is_tiling:
         return bool(re.search(r"[^\W\d_]{3,}[ :]+\w|\w +[^\W\d_]{3,}", line))
-    if (
-        line.lstrip().startswith(("# ", "//", "%"))
-        and len(re.findall(r"[^\W\d_]{2,}", line)) > line.count("#") - 3
-    ):
+    if line.lstrip().startswith(("# ", "//", "%")) and len(re.findall(r"[^\W\d_]{2,}", line)) > line.count("#") - 3:
         return True
     words = [word for word in re.split(r"[\s,;|&\"'\[\]]+", line) if word]
     if any(legend.value(word) >= FREE for word in words if len(word) > 1 and not word.isdecimal()):
@@ -110,9 +96,7 @@ def _without_labels(rows: Block, legend: Legend) -> Block:
     if len(rows) < 2 or len(rows[0][1]) > 10_000:
         return rows
     is_markdown = bool(_TABLE_RULE.fullmatch(rows[1][1]))
-    labels = _SEPARATOR.split(
-        rows[0][1].strip(" ").removeprefix("|").removesuffix("|").strip(" ").replace('"', "")
-    )
+    labels = _SEPARATOR.split(rows[0][1].strip(" ").removeprefix("|").removesuffix("|").strip(" ").replace('"', ""))
     has_corner = len(labels) > 2 and not labels[0] and all(labels[1:])
     names = labels[has_corner:]
     counts = any(names == [str(start + i) for i in range(len(names))] for start in (0, 1)) and len(names) > 1
@@ -128,10 +112,7 @@ def _without_labels(rows: Block, legend: Legend) -> Block:
     body = rows[1 + is_markdown :]
     if not has_corner:
         return body or rows
-    cut = [
-        (number, re.split(r"[,;|\t]", line.lstrip(" ").removeprefix("|"), maxsplit=1))
-        for number, line in body
-    ]
+    cut = [(number, re.split(r"[,;|\t]", line.lstrip(" ").removeprefix("|"), maxsplit=1)) for number, line in body]
     if not body or not all(len(parts) == 2 and parts[0].strip() for _, parts in cut):
         return rows
     return [(number, "|" * parts[1].rstrip().endswith("|") + parts[1]) for number, parts in cut]

@@ -11,9 +11,7 @@ from ..puzzles import KINDS, class_of
 
 def problem_definitions(reference: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The schema of one problem, and the definitions that it refers to by this template."""
-    roots, schema = models_json_schema(
-        [(class_of(kind), "validation") for kind in KINDS], ref_template=reference
-    )
+    roots, schema = models_json_schema([(class_of(kind), "validation") for kind in KINDS], ref_template=reference)
     definitions = schema["$defs"]
     for kind in KINDS:
         definition = definitions[class_of(kind).__name__]

@@ -62,10 +62,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
     for directory, subfolders, names in os.walk(folder):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__")))
         for name in sorted(
-            names,
-            key=lambda name: [
-                part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)
-            ],
+            names, key=lambda name: [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
         ):
             path = Path(directory, name)
             is_problem = path.suffix.lower() in (*SUFFIXES, *UNTELLING_SUFFIXES)
@@ -135,9 +132,7 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None) -> Loaded
             try:
                 if isinstance(fields, InputError):
                     raise fields
-                if overrides and isinstance(
-                    fields, Mapping
-                ):  # what was known of the file's puzzle is not of this one
+                if overrides and isinstance(fields, Mapping):  # what was known of the file's puzzle is not of this one
                     fields = {**fields, "expect": None, **overrides}
                 loaded: Puzzle | InputError = from_fields(fields)._loaded_from(name + label)
             except InputError as error:

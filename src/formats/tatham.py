@@ -49,14 +49,9 @@ def _game(line: str) -> dict[str, Any]:
         matrix, comma, grid = match[5].partition(",")
         if not comma:
             raise InputError("a comma must stand between the matrix and the grid")
-        shapes = [
-            row.nonzero()[0].tolist() for row in _bits(matrix, cells * cells, "matrix").reshape(cells, cells)
-        ]
+        shapes = [row.nonzero()[0].tolist() for row in _bits(matrix, cells * cells, "matrix").reshape(cells, cells)]
         lights = _bits(grid, cells, "grid")
-    fields = {
-        "kind": "flip",
-        "board": ["".join(map(str, row)) for row in lights.reshape(height, width).tolist()],
-    }
+    fields = {"kind": "flip", "board": ["".join(map(str, row)) for row in lights.reshape(height, width).tolist()]}
     return fields if shapes == _crosses(height, width) else fields | {"buttons": shapes}
 
 

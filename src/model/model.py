@@ -69,9 +69,7 @@ class Model:
 
     @property
     def constraints(self) -> int:
-        return (len(self.equations.sides) if self.equations else 0) + (
-            len(self.cover.lower) if self.cover else 0
-        )
+        return (len(self.equations.sides) if self.equations else 0) + (len(self.cover.lower) if self.cover else 0)
 
     def objective(self, values: Array) -> int:
         """The exact cost of a solution. An array of bytes may hold only 0 and 1."""

@@ -34,9 +34,7 @@ class Rows:
         return cls.of_sizes(sizes, np.fromiter(chain.from_iterable(rows), np.int32), width, values)
 
     @classmethod
-    def of_entries(
-        cls, rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None
-    ) -> Rows:
+    def of_entries(cls, rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None) -> Rows:
         order = np.argsort(rows, kind="stable")
         sizes = np.bincount(rows, minlength=shape[0])
         return cls.of_sizes(sizes, columns[order], shape[1], None if values is None else values[order])

@@ -42,17 +42,15 @@ class Stencil:
         caps.enforce(height * width * depth, 2 * caps.LINKS, "links of a button to a light")
         index = np.arange(height * width, dtype=np.int32).reshape(self.shape)
         if self.has_variable is not None:
-            index = np.where(
-                self.has_variable, self.has_variable.cumsum(dtype=np.int32).reshape(self.shape) - 1, -1
-            )
+            index = np.where(self.has_variable, self.has_variable.cumsum(dtype=np.int32).reshape(self.shape) - 1, -1)
         table = np.full((height, width, depth), -1, np.int32)
         for layer, (down, right) in enumerate(self.offsets):
             if self.wrap:
                 table[:, :, layer] = np.roll(index, (down, right), (0, 1))
             else:
-                table[max(down, 0) : height + min(down, 0), max(right, 0) : width + min(right, 0), layer] = (
-                    index[max(-down, 0) : height + min(-down, 0), max(-right, 0) : width + min(-right, 0)]
-                )
+                table[max(down, 0) : height + min(down, 0), max(right, 0) : width + min(right, 0), layer] = index[
+                    max(-down, 0) : height + min(-down, 0), max(-right, 0) : width + min(-right, 0)
+                ]
         if self.shared:
             table[:, :, -1] = self.width - 1
         entries = table.reshape(height * width, depth) if self.has_row is None else table[self.has_row]

@@ -9,6 +9,8 @@ from typing import Any
 from ..errors import InputError, quoted, unknown
 from .base import Puzzle
 
+__all__ = ["KINDS", "Puzzle", "class_of", "from_fields"]
+
 KINDS = {
     "flip": ("flip", "Flip"),
     "tiling": ("tiling", "Tiling"),

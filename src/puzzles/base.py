@@ -151,8 +151,7 @@ def inside(position: Any, shape: tuple[int, ...], place: str) -> Position:
         raise InputError(f"{quoted(plain(position))} is no position; write {form}", place)
     if not all(0 <= index < side for index, side in zip(position, shape, strict=True)):
         raise InputError(
-            f"{quoted(list(position))} is off the {'×'.join(map(str, shape))} board; {form} counts from 0",
-            place,
+            f"{quoted(list(position))} is off the {'×'.join(map(str, shape))} board; {form} counts from 0", place
         )
     return tuple(position)
 

@@ -39,9 +39,7 @@ class Coins(Puzzle):
 
     kind: Annotated[Literal["coins"], AnyCase] = "coins"
     board: Picture = Field(description="Heads: H 1 true. Tails: T 0 false.")
-    key: tuple[int, ...] | None = Field(
-        None, description="The square to name. Without it, the board is read."
-    )
+    key: tuple[int, ...] | None = Field(default=None, description="The square to name. Without it, the board is read.")
 
     def _prepare(self) -> None:
         caps.enforce(self.heads.size, caps.CELLS, "coins", "board")

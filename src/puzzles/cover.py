@@ -58,14 +58,12 @@ class Cover(Puzzle):
 
     kind: Annotated[Literal["cover"], AnyCase] = "cover"
     primary: tuple[Name | Item, ...] | None = Field(
-        None, description="Items to cover exactly once, or in a range."
+        default=None, description="Items to cover exactly once, or in a range."
     )
-    secondary: tuple[Name, ...] = Field((), description="Items to cover at most once, or in one color.")
-    options: tuple[tuple[Name, ...], ...] | None = Field(
-        None, description='Lists of "item" and "item:color".'
-    )
-    costs: tuple[Natural, ...] | None = Field(None, description="The cost of each option.")
-    matrix: Picture = Field(None, description="Rows of 0 and 1, in place of primary and options.")
+    secondary: tuple[Name, ...] = Field(default=(), description="Items to cover at most once, or in one color.")
+    options: tuple[tuple[Name, ...], ...] | None = Field(default=None, description='Lists of "item" and "item:color".')
+    costs: tuple[Natural, ...] | None = Field(default=None, description="The cost of each option.")
+    matrix: Picture = Field(default=None, description="Rows of 0 and 1, in place of primary and options.")
 
     _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "primary": Item}
 
@@ -137,9 +135,7 @@ def _listed_table(cover: Cover) -> Table:
     numbers: dict[str, int] = {}
     for name in [*names, *cover.secondary]:
         if name in numbers:
-            raise InputError(
-                f"item {quoted(name)} is named twice", "secondary" if numbers[name] else "primary"
-            )
+            raise InputError(f"item {quoted(name)} is named twice", "secondary" if numbers[name] else "primary")
         numbers[name] = len(numbers)
 
     entries = {name: (number, "") for name, number in numbers.items()}
@@ -149,13 +145,9 @@ def _listed_table(cover: Cover) -> Table:
             if entry not in entries:
                 name, _, color = entry.rpartition(":")
                 if name not in numbers or not color:
-                    raise InputError(
-                        unknown("item", name if name and color else entry, numbers), f"options[{index}]"
-                    )
+                    raise InputError(unknown("item", name if name and color else entry, numbers), f"options[{index}]")
                 if numbers[name] < len(ranges):
-                    raise InputError(
-                        f"the primary item {quoted(name)} cannot have a color", f"options[{index}]"
-                    )
+                    raise InputError(f"the primary item {quoted(name)} cannot have a color", f"options[{index}]")
                 entries[entry] = numbers[name], color
         options.append([entries[entry] for entry in option])
         if len(dict(options[-1])) < len(option):

@@ -49,28 +49,26 @@ class Flip(Puzzle):
     """A board of lights, where each button steps some of them on. The best answer costs the least."""
 
     kind: Annotated[Literal["flip"], AnyCase] = "flip"
-    board: Picture = Field(None, description="Off: 0 . ~ -. On: 1 * # x. Digits are states, and _ is a hole.")
-    size: Size | None = Field(None, description="Rows and columns, in place of board.")
-    symbols: str | tuple[Name, ...] | None = Field(None, description="The pictures' symbols, state 0 first.")
-    states: int | Annotated[Literal["unbounded"], AnyCase] = Field(
-        2, description="A press adds 1 modulo this."
-    )
+    board: Picture = Field(default=None, description="Off: 0 . ~ -. On: 1 * # x. Digits are states, and _ is a hole.")
+    size: Size | None = Field(default=None, description="Rows and columns, in place of board.")
+    symbols: str | tuple[Name, ...] | None = Field(default=None, description="The pictures' symbols, state 0 first.")
+    states: int | Annotated[Literal["unbounded"], AnyCase] = Field(2, description="A press adds 1 modulo this.")
     rule: Picture = Field(
-        None, description="plus, neighbors, king, diagonal, knight, row-column, merlin, or a picture."
+        default=None, description="plus, neighbors, king, diagonal, knight, row-column, merlin, or a picture."
     )
-    wrap: bool = Field(False, description="The edges join, as on a torus.")
-    goal: Picture = Field(None, description="off, on, uniform, or a picture in which ? is any state.")
-    pressed: tuple[Button, ...] | str | int = Field((), description="Buttons that are already pressed.")
-    locked: tuple[Button, ...] | str | int = Field((), description="Buttons that may not be pressed.")
-    costs: Picture = Field(None, description="The cost of each button, in the shape of the answer.")
-    lights: Picture = Field(None, description="The states of lights that are on no grid.")
+    wrap: bool = Field(default=False, description="The edges join, as on a torus.")
+    goal: Picture = Field(default=None, description="off, on, uniform, or a picture in which ? is any state.")
+    pressed: tuple[Button, ...] | str | int = Field(default=(), description="Buttons that are already pressed.")
+    locked: tuple[Button, ...] | str | int = Field(default=(), description="Buttons that may not be pressed.")
+    costs: Picture = Field(default=None, description="The cost of each button, in the shape of the answer.")
+    lights: Picture = Field(default=None, description="The states of lights that are on no grid.")
     buttons: tuple[tuple[Button, ...], ...] | None = Field(
-        None, description="For each button, the lights that it changes; [light, amount] adds more than 1."
+        default=None, description="For each button, the lights that it changes; [light, amount] adds more than 1."
     )
     edges: Annotated[Any, WithJsonSchema({"type": "array"})] = Field(
-        None, description="Pairs of neighboring lights. The library also takes a NetworkX graph."
+        default=None, description="Pairs of neighboring lights. The library also takes a NetworkX graph."
     )
-    directed: bool = Field(False, description="An edge works only from its first light to its second.")
+    directed: bool = Field(default=False, description="An edge works only from its first light to its second.")
 
     def __init__(self, /, **fields: Any) -> None:
         if "graph" in fields and hasattr(fields["graph"], "adj") and "edges" not in fields:

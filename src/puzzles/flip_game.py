@@ -67,23 +67,17 @@ class Game:
 def game_of(flip: Flip) -> Game:
     states = 0 if isinstance(flip.states, str) else flip.states
     if flip.states != "unbounded" and not 2 <= states <= caps.STATES:
-        raise InputError(
-            f'{quoted(states)} is out of range: give 2 to {caps.STATES:,}, or "unbounded"', "states"
-        )
+        raise InputError(f'{quoted(states)} is out of range: give 2 to {caps.STATES:,}, or "unbounded"', "states")
     legend = legend_of(states, symbols_of(flip.symbols))
     rule = _keyword(flip.rule, RULES, "rule", legend_of(2, None)) if flip.rule is not None else "plus"
     is_merlin = isinstance(rule, str) and rule == "merlin"
     goal = _keyword(flip.goal, GOALS, "goal", legend) if flip.goal is not None else None
 
-    lights = _lights(
-        flip, legend, is_merlin, starts_off=not states or (isinstance(goal, str) and goal == "on")
-    )
+    lights = _lights(flip, legend, is_merlin, starts_off=not states or (isinstance(goal, str) and goal == "on"))
     holes = None
     if lights.min() < 0:
         if (lights == FREE).any():
-            raise InputError(
-                "? stands only in a goal; a hole is _", "board" if lights.ndim == 2 else "lights"
-            )
+            raise InputError("? stands only in a goal; a hole is _", "board" if lights.ndim == 2 else "lights")
         holes = lights == HOLE
         if holes.all():
             raise InputError("the board has no lights", "board")
@@ -158,26 +152,17 @@ def _grid_wiring(flip: Flip, rule: Any, shape: tuple[int, ...]) -> Offsets | Lin
     if not isinstance(rule, str) or rule not in RULES:
         drawn = read_grid(rule, legend_of(2, None), "rule")
         if not drawn.shape[0] % 2 or not drawn.shape[1] % 2:
-            raise InputError(
-                f"the picture is {_sides(drawn.shape)}; it needs odd sides, to have a center", "rule"
-            )
+            raise InputError(f"the picture is {_sides(drawn.shape)}; it needs odd sides, to have a center", "rule")
         if (drawn == FREE).any():
             raise InputError("? has no meaning in a rule", "rule")
         offsets = tuple((r, c) for r, c in (np.argwhere(drawn == 1) - np.array(drawn.shape) // 2).tolist())
     elif rule == "merlin":
         if shape != (3, 3) or flip.wrap:
             raise InputError("merlin is played on a 3×3 board that does not wrap", "rule")
-        return _links(
-            [(key, int(light) - 1, 1) for key, lights in enumerate(_MERLIN_KEYS) for light in lights]
-        )
+        return _links([(key, int(light) - 1, 1) for key, lights in enumerate(_MERLIN_KEYS) for light in lights])
     elif rule == "row-column":
-        caps.enforce(
-            height * width * (height + width - 1), caps.LINKS, "links of a button to a light", "rule"
-        )
-        offsets = (
-            *((r, 0) for r in range(1 - height, height)),
-            *((0, c) for c in range(1 - width, width) if c),
-        )
+        caps.enforce(height * width * (height + width - 1), caps.LINKS, "links of a button to a light", "rule")
+        offsets = (*((r, 0) for r in range(1 - height, height)), *((0, c) for c in range(1 - width, width) if c))
     else:
         offsets = STENCILS[rule]
     if flip.wrap:
@@ -210,17 +195,11 @@ def _listed_wiring(flip: Flip, rule: Any, lights: int) -> Links:
         for entry in entries:
             light, amount = (entry, 1) if isinstance(entry, int) else entry
             if not 0 <= light < lights:
-                raise InputError(
-                    f"there is no light {quoted(light)}, only 0 to {lights - 1}", f"buttons[{button}]"
-                )
+                raise InputError(f"there is no light {quoted(light)}, only 0 to {lights - 1}", f"buttons[{button}]")
             if light in seen:
-                raise InputError(
-                    f"light {light} is listed twice; write [{light}, amount]", f"buttons[{button}]"
-                )
+                raise InputError(f"light {light} is listed twice; write [{light}, amount]", f"buttons[{button}]")
             if not 0 <= amount <= caps.STATES:
-                raise InputError(
-                    f"the amount {quoted(amount)} is negative or too large", f"buttons[{button}]"
-                )
+                raise InputError(f"the amount {quoted(amount)} is negative or too large", f"buttons[{button}]")
             seen.add(light)
             triples.append((button, light, amount))
     return _links(triples)

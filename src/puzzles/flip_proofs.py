@@ -20,10 +20,7 @@ def explain(flip: Flip, certificate: Certificate) -> str:
     else:
         names = [str(at if len(at) == 2 else at[0]).replace(" ", "") for at in np.argwhere(weights).tolist()]
         if states > 2 and count > 1:
-            names = [
-                f"{name} × {weight}"
-                for name, weight in zip(names, weights[weights != 0].tolist(), strict=True)
-            ]
+            names = [f"{name} × {weight}" for name, weight in zip(names, weights[weights != 0].tolist(), strict=True)]
         lights = f"light{'s' * (count > 1)} {', '.join(names)}"
     if states == 2 and count == 1:
         return f"no button changes {lights}, which is not as the goal has it"

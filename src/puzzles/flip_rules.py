@@ -23,9 +23,7 @@ def replay(game: Game, presses: Array) -> int:
     most = int(presses.view(f"u{presses.itemsize}").max(initial=0))  # a negative number reads as a huge one
     if most >= (game.states or 1 << 63):
         at = _first((presses < 0) | (presses >= (game.states or np.inf)))
-        raise Violation(
-            f"button {at} is pressed {presses[tuple(np.atleast_1d(at))]} times, which is out of range"
-        )
+        raise Violation(f"button {at} is pressed {presses[tuple(np.atleast_1d(at))]} times, which is out of range")
     if game.locked is not None and presses[game.locked].any():
         raise Violation(f"button {_first(game.locked & (presses != 0))} is locked or a hole, but is pressed")
 
@@ -69,9 +67,7 @@ def check_certificate(game: Game, weights: Array) -> tuple[int, int]:
         raise Violation(f"button {_first(changes)} changes the certificate's sum")
     used = weights != 0
     now, wanted = (
-        int(
-            (weights[used].astype(object) * np.broadcast_to(states, weights.shape)[used].astype(object)).sum()
-        )
+        int((weights[used].astype(object) * np.broadcast_to(states, weights.shape)[used].astype(object)).sum())
         % game.states
         for states in (play(game), game.goal)
     )
@@ -101,9 +97,7 @@ def _spread(game: Game, amounts: Array, onto: Array, backwards: bool) -> Array:
             part ^= amounts[lights if backwards else buttons]
         return total
 
-    reach = (
-        int(wiring.amounts.max(initial=0)) * wiring.amounts.size if isinstance(wiring, Links) else len(wiring)
-    )
+    reach = int(wiring.amounts.max(initial=0)) * wiring.amounts.size if isinstance(wiring, Links) else len(wiring)
     exact = np.int64 if reach * int(amounts.max(initial=0)) + int(onto.max(initial=0)) < 1 << 63 else object
     total, amounts = onto.astype(exact), amounts.astype(exact)
     if isinstance(wiring, Links):

@@ -74,9 +74,7 @@ def legend_of(states: int, symbols: tuple[str, ...] | None) -> Legend:
     if len(set(symbols)) < len(symbols) or not all(symbols):
         raise InputError("each symbol must be visible, and differ from the others", "symbols")
     if len(symbols) > limit:
-        raise InputError(
-            f"there are {len(symbols)} symbols for {states} states; set `states` or --states", "symbols"
-        )
+        raise InputError(f"there are {len(symbols)} symbols for {states} states; set `states` or --states", "symbols")
     meanings = {"_": HOLE, "?": FREE} | {symbol: state for state, symbol in enumerate(symbols)}
     return Legend(meanings, limit, f"the symbols are {quoted(list(symbols))}", digits=False, own_symbols=True)
 
@@ -116,9 +114,7 @@ def _from_array(array: Array, legend: Legend, place: str) -> Array:
         raise InputError(f"an array of shape {array.shape} is no flat picture", place)
     caps.enforce(array.size, caps.LIGHTS, "cells", place)
     array = np.atleast_2d(array)
-    if array.dtype.kind != "b" and (
-        array.max() >= legend.limit or (array.dtype.kind == "i" and array.min() < 0)
-    ):
+    if array.dtype.kind != "b" and (array.max() >= legend.limit or (array.dtype.kind == "i" and array.min() < 0)):
         at = np.argwhere((array >= legend.limit) | (array < 0))[0]
         raise _out_of_range(str(array[tuple(at)]), legend, f"{place}, cell {at.tolist()}")
     return array.astype(legend.dtype, order="C")

@@ -18,9 +18,7 @@ Row: TypeAlias = Sequence[str]  # a string is a row of one-character cells
 Layer: TypeAlias = list[Row]
 
 _BARE = re.compile(r"[0-9A-Za-z.*#~_?\-]+").fullmatch
-_BORDER = re.compile(
-    r"\s*(\+([-=]+\+)+|[─-╿\s]*[─━═][─-╿\s]*|\|?(\s*:?-{2,}:?\s*\|)+(\s*:?-{2,}:?)?)\s*"
-).fullmatch
+_BORDER = re.compile(r"\s*(\+([-=]+\+)+|[─-╿\s]*[─━═][─-╿\s]*|\|?(\s*:?-{2,}:?\s*\|)+(\s*:?-{2,}:?)?)\s*").fullmatch
 _SHORT_RULE = re.compile(r"\s*\|?(\s*:?-:?\s*\|)+(\s*:?-:?)?\s*").fullmatch
 _LATEX = re.compile(r"\\(begin|end)\{[a-zA-Z*]{1,20}\}(\{[lcr| ]{1,200}\})?|\\hline|\\\[|\\\]|\$")
 _CALL = re.compile(r"\s*(?:\w{1,40}\s*=\s*)?(?:[\w.]{1,40}\()?\s*(?=\[)")
@@ -103,9 +101,7 @@ def _from_list(picture: Sequence[Any], alphabet: Alphabet, place: str) -> list[L
     if all(isinstance(row, str) for row in picture):
         if alphabet.gaps and len(picture) > 1 and any("\n" in row.strip() for row in picture):
             return [layer for text in picture for layer in cut(text, alphabet, place)]
-        return _from_lines(
-            [line for row in picture for line in visible(row).splitlines() or [""]], alphabet, place
-        )
+        return _from_lines([line for row in picture for line in visible(row).splitlines() or [""]], alphabet, place)
     picture = [part.tolist() if isinstance(part, np.ndarray) else part for part in picture]
     if not any(isinstance(part, list | tuple) for part in picture):
         return [[[_token(cell, place) for cell in picture]]]
@@ -144,9 +140,7 @@ def _undecorated(lines: list[str], alphabet: Alphabet, place: str) -> list[str]:
     lines = [line.rstrip(" ") for line in text.splitlines()]
     if len(lines) > 1 and _SHORT_RULE(lines[1]) and "-" not in "".join([lines[0], *lines[2:]]):
         if ":" not in lines[1]:
-            raise InputError(
-                "row 1 could be cells or a table's rule; write a rule as |---|, or cells as 0", place
-            )
+            raise InputError("row 1 could be cells or a table's rule; write a rule as |---|, or cells as 0", place)
         del lines[1]
     if alphabet.symbols & set("+─━═"):
         return lines
@@ -178,11 +172,7 @@ def _unbracketed(text: str, place: str) -> str:
 
 
 def _rows(lines: list[str], alphabet: Alphabet, place: str) -> list[Row]:
-    if (
-        lines
-        and "|" not in alphabet.symbols
-        and all(line.strip()[:1] == "|" == line.strip()[-1:] for line in lines)
-    ):
+    if lines and "|" not in alphabet.symbols and all(line.strip()[:1] == "|" == line.strip()[-1:] for line in lines):
         lines = [line.strip()[1:-1] for line in lines]
     inner = "\n".join(line.strip() if not alphabet.gaps else line.strip(" ") for line in _dedented(lines))
     for separator in _SEPARATORS:
@@ -200,8 +190,7 @@ def _rows(lines: list[str], alphabet: Alphabet, place: str) -> list[Row]:
         if token.isalpha() and len(token) > 2:
             return list(split)
         raise InputError(
-            f"the cells of {quoted(token)} touch, while others stand apart; put spaces between all or none",
-            place,
+            f"the cells of {quoted(token)} touch, while others stand apart; put spaces between all or none", place
         )
     return [_side_by_side(tokens[0], alphabet) for tokens in split]
 
@@ -240,8 +229,7 @@ def _separated(lines: list[str], separator: str, alphabet: Alphabet, place: str)
         for token in row:
             if separator == "|" and not _is_cell(token, alphabet, True):
                 raise InputError(
-                    f"bars separate cells, but {quoted(token)} is several; put each row on a line of its own",
-                    place,
+                    f"bars separate cells, but {quoted(token)} is several; put each row on a line of its own", place
                 )
     margin = min((next(i for i, token in enumerate(row) if token) for row in rows if row), default=0)
     return [row[margin:] for row in rows]
@@ -256,15 +244,6 @@ def _spaced(lines: list[str], split: list[list[str]], place: str) -> list[Row]:
     pitch = gcd(*(match.start() for line in lines for match in re.finditer(r"\S", line)))
     if pitch > 1:
         return [line[::pitch] for line in lines]
-    if (
-        len(
-            {
-                (len(tokens), line.index(tokens[0]))
-                for line, tokens in zip(lines, split, strict=True)
-                if tokens
-            }
-        )
-        == 1
-    ):
+    if len({(len(tokens), line.index(tokens[0])) for line, tokens in zip(lines, split, strict=True) if tokens}) == 1:
         return list(split)
     raise InputError("a space could be a gap or stand between cells; write each gap as '.'", place)

@@ -34,9 +34,9 @@ class Piece(Fields):
     """One shape, or a named set of them."""
 
     name: Name | None = None
-    shape: Picture = Field(None, description="A picture like the board.")
-    cells: tuple[tuple[int, ...], ...] | None = Field(None, description="Positions, in place of shape.")
-    set: str | None = Field(None, description="A named set, in place of shape.")
+    shape: Picture = Field(default=None, description="A picture like the board.")
+    cells: tuple[tuple[int, ...], ...] | None = Field(default=None, description="Positions, in place of shape.")
+    set: str | None = Field(default=None, description="A named set, in place of shape.")
     count: Natural | tuple[Natural, Natural] | Annotated[Literal["any"], AnyCase] = 1
     orient: Orient | None = None
 
@@ -73,25 +73,21 @@ class Tiling(Puzzle):
     """A board, flat or solid, and pieces to lay on it."""
 
     kind: Annotated[Literal["tiling"], AnyCase] = "tiling"
-    board: Picture = Field(
-        None, description="A cell: # x X * 1. None: . _ 0. Optional: ?. A letter: a color."
-    )
-    size: Size | None = Field(None, description="A full rectangle or box, in place of board.")
-    checkered: bool = Field(False, description="Colors the board w and b in turn, w at the origin.")
-    blocked: tuple[tuple[int, ...], ...] = Field((), description="Positions taken out of the board.")
-    pieces: str | tuple[Piece | str, ...] = Field(
-        description="The name of a set, or a list of pieces and sets."
-    )
-    orient: Orient | None = Field(None, description="By default free in 2-D, and rotate in 3-D.")
+    board: Picture = Field(default=None, description="A cell: # x X * 1. None: . _ 0. Optional: ?. A letter: a color.")
+    size: Size | None = Field(default=None, description="A full rectangle or box, in place of board.")
+    checkered: bool = Field(default=False, description="Colors the board w and b in turn, w at the origin.")
+    blocked: tuple[tuple[int, ...], ...] = Field(default=(), description="Positions taken out of the board.")
+    pieces: str | tuple[Piece | str, ...] = Field(description="The name of a set, or a list of pieces and sets.")
+    orient: Orient | None = Field(default=None, description="By default free in 2-D, and rotate in 3-D.")
     backs: Annotated[Literal["same", "opposite"], AnyCase] = Field(
-        "same", description="The color that a cell shows when its piece is turned over."
+        default="same", description="The color that a cell shows when its piece is turned over."
     )
     matches: tuple[tuple[Name, Name], ...] | None = Field(
-        None, description="Pairs of a piece's color and a board's color that may meet."
+        default=None, description="Pairs of a piece's color and a board's color that may meet."
     )
-    optional: tuple[tuple[int, ...], ...] = Field((), description="Positions that may stay empty.")
-    max_empty: Natural | None = Field(None, description="The most cells that may stay empty.")
-    placed: tuple[Placed, ...] = Field((), description="Pieces already down.")
+    optional: tuple[tuple[int, ...], ...] = Field(default=(), description="Positions that may stay empty.")
+    max_empty: Natural | None = Field(default=None, description="The most cells that may stay empty.")
+    placed: tuple[Placed, ...] = Field(default=(), description="Pieces already down.")
     goal: Annotated[Literal["fill", "pack", "most-cells", "fewest-pieces"], AnyCase] = "fill"
 
     _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "pieces": Piece, "placed": Placed}
@@ -117,7 +113,5 @@ class Tiling(Puzzle):
             place, cells = f"placements[{index}]", entry.get("cells")
             if "piece" not in entry or not isinstance(cells, list | tuple):
                 raise InputError("a placement has a `piece` and a list of `cells`", place)
-            placements.append(
-                Placement(str(entry["piece"]), tuple(tuple(integers(at, place)) for at in cells))
-            )
+            placements.append(Placement(str(entry["piece"]), tuple(tuple(integers(at, place)) for at in cells)))
         return Placements(tuple(placements))

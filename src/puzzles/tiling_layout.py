@@ -62,7 +62,7 @@ def layout_of(tiling: Tiling) -> Layout:
         if len(names) > 1:
             raise InputError("the board has colors of its own", "checkered")
         names += ["w", "b"]
-        colors = (1 + sum(np.indices(board.shape, sparse=True)) % 2).astype(board.dtype)
+        colors = (1 + np.indices(board.shape).sum(axis=0) % 2).astype(board.dtype)
     on_board = len(names)
     for index, position in enumerate(tiling.blocked):
         cells[inside(position, board.shape, f"blocked[{index}]")] = False
@@ -105,7 +105,7 @@ def _read(picture: Any, names: list[str], place: str) -> Array:
                     if len(cell) > 1 or not cell.isalpha() or len(names) > 255:
                         at = [z, r, row.index(cell)][len(layers) == 1 :]
                         raise InputError(
-                            f"cannot tell what {quoted(cell)} means; a cell is # or a color's letter, and a gap is .",
+                            f"cannot tell what {quoted(cell)} means: a cell is # or a letter, a gap is .",
                             f"{place}, cell {at}",
                         )
                     names.append(cell)
@@ -142,9 +142,7 @@ def _pieces(tiling: Tiling, dimensions: int, names: list[str]) -> Iterator[Shape
         place = "pieces" if isinstance(tiling.pieces, str) else f"pieces[{index}]"
         place += f" ({piece.name[:40]})" if piece.name else ""
         count = piece.count
-        least, most = (
-            (0, None) if isinstance(count, str) else (count, count) if isinstance(count, int) else count
-        )
+        least, most = (0, None) if isinstance(count, str) else (count, count) if isinstance(count, int) else count
         if most is not None and least > most:
             raise InputError(f"the count's minimum {quoted(least)} is above its maximum", place)
         caps.enforce(least, caps.STATES, "copies", place)

@@ -21,9 +21,7 @@ def replay(layout: Layout, placements: Sequence[Laid]) -> int | None:
     used = Counter(name for name, _ in placements)
     for piece in layout.pieces:
         if used[piece.name] < piece.least:
-            raise Violation(
-                f"piece {piece.name} is used {used[piece.name]} times, but is needed {piece.least}"
-            )
+            raise Violation(f"piece {piece.name} is used {used[piece.name]} times, but is needed {piece.least}")
     if layout.placed:
         laid = {(name, frozenset(cells)) for name, cells in placements}
         for name, cells in layout.placed:
@@ -31,9 +29,7 @@ def replay(layout: Layout, placements: Sequence[Laid]) -> int | None:
                 raise Violation(f"the placed piece {name} has moved")
     empty = int(layout.cells.sum()) - len(covered)
     if empty:
-        for cell in zip(
-            *(axis.tolist() for axis in (layout.cells & ~layout.optional).nonzero()), strict=True
-        ):
+        for cell in zip(*(axis.tolist() for axis in (layout.cells & ~layout.optional).nonzero()), strict=True):
             if cell not in covered:
                 raise Violation(f"cell {list(cell)} is left empty")
     if layout.max_empty is not None and empty > layout.max_empty:
@@ -91,9 +87,7 @@ def poses_of(piece: Shape, backs: tuple[int, ...]) -> Poses:
 
 
 @lru_cache(256)
-def _poses(
-    cells: tuple[Position, ...], colors: tuple[int, ...], orient: str, backs: tuple[int, ...]
-) -> Poses:
+def _poses(cells: tuple[Position, ...], colors: tuple[int, ...], orient: str, backs: tuple[int, ...]) -> Poses:
     """All that quarter turns, and turning over if that is allowed, can make of the piece."""
     poses: Poses = {}
     waiting = [list(zip(cells, colors, strict=True))]

@@ -33,7 +33,7 @@ def _rows(values: Array, states: int) -> list[str]:
 def _side_by_side(panels: Sequence[list[str]]) -> list[str]:
     width = max(len(line) for panel in panels for line in panel) + 4
     step = max(1, 110 // width)
-    lines = []
+    lines: list[str] = []
     for first in range(0, len(panels), step):
         lines += (
             "  " + "".join(part.ljust(width) for part in parts).rstrip()
@@ -52,12 +52,8 @@ def facts(analysis: Analysis) -> list[str]:
     if analysis.reversible:
         lines.append("Every board is solvable: the game is reversible.")
     else:
-        lines.append(
-            f"1 board in {number(analysis.solvable_one_in)} is solvable, so the game is not reversible."
-        )
-    lines.append(
-        f"{counted(analysis.quiet_patterns, 'quiet pattern')}: ways of pressing that change nothing."
-    )
+        lines.append(f"1 board in {number(analysis.solvable_one_in)} is solvable, so the game is not reversible.")
+    lines.append(f"{counted(analysis.quiet_patterns, 'quiet pattern')}: ways of pressing that change nothing.")
     if analysis.parity_fixed:
         return [
             *lines,
@@ -72,13 +68,9 @@ def describe(analysis: Analysis, color: bool) -> str:
     if analysis.patterns and fits:
         lines += [f"Quiet patterns{' that generate the rest' if analysis.has_all_patterns else ', a few'}:"]
         lines += _side_by_side([_rows(pattern, game.states) for pattern in analysis.patterns[:_MOST_SHOWN]])
-        lines += [f"and {len(analysis.patterns) - _MOST_SHOWN} more in --json"] * (
-            len(analysis.patterns) > _MOST_SHOWN
-        )
+        lines += [f"and {len(analysis.patterns) - _MOST_SHOWN} more in --json"] * (len(analysis.patterns) > _MOST_SHOWN)
     if analysis.worst_case is not None and analysis.worst_board is not None:
-        lines += [
-            f"The worst case is {counted(analysis.worst_case, 'press', 'presses')}, which this board needs:"
-        ]
+        lines += [f"The worst case is {counted(analysis.worst_case, 'press', 'presses')}, which this board needs:"]
         lines += flip_text.grid(game, analysis.worst_board, None, color)
     if analysis.distribution and len(analysis.distribution) <= 64:
         top, width = max(analysis.distribution), len(number(max(analysis.distribution)))
@@ -92,31 +84,22 @@ def describe(analysis: Analysis, color: bool) -> str:
     if analysis.inverse is not None:
         lines.append("The fewest presses that step one light alone:")
         panels = [
-            [
-                position(at if len(at) == 2 else at[0]),
-                *(["none"] if presses is None else _rows(presses, game.states)),
-            ]
+            [position(at if len(at) == 2 else at[0]), *(["none"] if presses is None else _rows(presses, game.states))]
             for at, presses in analysis.inverse
         ]
         lines += _side_by_side(panels)
     if analysis.chase is not None:
         lines.append(
-            "Clear each row by pressing below its lights. Then find the last row here, press the top row, and chase again."
+            "Clear each row by pressing below it. Then find the last row here, press the top row, and chase again."
         )
         lines += ["Add entries together to make any other last row."] * (not analysis.has_whole_chase)
-        lines += (
-            f"  {_rows(last, game.states)[0]}   →   {_rows(top, game.states)[0]}"
-            for last, top in analysis.chase
-        )
+        lines += (f"  {_rows(last, game.states)[0]}   →   {_rows(top, game.states)[0]}" for last, top in analysis.chase)
     return "\n".join(lines)
 
 
 def draw(analysis: Analysis) -> Scene:
     game = analysis.puzzle.game
-    parts = [
-        caption(analysis.puzzle.name or "", 640, 16, palette.INK),
-        caption(" ".join(facts(analysis)), 640),
-    ]
+    parts = [caption(analysis.puzzle.name or "", 640, 16, palette.INK), caption(" ".join(facts(analysis)), 640)]
     if game.lights.ndim == 2:
         dark = np.zeros(game.lights.shape, np.int8)
         panels = [flip_drawing.board(game, dark, pattern, side=240) for pattern in analysis.patterns[:16]]
@@ -142,13 +125,7 @@ def _bars(counts: list[int]) -> Scene:
             scene.add(Label((presses + 0.5) * step, 222, str(presses), 11, palette.FAINT))
         if len(counts) <= 17:
             scene.add(
-                Label(
-                    (presses + 0.5) * step,
-                    202 - height,
-                    f"{boards:,}",
-                    7.5 if top > 99_999 else 10,
-                    palette.FAINT,
-                )
+                Label((presses + 0.5) * step, 202 - height, f"{boards:,}", 7.5 if top > 99_999 else 10, palette.FAINT)
             )
     scene.add(Line(0, 210, 640, 210, palette.FAINT))
     return scene
@@ -167,13 +144,7 @@ def heat_map(sweep: Sequence[Analysis]) -> Scene:
             0.15 + 0.85 * (value / top) ** 0.6,
         )
         scene.add(
-            Box(
-                x,
-                y,
-                size - 1,
-                size - 1,
-                palette.mixed(palette.EMPTY, "#12359c", share) if value else palette.EMPTY,
-            )
+            Box(x, y, size - 1, size - 1, palette.mixed(palette.EMPTY, "#12359c", share) if value else palette.EMPTY)
         )
         if value and size >= 14:
             scene.add(
@@ -201,11 +172,6 @@ def heat_map(sweep: Sequence[Analysis]) -> Scene:
     )
     return padded(
         flowed(
-            [
-                caption(f"Nullity by rows and columns, from 0 (palest) to {top:.3g}", 600, 14, palette.INK),
-                scene,
-            ],
-            0,
-            8,
+            [caption(f"Nullity by rows and columns, from 0 (palest) to {top:.3g}", 600, 14, palette.INK), scene], 0, 8
         )
     )

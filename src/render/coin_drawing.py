@@ -25,18 +25,14 @@ def draw(result: Result) -> Scene:
     key, size = puzzle.key or move.get("key"), max(8, min(36, 600 // max(heads.shape)))
     if heads.size > _MOST_COINS_DRAWN:
         return caption(
-            f"{heads.size:,} coins. "
-            + "".join(f"The {name} is at {position(at)}." for name, at in move.items()),
-            400,
+            f"{heads.size:,} coins. " + "".join(f"The {name} is at {position(at)}." for name, at in move.items()), 400
         )
     if not move:
         return _coins(heads, size, key=key)
     panels = []
     if "flip" in move:
         panels.append(
-            titled(
-                _coins(heads, size, key, move["flip"]), f"The first prisoner turns {position(move['flip'])}"
-            )
+            titled(_coins(heads, size, key, move["flip"]), f"The first prisoner turns {position(move['flip'])}")
         )
         heads[move["flip"]] ^= True
     panels.append(titled(_coins(heads, size, key), f"The second reads the key at {position(key or ())}"))
@@ -48,18 +44,12 @@ def draw(result: Result) -> Scene:
         for region in regions(heads)
     ]
     both = flowed(panels, 1300, 30)
-    how = caption(
-        "The parity of the heads in each region is a binary digit of the key's square:", max(both.width, 400)
-    )
+    how = caption("The parity of the heads in each region is a binary digit of the key's square:", max(both.width, 400))
     return flowed([both, how, flowed(counts, max(both.width, 680), 10)], 0, 12)
 
 
 def _coins(
-    heads: Array,
-    size: int,
-    key: Position | None = None,
-    flip: Position | None = None,
-    region: Array | None = None,
+    heads: Array, size: int, key: Position | None = None, flip: Position | None = None, region: Array | None = None
 ) -> Scene:
     scene = Scene(heads.shape[1] * size, len(heads) * size)
     for r, c in np.ndindex(heads.shape):
@@ -100,9 +90,7 @@ def _cube(puzzle: CoinStrategy, colors: tuple[int, ...] | None) -> Scene:
                 (x, y), (to_x, to_y) = spots[corner], spots[corner | 1 << coin]
                 scene.add(Line(x, y, to_x, to_y, palette.RULE if coin == 3 else palette.FAINT, 1.4))
     for corner, (x, y) in enumerate(spots):
-        scene.add(
-            disc(x, y, 15, palette.piece_color(colors[corner]) if colors else palette.EMPTY, palette.INK, 1.4)
-        )
+        scene.add(disc(x, y, 15, palette.piece_color(colors[corner]) if colors else palette.EMPTY, palette.INK, 1.4))
         scene.add(Label(x, y, str(colors[corner]) if colors else ""))
         scene.add(
             Label(

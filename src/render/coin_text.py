@@ -37,10 +37,12 @@ def lines(result: Result, color: bool) -> list[str]:
     if "flip" in move:
         heads[move["flip"]] ^= True
         found.append(
-            f"The first prisoner sees the key ( ) at {position(puzzle.key or ())} and turns the coin [ ] at {position(move['flip'])}."
+            f"The first prisoner sees the key ( ) at {position(puzzle.key or ())} "
+            f"and turns the coin [ ] at {position(move['flip'])}."
         )
     counts = [int((region & heads).sum()) for region in regions(heads)]
     digits = "".join(str(count % 2) for count in counts) or "0"
+    square = int(digits, 2)
     found.append("The second prisoner counts the heads in each region; an odd count is a 1:")
     if is_small:
         panels = [
@@ -57,10 +59,7 @@ def lines(result: Result, color: bool) -> list[str]:
                 " " + "".join(part.ljust(width) for part in parts).rstrip()
                 for parts in zip_longest(*panels[first : first + step], fillvalue="")
             )
-    return [
-        *found,
-        f"Binary {digits} is square {int(digits, 2)}, so the key is at {position(divmod(int(digits, 2), heads.shape[1]))}.",
-    ]
+    return [*found, f"Binary {digits} is square {square}, so the key is at {position(divmod(square, heads.shape[1]))}."]
 
 
 def _board(heads: Array, flip: Position | None, key: Position | None, color: bool) -> list[str]:
@@ -81,14 +80,11 @@ def _strategy(puzzle: CoinStrategy, result: Result) -> list[str]:
         return []
     if puzzle.coins > 5:
         return [f"Each of the {len(colors):,} boards has its message; --json lists them."]
-    boards = [
-        "".join("TH"[corner >> coin & 1] for coin in range(puzzle.coins)) for corner in range(len(colors))
-    ]
+    boards = ["".join("TH"[corner >> coin & 1] for coin in range(puzzle.coins)) for corner in range(len(colors))]
     return [
         line
         for message in range(puzzle.messages)
         for line in wrapped(
-            f"message {message}:",
-            (board for board, own in zip(boards, colors, strict=True) if own == message),
+            f"message {message}:", (board for board, own in zip(boards, colors, strict=True) if own == message)
         )
     ]

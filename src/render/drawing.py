@@ -51,8 +51,7 @@ def contact_sheet(results: Sequence[Result]) -> Scene:
         for index, result in enumerate(results, 1)
     ]
     width = max(
-        1.3 * sum((panel.width + 24) * (panel.height + 24) for panel in panels) ** 0.5,
-        2 * panels[0].width + 24,
+        1.3 * sum((panel.width + 24) * (panel.height + 24) for panel in panels) ** 0.5, 2 * panels[0].width + 24
     )
     heading = caption((results[0].puzzle.name or "") * is_one_puzzle, width, 16, INK)
     return padded(flowed([heading, flowed(panels, width, 24)], 0, 10))

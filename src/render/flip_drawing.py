@@ -35,20 +35,13 @@ def draw(result: Result) -> Scene:
     holes = folded(np.zeros(lights.size, bool) if game.holes is None else game.holes, True)
     row = _cells(game, folded(lights, 0), holes, None, None if weights is None else folded(weights, 0), 40)
     return flowed(
-        [
-            row,
-            caption(
-                " ".join(moves(game, presses, "Press")) if presses is not None else "", max(row.width, 400)
-            ),
-        ],
+        [row, caption(" ".join(moves(game, presses, "Press")) if presses is not None else "", max(row.width, 400))],
         0,
         8,
     )
 
 
-def board(
-    game: Game, lights: Array, presses: Array | None, weights: Array | None = None, side: float = 520
-) -> Scene:
+def board(game: Game, lights: Array, presses: Array | None, weights: Array | None = None, side: float = 520) -> Scene:
     holes = np.zeros(lights.shape, bool) if game.holes is None else game.holes
     scene = _cells(game, lights, holes, presses, weights, max(6, min(side / 11, side // max(lights.shape))))
     if game.locked is not None and lights.size <= _MOST_CELLS_DRAWN:
@@ -64,24 +57,13 @@ def board(
     return scene
 
 
-def _cells(
-    game: Game, lights: Array, holes: Array, presses: Array | None, weights: Array | None, size: float
-) -> Scene:
+def _cells(game: Game, lights: Array, holes: Array, presses: Array | None, weights: Array | None, size: float) -> Scene:
     if lights.size > _MOST_CELLS_DRAWN:
         return _pixels(lights, holes, weights if presses is None else presses)
     scene = Scene(size * lights.shape[1], size * len(lights))
     for r, c in np.argwhere(~holes).tolist():
         state, gap = int(lights[r, c]), size * 0.05
-        scene.add(
-            Box(
-                c * size + gap,
-                r * size + gap,
-                size - 2 * gap,
-                size - 2 * gap,
-                _color(game, state),
-                size * 0.16,
-            )
-        )
+        scene.add(Box(c * size + gap, r * size + gap, size - 2 * gap, size - 2 * gap, _color(game, state), size * 0.16))
         press, weight = (0 if marks is None else int(marks[r, c]) for marks in (presses, weights))
         _mark(scene, game, (c + 0.5) * size, (r + 0.5) * size, size, state, press, weight)
     return scene
@@ -91,9 +73,7 @@ def _color(game: Game, state: int) -> str:
     return palette.state_color(state if game.states else min(state, 1))
 
 
-def _mark(
-    scene: Scene, game: Game, x: float, y: float, size: float, state: int, press: int, weight: int
-) -> None:
+def _mark(scene: Scene, game: Game, x: float, y: float, size: float, state: int, press: int, weight: int) -> None:
     ink, mark = palette.INK if state else palette.PAPER, press or weight
     if press:
         scene.add(disc(x, y, size * 0.25, palette.ACCENT, palette.PAPER, size / 16))
@@ -115,13 +95,7 @@ def _mark(
             scene.add(Label(x, y, str(mark), size * min(0.34, 0.75 / len(str(mark))), palette.PAPER))
         offset = size * 0.31 * bool(mark)
         scene.add(
-            Label(
-                x - offset,
-                y - offset,
-                str(state),
-                size * min(0.2 if mark else 0.32, 1.2 / len(str(state))),
-                ink,
-            )
+            Label(x - offset, y - offset, str(state), size * min(0.2 if mark else 0.32, 1.2 / len(str(state))), ink)
         )
 
 
@@ -148,26 +122,17 @@ def _graph(game: Game, lights: Array, presses: Array | None, weights: Array | No
     assert isinstance(game.wiring, Links)
     graph = nx.empty_graph(lights.size)
     graph.add_edges_from(
-        (a, b)
-        for a, b in zip(game.wiring.buttons.tolist(), game.wiring.lights.tolist(), strict=True)
-        if a != b
+        (a, b) for a, b in zip(game.wiring.buttons.tolist(), game.wiring.lights.tolist(), strict=True) if a != b
     )
     side, size = 90 * max(3, lights.size**0.5) + 80, 40
-    places = (
-        nx.spring_layout(graph, seed=1, iterations=200)
-        if nx.is_connected(graph)
-        else nx.circular_layout(graph)
-    )
-    spots = [
-        (float((x + 1) / 2 * (side - 70) + 35), float((y + 1) / 2 * (side - 70) + 35))
-        for x, y in map(places.get, graph)
-    ]  # type: ignore[misc]
-    scene = Scene(side, side, [Line(*spots[a], *spots[b], palette.DARK_SQUARE, 2) for a, b in graph.edges])
+    places = nx.spring_layout(graph, seed=1, iterations=200) if nx.is_connected(graph) else nx.circular_layout(graph)
+    spots = ((np.array([places[node] for node in graph]) + 1) / 2 * (side - 70) + 35).tolist()
+    ends = ((*spots[a], *spots[b]) for a, b in graph.edges)
+    scene = Scene(side, side, [Line(x, y, to_x, to_y, palette.DARK_SQUARE, 2) for x, y, to_x, to_y in ends])
     for node, (x, y) in enumerate(spots):
         press, weight = (0 if marks is None else int(marks[node]) for marks in (presses, weights))
         scene.add(
-            disc(x, y, size / 2, _color(game, int(lights[node]))),
-            Label(x + 24, y - 20, str(node), 11, palette.FAINT),
+            disc(x, y, size / 2, _color(game, int(lights[node]))), Label(x + 24, y - 20, str(node), 11, palette.FAINT)
         )
         _mark(scene, game, x, y, size, int(lights[node]), press, weight)
     return scene

@@ -41,25 +41,17 @@ def lines(result: Result, color: bool) -> list[str]:
     )
     found = grid(game, play(game), on_board, color) if game.lights.size <= _WIDEST * _TALLEST else []
     if not found:
-        found = [
-            styled(
-                f"(the board is {'×'.join(map(str, game.lights.shape))}; --picture draws it)", "faint", color
-            )
-        ]
+        found = [styled(f"(the board is {'×'.join(map(str, game.lights.shape))}; --picture draws it)", "faint", color)]
     elif on_board is not None and on_board.any():
         is_roomy = game.lights.shape[-1] <= _WIDEST_ROOMY or game.lights.ndim == 1 or game.states != 2
         found += _key(
-            game,
-            "[ ] marks a press" if is_roomy else "@ and o mark a press, on a light that is on or off",
-            color,
+            game, "[ ] marks a press" if is_roomy else "@ and o mark a press, on a light that is on or off", color
         )
     if found and not game.states and isinstance(game.goal, np.ndarray) and game.free is None:
         found += ["The goal:", *grid(game, game.goal, None, color)]
     if result.hint is not None and not result.hint:
         return [*found, "Hint: there is nothing to press."]
-    return (
-        found if presses is None else found + moves(game, presses, "Hint: press" if result.hint else "Press")
-    )
+    return found if presses is None else found + moves(game, presses, "Hint: press" if result.hint else "Press")
 
 
 def _key(game: Game, words: str, color: bool) -> list[str]:
@@ -70,9 +62,7 @@ def _key(game: Game, words: str, color: bool) -> list[str]:
 
 def _own_symbols(game: Game) -> str:
     """The user's symbols by state, if each is one plain character. Without any, states show as numbers."""
-    symbols = [
-        symbol for symbol, state in game.legend.meanings.items() if state >= 0 and game.legend.own_symbols
-    ]
+    symbols = [symbol for symbol, state in game.legend.meanings.items() if state >= 0 and game.legend.own_symbols]
     if len(symbols) == game.states and all(len(each) == 1 and "!" <= each <= "~" for each in symbols):
         return "".join(symbols)
     return "·●" if game.states == 2 else ""
@@ -91,10 +81,7 @@ def grid(game: Game, lights: Array, marks: Array | None, color: bool, brackets: 
     ]
     if game.states == 2 and not is_flat and lights.shape[1] > _WIDEST_ROOMY and brackets == "[]":
         gap = " " * (lights.shape[1] <= 60)
-        return [
-            " " + gap.join(" " if hole else "·●o@"[state + 2 * mark] for state, hole, mark in row)
-            for row in rows
-        ]
+        return [" " + gap.join(" " if hole else "·●o@"[state + 2 * mark] for state, hole, mark in row) for row in rows]
 
     names = _own_symbols(game)
     width = max(len(str(int(lights.max()))), len(str(lights.size - 1)) if is_flat else 1)
@@ -112,9 +99,7 @@ def grid(game: Game, lights: Array, marks: Array | None, color: bool, brackets: 
     for first in range(0, lights.size, step):
         part = rows[0][first : first + step]
         found.append("".join(cell(*each) for each in part).rstrip())
-        found.append(
-            styled("".join(f" {first + i:>{width}} " for i in range(len(part))).rstrip(), "faint", color)
-        )
+        found.append(styled("".join(f" {first + i:>{width}} " for i in range(len(part))).rstrip(), "faint", color))
     return found
 
 

@@ -16,9 +16,7 @@ _PIECES = (
 
 
 def _spread(index: int, lightness: float) -> str:
-    return "#" + "".join(
-        f"{round(255 * part):02x}" for part in hls_to_rgb(index * 0.618034 % 1, lightness, 0.7)
-    )
+    return "#" + "".join(f"{round(255 * part):02x}" for part in hls_to_rgb(index * 0.618034 % 1, lightness, 0.7))
 
 
 def state_color(state: int) -> str:
@@ -34,15 +32,11 @@ def rgb(color: str) -> tuple[int, int, int]:
 
 
 def mixed(color: str, other: str, share: float) -> str:
-    return "#" + "".join(
-        f"{round(a + (b - a) * share):02x}" for a, b in zip(rgb(color), rgb(other), strict=True)
-    )
+    return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in zip(rgb(color), rgb(other), strict=True))
 
 
 def shaded(color: str, board_color: int, names: tuple[str, ...]) -> str:
     """A cell's color, darker on the dark squares of a colored board."""
     if not board_color or names[board_color] == "w":
         return color
-    return mixed(
-        color, INK, 0.24 if names[board_color] == "b" else 0.3 * (board_color - 1) / max(1, len(names) - 2)
-    )
+    return mixed(color, INK, 0.24 if names[board_color] == "b" else 0.3 * (board_color - 1) / max(1, len(names) - 2))

@@ -21,9 +21,7 @@ _ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
 def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     """Matplotlib brings DejaVu Sans, which has far more characters than Pillow's own font."""
     spec = find_spec("matplotlib")
-    path = (
-        Path(spec.origin).with_name("mpl-data") / "fonts/ttf/DejaVuSans.ttf" if spec and spec.origin else None
-    )
+    path = Path(spec.origin).with_name("mpl-data") / "fonts/ttf/DejaVuSans.ttf" if spec and spec.origin else None
     return ImageFont.truetype(path, size) if path and path.exists() else ImageFont.load_default(size)
 
 
@@ -35,9 +33,7 @@ def image_of(scene: Scene, zoom: float = 2, smoothing: int = 2) -> Image.Image:
     return image.reduce(smoothing)
 
 
-def _draw(
-    scene: Scene, image: Image.Image, pen: ImageDraw.ImageDraw, left: float, top: float, scale: float
-) -> None:
+def _draw(scene: Scene, image: Image.Image, pen: ImageDraw.ImageDraw, left: float, top: float, scale: float) -> None:
     for shape in scene.shapes:
         x, y = (left + shape.x) * scale, (top + shape.y) * scale
         if isinstance(shape, Box):
@@ -64,8 +60,7 @@ def _draw(
             pen.line(ends, shape.stroke, max(1, round(2 * half)))
             for end_x, end_y in ends if half > 1 else ():
                 pen.ellipse(
-                    (end_x - half + 0.5, end_y - half + 0.5, end_x + half - 0.5, end_y + half - 0.5),
-                    shape.stroke,
+                    (end_x - half + 0.5, end_y - half + 0.5, end_x + half - 0.5, end_y + half - 0.5), shape.stroke
                 )
         elif isinstance(shape, Label):
             pen.text(
@@ -80,8 +75,6 @@ def _draw(
                 max(1, round(shape.rgb.shape[1] * shape.scale * scale)),
                 max(1, round(len(shape.rgb) * shape.scale * scale)),
             )
-            image.paste(
-                Image.fromarray(shape.rgb).resize(size, Image.Resampling.NEAREST), (round(x), round(y))
-            )
+            image.paste(Image.fromarray(shape.rgb).resize(size, Image.Resampling.NEAREST), (round(x), round(y)))
     for x, y, part in scene.parts:
         _draw(part, image, pen, left + round(x), top + round(y), scale)

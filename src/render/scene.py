@@ -61,9 +61,7 @@ class Pixels:
 Shape = Box | Line | Label | Pixels
 
 
-def disc(
-    x: float, y: float, radius: float, fill: str | None, stroke: str | None = None, thickness: float = 1
-) -> Box:
+def disc(x: float, y: float, radius: float, fill: str | None, stroke: str | None = None, thickness: float = 1) -> Box:
     return Box(x - radius, y - radius, 2 * radius, 2 * radius, fill, radius, stroke, thickness)
 
 
@@ -81,12 +79,7 @@ class Scene:
 def caption(text: str, width: float, size: float = 13, fill: str = FAINT) -> Scene:
     lines = wrap(printable(text)[:1000], max(8, int(width / (0.58 * size))))
     scene = Scene(max((0.58 * size * len(line) for line in lines), default=0), 1.45 * size * len(lines))
-    scene.add(
-        *(
-            Label(0, 1.45 * size * (index + 0.5), line, size, fill, "start")
-            for index, line in enumerate(lines)
-        )
-    )
+    scene.add(*(Label(0, 1.45 * size * (index + 0.5), line, size, fill, "start") for index, line in enumerate(lines)))
     return scene
 
 

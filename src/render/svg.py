@@ -17,9 +17,7 @@ def svg_of(scene: Scene) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         'font-family="system-ui, sans-serif" stroke-linecap="round">\n'
-        f'<rect width="{width}" height="{height}" fill="{PAPER}"/>\n'
-        + "\n".join(_elements(scene))
-        + "\n</svg>\n"
+        f'<rect width="{width}" height="{height}" fill="{PAPER}"/>\n' + "\n".join(_elements(scene)) + "\n</svg>\n"
     )
 
 
@@ -36,7 +34,8 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Box):
         stroke = f' stroke="{shape.stroke}" stroke-width="{shape.thickness:.3g}"' if shape.stroke else ""
         corners = f' rx="{shape.radius:.4g}"' if shape.radius else ' shape-rendering="crispEdges"'
-        return f'<rect {at} width="{shape.width:.5g}" height="{shape.height:.5g}" fill="{shape.fill or "none"}"{corners}{stroke}/>'
+        size = f'width="{shape.width:.5g}" height="{shape.height:.5g}"'
+        return f'<rect {at} {size} fill="{shape.fill or "none"}"{corners}{stroke}/>'
     if isinstance(shape, Line):
         path = f"M{shape.x:.5g} {shape.y:.5g}L{shape.to_x:.5g} {shape.to_y:.5g}"
         return f'<path d="{path}" stroke="{shape.stroke}" stroke-width="{shape.thickness:.3g}"/>'
@@ -47,4 +46,5 @@ def _element(shape: Shape) -> str:
 
     Image.fromarray(shape.rgb).save(png := BytesIO(), "PNG")
     size = f'width="{shape.rgb.shape[1] * shape.scale:.5g}" height="{len(shape.rgb) * shape.scale:.5g}"'
-    return f'<image {at} {size} style="image-rendering:pixelated" href="data:image/png;base64,{b64encode(png.getvalue()).decode()}"/>'
+    data = b64encode(png.getvalue()).decode()
+    return f'<image {at} {size} style="image-rendering:pixelated" href="data:image/png;base64,{data}"/>'

@@ -9,15 +9,7 @@ from ..engine.result import Result
 from ..puzzles import Puzzle
 from .words import duration, printable, verdict
 
-_STYLES = {
-    "bold": "1",
-    "faint": "2",
-    "good": "1;32",
-    "warning": "1;33",
-    "bad": "1;31",
-    "lit": "33",
-    "mark": "1;36",
-}
+_STYLES = {"bold": "1", "faint": "2", "good": "1;32", "warning": "1;33", "bad": "1;31", "lit": "33", "mark": "1;36"}
 _STATUS_STYLES = {"optimal": "good", "feasible": "good", "infeasible": "bad", "error": "bad"}
 
 
@@ -27,9 +19,7 @@ def styled(text: str, style: str, color: bool) -> str:
 
 def title(puzzle: Puzzle, color: bool) -> list[str]:
     name, source = printable(puzzle.name or ""), printable(puzzle.source or "")
-    line = styled(name or source, "bold", color) + styled(
-        f"  {source}" if name and source else "", "faint", color
-    )
+    line = styled(name or source, "bold", color) + styled(f"  {source}" if name and source else "", "faint", color)
     about = wrap(printable(" ".join((puzzle.description or "").split()))[:1000], 100)
     return [line] * bool(line) + [styled(part, "faint", color) for part in about]
 
@@ -43,22 +33,15 @@ def board(result: Result, color: bool) -> list[str]:
 
 def status_line(result: Result, color: bool) -> list[str]:
     style = "warning" if result.stopped else _STATUS_STYLES.get(result.status, "warning")
-    how = [
-        result.backend or "no search needed" if not result.stopped else result.backend,
-        duration(result.seconds),
-    ]
+    how = [result.backend or "no search needed" if not result.stopped else result.backend, duration(result.seconds)]
     if (left := result.stats.get("variables_after_presolve")) is not None:
         how.append(f"presolve left {left} of {result.stats.get('variables')} variables")
     line = f"{styled(result.status, style, color)}: {verdict(result)}"
     lines = [f"{line}  {styled('(' + ', '.join(filter(None, how)) + ')', 'faint', color)}"]
     reason = result.reason or (result.stats.get("method") if result.backend is None else None)
-    return lines + (
-        wrap(f"{printable(str(reason))[0].upper()}{printable(str(reason))[1:]}.", 100) if reason else []
-    )
+    return lines + (wrap(f"{printable(str(reason))[0].upper()}{printable(str(reason))[1:]}.", 100) if reason else [])
 
 
 def describe(result: Result, color: bool, has_title: bool = True) -> str:
     body = board(result, color) if result.count is None else []
-    return "\n".join(
-        [*(title(result.puzzle, color) if has_title else []), *body, *status_line(result, color)]
-    )
+    return "\n".join([*(title(result.puzzle, color) if has_title else []), *body, *status_line(result, color)])

@@ -36,22 +36,15 @@ def board(layout: Layout, placements: Sequence[Placement], flagged: Sequence[int
     view = view_of(layout, placements)
     size = max(4, min(36, 760 // max(view.owners.shape[1:])))
     colors, optional = layout.colors.reshape(view.owners.shape), layout.optional.reshape(view.owners.shape)
-    layers = [
-        _layer(view, z, colors[z], optional[z], layout.color_names, size) for z in range(len(view.owners))
-    ]
+    layers = [_layer(view, z, colors[z], optional[z], layout.color_names, size) for z in range(len(view.owners))]
     if flagged is not None:
         z, r, c = (0, *flagged)[-3:]
         x, y, reach = (c + 0.5) * size + 2, (r + 0.5) * size + 2, size / 4
         layers[z].add(
-            *(
-                Line(x - reach, y - step, x + reach, y + step, palette.BAD, size / 9)
-                for step in (reach, -reach)
-            )
+            *(Line(x - reach, y - step, x + reach, y + step, palette.BAD, size / 9) for step in (reach, -reach))
         )
     return (
-        layers[0]
-        if len(layers) == 1
-        else flowed([titled(layer, f"layer {z}") for z, layer in enumerate(layers)], 900)
+        layers[0] if len(layers) == 1 else flowed([titled(layer, f"layer {z}") for z, layer in enumerate(layers)], 900)
     )
 
 
@@ -65,11 +58,7 @@ def _piece(layout: Layout, index: int, piece: Shape) -> Scene:
     view = View(owners, [""], [palette.piece_color(index)])
     layers = [_layer(view, z, colors[z], colors[z] < 0, layout.color_names, 13) for z in range(len(owners))]
     count = (
-        "any"
-        if piece.most is None
-        else str(piece.most)
-        if piece.least == piece.most
-        else f"{piece.least}–{piece.most}"
+        "any" if piece.most is None else str(piece.most) if piece.least == piece.most else f"{piece.least}–{piece.most}"
     )
     return titled(flowed(layers, 400, 4), piece.name[:20] + f" × {count}" * (count != "1"))
 
@@ -77,9 +66,7 @@ def _piece(layout: Layout, index: int, piece: Shape) -> Scene:
 def _layer(view: View, z: int, colors: Array, optional: Array, names: tuple[str, ...], size: int) -> Scene:
     owners = view.owners[z]
     if view.owners.size > _MOST_CELLS_DRAWN:
-        table = np.array(
-            [palette.rgb(color) for color in (*view.colors, palette.PAPER, palette.EMPTY)], np.uint8
-        )
+        table = np.array([palette.rgb(color) for color in (*view.colors, palette.PAPER, palette.EMPTY)], np.uint8)
         scale = max(1, 1000 // max(owners.shape) // len(view.owners))
         return Scene(owners.shape[1] * scale, len(owners) * scale, [Pixels(0, 0, table[owners], scale)])
     scene, labelled = Scene(owners.shape[1] * size + 4, len(owners) * size + 4), set()

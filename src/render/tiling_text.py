@@ -37,15 +37,12 @@ def lines(result: Result, color: bool) -> list[str]:
         return [*found, f"Lay {len(placements):,} pieces; --json lists them."]
     labels = view_of(layout, placements).labels
     names = [
-        printable(name) + f" ({label})" * (label != name)
-        for (name, _), label in zip(placements, labels, strict=True)
+        printable(name) + f" ({label})" * (label != name) for (name, _), label in zip(placements, labels, strict=True)
     ]
     width = max(map(len, names), default=0)
     for name, (_, cells) in zip(names, placements, strict=True):
         shown = (
-            [*map(position, sorted(cells))]
-            if len(cells) <= 12
-            else [f"{len(cells)} cells from", position(min(cells))]
+            [*map(position, sorted(cells))] if len(cells) <= 12 else [f"{len(cells)} cells from", position(min(cells))]
         )
         found += wrapped(f"  {name:>{width}} on", shown)
     return found
@@ -76,27 +73,18 @@ def _layer(layout: Layout, view: View, z: int, color: bool) -> list[str]:
         )
         return styled(text, f"38;5;16;48;5;{16 + 36 * red + 6 * green + blue}", color)
 
-    found = []
+    found: list[str] = []
     for r in range(len(owners) - 1):
         edge, middle = "", ""
         for c in range(len(owners[0]) - 1):
-            above_left, above, left, own = (
-                owners[r][c],
-                owners[r][c + 1],
-                owners[r + 1][c],
-                owners[r + 1][c + 1],
-            )
-            joint = (
-                (above_left != above) | (above != own) << 1 | (left != own) << 2 | (above_left != left) << 3
-            )
+            above_left, above, left, own = (owners[r][c], owners[r][c + 1], owners[r + 1][c], owners[r + 1][c + 1])
+            joint = (above_left != above) | (above != own) << 1 | (left != own) << 2 | (above_left != left) << 3
             edge += _JOINTS[joint] if joint else painted(" ", own)
             middle += "│" if left != own else painted(" ", own)
             if c < len(owners[0]) - 2:
                 edge += "───" if above != own else painted("   ", own)
                 shade = colors[r][c] if own != OFF_BOARD else 0
-                mark = (
-                    "" if own != EMPTY else layout.color_names[shade] or ("·" if is_optional[r, c] else "#")
-                )
+                mark = "" if own != EMPTY else layout.color_names[shade] or ("·" if is_optional[r, c] else "#")
                 middle += painted((view.labels[own] if own >= 0 else mark).center(3), own, shade)
         found += edge, middle
     return found[:-1]

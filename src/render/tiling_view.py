@@ -30,11 +30,7 @@ def placements_of(result: Result) -> Sequence[Placement]:
     if result.solution is not None:
         return result.solution.placements  # type: ignore[no-any-return]
     shown = [Placement(*given) for given in cast(Tiling, result.puzzle).layout.placed]
-    return (
-        [*shown, Placement(result.hint["piece"], tuple(map(tuple, result.hint["cells"])))]
-        if result.hint
-        else shown
-    )
+    return [*shown, Placement(result.hint["piece"], tuple(map(tuple, result.hint["cells"])))] if result.hint else shown
 
 
 def view_of(layout: Layout, placements: Sequence[Placement]) -> View:

@@ -34,9 +34,7 @@ def as_text(moves: Sequence[Move], skipped: int, result: Result) -> Iterator[str
         depth += move.kind == "take"
     if skipped:
         yield f"and {skipped:,} more steps\n"
-    yield f"{result.status}: {verdict(result)}" + (
-        f": {printable(result.reason)}\n" if result.reason else "\n"
-    )
+    yield f"{result.status}: {verdict(result)}" + (f": {printable(result.reason)}\n" if result.reason else "\n")
 
 
 def save_gif(moves: Sequence[Move], skipped: int, result: Result, path: Path) -> None:
@@ -52,9 +50,7 @@ def save_gif(moves: Sequence[Move], skipped: int, result: Result, path: Path) ->
     def frame(picture: Scene, words: str) -> Image.Image:
         note = caption(words, max(picture.width, 280), 12)
         note = Scene(max(picture.width, 280), 36, note.shapes[:2])
-        return image_of(padded(flowed([picture, note], 0, 8), 12), 1.25).quantize(
-            128, dither=Image.Dither.NONE
-        )
+        return image_of(padded(flowed([picture, note], 0, 8), 12), 1.25).quantize(128, dither=Image.Dither.NONE)
 
     laid: list[Placement | None] = [Placement(*given) for given in tiling.layout.placed]
     frames, times = [frame(board(tiling.layout, list(filter(None, laid))), "the empty board")], [600]
@@ -64,17 +60,9 @@ def save_gif(moves: Sequence[Move], skipped: int, result: Result, path: Path) ->
             break
         if move.kind in ("take", "take back"):
             laid = [*laid, move.subject] if move.kind == "take" else laid[:-1]
-        picture = board(
-            tiling.layout, list(filter(None, laid)), move.subject if move.kind == "stuck" else None
-        )
+        picture = board(tiling.layout, list(filter(None, laid)), move.subject if move.kind == "stuck" else None)
         frames.append(frame(picture, f"{step}/{steps}: {move.words.partition(' on [')[0]}"))
         times.append({"stuck": 420, "take": 200}.get(move.kind, 100))
-    ending = (
-        result.solution.placements
-        if result.solution
-        else [Placement(*given) for given in tiling.layout.placed]
-    )
+    ending = result.solution.placements if result.solution else [Placement(*given) for given in tiling.layout.placed]
     frames.append(frame(board(tiling.layout, ending), f"{verdict(result)} after {steps:,} steps"))
-    frames[0].save(
-        path, "GIF", save_all=True, append_images=frames[1:], duration=[*times, 4000], loop=0, optimize=True
-    )
+    frames[0].save(path, "GIF", save_all=True, append_images=frames[1:], duration=[*times, 4000], loop=0, optimize=True)

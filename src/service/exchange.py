@@ -54,22 +54,18 @@ class Exchange:
     def _parsed(self, data: bytes, model: type[Body]) -> Body:
         values, most = list(json_values(decoded(data))), self._config.max_time_limit
         if len(values) != 1 or not isinstance(values[0], dict):
-            raise InputError(
-                'the body is one JSON object, such as {"problem": {"kind": "flip", "size": [5, 5]}}'
-            )
+            raise InputError('the body is one JSON object, such as {"problem": {"kind": "flip", "size": [5, 5]}}')
         if values[0].get("time_limit") is None:
             values[0]["time_limit"] = min(DEFAULT_TIME_LIMIT, most)
         try:
-            body: Body = model(**values[0])  # type: ignore[assignment]
+            body: Body = model(**values[0])
         except ValidationError as error:
             raise explained(error, model, {}) from None
         if (body.time_limit or 0) > most:
             raise InputError(f"this service allows at most {most:g} seconds", "time_limit")
         return body
 
-    async def answer(
-        self, request: Request, function: Callable[..., Any], body: ReadRequest | GenerateRequest
-    ) -> Any:
+    async def answer(self, request: Request, function: Callable[..., Any], body: ReadRequest | GenerateRequest) -> Any:
         """What the function returns in a worker. If the client hangs up first, the worker is killed."""
         if self._waiting >= WAITING_REQUESTS:
             raise busy(f"{WAITING_REQUESTS} requests are waiting already; send long work to /v1/jobs")

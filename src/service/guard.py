@@ -23,9 +23,7 @@ _HEADERS = [
 class Guard:
     def __init__(self, app: ASGIApp, config: Config, registry: CollectorRegistry) -> None:
         self._app, self._config = app, config
-        self._requests = Counter(
-            "xomino_requests", "Requests answered.", ["route", "status"], registry=registry
-        )
+        self._requests = Counter("xomino_requests", "Requests answered.", ["route", "status"], registry=registry)
         self._seconds = Histogram("xomino_request_seconds", "Time to answer.", ["route"], registry=registry)
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
@@ -35,10 +33,7 @@ class Guard:
         if not token and not is_loopback(re.sub(r":[0-9]+$", "", host).strip("[]")):
             return JSONResponse({"detail": "the Host header must name a loopback address"}, 403)
         origin = headers.get(b"origin")
-        if origin is not None and origin.decode("latin-1").lower() not in (
-            f"http://{host}",
-            f"https://{host}",
-        ):
+        if origin is not None and origin.decode("latin-1").lower() not in (f"http://{host}", f"https://{host}"):
             return JSONResponse({"detail": "requests from another site's pages are not served"}, 403)
         if token and scope["path"].startswith(("/v1/", "/metrics")):
             scheme, _, given = headers.get(b"authorization", b"").partition(b" ")

@@ -105,10 +105,7 @@ class Jobs:
             state, error = self._run(id, request, running)
             with self._changed:
                 self.store.update(
-                    id,
-                    "cancelled" if state == "queued" and running.stop.is_set() else state,
-                    running.result,
-                    error,
+                    id, "cancelled" if state == "queued" and running.stop.is_set() else state, running.result, error
                 )
                 del self._running[id]
         finally:
@@ -136,9 +133,7 @@ class Jobs:
         try:
             request = SolveRequest(**json.loads(stored))
             threads = cores() if len(self._running) == 1 else 1
-            result = pool.run(
-                work.run_job, request, config, running.stop, config.scheduler, threads, report=take
-            )
+            result = pool.run(work.run_job, request, config, running.stop, config.scheduler, threads, report=take)
             if _is_no_worse(result, running.result) or not result.get("stopped"):
                 running.result = result
             else:

@@ -26,34 +26,32 @@ class PuzzleFields(Fields):
     blocked: list[list[int]] | None = None
 
     def overrides(self) -> dict[str, Any]:
-        return {
-            name: value for name in PuzzleFields.model_fields if (value := getattr(self, name)) is not None
-        }
+        return {name: value for name in PuzzleFields.model_fields if (value := getattr(self, name)) is not None}
 
 
 class ReadRequest(PuzzleFields):
     """One of `problem`, `text` and `base64`."""
 
     problem: Problem | None = None
-    text: str | None = Field(None, description="A file in any format.")
-    base64: str | None = Field(None, description="The bytes of a file in any format.")
+    text: str | None = Field(default=None, description="A file in any format.")
+    base64: str | None = Field(default=None, description="The bytes of a file in any format.")
     format: str | None = None
     filename: str = Field(
-        "", max_length=200, description="Only for messages, and for its suffix. It is never opened."
+        default="", max_length=200, description="Only for messages, and for its suffix. It is never opened."
     )
-    time_limit: float | None = Field(None, gt=0, allow_inf_nan=False, description="Seconds; by default 60.")
+    time_limit: float | None = Field(default=None, gt=0, allow_inf_nan=False, description="Seconds; by default 60.")
 
 
 class SolveRequest(ReadRequest):
     task: Literal["solve", "count", "analyze", "compare"] = "solve"
-    backend: str | list[str] | None = Field(None, description="For `compare`, a list; by default, all.")
-    workers: int | None = Field(None, ge=1, description="Threads, up to the machine's cores.")
+    backend: str | list[str] | None = Field(default=None, description="For `compare`, a list; by default, all.")
+    workers: int | None = Field(default=None, ge=1, description="Threads, up to the machine's cores.")
     seed: int = 0
     no_presolve: bool = False
     any: bool = False
     hint: bool = False
-    all: bool = Field(False, description=f"List the solutions, up to {MOST_LISTED}.")
-    limit: int | None = Field(None, ge=1, le=MOST_LISTED)
+    all: bool = Field(default=False, description=f"List the solutions, up to {MOST_LISTED}.")
+    limit: int | None = Field(default=None, ge=1, le=MOST_LISTED)
     optimal: bool = False
     distinct: bool = False
     trace: bool = False
@@ -68,18 +66,18 @@ class CheckRequest(ReadRequest):
 
 class ExportRequest(ReadRequest):
     to: str = Field(description="A format of `xomino export`, or svg.")
-    answer: Any = Field(None, description="For svg, a solution to draw.")
+    answer: Any = Field(default=None, description="For svg, a solution to draw.")
 
 
 class GenerateRequest(PuzzleFields):
     kind: str
     seed: int = 0
-    board: str | list[Any] | None = Field(None, description="A board whose holes or cells to keep.")
+    board: str | list[Any] | None = Field(default=None, description="A board whose holes or cells to keep.")
     presses: int | None = None
     checkered: bool = False
     unique: bool = False
     piece_size: int | None = None
-    time_limit: float | None = Field(None, gt=0, allow_inf_nan=False)
+    time_limit: float | None = Field(default=None, gt=0, allow_inf_nan=False)
 
 
 class Open(BaseModel):
@@ -109,7 +107,7 @@ class Answer(Open):
 class JobView(BaseModel):
     id: str
     state: State
-    result: Answer | None = Field(None, description="The best so far.")
+    result: Answer | None = Field(default=None, description="The best so far.")
     progress: dict[str, Any] | None = None
     error: str | None = None
 
@@ -122,7 +120,7 @@ class Checked(Open):
 
 class Listed(Open):
     problem: Problem
-    view: dict[str, Any] | None = Field(None, description="The puzzle as the page draws it.")
+    view: dict[str, Any] | None = Field(default=None, description="The puzzle as the page draws it.")
 
 
 class Exported(BaseModel):
@@ -138,4 +136,4 @@ class BackendEntry(BaseModel):
 
 class Refusal(BaseModel):
     detail: str
-    place: str | None = Field(None, description="The field or line at fault.")
+    place: str | None = Field(default=None, description="The field or line at fault.")

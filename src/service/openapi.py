@@ -23,12 +23,8 @@ def takes(model: type[BaseModel]) -> dict[str, Any]:
     """The keywords of a route with this body."""
     schema = {"$ref": _REFERENCE.format(model=model.__name__)}
     return {
-        "openapi_extra": {
-            "requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}
-        },
-        "responses": {
-            status: {"model": Refusal, "description": words} for status, words in _REFUSALS.items()
-        },
+        "openapi_extra": {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}},
+        "responses": {status: {"model": Refusal, "description": words} for status, words in _REFUSALS.items()},
     }
 
 

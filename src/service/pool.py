@@ -14,9 +14,7 @@ from .config import DEFAULT_TIME_LIMIT, Config
 from .messages import GenerateRequest, ReadRequest
 
 _IMPORTS = (*WARM, "xomino.service.work", *(f"xomino.encoders.{kind.replace('-', '_')}" for kind in KINDS))
-_GRACE = (
-    10.0  # seconds past its limit, for reading the problem and starting solvers, before a worker is killed
-)
+_GRACE = 10.0  # seconds past its limit, for reading the problem and starting solvers, before a worker is killed
 
 
 def warm() -> None:
@@ -52,12 +50,10 @@ def run(
         raise LimitReached(f"the memory limit of {config.memory_limit} MB ended the work", "memory") from None
 
 
-def cut_short(
-    request: Any, best: dict[str, Any] | None, limit: str, reason: str, seconds: float
-) -> dict[str, Any]:
+def cut_short(request: Any, best: dict[str, Any] | None, limit: str, reason: str, seconds: float) -> dict[str, Any]:
     """The result of work whose process was killed: the last that it reported, or else that nothing is known."""
     kind = str((request.problem or {}).get("kind", "unknown")).lower()
     unknown = {"source": request.filename or "request", "kind": kind, "status": "unknown"}
     if request.task == "count":
-        unknown |= {"count": 0, "complete": False}  # type: ignore[dict-item]
+        unknown |= {"count": 0, "complete": False}
     return (best or unknown) | {"stopped": limit, "reason": reason, "seconds": round(seconds, 6)}

@@ -50,8 +50,7 @@ def _gallery() -> list[dict[str, Any]]:
     folder = bundled_problems()
     puzzles = (each for each in read_source(folder) if not isinstance(each, InputError))
     return [
-        listed(each) | {"source": Path(each.source or "").relative_to(folder.parent).as_posix()}
-        for each in puzzles
+        listed(each) | {"source": Path(each.source or "").relative_to(folder.parent).as_posix()} for each in puzzles
     ]
 
 
@@ -112,9 +111,7 @@ def _add_waiting_routes(app: FastAPI, exchange: Exchange) -> None:
             return _json(await exchange.answer(request, function, await exchange.body(request, model)))
 
         name = function.__name__
-        app.post(f"/v1/{name}", name=name, description=description, response_model=answer, **takes(model))(
-            route
-        )
+        app.post(f"/v1/{name}", name=name, description=description, response_model=answer, **takes(model))(route)
 
     add(work.check, CheckRequest, messages.Checked, "Replays an answer against the puzzle's rules.")
     add(work.generate, GenerateRequest, messages.Listed, "Makes a solvable puzzle.")
@@ -157,7 +154,7 @@ def _add_job_routes(app: FastAPI, jobs: Jobs, exchange: Exchange) -> None:
         responses={200: {"content": {"text/event-stream": {}}}, **missing},
     )
     def events(id: str) -> Response:
-        """Server-sent events: `state`, `progress`, `result` for each better answer, and last `end`, with the whole job."""
+        """Server-sent events: `state`, `progress`, `result` for each better answer, and `end` with the job."""
         found(jobs.view(id))
         return StreamingResponse(stream(id), media_type="text/event-stream")
 
@@ -167,7 +164,8 @@ def _add_job_routes(app: FastAPI, jobs: Jobs, exchange: Exchange) -> None:
             for name in ("state", "progress", "result"):
                 if view.get(name) is not None and view[name] != last.get(name):
                     quiet_since = monotonic()
-                    yield f"event: {name}\ndata: {json.dumps({'state': view[name]} if name == 'state' else view[name])}\n\n"
+                    data = {"state": view[name]} if name == "state" else view[name]
+                    yield f"event: {name}\ndata: {json.dumps(data)}\n\n"
             if view["state"] not in ("queued", "running"):
                 yield f"event: end\ndata: {json.dumps(view)}\n\n"
                 return

@@ -39,9 +39,7 @@ class Store:
             folder.mkdir(0o700, parents=True, exist_ok=True)
             self._guard = (folder / "lock").open("w")
             fcntl.flock(self._guard, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            self._database = sqlite3.connect(
-                folder / "jobs.sqlite", isolation_level=None, check_same_thread=False
-            )
+            self._database = sqlite3.connect(folder / "jobs.sqlite", isolation_level=None, check_same_thread=False)
             ((version,),) = self._run("PRAGMA user_version")
             if version > len(_MIGRATIONS):
                 raise InputError(f"its jobs are from a later Xomino (schema {version})", source=str(folder))
@@ -61,9 +59,7 @@ class Store:
             return self._database.execute(statement, values).fetchall()
 
     def add(self, id: str, request: str) -> None:
-        self._run(
-            "INSERT INTO jobs (id, state, request, created) VALUES (?, 'queued', ?, ?)", id, request, time()
-        )
+        self._run("INSERT INTO jobs (id, state, request, created) VALUES (?, 'queued', ?, ?)", id, request, time())
 
     def view(self, id: str) -> dict[str, Any] | None:
         for state, result, error in self._run("SELECT state, result, error FROM jobs WHERE id = ?", id):
@@ -75,14 +71,10 @@ class Store:
         rows = self._run("SELECT id, request FROM jobs WHERE state = 'queued' ORDER BY number LIMIT 1")
         return rows[0] if rows else None
 
-    def update(
-        self, id: str, state: str, result: dict[str, Any] | None = None, error: str | None = None
-    ) -> None:
+    def update(self, id: str, state: str, result: dict[str, Any] | None = None, error: str | None = None) -> None:
         """With no result, the job keeps the one that it has."""
         finished = None if state in ("queued", "running") else time()
-        statement = (
-            "UPDATE jobs SET state = ?, result = coalesce(?, result), error = ?, finished = ? WHERE id = ?"
-        )
+        statement = "UPDATE jobs SET state = ?, result = coalesce(?, result), error = ?, finished = ? WHERE id = ?"
         self._run(statement, state, result and json.dumps(result), error, finished, id)
 
     def count_crash(self, id: str) -> int:

@@ -64,17 +64,8 @@ def _tiling(layout: Layout) -> dict[str, Any]:
     optional = layout.optional & (layout.goal not in ("pack", "most-cells"))
 
     def piece_view(piece: Shape) -> dict[str, Any]:
-        count = (
-            "any"
-            if piece.most is None
-            else piece.most
-            if piece.least == piece.most
-            else [piece.least, piece.most]
-        )
-        cells = [
-            [*(0, *cell)[-3:], str(symbols[color])]
-            for cell, color in zip(piece.cells, piece.colors, strict=True)
-        ]
+        count = "any" if piece.most is None else piece.most if piece.least == piece.most else [piece.least, piece.most]
+        cells = [[*(0, *cell)[-3:], str(symbols[color])] for cell, color in zip(piece.cells, piece.colors, strict=True)]
         return {"name": piece.name, "cells": cells, "count": count, "orient": piece.orient}
 
     return {

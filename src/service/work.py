@@ -93,9 +93,7 @@ def _backends(request: SolveRequest) -> tuple[str, ...]:
 
 def _settings(request: SolveRequest, scheduler: str | None, threads: int) -> Settings:
     backend, workers = (*_backends(request), "auto")[0], min(request.workers or threads, cores())
-    return Settings(
-        backend, request.time_limit, workers, request.seed, not request.no_presolve, scheduler=scheduler
-    )
+    return Settings(backend, request.time_limit, workers, request.seed, not request.no_presolve, scheduler=scheduler)
 
 
 def validate(request: SolveRequest, report: Report) -> None:
@@ -126,19 +124,14 @@ def _perform(request: SolveRequest, settings: Settings, report: Report | None) -
             puzzle, request.worst_case, request.inverse, request.chase, request.time_limit
         ).to_dict()
     if request.task == "compare":
-        return _compare(
-            puzzle, comparison.Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report
-        )
+        return _compare(puzzle, comparison.Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report)
     if request.task == "solve" and (request.all or request.limit):
         return _list(puzzle, settings, request.limit or MOST_LISTED, request.optimal)
     job = Job(puzzle, settings)
     if request.task == "solve" and request.trace:
         recorder = Recorder(job)
         result = job.solve(request.any, trace=True).to_dict()
-        return result | {
-            "trace": [asdict(move) for move in recorder.moves],
-            "trace_skipped": recorder.skipped,
-        }
+        return result | {"trace": [asdict(move) for move in recorder.moves], "trace_skipped": recorder.skipped}
     with _reporting(job, report):
         if request.task == "count":
             return job.count(request.optimal, request.distinct).to_dict()
@@ -161,10 +154,7 @@ def _reporting(job: Job, report: Report | None) -> Iterator[None]:
                 "seconds": round(perf_counter() - job.started, 1),
                 "fraction": findings and findings.fraction,
             }
-            if (
-                findings
-                and (now := (findings.best and findings.best[0], findings.bound, findings.count)) != last
-            ):
+            if findings and (now := (findings.best and findings.best[0], findings.bound, findings.count)) != last:
                 with suppress(XominoError):  # the task itself will raise it
                     news["result"], last = job.so_far().to_dict(), now
             with lock:
@@ -195,12 +185,10 @@ def _list(puzzle: Puzzle, settings: Settings, limit: int, optimal: bool) -> dict
 
 
 def _compare(puzzle: Puzzle, plan: comparison.Plan, report: Report | None) -> dict[str, Any]:
-    started, results = perf_counter(), []
+    started, results = perf_counter(), list[Result]()
 
     def answer() -> dict[str, Any]:
-        rows = [
-            {name: value for name, value in each.to_dict().items() if name != "solution"} for each in results
-        ]
+        rows = [{name: value for name, value in each.to_dict().items() if name != "solution"} for each in results]
         found = {"results": rows, "disagreements": comparison.disagreements(results)}
         return heading(puzzle) | json_safe(found) | {"seconds": round(perf_counter() - started, 6)}  # type: ignore[no-any-return]
 
@@ -208,9 +196,6 @@ def _compare(puzzle: Puzzle, plan: comparison.Plan, report: Report | None) -> di
     for result, _ in comparison.results_of([puzzle], plan):
         results.append(result)
         if report:
-            progress = {
-                "seconds": round(perf_counter() - started, 1),
-                "fraction": len(results) / len(plan.backends),
-            }
+            progress = {"seconds": round(perf_counter() - started, 1), "fraction": len(results) / len(plan.backends)}
             report({"result": answer(), "progress": progress})
     return answer()

@@ -53,19 +53,15 @@ class Analysis:
         return self.solvable_one_in == 1
 
     def to_dict(self) -> dict[str, Any]:
-        plain = "lights buttons states rank nullity quiet_patterns parity_fixed solvable_one_in reversible worst_case distribution"
-        fields = {"size": list(self.puzzle.game.lights.shape)} | {
-            name: getattr(self, name) for name in plain.split()
-        }
+        plain = "lights buttons states rank nullity quiet_patterns parity_fixed solvable_one_in reversible"
+        plain += " worst_case distribution"
+        fields = {"size": list(self.puzzle.game.lights.shape)} | {name: getattr(self, name) for name in plain.split()}
         fields["patterns"] = [pattern.tolist() for pattern in self.patterns]
         if self.worst_board is not None:
             fields["worst_board"] = self.worst_board.tolist()
         if self.inverse is not None:
             fields["inverse"] = [
-                {
-                    "light": at if len(at) == 2 else at[0],
-                    "presses": None if presses is None else presses.tolist(),
-                }
+                {"light": at if len(at) == 2 else at[0], "presses": None if presses is None else presses.tolist()}
                 for at, presses in self.inverse
             ]
         if self.chase is not None:
@@ -150,9 +146,7 @@ def _are_all_even(system: ParitySystem | ModularSystem, buttons: int, states: in
     if not system.nullity or states % 2:
         return not system.nullity
     if isinstance(system, ModularSystem):
-        return not any(
-            int((vector[:buttons] & np.uint64(1)).sum()) % 2 for vector in system.null_vectors(stop)
-        )
+        return not any(int((vector[:buttons] & np.uint64(1)).sum()) % 2 for vector in system.null_vectors(stop))
     for index in range(-(-system.nullity // 64)):
         stop.check()
         if np.bitwise_xor.reduce(system.null_word(index)[:buttons]):
@@ -164,11 +158,7 @@ def _basics(flip: Flip, wants_patterns: bool, stop: Stop) -> Analysis:
     """Rank and quiet patterns are of the buttons on all the lights; the rest takes the goal into account."""
     game = flip.game
     aimed = FlipEncoding(game)
-    plain = (
-        aimed
-        if game.goal is not None and game.free is None
-        else FlipEncoding(replace(game, goal=0, free=None))
-    )
+    plain = aimed if game.goal is not None and game.free is None else FlipEncoding(replace(game, goal=0, free=None))
     system, aimed_system = system_for(plain, stop), system_for(aimed, stop)
     buttons, is_prime = plain.structure.buttons, _is_prime(game.states)
     shown = min(system.nullity, _MOST_PATTERN_CELLS // game.lights.size, 64) if wants_patterns else 0
@@ -196,7 +186,6 @@ def _is_prime(number: int) -> bool:
     twos = ((number - 1) & (1 - number)).bit_length() - 1
     odd = (number - 1) >> twos
     return all(
-        pow(base, odd, number) == 1
-        or any(pow(base, odd << step, number) == number - 1 for step in range(twos))
+        pow(base, odd, number) == 1 or any(pow(base, odd << step, number) == number - 1 for step in range(twos))
         for base in bases
     )

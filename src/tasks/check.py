@@ -63,8 +63,6 @@ def _certified(puzzle: Puzzle, certificate: Any) -> str:
         raise InputError("the answer has neither a solution nor a certificate to replay")
     if str(certificate.get("modulus")) != str(puzzle.game.states):
         raise Violation("the certificate's modulus is not the number of states")
-    weights = (read_grid if puzzle.game.lights.ndim == 2 else read_list)(
-        certificate["weights"], NUMBERS, "weights"
-    )
+    weights = (read_grid if puzzle.game.lights.ndim == 2 else read_list)(certificate["weights"], NUMBERS, "weights")
     weights = weights.clip(0) % max(1, puzzle.game.states)
     return f"there is no solution; {explain(puzzle, Certificate(weights, puzzle.game.states))}"

@@ -40,20 +40,14 @@ class Plan:
         limits = self.settings.time_limit or TIME_LIMIT, self.settings.memory_limit or MEMORY_LIMIT
         settings = replace(self.settings, time_limit=limits[0], memory_limit=limits[1], own_process=True)
         return replace(
-            self,
-            backends=tuple(dict.fromkeys(names or [each.name for each in installed()])),
-            settings=settings,
+            self, backends=tuple(dict.fromkeys(names or [each.name for each in installed()])), settings=settings
         )
 
     def runs(self, puzzle: Puzzle) -> Iterator[Run]:
         from ..backends.presolving import PresolvingBackend
 
         for name in self.backends:
-            has_choice = (
-                name != "auto"
-                and isinstance(backend_named(name), PresolvingBackend)
-                and puzzle.kind == "flip"
-            )
+            has_choice = name != "auto" and isinstance(backend_named(name), PresolvingBackend) and puzzle.kind == "flip"
             for presolve in self.presolve:
                 is_separate = not presolve and len(self.presolve) > 1
                 if is_separate and not has_choice:
@@ -86,9 +80,7 @@ def perform(run: Run, stop: Stop | None = None) -> Result:
     return result
 
 
-def results_of(
-    puzzles: Iterable[Puzzle], plan: Plan, stop: Stop | None = None
-) -> Iterator[tuple[Result, bool]]:
+def results_of(puzzles: Iterable[Puzzle], plan: Plan, stop: Stop | None = None) -> Iterator[tuple[Result, bool]]:
     """Each result in order, with whether it is its problem's last."""
 
     def all_runs() -> Iterator[tuple[Run, bool]]:
@@ -115,9 +107,7 @@ def is_solved(result: Result) -> bool:
 
 def disagreements(results: Sequence[Result]) -> list[str]:
     """How the results for one problem contradict each other, or what the problem expects."""
-    least: dict[str, list[tuple[int, str]]] = defaultdict(
-        list
-    )  # by quantity, claims that it is at least something
+    least: dict[str, list[tuple[int, str]]] = defaultdict(list)  # by quantity, claims that it is at least something
     most: dict[str, list[tuple[int, str]]] = defaultdict(list)
 
     def claim(
@@ -139,14 +129,7 @@ def disagreements(results: Sequence[Result]) -> list[str]:
         claim(each.backend or "", each.status, each.objective, each.bound, each.count, bool(each.complete))
     if expect := results[0].puzzle.expect:
         is_best = expect.status != "feasible"
-        claim(
-            "expect",
-            expect.status,
-            expect.objective,
-            expect.objective if is_best else None,
-            expect.count,
-            True,
-        )
+        claim("expect", expect.status, expect.objective, expect.objective if is_best else None, expect.count, True)
         if expect.distinct is not None:
             claim("expect", "feasible" if expect.distinct else "infeasible", None, None, None, True)
     return [
@@ -218,9 +201,7 @@ def penalized_times(results: Sequence[Result], plan: Plan) -> dict[str, float]:
     """For one problem, each backend's median time. Finishing late is a time-out too."""
     limit, times = plan.settings.time_limit or TIME_LIMIT, defaultdict(list)
     for each in results:
-        times[each.backend or ""].append(
-            each.seconds if is_solved(each) and each.seconds <= limit else 2 * limit
-        )
+        times[each.backend or ""].append(each.seconds if is_solved(each) and each.seconds <= limit else 2 * limit)
     return {label: median(seconds) for label, seconds in times.items()}
 
 

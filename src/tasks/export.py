@@ -46,7 +46,8 @@ def _dimacs(encoding: Encoding, target: str, style: Style) -> Iterator[str]:
     formula = Formula(style, keeps_xors=target == "xcnf")
     cnf = Cnf(encoding.model, formula, False, Stop())
     for variable, bits in enumerate(cnf.bits):
-        yield f"c {' '.join(map(str, bits))}: {_meaning(encoding, variable)}{', in binary from the lowest bit' * (len(bits) > 1)}\n"
+        form = ", in binary from the lowest bit" * (len(bits) > 1)
+        yield f"c {' '.join(map(str, bits))}: {_meaning(encoding, variable)}{form}\n"
     yield "c Any further variables are auxiliary.\n"
     if [] in formula.clauses:  # not every reader takes an empty clause
         false = formula.false()
@@ -60,9 +61,7 @@ def _dimacs(encoding: Encoding, target: str, style: Style) -> Iterator[str]:
         yield "c The objective is left out; wcnf has it.\n" * (encoding.model.costs is not None)
         yield f"p cnf {formula.variables} {len(formula.clauses) + len(formula.xors)}\n"
     yield from (f"{hard}{' '.join(map(str, clause))} 0\n" for clause in formula.clauses)
-    yield from (
-        f"x{'' if odd else '-'}{' '.join(map(str, variables))} 0\n" for variables, odd in formula.xors
-    )
+    yield from (f"x{'' if odd else '-'}{' '.join(map(str, variables))} 0\n" for variables, odd in formula.xors)
     yield from (f"{weight} {-literal} 0\n" for literal, weight in soft)
 
 
@@ -90,15 +89,10 @@ def _dlx(puzzle: Puzzle, encoding: Encoding) -> Iterator[str]:
         np.zeros_like(cover.options.columns) if cover.options.values is None else cover.options.values
     )
     options = (
-        (
-            "" if isinstance(puzzle, Cover) else _meaning(encoding, variable),
-            list(zip(items, its_colors, strict=True)),
-        )
+        ("" if isinstance(puzzle, Cover) else _meaning(encoding, variable), list(zip(items, its_colors, strict=True)))
         for variable, (items, its_colors) in enumerate(zip(cover.options.lists(), colors, strict=True))
     )
-    yield from dlx.write(
-        list(zip(names, cover.lower.tolist(), cover.upper.tolist(), strict=True)), primaries, options
-    )
+    yield from dlx.write(list(zip(names, cover.lower.tolist(), cover.upper.tolist(), strict=True)), primaries, options)
 
 
 def _game_id(puzzle: Puzzle) -> str:

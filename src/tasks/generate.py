@@ -21,7 +21,7 @@ from ..puzzles.base import Position
 from ..puzzles.coins import Coins
 from ..puzzles.flip import Flip
 from ..puzzles.flip_rules import play
-from ..puzzles.tiling import Tiling
+from ..puzzles.tiling import Piece, Tiling
 from .analysis import analyze
 from .boards import before, picture_of, with_lights
 
@@ -38,9 +38,7 @@ def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzl
     own = {name: fields.pop(name) for name in _OWN_OPTIONS[kind] if name in fields}
     for name in set(own) - {"unique"}:
         if type(own[name]) is not int or own[name] < (name == "piece_size"):
-            raise InputError(
-                f"give a whole number from {int(name == 'piece_size')} up", name.replace("_", " ")
-            )
+            raise InputError(f"give a whole number from {int(name == 'piece_size')} up", name.replace("_", " "))
     for name in set(fields) & {"presses", "unique", "piece_size"}:
         raise InputError(f"this does not apply to {kind}", name.replace("_", " "))
     return {"flip": _flip, "tiling": _tiling, "coins": _coins}[kind](fields, Dice(str(seed)), stop, **own)  # type: ignore[operator,no-any-return]
@@ -67,14 +65,10 @@ def _flip(fields: dict[str, Any], dice: Dice, stop: Stop, presses: int | None = 
         lights = before(base, _numbers(dice, game.states, game.button_shape) * is_open)
         if game.free is not None:
             lights = np.where(game.free, _numbers(dice, game.states, lights.shape), lights)
-        return with_lights(
-            base, (lights + (dice.below(game.states) if game.goal is None else 0)) % game.states
-        )
+        return with_lights(base, (lights + (dice.below(game.states) if game.goal is None else 0)) % game.states)
     lights = _needing(base, presses, np.flatnonzero(is_open).tolist(), dice, stop)
     return with_lights(
-        base,
-        lights,
-        **({"expect": {"status": "optimal", "objective": presses}} if base.costs is None else {}),
+        base, lights, **({"expect": {"status": "optimal", "objective": presses}} if base.costs is None else {})
     )
 
 
@@ -122,31 +116,27 @@ def _needing(base: Flip, wanted: int, buttons: list[int], dice: Dice, stop: Stop
         trial.flat[button] = (trial.flat[button] + 1 + dice.below(states - 1)) % states
         if (now := needs(trial)) <= wanted and (now >= needed or not dice.below(12)):
             presses, needed = trial, now
-    raise InputError(
-        f"no board that needs {wanted} presses turned up in {_MOST_STEPS} tries; ask for fewer", "presses"
-    )
+    raise InputError(f"no board that needs {wanted} presses turned up in {_MOST_STEPS} tries; ask for fewer", "presses")
 
 
 def _coins(fields: dict[str, Any], dice: Dice, stop: Stop) -> Coins:
     height, width = Flip(size=fields.pop("size", (8, 8))).game.lights.shape
     if height * width & (height * width - 1):
-        raise InputError(
-            f"{height * width} coins have no strategy; their number must be a power of two", "size"
-        )
-    board = "".join(
-        " ".join("TH"[coin] for coin in row) + "\n" for row in _numbers(dice, 2, (height, width)).tolist()
-    )
+        raise InputError(f"{height * width} coins have no strategy; their number must be a power of two", "size")
+    board = "".join(" ".join("TH"[coin] for coin in row) + "\n" for row in _numbers(dice, 2, (height, width)).tolist())
     return Coins(**fields, board=board, key=divmod(dice.below(height * width), width))
 
 
 def _tiling(
     fields: dict[str, Any], dice: Dice, stop: Stop, unique: bool = False, piece_size: int | None = None
 ) -> Tiling:
+    if "pieces" in fields:
+        raise InputError("the pieces are cut from the board, and cannot be given", "pieces")
     if "board" not in fields:
         fields.setdefault("size", (6, 6))
     if fields.get("checkered"):
         fields.setdefault("orient", "rotate")
-    layout = Tiling(**fields | {"pieces": "monominoes"}).layout
+    layout = Tiling(**fields, pieces="monominoes").layout
     cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
     caps.enforce(len(cells), _MOST_UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
     for attempt in range(_MOST_CUTS):
@@ -154,21 +144,13 @@ def _tiling(
         shapes = [_drawn(region, layout.colors, layout.color_names) for region in _cut(cells, size, dice)]
         shapes.sort(key=lambda _: dice.below(1 << 30))
         names = ascii_uppercase if len(shapes) <= len(ascii_uppercase) else range(1, len(shapes) + 1)
-        tiling = Tiling(
-            **fields
-            | {
-                "pieces": [
-                    {"name": str(name), "shape": shape} for name, shape in zip(names, shapes, strict=False)
-                ]
-            }
-        )
+        pieces = tuple(Piece(name=str(name), shape=shape) for name, shape in zip(names, shapes, strict=False))
+        tiling = Tiling(**fields, pieces=pieces)
         if not unique:
             return tiling
         if _is_unique(tiling, stop):
             return tiling.model_copy(update={"expect": {"status": "feasible", "distinct": 1}})
-    raise InputError(
-        f"none of {_MOST_CUTS} cuts has just one solution; try larger pieces with --piece-size", "unique"
-    )
+    raise InputError(f"none of {_MOST_CUTS} cuts has just one solution; try larger pieces with --piece-size", "unique")
 
 
 def _cut(cells: list[Position], size: int, dice: Dice) -> list[list[Position]]:
@@ -191,9 +173,7 @@ def _cut(cells: list[Position], size: int, dice: Dice) -> list[list[Position]]:
         while len(region) < size and (free := [near for near in around(region) if owner[near] is None]):
             region.append(free[dice.below(len(free))])
             owner[region[-1]] = region
-        others = [
-            other for near in around(region) if (other := owner[near]) is not None and other is not region
-        ]
+        others = [other for near in around(region) if (other := owner[near]) is not None and other is not region]
         if 2 * len(region) <= size and others:
             host = min(others, key=len)
             host += region

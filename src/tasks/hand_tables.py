@@ -37,14 +37,10 @@ def chase(flip: Flip, stop: Stop) -> tuple[list[tuple[Array, Array]], bool]:
     """Last rows that chasing can leave, each with the top row that then clears it; and whether that is all of them."""
     game, states = flip.game, flip.game.states
     is_plus = (
-        isinstance(game.wiring, tuple)
-        and set(game.wiring) <= set(STENCILS["plus"])
-        and flip.rule in (None, "plus")
+        isinstance(game.wiring, tuple) and set(game.wiring) <= set(STENCILS["plus"]) and flip.rule in (None, "plus")
     )
     if not is_plus or game.wrap or game.locked is not None or game.free is not None or game.goal is None:
-        raise InputError(
-            "chasing needs the plus rule and one goal, on a whole grid that does not wrap", "chase"
-        )
+        raise InputError("chasing needs the plus rule and one goal, on a whole grid that does not wrap", "chase")
     height, width = game.lights.shape
     caps.enforce(width, _WIDEST_CHASE, "columns to chase")
     above, presses = np.zeros((width, width), object), np.eye(width, dtype=object)

@@ -22,27 +22,8 @@ from .comparison import Comparison, disagreements, is_solved, label_of, penalize
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_OWN = (
-    "source",
-    "name",
-    "kind",
-    "backend",
-    "status",
-    "objective",
-    "bound",
-    "count",
-    "stopped",
-    "seconds",
-    "reason",
-)
-_STATS = (
-    "encode_seconds",
-    "search_seconds",
-    "variables",
-    "constraints",
-    "variables_after_presolve",
-    "peak_megabytes",
-)
+_OWN = ("source", "name", "kind", "backend", "status", "objective", "bound", "count", "stopped", "seconds", "reason")
+_STATS = ("encode_seconds", "search_seconds", "variables", "constraints", "variables_after_presolve", "peak_megabytes")
 CSV_HEADER = (*_OWN, *_STATS)
 _LOOKS = list(
     zip(("#2563eb", "#e07b00", "#15803d", "#c026a3", "#555555", "#0e9fb0", "#b91c1c"), "osD^vP*", strict=True)
@@ -90,10 +71,7 @@ def plots(comparison: Comparison) -> dict[str, Figure]:
 
     limit, labels = comparison.plan.settings.time_limit or 0, [each.backend for each in comparison.ranking]
     times: Times = [
-        (
-            penalized_times(results, comparison.plan),
-            max(int(each.stats.get("variables", 0)) for each in results),
-        )
+        (penalized_times(results, comparison.plan), max(int(each.stats.get("variables", 0)) for each in results))
         for results in _by_problem(comparison.results)
     ]
     cactus, cactus_axes = _figure("Problems solved within a time", "problems solved", "seconds for each")
@@ -104,11 +82,7 @@ def plots(comparison: Comparison) -> dict[str, Figure]:
         cactus_axes.plot(range(1, len(solved) + 1), [seconds for seconds, _ in solved], linewidth=1.3, **look)
         sized = [(size, seconds) for seconds, size in solved if size]
         growth_axes.plot(
-            [size for size, _ in sized],
-            [seconds for _, seconds in sized],
-            linestyle="none",
-            alpha=0.75,
-            **look,
+            [size for size, _ in sized], [seconds for _, seconds in sized], linestyle="none", alpha=0.75, **look
         )
     cactus_axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     growth_axes.set_xscale("log")
@@ -168,20 +142,13 @@ def html_of(comparison: Comparison, is_interrupted: bool = False) -> str:
     environment = Environment(
         autoescape=True, trim_blocks=True, finalize=lambda v: printable(v) if type(v) is str else v
     )
-    environment.globals |= {
-        "duration": duration,
-        "verdict": verdict,
-        "is_solved": is_solved,
-        "label_of": label_of,
-    }
+    environment.globals |= {"duration": duration, "verdict": verdict, "is_solved": is_solved, "label_of": label_of}
     return environment.from_string(Path(__file__).with_name("report.jinja").read_text("utf-8")).render(
         comparison=comparison,
         plan=plan,
         labels=labels,
         rows=rows,
-        plots={
-            name: b64encode(svg_of(figure).encode()).decode() for name, figure in plots(comparison).items()
-        },
+        plots={name: b64encode(svg_of(figure).encode()).decode() for name, figure in plots(comparison).items()},
         machine=machine(),
         workers=plan.settings.workers or cores(),
         versions={"xomino": __version__}

@@ -15,8 +15,7 @@ class Recorder:
     def __init__(self, job: Job) -> None:
         if job.puzzle.kind in ("flip", "coins"):
             raise InputError(
-                "this puzzle is solved by elimination, so there is no search to trace",
-                source=job.puzzle.source,
+                "this puzzle is solved by elimination, so there is no search to trace", source=job.puzzle.source
             )
         self._job, self.moves, self.skipped = job, list[Move](), 0
         job.listener = self._record
@@ -28,9 +27,7 @@ class Recorder:
         if len(self.moves) >= caps.TRACE_STEPS:
             self.skipped += 1
         elif isinstance(event, Found):
-            cost = (
-                "" if encoding.model.costs is None else f" of cost {encoding.model.objective(event.values)}"
-            )
+            cost = "" if encoding.model.costs is None else f" of cost {encoding.model.objective(event.values)}"
             self.moves.append(Move("solution", f"a solution{cost}"))
         elif event.move == "stuck":
             what = encoding.describe_item(event.subject)
@@ -41,11 +38,9 @@ class Recorder:
             )
             self.moves.append(Move("stuck", f"dead end: {why}", encoding.cell(event.subject)))
         else:
-            verb = {
-                "take": "place",
-                "take back": "take back",
-                "too costly": "dead end: no better solution has",
-            }[event.move]
+            verb = {"take": "place", "take back": "take back", "too costly": "dead end: no better solution has"}[
+                event.move
+            ]
             self.moves.append(
                 Move(event.move, f"{verb} {encoding.describe(event.subject)}", encoding.move(event.subject))
             )

@@ -70,7 +70,7 @@ def _spread_out(counts: list[int], buttons: int, states: int) -> list[int]:
 
 
 def _by_table(encoding: FlipEncoding, states: int, stop: Stop) -> tuple[Array, list[int]]:
-    """Relaxes a table of all solvable boards, a button at a time. Independent buttons are its axes, and cost nothing."""
+    """Relaxes a table of all solvable boards, a button at a time. Independent buttons are its axes."""
     rows, is_uniform = encoding.structure.matrix.rows(), encoding.model.variables > encoding.structure.buttons
     matrix = np.zeros((rows.height, rows.width), np.uint64)
     matrix[rows.row_of_entries(), rows.columns] = rows.coefficients
@@ -91,16 +91,13 @@ def _by_table(encoding: FlipEncoding, states: int, stop: Stop) -> tuple[Array, l
 
     for button in (button for button in range(rows.width) if not is_axis.get(button)):
         times = 1
-        while (
-            times < states
-        ):  # pressing more often than needed is never the cheapest, so doubling may overshoot
+        while times < states:  # pressing more often than needed is never the cheapest, so doubling may overshoot
             stop.check()
             moved = [
                 _outer_sum(
-                    [
-                        (np.arange(states) + step) % states * states**place
-                        for place, step in enumerate(steps[::-1])
-                    ][::-1]
+                    [(np.arange(states) + step) % states * states**place for place, step in enumerate(steps[::-1])][
+                        ::-1
+                    ]
                 )
                 for steps in ((form[half, button] * -times % states).tolist() for half in halves)
             ]
@@ -128,16 +125,13 @@ def _histogram(values: Array) -> Array:
         return np.bincount(values)
     pairs = values.view(np.uint16)
     chunks = (
-        np.bincount(pairs[first : first + (1 << 18)], minlength=1 << 16)
-        for first in range(0, len(pairs), 1 << 18)
+        np.bincount(pairs[first : first + (1 << 18)], minlength=1 << 16) for first in range(0, len(pairs), 1 << 18)
     )
     square = reduce(np.add, chunks).reshape(256, 256)
     return square.sum(axis=0) + square.sum(axis=1)  # type: ignore[no-any-return]
 
 
-def _by_classes(
-    system: ParitySystem, buttons: int, has_time_limit: bool, stop: Stop
-) -> tuple[Array, list[int] | None]:
+def _by_classes(system: ParitySystem, buttons: int, has_time_limit: bool, stop: Stop) -> tuple[Array, list[int] | None]:
     """Presses are a best solution if no quiet pattern holds more than half of them, and only their number in each
     class of buttons with equal null columns matters. So the worst case is a small integer program."""
     from ..engine import workers
@@ -150,11 +144,7 @@ def _by_classes(
     try:
         patience = Stop(float("inf") if has_time_limit else _PATIENCE, stop)
         pressed = workers.call(
-            _most_pressed,
-            (holds.tolist(), sizes.tolist()),
-            print,
-            patience,
-            imports=["ortools.sat.python.cp_model"],
+            _most_pressed, (holds.tolist(), sizes.tolist()), print, patience, imports=["ortools.sat.python.cp_model"]
         )
     except Stopped:
         stop.check()
@@ -169,9 +159,7 @@ def _by_classes(
 
     own_sizes = sizes[moves].tolist()
     weights = [
-        _outer_sum(
-            [np.arange(size + 1)[:: -1 if turned else 1] for size, turned in zip(own_sizes, row, strict=True)]
-        )
+        _outer_sum([np.arange(size + 1)[:: -1 if turned else 1] for size, turned in zip(own_sizes, row, strict=True)])
         for row in holds[:, moves].tolist()
     ]
     ways = reduce(

@@ -119,9 +119,7 @@ class Formula:
             from pysat.card import CardEnc
 
             self.expect(len(literals) * min(len(literals), 500))
-            encoded = CardEnc.atmost(
-                list(literals), most, self.variables, encoding=_CARDINALITY[self.style.card]
-            )
+            encoded = CardEnc.atmost(list(literals), most, self.variables, encoding=_CARDINALITY[self.style.card])
             self.variables = max(self.variables, encoded.nv)
             self.clauses += encoded.clauses
 

@@ -22,9 +22,7 @@ class Cnf:
     def __init__(self, model: Model, formula: Formula, break_symmetry: bool, stop: Stop) -> None:
         self.model, self.formula = model, formula
         formula.expect(model.variables)
-        self.bits = [
-            [formula.new() for _ in range(max(1, most.bit_length()))] for most in model.upper.tolist()
-        ]
+        self.bits = [[formula.new() for _ in range(max(1, most.bit_length()))] for most in model.upper.tolist()]
         for bits, most in zip(self.bits, model.upper.tolist(), strict=True):
             formula.number_at_most(bits, most)
         if model.equations:
@@ -42,12 +40,7 @@ class Cnf:
         return [(bit, factor << place) for place, bit in enumerate(self.bits[variable])]
 
     def _add_equations(self, equations: Equations, stop: Stop) -> None:
-        rows, modulus, formula, upper = (
-            equations.matrix.rows(),
-            equations.modulus,
-            self.formula,
-            self.model.upper,
-        )
+        rows, modulus, formula, upper = (equations.matrix.rows(), equations.modulus, self.formula, self.model.upper)
         for columns, values, side in zip(
             rows.lists(), rows.lists(rows.coefficients), equations.sides.tolist(), strict=True
         ):
@@ -120,9 +113,7 @@ class Cnf:
 
     def values(self, true: set[int]) -> Array:
         """The model's variables, from the set of the formula's that are true."""
-        return np.array(
-            [sum((bit in true) << place for place, bit in enumerate(bits)) for bits in self.bits], np.int64
-        )
+        return np.array([sum((bit in true) << place for place, bit in enumerate(bits)) for bits in self.bits], np.int64)
 
     def exclude(self, true: set[int]) -> None:
         """Rules out this one solution of the model, whatever the formula's own variables are."""

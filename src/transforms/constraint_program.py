@@ -43,9 +43,7 @@ def constraint_program(
     return program
 
 
-def _add_equations(
-    program: Any, variables: list[Any], upper: list[int], equations: Equations, stop: Stop
-) -> None:
+def _add_equations(program: Any, variables: list[Any], upper: list[int], equations: Equations, stop: Stop) -> None:
     rows, modulus = equations.matrix.rows(), equations.modulus
     for columns, values, side in zip(
         rows.lists(), rows.lists(rows.coefficients), equations.sides.tolist(), strict=True

@@ -63,9 +63,7 @@ def _parity(model: Model, start: Array, columns: Array, nullity: int, stop: Stop
         offset=model.objective(start),
         hints=Hints(deciding=nullity),
     )
-    return Presolved(
-        reduced, lambda values: start ^ bits.dots(columns, bits.to_int(bits.pack(values[:nullity])))
-    )
+    return Presolved(reduced, lambda values: start ^ bits.dots(columns, bits.to_int(bits.pack(values[:nullity]))))
 
 
 def _defining(sums: Array, coefficient: int) -> Rows:
@@ -85,9 +83,7 @@ def _modular(model: Model, start: Array, basis: Array, pivots: Array, modulus: i
     start = reduce(start, basis, pivots, modulus).view(np.int64)
     costs = np.zeros(model.variables, np.int64) if model.costs is None else model.costs
     moves = basis.any(axis=0)
-    table = np.concatenate(
-        [np.eye(rank, rank + 1, dtype=np.int64), np.column_stack([basis.T.view(np.int64), start])]
-    )
+    table = np.concatenate([np.eye(rank, rank + 1, dtype=np.int64), np.column_stack([basis.T.view(np.int64), start])])
     firsts, classes = bits.distinct_rows(table)
     merged = np.zeros(len(firsts), np.int64)
     np.add.at(merged, classes[rank:], costs * moves)
@@ -124,9 +120,9 @@ def _integer(model: Model, equations: Equations, stop: Stop) -> Presolved | None
         if remainder or not 0 <= value <= model.upper[column]:
             return None
         fixed[column] = value
-    if any(
-        abs(value) >> 31 for row in rows.values() for key, value in row.items() if key != integer.SIDE
-    ) or any(abs(row[integer.SIDE]) >> 60 for row in rows.values()):
+    if any(abs(value) >> 31 for row in rows.values() for key, value in row.items() if key != integer.SIDE) or any(
+        abs(row[integer.SIDE]) >> 60 for row in rows.values()
+    ):
         return Presolved(model)
 
     kept = [*echelon.free, *rows]
@@ -135,9 +131,7 @@ def _integer(model: Model, equations: Equations, stop: Stop) -> Presolved | None
     values = np.array([value for row in rows.values() for value in row.values()], np.int64)
     reduced = Model(
         model.upper[kept],
-        Equations(
-            Rows.of_lists([[index[key] for key in row] for row in rows.values()], len(kept), values), sides, 0
-        ),
+        Equations(Rows.of_lists([[index[key] for key in row] for row in rows.values()], len(kept), values), sides, 0),
         costs=None if model.costs is None else model.costs[kept],
         offset=model.objective(fixed),
         hints=Hints(deciding=len(echelon.free)),

@@ -24,10 +24,7 @@ def _images(items: Array, symmetries: Array) -> Array:
     moved = np.sort(symmetries[:, items], axis=2).astype(">i4")
     rows = np.sort(items, axis=1).astype(">i4")
     as_keys = f"S{4 * items.shape[1]}"
-    keys, wanted = (
-        np.ascontiguousarray(rows).view(as_keys)[:, 0],
-        np.ascontiguousarray(moved).view(as_keys)[..., 0],
-    )
+    keys, wanted = (np.ascontiguousarray(rows).view(as_keys)[:, 0], np.ascontiguousarray(moved).view(as_keys)[..., 0])
     order = np.argsort(keys)
     images: Array = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
     if (keys[images] != wanted).any():
@@ -47,9 +44,7 @@ def find_anchor(model: Model) -> Anchor | None:
     if not len(items):
         return None
     item = items[uses[items].argmin()]
-    options = (
-        np.searchsorted(cover.options.starts, np.flatnonzero(cover.options.columns == item), "right") - 1
-    )
+    options = np.searchsorted(cover.options.starts, np.flatnonzero(cover.options.columns == item), "right") - 1
     rows = cover.options.select(options)
     if (rows.sizes != rows.sizes[0]).any():
         return None
@@ -76,9 +71,7 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
     image = np.empty(model.variables, np.int64)
     for size in np.unique(cover.options.sizes):
         options = np.flatnonzero(cover.options.sizes == size)
-        image[options] = options[
-            _images(cover.options.select(options).columns.reshape(-1, size), symmetry[None])[0]
-        ]
+        image[options] = options[_images(cover.options.select(options).columns.reshape(-1, size), symmetry[None])[0]]
     leaders, power = np.arange(len(symmetry)), symmetry
     while (power != np.arange(len(symmetry))).any():
         leaders, power = np.minimum(leaders, power), symmetry[power]
@@ -100,9 +93,7 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
         model,
         upper=np.ones(len(orbits), np.int64),
         cover=Cover(Rows.of_lists(items, len(kept)), cover.lower[kept], cover.upper[kept]),
-        costs=None
-        if model.costs is None
-        else np.array([model.costs[orbit].sum() for orbit in orbits], np.int64),
+        costs=None if model.costs is None else np.array([model.costs[orbit].sum() for orbit in orbits], np.int64),
         hints=Hints(cells=int((kept < model.hints.cells).sum())),
     )
 

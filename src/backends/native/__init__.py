@@ -23,9 +23,7 @@ def _family_name(model: Model) -> str | None:
     if equations is None:
         return "cover" if cover and (model.costs is None or not (model.costs < 0).any()) else None
     if cover is not None:
-        is_one_choice = (
-            cover.lower.tolist() == cover.upper.tolist() == [1] and (cover.options.sizes == 1).all()
-        )
+        is_one_choice = cover.lower.tolist() == cover.upper.tolist() == [1] and (cover.options.sizes == 1).all()
         return "one_choice" if is_one_choice and equations.modulus == 2 and model.costs is None else None
     if not equations.modulus:
         return "integer"
@@ -44,9 +42,7 @@ class Native(Backend):
         super().__init__(variant)
         if forced := os.environ.get("XOMINO_ISA"):
             if forced not in _kernels.available_isas():
-                raise InputError(
-                    f"this machine has only {', '.join(_kernels.available_isas())}", "XOMINO_ISA"
-                )
+                raise InputError(f"this machine has only {', '.join(_kernels.available_isas())}", "XOMINO_ISA")
             _kernels.use_isa(forced)
 
     def version(self) -> str:

@@ -41,9 +41,7 @@ def find(leader: Leader, limits: Limits, emit: Emit) -> None:
         return
     groups = groups_of(code, limits)
     by_scan, by_trellis = seconds_to_scan(code.rank, len(code.weights)), trellis.seconds_for(code, stop)
-    by_groups = (
-        0.03 + 4 * sum(seconds_to_scan(own.rank, len(terms)) for terms, own in groups) if groups else by_scan
-    )
+    by_groups = 0.03 + 4 * sum(seconds_to_scan(own.rank, len(terms)) for terms, own in groups) if groups else by_scan
     otherwise = min(by_scan, by_trellis, by_groups)
 
     emit(Note("method", "information sets"))

@@ -1,9 +1,10 @@
-"""The cheapest word of a coset modulo k: by information sets if it is light, and otherwise by going through them all."""
+"""The cheapest word of a coset modulo k: by information sets if it is light, or else by trying them all."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from math import prod
 from threading import Lock
@@ -34,15 +35,12 @@ class InformationSet:
 
 
 class CheapestWord:
-    def __init__(
-        self, coset: Coset, report: Callable[[Array | None, int], None], limits: Limits, emit: Emit
-    ) -> None:
+    def __init__(self, coset: Coset, report: Callable[[Array | None, int], None], limits: Limits, emit: Emit) -> None:
         """`report` gets each better word, or else None and a new lower bound."""
         self._coset, self._report, self._limits, self._emit = coset, report, limits, emit
         self._word, self._cost, self._lock = coset.start, coset.cost(coset.start), Lock()
         self._can_scan = (
-            coset.modulus <= _kernels.MOST_SCANNED_STATES
-            and int(coset.weights.sum()) * coset.modulus < (1 << 31) - 1
+            coset.modulus <= _kernels.MOST_SCANNED_STATES and int(coset.weights.sum()) * coset.modulus < (1 << 31) - 1
         )
         self._seconds_a_walk = 2e-8 + len(coset.start) * (2e-10 if coset.modulus < 128 else 2e-9)
         self._seconds_a_word = 6e-11 * coset.modulus**2 if self._can_scan else self._seconds_a_walk
@@ -54,6 +52,9 @@ class CheapestWord:
                 self._word, self._cost = word, cost
                 self._report(word, 0)
         return self._cost
+
+    def _offer_reordered(self, order: Array, word: Array) -> int:
+        return self._offer(word[order])
 
     def find(self) -> int:
         """The least cost."""
@@ -72,15 +73,9 @@ class CheapestWord:
         def search_under(head: tuple[int, ...], stop: Stop) -> None:
             nonlocal done
             coset = self._coset
-            start = (
-                np.array(head, object) @ coset.basis[:outer].astype(object) + coset.start
-                if head
-                else coset.start
-            )
+            start = np.array(head, object) @ coset.basis[:outer].astype(object) + coset.start if head else coset.start
             start = (start % coset.modulus).astype(np.uint64)
-            self._search(
-                replace(coset, basis=coset.basis[outer:], pivots=coset.pivots[outer:], start=start), stop
-            )
+            self._search(replace(coset, basis=coset.basis[outer:], pivots=coset.pivots[outer:], start=start), stop)
             done += 1
             self._emit(Progress(done / len(heads)))
 
@@ -125,14 +120,8 @@ class CheapestWord:
                 return False
             needed = each.budget + self._cost - bound
             each.budget = min(needed, each.budget + 1 + max(each.budget, 0) // len(coset.basis))
-            inverse = np.argsort(each.order)
-            tried = _kernels.walk_coset(
-                each.coset,
-                each.budget,
-                self._cost,
-                lambda word, back=inverse: self._offer(word[back]),
-                stop,  # type: ignore[misc]
-            )
+            offer = partial(self._offer_reordered, np.argsort(each.order))
+            tried = _kernels.walk_coset(each.coset, each.budget, self._cost, offer, stop)
             each.tried, each.growth = max(tried, 1), max(1.0, tried / each.tried)
             spent += 3e-5 + coset.basis.size * 3e-9 + tried * self._seconds_a_walk
             while improved_at < spent - 0.2 and self._can_scan:
@@ -146,8 +135,6 @@ class CheapestWord:
         while rows < len(orders) and prod(orders[: rows + 1]) * self._seconds_a_word < 0.01:
             rows += 1
         basis = each.coset.basis[:rows, np.argsort(each.order)]
-        near = replace(
-            self._coset, basis=basis, pivots=each.order[each.coset.pivots[:rows]], start=self._word
-        )
+        near = replace(self._coset, basis=basis, pivots=each.order[each.coset.pivots[:rows]], start=self._word)
         self._search(near, self._limits.stop)
         return 0.01

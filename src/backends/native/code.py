@@ -43,7 +43,7 @@ def restricted(permutations: Array | None, kept: Array) -> Array | None:
     number = np.full(permutations.shape[1], -1)
     number[kept] = np.arange(len(kept))
     images = number[permutations[:, kept]]
-    return images[(images >= 0).all(axis=1)]  # type: ignore[no-any-return]
+    return images[(images >= 0).all(axis=1)]
 
 
 @dataclass(frozen=True, eq=False)

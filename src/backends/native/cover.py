@@ -16,12 +16,7 @@ from .threads import spread
 
 __all__ = ["run", "split"]
 
-_MOVES: tuple[Literal["take", "take back", "stuck", "too costly"], ...] = (
-    "take",
-    "take back",
-    "stuck",
-    "too costly",
-)
+_MOVES: tuple[Literal["take", "take back", "stuck", "too costly"], ...] = ("take", "take back", "stuck", "too costly")
 _FIRST_ROUND, _LAST_ROUND = 0.002, 0.5  # seconds for each search, before one is chosen
 
 
@@ -40,9 +35,7 @@ def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     ceiling = Ceiling(0 if task.optimum is None else prepared.ceiling_for(task.optimum))
     method = _quickest(prepared, ceiling, limits).method
     emit(Note("method", method.name))
-    outcome = method.run(
-        Search(ceiling, found=lambda chosen: emit(Found(prepared.values(chosen)))), limits.stop
-    )
+    outcome = method.run(Search(ceiling, found=lambda chosen: emit(Found(prepared.values(chosen)))), limits.stop)
     if not outcome.is_complete:
         limits.stop.check()
     emit(Counted(outcome.solutions, outcome.is_complete))
@@ -50,8 +43,7 @@ def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
 
 def _quickest(prepared: Prepared, ceiling: Ceiling, limits: Limits) -> Forecast:
     return min(
-        (forecast(each, ceiling.value, limits.stop) for each in prepared.methods(False)),
-        key=lambda f: f.seconds,
+        (forecast(each, ceiling.value, limits.stop) for each in prepared.methods(False)), key=lambda f: f.seconds
     )
 
 

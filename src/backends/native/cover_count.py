@@ -32,21 +32,14 @@ def _with_cost_as_item(model: Model, optimum: int) -> Model:
     )
     hints = model.hints
     if hints.symmetries is not None:
-        hints = replace(
-            hints, symmetries=np.column_stack([hints.symmetries, np.full(len(hints.symmetries), item)])
-        )
+        hints = replace(hints, symmetries=np.column_stack([hints.symmetries, np.full(len(hints.symmetries), item)]))
     return replace(model, cover=counted, costs=None, hints=hints)
 
 
 def _prepare(model: Model, task: Task, limits: Limits) -> tuple[Prepared, Ceiling, bool]:
     """The cover, the ceiling on its costs, and whether those matter."""
     optimum = task.optimum
-    if (
-        optimum is not None
-        and model.costs is not None
-        and model.hints.cells
-        and model.costs.max(initial=0) <= 1
-    ):
+    if optimum is not None and model.costs is not None and model.hints.cells and model.costs.max(initial=0) <= 1:
         model, optimum = _with_cost_as_item(model, optimum), None
     prepared = Prepared(model, optimum is not None, True, limits.workers, limits.stop)
     return prepared, Ceiling(0 if optimum is None else prepared.ceiling_for(optimum)), optimum is not None
@@ -77,9 +70,7 @@ def count(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         emit(Counted(0))
         return
     if prepared.first_cell and not uses_costs and not task.part:
-        quick, is_complete = _sweep(
-            prepared, prepared.starts, replace(search, max_nodes=_QUICK_SWEEP), limits.stop
-        )
+        quick, is_complete = _sweep(prepared, prepared.starts, replace(search, max_nodes=_QUICK_SWEEP), limits.stop)
         if is_complete:
             emit(Note("method", "sweep"))
             emit(Counted(quick))
@@ -94,9 +85,7 @@ def count(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
 
         def sweep(job: tuple[list[tuple[int, int]], int, int], stop: Stop) -> None:
             nonlocal done
-            solutions, is_complete = _sweep(
-                prepared, job[0], replace(search, part=job[1], parts=job[2]), stop
-            )
+            solutions, is_complete = _sweep(prepared, job[0], replace(search, part=job[1], parts=job[2]), stop)
             counted(solutions)
             if not is_complete:
                 stop.check()
@@ -130,7 +119,5 @@ def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
         return [task]
     prepared, ceiling, uses_costs = _prepare(model, task, limits)
     if len(prepared.starts) == 1 and _search_plan(prepared, ceiling, uses_costs, limits.stop) is None:
-        parts = min(
-            parts, 4
-        )  # with no piece to anchor it, a sweep lives on merging, which parts would repeat
+        parts = min(parts, 4)  # with no piece to anchor it, a sweep lives on merging, which parts would repeat
     return [replace(task, part=(index, parts)) for index in range(parts)]

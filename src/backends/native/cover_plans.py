@@ -25,8 +25,7 @@ class Forecast:
     def depth_with(self, nodes: float) -> int:
         """The first depth that is this wide, or else the widest."""
         return next(
-            (depth for depth, width in enumerate(self.nodes) if width >= nodes),
-            self.nodes.index(max(self.nodes)),
+            (depth for depth, width in enumerate(self.nodes) if width >= nodes), self.nodes.index(max(self.nodes))
         )
 
 

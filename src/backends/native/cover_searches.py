@@ -53,9 +53,7 @@ class Prepared:
         self._model, self._stop, self.memo_bytes = model, stop, caps.MEMO_BYTES // workers
         cover, is_kept = model.cover, np.ones(model.variables, bool)
         if model.hints.neighbors is not None and model.hints.cells:
-            whole = _kernels.Cover(
-                cover.options, cover.lower, cover.upper, np.zeros(model.variables, np.int64)
-            )
+            whole = _kernels.Cover(cover.options, cover.lower, cover.upper, np.zeros(model.variables, np.int64))
             is_kept = whole.find_orphaning(model.hints.neighbors, stop) == 0
         anchor = find_anchor(model) if uses_symmetry else None
         self.starts = [(-1, 1)]
@@ -94,8 +92,7 @@ class Prepared:
     def ceiling_for(self, cost: int) -> int:
         """The kernels' ceiling that allows solutions up to this cost."""
         return max(
-            -1,
-            min(UNLIMITED, (cost - self._model.offset) // self._unit * self._unit * self._scale - self._base),
+            -1, min(UNLIMITED, (cost - self._model.offset) // self._unit * self._unit * self._scale - self._base)
         )
 
     def values(self, chosen: Array) -> Array:
@@ -118,9 +115,7 @@ class Prepared:
     def fewest_options(self, only_counts: bool) -> Method:
         options = self.cover.options
         if only_counts and self.kernel.suits_bit_sets:
-            return Method(
-                "fewest options, on bit sets", self.kernel.count_by_bit_sets, self.kernel.estimate, 3e-8
-            )
+            return Method("fewest options, on bit sets", self.kernel.count_by_bit_sets, self.kernel.estimate, 3e-8)
         entries = len(options.columns)
         seconds = (
             1e-7
@@ -134,13 +129,7 @@ class Prepared:
         if plan := self.first_cell:
             memo_bytes = self.memo_bytes // 4
             methods.insert(
-                0,
-                Method(
-                    "first cell",
-                    lambda search, stop: plan.search(search, memo_bytes, stop),
-                    plan.estimate,
-                    2e-8,
-                ),
+                0, Method("first cell", lambda search, stop: plan.search(search, memo_bytes, stop), plan.estimate, 2e-8)
             )
         return methods
 
@@ -156,10 +145,7 @@ def _cells_first(cover: Cover) -> tuple[Cover, int]:
         lowest = np.minimum.reduceat(np.where(ranks < 0, len(exact), ranks), options.starts[:-1])
         highest = np.maximum.reduceat(ranks, options.starts[:-1])
         for is_piece in (np.arange(len(exact)) <= lowest.max(), np.arange(len(exact)) >= highest.min()):
-            if (
-                is_piece.sum() <= len(exact) // 2
-                and (options.sums(is_piece[ranks] & (ranks >= 0)) == 1).all()
-            ):
+            if is_piece.sum() <= len(exact) // 2 and (options.sums(is_piece[ranks] & (ranks >= 0)) == 1).all():
                 exact = exact[~is_piece]
                 break
     order = np.concatenate([exact, np.setdiff1d(np.arange(options.width), exact)])

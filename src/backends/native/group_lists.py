@@ -103,9 +103,7 @@ class WordList:
             led, free, fixed = job
             columns = led.columns[:, 0]
             if led is not code:  # its fixed bits are its lowest, and a scan frees the lowest
-                columns = led.bit_field(led.rank - free, free) | led.bit_field(
-                    0, led.rank - free
-                ) << np.uint64(free)
+                columns = led.bit_field(led.rank - free, free) | led.bit_field(0, led.rank - free) << np.uint64(free)
             found, its_scores = _kernels.scan(
                 columns, led.weights, free, fixed << np.uint64(free), threshold, _LONGEST, stop
             )
@@ -113,9 +111,7 @@ class WordList:
             if total * max(1, len(symmetries)) >= _LONGEST:
                 raise TooManyWords
             if led is not code:
-                found = (found & np.uint64((1 << free) - 1)) << np.uint64(
-                    led.rank - free
-                ) | found >> np.uint64(free)
+                found = (found & np.uint64((1 << free) - 1)) << np.uint64(led.rank - free) | found >> np.uint64(free)
                 found = in_basis(found, led, code.pivots)
             return found, its_scores
 
@@ -156,21 +152,17 @@ class WordList:
         return led, code.rank - fixed, ways
 
     def _plan(self, threshold: int) -> tuple[list[tuple[Code, int, Array]], float]:
-        """A word that reaches the threshold has a part that reaches its share. So fix each such part, and scan the rest."""
+        """A word that reaches the threshold has a part that reaches its share. Fix each, and scan the rest."""
         code, stop, parts = self.code, self._limits.stop, self._parts
         if code.rank <= 24 or len(parts) < 2 or any(part.rank > min(code.rank - 8, 26) for _, part in parts):
             return [], float("inf")
         plan, seconds = [], 0.0
         for terms, part in parts:
             share = -(-threshold // len(parts))
-            fixed, _ = _kernels.scan(
-                part.columns[:, 0], part.weights, part.rank, ORIGIN, share, _LONGEST, stop
-            )
+            fixed, _ = _kernels.scan(part.columns[:, 0], part.weights, part.rank, ORIGIN, share, _LONGEST, stop)
             if len(fixed) == _LONGEST:
                 return [], float("inf")
             free = code.rank - part.rank
             plan.append((code.led_by(terms, stop), free, fixed))
-            seconds += len(fixed) * seconds_to_scan(free, len(code.weights)) + seconds_to_scan(
-                part.rank, len(terms)
-            )
+            seconds += len(fixed) * seconds_to_scan(free, len(code.weights)) + seconds_to_scan(part.rank, len(terms))
         return plan, seconds

@@ -60,9 +60,7 @@ class InformationSets:
 
     def _report(self) -> None:
         is_exhausted = any(each.tried >= self._code.rank for each in self._sets)
-        self._leader.cap_others(
-            -self._code.reach if is_exhausted else self._code.reach - 2 * self._least_unseen()
-        )
+        self._leader.cap_others(-self._code.reach if is_exhausted else self._code.reach - 2 * self._least_unseen())
 
     def _try(self, each: InformationSet, size: int, stop: Stop) -> None:
         code, leader = self._code, self._leader

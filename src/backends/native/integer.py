@@ -44,9 +44,7 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     ]
     if task.goal != "best" and task.optimum is None:
         slopes = [0] * len(box)
-    fixed_sizes = [
-        abs(side) + divisor * (top + 1) for side, divisor, top in zip(sides, divisors, most, strict=True)
-    ]
+    fixed_sizes = [abs(side) + divisor * (top + 1) for side, divisor, top in zip(sides, divisors, most, strict=True)]
     for row_values, size in zip([*rows, slopes], [*fixed_sizes, 0], strict=True):
         if size + sum(abs(value) * top for value, top in zip(row_values, box, strict=True)) >= _LARGEST:
             raise Unsupported("after elimination, its sums are too large for 64-bit arithmetic")

@@ -70,14 +70,7 @@ class LowRankGroups:
         packings = [Packing.of(code.weights, terms) for terms in others]
         reaches = [int(np.abs(code.weights[terms]).sum()) for terms in others]
         return Pair(
-            first,
-            second,
-            code,
-            added,
-            reduce(add, packings),
-            len(packings[0].shifts),
-            reaches[0],
-            sum(reaches),
+            first, second, code, added, reduce(add, packings), len(packings[0].shifts), reaches[0], sum(reaches)
         )
 
     def _loose_bits(self, pair: Pair) -> int:
@@ -110,18 +103,15 @@ class LowRankGroups:
                 next_round = 5e-3 + 9 * pairs * _SECONDS_A_PAIR + listing
             self._fix_outstanding(threshold, next_round)
 
-            tops = [
-                each.scores[done]
-                for each, done in zip(lists, self._fixed, strict=True)
-                if done < len(each.scores)
-            ]
+            tops = [each.scores[done] for each, done in zip(lists, self._fixed, strict=True) if done < len(each.scores)]
             top = max([threshold - 1, *map(int, tops)])
             leader.cap_others(top + (count - 1) * (threshold - 1 if can_pair else top))
 
     def _jobs(self, pair: Pair, threshold: int, paired_to: int) -> list[tuple[Pair, slice, slice]]:
         """The pairs whose second word is new in its list, cut into blocks."""
         firsts, seconds = self._lists[pair.first], self._lists[pair.second]
-        jobs, end = [], seconds.reaching(threshold)
+        jobs: list[tuple[Pair, slice, slice]] = []
+        end = seconds.reaching(threshold)
         for b in range(seconds.reaching(paired_to), end, _PAIRED_AT_ONCE):
             needed = self._leader.score - (len(self._lists) - 1) * int(seconds.scores[b]) + 1
             last = firsts.reaching(max(threshold, needed))
@@ -147,9 +137,7 @@ class LowRankGroups:
         first_keys = _kernels.combine(first_zs, spelling[:rank])[:, 0]
         second_keys = _kernels.combine(added_zs, spelling[rank:decided])[:, 0] ^ second_zs
         order = np.argsort(second_keys, kind="stable")
-        spans = np.column_stack(
-            [np.searchsorted(second_keys[order], first_keys, side) for side in ("left", "right")]
-        )  # type: ignore[call-overload]
+        spans = np.column_stack([np.searchsorted(second_keys[order], first_keys, side) for side in ("left", "right")])
 
         rows = pair.packing.rows(code)
         first_words = _kernels.combine(first_zs, rows[:rank])
@@ -157,14 +145,7 @@ class LowRankGroups:
         for loose in range(1 << self._loose_bits(pair)):
             start = pair.packing.against(code, code.word(loose << decided))
             found = _kernels.best_pair(
-                *(
-                    first_words ^ start,
-                    first_scores,
-                    spans,
-                    second_words,
-                    second_scores[order],
-                    pair.packing.shifts,
-                ),
+                *(first_words ^ start, first_scores, spans, second_words, second_scores[order], pair.packing.shifts),
                 *(pair.third_words, pair.third_reach, pair.reach, count, leader.score, stop),
             )
             if found:

@@ -92,5 +92,5 @@ def _independent_parts(whole: Coset) -> Iterator[tuple[Array, Coset]]:
     for _, rows in sorted(supports, key=lambda part: len(part[1])):
         variables = np.flatnonzero(whole.basis[rows].any(axis=0))
         pivots = np.searchsorted(variables, whole.pivots[rows])
-        basis = whole.basis[np.ix_(rows, variables)]
+        basis = whole.basis[rows][:, variables]
         yield variables, Coset(basis, pivots, whole.start[variables], whole.weights[variables], whole.modulus)

@@ -14,7 +14,7 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     agreement = np.zeros(model.variables, np.int64)
     np.add.at(agreement, rows.columns, np.repeat(2 * sides - 1, rows.sizes))
     matches = np.flatnonzero(agreement == sides.sum())
-    for variable in {"count": [], "all": matches}.get(task.goal, matches[:1]):
+    for variable in matches[: {"count": 0, "all": None}.get(task.goal, 1)]:
         emit(Found((np.arange(model.variables) == variable).astype(np.uint8)))
     if task.goal in ("count", "all"):
         emit(Counted(len(matches)))

@@ -31,22 +31,16 @@ class Solutions:
         weights = np.zeros(len(firsts), np.int64)
         np.add.at(weights, classes, np.where(start[moving], -model.costs[moving], model.costs[moving]))
         labels = None
-        if (
-            model.hints.groups is not None
-        ):  # a term in several groups may count in any; this choice is symmetric
+        if model.hints.groups is not None:  # a term in several groups may count in any; this choice is symmetric
             labels = np.zeros(len(firsts), np.uint8)
             np.maximum.at(labels, classes, model.hints.groups[moving] << 6 | model.hints.groups[moving] >> 2)
             labels = (labels >> 6 | labels << 2)[weights != 0]
-        mirrors = restricted(
-            _mirrors(model, moving, firsts, classes) if nullity > 48 else None, weights.nonzero()[0]
-        )
+        mirrors = restricted(_mirrors(model, moving, firsts, classes) if nullity > 48 else None, weights.nonzero()[0])
         terms, weights = moving[firsts[weights != 0]], weights[weights != 0]
 
         # The unit vectors ride along, to show what each vector of the new basis is in the old.
         units = np.zeros((nullity, columns.shape[1]), np.uint64)
-        units[np.arange(nullity), np.arange(nullity) // 64] = (
-            np.uint64(1) << np.arange(nullity, dtype=np.uint64) % 64
-        )
+        units[np.arange(nullity), np.arange(nullity) // 64] = np.uint64(1) << np.arange(nullity, dtype=np.uint64) % 64
         both, pivots = systematic(np.concatenate([columns[terms], units]), np.arange(len(terms)), stop)
         self._old_basis = [bits.to_int(row) for row in _kernels.transpose(both[len(terms) :], nullity)]
         rank = int((pivots < len(terms)).sum())
@@ -54,9 +48,7 @@ class Solutions:
         rows = _kernels.transpose(both[: len(terms)], rank)
         self.codes: list[Code] = []
         self._bits: list[list[int]] = []
-        for support, members in sorted(
-            bits.overlapping(list(map(bits.to_int, rows))), key=lambda part: len(part[1])
-        ):
+        for support, members in sorted(bits.overlapping(list(map(bits.to_int, rows))), key=lambda part: len(part[1])):
             stop.check()
             own = np.flatnonzero(bits.unpack(bits.to_words(support, rows.shape[1]), len(terms)))
             groups = None if labels is None else labels[own]
@@ -114,9 +106,7 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
             emit(Bound(model.objective(start)))
     elif nullity <= _SCANNED_AT_ONCE and model.variables < 1 << 14:
         columns = system.null_columns(stop)[:, 0]
-        z, _ = _kernels.scan(
-            columns, np.where(start, -model.costs, model.costs), nullity, ORIGIN, LOWEST, 1, stop
-        )
+        z, _ = _kernels.scan(columns, np.where(start, -model.costs, model.costs), nullity, ORIGIN, LOWEST, 1, stop)
         emit(Found(best := start ^ np.bitwise_count(columns & z) & 1))
         emit(Bound(model.objective(best)))
     else:
@@ -162,15 +152,12 @@ def _sum(directions: list[int] | tuple[int, ...]) -> int:
     return total
 
 
-def _list(
-    model: Model, task: Task, start: Array, columns: Array, nullity: int, limits: Limits, emit: Emit
-) -> None:
+def _list(model: Model, task: Task, start: Array, columns: Array, nullity: int, limits: Limits, emit: Emit) -> None:
     choices, free = list[list[int]](), [1 << place for place in range(nullity)]
     if task.optimum is not None and nullity:
         solutions = Solutions(model, start, columns, nullity, limits.stop)
         choices = [
-            [solutions.direction(i, z) for z in _best_words(code, limits)]
-            for i, code in enumerate(solutions.codes)
+            [solutions.direction(i, z) for z in _best_words(code, limits)] for i, code in enumerate(solutions.codes)
         ]
         free = solutions.free
     for directions in product(*choices) if task.goal == "all" else ():

@@ -12,15 +12,19 @@ const TOOLS = { play: "Play", paint: "Paint", holes: "Holes", goal: "Goal" };
 export function flipView(entry, bench) {
   const { work } = bench;
   const [stage, ownButtons, settings, error] = [h("div.stage"), row(), h("div"), errorLine()];
+  const legend = h("p.faint.small");
   const quiet = quietPanel(() => game, work);
   const undo = button("Undo", () => edit(() => game.undo()));
   let [game, grid, tool, marks, brush] = [null, null, "play", {}, null];
 
   function refresh() {
     grid.redraw();
+    legend.textContent = game.isGrid ? "" : game.inWords;
     undo.disabled = !game.history.length;
     [...ownButtons.children].forEach((each, index) => {
-      each.textContent = `Button ${index}${marks.presses?.[index] ? ` ● × ${marks.presses[index]}` : ""}`;
+      const lights = game.changes(index).map(([light, amount]) => (amount > 1 ? `${amount}×${light}` : light));
+      each.textContent = `Button ${index} (${lights.join(", ")})`;
+      if (marks.presses?.[index]) each.append(h("strong.badge", {}, `press ${marks.presses[index]}`));
     });
   }
 
@@ -160,8 +164,9 @@ export function flipView(entry, bench) {
       ),
       work.element,
       stage,
+      legend,
       ownButtons,
     ],
-    side: [panel("A click on the board", tools), settings, quiet.element],
+    side: [panel("A click on the board", tools), settings, game.states > 0 && quiet.element],
   };
 }

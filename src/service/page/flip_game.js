@@ -60,7 +60,7 @@ export class FlipGame {
     return next.problem;
   }
 
-  #changes(button) {
+  changes(button) {
     if (this.view.links)
       return this.view.links.filter(([own]) => own === button).map(([, light, amount]) => [light, amount]);
     return this.view.offsets.flatMap(([down, right]) => {
@@ -78,7 +78,7 @@ export class FlipGame {
 
   press(button) {
     this.remember(true);
-    for (const [light, amount] of this.#changes(button)) {
+    for (const [light, amount] of this.changes(button)) {
       if (this.lights[light] !== null) this.lights[light] = (this.lights[light] + amount) % (this.states || Infinity);
     }
   }
@@ -90,6 +90,13 @@ export class FlipGame {
   undo() {
     const { lights, goal } = this.history.pop() ?? this;
     Object.assign(this, { lights, goal });
+  }
+
+  // What a board that is no grid cannot show.
+  get inWords() {
+    const goal = Array.isArray(this.goal) ? this.goal.map((state) => state ?? "?").join(", ") : this.goal;
+    const edges = this.fields.edges?.slice(0, 200).map((edge) => edge.join(this.fields.directed ? "→" : "–"));
+    return `The lights count from 0. The goal: ${goal}.${edges ? ` The edges: ${edges.join(", ")}.` : ""}`;
   }
 
   get presses() {

@@ -45,7 +45,7 @@ function cross(pen, x, y, reach, color, width) {
 
 // A light is a state, or null for a hole, or "?" in a goal. `presses` and `weights` are marks on the cells.
 export function paintLights(pen, size, colors, { columns, states, lights, presses, weights, locked = [] }) {
-  const gap = size < 8 ? 0.5 : size * 0.05;
+  const gap = size < 4 ? 0 : Math.max(0.5, size * 0.05);
   lights.forEach((state, index) => {
     if (state === null) return;
     const [left, top] = [(index % columns) * size, Math.floor(index / columns) * size];
@@ -58,7 +58,7 @@ export function paintLights(pen, size, colors, { columns, states, lights, presse
       pen.roundRect(left + gap, top + gap, size - 2 * gap, size - 2 * gap, size * 0.17);
       pen.fill();
     }
-    if (presses?.[index]) disc(pen, x, y, size * 0.26, "#2b5fe0", "#fff", size / 15);
+    if (presses?.[index]) disc(pen, x, y, size * (size < 12 ? 0.36 : 0.26), "#2b5fe0", "#fff", size / 15);
     if (weights?.[index]) {
       Object.assign(pen, { fillStyle: "#c81e2b", strokeStyle: "#fff", lineWidth: size / 15 });
       for (const draw of ["fillRect", "strokeRect"])

@@ -1,0 +1,47 @@
+"""A Dask scheduler and its workers, on loopback."""
+
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from serving import eventually
+
+
+@contextmanager
+def cluster(folder, workers=2):
+    """Gives the scheduler's address and the workers' processes."""
+    file, quiet = (Path(folder) / "scheduler.json", {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL})
+    local = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        str(file),
+    ]
+    processes = [subprocess.Popen([sys.executable, "-m", "dask", "scheduler", "--port", "0", *local], **quiet)]
+    try:
+        address = json.loads(eventually(lambda: file.exists() and (text := file.read_text()).endswith("}") and text))[
+            "address"
+        ]
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            "worker",
+            "--nthreads",
+            "1",
+            "--no-nanny",
+            "--memory-limit",
+            "0",
+            *local,
+        ]
+        processes += [subprocess.Popen(command, **quiet) for _ in range(workers)]
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -1,0 +1,33 @@
+"""Backends that go wrong, each in its own way."""
+
+import os
+
+import numpy as np
+
+from xomino.backends import Backend, Bound, Found, Refuted
+
+
+class Faulty(Backend):
+    def __init__(self, variant):
+        self.name, self.fault = f"faulty:{variant}", variant
+
+    def supports(self, model, task):
+        return self.fault != "declines"
+
+    def run(self, model, task, limits, emit):
+        if self.fault == "crashes":
+            os.abort()
+        if self.fault == "raises":
+            raise RuntimeError("oops")
+        if self.fault == "hoards":
+            hoard = []
+            while True:
+                hoard.append(np.ones(1 << 20))
+        if self.fault == "lies":
+            emit(Found(np.zeros(model.variables, np.int64)))
+            emit(Bound(0))
+        if self.fault == "refutes":
+            emit(Refuted())
+        if self.fault in ("boasts", "overshoots"):
+            emit(Found(np.array([1, 0])))
+            emit(Bound(int(model.costs[0]) + (self.fault == "overshoots")))
