@@ -1,6 +1,7 @@
 """Proves the fewest presses for the all-on n×n board (OEIS A075464), each twice, in different bases.
 
-Run `python -m benchmarks.record [LAST]`. It prints docs/all-on.csv, and ends with an error on any doubt.
+Run `python -m benchmarks.record [FIRST [LAST [SECONDS]]]`. It prints docs/all-on.csv. A size that is not proved in
+the time gets its bounds, and two runs that differ end it with an error.
 """
 
 from __future__ import annotations
@@ -22,20 +23,19 @@ def as_shuffled_buttons(n: int) -> xomino.Flip:
     return xomino.Flip(lights=[1] * n * n, buttons=[buttons[i] for i in np.random.default_rng(n).permutation(n * n)])
 
 
-def main(last: int) -> None:
-    print("n,nullity,fewest_presses")
-    for n in range(1, last + 1):
-        first = xomino.solve(xomino.Flip(size=(n, n)))
+def main(first_size: int = 1, last_size: int = 158, seconds: int = 1080) -> None:
+    print("n,nullity,fewest_presses,at_least,at_most")
+    for n in range(first_size, last_size + 1):
+        first = xomino.solve(xomino.Flip(size=(n, n)), time_limit=seconds)
         nullity = int(first.stats["nullity"])
+        if first.status != "optimal":
+            print(f"{n},{nullity},,{first.bound},{first.objective}", flush=True)
+            continue
         second = xomino.solve(as_shuffled_buttons(n) if nullity <= _SCANNED else xomino.Flip(size=(n, n)), seed=1)
-        if {(each.status, each.objective, each.bound) for each in (first, second)} != {
-            ("optimal", first.objective, first.objective)
-        }:
+        if (second.status, second.objective) != ("optimal", first.objective):
             sys.exit(f"n = {n}: {first!r}, but {second!r}")
-        print(f"{n},{nullity},{first.objective}", flush=True)
-        if first.seconds > 1:
-            print(f"n = {n}: {first.seconds:.0f} s and {second.seconds:.0f} s", file=sys.stderr)
+        print(f"{n},{nullity},{first.objective},,", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 158)
+    main(*map(int, sys.argv[1:]))

@@ -35,7 +35,8 @@ Array<T> to_array(const std::vector<T>& values) {
 inline SparseRows to_rows(const py::handle& source) {
     SparseRows rows{to_vector(source.attr("starts").cast<Array<int64_t>>()),
                     to_vector(source.attr("columns").cast<Array<int32_t>>()), source.attr("width").cast<int32_t>()};
-    require(!rows.starts.empty() && rows.starts.front() == 0 && std::is_sorted(rows.starts.begin(), rows.starts.end()) &&
+    require(!rows.starts.empty() && rows.starts.front() == 0 &&
+                std::is_sorted(rows.starts.begin(), rows.starts.end()) &&
                 size_t(rows.starts.back()) == rows.columns.size(),
             "the row starts do not match the entries");
     for (int32_t column : rows.columns) require(0 <= column && column < rows.width, "a column is out of range");

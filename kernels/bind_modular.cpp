@@ -10,8 +10,9 @@ using Entries = Array<uint64_t>;
 
 void require_reduced(const Entries& entries, uint64_t modulus) {
     require(2 <= modulus && modulus <= uint64_t{1} << 62, "the modulus is from 2 to 2^62");
-    require(std::all_of(entries.data(), entries.data() + entries.size(), [&](uint64_t entry) { return entry < modulus; }),
-            "an entry is not below the modulus");
+    require(
+        std::all_of(entries.data(), entries.data() + entries.size(), [&](uint64_t entry) { return entry < modulus; }),
+        "an entry is not below the modulus");
 }
 
 Matrix to_matrix(const Entries& rows, uint64_t modulus) {
@@ -23,7 +24,8 @@ Matrix to_matrix(const Entries& rows, uint64_t modulus) {
 std::vector<int32_t> to_pivots(const Array<int32_t>& pivots, const Entries& rows) {
     require(rows.ndim() == 2 && pivots.size() == rows.shape(0), "each row needs one pivot");
     for (py::ssize_t row = 0; row < pivots.size(); ++row)
-        require(0 <= pivots.at(row) && pivots.at(row) < rows.shape(1) && rows.at(row, pivots.at(row)), "a pivot is zero");
+        require(0 <= pivots.at(row) && pivots.at(row) < rows.shape(1) && rows.at(row, pivots.at(row)),
+                "a pivot is zero");
     return to_vector(pivots);
 }
 
@@ -50,8 +52,10 @@ WordSink to_sink(const py::function& found) {
     };
 }
 
-py::tuple chase(const ModularPeeling& system, const Entries& symbols, const std::optional<Entries>& sides, const Stop& stop) {
-    require(symbols.ndim() == 2 && size_t(symbols.shape(0)) == system.peeling().symbols.size(), "each symbol needs a row");
+py::tuple chase(const ModularPeeling& system, const Entries& symbols, const std::optional<Entries>& sides,
+                const Stop& stop) {
+    require(symbols.ndim() == 2 && size_t(symbols.shape(0)) == system.peeling().symbols.size(),
+            "each symbol needs a row");
     require(!sides || sides->size() == system.rows().height(), "each row needs one right-hand side");
     const size_t count = symbols.shape(1);
     Entries variables({size_t(system.rows().width), count}), excess({system.peeling().leftovers.size(), count});
@@ -66,14 +70,17 @@ py::object search(std::vector<std::vector<int64_t>> rows, std::vector<int64_t> s
                   std::vector<int64_t> most, std::vector<int64_t> upper, std::vector<int64_t> costs, int64_t ceiling,
                   const std::optional<py::function>& found, const Stop& stop) {
     require(sides.size() == rows.size() && divisors.size() == rows.size() && most.size() == rows.size() &&
-                costs.size() == upper.size(), "the lengths differ");
-    for (size_t j = 0; j < rows.size(); ++j) require(rows[j].size() == upper.size() && divisors[j] > 0, "a row is malformed");
+                costs.size() == upper.size(),
+            "the lengths differ");
+    for (size_t j = 0; j < rows.size(); ++j)
+        require(rows[j].size() == upper.size() && divisors[j] > 0, "a row is malformed");
     const BoxProblem problem{std::move(rows), sides, divisors, most, upper, costs};
     PointSink sink;
-    if (found) sink = [&](const std::vector<int64_t>& z) {
-        py::gil_scoped_acquire acquire;
-        return (*found)(z).cast<int64_t>();
-    };
+    if (found)
+        sink = [&](const std::vector<int64_t>& z) {
+            py::gil_scoped_acquire acquire;
+            return (*found)(z).cast<int64_t>();
+        };
     const Cost count = released(stop, [&](Poller& poller) { return search_box(problem, ceiling, sink, poller); });
     return py::int_(uint64_t(count >> 64)) << py::int_(64) | py::int_(uint64_t(count));
 }
@@ -91,7 +98,8 @@ void bind_modular(py::module_& module) {
             });
         }))
         .def_property_readonly("symbols", [](const ModularPeeling& system) { return system.peeling().symbols.size(); })
-        .def_property_readonly("leftovers", [](const ModularPeeling& system) { return system.peeling().leftovers.size(); })
+        .def_property_readonly("leftovers",
+                               [](const ModularPeeling& system) { return system.peeling().leftovers.size(); })
         .def("chase", chase);
 
     module.def("howell_form", [](const Entries& rows, uint64_t modulus, const Stop& stop) {
@@ -99,28 +107,31 @@ void bind_modular(py::module_& module) {
         const auto pivots = released(stop, [&](Poller& poller) { return howell_form(matrix, modulus, poller); });
         return py::make_tuple(to_array(matrix.entries).reshape({matrix.height, matrix.width}), to_array(pivots));
     });
-    module.def("reduce", [](const Entries& vector, const Entries& rows, const Array<int32_t>& pivots, uint64_t modulus) {
-        require_reduced(vector, modulus);
-        const std::vector<int32_t> columns = to_pivots(pivots, rows);
-        require(vector.size() == rows.shape(1), "the lengths differ");
-        std::vector<uint64_t> result = to_vector(vector);
-        reduce(result.data(), rows.data(), result.size(), columns, modulus);
-        return to_array(result);
-    });
+    module.def("reduce",
+               [](const Entries& vector, const Entries& rows, const Array<int32_t>& pivots, uint64_t modulus) {
+                   require_reduced(vector, modulus);
+                   const std::vector<int32_t> columns = to_pivots(pivots, rows);
+                   require(vector.size() == rows.shape(1), "the lengths differ");
+                   std::vector<uint64_t> result = to_vector(vector);
+                   reduce(result.data(), rows.data(), result.size(), columns, modulus);
+                   return to_array(result);
+               });
     module.def("walk_coset", [](const py::handle& source, const py::int_& budget, const py::int_& limit,
                                 const py::function& found, const Stop& stop) {
         const Coset coset = to_coset(source);
         const Cost most = to_cost(budget), below = to_cost(limit);
         return released(stop, [&](Poller& poller) { return walk_coset(coset, most, below, to_sink(found), poller); });
     });
-    module.def("scan_coset", [](const py::handle& source, const py::int_& limit, const py::function& found, const Stop& stop) {
-        const Coset coset = to_coset(source);
-        Cost reach = 0;
-        for (uint64_t weight : coset.weights) reach += Cost{weight} * (coset.modulus - 1);
-        require(coset.modulus <= kMostScannedStates && coset.basis.height && reach < INT32_MAX, "this coset cannot be scanned");
-        const Cost below = to_cost(limit);
-        released(stop, [&](Poller& poller) { scan_coset(coset, below, to_sink(found), poller); });
-    });
+    module.def("scan_coset",
+               [](const py::handle& source, const py::int_& limit, const py::function& found, const Stop& stop) {
+                   const Coset coset = to_coset(source);
+                   Cost reach = 0;
+                   for (uint64_t weight : coset.weights) reach += Cost{weight} * (coset.modulus - 1);
+                   require(coset.modulus <= kMostScannedStates && coset.basis.height && reach < INT32_MAX,
+                           "this coset cannot be scanned");
+                   const Cost below = to_cost(limit);
+                   released(stop, [&](Poller& poller) { scan_coset(coset, below, to_sink(found), poller); });
+               });
     module.attr("MOST_SCANNED_STATES") = kMostScannedStates;
     module.def("search_box", search);
 }

@@ -76,9 +76,8 @@ Array<T> chase_rows(const Array<T>& first, size_t height, const std::optional<Ar
     require(width && (!sides || size_t(sides->size()) == height * width), "the sides do not fit the grid");
     Array<T> result({whole ? height : 1, width});
     T* const out = result.mutable_data();
-    released(Stop(), [&](Poller&) {
-        chase_grid(first.data(), sides ? sides->data() : nullptr, height, width, whole, out);
-    });
+    released(Stop(),
+             [&](Poller&) { chase_grid(first.data(), sides ? sides->data() : nullptr, height, width, whole, out); });
     return result;
 }
 
@@ -99,7 +98,8 @@ py::tuple scan(const Array<uint64_t>& columns, const Array<int64_t>& weights, in
         return threshold;
     };
     released(stop, [&](Poller& poller) {
-        for (py::ssize_t i = 0; i < origins.size(); ++i) walsh_scan(terms, bits, origins.data()[i], threshold, sink, poller);
+        for (py::ssize_t i = 0; i < origins.size(); ++i)
+            walsh_scan(terms, bits, origins.data()[i], threshold, sink, poller);
         if (found.size() > keep) trim();
     });
     Array<uint64_t> zs(found.size());
@@ -118,17 +118,24 @@ std::optional<Light> lightest(const Array<uint64_t>& start, const Array<uint64_t
                               int size, int64_t ceiling, const Stop& stop) {
     const Words basis = to_words(rows, shifts);
     require(start.size() == shifts.size() && size > 0, "the start does not fit the rows");
-    return released(stop, [&](Poller& poller) {
-        return lightest_sum(start.data(), basis, shifts.data(), size, ceiling, poller);
-    });
+    return released(
+        stop, [&](Poller& poller) { return lightest_sum(start.data(), basis, shifts.data(), size, ceiling, poller); });
 }
 
 std::optional<Pair> pair_lists(const Array<uint64_t>& firsts, const Array<int64_t>& first_scores,
                                const Array<int64_t>& spans, const Array<uint64_t>& seconds,
                                const Array<int64_t>& second_scores, const Array<uint64_t>& shifts, size_t third_words,
                                int64_t third_reach, int64_t reach, int groups, int64_t best, const Stop& stop) {
-    const Pairing pairing{to_words(firsts, shifts), to_words(seconds, shifts), first_scores.data(), second_scores.data(),
-                          spans.data(), shifts.data(), third_words, third_reach, reach, groups};
+    const Pairing pairing{to_words(firsts, shifts),
+                          to_words(seconds, shifts),
+                          first_scores.data(),
+                          second_scores.data(),
+                          spans.data(),
+                          shifts.data(),
+                          third_words,
+                          third_reach,
+                          reach,
+                          groups};
     require(first_scores.size() == firsts.shape(0) && second_scores.size() == seconds.shape(0) &&
                 spans.size() == 2 * firsts.shape(0) && third_words % 8 == 0 && third_words <= pairing.firsts.length,
             "the lists do not fit their scores");

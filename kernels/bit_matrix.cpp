@@ -1,8 +1,10 @@
 // Gauss-Jordan elimination by the Method of Four Russians (as in Albrecht, Bard and Hart's M4RI):
-// 64 pivots at a time, applied to every row through eight tables of 256 sums each.
+// 64 pivots at a time, applied to every row through eight tables of 256 sums each, or by GFNI.
 #include "bit_matrix.hpp"
 
 #include <utility>
+
+#include "gfni.hpp"
 
 namespace xomino {
 namespace {
@@ -33,25 +35,12 @@ struct Panel {
     }
 };
 
-// Clears the panel's pivot columns in one strip. The chosen rows stand from row `first` on.
-template <int Bytes>
-XOMINO_INLINE void clear_strip(Line* strip, const std::vector<uint64_t>& keys, const Panel& panel, size_t first,
-                               Line* scratch) {
+// Adds to each row the pivot rows that its key picks.
+template <int Bytes, int kParts = 64 / Bytes>
+XOMINO_INLINE void add_picked_by_tables(Vector<uint64_t, Bytes>* rows, const std::vector<uint64_t>& keys,
+                                        const Panel& panel, const Vector<uint64_t, Bytes> (*pivot_rows)[kParts],
+                                        Vector<uint64_t, Bytes>* tables) {
     using V = Vector<uint64_t, Bytes>;
-    constexpr int kParts = 64 / Bytes;
-    V* const rows = reinterpret_cast<V*>(strip);
-    V* const tables = reinterpret_cast<V*>(scratch);
-
-    V pivot_rows[64][kParts] = {};
-    V seen = {};
-    for (uint64_t rest = panel.pivots; rest; rest &= rest - 1) {
-        const int bit = __builtin_ctzll(rest);
-        for (uint64_t sources = panel.recipe[bit]; sources; sources &= sources - 1)
-            for (int p = 0; p < kParts; ++p) pivot_rows[bit][p] ^= rows[(first + __builtin_ctzll(sources)) * kParts + p];
-        for (int p = 0; p < kParts; ++p) seen |= pivot_rows[bit][p];
-    }
-    if (!any_bit(seen)) return;
-
     for (int byte = 0; byte < 8; ++byte) {
         V* const table = tables + byte * 256 * kParts;
         for (int p = 0; p < kParts; ++p) table[p] = V{};
@@ -72,7 +61,29 @@ XOMINO_INLINE void clear_strip(Line* strip, const std::vector<uint64_t>& keys, c
             for (int p = 0; p < kParts; ++p) sum[p] ^= tables[(byte * 256 + (key >> 8 * byte & 255)) * kParts + p];
         for (int p = 0; p < kParts; ++p) rows[row * kParts + p] = sum[p];
     }
+}
 
+// Clears the panel's pivot columns in one strip. The chosen rows stand from row `first` on.
+template <int Bytes>
+XOMINO_INLINE void clear_strip(Line* strip, const std::vector<uint64_t>& keys, const Panel& panel, size_t first,
+                               Line* scratch) {
+    using V = Vector<uint64_t, Bytes>;
+    constexpr int kParts = 64 / Bytes;
+    V* const rows = reinterpret_cast<V*>(strip);
+
+    alignas(64) V pivot_rows[64][kParts] = {};
+    V seen = {};
+    for (uint64_t rest = panel.pivots; rest; rest &= rest - 1) {
+        const int bit = __builtin_ctzll(rest);
+        for (uint64_t sources = panel.recipe[bit]; sources; sources &= sources - 1)
+            for (int p = 0; p < kParts; ++p)
+                pivot_rows[bit][p] ^= rows[(first + __builtin_ctzll(sources)) * kParts + p];
+        for (int p = 0; p < kParts; ++p) seen |= pivot_rows[bit][p];
+    }
+    if (!any_bit(seen)) return;
+
+    if (!add_picked_by_gfni(strip, keys.data(), keys.size(), reinterpret_cast<const Line*>(pivot_rows)))
+        add_picked_by_tables<Bytes>(rows, keys, panel, pivot_rows, reinterpret_cast<V*>(scratch));
     size_t row = first;
     for (uint64_t rest = panel.pivots; rest; rest &= rest - 1, ++row)
         for (int p = 0; p < kParts; ++p) rows[row * kParts + p] = pivot_rows[__builtin_ctzll(rest)][p];
@@ -95,7 +106,8 @@ std::vector<int32_t> BitMatrix::eliminate(size_t words, Poller& poller) {
             for (int i = 0; i < panel.size; ++i) std::swap(strip(s)[rank + i], strip(s)[panel.chosen[i]]);
         for (size_t row = 0; row < rows_; ++row) keys[row] = word(row, index) & panel.pivots;
         for (size_t s = index / 8; s < strips_; ++s) {
-            dispatch([&](auto width) XOMINO_KERNEL { clear_strip<width()>(strip(s), keys, panel, rank, scratch.get()); });
+            dispatch([&](auto width)
+                         XOMINO_KERNEL { clear_strip<width()>(strip(s), keys, panel, rank, scratch.get()); });
             poller.spend(rows_ * 16);
         }
         for (uint64_t rest = panel.pivots; rest; rest &= rest - 1) pivots.push_back(index * 64 + __builtin_ctzll(rest));

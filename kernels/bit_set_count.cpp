@@ -50,7 +50,8 @@ XOMINO_INLINE void count(const Cover& cover, const Search& search, Outcome& outc
     uint64_t solutions = 0;
     const int split_depth = search.split_depth;
     const auto push = [&](const Set& live, uint64_t open, uint64_t path, int depth) XOMINO_KERNEL {
-        if (depth <= split_depth && (!search.enters(depth, path = mixed(path)) || (!open && !search.reports(depth)))) return;
+        if (depth <= split_depth && (!search.enters(depth, path = mixed(path)) || (!open && !search.reports(depth))))
+            return;
         if (!open) return void(++solutions);
         uint32_t least = UINT32_MAX;
         for (uint64_t rest = open; rest; rest &= rest - 1) {

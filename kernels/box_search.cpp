@@ -71,7 +71,8 @@ private:
             poller_.spend((p_.rows.size() + 1) * (size_ + 1) * 8);
             if (!narrow(box, p_.costs.data(), INT64_MIN / 2, ceiling_, changed)) return false;
             for (size_t j = 0; j < p_.rows.size(); ++j)
-                if (!narrow(box, p_.rows[j].data(), p_.sides[j] - p_.divisors[j] * p_.most[j], p_.sides[j], changed)) return false;
+                if (!narrow(box, p_.rows[j].data(), p_.sides[j] - p_.divisors[j] * p_.most[j], p_.sides[j], changed))
+                    return false;
         }
         return true;
     }
@@ -85,7 +86,8 @@ private:
         for (size_t j = 0; j < p_.rows.size(); ++j) {
             const int64_t divisor = p_.divisors[j], slope = size_ ? p_.rows[j][free] : 0;
             if (divisor == 1) continue;
-            const int64_t rest = p_.sides[j] - std::inner_product(point_.begin(), point_.end(), p_.rows[j].begin(), int64_t{0});
+            const int64_t rest =
+                p_.sides[j] - std::inner_product(point_.begin(), point_.end(), p_.rows[j].begin(), int64_t{0});
             const int64_t cycle = divisor / std::gcd(divisor, int64_t(__int128{slope} * period % divisor));
             for (int64_t tries = 1; (rest - slope * offset) % divisor; ++tries) {
                 if (tries == cycle || (offset += period) > last) return;

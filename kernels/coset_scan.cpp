@@ -113,7 +113,8 @@ XOMINO_INLINE void scan(const Coset& coset, Cost limit, const WordSink& sink, Po
             const uint8_t* __restrict const row = basis.data() + rows[digit] * length;
             uint8_t* __restrict const states = word.data();
             if (++odometer[digit] < coset.order(rows[digit])) {
-                for (size_t i = 0; i < length; ++i) states[i] = std::min<uint8_t>(states[i] + row[i], states[i] + row[i] - k);
+                for (size_t i = 0; i < length; ++i)
+                    states[i] = std::min<uint8_t>(states[i] + row[i], states[i] + row[i] - k);
                 break;
             }
             const uint8_t back = k + 1 - odometer[digit];
@@ -126,9 +127,11 @@ XOMINO_INLINE void scan(const Coset& coset, Cost limit, const WordSink& sink, Po
 }  // namespace
 
 void scan_coset(const Coset& coset, Cost limit, const WordSink& sink, Poller& poller) {
-    const uint64_t reach = std::accumulate(coset.weights.begin(), coset.weights.end(), uint64_t{0}) * (coset.modulus - 1);
+    const uint64_t reach =
+        std::accumulate(coset.weights.begin(), coset.weights.end(), uint64_t{0}) * (coset.modulus - 1);
     const auto run = [&](auto states, auto lane) {
-        dispatch([&](auto width) XOMINO_KERNEL { scan<states(), decltype(lane), width()>(coset, limit, sink, poller); });
+        dispatch([&](auto width)
+                     XOMINO_KERNEL { scan<states(), decltype(lane), width()>(coset, limit, sink, poller); });
     };
     if (reach >= INT16_MAX) run(Width<0>{}, int32_t{});
     else if (coset.modulus == 3) run(Width<3>{}, int16_t{});

@@ -47,7 +47,9 @@ uint64_t walk(const Coset& coset, Cost budget, Cost limit, const WordSink& sink,
             T* const own = storage.data() + (depth + 1) * n;
             Level& next = levels[depth + 1];
             const T step = row[pivot];
-            const uint64_t value = !entering ? next.word[pivot] + step : level.word[pivot] < step ? level.word[pivot] : level.word[pivot] % step;
+            const uint64_t value = !entering                  ? next.word[pivot] + step
+                                   : level.word[pivot] < step ? level.word[pivot]
+                                                              : level.word[pivot] % step;
             next.spent = level.spent + Cost{value} * coset.weights[pivot];
             if (value >= modulus || next.spent > budget || next.spent >= limit) {
                 --depth, entering = false;
@@ -72,8 +74,9 @@ uint64_t walk(const Coset& coset, Cost budget, Cost limit, const WordSink& sink,
 }  // namespace
 
 uint64_t walk_coset(const Coset& coset, Cost budget, Cost limit, const WordSink& sink, Poller& poller) {
-    const bool is_small = coset.modulus < 128 &&
-                          std::all_of(coset.weights.begin(), coset.weights.end(), [](uint64_t w) { return w < 1 << 15; });
+    const bool is_small =
+        coset.modulus < 128 &&
+        std::all_of(coset.weights.begin(), coset.weights.end(), [](uint64_t w) { return w < 1 << 15; });
     return is_small ? walk<uint8_t, int16_t, int32_t>(coset, budget, limit, sink, poller)
                     : walk<uint64_t, uint64_t, Cost>(coset, budget, limit, sink, poller);
 }

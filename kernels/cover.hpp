@@ -36,7 +36,7 @@ struct Search {
     // The subtrees at `split_depth` are dealt out among `parts` searches, and this is number `part`.
     int part = 0, parts = 1, split_depth = 0;
     int64_t max_nodes = INT64_MAX;
-    uint64_t seed = 0;  // other than 0, it shuffles options of equal cost
+    uint64_t seed = 0;                                               // other than 0, it shuffles options of equal cost
     std::function<void(const std::vector<int32_t>& options)> found;  // with none, solutions are only counted
     std::function<void(Move, int32_t subject)> trace;
 
@@ -47,8 +47,8 @@ struct Search {
 
 struct Outcome {
     uint64_t solutions = 0;
-    int64_t nodes = 0;
-    bool is_complete = false;  // false when it was stopped, or ran out of nodes
+    int64_t nodes = 0, merged = 0;  // `merged` counts a sweep's states that equalled another
+    bool is_complete = false;       // false when it was stopped, or ran out of nodes
 };
 
 // The finalizer of SplitMix64.

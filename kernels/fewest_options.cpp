@@ -14,7 +14,10 @@ public:
     static constexpr int32_t kNone = -1;
 
     DancingCells(const Cover& cover, Poller& poller)
-        : cover_(cover), poller_(poller), items_(cover.options.width), entries_(cover.options.columns.size()),
+        : cover_(cover),
+          poller_(poller),
+          items_(cover.options.width),
+          entries_(cover.options.columns.size()),
           sets_(entries_.size()) {
         for (int32_t item : cover.options.columns) ++items_[item].size;
         for (int32_t i = 0, first = 0; i < cover.options.width; ++i) {
@@ -168,7 +171,9 @@ void search_fewest(const Cover& cover, const Search& search, Outcome& outcome, P
             if (!is_solution && !branch.ways) trace(Move::stuck, branch.item);
             else cells.list(branch.item, waiting);
             if (is_solution) poller.spend(cover.options.width);
-            const auto rank = [&](int32_t o) { return std::pair(cover.costs[o], search.seed ? mixed(o + mixed(search.seed)) : o); };
+            const auto rank = [&](int32_t o) {
+                return std::pair(cover.costs[o], search.seed ? mixed(o + mixed(search.seed)) : o);
+            };
             std::sort(waiting.begin() + first, waiting.end(), [&](int32_t a, int32_t b) { return rank(a) < rank(b); });
             waiting.erase(std::unique(waiting.begin() + first, waiting.end()), waiting.end());
             ways = std::min<size_t>(waiting.size() - first, is_solution ? SIZE_MAX : branch.ways);
@@ -221,8 +226,10 @@ std::vector<double> estimate_fewest(const Cover& cover, int64_t ceiling, int des
             const DancingCells::Branch branch = cells.choose();
             options.clear();
             cells.list(branch.item, options);
-            const auto end = std::partition(options.begin(), options.end(), [&](int32_t o) { return cost + cover.costs[o] <= ceiling; });
-            const size_t ways = std::min<size_t>(end - options.begin(), branch.item == DancingCells::kNone ? SIZE_MAX : branch.ways);
+            const auto end = std::partition(options.begin(), options.end(),
+                                            [&](int32_t o) { return cost + cover.costs[o] <= ceiling; });
+            const size_t ways =
+                std::min<size_t>(end - options.begin(), branch.item == DancingCells::kNone ? SIZE_MAX : branch.ways);
             if (!ways) break;
             const size_t pick = (random = mixed(random)) % ways;
             for (size_t i = 0; i <= pick; ++i)

@@ -31,7 +31,8 @@ std::unique_ptr<FirstCell> FirstCell::build(const Cover& cover, int32_t cells, c
     const int words = (std::max(span, first_span) + 63) / 64;
     if (words > kMostWords || size_t(cells + cover.options.height() / 64) * (span / 8 + 9) > kMostTables) return {};
     for (auto& options : options_at)
-        std::stable_sort(options.begin(), options.end(), [&](int32_t a, int32_t b) { return cover.costs[a] < cover.costs[b]; });
+        std::stable_sort(options.begin(), options.end(),
+                         [&](int32_t a, int32_t b) { return cover.costs[a] < cover.costs[b]; });
 
     auto plan = std::make_unique<FirstCell>();
     plan->cover_ = &cover;
@@ -44,7 +45,8 @@ std::unique_ptr<FirstCell> FirstCell::build(const Cover& cover, int32_t cells, c
     return plan;
 }
 
-bool FirstCell::lay_out_stock(const std::vector<std::vector<int32_t>>& options_at, const std::vector<int32_t>& first_options) {
+bool FirstCell::lay_out_stock(const std::vector<std::vector<int32_t>>& options_at,
+                              const std::vector<int32_t>& first_options) {
     const Cover& cover = *cover_;
     const int32_t others = cover.options.width - cells();
     std::vector<int64_t> chances(others, !first_options.empty()), smallest(others, cells()), at_once(others, 1);
@@ -71,7 +73,8 @@ bool FirstCell::lay_out_stock(const std::vector<std::vector<int32_t>>& options_a
     int bits = 0;
     for (const bool singles : {true, false}) {
         for (int32_t i = 0; i < others; ++i) {
-            const int64_t possible = at_once[i] * std::min(chances[i], cells() / smallest[i]), least = cover.lower[cells() + i];
+            const int64_t possible = at_once[i] * std::min(chances[i], cells() / smallest[i]),
+                          least = cover.lower[cells() + i];
             const int64_t most = std::min(possible, cover.upper[cells() + i]);
             is_impossible_ |= least > most;
             if (!most || least > most || (most == 1) != singles || (!least && most == possible)) continue;
@@ -90,7 +93,8 @@ bool FirstCell::lay_out_stock(const std::vector<std::vector<int32_t>>& options_a
         if (singles) stock_bytes_ = (bits + 7) / 8;
     }
     uint64_t spent = overdrafts, dropped = 0;
-    for (int32_t at = 0; at <= cells(); ++at) cells_[at].spent = spent |= exact_ends[at], cells_[at].kept = ~(dropped |= ends[at]);
+    for (int32_t at = 0; at <= cells(); ++at)
+        cells_[at].spent = spent |= exact_ends[at], cells_[at].kept = ~(dropped |= ends[at]);
     return true;
 }
 
@@ -108,7 +112,8 @@ void FirstCell::fill_tables(const std::vector<std::vector<int32_t>>& options_at,
             uint64_t* const table = &tables_[place->second];
             const int flip = zero_blocks ? 255 : 0;
             table[flip] = all;
-            for (int byte = 1; byte < 256; ++byte) table[byte ^ flip] = table[(byte & (byte - 1)) ^ flip] & ~users[__builtin_ctz(byte)];
+            for (int byte = 1; byte < 256; ++byte)
+                table[byte ^ flip] = table[(byte & (byte - 1)) ^ flip] & ~users[__builtin_ctz(byte)];
         }
         tables_of_.push_back(place->second);
     };
@@ -130,8 +135,10 @@ void FirstCell::fill_tables(const std::vector<std::vector<int32_t>>& options_at,
                 moves_.resize(moves_.size() + words_ + 1);
                 uint64_t* const move = &moves_.back() - words_;
                 for (int32_t item : cover_->options[options_.back()]) {
-                    if (item < cells()) move[(item - at) / 64] |= uint64_t{1} << (item - at) % 64, cell_users[item - at] |= bit;
-                    else if (const uint64_t unit = units_[item - cells()]) move[words_] += unit, stock_users[__builtin_ctzll(unit)] |= bit;
+                    if (item < cells())
+                        move[(item - at) / 64] |= uint64_t{1} << (item - at) % 64, cell_users[item - at] |= bit;
+                    else if (const uint64_t unit = units_[item - cells()])
+                        move[words_] += unit, stock_users[__builtin_ctzll(unit)] |= bit;
                 }
             }
             for (int bit = 0; bit < 64; ++bit) single_users[bit] = counted >> bit & 1 ? 0 : stock_users[bit];
@@ -156,7 +163,8 @@ void FirstCell::join_cells(const SparseRows& neighbors) {
     for (int32_t option = 0; option < cover_->options.height(); ++option) {
         const auto items = cover_->options[option];
         const auto is_cell = [&](int32_t item) { return item < cells(); };
-        if (std::count_if(items.begin(), items.end(), is_cell) == 1) stands_alone[*std::find_if(items.begin(), items.end(), is_cell)] = true;
+        if (std::count_if(items.begin(), items.end(), is_cell) == 1)
+            stands_alone[*std::find_if(items.begin(), items.end(), is_cell)] = true;
     }
     for (int32_t at = cells(); at--;) {
         Cell& cell = cells_[at];

@@ -31,7 +31,8 @@ struct State {
         for (; skipped < 64 * W && __builtin_expect(!~filled[0], 0); skipped += 64)
             for (int w = 0; w < W; ++w) filled[w] = w + 1 < W ? filled[w + 1] : 0;
         const int shift = __builtin_ctzll(~filled[0]);
-        for (int w = 0; w < W; ++w) filled[w] = filled[w] >> shift | (w + 1 < W ? filled[w + 1] << 1 << (63 - shift) : 0);
+        for (int w = 0; w < W; ++w)
+            filled[w] = filled[w] >> shift | (w + 1 < W ? filled[w + 1] << 1 << (63 - shift) : 0);
         return skipped + shift;
     }
 };
@@ -48,7 +49,8 @@ public:
 
     // Depth first, remembering states that led nowhere.
     void search(const Search& search, size_t memo_bytes, Outcome& outcome, Poller& poller) const;
-    std::vector<double> estimate(const std::vector<int32_t>& first_options, int64_t ceiling, int descents, Poller& poller) const;
+    std::vector<double> estimate(const std::vector<int32_t>& first_options, int64_t ceiling, int descents,
+                                 Poller& poller) const;
 
     // Breadth first, merging equal states. Each start is a first option (or -1) and what its solutions
     // count for. Returns the count's 64-bit digits, the lowest first. It ignores costs.
@@ -57,9 +59,9 @@ public:
 
     struct Cell {
         uint32_t first_batch, end_batch;  // its options, 64 to a batch
-        uint64_t spent, kept;  // stock bits that must be clear by now, and stock that still matters
-        uint64_t lonely;       // cells that no option covers without a neighbor
-        uint64_t joined[kSteps];  // cells whose neighbor lies steps_[i] further on
+        uint64_t spent, kept;             // stock bits that must be clear by now, and stock that still matters
+        uint64_t lonely;                  // cells that no option covers without a neighbor
+        uint64_t joined[kSteps];          // cells whose neighbor lies steps_[i] further on
     };
 
     int32_t cells() const { return cells_.size() - 1; }

@@ -39,7 +39,8 @@ private:
 };
 
 template <int W>
-XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t memo_bytes, Outcome& outcome, Poller& poller) {
+XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t memo_bytes, Outcome& outcome,
+                           Poller& poller) {
     constexpr int64_t kNodesWorthRemembering = 8;
     struct Frame {
         State<W> state;
@@ -53,7 +54,8 @@ XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t m
     std::vector<int32_t> chosen;
     int depth = -1;
 
-    const auto enter = [&](const State<W>& state, int32_t at, int32_t option, int64_t cost, uint64_t path) XOMINO_KERNEL {
+    const auto enter = [&](const State<W>& state, int32_t at, int32_t option, int64_t cost,
+                           uint64_t path) XOMINO_KERNEL {
         if (depth < search.split_depth && !search.enters(depth + 1, path = mixed(path + option))) return;
         if (at == plan.cells()) {
             if (!plan.is_enough(state.stock) || !search.reports(depth + 1)) return;
@@ -78,7 +80,8 @@ XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t m
     }
     while (depth >= 0) {
         Frame& frame = frames[depth];
-        while (!frame.fits && ++frame.batch < plan.cell(frame.at).end_batch) frame.fits = plan.fitting(frame.state, frame.batch);
+        while (!frame.fits && ++frame.batch < plan.cell(frame.at).end_batch)
+            frame.fits = plan.fitting(frame.state, frame.batch);
         const int bit = frame.fits ? __builtin_ctzll(frame.fits) : 0;
         const int32_t option = frame.fits ? plan.option(frame.batch, bit) : 0;
         const int64_t ceiling = search.ceiling->get();
@@ -94,13 +97,15 @@ XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t m
         frame.fits &= frame.fits - 1;
         state = frame.state;
         int32_t at = frame.at;
-        if (plan.take(state, at, frame.batch, bit)) enter(state, at, option, frame.cost + plan.cost(option), frame.path);
+        if (plan.take(state, at, frame.batch, bit))
+            enter(state, at, option, frame.cost + plan.cost(option), frame.path);
     }
     outcome.is_complete = true;
 }
 
 template <int W>
-std::vector<double> sample(const FirstCell& plan, const std::vector<int32_t>& firsts, int64_t ceiling, int descents, Poller& poller) {
+std::vector<double> sample(const FirstCell& plan, const std::vector<int32_t>& firsts, int64_t ceiling, int descents,
+                           Poller& poller) {
     struct Child {
         State<W> state;
         int32_t at;
@@ -119,7 +124,8 @@ std::vector<double> sample(const FirstCell& plan, const std::vector<int32_t>& fi
                 for (uint64_t fits = plan.fitting(node.state, batch); fits; fits &= fits - 1) {
                     Child child = node;
                     child.cost += plan.cost(plan.option(batch, __builtin_ctzll(fits)));
-                    if (child.cost <= ceiling && plan.take(child.state, child.at, batch, __builtin_ctzll(fits))) children.push_back(child);
+                    if (child.cost <= ceiling && plan.take(child.state, child.at, batch, __builtin_ctzll(fits)))
+                        children.push_back(child);
                 }
             poller.spend(children.size() * 64 + 64);
             if (children.empty()) break;
@@ -139,7 +145,8 @@ void FirstCell::search(const Search& search, size_t memo_bytes, Outcome& outcome
     });
 }
 
-std::vector<double> FirstCell::estimate(const std::vector<int32_t>& first_options, int64_t ceiling, int descents, Poller& poller) const {
+std::vector<double> FirstCell::estimate(const std::vector<int32_t>& first_options, int64_t ceiling, int descents,
+                                        Poller& poller) const {
     std::vector<double> nodes;
     with_words([&](auto words) { nodes = sample<words()>(*this, first_options, ceiling, descents, poller); });
     return nodes;

@@ -19,8 +19,14 @@ template <int W, bool IsShort>
 class Sweep {
 public:
     Sweep(const FirstCell& plan, const Search& search, size_t digits, Outcome& outcome, Poller& poller)
-        : plan_(plan), search_(search), digits_(digits), outcome_(outcome), poller_(poller), queues_(plan.cells() + 1),
-          total_(digits), is_split_(search.parts == 1) {}
+        : plan_(plan),
+          search_(search),
+          digits_(digits),
+          outcome_(outcome),
+          poller_(poller),
+          queues_(plan.cells() + 1),
+          total_(digits),
+          is_split_(search.parts == 1) {}
 
     const std::vector<uint64_t>& total() const { return total_; }
 
@@ -46,7 +52,9 @@ private:
 
     size_t stride() const { return W + 1 + (IsShort ? 1 : digits_); }
     size_t size(const Queue& queue) const { return queue.blocks.size() * kBlock - (queue.end - queue.next) / stride(); }
-    uint64_t* entry(const Queue& queue, size_t index) const { return queue.blocks[index / kBlock] + index % kBlock * stride(); }
+    uint64_t* entry(const Queue& queue, size_t index) const {
+        return queue.blocks[index / kBlock] + index % kBlock * stride();
+    }
     static XOMINO_INLINE State<W> state_of(const uint64_t* entry) {
         State<W> state;
         std::memcpy(&state, entry, sizeof state);
@@ -112,6 +120,7 @@ private:
             }
             poller_.spend(length * 64);
         }
+        outcome_.merged += count - kept;
         return kept;
     }
 
@@ -128,7 +137,8 @@ private:
                 uint16_t* out = moves + size;
                 size += __builtin_popcountll(fits);
                 do {
-                    for (int j = 0; j < 4; ++j, fits &= fits - 1) *out++ = i << 6 | __builtin_ctzll(fits | uint64_t{1} << 63);
+                    for (int j = 0; j < 4; ++j, fits &= fits - 1)
+                        *out++ = i << 6 | __builtin_ctzll(fits | uint64_t{1} << 63);
                 } while (fits);
             }
             nodes += size;

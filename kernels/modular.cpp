@@ -70,7 +70,8 @@ std::vector<int32_t> howell(Matrix& matrix, uint64_t k, Poller& poller) {
             const int64_t a = rows[top][column], b = rows[row][column];
             if (b % divisor == 0) continue;
             const Bezout mix = bezout(a, b);
-            std::vector<T> upper = scaled(rows[top], residue(mix.x, k)), lower = scaled(rows[top], residue(-b / mix.gcd, k));
+            std::vector<T> upper = scaled(rows[top], residue(mix.x, k)),
+                           lower = scaled(rows[top], residue(-b / mix.gcd, k));
             add(upper, rows[row], residue(mix.y, k));
             add(lower, rows[row], a / mix.gcd);
             rows[top].swap(upper), rows[row].swap(lower);
@@ -102,7 +103,8 @@ std::vector<int32_t> howell_form(Matrix& rows, uint64_t modulus, Poller& poller)
     return howell<uint64_t>(rows, modulus, poller);
 }
 
-void reduce(uint64_t* vector, const uint64_t* rows, size_t width, const std::vector<int32_t>& pivots, uint64_t modulus) {
+void reduce(uint64_t* vector, const uint64_t* rows, size_t width, const std::vector<int32_t>& pivots,
+            uint64_t modulus) {
     for (int32_t pivot : pivots) {
         add_multiple(vector, rows, width, (modulus - vector[pivot] / rows[pivot]) % modulus, modulus);
         rows += width;
@@ -115,7 +117,8 @@ ModularPeeling::ModularPeeling(SparseRows rows, std::vector<uint64_t> values, ui
     for (size_t i = 0; i < values_.size(); ++i) is_unit[i] = values_[i] == 1 || std::gcd(values_[i], modulus) == 1;
     peeling_ = peel(rows_, is_unit.data(), poller);
     for (const auto [row, variable] : peeling_.steps) {
-        const uint64_t value = values_[std::find(rows_[row].begin(), rows_[row].end(), variable) - rows_.columns.data()];
+        const uint64_t value =
+            values_[std::find(rows_[row].begin(), rows_[row].end(), variable) - rows_.columns.data()];
         factors_.push_back(modulus - (value == 1 ? 1 : inverse(value, modulus)));
     }
 }
@@ -132,7 +135,8 @@ void ModularPeeling::chase(const uint64_t* symbols, size_t count, const uint64_t
             const uint64_t* const source = variables + rows_.columns[entry] * count;
             const uint64_t value = values_[entry];
             if (!is_small) add_multiple(sums.data(), source, count, value, k);
-            else for (size_t i = 0; i < count; ++i) sums[i] += value * source[i];
+            else
+                for (size_t i = 0; i < count; ++i) sums[i] += value * source[i];
         }
         for (size_t i = 0; i < count; ++i) out[i] = is_small ? sums[i] * factor % k : times(sums[i], factor, k);
         poller.spend(rows_[row].size() * count * 4);

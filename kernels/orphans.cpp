@@ -20,7 +20,7 @@ std::vector<uint8_t> find_orphaning(const Cover& cover, const SparseRows& neighb
     std::vector<uint8_t> orphans(cover.options.height());
     if (!~sums) return orphans;
     const size_t limit = 64 - __builtin_clzll(~sums);  // every size from here on is a sum, or too large
-    std::vector<int64_t> visit(cells, -1);  // the option's own mark, or a later one for each region
+    std::vector<int64_t> visit(cells, -1);             // the option's own mark, or a later one for each region
     std::vector<int32_t> region;
     int64_t stamp = 0;
     for (int32_t option = 0; option < cover.options.height(); ++option) {

@@ -24,7 +24,8 @@ XOMINO_INLINE int64_t distance(const uint64_t* a, const uint64_t* b, const uint6
     if constexpr (Bytes == 64) {
         using V = Vector<uint64_t, 64>;
         V lanes = {};
-        for (size_t w = 0; w < words; w += 8) lanes += count_bits(load<V>(a + w) ^ load<V>(b + w)) << load<V>(shifts + w);
+        for (size_t w = 0; w < words; w += 8)
+            lanes += count_bits(load<V>(a + w) ^ load<V>(b + w)) << load<V>(shifts + w);
         for (int i = 0; i < 8; ++i) total += lanes[i];
     } else {
         for (size_t w = 0; w < words; ++w) total += uint64_t(__builtin_popcountll(a[w] ^ b[w])) << shifts[w];
@@ -45,7 +46,8 @@ void transpose_bits(const uint64_t* rows, size_t height, size_t words, size_t wi
         }
 }
 
-void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, size_t height, size_t words, uint64_t* out) {
+void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, size_t height, size_t words,
+                  uint64_t* out) {
     const uint64_t mask = height < 64 ? (uint64_t{1} << height) - 1 : ~uint64_t{0};
     dispatch([&](auto) XOMINO_KERNEL {
         const size_t length = words;
@@ -76,7 +78,8 @@ std::optional<Light> lightest_sum(const uint64_t* start, Words rows, const uint6
                 for (int row = chosen[depth] + 1; row < count; ++row) {
                     int64_t weight = 0;
                     for (size_t w = 0; w < length && weight <= ceiling; w += 16)
-                        weight += distance<width()>(sum + w, rows[row] + w, shifts + w, std::min<size_t>(16, length - w));
+                        weight +=
+                            distance<width()>(sum + w, rows[row] + w, shifts + w, std::min<size_t>(16, length - w));
                     if (weight > ceiling) continue;
                     chosen[depth] = row;
                     best = Light{weight, chosen};
@@ -145,13 +148,16 @@ std::optional<Pair> best_pair(const Pairing& pairing, int64_t best, Poller& poll
                     // The third group must make up what the others cannot, as none of them beats the second.
                     V slack[kVectors], any = {};
 #pragma GCC unroll 16
-                    for (int v = 0; v < kVectors; ++v) any |= slack[v] = 2 * weights[v] + starts[v] - uint64_t(top + p.third_reach - best);
+                    for (int v = 0; v < kVectors; ++v)
+                        any |= slack[v] = 2 * weights[v] + starts[v] - uint64_t(top + p.third_reach - best);
                     poller.spend(words * 8);
                     if (__builtin_expect(!any_bit(any >> 63), 1)) continue;
                     for (int64_t b = begin; b < next; ++b) {
                         if (!(slack[b % kLanes / kWords][b % kWords] >> 63)) continue;
-                        const int64_t rest = p.reach - 2 * distance<width()>(first, p.seconds[b], p.shifts, p.firsts.length);
-                        if (top + p.second_scores[b] + rest > best) found = Pair{best = top + p.second_scores[b] + rest, a, b};
+                        const int64_t rest =
+                            p.reach - 2 * distance<width()>(first, p.seconds[b], p.shifts, p.firsts.length);
+                        if (top + p.second_scores[b] + rest > best)
+                            found = Pair{best = top + p.second_scores[b] + rest, a, b};
                     }
                 }
             }

@@ -19,7 +19,8 @@ struct Words {
 void transpose_bits(const uint64_t* rows, size_t height, size_t words, size_t width, uint64_t* out);
 
 // Writes, for each choice, the XOR of the rows that its bits pick.
-void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, size_t height, size_t words, uint64_t* out);
+void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, size_t height, size_t words,
+                  uint64_t* out);
 
 using Light = std::pair<int64_t, std::vector<int32_t>>;  // a weight, and the rows added
 

@@ -51,7 +51,8 @@ Peeling peel(const SparseRows& rows, const uint8_t* can_solve, Poller& poller) {
         if (next_row == rows.height()) break;
         int32_t symbol = -1;
         for (int32_t variable : rows[pairs.empty() ? next_row : pairs.back()])
-            if (!known[variable] && (symbol < 0 || rows_of[variable].size() > rows_of[symbol].size())) symbol = variable;
+            if (!known[variable] && (symbol < 0 || rows_of[variable].size() > rows_of[symbol].size()))
+                symbol = variable;
         peeling.symbols.push_back(symbol);
         settle(symbol);
     }

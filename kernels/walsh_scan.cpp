@@ -87,7 +87,8 @@ XOMINO_INLINE void vector_scan(const std::vector<Term>& terms, int bits, int64_t
         const size_t i = group_start[group_of(term) + 1]++;
         slots[i] = term.column & ((size << kLaneBits) - 1);
         weights[i] = term.weight;
-        for (int bit = 0; bit < outer_bits; ++bit) outer_signs[bit * count + i] = -(term.column >> (inner_bits + bit) & 1);
+        for (int bit = 0; bit < outer_bits; ++bit)
+            outer_signs[bit * count + i] = -(term.column >> (inner_bits + bit) & 1);
     }
 
     const std::unique_ptr<Line[]> storage(new Line[kGroups * pitch * Bytes / 64 + 1]);

@@ -10,7 +10,7 @@ NESTING = 32
 """Levels of lists, tables or XML elements."""
 LIGHTS = 1 << 27
 """Cells of a flip board."""
-LINKS = 1 << 26
+LINKS = 1 << 27
 """Pairs of a button and a light that it changes, when they have to be listed."""
 STATES = 1 << 62
 """States of a light, and the value of a counter."""

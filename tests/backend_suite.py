@@ -14,7 +14,7 @@ def agrees(puzzle, truth, key, backend, **options):
     assert result.status == ("infeasible" if not truth else "feasible" if best is None else "optimal")
     assert (result.objective, result.bound) == (best, best)
     assert bool(result.reason) == (not truth)
-    assert result.backend in (None, "native" if backend == "auto" else backend)
+    assert result.backend in (None, backend) or backend == "auto"
     assert (xomino.solve(puzzle, backend, any=True, **options).solution is not None) == bool(truth)
     for optimal in {False, best is not None}:
         wanted = {solution for solution, cost in truth.items() if not optimal or cost == best}

@@ -159,7 +159,8 @@ def test_check(run, tmp_path):
     (tmp_path / "answers.json").write_text(run("solve", "problems/flip", "--json").out)
     assert run("check", "problems/flip", "answers.json").status == 0
     (tmp_path / "cross.txt").write_text(CROSS)
-    assert run("check", "cross.txt", "-", "--json", stdin="...\n.x.\n...").objects[0]["objective"] == 1
+    for typed in ("...\n.x.\n...", ",,\n,x,\n,,", "my answer\n000\n010\n000"):
+        assert run("check", "cross.txt", "-", "--json", stdin=typed).objects[0]["objective"] == 1
     assert [
         run("check", "cross.txt", "-", stdin=answer).status
         for answer in ("100\n000\n000", "what", '{"status": "unknown"}')

@@ -85,6 +85,14 @@ def test_the_count_is_exact_when_the_memo_fills(monkeypatch):
     assert xomino.count(xomino.Tiling(size=(2, 5, 6), pieces="pentominoes")).count == 2112
 
 
+def test_a_part_that_would_cut_differently_is_refused(monkeypatch):
+    model, limits = model_of(xomino.load("problems/tiling/pentominoes-5x12.toml")), Limits(Stop())
+    task = Native().split(model, Task("count"), 4, limits)[0]
+    monkeypatch.setattr(Prepared, "first_cell", None)
+    with pytest.raises(xomino.BackendError, match="cut the search differently"):
+        Native().run(model, task, limits, print)
+
+
 def test_counts_of_any_length():
     fibonacci = [1, 1]
     while len(fibonacci) <= 900:

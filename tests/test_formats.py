@@ -109,6 +109,7 @@ def test_what_a_flag_settles(text, fields):
         ("TRUE,FLASE,TRUE\nTRUE,TRUE,TRUE", "FLASE"),
         ("0,1,2\n0,1,0", "--states"),
         ("0,,1\n1,1,0", "empty"),
+        ("1,,1\n,1,\n1,,1", "empty"),
         ("010\n11", "ragged"),
         ("01 0\n11 0", "all or none"),
         ("xx|x.", "bars"),
@@ -135,6 +136,17 @@ def test_what_a_flag_settles(text, fields):
 def test_refusals(text, words):
     with pytest.raises(xomino.InputError, match=f"<text>.*{words}"):
         xomino.loads(text)
+
+
+def test_a_row_is_never_taken_for_a_header():
+    assert xomino.loads("1.0,0.0\n0.0,1.0").game.lights.tolist() == [[1, 0], [0, 1]]
+
+
+def test_a_pasted_board_to_tile():
+    for text in ("Board\n###\n###", "A,B,C\nx,x,x\nx,x,x\n,,", "My board\n\nwbw\nbwb"):
+        assert xomino.loads(text, pieces="trominoes").layout.cells.shape == (2, 3)
+    with pytest.raises(xomino.InputError, match="gaps or end a layer"):
+        xomino.loads("x,x\n,,\nx,x", pieces="trominoes")
 
 
 def test_several_problems_and_their_sources(tmp_path):

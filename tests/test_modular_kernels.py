@@ -119,8 +119,18 @@ def test_a_grid_of_counters(size):
     assert xomino.solve(puzzle, "native").objective == xomino.solve(puzzle, "cpsat").objective <= presses.sum()
 
 
+def test_small_puzzles_with_very_many_cases():
+    odd = xomino.Flip(states="unbounded", lights=[0] * 3, buttons=[[0, 1], [1, 2], [0, 2]] * 2, goal=[10**6 + 1] * 3)
+    assert xomino.count(odd).count == 0
+    assert xomino.count(xomino.Flip(lights=[1], buttons=[[0]] * 70), optimal=True).count == 70
+    assert (
+        xomino.count(xomino.Flip(lights=[1], buttons=[[0]] * 30, costs=[0] * 30, states=3), optimal=True).count == 3**29
+    )
+    assert xomino.solve(xomino.Flip(lights=[5], buttons=[[0], [0]], states=10**12)).objective == 10**12 - 5
+
+
 def test_endless_solutions_are_not_counted():
-    puzzle = xomino.Flip(states="unbounded", lights=[0, 0], buttons=[[0], [1]], goal=[2, "?"])
+    puzzle = xomino.Flip(states="unbounded", lights=[0, 0], buttons=[[0], [1], []], goal=[2, "?"], costs=[1, 1, 0])
     assert xomino.solve(puzzle).objective == 2
     assert xomino.count(puzzle, optimal=True).count == 1
     with pytest.raises(xomino.InputError, match="infinitely many"):

@@ -175,6 +175,7 @@ def test_the_trellis_agrees_with_the_scan(seed):
     word = trellis.best_word(code, Stop())
     assert (word == code.word(code.z_of(word))).all()
     assert code.score(word) == scanned(code)
+    assert trellis.count_best_words(code, Stop()) == len(code.scan(0, 0, code.rank, scanned(code), 1 << 16, Stop()))
 
 
 def test_a_few_presses_are_proved_whatever_the_nullity():

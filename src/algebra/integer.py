@@ -73,6 +73,8 @@ def eliminate(rows: Rows, sides: Array, upper: Array, stop: Stop) -> Echelon | N
         row = solved[column]
         for other in [other for other in row if other != column and other in solved]:
             row = _cancelled(row, solved[other], other)
+        if row[SIDE] % gcd(*(value for key, value in row.items() if key != SIDE)):
+            return None
         solved[column] = row if row[column] > 0 else {key: -value for key, value in row.items()}
     return Echelon(solved, [column for column in order if column not in solved])
 

@@ -29,6 +29,8 @@ class Task:
     presolve: bool = True
     part: tuple[int, int] | None = None
     """Which part of how many, in a task that came from `Backend.split`."""
+    cut: str = ""
+    """How `split` cut the work. Parts add up only if this is the same, so checkpoints keep it."""
     trace: bool = False
     """Whether to emit a `Step` for each move of the search."""
 
@@ -122,6 +124,9 @@ class Backend(ABC):
 
     def version(self) -> str:
         return "unknown"
+
+    def preload(self, model: Model) -> None:  # noqa: B027
+        """Imports what this model will need in this process. That is start-up, and is not timed."""
 
     @abstractmethod
     def supports(self, model: Model, task: Task) -> bool: ...

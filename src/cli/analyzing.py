@@ -6,20 +6,23 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from math import inf, log
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from .. import caps, render
+from .._kernels import Stop
 from ..errors import InputError, XominoError, quoted
 from ..puzzles import Puzzle
 from ..puzzles.flip import Flip
 from ..render import analysis as shown
-from ..render.scene import flowed
+from ..render.scene import Scene, flowed
 from ..render.words import number
-from ..tasks.analysis import Analysis, analyze
+from ..tasks.analysis import analyze
 from .options import Fields
-from .session import Session, check_writable
+from .session import INTERRUPTED, Session, check_writable
 
-_MOST_SIZES = 40_000
+_MOST_SIZES, _MOST_DRAWN = 40_000, 20
 _COLUMNS = ("rank", "nullity", "quiet_patterns", "solvable_one_in", "parity_fixed", "worst_case")
 
 
@@ -38,62 +41,70 @@ def swept(fields: Fields, all_rectangles: bool) -> Iterator[Puzzle]:
         yield Flip(**overrides, size=size)._loaded_from("x".join(map(str, size)))
 
 
+class Line(NamedTuple):
+    """What a table keeps of an analysis."""
+
+    source: str
+    shape: tuple[int, ...]
+    states: int
+    figures: dict[str, int | None]
+
+
 def run(
-    session: Session,
-    puzzles: Iterable[Puzzle],
-    is_sweep: bool,
-    picture: Path | None,
-    table: Path | None,
-    **wanted: bool | float | None,
+    session: Session, puzzles: Iterable[Puzzle], is_sweep: bool, picture: Path | None, table: Path | None, **wanted: Any
 ) -> int:
+    """A sweep has one time limit for all its sizes, and shows those that it reached."""
     if picture:
         render.check_picture_path(picture)
     check_writable(picture)
     check_writable(table)
-    kept: list[Analysis] = []
-    for puzzle in puzzles:
-        try:
-            analysis = analyze(puzzle, patterns=not is_sweep, **wanted)  # type: ignore[arg-type]
-        except XominoError as error:
-            session.complain(error, puzzle.source)
-            continue
-        if session.as_json:
-            session.print_json(analysis.to_dict())
-        elif not is_sweep:
-            session.print_text(shown.describe(analysis, session.color))
-        if picture or table or (is_sweep and not session.as_json):
-            kept.append(analysis)
-    if is_sweep and kept and not (session.as_json or picture):
-        print("\n".join(_tabulated(kept)))
+    lines, drawn, stop = list[Line](), list[Scene](), Stop((is_sweep and wanted["time_limit"]) or inf)
+    try:
+        for puzzle in puzzles:
+            try:
+                analysis = analyze(puzzle, stop=stop, patterns=not is_sweep, **wanted)
+            except XominoError as error:
+                session.complain(error, puzzle.source)
+                if stop.is_set():
+                    break
+                continue
+            if session.as_json:
+                session.print_json(analysis.to_dict())
+            elif not is_sweep:
+                session.print_text(shown.describe(analysis, session.color))
+            if picture and not is_sweep and len(drawn) < _MOST_DRAWN:
+                drawn.append(shown.draw(analysis))
+            figures = {name: getattr(analysis, name) for name in _COLUMNS}
+            lines.append(Line(puzzle.source or "", analysis.puzzle.game.lights.shape, analysis.states, figures))
+    except KeyboardInterrupt:
+        session.earn(INTERRUPTED)
+    if is_sweep and lines and not (session.as_json or picture):
+        print("\n".join(_tabulated(lines)))
     if table:
-        from ..tasks.report import csv_cell
-
-        with table.open("w", newline="", encoding="utf-8") as file:
-            rows = (
-                [
-                    each.puzzle.source,
-                    *(*each.puzzle.game.lights.shape, None)[:2],
-                    *(getattr(each, name) for name in _COLUMNS),
-                ]
-                for each in kept
-            )
-            csv.writer(file).writerows(
-                [["source", "rows", "columns", *_COLUMNS], *(map(csv_cell, row) for row in rows)]
-            )
-    if picture and kept:
-        render.save(shown.heat_map(kept) if is_sweep else flowed([shown.draw(each) for each in kept[:20]], 0), picture)
+        _write_csv(lines, table)
+    if picture and lines:
+        nullities = {line.shape: log((line.figures["quiet_patterns"] or 0) + 1, line.states) for line in lines}
+        render.save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture)
     return session.status
 
 
-def _tabulated(sweep: list[Analysis]) -> list[str]:
-    columns = [name for name in _COLUMNS if any(getattr(each, name) is not None for each in sweep)]
+def _write_csv(lines: list[Line], path: Path) -> None:
+    from ..tasks.report import csv_cell
+
+    rows = ([line.source, *(*line.shape, None)[:2], *line.figures.values()] for line in lines)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([["source", "rows", "columns", *_COLUMNS], *(map(csv_cell, row) for row in rows)])
+
+
+def _tabulated(lines: list[Line]) -> list[str]:
+    columns = [name for name in _COLUMNS if any(line.figures[name] is not None for line in lines)]
 
     def cell(value: int | None) -> str:
         if isinstance(value, bool) or value is None:
             return {True: "yes", False: "no", None: ""}[value]
-        return number(value) if value < 10**15 else f"about 10^{round(value.bit_length() * 0.30103)}"
+        return number(value) if value < 10**15 else f"about 10^{round(log(value, 10))}"
 
     rows = [["size", *(name.replace("_", " ") for name in columns)]]
-    rows += ([each.puzzle.source or "", *(cell(getattr(each, name)) for name in columns)] for each in sweep)
+    rows += ([line.source, *(cell(line.figures[name]) for name in columns)] for line in lines)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(text.rjust(width) for text, width in zip(row, widths, strict=True)) for row in rows]

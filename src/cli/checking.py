@@ -10,6 +10,7 @@ from typing import Any
 from ..errors import InputError
 from ..formats.decoding import decoded
 from ..formats.documents import json_values
+from ..formats.grid import presses_in
 from ..formats.sources import read_bytes
 from ..puzzles import Puzzle
 from ..render.text import styled
@@ -27,6 +28,8 @@ def _answers(path: str) -> list[Any]:
                 text = decoded(read_bytes(file))
         if not text.strip():
             raise InputError("the answer is empty")
+        if re.search(r"^(optimal|feasible|infeasible): ", text, re.MULTILINE):
+            raise InputError("this is the text that solve prints; give it --json")
         if not re.match(r'(\s*\[)?\s*\{\s*"', text):
             return [text]
         values = list(json_values(text))
@@ -48,7 +51,7 @@ def run(session: Session, puzzles: list[Puzzle], path: str) -> int:
         raise InputError(f"there are {len(answers)} answers for {len(puzzles)} problems", source=path)
     for puzzle, answer in zip(puzzles if len(puzzles) > 1 else repeat(puzzles[0]), answers, strict=False):
         try:
-            outcome = check(puzzle, answer)
+            outcome = check(puzzle, presses_in(answer) if isinstance(answer, str) and puzzle.kind == "flip" else answer)
         except InputError as error:
             session.complain(error.within(path))
             continue

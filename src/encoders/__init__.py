@@ -11,15 +11,15 @@ from .._kernels import Stop
 from ..puzzles import Puzzle
 from .encoding import Encoding, Shortcuts, Verdict
 
-__all__ = ["Encoding", "Shortcuts", "Verdict", "encode"]
+__all__ = ["Encoding", "Shortcuts", "Verdict", "encode", "encoder_of"]
 
 
 @cache
-def _encoder(kind: str) -> Callable[[Any, Shortcuts, Stop], Encoding | Verdict]:
+def encoder_of(kind: str) -> Callable[[Any, Shortcuts, Stop], Encoding | Verdict]:
     module = import_module(f".{kind.replace('-', '_')}", __name__)
     encoder: Callable[[Any, Shortcuts, Stop], Encoding | Verdict] = module.encode
     return encoder
 
 
 def encode(puzzle: Puzzle, shortcuts: Shortcuts, stop: Stop) -> Encoding | Verdict:
-    return _encoder(puzzle.kind)(puzzle, shortcuts, stop)
+    return encoder_of(puzzle.kind)(puzzle, shortcuts, stop)

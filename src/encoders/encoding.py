@@ -36,6 +36,8 @@ class Encoding(ABC):
     """The reason to give when a backend proves the model infeasible."""
     endless: str | None = None
     """Why the puzzle has infinitely many solutions if it has one, though the model has not."""
+    endless_at_no_cost = False
+    """Whether that holds of the best solutions too."""
 
     @abstractmethod
     def decode(self, values: Array) -> Solution: ...

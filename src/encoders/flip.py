@@ -48,13 +48,13 @@ class FlipEncoding(Encoding):
             costs = np.zeros(len(upper), np.int64)
             costs[: structure.buttons] = _picked(game.costs, structure.allowed)
         if not game.states:
-            upper = self._most_presses(structure.matrix.rows(), sides)
+            upper = self._most_presses(structure.matrix.rows(), sides, costs)
             self.exhausted = "no whole numbers of presses bring every counter to its goal"
         elif game.goal is None:
             self.exhausted = "elimination shows that no presses make all the lights equal, in any state"
         self.model = Model(upper, Equations(structure.matrix, sides, game.states), None, costs, 0, structure.hints)
 
-    def _most_presses(self, rows: Rows, sides: Array) -> Array:
+    def _most_presses(self, rows: Rows, sides: Array, costs: Array) -> Array:
         """A counter only grows, so no button can add more to it than it lacks."""
         unlimited = np.iinfo(np.int64).max
         upper = np.full(rows.width, unlimited)
@@ -62,8 +62,10 @@ class FlipEncoding(Encoding):
         idle = upper == unlimited
         if self._game.free is not None and idle.any():
             lit = None if self._game.holes is None else ~self._game.holes
-            if idle[_matrix(self._game, lit, self.structure.allowed, 0).rows().columns].any():
+            acting = _matrix(self._game, lit, self.structure.allowed, 0).rows().columns
+            if len(endless := acting[idle[acting]]):
                 self.endless = "a button changes only counters whose goal is ?, so it can be pressed without end"
+                self.endless_at_no_cost = not costs[endless].all()
         upper[idle] = 0
         return upper
 

@@ -48,7 +48,9 @@ def greedily(stock: Stock, must_fill: bool, stop: Stop) -> Laid | None:
     strides = np.cumprod([1, *(2 * shape[:0:-1])])[::-1]
     positions = np.argwhere(stock.open)
     places = (positions @ strides).tolist()
+    stop.check()
     where = dict(zip(places, map(tuple, positions.tolist()), strict=True))
+    stop.check()
     color_of = dict(zip(places, layout.colors[stock.open].tolist(), strict=True))
     meets, is_plain = layout.meets.tolist(), not layout.colors.any()
     poses = {

@@ -12,18 +12,21 @@ from .tiling_stock import Stock
 def symmetries(stock: Stock, numbers: Array, items: int) -> Array:
     """The items are the cells, as `numbers` gives them, then the classes, then any that nothing moves.
 
-    With opposite backs, turning the whole board over swaps its colors as it does a piece's. Where that
-    gives fewer symmetries than plain reflection, as on a checkered board with odd sides, plain reflection counts.
+    With opposite backs, a plain reflection seldom maps the pieces to themselves. Where it does not, a reflection
+    is taken to turn the whole board over, which swaps its colors as it does a piece's.
     """
     has_backs = stock.layout.backs != tuple(range(len(stock.layout.backs)))
-    return max((_group(stock, numbers, items, turns) for turns in {has_backs, False}), key=len)
+    mirror = int(motions(numbers.ndim).reflects.argmax())
+    backs, meets = list(stock.layout.backs), stock.layout.meets
+    plain = _group(stock, numbers, items, False)
+    if not has_backs or _class_map(stock, mirror, False) is not None or (meets != meets[backs][:, backs]).any():
+        return plain
+    return max(plain, _group(stock, numbers, items, True), key=len)
 
 
 def _group(stock: Stock, numbers: Array, items: int, reflection_turns: bool) -> Array:
     layout, group = stock.layout, motions(numbers.ndim)
     backs = np.array(layout.backs)
-    if reflection_turns and (layout.meets != layout.meets[backs][:, backs]).any():
-        return np.arange(items)[None]
     box = tuple(slice(axis.min(), axis.max() + 1) for axis in layout.cells.nonzero())
     whole = layout.cells[box]
     positions = np.arange(whole.size).reshape(whole.shape)

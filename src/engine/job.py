@@ -8,10 +8,11 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
+from .. import caps
 from .._kernels import Stop, Stopped
 from ..backends.protocol import Backend, Event, Found, Limits, Task
 from ..backends.registry import backend_named
-from ..encoders import Encoding, Shortcuts, Verdict, encode
+from ..encoders import Encoding, Shortcuts, Verdict, encode, encoder_of
 from ..errors import BackendError, InputError, Interrupted, Violation
 from ..model import Array, Model
 from ..puzzles import Puzzle
@@ -69,6 +70,7 @@ class Job:
                     connect(settings.scheduler)
                 elif is_isolated(backend, settings):
                     warm(backend, self._outer_stop or Stop())
+                encoder_of(self.puzzle.kind)
                 self.started = perf_counter()
                 stop = Stop(inf if settings.time_limit is None else settings.time_limit, self._outer_stop)
                 self._limits = Limits(stop, settings.workers or cores(), settings.seed)
@@ -92,6 +94,9 @@ class Job:
             if self._settings.own_process:
                 result.stats["constraints"] = encoded.model.constraints
                 result.stats["encode_seconds"] = round(perf_counter() - self.started, 6)
+            paused = perf_counter()
+            (self._backend or backend_named("native")).preload(encoded.model)
+            self.started += perf_counter() - paused
             return encoded.model
         if encoded.solution is None:
             result.status, result.reason = "infeasible", encoded.reason
@@ -160,7 +165,7 @@ class Job:
             if best is None:
                 self._result.complete = True
                 return None
-            if self.encoding.endless and not (wants_best and model.costs[model.upper == 0].all()):  # type: ignore[index]
+            if self.encoding.endless and (self.encoding.endless_at_no_cost or not wants_best):
                 raise InputError(f"there are infinitely many solutions: {self.encoding.endless}")
             self._replayed(self.encoding.decode(best[1]), best[0])
             optimum = self._result.objective = self._result.bound = best[0]
@@ -253,4 +258,7 @@ class Job:
             return f"the time limit of {self._settings.time_limit:g} s ended the work"
         if limit == "memory" and self._settings.memory_limit:
             return f"the memory limit of {self._settings.memory_limit} MB ended the work"
-        return "going on would need more memory than is allowed" if limit == "memory" else "the work was interrupted"
+        if limit == "memory":
+            cap = caps.MATRIX_BYTES >> 20
+            return f"a step would need more memory than the machine has, or than the cap of {cap:,} MB for one table"
+        return "the work was interrupted"

@@ -62,7 +62,7 @@ def run_in_parts(
 
     splitter = backend or backend_named("native")
     tasks = splitter.split(model, task, _PARTS, limits) if splitter.supports(model, task) else [task]
-    digest = f"{model.digest()[:16]} {__version__} {splitter.name} {task.goal} {task.optimum}"
+    digest = f"{model.digest()[:16]} {__version__} {splitter.name} {task.goal} {task.optimum} {tasks[0].cut}"
     waiting = {f"{digest} {index}/{len(tasks)}": each for index, each in enumerate(tasks)}
     total = done = 0
     lock = Lock()

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..puzzles.flip_game import symbols_of
-from ..puzzles.lights import FREE, Legend, legend_of
+from ..puzzles.lights import FREE, NUMBERS, Legend, legend_of
 from ..puzzles.pictures import visible
 from .entry import Entries, Overrides
 
@@ -23,10 +23,10 @@ _CODE = re.compile(r"\s*(\\|\$|[\w.]*\(\s*\[|\w+\s*=\s*[\w.(]*[\[\\]|.*\][\s,]*d
 def read(text: str, overrides: Overrides) -> Entries:
     states = overrides.get("states", 2)
     legend = legend_of(states if isinstance(states, int) and states > 1 else 0, symbols_of(overrides.get("symbols")))
-    boards = list(_boards(visible(text), legend, "pieces" in overrides))
-    if "pieces" in overrides and boards:  # in a tiling, a blank line stands between layers
-        yield ("", {"kind": "tiling", "name": boards[0][0], "board": "\n\n".join(_text(rows) for _, rows in boards)})
+    if "pieces" in overrides:
+        yield "", _tiling(visible(text))
         return
+    boards = list(_boards(visible(text), legend))
     if len(boards) > 1 and all(len(rows) == 1 and "],[" not in rows[0][1].replace(" ", "") for _, rows in boards):
         height = overrides.get("size", (None,))[0]
         if height == len(boards):
@@ -41,6 +41,21 @@ def read(text: str, overrides: Overrides) -> Entries:
         if "key" in overrides or (not legend.own_symbols and re.fullmatch(r"[HT\s,;|\"\[\]]*", fields["board"])):
             fields["kind"] = "coins"
         yield f":{rows[0][0]}" if len(boards) > 1 else "", fields
+
+
+def _tiling(text: str) -> dict[str, Any]:
+    """Blank lines stand between layers. Letters in the first line alone are a title or a header, and no colors."""
+    first, _, rest = text.lstrip("\n").partition("\n")
+    letters = [set(re.findall(r"[^\W\d_xX]", re.sub("(?i)true|false", "", part))) for part in (first, rest)]
+    if rest.strip() and ((len(letters[0]) > 1 and not letters[1]) or re.search(r"[^\W\d_]{2,} +\w{2,}", first)):
+        return {"kind": "tiling", "name": first.strip(' \t,;"#/%|')[:200], "board": rest}
+    return {"kind": "tiling", "board": text}
+
+
+def presses_in(text: str) -> str:
+    """A typed answer without its title or labels. An empty cell of a spreadsheet is no press."""
+    text = re.sub(r"(?m)(?<=[,;])(?=[,;]|$)|^(?=[,;])", "0", text) if re.search(r"(?m)^[,;]|[,;]{2}", text) else text
+    return "\n\n".join(_text(rows) for _, rows in _boards(visible(text), NUMBERS))
 
 
 def _text(rows: Block) -> str:
@@ -59,21 +74,21 @@ def _blocks(text: str) -> Iterator[Block]:
         yield block
 
 
-def _boards(text: str, legend: Legend, is_tiling: bool) -> Iterator[tuple[str | None, Block]]:
+def _boards(text: str, legend: Legend) -> Iterator[tuple[str | None, Block]]:
     title, first, has_board = None, None, False
     for block in _blocks(text):
         first = first or block
-        titles = next((i for i, (_, line) in enumerate(block) if not _is_title(line, legend, is_tiling)), len(block))
+        titles = next((i for i, (_, line) in enumerate(block) if not _is_title(line, legend)), len(block))
         if titles and title is None:
             title = block[0][1].strip(' \t,;"#/%|')[:200] or None
         if titles < len(block):
-            yield title, block[titles:] if is_tiling else _without_labels(block[titles:], legend)
+            yield title, _without_labels(block[titles:], legend)
             title, has_board = None, True
     if first and not has_board:  # reading it as a board will say what is wrong with it
         yield None, first
 
 
-def _is_title(line: str, legend: Legend, is_tiling: bool) -> bool:
+def _is_title(line: str, legend: Legend) -> bool:
     """Words, of which less than half could be cells. A row with a slip in it is no title, so that it is refused."""
     if len(line) > 1000 or _CODE.match(line):
         return False
@@ -81,8 +96,6 @@ def _is_title(line: str, legend: Legend, is_tiling: bool) -> bool:
         return True
     if not any(set(word.lower()) - set("ox") for word in re.findall(r"[^\W\d_]{2,}", line)):
         return False
-    if is_tiling:
-        return bool(re.search(r"[^\W\d_]{3,}[ :]+\w|\w +[^\W\d_]{3,}", line))
     if line.lstrip().startswith(("# ", "//", "%")) and len(re.findall(r"[^\W\d_]{2,}", line)) > line.count("#") - 3:
         return True
     words = [word for word in re.split(r"[\s,;|&\"'\[\]]+", line) if word]
@@ -101,7 +114,7 @@ def _without_labels(rows: Block, legend: Legend) -> Block:
     names = labels[has_corner:]
     counts = any(names == [str(start + i) for i in range(len(names))] for start in (0, 1)) and len(names) > 1
     are_no_cells = len(set(names)) == len(names) > 1 and all(
-        legend.value(name) < FREE and not name.isdecimal() for name in names
+        legend.value(name) < FREE and re.search(r"[^\W\d]", name) for name in names
     )
     if counts and is_markdown and not has_corner and legend.value(names[-1]) >= 0 and len(names) > 2:
         raise InputError(

@@ -39,7 +39,7 @@ class Stencil:
     def rows(self) -> Rows:
         height, width = self.shape
         depth = len(self.offsets) + bool(self.shared)
-        caps.enforce(height * width * depth, 2 * caps.LINKS, "links of a button to a light")
+        caps.enforce(height * width * depth, caps.LINKS, "links of a button to a light")
         index = np.arange(height * width, dtype=np.int32).reshape(self.shape)
         if self.has_variable is not None:
             index = np.where(self.has_variable, self.has_variable.cumsum(dtype=np.int32).reshape(self.shape) - 1, -1)

@@ -21,6 +21,8 @@ Name: TypeAlias = Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
 def _sides(size: Any) -> Any:
+    if isinstance(size, list | tuple) and any(isinstance(side, bool) for side in size):
+        raise InputError("a side is a number, not true or false", "size")
     return re.split(r"\s*[xX×,]\s*", size.strip()) if isinstance(size, str) else size
 
 

@@ -71,6 +71,8 @@ class Flip(Puzzle):
     directed: bool = Field(default=False, description="An edge works only from its first light to its second.")
 
     def __init__(self, /, **fields: Any) -> None:
+        if "blocked" in fields:
+            raise InputError("this is for tilings; in a flip game, draw a hole as _", "blocked")
         if "graph" in fields and hasattr(fields["graph"], "adj") and "edges" not in fields:
             fields["edges"] = fields.pop("graph")
         if hasattr(fields.get("edges"), "adj"):

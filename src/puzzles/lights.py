@@ -123,11 +123,15 @@ def _from_array(array: Array, legend: Legend, place: str) -> Array:
 def _out_of_range(cell: str, legend: Legend, place: str) -> InputError:
     if cell.startswith("-"):
         return InputError(f"{cell[:30]} is negative; write a whole number from 0 up", place)
+    if place.startswith("rule"):
+        return InputError(f"a rule's picture holds only 0 and 1, not {cell[:30]}", place)
     if legend.limit == caps.STATES:
         return InputError(f"{cell[:30]} is too large; the limit is {caps.STATES - 1:,}", place)
     return InputError(
         f"state {cell[:30]} is out of range, as {legend.limit} states run from 0 to {legend.limit - 1}; "
-        "set `states` (--states), or `symbols` (--symbols) if they count from 1",
+        "set `states` (--states), or `symbols` (--symbols) if they count from 1"
+        + "; or if this row is a header, remove it"
+        * ("cell [0, " in place),
         place,
     )
 

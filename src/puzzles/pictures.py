@@ -124,6 +124,11 @@ def _from_lines(lines: list[str], alphabet: Alphabet, place: str) -> list[Layer]
         return [list(lines)]
     lines = _undecorated(lines, alphabet, place)
     filled = [bool(line.strip(' \t,;"') or alphabet.symbols & set(line)) for line in lines]
+    inner = range(filled.index(True), len(filled) - filled[::-1].index(True)) if any(filled) else ()
+    if alphabet.gaps and any(not filled[index] and lines[index].strip() for index in inner):
+        raise InputError(
+            "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line", place
+        )
     rows = iter(_rows([line for line, kept in zip(lines, filled, strict=True) if kept], alphabet, place))
     return [[next(rows) for _ in run] for kept, run in groupby(filled) if kept]
 
@@ -224,15 +229,14 @@ def _separated(lines: list[str], separator: str, alphabet: Alphabet, place: str)
     rows = [[_unquoted(token, alphabet) for token in line.split(separator)] for line in lines]
     for row in rows:
         row[:] = [re.sub(r"^(\d+)\.0*$", r"\1", token) if len(token) > 1 else token for token in row]
-        while row and not row[-1]:
-            row.pop()
         for token in row:
             if separator == "|" and not _is_cell(token, alphabet, True):
                 raise InputError(
                     f"bars separate cells, but {quoted(token)} is several; put each row on a line of its own", place
                 )
-    margin = min((next(i for i, token in enumerate(row) if token) for row in rows if row), default=0)
-    return [row[margin:] for row in rows]
+    margin = min((next(i for i, token in enumerate(row) if token) for row in rows if any(row)), default=0)
+    end = max((index + 1 for row in rows for index, token in enumerate(row) if token), default=0)
+    return [row[margin:end] for row in rows]
 
 
 def _spaced(lines: list[str], split: list[list[str]], place: str) -> list[Row]:

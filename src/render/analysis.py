@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from math import log
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -131,9 +130,8 @@ def _bars(counts: list[int]) -> Scene:
     return scene
 
 
-def heat_map(sweep: Sequence[Analysis]) -> Scene:
+def heat_map(values: dict[tuple[int, ...], float]) -> Scene:
     """The nullity by rows and columns; with a composite number of states, the logarithm that stands for it."""
-    values = {each.puzzle.game.lights.shape: log(each.quiet_patterns + 1, each.states) for each in sweep}
     rows, columns = (sorted({shape[axis] for shape in values}) for axis in (0, 1))
     size, top = max(4, min(30, 840 // max(len(rows), len(columns)))), max(values.values()) or 1
     scene, every = Scene(30 + size * len(columns), 20 + size * len(rows)), -(-22 // size)

@@ -41,7 +41,11 @@ def lines(result: Result, color: bool) -> list[str]:
     )
     found = grid(game, play(game), on_board, color) if game.lights.size <= _WIDEST * _TALLEST else []
     if not found:
-        found = [styled(f"(the board is {'×'.join(map(str, game.lights.shape))}; --picture draws it)", "faint", color)]
+        found = [
+            styled(
+                f"(the board has {'×'.join(map(str, game.lights.shape))} lights; --picture draws it)", "faint", color
+            )
+        ]
     elif on_board is not None and on_board.any():
         is_roomy = game.lights.shape[-1] <= _WIDEST_ROOMY or game.lights.ndim == 1 or game.states != 2
         found += _key(

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ..engine.result import Result
 from ..puzzles.tiling import Placement, Tiling
 from .words import printable, verdict
@@ -50,7 +52,7 @@ def save_gif(moves: Sequence[Move], skipped: int, result: Result, path: Path) ->
     def frame(picture: Scene, words: str) -> Image.Image:
         note = caption(words, max(picture.width, 280), 12)
         note = Scene(max(picture.width, 280), 36, note.shapes[:2])
-        return image_of(padded(flowed([picture, note], 0, 8), 12), 1.25).quantize(128, dither=Image.Dither.NONE)
+        return image_of(padded(flowed([picture, note], 0, 8), 12), 1.25)
 
     laid: list[Placement | None] = [Placement(*given) for given in tiling.layout.placed]
     frames, times = [frame(board(tiling.layout, list(filter(None, laid))), "the empty board")], [600]
@@ -65,4 +67,8 @@ def save_gif(moves: Sequence[Move], skipped: int, result: Result, path: Path) ->
         times.append({"stuck": 420, "take": 200}.get(move.kind, 100))
     ending = result.solution.placements if result.solution else [Placement(*given) for given in tiling.layout.placed]
     frames.append(frame(board(tiling.layout, ending), f"{verdict(result)} after {steps:,} steps"))
+    samples = frames[:: max(1, len(frames) // 12)] + frames[-1:]
+    strip = Image.fromarray(np.concatenate([np.asarray(each) for each in samples]))
+    palette = strip.quantize(127, Image.Quantize.MAXCOVERAGE)  # one for all frames, so that only changes are stored
+    frames = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames]
     frames[0].save(path, "GIF", save_all=True, append_images=frames[1:], duration=[*times, 4000], loop=0, optimize=True)

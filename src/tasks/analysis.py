@@ -104,6 +104,7 @@ def analyze(
     puzzle = check_analyzable(puzzle)
     source = puzzle.source
     try:
+        stop.check()
         analysis = _basics(puzzle, patterns, stop)
         if worst_case:
             from .worst_case import add_worst_case

@@ -56,6 +56,8 @@ def _flip(fields: dict[str, Any], dice: Dice, stop: Stop, presses: int | None = 
     if rule == "random":
         del fields["rule"]
         fields["buttons"] = random_shapes(*Flip(**fields).game.lights.shape, dice)  # type: ignore[call-arg]
+    if "symbols" in fields:
+        raise InputError("a generated board is written in digits", "symbols")
     base = Flip(**fields)
     game = base.game
     is_open = np.ones(game.button_shape, bool) if game.locked is None else ~game.locked

@@ -18,6 +18,16 @@ def _family(name: str) -> ModuleType:
     return import_module(f".{name}", __name__)
 
 
+@cache
+def _preload(family: str, may_search_hard: bool) -> None:
+    _family(family)
+    if may_search_hard:
+        import_module("numpy.ma")  # which NumPy's set routines import on first use
+    if may_search_hard and family in ("parity", "modular"):
+        import_module("numpy.random")
+        import_module(".best_word", __name__)
+
+
 def _family_name(model: Model) -> str | None:
     equations, cover = model.equations, model.cover
     if equations is None:
@@ -48,6 +58,11 @@ class Native(Backend):
     def version(self) -> str:
         return f"Xomino {__version__}, {_kernels.isa()}"
 
+    def preload(self, model: Model) -> None:
+        family = _family_name(model)
+        if family:
+            _preload(family, family == "cover" or model.variables > 400)
+
     def supports(self, model: Model, task: Task) -> bool:
         return _family_name(model) is not None
 
@@ -59,7 +74,10 @@ class Native(Backend):
         return family.split(model, task, parts, limits) if hasattr(family, "split") else [task]
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
-        if model.equations is not None and model.equations.modulus:
+        modulus = model.equations.modulus if model.equations else 0
+        if modulus > _kernels.MOST_SCANNED_STATES and task.goal == "best":
+            return Fit.FAVORITE, "elimination leaves little to search, unless a variable with many values stays free"
+        if modulus:
             return (
                 Fit.SURE,
                 "elimination solves modular equations outright, and leaves only their null space to search",

@@ -58,17 +58,28 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         emit(Bound(bound))
         return
 
+    if task.goal == "count":
+        emit(
+            Counted(prod(_count(coset, least + 1, stop) for (_, coset), least in zip(parts, least_costs, strict=True)))
+        )
+        return
     choices: list[list[Array]] = [[] for _ in parts]
-    counts = [
-        _walk(coset, least + 1, words.append if task.goal == "all" else lambda _: None, stop)
-        for (_, coset), least, words in zip(parts, least_costs, choices, strict=True)
-    ]
-    for choice in product(*choices) if task.goal == "all" else ():
+    for (_, coset), least, words in zip(parts, least_costs, choices, strict=True):
+        _walk(coset, least + 1, words.append, stop)
+    for choice in product(*choices):
         stop.check()
         for (variables, _), word in zip(parts, choice, strict=True):
             values[variables] = word
         emit(Found(values.copy()))
-    emit(Counted(prod(counts)))
+    emit(Counted(prod(map(len, choices))))
+
+
+def _count(coset: Coset, limit: int, stop: Stop) -> int:
+    """How many words cost less than the limit. Those that differ only where nothing costs are counted together."""
+    costly = coset.weights > 0
+    basis, pivots = _kernels.howell_form(coset.basis[:, costly], coset.modulus, stop)
+    seen = Coset(basis, pivots, coset.start[costly], coset.weights[costly], coset.modulus)
+    return _walk(seen, limit, lambda _: None, stop) * (coset.size // seen.size)
 
 
 def _walk(coset: Coset, limit: int, visit: Callable[[Array], None], stop: Stop) -> int:

@@ -156,6 +156,9 @@ def _list(model: Model, task: Task, start: Array, columns: Array, nullity: int, 
     choices, free = list[list[int]](), [1 << place for place in range(nullity)]
     if task.optimum is not None and nullity:
         solutions = Solutions(model, start, columns, nullity, limits.stop)
+        if task.goal == "count":
+            emit(Counted(prod(_count_best_words(code, limits) for code in solutions.codes) << len(solutions.free)))
+            return
         choices = [
             [solutions.direction(i, z) for z in _best_words(code, limits)] for i, code in enumerate(solutions.codes)
         ]
@@ -171,6 +174,15 @@ def _list(model: Model, task: Task, start: Array, columns: Array, nullity: int, 
 
 def _gray_walk(directions: list[int]) -> Iterator[int]:
     return (directions[(step & -step).bit_length() - 1] for step in range(1, 1 << len(directions)))
+
+
+def _count_best_words(code: Code, limits: Limits) -> int:
+    from . import best_word, group_lists, trellis
+
+    by_scan = group_lists.seconds_to_scan(code.rank, len(code.weights))
+    if code.rank > best_word.PLAINLY_SCANNED and 3 * trellis.seconds_for(code, limits.stop) < by_scan:
+        return trellis.count_best_words(code, limits.stop)
+    return len(_best_words(code, limits))
 
 
 def _best_words(code: Code, limits: Limits) -> list[int]:

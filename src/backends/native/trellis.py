@@ -25,22 +25,29 @@ def seconds_for(code: Code, stop: Stop) -> float:
     return states * 6e-9 + terms * 1e-5 + code.rank**2 * 1e-7
 
 
-def best_word(code: Code, stop: Stop) -> Array:
-    terms = len(code.weights)
-    ending: dict[int, int] = {}  # rows with distinct first terms, by their distinct last terms
+def _rows_by_ends(code: Code) -> tuple[dict[int, int], dict[int, int]]:
+    """A basis in which no two words share a first or a last term: by the first, and by the last."""
+    ending: dict[int, int] = {}
     for packed in _kernels.transpose(code.columns, code.rank)[::-1]:
         row = bits.to_int(packed)
         while row.bit_length() - 1 in ending:
             row ^= ending[row.bit_length() - 1]
         ending[row.bit_length() - 1] = row
-    starting = {(row & -row).bit_length() - 1: row for row in ending.values()}
+    return {(row & -row).bit_length() - 1: row for row in ending.values()}, ending
 
-    # Bit i of a state says whether the word holds the i-th of the rows that have started and not ended.
+
+def _forward(code: Code, counts: bool, stop: Stop) -> tuple[dict[int, tuple[int, Array]], int]:
+    """What was chosen where each row ends, and if asked, the number of best words.
+
+    Bit i of a state says whether the word holds the i-th of the rows that have started and not ended.
+    """
+    starting, ending = _rows_by_ends(code)
     scores, active, choices = np.zeros(1, np.int64), list[int](), {}
+    ways = np.ones(int(counts), np.int64 if code.rank < 63 else object)
     for term, weight in enumerate(code.weights.tolist()):
         stop.check()
         if term in starting:
-            scores = np.concatenate([scores, scores])
+            scores, ways = np.concatenate([scores, scores]), np.concatenate([ways, ways])
             active.append(starting[term])
         gains = np.full(1, weight, np.int64)
         for row in active:
@@ -50,9 +57,22 @@ def best_word(code: Code, stop: Stop) -> Array:
             place = active.index(ending[term])
             without, within = scores.reshape(-1, 2, 1 << place).swapaxes(0, 1)
             choices[term] = place, np.packbits(within > without, bitorder="little")
+            if counts:
+                ways_without, ways_within = ways.reshape(-1, 2, 1 << place).swapaxes(0, 1)
+                ways = (
+                    np.where(without >= within, ways_without, 0) + np.where(within >= without, ways_within, 0)
+                ).ravel()
             scores = np.maximum(without, within).ravel()
             del active[place]
+    return choices, int(ways.sum())
 
+
+def count_best_words(code: Code, stop: Stop) -> int:
+    return _forward(code, True, stop)[1]
+
+
+def best_word(code: Code, stop: Stop) -> Array:
+    (starting, ending), (choices, _), terms = _rows_by_ends(code), _forward(code, False, stop), len(code.weights)
     state = word = width = 0
     for term in reversed(range(terms)):
         if term in ending:

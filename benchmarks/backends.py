@@ -1,0 +1,88 @@
+"""Choosing among backends and SAT encodings, and scaling out on Dask."""
+
+from __future__ import annotations
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean
+
+from clusters import cluster
+
+import xomino
+from xomino.engine.cluster import connect
+from xomino.render.words import duration
+from xomino.tasks import report
+from xomino.tasks.comparison import penalized_times
+
+from .covers import langford, queens, tiling
+from .measure import Row, faster, random_board, within
+
+_LIMIT = 5
+
+
+def _generated() -> Iterator[xomino.Puzzle]:
+    yield from (random_board(size, states) for size, states in ((9, 2), (16, 2), (23, 2), (8, 3), (9, 4)))
+    yield from (xomino.generate("tiling", size=(side, side), checkered=side % 2 == 0) for side in (6, 7, 8, 9, 10))
+    yield from (queens(30), queens(60), langford(10), langford(19), xomino.CoinStrategy(coins=5, messages=4))
+    yield xomino.Tiling(size=(7, 7), pieces=[{"set": "pentominoes"}], goal="most-cells")
+    yield xomino.Tiling(size=(9, 9), pieces=[{"shape": ".#.\n###\n.#.", "count": "any"}], goal="most-cells")
+    yield xomino.Tiling(size=(10, 10), pieces=[{"shape": "###\n.#.", "count": 25}])
+
+
+def choosing() -> Iterator[Row]:
+    """Choosing a backend"""
+    puzzles, names = [*xomino.load_all("problems"), *_generated()], ["native", "cpsat", "pysat", "auto"]
+    comparison = xomino.compare(puzzles, names, time_limit=_LIMIT)
+    assert not comparison.disagreements, comparison.disagreements
+    times = [
+        penalized_times([each for each in comparison if each.puzzle is puzzle], comparison.plan) for puzzle in puzzles
+    ]
+    hindsight = mean(min(by[name] for name in names[:-1]) for by in times)
+    work = f"PAR-2 of auto on {len(puzzles)} problems, bundled and generated, at {_LIMIT} s"
+    yield within(work, mean(by["auto"] for by in times), "the best for each, with hindsight", hindsight, 1.2)
+    for each in comparison.ranking:
+        yield Row(f"PAR-2 of {each.backend}, which solves {each.solved}", duration(each.par2))
+    (Path(__file__).parent.parent / "docs/cactus.svg").write_text(report.svg_of(report.plots(comparison)["cactus"]))
+
+
+def encodings() -> Iterator[Row]:
+    """SAT encodings: PAR-2 of pysat at 3 s, on problems that each setting bears on"""
+    few = [{"set": "tetrominoes", "count": 2}]
+    trials = {
+        "cut=3 cut=4 cut=5 cut=6": [random_board(14, seed=1), random_board(16), random_board(23), random_board(29)],
+        "amo=pairwise amo=sequential amo=product": [
+            tiling(name) for name in ("01-kass", "02-dudeney", "03-luers", "pentominoes-6x10", "scott")
+        ],
+        "card=totalizer card=sequential card=network card=modulo": [
+            xomino.Tiling(size=size, pieces=few, goal="pack") for size in ((5, 8), (4, 10), (6, 7))
+        ],
+        "symmetry=on symmetry=off": [
+            tiling("soma"),
+            tiling("scott"),
+            xomino.Tiling(size=(2, 2, 7), pieces="soma", goal="most-cells"),
+        ],
+    }
+    for settings, puzzles in trials.items():
+        times = defaultdict(list)
+        for result in xomino.compare(puzzles, [f"pysat:{each}" for each in settings.split()], time_limit=3, workers=1):
+            times[result.backend.removeprefix("pysat:")].append(6 if result.stopped else result.seconds)
+        yield Row(
+            settings.partition("=")[0],
+            ", ".join(f"{name.partition('=')[2]}: {duration(mean(own))}" for name, own in times.items()),
+        )
+
+
+def dask() -> Iterator[Row]:
+    """Dask, on loopback"""
+    times = []
+    for workers in (1, 2):
+        with tempfile.TemporaryDirectory() as folder, cluster(folder, workers) as (address, _):
+            connect(address).wait_for_workers(workers)
+            connect(address).run(lambda: xomino.count(xomino.load("problems/tiling/soma.toml")).count)
+            result = xomino.count(tiling("pentominoes-3x4x5"), scheduler=address)
+            connect(address).close()
+        assert result.count == 31520
+        times.append(result.seconds)
+    yield faster("counting 3×4×5 on two workers", times[1], "one worker", times[0], 1.7)

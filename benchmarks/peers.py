@@ -1,0 +1,176 @@
+"""What a user would reach for instead, each used plainly. Every function gives seconds."""
+
+from __future__ import annotations
+
+import ctypes
+import subprocess
+import tempfile
+import warnings
+from functools import cache
+from pathlib import Path
+from random import Random
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+import xomino
+from xomino._kernels import Stop
+from xomino.encoders import Shortcuts, encode
+from xomino.model import Array, Model
+
+
+def model_of(puzzle: xomino.Puzzle) -> Model:
+    return encode(puzzle, Shortcuts.NONE, Stop()).model
+
+
+@cache
+def _m4ri() -> Any:
+    """It needs Debian's libm4ri-dev."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(__file__).with_name("m4ri_peer.c")
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", f"{folder}/peer.so", "-lm4ri"], check=True)
+        function = ctypes.CDLL(f"{folder}/peer.so").seconds_to_eliminate
+    function.restype, function.argtypes = ctypes.c_double, [ctypes.c_void_p, ctypes.c_int, ctypes.c_int]
+    return function
+
+
+def m4ri(rows: Array) -> float:
+    return _m4ri()(rows.ctypes.data, *rows.shape)
+
+
+def m4ri_on(puzzle: xomino.Flip) -> float:
+    """Only the elimination of the full matrix counts, not building it."""
+    equations = model_of(puzzle).equations
+    rows = equations.matrix.rows()
+    packed = np.zeros((rows.height, rows.width // 64 + 1), np.uint64)
+    np.bitwise_or.at(
+        packed, (rows.row_of_entries(), rows.columns // 64), np.uint64(1) << (rows.columns % 64).astype(np.uint64)
+    )
+    packed[:, -1] |= equations.sides.astype(np.uint64) << np.uint64(63)
+    return m4ri(packed)
+
+
+def cryptominisat(puzzle: xomino.Flip) -> float:
+    """XOR clauses, and a totalizer whose bound tightens."""
+    from pycryptosat import Solver
+    from pysat.card import ITotalizer
+
+    equations, started = model_of(puzzle).equations, perf_counter()
+    rows, solver = equations.matrix.rows(), Solver(threads=1)
+    for columns, side in zip(rows.lists(), equations.sides.tolist(), strict=True):
+        solver.add_xor_clause([column + 1 for column in columns], bool(side))
+    best = sum(solver.solve()[1][1:])
+    counter = ITotalizer(list(range(1, rows.width + 1)), best, rows.width)
+    solver.add_clauses(counter.cnf.clauses)
+    while True:
+        solver.add_clause([-counter.rhs[best - 1]])
+        is_better, values = solver.solve()
+        if not is_better:
+            assert best == xomino.solve(puzzle).objective
+            return perf_counter() - started
+        best = sum(values[1 : rows.width + 1])
+
+
+def gray_walk(length: int = 1521, rank: int = 32, sampled: int = 22) -> float:
+    """Scaled up from its first 2^sampled steps, which all take alike."""
+    random = Random(0)
+    basis, word, best = [random.getrandbits(length) for _ in range(rank)], random.getrandbits(length), length
+    started = perf_counter()
+    for step in range(1, 1 << sampled):
+        word ^= basis[(step & -step).bit_length() - 1]
+        if (weight := word.bit_count()) < best:
+            best = weight
+    return (perf_counter() - started) * 2 ** (rank - sampled)
+
+
+def polynomial_method(board: Array) -> Array:
+    """The presses for a square board of nullity 0, on Python's integers, checked by playing them."""
+    size = len(board)
+    mask, rows = (
+        (1 << size) - 1,
+        [int.from_bytes(row, "little") for row in np.packbits(board, axis=1, bitorder="little")],
+    )
+
+    def chase(first: int) -> list[int]:
+        presses = [0, first]
+        for row in rows:
+            presses.append((row ^ presses[-2] ^ presses[-1] ^ presses[-1] << 1 ^ presses[-1] >> 1) & mask)
+        return presses
+
+    modulus, before, value, earlier = 1, 0, 1, 0
+    for _ in range(size):
+        modulus, before, value, earlier = modulus << 1 ^ before, modulus, value << 1 ^ value ^ earlier, value
+    inverse, other = 0, 1
+    while value:
+        while (shift := modulus.bit_length() - value.bit_length()) >= 0:
+            modulus, inverse = modulus ^ value << shift, inverse ^ other << shift
+        modulus, value, inverse, other = value, modulus, other, inverse
+    left_over, first = chase(0)[-1], 0
+    for digit in bin(inverse)[2:]:
+        first = (first << 1 ^ first >> 1) & mask ^ (left_over if digit == "1" else 0)
+    packed = np.frombuffer(b"".join(row.to_bytes(-(-size // 8), "little") for row in chase(first)[1:-1]), np.uint8)
+    presses = np.unpackbits(packed.reshape(size, -1), axis=1, count=size, bitorder="little")
+
+    lights = board ^ presses
+    lights[1:] ^= presses[:-1]
+    lights[:-1] ^= presses[1:]
+    lights[:, 1:] ^= presses[:, :-1]
+    lights[:, :-1] ^= presses[:, 1:]
+    assert not lights.any()
+    return presses
+
+
+def breadth_first_distribution(size: int = 5) -> list[int]:
+    """Over all 2^25 boards, a level at a time."""
+    rows = model_of(xomino.Flip(size=(size, size))).equations.matrix.rows()
+    moves, seen = [sum(1 << column for column in row) for row in rows.lists()], np.zeros(1 << size * size, bool)
+    level, counts = np.zeros(1, np.int32), []
+    while len(level):
+        counts.append(len(level))
+        seen[level] = True
+        reached = np.zeros_like(seen)
+        for move in moves:
+            reached[level ^ move] = True
+        level = np.flatnonzero(reached & ~seen).astype(np.int32)
+    return counts
+
+
+def exact_cover(puzzle: xomino.Puzzle, count: int) -> tuple[str, float]:
+    """The faster of miniexact and xcover on the plain matrix, in which equal pieces are told apart."""
+    import miniexact
+
+    cover = model_of(puzzle).cover
+    primary, secondary = (
+        [f"i{item}" for item in np.flatnonzero(cover.lower.astype(bool) == side)] for side in (True, False)
+    )
+    options = [[f"i{item}" for item in row] for row in cover.options.lists()]
+    for item in np.flatnonzero(cover.upper == 2):
+        primary.append(f"twin{item}")
+        options += [[*option[:-1], f"twin{item}"] for option in options if option[-1] == f"i{item}"]
+        count *= 2
+
+    def by_miniexact() -> float:
+        started, solver, found = perf_counter(), miniexact.miniexacts_x(), 0
+        numbers = {name: solver.primary(name) for name in primary} | {
+            name: solver.secondary(name) for name in secondary
+        }
+        for option in options:
+            for name in option:
+                solver.add(numbers[name])
+            solver.add(0)
+        while solver.solve() == 10:
+            found += 1
+        assert found == count
+        return perf_counter() - started
+
+    seconds = by_miniexact()
+    with warnings.catch_warnings(action="ignore"):
+        import xcover
+
+        list(xcover.covers([["a"]]))  # it compiles itself on first use
+        started = perf_counter()
+        for _ in xcover.covers(options, primary, secondary):
+            if perf_counter() - started > seconds:
+                break
+    return min(("miniexact", seconds), ("xcover", perf_counter() - started), key=lambda peer: peer[1])

@@ -1,0 +1,89 @@
+"""Runs the examples in the README and docs/."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+from serving import Server
+
+import xomino
+from xomino.formats import read_text
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def run_console(page, folder, edit=str):
+    """Each line shown must be part of what its command prints."""
+    steps = [
+        step.splitlines()
+        for block in blocks(page, "console")
+        for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
+    ]
+    script = "\necho @@@\n".join(edit(command) for command, *_ in steps)
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "no_proxy": "127.0.0.1",
+    }
+    done = subprocess.run(
+        ["bash", "-c", f"exec 2>&1\n{script}"], cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
+    assert steps
+    for (command, *lines), printed in zip(steps, done.stdout.split("@@@"), strict=True):
+        assert "error" not in printed.replace("errors", ""), command
+        for line in lines:
+            assert line in printed, command
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tour.md"])
+def test_commands(page, tmp_path):
+    run_console(page, tmp_path)
+
+
+def test_from_curl_to_a_cancelled_job(tmp_path):
+    with Server(tmp_path) as server:
+        run_console("docs/service.md", tmp_path, lambda command: command.replace("http://127.0.0.1:8000", server.url))
+
+
+def test_python():
+    outcome = doctest.testfile(str(ROOT / "docs/tour.md"), module_relative=False)
+    assert (outcome.failed, outcome.attempted > 5) == (0, True)
+
+
+@pytest.mark.parametrize("text", blocks("docs/formats.md", "toml"))
+def test_problem_files(text):
+    puzzle = xomino.loads(text)
+    result = xomino.solve(puzzle)
+    assert (result.status, result.objective) == (puzzle.expect.status, puzzle.expect.objective)
+    assert puzzle.expect.count in (None, xomino.count(puzzle).count)
+
+
+@pytest.mark.parametrize(("format", "text"), blocks("docs/formats.md", r"text ([\w-]+)"))
+def test_other_formats(format, text):
+    puzzles = list(read_text(text, "example", format))
+    assert all(xomino.solve(puzzle).solution for puzzle in puzzles)
+    assert format == "aoc-counters" or puzzles == list(read_text(text, "example"))
+
+
+def test_the_example_backend_installs_and_passes_the_suite(tmp_path):
+    (tmp_path / "plain_backend.py").write_text(blocks("docs/extending.md", "python")[0])
+    (tmp_path / "pyproject.toml").write_text(blocks("docs/extending.md", "toml")[0])
+    install = ["install", "--quiet", "--no-build-isolation", "--no-index", "--target", tmp_path / "site", tmp_path]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), str(ROOT / "tests")])}
+    code = "import conftest, backend_suite; backend_suite.check_covers('plain')"
+    subprocess.run([sys.executable, "-c", code], env=environment, cwd=tmp_path / "site", check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
