@@ -168,7 +168,7 @@ def exact_cover(puzzle: xomino.Puzzle, count: int) -> tuple[str, float]:
     with warnings.catch_warnings(action="ignore"):
         import xcover
 
-        list(xcover.covers([["a"]]))  # it compiles itself on first use
+        list(xcover.covers([["a", "b"], ["a"], ["b", "c"], ["c"]]))  # it compiles itself on first use
         started = perf_counter()
         for _ in xcover.covers(options, primary, secondary):
             if perf_counter() - started > seconds:

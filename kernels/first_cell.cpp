@@ -151,6 +151,31 @@ void FirstCell::fill_tables(const std::vector<std::vector<int32_t>>& options_at,
     }
 }
 
+FirstCell::Quads::Quads(const FirstCell& plan) : plan_(plan) {
+    constexpr uint32_t kNone = UINT32_MAX;
+    const size_t bytes = plan.filled_bytes_ + plan.stock_bytes_, counters = plan.counters_.size();
+    std::map<std::array<uint32_t, 4>, uint32_t> known;
+    for (const Cell& cell : plan.cells_) {
+        first_quads_.push_back(first_quads_.back() + (cell.end_batch - cell.first_batch + 3) / 4);
+        for (uint32_t first = cell.first_batch; first < cell.end_batch; first += 4) {
+            for (size_t byte = 0; byte < bytes; ++byte) {
+                std::array<uint32_t, 4> sources;
+                for (uint32_t i = 0; i < 4; ++i)
+                    sources[i] = first + i < cell.end_batch ? plan.tables_of_[(first + i) * bytes + byte] : kNone;
+                tables_of_.push_back(known.emplace(sources, 256 * known.size()).first->second);
+            }
+            for (size_t counter = 0; counter < counters; ++counter)
+                for (uint32_t batch = first; batch < first + 4; ++batch)
+                    spared_.push_back(batch < cell.end_batch ? plan.spared_[batch * counters + counter] : 0);
+        }
+    }
+    tables_.resize(known.size() * 128);
+    for (const auto& [sources, start] : known)
+        for (int i = 0; i < 4; ++i)
+            for (int byte = 0; byte < 256 && sources[i] != kNone; ++byte)
+                tables_[(start + byte) / 2].word[byte % 2 * 4 + i] = plan.tables_[sources[i] + byte];
+}
+
 // On a box, neighbors lie one of three steps apart in the order, so shifts find a walled-in cell.
 void FirstCell::join_cells(const SparseRows& neighbors) {
     std::array<int64_t, 64> votes{};

@@ -96,18 +96,44 @@ public:
     XOMINO_INLINE uint64_t fitting(const State<W>& state, uint32_t batch) const {
         const uint32_t* table = tables_of_.data() + size_t(batch) * (filled_bytes_ + stock_bytes_);
         const uint64_t* const entries = tables_.data();
-        uint64_t fits = ~uint64_t{0}, stock = state.stock;
-        for (int w = 0; w < W; ++w) {
-            uint64_t filled = state.filled[w];
-            for (int byte = 8 * w; byte < std::min(8 * w + 8, filled_bytes_); ++byte, filled >>= 8)
-                fits &= entries[*table++ + (filled & 255)];
-        }
-        for (int byte = 0; byte < stock_bytes_; ++byte, stock >>= 8) fits &= entries[*table++ + (stock & 255)];
+        uint64_t fits = ~uint64_t{0};
+        for_bytes(state, [&](int place, uint8_t byte) XOMINO_KERNEL { fits &= entries[table[place] + byte]; });
         for (size_t i = 0; i < counters_.size(); ++i)
             fits &= state.stock & counters_[i] ? ~uint64_t{0} : spared_[batch * counters_.size() + i];
         return fits;
     }
 
+    // The tables again, four batches side by side, for cells with many options. They take a millisecond to build.
+    class Quads {
+    public:
+        using Fits = Vector<uint64_t, 32>;
+        explicit Quads(const FirstCell& plan);
+
+        // Which options fit, of the cell's batches from 4·quad on.
+        template <int W>
+        XOMINO_INLINE Fits fitting(const State<W>& state, int32_t at, uint32_t quad) const {
+            const size_t index = first_quads_[at] + quad;
+            const uint32_t* table = tables_of_.data() + index * (plan_.filled_bytes_ + plan_.stock_bytes_);
+            const Fits* const entries = reinterpret_cast<const Fits*>(tables_.data());
+            Fits fits = ~Fits{};
+            plan_.for_bytes(state,
+                            [&](int place, uint8_t byte) XOMINO_KERNEL { fits &= entries[table[place] + byte]; });
+            for (size_t i = 0; i < plan_.counters_.size(); ++i)
+                fits &= load<Fits>(&spared_[4 * (index * plan_.counters_.size() + i)]) |
+                        -uint64_t((state.stock & plan_.counters_[i]) != 0);
+            return fits;
+        }
+        uint32_t count(int32_t at) const { return first_quads_[at + 1] - first_quads_[at]; }
+
+    private:
+        const FirstCell& plan_;
+        std::vector<Line> tables_;
+        std::vector<uint32_t> tables_of_, first_quads_{0};
+        std::vector<uint64_t> spared_;
+    };
+    bool suits_quads() const { return moves_of_.size() > cells_.size() * 5 / 4 && tables_.size() < 1 << 22; }
+
+    // `bit` may run on into the cell's next batches.
     // Takes an option that fits, and moves `at` to the next empty cell. False if that is plainly a dead end.
     template <int W>
     XOMINO_INLINE bool take(State<W>& state, int32_t& at, uint32_t batch, int bit) const {
@@ -126,6 +152,15 @@ public:
     }
 
 private:
+    template <int W, class Visit>
+    XOMINO_INLINE void for_bytes(const State<W>& state, Visit&& visit) const {
+        int place = 0;
+        for (int w = 0; w < W; ++w)
+            for (uint64_t filled = state.filled[w]; place < std::min(8 * w + 8, filled_bytes_); filled >>= 8)
+                visit(place++, filled);
+        for (uint64_t stock = state.stock; place < filled_bytes_ + stock_bytes_; stock >>= 8) visit(place++, stock);
+    }
+
     template <int W>
     XOMINO_INLINE bool settle(State<W>& state, int32_t at) const {
         const Cell& next = cells_[at];

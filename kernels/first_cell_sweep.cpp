@@ -37,13 +37,14 @@ public:
             if (at < 0) continue;
             std::vector<uint64_t> count(digits_);
             count[0] = ways;
-            append(queues_[at], state, count.data(), true);
+            append(queues_[at], state, count.data());
         }
         drain(0, std::min(memo_bytes / 2 / (kBlock * (stride() * 8 + 8)), (size_t{1} << kIndexBits) / kBlock / 4));
     }
 
 private:
-    static constexpr size_t kBlock = 256, kLeastBlocks = 64, kStatesToSplit = 1 << 12;
+    static constexpr size_t kBlock = 256, kLeastBlocks = 64, kCachedBlocks = 2048, kStatesToSplit = 1 << 12;
+    static constexpr int64_t kNodesBeforeQuads = 1 << 17, kNodesToJudge = 1 << 23;
     static constexpr int kIndexBits = 27;
     struct Queue {
         std::vector<uint64_t*> blocks;
@@ -69,14 +70,13 @@ private:
     }
     size_t blocks_in_use() const { return owned_.size() - spare_.size(); }
 
-    // Writing a state that is then not kept is cheaper than a branch.
-    XOMINO_INLINE void append(Queue& queue, const State<W>& state, const uint64_t* count, bool keep) {
+    XOMINO_INLINE void append(Queue& queue, const State<W>& state, const uint64_t* count) {
         if (__builtin_expect(queue.next == queue.end, 0)) grow(queue);
         uint64_t* const place = queue.next;
         for (int w = 0; w < W; ++w) place[w] = state.filled[w];
         place[W] = state.stock;
         for (size_t i = 0; i < stride() - W - 1; ++i) place[W + 1 + i] = count[i];
-        queue.next = place + (stride() & -size_t{keep});
+        queue.next = place + stride();
     }
 
     XOMINO_INLINE void add(uint64_t* sum, const uint64_t* count) const {
@@ -124,47 +124,78 @@ private:
         return kept;
     }
 
+    // Listing the moves first, and then the children that live, keeps branches out of the loops.
+    template <bool ByQuads>
     XOMINO_INLINE void expand(int32_t at, const uint64_t* block, size_t count) {
-        const FirstCell& plan = plan_;
-        Queue* const queues = queues_.data();
+        const FirstCell::Cell& cell = plan_.cell(at);
         int64_t nodes = 0;
-        for (uint32_t batch = plan.cell(at).first_batch; batch < plan.cell(at).end_batch; ++batch) {
-            // Listing the moves first, and then the children that live, keeps branches out of the loops.
-            uint16_t moves[kBlock * 64 + 4];
-            size_t size = 0;
+        for (uint32_t batch = cell.first_batch; batch < cell.end_batch; batch += ByQuads ? 4 : 1) {
+            uint64_t words[4 * kBlock + 1];
+            uint16_t tags[4 * kBlock + 1];  // a state of the block, and which of the batches
+            size_t found = 0;
             for (size_t i = 0; i < count; ++i) {
-                uint64_t fits = plan.fitting(state_of(block + i * stride()), batch);
-                uint16_t* out = moves + size;
-                size += __builtin_popcountll(fits);
-                do {
-                    for (int j = 0; j < 4; ++j, fits &= fits - 1)
-                        *out++ = i << 6 | __builtin_ctzll(fits | uint64_t{1} << 63);
-                } while (fits);
+                const State<W> state = state_of(block + i * stride());
+                if constexpr (ByQuads) {
+                    const auto fits = quads_->fitting(state, at, (batch - cell.first_batch) / 4);
+                    for (int j = 0; j < 4; ++j)
+                        words[found] = fits[j], tags[found] = i << 8 | j << 6, found += fits[j] != 0;
+                } else {
+                    words[found] = plan_.fitting(state, batch), tags[found] = i << 8, found += words[found] != 0;
+                }
             }
-            nodes += size;
-            for (size_t first = 0; first < size; first += kBlock) {
-                struct Child {
-                    State<W> state;
-                    int32_t at, parent;
-                } children[kBlock];
-                size_t alive = 0;
-                for (size_t i = first; i < std::min(size, first + kBlock); ++i) {
-                    Child child{state_of(block + (moves[i] >> 6) * stride()), at, moves[i] >> 6};
-                    const bool lives = plan.take(child.state, child.at, batch, moves[i] & 63);
-                    children[alive] = child;
-                    alive += lives;
+            uint16_t moves[kBlock + 68];
+            for (size_t next = 0; next < found;) {
+                size_t size = 0;
+                for (; next < found && size < kBlock; ++next) {
+                    uint64_t fits = words[next];
+                    uint16_t* out = moves + size;
+                    size += __builtin_popcountll(fits);
+                    do {
+                        for (int j = 0; j < 4; ++j, fits &= fits - 1)
+                            *out++ = tags[next] | __builtin_ctzll(fits | uint64_t{1} << 63);
+                    } while (fits);
                 }
-                for (size_t i = 0; i < alive; ++i) {
-                    const Child& child = children[i];
-                    const FirstCell::Cell& next = plan.cell(child.at);
-                    uint64_t fits = child.at == plan.cells();
-                    for (uint32_t b = next.first_batch; b < next.end_batch; ++b) fits |= plan.fitting(child.state, b);
-                    append(queues[child.at], child.state, block + child.parent * stride() + W + 1, fits);
-                }
+                make<ByQuads>(at, batch, block, moves, size);
+                nodes += size;
             }
         }
         poller_.spend(nodes * 32 + count * 16);
         if ((outcome_.nodes += nodes) > search_.max_nodes) throw OutOfNodes();
+    }
+
+    template <bool ByQuads>
+    XOMINO_INLINE void make(int32_t at, uint32_t batch, const uint64_t* block, const uint16_t* moves, size_t size) {
+        const FirstCell& plan = plan_;
+        Queue* const queues = queues_.data();
+        struct Child {
+            State<W> state;
+            int32_t at, parent;
+        } children[kBlock + 64];
+        size_t alive = 0;
+        for (size_t i = 0; i < size; ++i) {
+            Child child{state_of(block + (moves[i] >> 8) * stride()), at, moves[i] >> 8};
+            const bool lives = plan.take(child.state, child.at, batch, moves[i] & 255);
+            children[alive] = child;
+            alive += lives;
+        }
+        size_t open = 0;
+        uint16_t kept[kBlock + 64];
+        for (size_t i = 0; i < alive; ++i) {
+            const Child& child = children[i];
+            uint64_t fits = child.at == plan.cells();
+            if constexpr (ByQuads) {
+                for (uint32_t quad = 0; quad < quads_->count(child.at); ++quad)
+                    fits |= any_bit(quads_->fitting(child.state, child.at, quad));
+            } else {
+                const FirstCell::Cell& next = plan.cell(child.at);
+                for (uint32_t b = next.first_batch; b < next.end_batch; ++b) fits |= plan.fitting(child.state, b);
+            }
+            kept[open] = i, open += fits != 0;
+        }
+        for (size_t i = 0; i < open; ++i) {
+            const Child& child = children[kept[i]];
+            append(queues[child.at], child.state, block + child.parent * stride() + W + 1);
+        }
     }
 
     // Every part sweeps alike until there are states enough to deal out. Then each keeps its own share.
@@ -174,7 +205,7 @@ private:
             for (size_t i = 0; i < size(all); ++i) {
                 const State<W> state = state_of(entry(all, i));
                 const bool is_own = int(mixed(state.hash()) % search_.parts) == search_.part;
-                append(queues_[at], state, entry(all, i) + W + 1, is_own);
+                if (is_own) append(queues_[at], state, entry(all, i) + W + 1);
             }
             spare_.insert(spare_.end(), all.blocks.begin(), all.blocks.end());
         }
@@ -183,7 +214,7 @@ private:
 
     // Empties the queues from this cell on, using about `allowance` more blocks.
     void drain(int32_t from, size_t allowance) {
-        const size_t limit = blocks_in_use() + std::max(allowance, kLeastBlocks);
+        const size_t at_first = blocks_in_use();
         for (int32_t at = from; at <= plan_.cells(); ++at) {
             if (!is_split_ && (size(queues_[at]) >= kStatesToSplit || at == plan_.cells())) split(at);
             if (queues_[at].blocks.empty()) continue;
@@ -199,9 +230,15 @@ private:
             spare_.insert(spare_.end(), queue.blocks.begin() + used, queue.blocks.end());
             for (size_t block = 0; block < used; ++block) {
                 const size_t length = std::min(kBlock, count - block * kBlock);
-                dispatch([&](auto) XOMINO_KERNEL { expand(at, queue.blocks[block], length); });
+                if (!quads_ && outcome_.nodes > kNodesBeforeQuads && plan_.suits_quads()) quads_.emplace(plan_);
+                if (quads_) dispatch([&](auto) XOMINO_KERNEL { expand<true>(at, queue.blocks[block], length); });
+                else dispatch([&](auto) XOMINO_KERNEL { expand<false>(at, queue.blocks[block], length); });
                 spare_.push_back(queue.blocks[block]);
-                if (is_split_ && blocks_in_use() > limit && block + 1 < used) drain(at + 1, allowance / 2);
+                // Where few states merge, long queues gain nothing, and short ones stay in the cache.
+                if (outcome_.nodes > kNodesToJudge && outcome_.merged * 50 < outcome_.nodes)
+                    allowance = std::min(allowance, kCachedBlocks);
+                if (is_split_ && blocks_in_use() > at_first + std::max(allowance, kLeastBlocks) && block + 1 < used)
+                    drain(at + 1, allowance / 2);
             }
         }
     }
@@ -216,6 +253,7 @@ private:
     std::vector<uint64_t*> spare_;
     std::vector<uint32_t> slots_;
     std::vector<uint64_t> total_;
+    std::optional<FirstCell::Quads> quads_;
     bool is_split_;
 };
 

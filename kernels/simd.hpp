@@ -84,15 +84,11 @@ template <class Kernel>
 void dispatch(Kernel&& kernel) {
     switch (active_isa.load(std::memory_order_relaxed)) {
 #if defined(__x86_64__)
-        case Isa::avx512:
-            return run_avx512(kernel);
-        case Isa::avx2:
-            return run_avx2(kernel);
+        case Isa::avx512: return run_avx512(kernel);
+        case Isa::avx2: return run_avx2(kernel);
 #endif
-        case Isa::wide:
-            return kernel(Width<64>{});
-        default:
-            return kernel(Width<16>{});
+        case Isa::wide: return kernel(Width<64>{});
+        default: return kernel(Width<16>{});
     }
 }
 

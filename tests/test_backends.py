@@ -53,7 +53,7 @@ def test_every_pysat_solver_minimizes_and_counts(solver):
         "cut=7",
         "amo=pairwise",
         "amo=sequential",
-        "card=sequential",
+        "card=totalizer",
         "card=network",
         "card=modulo",
         "symmetry=off",

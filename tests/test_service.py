@@ -6,6 +6,7 @@ import signal
 import socket
 import sqlite3
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import jsonschema
@@ -183,6 +184,14 @@ def test_a_client_that_hangs_up_stops_its_work(server):
             lambda: found if len(found := busy()) == 1 and all(busy() == found for _ in range(50)) else None
         )
     eventually(lambda: state_of(worker)[0] == "Z")
+
+
+@needs_proc
+def test_many_clients_reuse_the_workers(server):
+    with ThreadPoolExecutor(8) as clients:
+        answers = list(clients.map(lambda _: server.post("/v1/solve", problem=SMALL).json()["objective"], range(300)))
+    assert answers == [15] * 300
+    assert len(descendants(server.process.pid)) < 30
 
 
 def test_a_full_queue_leaves_small_solves_free(tmp_path):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import permutations, product
 
 import numpy as np
@@ -23,7 +23,7 @@ class Motions:
     def allowed(self, orient: str) -> list[int]:
         if orient == "fixed":
             return [0]
-        return [motion for motion, reflects in enumerate(self.reflects) if orient == "free" or not reflects]
+        return [motion for motion, reflects in enumerate(self.reflects.tolist()) if orient == "free" or not reflects]
 
     def images(self, cells: Array) -> Array:
         """By motion and cell, the cells moved, and then shifted to touch every axis."""
@@ -32,7 +32,13 @@ class Motions:
         return moved.transpose(0, 2, 1)
 
     def apply(self, motion: int, box: Array) -> Array:
-        return box.transpose(self.axes[motion])[tuple(slice(None, None, sign) for sign in self.signs[motion].tolist())]
+        axes, steps = self._views[motion]
+        return box.transpose(axes)[steps]
+
+    @cached_property
+    def _views(self) -> list[tuple[list[int], tuple[slice, ...]]]:
+        steps = [tuple(slice(None, None, sign) for sign in signs) for signs in self.signs.tolist()]
+        return list(zip(self.axes.tolist(), steps, strict=True))
 
 
 @cache

@@ -45,7 +45,8 @@ class PieceClass:
 
     @cached_property
     def _bytes(self) -> list[list[bytes]]:
-        return [[row.tobytes() for row in side] for side in self.keys]
+        sides: list[list[bytes]] = np.ascontiguousarray(self.keys).view(f"V{8 * self.keys.shape[2]}")[..., 0].tolist()
+        return sides
 
     @cached_property
     def poses(self) -> tuple[Array, Array]:

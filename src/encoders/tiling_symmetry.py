@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import prod
+
 import numpy as np
 
 from ..model import Array
@@ -40,24 +42,35 @@ def _group(stock: Stock, numbers: Array, items: int, reflection_turns: bool) -> 
     }
     is_open, moves_matter = numbers >= 0, any(len(members.allowed) == 1 for members in stock.classes)
 
-    found, class_maps = {}, dict[int, list[int] | None]()
-    for motion, reflects in enumerate(group.reflects.tolist()):
-        moved, turns = group.apply(motion, positions), reflects and reflection_turns
-        if moved.shape != whole.shape or (looks[turns][source := moved.ravel()] != looks[0]).any():
+    kept, sources = _arrangements(whole.shape)
+    reflects = group.reflects[kept]
+    looks_alike = (
+        np.where((reflects & reflection_turns)[:, None], looks[1][sources], looks[0][sources]) == looks[0]
+    ).all(axis=1)
+    rows, images, class_maps = [], [], dict[int, list[int] | None]()
+    for row, motion, is_mirror in zip(range(len(kept)), kept, reflects.tolist(), strict=True):
+        if not looks_alike[row]:
             continue
-        kind = motion if moves_matter else reflects  # pieces that can rotate feel only whether it reflects
+        kind = motion if moves_matter else is_mirror  # pieces that can rotate feel only whether it reflects
         if kind not in class_maps:
-            class_maps[kind] = _class_map(stock, motion, turns)
+            class_maps[kind] = _class_map(stock, motion, is_mirror and reflection_turns)
         if (classes := class_maps[kind]) is None:
             continue
-        target = np.argsort(source) if placed else source
-        if {(classes[index], frozenset(target[list(cells)].tolist())) for index, cells in placed} != placed:
-            continue
-        permutation = np.arange(items)
-        permutation[numbers[source][is_open]] = numbers[is_open]
-        permutation[stock.area : stock.area + len(classes)] = [stock.area + index for index in classes]
-        found[permutation.tobytes()] = permutation
-    return np.array(list(found.values()))
+        target = np.argsort(sources[row]) if placed else sources
+        if {(classes[index], frozenset(target[list(cells)].tolist())) for index, cells in placed} == placed:
+            rows.append(row)
+            images.append(classes)
+    permutations = np.tile(np.arange(items), (len(rows), 1))
+    permutations[np.arange(len(rows))[:, None], numbers[sources[rows][:, is_open]]] = numbers[is_open]
+    permutations[:, stock.area : stock.area + len(stock.classes)] = stock.area + np.array(images, np.int64)
+    return np.array(list({row.tobytes(): row for row in permutations}.values()))
+
+
+def _arrangements(shape: tuple[int, ...]) -> tuple[list[int], Array]:
+    """The motions that keep a box's shape, and for each, which position it brings to each position."""
+    group, positions = motions(len(shape)), np.arange(prod(shape), dtype=np.int32).reshape(shape)
+    kept = np.flatnonzero((np.array(shape)[group.axes] == shape).all(axis=1)).tolist()
+    return kept, np.array([group.apply(motion, positions).ravel() for motion in kept])
 
 
 def _class_map(stock: Stock, motion: int, turns: bool) -> list[int] | None:

@@ -42,7 +42,7 @@ class _Nursery:
         )
         theirs.close()
         self._connection = Connection(os.dup(self._socket.fileno()))
-        self.owner, self.is_sound, self._is_warm = os.getpid(), True, False
+        self.owner, self._is_warm = os.getpid(), False
         self._connection.send(sorted(imports))
 
     def await_imports(self, stop: Stop) -> None:
@@ -58,16 +58,19 @@ class _Nursery:
             raise Crashed("the process that starts the solvers has ended") from error
 
     def ask(self, request: tuple[str, int], descriptor: int | None = None) -> int:
-        self.is_sound = False  # until the answer is in, so that an interrupted exchange is never resumed
-        self._connection.send(request)
-        if descriptor is not None:
-            socket.send_fds(self._socket, [b"."], [descriptor])
-        answer: int = self._answer()
-        self.is_sound = True
+        try:
+            self._connection.send(request)
+            if descriptor is not None:
+                socket.send_fds(self._socket, [b"."], [descriptor])
+            answer: int = self._answer()
+        except BaseException:  # an exchange that was cut short cannot be resumed
+            self._process.kill()
+            self._process.wait()
+            raise
         return answer
 
     def is_alive(self) -> bool:
-        return self.is_sound and self.owner == os.getpid() and self._process.poll() is None
+        return self.owner == os.getpid() and self._process.poll() is None
 
     def close(self) -> None:
         if self.owner == os.getpid():
@@ -77,7 +80,7 @@ class _Nursery:
         self._socket.close()
 
 
-@dataclass
+@dataclass(eq=False)
 class _Worker:
     nursery: _Nursery
     pid: int
@@ -96,13 +99,19 @@ def _nursery_lock(imports: frozenset[str]) -> Lock:
         return _nursery_locks.setdefault(imports, Lock())
 
 
-def _take(imports: frozenset[str], memory_bytes: int, is_new: bool, stop: Stop) -> _Worker:
+def _idle_worker(key: tuple[frozenset[str], int]) -> _Worker | None:
     with _lock:
-        for worker in [] if is_new else list(_idle):
-            if worker.key == (imports, memory_bytes):
-                _idle.remove(worker)
-                if worker.nursery.is_alive() and not worker.connection.poll():
-                    return worker
+        for index in reversed(range(len(_idle))):
+            if _idle[index].key == key:
+                return _idle.pop(index)
+    return None
+
+
+def _take(imports: frozenset[str], memory_bytes: int, is_new: bool, stop: Stop) -> _Worker:
+    while not is_new and (worker := _idle_worker((imports, memory_bytes))):
+        if worker.nursery.is_alive() and not worker.connection.poll():
+            return worker
+        _end(worker)
     with _nursery_lock(imports):
         nursery = _warm_nursery(imports, stop)
         ours, theirs = socket.socketpair()

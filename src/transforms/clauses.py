@@ -25,9 +25,9 @@ _CHOICES = {
 class Style:
     """Which encodings to use. The defaults won `python -m benchmarks encodings`."""
 
-    cut: str = "4"  # the most literals in one piece of a long XOR
+    cut: str = "5"  # the most literals in one piece of a long XOR
     amo: str = "product"  # at most one
-    card: str = "totalizer"  # at most, or at least, several
+    card: str = "sequential"  # at most, or at least, several
     symmetry: str = "on"
 
     @classmethod

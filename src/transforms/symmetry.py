@@ -21,10 +21,14 @@ class Anchor:
 
 def _images(items: Array, symmetries: Array) -> Array:
     """By symmetry and row of `items`, the row that it maps to."""
-    moved = np.sort(symmetries[:, items], axis=2).astype(">i4")
-    rows = np.sort(items, axis=1).astype(">i4")
-    as_keys = f"S{4 * items.shape[1]}"
-    keys, wanted = (np.ascontiguousarray(rows).view(as_keys)[:, 0], np.ascontiguousarray(moved).view(as_keys)[..., 0])
+    keys = (1 << items.astype(np.int64) % 63).sum(axis=1)
+    if symmetries.shape[1] < 63 and np.bitwise_count(keys).sum() == items.size:  # each row is a set that fits a word
+        wanted = (1 << symmetries)[:, items].sum(axis=2)
+    else:
+        keys, wanted = (
+            np.ascontiguousarray(np.sort(rows, axis=-1), ">i4").view(f"S{4 * items.shape[1]}")[..., 0]
+            for rows in (items, symmetries[:, items])
+        )
     order = np.argsort(keys)
     images: Array = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
     if (keys[images] != wanted).any():

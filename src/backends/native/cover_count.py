@@ -16,7 +16,7 @@ from .cover_plans import Forecast, forecast, run_in_parts
 from .cover_searches import Prepared, Search
 from .threads import spread
 
-_CUT_VERSION = 1  # raise this with any change to how the kernels, or the code here, deal work out to parts
+_CUT_VERSION = 2  # raise this with any change to how the kernels, or the code here, deal work out to parts
 _QUICK_SWEEP = 1 << 16  # nodes, tried before anything is forecast
 _LEFT_BY_MERGING = 0.1  # a cautious share of the tree, where the quick sweep sees states merge
 
@@ -117,11 +117,11 @@ def _sweep_jobs(
     starts: list[tuple[int, int]], share: tuple[int, int], workers: int
 ) -> list[tuple[list[tuple[int, int]], int, int]]:
     """Starts, and which part of how many. States in different jobs cannot merge, so the jobs are few."""
-    if share[1] == 1 and len(starts) >= 4 * workers:
-        return [([start], 0, 1) for start in starts]
-    if len(starts) == 1 or share[1] == 1:
+    if len(starts) == 1:
         return [(starts, share[0] + share[1] * worker, share[1] * workers) for worker in range(workers)]
-    pieces = -(-share[1] // len(starts))
+    if share[1] == workers == 1:
+        return [(starts, 0, 1)]
+    pieces = -(-(share[1] if share[1] > 1 else 4 * workers) // len(starts))
     return [([start], part, pieces) for start in starts for part in range(pieces)][share[0] :: share[1]]
 
 
