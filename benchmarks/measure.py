@@ -47,9 +47,9 @@ def within(work: str, ours: float, peer_name: str, peer: float, target: float) -
 
 
 def best_of(measure: Callable[[], float], seconds: float = 1.5) -> float:
-    """The least of as many measurements as fit in that time, up to 15."""
+    """The least of as many measurements as fit in that time, up to 200."""
     started, times = perf_counter(), [measure()]
-    while len(times) < 15 and perf_counter() - started + min(times) < seconds:
+    while len(times) < 200 and perf_counter() - started + min(times) < seconds:
         times.append(measure())
     return min(times)
 

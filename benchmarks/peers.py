@@ -19,6 +19,8 @@ from xomino._kernels import Stop
 from xomino.encoders import Shortcuts, encode
 from xomino.model import Array, Model
 
+from .measure import best_of
+
 
 def model_of(puzzle: xomino.Puzzle) -> Model:
     return encode(puzzle, Shortcuts.NONE, Stop()).model
@@ -164,7 +166,7 @@ def exact_cover(puzzle: xomino.Puzzle, count: int) -> tuple[str, float]:
         assert found == count
         return perf_counter() - started
 
-    seconds = by_miniexact()
+    seconds = best_of(by_miniexact)
     with warnings.catch_warnings(action="ignore"):
         import xcover
 

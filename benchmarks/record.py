@@ -23,7 +23,7 @@ def as_shuffled_buttons(n: int) -> xomino.Flip:
     return xomino.Flip(lights=[1] * n * n, buttons=[buttons[i] for i in np.random.default_rng(n).permutation(n * n)])
 
 
-def main(first_size: int = 1, last_size: int = 158, seconds: int = 1080) -> None:
+def main(first_size: int = 1, last_size: int = 158, seconds: int = 300) -> None:
     print("n,nullity,fewest_presses,at_least,at_most")
     for n in range(first_size, last_size + 1):
         first = xomino.solve(xomino.Flip(size=(n, n)), time_limit=seconds)

@@ -50,7 +50,10 @@ def _work(connection: Connection) -> NoReturn:
 
     def report(value: Any) -> None:
         with lock:
-            connection.send(("report", value))
+            try:
+                connection.send(("report", value))
+            except ConnectionError:  # the caller is gone
+                os._exit(0)
 
     try:
         while True:
