@@ -16,9 +16,9 @@ M4RI (Debian's `libm4ri-dev`). `python -m benchmarks SECTION...` redoes only som
 
 Each figure is a ratio to a peer in the same run, on one worker unless the row says otherwise. Our time is the result's
 own `seconds`: encoding and checking count, start-up does not, and no factorization is kept from run to run. Work that
-takes under a second is timed several times, a peer's too, and the least counts. Boards are random and solvable, with fixed seeds.
-The peers are in [`benchmarks/peers.py`](../benchmarks/peers.py); the Gray-code walk is scaled up from its first 2^22
-steps. Timings on a shared machine vary by a fifth or more.
+takes under a second is timed several times, a peer's too, and the least counts. Boards are random and solvable, with
+fixed seeds. The peers are in [`benchmarks/peers.py`](../benchmarks/peers.py); the Gray-code walk is scaled up from its
+first 2^22 steps. Timings on a shared machine vary by a fifth or more, so a target that is barely met can be missed.
 """
 
 

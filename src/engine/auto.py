@@ -70,7 +70,10 @@ def _race(racers: list[Backend], findings: Findings, settings: Settings, limits:
                 before = findings.best
                 findings.emit(event)
                 if findings.is_settled or (isinstance(event, Found) and findings.best is not before):
-                    findings.backend, findings.notes = backend.name, {"why": findings.notes["why"], **notes}
+                    findings.backend, findings.notes = (
+                        backend.name,
+                        {"why": findings.notes["why"], "raced": len(racers), **notes},
+                    )
                 if findings.is_settled:
                     finish.set()
 

@@ -121,7 +121,10 @@ class Job:
             checkpoint = None if path is None else Checkpoint(path, self.encoding.model.digest())
             run_in_parts(backend, findings, settings, self._limits, checkpoint)
         else:
+            launched = perf_counter()
             run_here(backend, findings, settings, self._limits)
+            if "search_seconds" in findings.notes and "raced" not in findings.notes:  # forking is start-up
+                self.started += perf_counter() - launched - float(findings.notes["search_seconds"])
         findings.check_consistent()
         if not findings.is_settled:
             self._limits.stop.check()
