@@ -29,6 +29,8 @@ TYPED = [
     "0.0,1.0,0.0\n1.0,1.0,0.0",
     '"0","1","0"\n"1","1","0"',
     "FALSE,TRUE,FALSE\nTRUE,TRUE,FALSE",
+    "0.000000000000000000e+00 1.000000000000000000e+00 0E+00\n1e+00 1e+00 0e+00",
+    "\uff10\uff11\uff10\n110",
     "off on off\non on off",
     "Level 3\n010\n110",
     "# from the newspaper\n\n0 1 0\n1 1 0",
@@ -110,6 +112,12 @@ def test_what_a_flag_settles(text, fields):
         ("0,1,2\n0,1,0", "--states"),
         ("0,,1\n1,1,0", "empty"),
         ("1,,1\n,1,\n1,,1", "empty"),
+        ("NaN,1,0\n1,1,0", "NaN"),
+        ("#DIV/0!,1\n1,1", "DIV"),
+        ("infinity 1 0\n1 1 0", "infinity"),
+        ("about 0,1,0\n1,1,0", "about"),
+        ("0,1,0\n,,\n1,1,0\n0,0,1", "--size 3x"),
+        ("0,1\n1,1\n1,1\n,\n1,0\n0,0", "--size 5x"),
         ("010\n11", "ragged"),
         ("01 0\n11 0", "all or none"),
         ("xx|x.", "bars"),
@@ -169,7 +177,8 @@ def test_limits_on_bytes(tmp_path):
     (tmp_path / "bomb.xmpuzzle").write_bytes(gzip.compress(b" " * (caps.DOCUMENT_BYTES + 1), 1))
     with (tmp_path / "huge.json").open("wb") as file:
         file.truncate(caps.DOCUMENT_BYTES + 1)
-    for name in ("bomb.xmpuzzle", "huge.json"):
+    (tmp_path / "huge.txt").write_text('kind = "flip"' + " " * caps.DOCUMENT_BYTES)
+    for name in ("bomb.xmpuzzle", "huge.json", "huge.txt"):
         with pytest.raises(xomino.InputError, match="too large"):
             xomino.load(tmp_path / name)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 from time import perf_counter
-from typing import Any
+from typing import Any, Literal
 
 from .. import caps
 from .._kernels import Stop, Stopped
@@ -60,7 +60,8 @@ class Job:
 
     def _guarded(self, work: Callable[[], None]) -> Result:
         """Holds the work to the limits; whatever ends it, the result has what was found."""
-        settings, result, stopped = self._settings, self._result, None
+        settings, result = self._settings, self._result
+        stopped: Limit | None = None
         try:
             try:
                 backend = self._backend or backend_named("native")
@@ -81,7 +82,7 @@ class Job:
                 stopped = "memory"
             except KeyboardInterrupt:
                 raise Interrupted(self._concluded(result, "interrupt")) from None
-            return self._concluded(result, stopped)  # type: ignore[arg-type]
+            return self._concluded(result, stopped)
         except InputError as error:
             raise error.within(self.puzzle.source) from None
 
@@ -148,7 +149,7 @@ class Job:
         from ..algebra import refute
         from ..puzzles.flip_proofs import explain
 
-        weights = refute(model.equations, Stop())
+        weights = refute(model.equations, self._limits.stop)
         if weights is None:
             raise BackendError("the backend claims that there is no solution, but elimination finds one")
         if (certificate := self.encoding.certificate(weights)) is not None:
@@ -158,7 +159,7 @@ class Job:
                 raise BackendError(f"the certificate failed its check: {violation}") from None
             self._result.certificate = certificate
 
-    def _listing_task(self, model: Model, goal: Any, optimal: bool) -> Task | None:
+    def _listing_task(self, model: Model, goal: Literal["count", "all"], optimal: bool) -> Task | None:
         """None if it turns out on the way that there is no solution."""
         assert self.encoding is not None
         presolve, optimum = self._settings.presolve, None
@@ -233,6 +234,7 @@ class Job:
     def _concluded(self, result: Result, stopped: Limit | None = None) -> Result:
         findings = self.findings
         if findings is not None and self.encoding is not None:
+            findings.check_consistent()
             result.backend = findings.backend
             result.stats = result.stats | findings.notes
             if findings.task.goal in ("count", "all"):

@@ -13,6 +13,7 @@ from ..puzzles.pictures import visible
 from .entry import Entries, Overrides
 
 Block = list[tuple[int, str]]  # lines with their numbers
+Board = tuple[str | None, Block]  # with its title
 
 _SEPARATOR = re.compile(r"\s*[,;|\t&]\s*")
 _NOT_A_LINE = re.compile(r"\s*(```.*|~~~[a-z]+|sep=.)\s*")
@@ -27,20 +28,29 @@ def read(text: str, overrides: Overrides) -> Entries:
         yield "", _tiling(visible(text))
         return
     boards = list(_boards(visible(text), legend))
-    if len(boards) > 1 and all(len(rows) == 1 and "],[" not in rows[0][1].replace(" ", "") for _, rows in boards):
-        height = overrides.get("size", (None,))[0]
-        if height == len(boards):
-            boards = [(boards[0][0], [rows[0] for _, rows in boards])]
-        elif height is None and not any(title for title, _ in boards[1:]):
-            raise InputError(
-                f"with a blank line after each row, this is one board or {len(boards)} boards of one row; "
-                f"say which with --size {len(boards)}xCOLUMNS or --size 1xCOLUMNS"
-            )
+    if len(boards) > 1 and not any(title for title, _ in boards[1:]):
+        boards = _joined_if_one(boards, text, overrides.get("size", (None,))[0])
     for title, rows in boards:
         fields: dict[str, Any] = {"kind": "flip", "name": title, "board": _text(rows)}
         if "key" in overrides or (not legend.own_symbols and re.fullmatch(r"[HT\s,;|\"\[\]]*", fields["board"])):
             fields["kind"] = "coins"
         yield f":{rows[0][0]}" if len(boards) > 1 else "", fields
+
+
+def _joined_if_one(boards: list[Board], text: str, height: int | None) -> list[Board]:
+    """An empty row may stand between boards, or have strayed into one."""
+    rows, heights = [row for _, own in boards for row in own], {len(own) for _, own in boards}
+    if height == len(rows):
+        return [(boards[0][0], rows)]
+    is_sheet = re.search(r"(?m)^[,;\t]+\n[^\n]*\w", text.lstrip(",;\t\n"))
+    widths = {len(re.sub(r"[a-zA-Z]+", "1", own[0][1]).strip()) for _, own in boards}
+    is_doubtful = len(widths) == 1 and (1 in heights or (is_sheet and len(heights) > 1))
+    if height is None and is_doubtful and not re.search(r"\],? *\[.*\]\]", rows[0][1]):
+        raise InputError(
+            f"the empty rows make this {len(boards)} boards, but it could be one; if so, give --size "
+            f"{len(rows)}xCOLUMNS, and if not, give their size or put a title above each"
+        )
+    return boards
 
 
 def _tiling(text: str) -> dict[str, Any]:
@@ -74,11 +84,12 @@ def _blocks(text: str) -> Iterator[Block]:
         yield block
 
 
-def _boards(text: str, legend: Legend) -> Iterator[tuple[str | None, Block]]:
+def _boards(text: str, legend: Legend) -> Iterator[Board]:
     title, first, has_board = None, None, False
     for block in _blocks(text):
         first = first or block
-        titles = next((i for i, (_, line) in enumerate(block) if not _is_title(line, legend)), len(block))
+        width = len(_words(block[-1][1])) if len(block) > 1 and len(block[-1][1]) <= 1000 else 0
+        titles = next((i for i, (_, line) in enumerate(block) if not _is_title(line, legend, width)), len(block))
         if titles and title is None:
             title = block[0][1].strip(' \t,;"#/%|')[:200] or None
         if titles < len(block):
@@ -88,7 +99,11 @@ def _boards(text: str, legend: Legend) -> Iterator[tuple[str | None, Block]]:
         yield None, first
 
 
-def _is_title(line: str, legend: Legend) -> bool:
+def _words(line: str) -> list[str]:
+    return [word for word in re.split(r"[\s,;|&\"'\[\]]+", line) if word]
+
+
+def _is_title(line: str, legend: Legend, width: int) -> bool:
     """Words, of which less than half could be cells. A row with a slip in it is no title, so that it is refused."""
     if len(line) > 1000 or _CODE.match(line):
         return False
@@ -98,9 +113,14 @@ def _is_title(line: str, legend: Legend) -> bool:
         return False
     if line.lstrip().startswith(("# ", "//", "%")) and len(re.findall(r"[^\W\d_]{2,}", line)) > line.count("#") - 3:
         return True
-    words = [word for word in re.split(r"[\s,;|&\"'\[\]]+", line) if word]
+    words = _words(line)
+    cells = sum(legend.value(word) >= FREE for word in words)
+    if cells and (len(words) == width or any(legend.value(field) >= FREE for field in _SEPARATOR.split(line.strip()))):
+        return False
+    if cells > 1 and 2 * cells >= len(words):
+        return False
     if any(legend.value(word) >= FREE for word in words if len(word) > 1 and not word.isdecimal()):
-        return 2 * sum(legend.value(word) >= FREE for word in words) < len(words)
+        return 2 * cells < len(words)
     return 2 * sum(legend.value(cell) >= FREE for cell in "".join(words)) < len("".join(words))
 
 

@@ -91,17 +91,22 @@ def _read_file(path: Path, name: str, format: str | None, overrides: Overrides |
         yield InputError(cause, source=name[:200])
 
 
-def read_bytes(stream: BinaryIO) -> bytes:
+def read_bytes(stream: BinaryIO, format: str | None = None) -> bytes:
+    """Only a grid may be longer than a document, which its start tells before the rest is read."""
     data = bytearray()
     while chunk := stream.read(1 << 20):
         data += chunk
+        if len(data) - len(chunk) <= caps.DOCUMENT_BYTES < len(data):
+            head = data[: 1 << 16].replace(b"\0", b"").decode("ascii", "ignore")
+            if (format or detect(head, "")).lower() != "grid":
+                caps.enforce(len(data), caps.DOCUMENT_BYTES, "bytes or more")
         caps.enforce(len(data), caps.FILE_BYTES, "bytes or more")
     return bytes(data)
 
 
 def _read_stream(stream: BinaryIO, name: str, format: str | None, overrides: Overrides | None) -> Loaded:
     try:
-        text = decoded(unzipped(read_bytes(stream)))
+        text = decoded(unzipped(read_bytes(stream, format)))
     except InputError as error:
         yield error.within(name)
     else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import groupby
 from math import gcd
 from textwrap import dedent
@@ -23,6 +24,8 @@ _SHORT_RULE = re.compile(r"\s*\|?(\s*:?-:?\s*\|)+(\s*:?-:?)?\s*").fullmatch
 _LATEX = re.compile(r"\\(begin|end)\{[a-zA-Z*]{1,20}\}(\{[lcr| ]{1,200}\})?|\\hline|\\\[|\\\]|\$")
 _CALL = re.compile(r"\s*(?:\w{1,40}\s*=\s*)?(?:[\w.]{1,40}\()?\s*(?=\[)")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\ufe0e\ufe0f\u200b")) | dict.fromkeys(map(ord, "\xa0\u3000"), " ")
+_INVISIBLE |= {ord("\uff10") + digit: str(digit) for digit in range(10)}  # full-width digits
+_SCIENTIFIC = re.compile(r"(?<![\w.])[0-9](?:\.[0-9]{1,30})?[eE]\+[01][0-9]?(?![\w.])")
 _BARS = dict.fromkeys(map(ord, "│┃║"), "|")
 _SEPARATORS = "|&;,\t"
 
@@ -136,6 +139,10 @@ def _from_lines(lines: list[str], alphabet: Alphabet, place: str) -> list[Layer]
 def _undecorated(lines: list[str], alphabet: Alphabet, place: str) -> list[str]:
     """One line for each row, without borders, LaTeX or the brackets of a nested list."""
     text = "\n".join(lines)
+    if "+" in text and not alphabet.gaps:
+        text = _SCIENTIFIC.sub(
+            lambda number: str(int(value)) if (value := Decimal(number[0])) % 1 == 0 else number[0], text
+        )
     if "\\" in text and "\\" not in alphabet.symbols:
         text = "\n".join(filter(str.strip, _LATEX.sub("", text).replace("\\\\", "\n").splitlines()))
     if text.lstrip().startswith(("{", "(")) and not alphabet.symbols & set("{}()"):

@@ -23,7 +23,7 @@ _CHOICES = {
 
 @dataclass(frozen=True)
 class Style:
-    """Which encodings to use. The defaults won `python -m benchmarks encodings`."""
+    """Which encodings to use. `python -m benchmarks encodings` measures them."""
 
     cut: str = "5"  # the most literals in one piece of a long XOR
     amo: str = "product"  # at most one
