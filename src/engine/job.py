@@ -244,7 +244,7 @@ class Job:
             elif findings.is_refuted:
                 result.status = "infeasible"
             else:
-                result.bound, best = findings.bound, findings.best
+                result.bound, best = None if findings.model.costs is None else findings.bound, findings.best
                 if best is not None:
                     self._accept(result, *best)
                 if stopped and findings.is_settled and result.count is None:
