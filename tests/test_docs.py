@@ -28,7 +28,7 @@ def run_console(page, folder, edit=str):
         for block in blocks(page, "console")
         for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
     ]
-    script = "\necho @@@\n".join(edit(command) for command, *_ in steps)
+    script = "\necho =NEXT=\n".join(edit(command) for command, *_ in steps)
     environment = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "no_proxy": "127.0.0.1",
@@ -37,7 +37,7 @@ def run_console(page, folder, edit=str):
         ["bash", "-c", f"exec 2>&1\n{script}"], cwd=folder, env=environment, capture_output=True, text=True, check=False
     )
     assert steps
-    for (command, *lines), printed in zip(steps, done.stdout.split("@@@"), strict=True):
+    for (command, *lines), printed in zip(steps, done.stdout.split("=NEXT="), strict=True):
         assert "error" not in printed.replace("errors", ""), command
         for line in lines:
             assert line in printed, command
