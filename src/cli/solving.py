@@ -133,7 +133,7 @@ class Batch:
     def _listed(self, puzzle: Puzzle, watcher: Watcher) -> Result:
         from ..render import text, words
 
-        session, limit, enough, seen = self._session, self._question.limit, Stop(), 0
+        session, seen = self._session, 0
 
         def visit(result: Result) -> None:
             nonlocal seen
@@ -146,14 +146,9 @@ class Batch:
                 heading = text.title(puzzle, session.color) if seen == 1 else []
                 cost = "" if result.objective is None else f": {words.objective(result, result.objective)}"
                 session.print_text("\n".join([*heading, f"Solution {seen}{cost}", *text.board(result, session.color)]))
-            if seen == limit:
-                enough.set()
-                enough.check()
 
-        watcher.job = job = Job(puzzle, self._settings, enough)
-        result = job.list_all(visit, self._question.optimal)
-        if seen == limit:
-            result.stopped = result.reason = None
+        watcher.job = job = Job(puzzle, self._settings)
+        result = job.list_all(visit, self._question.optimal, self._question.limit)
         if result.status == "infeasible":  # solving gives the certificate too
             return (
                 Job(puzzle, replace(self._settings, backend="auto")).solve(any=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from threading import Lock
 
+from .._kernels import Stop
 from ..backends.protocol import Bound, Counted, Event, Found, Note, Progress, Refuted, Step, Task
 from ..errors import BackendError
 from ..model import Array, Model
@@ -56,6 +57,13 @@ class Findings:
         if self.best is None:
             return self.is_refuted
         return self.task.goal == "any" or (self.bound is not None and self.bound >= self.best[0])
+
+    def check_settled(self, stop: Stop) -> None:
+        """For when the backend has returned: only a limit excuses an open question."""
+        self.check_consistent()
+        if not self.is_settled:
+            stop.check()
+            raise BackendError(f"{self.backend} ended without an answer")
 
     def check_consistent(self) -> None:
         if self.best is not None and self.is_refuted:

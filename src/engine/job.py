@@ -49,10 +49,22 @@ class Job:
         self._result.count, self._result.complete = 0, False
         return self._guarded(lambda: self._count(optimal, distinct))
 
-    def list_all(self, visit: Callable[[Result], None], optimal: bool = False) -> Result:
-        """Visits each solution, and returns their count."""
-        self._result.count, self._result.complete = 0, False
-        return self._guarded(lambda: self._list(visit, optimal))
+    def list_all(self, visit: Callable[[Result], None], optimal: bool = False, limit: int | None = None) -> Result:
+        """Visits each solution, or the first `limit`, and returns their count."""
+        result = self._result
+        result.count, result.complete = 0, False
+        enough = self._outer_stop = Stop(parent=self._outer_stop)
+
+        def visit_until_enough(one: Result) -> None:
+            visit(one)
+            if result.count == limit:
+                enough.set()
+                enough.check()
+
+        self._guarded(lambda: self._list(visit_until_enough, optimal))
+        if result.count == limit:
+            result.stopped = result.reason = None
+        return result
 
     def so_far(self) -> Result:
         """The best answer yet, checked."""
@@ -126,10 +138,7 @@ class Job:
             run_here(backend, findings, settings, self._limits)
             if "search_seconds" in findings.notes and "raced" not in findings.notes:  # forking is start-up
                 self.started += perf_counter() - launched - float(findings.notes["search_seconds"])
-        findings.check_consistent()
-        if not findings.is_settled:
-            self._limits.stop.check()
-            raise BackendError(f"{findings.backend} ended without an answer")
+        findings.check_settled(self._limits.stop)
         return findings
 
     def _solve(self, any: bool, trace: bool) -> None:

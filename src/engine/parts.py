@@ -39,10 +39,7 @@ def _do(part: Part, stop: Stop) -> dict[str, Any]:
 
 
 def _outcome(findings: Findings, stop: Stop) -> dict[str, Any]:
-    findings.check_consistent()
-    if not findings.is_settled:
-        stop.check()
-        raise BackendError(f"{findings.backend} ended without an answer")
+    findings.check_settled(stop)
     values = None if findings.best is None else findings.best[1].tolist()
     return {"count": hex(findings.count), "values": values, "backend": findings.backend}
 
@@ -84,7 +81,7 @@ def run_in_parts(
             checkpoint.add(key, outcome)
         take(outcome)
 
-    for key in list(waiting) if checkpoint else ():
+    for key in list(waiting):
         if checkpoint and (outcome := checkpoint.get(key)):
             take(outcome)
             del waiting[key]

@@ -6,14 +6,13 @@ import os
 from base64 import b64decode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import islice
 from threading import Event, Lock, Thread
 from time import perf_counter
 from typing import Any
 
 from .. import api
-from .._kernels import Stop
 from ..backends.registry import backend_named
 from ..engine.job import Job
 from ..engine.result import Result, heading, json_safe
@@ -170,17 +169,8 @@ def _reporting(job: Job, report: Report | None) -> Iterator[None]:
 
 
 def _list(puzzle: Puzzle, settings: Settings, limit: int, optimal: bool) -> dict[str, Any]:
-    enough, solutions = Stop(), []
-
-    def visit(result: Result) -> None:
-        solutions.append(result.to_dict()["solution"])
-        if len(solutions) == limit:
-            enough.set()
-            enough.check()
-
-    result = Job(puzzle, settings, enough).list_all(visit, optimal)
-    if len(solutions) == limit:
-        result = replace(result, stopped=None, reason=None)
+    solutions: list[dict[str, Any]] = []
+    result = Job(puzzle, settings).list_all(lambda one: solutions.append(one.to_dict()["solution"]), optimal, limit)
     return result.to_dict() | {"solutions": solutions}
 
 

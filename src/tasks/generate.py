@@ -196,15 +196,8 @@ def _drawn(region: list[Position], colors: Array, names: tuple[str, ...]) -> Any
 
 def _is_unique(tiling: Tiling, stop: Stop) -> bool:
     """Listing gives up as soon as there are more solutions than a board has symmetries."""
-    enough, most = Stop(parent=stop), 8 if tiling.layout.cells.ndim == 2 else 48
-    seen = 0
-
-    def visit(_: Any) -> None:
-        nonlocal seen
-        if (seen := seen + 1) > most:
-            enough.set()
-
-    Job(tiling, Settings(), enough).list_all(visit)
+    most = 8 if tiling.layout.cells.ndim == 2 else 48
+    seen = Job(tiling, Settings(), stop).list_all(lambda _: None, limit=most + 1).count or 0
     is_unique = seen <= most and Job(tiling, Settings(), stop).count(distinct=True).distinct == 1
     stop.check()
     return is_unique

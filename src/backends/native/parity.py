@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import chain, product
 from math import prod
+from operator import xor
 
 import numpy as np
 
@@ -125,7 +127,7 @@ def _minimize(solutions: Solutions, task: Task, limits: Limits, emit: Emit) -> N
         if has_improved:
             directions[current] = solutions.direction(current, leader.code.z_of(leader.word))
         if has_improved and not is_quiet:
-            emit(Found(solutions.values(_sum(directions))))
+            emit(Found(solutions.values(reduce(xor, directions, 0))))
         if not is_quiet and task.part is None:
             emit(Bound(solutions.cost(caps + max(leader.cap, leader.score))))
 
@@ -141,15 +143,8 @@ def _minimize(solutions: Solutions, task: Task, limits: Limits, emit: Emit) -> N
         else:
             best_word.find(leader, limits, emit)
         caps += leader.score
-    emit(Found(solutions.values(_sum(directions))))
+    emit(Found(solutions.values(reduce(xor, directions, 0))))
     emit(Bound(solutions.cost(caps)))
-
-
-def _sum(directions: list[int] | tuple[int, ...]) -> int:
-    total = 0
-    for direction in directions:
-        total ^= direction
-    return total
 
 
 def _list(model: Model, task: Task, start: Array, columns: Array, nullity: int, limits: Limits, emit: Emit) -> None:
@@ -164,7 +159,7 @@ def _list(model: Model, task: Task, start: Array, columns: Array, nullity: int, 
         ]
         free = solutions.free
     for directions in product(*choices) if task.goal == "all" else ():
-        direction = _sum(directions)
+        direction = reduce(xor, directions, 0)
         for change in chain([0], _gray_walk(free)):
             limits.stop.check()
             direction ^= change
