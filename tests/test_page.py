@@ -7,6 +7,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from serving import Server, endless, eventually
+from test_released import LINKS
 
 import xomino
 
@@ -249,3 +250,10 @@ def test_the_page_asks_for_the_token(page, tmp_path):
             if token == "wrong":
                 expect(page.get_by_text("That token was refused.")).to_be_visible()
         expect(page.get_by_role("link", name="Lights Out", exact=True)).to_be_visible()
+
+
+@pytest.mark.parametrize("name", LINKS)
+def test_a_released_share_link(page, name):
+    page.goto(LINKS[name]["link"])
+    result = xomino.solve(xomino.loads(downloaded(page, "Puzzle file")))
+    assert (result.status, result.objective) == (LINKS[name]["status"], LINKS[name]["objective"])
