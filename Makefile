@@ -14,6 +14,7 @@ lint: .venv/.extra-test .venv/.extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports
 	npx --yes eslint@9 src/service/page
 
 benchmarks: .venv/.extra-benchmarks

@@ -10,7 +10,10 @@ ParallelCompile().install()
 setup(
     package_dir={"xomino": "src", "xomino.problems": "problems"},
     packages=["xomino", "xomino.problems", *(f"xomino.{name}" for name in find_packages("src"))],
-    package_data={"xomino": ["py.typed", "*.pyi", "tasks/*.jinja", "service/page/*"], "xomino.problems": ["*/*.toml"]},
+    package_data={
+        "xomino": ["py.typed", "*.pyi", "tasks/compare/*.jinja", "service/page/*"],
+        "xomino.problems": ["*/*.toml"],
+    },
     include_package_data=False,
     ext_modules=[
         Pybind11Extension(

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from xomino import _kernels
-from xomino.tasks.report import machine
+from xomino.tasks.compare.report import machine
 
 from . import page
 

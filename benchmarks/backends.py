@@ -11,10 +11,10 @@ from statistics import mean
 from clusters import cluster
 
 import xomino
-from xomino.engine.cluster import connect
 from xomino.render.words import duration
-from xomino.tasks import report
-from xomino.tasks.comparison import penalized_times
+from xomino.runtime.cluster import connect
+from xomino.tasks.compare import plots
+from xomino.tasks.compare.comparison import cells_of
 
 from .covers import langford, queens, tiling
 from .measure import Row, faster, random_board, within
@@ -37,14 +37,15 @@ def choosing() -> Iterator[Row]:
     comparison = xomino.compare(puzzles, names, time_limit=_LIMIT)
     assert not comparison.disagreements, comparison.disagreements
     times = [
-        penalized_times([each for each in comparison if each.puzzle is puzzle], comparison.plan) for puzzle in puzzles
+        {name: cell.penalty for name, cell in cells_of(results, comparison.plan).items()}
+        for results in comparison.by_problem()
     ]
     hindsight = mean(min(by[name] for name in names[:-1]) for by in times)
     work = f"PAR-2 of auto on {len(puzzles)} problems, bundled and generated, at {_LIMIT} s"
     yield within(work, mean(by["auto"] for by in times), "the best for each, with hindsight", hindsight, 1.2)
     for each in comparison.ranking:
         yield Row(f"PAR-2 of {each.backend}, which solves {each.solved}", duration(each.par2))
-    (Path(__file__).parent.parent / "docs/cactus.svg").write_text(report.svg_of(report.plots(comparison)["cactus"]))
+    (Path(__file__).parent.parent / "docs/cactus.svg").write_text(plots.svg_of(plots.figures(comparison)["cactus"]))
 
 
 def encodings() -> Iterator[Row]:

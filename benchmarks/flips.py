@@ -35,7 +35,9 @@ def _memory(work: str, puzzle: str) -> Row:
 def two_states() -> Iterator[Row]:
     """Two states"""
     board, walk = random_board(19), peers.gray_walk()
-    yield faster("fewest presses, random 19×19", solving(board), "CryptoMiniSat", peers.cryptominisat(board), 1000)
+    ours, by_hand = solving(board), best_of(lambda: peers.elimination_and_walk(board))
+    yield faster("fewest presses, random 19×19", ours, "elimination and a Gray-code walk in Python", by_hand, 10)
+    yield faster("the same, against a SAT solver", ours, "CryptoMiniSat", peers.cryptominisat(board), 1000)
     yield faster("fewest presses, random 39×39", solving(random_board(39)), "Gray-code walk", walk, 500)
     yield faster("the scan: a random code of length 1,521 and dimension 32", the_scan(), "Gray-code walk", walk, 2000)
     for words, holes, target in (("plain", 0, 200), ("5% holes", 0.05, 50)):

@@ -14,9 +14,9 @@ from typing import Any, Literal
 import numpy as np
 
 import xomino
-from xomino.encoders.flip import forget_structures
+from xomino.encoders.flip.encoder import forget_structures
+from xomino.puzzles.flip.boards import before
 from xomino.render.words import duration
-from xomino.tasks.boards import before
 
 COMMAND = [str(Path(sys.executable).with_name("xomino"))]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from xomino.tasks.report import svg_of
+from xomino.tasks.compare.plots import svg_of
 
 DOCS = Path(__file__).parent.parent / "docs"
 METHOD = """\

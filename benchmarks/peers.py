@@ -15,15 +15,14 @@ from typing import Any
 import numpy as np
 
 import xomino
-from xomino._kernels import Stop
-from xomino.encoders import Shortcuts, encode
+from xomino.encoders.encoding import encode
 from xomino.model import Array, Model
 
 from .measure import best_of
 
 
 def model_of(puzzle: xomino.Puzzle) -> Model:
-    return encode(puzzle, Shortcuts.NONE, Stop()).model
+    return encode(puzzle).model
 
 
 @cache
@@ -72,6 +71,36 @@ def cryptominisat(puzzle: xomino.Flip) -> float:
             assert best == xomino.solve(puzzle).objective
             return perf_counter() - started
         best = sum(values[1 : rows.width + 1])
+
+
+def elimination_and_walk(puzzle: xomino.Flip) -> float:
+    """What twenty lines of Python do with the buttons' bit masks: eliminate, and walk the null space by Gray's code."""
+    equations = model_of(puzzle).equations
+    masks = [sum(1 << light for light in lights) for lights in equations.matrix.rows().transposed().lists()]
+    board = sum(side << light for light, side in enumerate(equations.sides.tolist()))
+    started, pivots, quiet = perf_counter(), {}, []
+
+    def reduced(lights: int, presses: int) -> tuple[int, int]:
+        while lights.bit_length() in pivots:
+            other_lights, other_presses = pivots[lights.bit_length()]
+            lights, presses = lights ^ other_lights, presses ^ other_presses
+        return lights, presses
+
+    for button, mask in enumerate(masks):
+        lights, presses = reduced(mask, 1 << button)
+        if lights:
+            pivots[lights.bit_length()] = lights, presses
+        else:
+            quiet.append(presses)
+    presses = reduced(board, 0)[1]
+    best = presses.bit_count()
+    for step in range(1, 1 << len(quiet)):
+        presses ^= quiet[(step & -step).bit_length() - 1]
+        if (weight := presses.bit_count()) < best:
+            best = weight
+    seconds = perf_counter() - started
+    assert best == xomino.solve(puzzle).objective
+    return seconds
 
 
 def gray_walk(length: int = 1521, rank: int = 32, sampled: int = 22) -> float:

@@ -17,7 +17,7 @@ import httpx
 from serving import Server, descendants, endless
 
 import xomino
-from xomino.engine.settings import cores
+from xomino.core.settings import cores
 
 from .measure import Row, timed, within
 

@@ -1,7 +1,7 @@
 // The module xomino._kernels. Its types are in src/_kernels.pyi.
 #include "bind.hpp"
 
-#include <sys/resource.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include <thread>
@@ -19,24 +19,12 @@ void run_signal_handlers() {
     if (PyErr_CheckSignals()) throw py::error_already_set();
 }
 
-constexpr int kOutOfMemoryStatus = 86;
-
-int64_t peak_bytes() {
-    rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-#ifdef __APPLE__
-    return usage.ru_maxrss;
-#else
-    return usage.ru_maxrss * int64_t{1024};
-#endif
-}
-
-// Ends this process when its parent is gone or its memory passes the limit. It is a thread of C++,
-// since a SAT solver may hold the GIL for as long as it runs.
-void start_watchdog(pid_t parent, int64_t most_bytes) {
+// Ends this process and its group once its parent is gone. It is a thread of C++, since a SAT solver may hold
+// the GIL for as long as it runs.
+void end_with_parent(pid_t parent) {
     std::thread([=] {
-        for (; getppid() == parent; std::this_thread::sleep_for(std::chrono::milliseconds(20)))
-            if (most_bytes && peak_bytes() > most_bytes) _exit(kOutOfMemoryStatus);
+        while (getppid() == parent) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        if (getpgrp() == getpid()) kill(0, SIGKILL);
         _exit(1);
     }).detach();
 }
@@ -56,9 +44,7 @@ PYBIND11_MODULE(_kernels, module) {
         .def("set", &Stop::set)
         .def("is_set", &Stop::is_set)
         .def("check", &Stop::check);
-    module.def("start_watchdog", start_watchdog);
-    module.def("peak_bytes", peak_bytes);
-    module.attr("OUT_OF_MEMORY_STATUS") = kOutOfMemoryStatus;
+    module.def("end_with_parent", end_with_parent);
     module.def("available_isas", available_isas);
     module.def("isa", isa_name);
     module.def("use_isa", use_isa);

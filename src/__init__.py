@@ -5,18 +5,19 @@
 15
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from .core.lazy import load as _import
 
 if TYPE_CHECKING:
     from .api import analyze, check, compare, count, export, generate, load, load_all, loads, solutions, solve
-    from .engine.result import Result
-    from .errors import BackendError, InputError, Interrupted, LimitReached, Unsupported, XominoError
-    from .puzzles.base import Puzzle
-    from .puzzles.coins import Coins, CoinStrategy
-    from .puzzles.cover import Cover
-    from .puzzles.flip import Flip
-    from .puzzles.tiling import Tiling
+    from .core.errors import BackendError, InputError, Interrupted, LimitReached, Unsupported, XominoError
+    from .core.puzzle import Puzzle
+    from .core.result import Result
+    from .puzzles.coins.puzzle import Coins, CoinStrategy
+    from .puzzles.cover.puzzle import Cover
+    from .puzzles.flip.puzzle import Flip
+    from .puzzles.tiling.puzzle import Tiling
 
 __version__ = "0.1.0"
 __all__ = [
@@ -48,21 +49,21 @@ __all__ = [
 
 # Each name is imported when it is first used, which keeps the command quick to start.
 _HOMES = {
-    "CoinStrategy": "puzzles.coins",
-    "Coins": "puzzles.coins",
-    "Cover": "puzzles.cover",
-    "Flip": "puzzles.flip",
-    "Puzzle": "puzzles.base",
-    "Result": "engine.result",
-    "Tiling": "puzzles.tiling",
+    "CoinStrategy": "puzzles.coins.puzzle",
+    "Coins": "puzzles.coins.puzzle",
+    "Cover": "puzzles.cover.puzzle",
+    "Flip": "puzzles.flip.puzzle",
+    "Puzzle": "core.puzzle",
+    "Result": "core.result",
+    "Tiling": "puzzles.tiling.puzzle",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = _HOMES.get(name, "api" if name.islower() else "errors")
-    value = globals()[name] = getattr(import_module(f".{home}", __name__), name)
+    home = _HOMES.get(name, "api" if name.islower() else "core.errors")
+    value = globals()[name] = _import(f".{home}:{name}")
     return value
 
 

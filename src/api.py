@@ -8,17 +8,20 @@ from math import inf
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from ._kernels import Stop, Stopped
-from .engine.job import Job
-from .engine.result import Result
-from .engine.settings import Settings
-from .errors import InputError, LimitReached, unknown
+from .core.errors import InputError, LimitReached, unknown
+from .core.lazy import load as imported
+from .core.puzzle import Puzzle
+from .core.question import Count, Listing, Solve
+from .core.result import Result
+from .core.settings import Settings, whole_number
+from .engine import check_question, run
 from .formats import read_source, read_text
-from .puzzles import Puzzle
+from .tasks.check import Check
+from .tasks.check import check as replay
 
 if TYPE_CHECKING:
     from .tasks.analysis import Analysis
-    from .tasks.check import Check
-    from .tasks.comparison import Comparison
+    from .tasks.compare.comparison import Comparison
 
 Source = str | os.PathLike[str]
 
@@ -76,14 +79,14 @@ def solve(
     puzzle: Puzzle, backend: str = "auto", *, any: bool = False, hint: bool = False, **options: Unpack[Options]
 ) -> Result:
     """The best solution, checked. With `any`, the first one found; with `hint`, only its next move."""
-    return Job(puzzle, _settings(backend, options)).solve(any, hint)
+    return run(puzzle, Solve(any, hint), _settings(backend, options))
 
 
 def count(
     puzzle: Puzzle, backend: str = "auto", *, optimal: bool = False, distinct: bool = False, **options: Unpack[Options]
 ) -> Result:
     """A result whose `count` is the number of solutions, or with `optimal`, of best ones."""
-    return Job(puzzle, _settings(backend, options)).count(optimal, distinct)
+    return run(puzzle, Count(optimal, distinct), _settings(backend, options))
 
 
 def solutions(
@@ -95,18 +98,16 @@ def solutions(
     **options: Unpack[Options],
 ) -> Iterator[Any]:
     """Each solution, checked, and found only when it is asked for. A time limit raises `LimitReached`."""
-    from .engine.stream import stream
-
-    if limit is not None and limit < 0:
-        raise InputError("give a whole number from 0 up", "limit")
-    return stream(puzzle, _settings(backend, options), optimal, limit)
+    question = Listing(optimal, None if limit is None else whole_number(limit, 0, 1 << 126, "limit"))
+    settings = _settings(backend, options)
+    check_question(puzzle, question, settings)
+    found: Iterator[Any] = imported(".engine.stream:stream")(puzzle, question, settings)
+    return found
 
 
 def check(puzzle: Puzzle, answer: Any) -> Check:
     """Replays a result, a solution, the JSON form of either, or a picture. The outcome is true if it is valid."""
-    from .tasks.check import check
-
-    return check(puzzle, answer)
+    return replay(puzzle, answer)
 
 
 def analyze(
@@ -118,9 +119,9 @@ def analyze(
     time_limit: float | None = None,
 ) -> Analysis:
     """The rank, nullity and quiet patterns of a flip game, and on request its worst case and tables."""
-    from .tasks.analysis import analyze
-
-    return analyze(puzzle, worst_case, inverse, chase, Settings(time_limit=time_limit).time_limit)
+    seconds = Settings(time_limit=time_limit).time_limit
+    analysis: Analysis = imported(".tasks.analysis:analyze")(puzzle, worst_case, inverse, chase, seconds)
+    return analysis
 
 
 def compare(
@@ -132,27 +133,23 @@ def compare(
     **options: Unpack[Options],
 ) -> Comparison:
     """Each backend, by default all that are installed, on each puzzle."""
-    from .tasks.comparison import Plan, compare
-
-    settings = _settings("auto", options)
-    plan = Plan(
-        (backends,) if isinstance(backends, str) else tuple(backends), task, (settings.presolve,), repeat, settings
-    )
-    return compare([puzzles] if isinstance(puzzles, Puzzle) else puzzles, plan)
+    settings, names = _settings("auto", options), (backends,) if isinstance(backends, str) else tuple(backends)
+    plan = imported(".tasks.compare.runs:Plan")(names, task, (settings.presolve,), repeat, settings)
+    problems = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
+    comparison: Comparison = imported(".tasks.compare.comparison:compare")(problems, plan)
+    return comparison
 
 
 def generate(kind: str, *, seed: int = 0, time_limit: float | None = None, **options: Any) -> Puzzle:
     """A solvable flip, tiling or coins puzzle. Keywords are its fields, `presses`, `unique` and `piece_size`."""
-    from .tasks.generate import generate
-
     try:
-        return generate(kind, seed, options, Stop(Settings(time_limit=time_limit).time_limit or inf))
+        stop = Stop(Settings(time_limit=time_limit).time_limit or inf)
+        puzzle: Puzzle = imported(".tasks.generate:generate")(kind, seed, options, stop)
     except Stopped:
         raise LimitReached("the time limit ended the work before a puzzle was found") from None
+    return puzzle
 
 
 def export(puzzle: Puzzle, to: str) -> str:
     """The puzzle as `cnf`, `xcnf`, `wcnf`, `dlx`, `cpsat`, `toml`, `json` or `tatham`."""
-    from .tasks.export import export
-
-    return export(puzzle, to)
+    return str(imported(".tasks.export:export")(puzzle, to))

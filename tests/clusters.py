@@ -10,9 +10,10 @@ from serving import eventually
 
 
 @contextmanager
-def cluster(folder, workers=2):
-    """Gives the scheduler's address and the workers' processes."""
+def cluster(folder, workers=2, port=0):
+    """Gives the scheduler's address, and the processes: the workers, and last the scheduler."""
     file, quiet = (Path(folder) / "scheduler.json", {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL})
+    file.unlink(missing_ok=True)
     local = [
         "--host",
         "127.0.0.1",
@@ -22,7 +23,7 @@ def cluster(folder, workers=2):
         "--scheduler-file",
         str(file),
     ]
-    processes = [subprocess.Popen([sys.executable, "-m", "dask", "scheduler", "--port", "0", *local], **quiet)]
+    processes = [subprocess.Popen([sys.executable, "-m", "dask", "scheduler", "--port", str(port), *local], **quiet)]
     try:
         address = json.loads(eventually(lambda: file.exists() and (text := file.read_text()).endswith("}") and text))[
             "address"
@@ -40,7 +41,7 @@ def cluster(folder, workers=2):
             *local,
         ]
         processes += [subprocess.Popen(command, **quiet) for _ in range(workers)]
-        yield address, processes[1:]
+        yield address, [*processes[1:], processes[0]]
     finally:
         for process in processes:
             process.kill()

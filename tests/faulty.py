@@ -1,6 +1,9 @@
 """Backends that go wrong, each in its own way."""
 
 import os
+import subprocess
+import sys
+import time
 
 import numpy as np
 
@@ -23,6 +26,10 @@ class Faulty(Backend):
             hoard = []
             while True:
                 hoard.append(np.ones(1 << 20))
+        if self.fault == "chatters":
+            os.write(1, b"c some solvers talk\n")
+            emit(Found(np.array([1, 0])))
+            emit(Bound(1))
         if self.fault == "lies":
             emit(Found(np.zeros(model.variables, np.int64)))
             emit(Bound(0))
@@ -31,3 +38,11 @@ class Faulty(Backend):
         if self.fault in ("boasts", "overshoots"):
             emit(Found(np.array([1, 0])))
             emit(Bound(int(model.costs[0]) + (self.fault == "overshoots")))
+
+
+def start_a_child(crashes, report):
+    """For a worker: starts a process that knows nothing of Xomino."""
+    report(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"]).pid)
+    if crashes:
+        os.abort()
+    time.sleep(60)

@@ -11,7 +11,7 @@ import httpx
 import numpy as np
 
 import xomino
-from xomino.tasks.boards import before
+from xomino.puzzles.flip.boards import before
 
 SMALL = {"kind": "flip", "size": [5, 5]}
 

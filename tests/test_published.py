@@ -115,7 +115,7 @@ def test_y_pentominoes_and_dominoes():
 
 def test_the_named_sets():
     """OEIS A000105 and A000988 give their sizes; no two pieces of a set may be alike."""
-    from xomino.encoders.tiling_stock import Stock
+    from xomino.encoders.tiling.stock import Stock
 
     sizes = {
         "tetrominoes": 5,

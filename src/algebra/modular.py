@@ -8,8 +8,9 @@ from math import prod
 
 import numpy as np
 
-from .. import _kernels, caps
+from .. import _kernels
 from .._kernels import Stop
+from ..core import caps
 from ..model import Array, Rows
 
 _CHASED_AT_ONCE = 16

@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from .. import _kernels, caps
+from .. import _kernels
 from .._kernels import Stop
+from ..core import caps
 from ..model import Array, Rows
 
 

@@ -4,8 +4,8 @@ The names here are all that another package needs to add one; see docs/extending
 """
 
 from .._kernels import Stop, Stopped
-from ..errors import Unsupported
-from ..model import Model
+from ..core.errors import Unsupported
+from ..model import Feature, Model
 from .protocol import Backend, Bound, Counted, Emit, Event, Found, Limits, Note, Progress, Refuted, Task
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Counted",
     "Emit",
     "Event",
+    "Feature",
     "Found",
     "Limits",
     "Model",

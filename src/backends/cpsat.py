@@ -6,22 +6,21 @@ from math import ceil
 
 import numpy as np
 
-from ..errors import BackendError
+from ..core.errors import BackendError
+from ..core.lazy import load, version_of
 from ..model import Model
-from .presolving import PresolvingBackend
+from .general import GeneralBackend
 from .protocol import Bound, Counted, Emit, Fit, Found, Limits, Refuted, Task
 
 _COUNTS_BETWEEN_REPORTS = 256
 
 
-class CpSat(PresolvingBackend):
+class CpSat(GeneralBackend):
     name = "cpsat"
     imports = ("ortools.sat.python.cp_model",)
 
     def version(self) -> str:
-        from importlib.metadata import version
-
-        return f"OR-Tools {version('ortools')}"
+        return f"OR-Tools {version_of('ortools')}"
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         if task.goal in ("any", "best"):
@@ -31,10 +30,12 @@ class CpSat(PresolvingBackend):
     def search(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         from ortools.sat.python import cp_model
 
-        from ..transforms.constraint_program import constraint_program
-
         lists_all = task.goal in ("count", "all")
-        program = constraint_program(model, task.goal == "best", task.optimum, not lists_all, limits.stop)
+        program = load(".transforms.constraint_program:Program")(model, limits.stop)
+        if task.goal == "best":
+            program.minimize()
+        elif task.optimum is not None:
+            program.fix_cost(task.optimum)
         solver = cp_model.CpSolver()
         solver.parameters.num_workers = 1 if lists_all else limits.workers  # several workers miscount
         solver.parameters.enumerate_all_solutions = lists_all
@@ -58,9 +59,9 @@ class CpSat(PresolvingBackend):
         if task.goal == "best":
             solver.best_bound_callback = lambda bound: emit(Bound(model.offset + ceil(bound - 1e-6 * (1 + abs(bound)))))
         listener = Listener()
-        status = solver.solve(program, listener)
+        status = solver.solve(program.cp, listener)
         if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-            raise BackendError(f"CP-SAT ended with {solver.status_name(status)}: {program.validate()}")
+            raise BackendError(f"CP-SAT ended with {solver.status_name(status)}: {program.cp.validate()}")
         if lists_all:
             emit(Counted(listener.solutions))
         elif status == cp_model.INFEASIBLE:

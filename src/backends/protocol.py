@@ -9,8 +9,8 @@ from enum import IntEnum
 from typing import ClassVar, Literal, TypeAlias
 
 from .._kernels import Stop
-from ..errors import InputError
-from ..model import Array, Model
+from ..core.errors import InputError
+from ..model import Array, Feature, Model
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,8 @@ class Task:
     part: tuple[int, int] | None = None
     """Which part of how many, in a task that came from `Backend.split`."""
     cut: str = ""
-    """How `split` cut the work. Parts add up only if this is the same, so checkpoints keep it."""
+    """All that decides which solutions fall to which part. Parts add up only if it is the same, so checkpoints keep
+    it. `split` gets the cut of an earlier run, if there was one, and should cut in that way again if it can."""
     trace: bool = False
     """Whether to emit a `Step` for each move of the search."""
 
@@ -111,6 +112,8 @@ class Backend(ABC):
     """A solver. Its class is an entry point in the group `xomino.backends`, and it must pickle."""
 
     name: str
+    accepts: ClassVar[frozenset[Feature]] = frozenset({Feature.EQUATIONS, Feature.COVER, Feature.COSTS})
+    """It is never shown a model with any other feature. The default is what the first release could state."""
     isolated: ClassVar[bool] = True
     """Runs in a process of its own, which is killed at a limit. Only one that polls `stop` often may say False."""
     imports: ClassVar[tuple[str, ...]] = ()
@@ -142,3 +145,12 @@ class Backend(ABC):
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         """How well the backend suits a task that it supports, and why."""
         return Fit.LAST_RESORT, "no other backend can do it"
+
+
+def objection(backend: Backend, model: Model, task: Task) -> str | None:
+    """Why the backend cannot do the task, if it cannot."""
+    if unaccepted := model.features - backend.accepts:
+        return f"it does not take {' or '.join(sorted(unaccepted))}"
+    if task.trace and not backend.traces:
+        return "it cannot show its search; use the native backend"
+    return None if backend.supports(model, task) else "it does not take this kind of model"

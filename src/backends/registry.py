@@ -3,42 +3,35 @@
 from __future__ import annotations
 
 from functools import cache, lru_cache
-from importlib import import_module
 from importlib.util import find_spec
 
-from ..errors import InputError, unknown
+from ..core.errors import InputError, unknown
+from ..core.lazy import entry_points, load
 from .protocol import Backend
 
 # This package's own entry points, repeated because reading the installed ones takes longer than most solves.
 BUILT_IN = {
     "native": "xomino.backends.native:Native",
     "cpsat": "xomino.backends.cpsat:CpSat",
-    "pysat": "xomino.backends.pysat:PySat",
-    "cryptominisat": "xomino.backends.cryptominisat:CryptoMiniSat",
+    "pysat": "xomino.backends.sat.pysat:PySat",
+    "cryptominisat": "xomino.backends.sat.cryptominisat:CryptoMiniSat",
 }
 
 
 @cache
-def entry_points() -> dict[str, str]:
-    from importlib import metadata
-
-    return BUILT_IN | {
-        entry.name: entry.value
-        for entry in metadata.entry_points(group="xomino.backends")
-        if entry.name not in BUILT_IN
-    }
+def _registered() -> dict[str, str]:
+    return BUILT_IN | {name: target for name, target in entry_points("xomino.backends").items() if name not in BUILT_IN}
 
 
 @lru_cache(64)
 def backend_named(name: str) -> Backend:
     """The backend, or an `InputError` that says why it cannot be had."""
     family, _, variant = name.strip().partition(":")
-    target = BUILT_IN.get(family.lower()) or entry_points().get(family)
+    target = BUILT_IN.get(family.lower()) or _registered().get(family)
     if target is None:
-        raise InputError(unknown("backend", family, ["auto", *entry_points()]))
-    module, _, attribute = target.partition(":")
+        raise InputError(unknown("backend", family, ["auto", *_registered()]))
     try:
-        factory = getattr(import_module(module), attribute)
+        factory = load(target)
     except Exception as error:
         raise InputError(f"the backend {family} does not load: {error}") from error
     for needed in factory.imports:
@@ -50,7 +43,7 @@ def backend_named(name: str) -> Backend:
 
 def installed() -> list[Backend]:
     found = []
-    for name in entry_points():
+    for name in _registered():
         try:
             found.append(backend_named(name))
         except InputError:
@@ -61,7 +54,7 @@ def installed() -> list[Backend]:
 def catalog() -> list[dict[str, str | bool]]:
     """Every backend that is registered, with its version or the reason that it cannot be used."""
     entries: list[dict[str, str | bool]] = []
-    for name in entry_points():
+    for name in _registered():
         try:
             entries.append({"name": name, "available": True, "version": backend_named(name).version()})
         except InputError as error:

@@ -6,6 +6,8 @@ import gc
 import os
 import sys
 
+from ..core.lazy import load
+
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads are slow to start
@@ -14,8 +16,7 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     try:
         gc.disable()  # importing makes no garbage, and collecting then only slows the start
-        from .commands import app
-
+        app = load(".cli.commands:app")
         gc.freeze()
         gc.enable()
         app(prog_name="xomino")

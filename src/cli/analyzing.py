@@ -10,19 +10,21 @@ from math import inf, log
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import caps, render
 from .._kernels import Stop
-from ..errors import InputError, XominoError, quoted
-from ..puzzles import Puzzle
-from ..puzzles.flip import Flip
-from ..render import analysis as shown
+from ..core import caps
+from ..core.errors import InputError, XominoError, quoted
+from ..core.numbers import rounded
+from ..core.puzzle import Puzzle
+from ..puzzles.flip.puzzle import Flip
+from ..render.files import check_picture_path, save
 from ..render.scene import Scene, flowed
-from ..render.words import number
+from ..render.words import csv_cell
 from ..tasks.analysis import analyze
+from ..tasks.analysis import showing as shown
 from .options import Fields
 from .session import INTERRUPTED, Session, check_writable
 
-_MOST_SIZES, _MOST_DRAWN = 40_000, 20
+_MOST_DRAWN = 20
 _COLUMNS = ("rank", "nullity", "quiet_patterns", "solvable_one_in", "parity_fixed", "worst_case")
 
 
@@ -35,7 +37,7 @@ def swept(fields: Fields, all_rectangles: bool) -> Iterator[Puzzle]:
     columns = range(int(match[3]), int(match[4] or match[3]) + 1) if match[3] else rows if all_rectangles else None
     if not rows or not rows.start or (columns is not None and not (columns and columns.start)):
         raise InputError("a range runs from a size of at least 1 to a larger one", "--size")
-    caps.enforce(len(rows) * len(columns or [0]), _MOST_SIZES, "sizes", "--size")
+    caps.enforce(len(rows) * len(columns or [0]), caps.SWEPT_SIZES, "sizes", "--size")
     overrides = replace(fields, size=None).overrides()
     for size in ((r, c) for r in rows for c in columns or [r]):
         yield Flip(**overrides, size=size)._loaded_from("x".join(map(str, size)))
@@ -55,9 +57,9 @@ def run(
 ) -> int:
     """A sweep has one time limit for all its sizes, and shows those that it reached."""
     if picture:
-        render.check_picture_path(picture)
+        check_picture_path(picture)
     check_writable(picture)
-    check_writable(table)
+    check_writable(table, ".csv")
     lines, drawn, stop = list[Line](), list[Scene](), Stop((is_sweep and wanted["time_limit"]) or inf)
     try:
         for puzzle in puzzles:
@@ -84,13 +86,11 @@ def run(
         _write_csv(lines, table)
     if picture and lines:
         nullities = {line.shape: log((line.figures["quiet_patterns"] or 0) + 1, line.states) for line in lines}
-        render.save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture)
+        save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture)
     return session.status
 
 
 def _write_csv(lines: list[Line], path: Path) -> None:
-    from ..tasks.report import csv_cell
-
     rows = ([line.source, *(*line.shape, None)[:2], *line.figures.values()] for line in lines)
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([["source", "rows", "columns", *_COLUMNS], *(map(csv_cell, row) for row in rows)])
@@ -102,7 +102,7 @@ def _tabulated(lines: list[Line]) -> list[str]:
     def cell(value: int | None) -> str:
         if isinstance(value, bool) or value is None:
             return {True: "yes", False: "no", None: ""}[value]
-        return number(value) if value < 10**15 else f"about 10^{round(log(value, 10))}"
+        return rounded(value)
 
     rows = [["size", *(name.replace("_", " ") for name in columns)]]
     rows += ([line.source, *(cell(line.figures[name]) for name in columns)] for line in lines)

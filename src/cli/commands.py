@@ -1,18 +1,24 @@
-"""The commands and their flags. Each imports what it needs when it runs, so that the others start quickly."""
+"""The commands and their flags. Each loads what it needs when it runs, so that the others start quickly."""
 
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from functools import wraps
+from json import dumps
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
 from .. import __version__
-from ..errors import InputError, XominoError
+from ..backends.registry import catalog
+from ..core.errors import InputError, XominoError, warn
+from ..core.lazy import load
+from ..core.question import Count, Listing, Solve
 from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, with_groups
 from .session import FAILED, INTERRUPTED, LIMITED, Session, check_writable, say
+from .solving import Batch
 
 app = Typer(
     help="Proved, checked answers to flip games, tilings and exact covers. Try: xomino solve problems/flip",
@@ -34,6 +40,7 @@ def command(function: Callable[..., int]) -> Callable[..., int]:
 
     @wraps(flat)
     def guarded(**given: Any) -> None:
+        warnings.showwarning = lambda message, *_, **__: say("warning", str(message))
         try:
             status = flat(**given)
             sys.stdout.flush()
@@ -89,19 +96,15 @@ def solve(
     json: Json = False,
 ) -> int:
     """Find the best solution of each problem."""
-    from .solving import Batch, Question
-
     lists = all or limit is not None
     if (lists and (any or hint or trace)) or (hint and trace) or (any and optimal):
         raise InputError(
             "--all and --limit go with none of --any, --hint and --trace; "
             "nor does --hint with --trace, or --any with --optimal"
         )
-    question = Question(False, any, hint, lists, limit, optimal, picture=picture, trace=trace, verbose=solving.verbose)
+    question = Listing(optimal, limit) if lists else Solve(any, hint, trace is not None)
     session = Session(json)
-    return Batch(session, question, solving.settings(solving.backend, solving.checkpoint)).run(
-        session.puzzles(paths, reading)
-    )
+    return Batch(session, question, solving, picture, trace).run(session.puzzles(paths, reading))
 
 
 @command
@@ -114,12 +117,8 @@ def count(
     json: Json = False,
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
-    from .solving import Batch, Question
-
-    session, question = (Session(json), Question(True, optimal=optimal, distinct=distinct, verbose=solving.verbose))
-    return Batch(session, question, solving.settings(solving.backend, solving.checkpoint)).run(
-        session.puzzles(paths, reading)
-    )
+    session = Session(json)
+    return Batch(session, Count(optimal, distinct), solving).run(session.puzzles(paths, reading))
 
 
 @command
@@ -132,10 +131,8 @@ def check(
     json: Json = False,
 ) -> int:
     """Replay an answer against the puzzle's rules."""
-    from . import checking
-
     session = Session(json)
-    return checking.run(session, list(session.puzzles([path], reading)), answer)
+    return int(load(".cli.checking:run")(session, list(session.puzzles([path], reading)), answer))
 
 
 @command
@@ -154,17 +151,16 @@ def analyze(
     json: Json = False,
 ) -> int:
     """Give a flip game's rank, nullity and quiet patterns."""
-    from . import analyzing
-
-    session = Session(json)
+    session, analyzing = Session(json), load(".cli.analyzing")
     if sweep and paths:
         raise InputError("a sweep takes its game from flags such as --rule, not from a file", "--sweep")
     is_sweep = sweep or (not paths and ".." in (reading.size or ""))
     puzzles = analyzing.swept(reading, picture is not None) if is_sweep else session.puzzles(paths, reading)
     wanted = {"worst_case": worst_case, "inverse": inverse, "chase": chase}
-    return analyzing.run(
-        session, puzzles, is_sweep, picture, csv, time_limit=Work(time_limit).settings().time_limit, **wanted
-    )
+    if is_sweep and (inverse or chase) and not json:
+        warn("a sweep's table has no room for --inverse or --chase; --json has them")
+    time_limit = Work(time_limit).settings().time_limit
+    return int(analyzing.run(session, puzzles, is_sweep, picture, csv, time_limit=time_limit, **wanted))
 
 
 def _write(text: str, output: Path | None) -> int:
@@ -189,9 +185,8 @@ def generate(
     json: Annotated[bool, Option("--json", help="Write JSON, and not TOML.")] = False,
 ) -> int:
     """Make a solvable problem file. For flip, --rule random gives Tatham's random shapes."""
-    from .. import api
-
-    check_writable(output)
+    api = load(".api")
+    check_writable(output, ".toml", ".json")
     options = {"presses": presses, "checkered": checkered, "unique": unique, "piece_size": piece_size}
     puzzle = api.generate(kind, seed=seed, time_limit=time_limit, **fields.overrides(), **options)
     return _write(api.export(puzzle, "json" if json or (output and output.suffix == ".json") else "toml"), output)
@@ -206,15 +201,14 @@ def export(
     output: Output = None,
 ) -> int:
     """Write a problem in another format."""
-    from ..tasks.export import export
-    from ..transforms.clauses import Style
-
-    session, style = Session(), Style.parse(filter(None, encoding.split(",")))
+    session, exporting, settings = Session(), load(".tasks.export"), [word for word in encoding.split(",") if word]
+    if settings and to.lower() not in exporting.CLAUSAL:
+        warn(f"--encoding has no effect on {to}, which is not made of clauses")
     check_writable(output)
     puzzles = list(session.puzzles(paths, reading))
     if len(puzzles) > 1 and to.lower() not in ("json", "tatham"):
         raise InputError(f"there are {len(puzzles)} problems, and only json and tatham can hold several", "--to")
-    return session.status or _write("".join(export(puzzle, to, style) for puzzle in puzzles), output)
+    return session.status or _write("".join(exporting.export(puzzle, to, settings) for puzzle in puzzles), output)
 
 
 @command
@@ -233,26 +227,15 @@ def compare(
     json: Json = False,
 ) -> int:
     """Run each backend on each problem, by default for up to 10 seconds, and rank them."""
-    from ..tasks.comparison import Plan
-    from . import comparing
-
     session = Session(json)
-    plan = Plan(
-        tuple(backend or ()),
-        task,
-        (True, False) if both_presolves else (not work.no_presolve,),
-        repeat,
-        work.settings(),
-    )
-    return comparing.run(session, session.puzzles(paths, reading), plan, report, csv)
+    presolves = (True, False) if both_presolves else (not work.no_presolve,)
+    plan = load(".tasks.compare.runs:Plan")(tuple(backend or ()), task, presolves, repeat, work.settings())
+    return int(load(".cli.comparing:run")(session, session.puzzles(paths, reading), plan, report, csv))
 
 
 @command
 def backends(json: Json = False) -> int:
     """List the backends."""
-    from ..backends.pysat import solver_names
-    from ..backends.registry import catalog
-
     session = Session(json)
     for entry in catalog():
         if json:
@@ -261,18 +244,14 @@ def backends(json: Json = False) -> int:
             print(f"{entry['name']:<15}{entry.get('version') or entry['reason']}")
     if not json:
         print(f"{'auto':<15}picks one of them by the problem's structure, or races them")
-        print(f"\npysat:SOLVER takes {', '.join(dict.fromkeys(solver_names().values()))}")
+        print(f"\npysat:SOLVER takes {', '.join(dict.fromkeys(load('.backends.sat.pysat:solver_names')().values()))}")
     return 0
 
 
 @command
 def schema() -> int:
     """Print the JSON Schema of problem files, for editors."""
-    import json
-
-    from ..formats.schema import problem_schema
-
-    print(json.dumps(problem_schema(), indent=2))
+    print(dumps(load(".formats.schema:problem_schema")(), indent=2))
     return 0
 
 
@@ -298,8 +277,6 @@ def serve(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Send long work to this Dask scheduler.")] = None,
 ) -> int:
     """Start the HTTP service and its web page."""
-    from ..service.config import Config
-    from ..service.server import serve
-
-    serve(Config(host, port, data, token, workers, max_time_limit, memory_limit, max_queue, keep_days, scheduler))
+    limits = max_time_limit, memory_limit, max_queue, keep_days
+    load(".service.server:serve")(load(".service.config:Config")(host, port, data, token, workers, *limits, scheduler))
     return 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,37 +14,37 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from ..engine.result import Result
-from ..puzzles import Puzzle
+from ..core.numbers import rounded
+from ..core.puzzle import Puzzle
+from ..core.result import Result
 from ..render.words import duration, printable
-from ..tasks import report
-from ..tasks.comparison import Comparison, Plan, is_solved, label_of, results_of
+from ..runtime.cluster import connect
+from ..tasks.compare import report
+from ..tasks.compare.comparison import Cell, Comparison, cells_of, label_of
+from ..tasks.compare.runs import Plan, results_of
 from .session import FAILED, INTERRUPTED, Session, check_writable, say
 
 _LIVE_ROWS, _PRINTED_ROWS = 12, 500
 
 
-def _cell(result: Result) -> Text:
+def _cell(cell: Cell) -> Text:
+    result = cell.result
     value = result.count if result.count is not None else result.objective
-    answer = "" if value is None else f"{value}" if value < 10**12 else f"~10^{round(value.bit_length() * 0.30103)}"
-    if is_solved(result):
-        return Text.assemble(
-            ("none" if result.status == "infeasible" else answer, "dim"), " ", duration(result.seconds)
-        )
-    if result.stopped:
-        return Text.assemble((answer, "dim"), f" out of {result.stopped}", style="yellow")
-    return Text(result.status, "bold red" if result.status == "error" else "dim")
+    answer = "none" if result.status == "infeasible" else "" if value is None else rounded(value)
+    if cell.shortfall is None:
+        return Text.assemble((answer, "dim"), " ", duration(result.seconds))
+    style = "bold red" if result.status == "error" else "yellow" if result.stopped else "dim"
+    return Text.assemble((answer, "dim"), f" {cell.shortfall}", style=style)
 
 
-def _results_table(problems: deque[list[Result]], last: int) -> Table:
-    shown = list(problems)[-last:]
-    labels = list(dict.fromkeys(each.backend or "" for results in shown for each in results))
+def _results_table(problems: Sequence[list[Result]], plan: Plan) -> Table:
+    labels = list(dict.fromkeys(each.backend or "" for results in problems for each in results))
     table = Table(box=None, pad_edge=False, header_style="bold")
     table.add_column("problem", overflow="fold")
     for label in labels:
         table.add_column(Text(label), justify="right")
-    for results in shown:
-        by_label = {each.backend: each for each in results}
+    for results in problems:
+        by_label = cells_of(results, plan)
         name = Text(printable(label_of(results[0].puzzle)).removeprefix("problems/").removesuffix(".toml"))
         table.add_row(name, *(_cell(by_label[label]) if label in by_label else "" for label in labels))
     return table
@@ -52,7 +52,7 @@ def _results_table(problems: deque[list[Result]], last: int) -> Table:
 
 def _ranking_table(comparison: Comparison) -> Table:
     table = Table("backend", box=None, pad_edge=False, header_style="bold")
-    for heading in ("PAR-2", "solved", "fastest on", "errors"):
+    for heading in ("PAR-2", "solved", "fastest on", "not searched", "errors"):
         table.add_column(heading, justify="right")
     for each in comparison.ranking:
         table.add_row(
@@ -60,40 +60,65 @@ def _ranking_table(comparison: Comparison) -> Table:
             duration(each.par2),
             f"{each.solved} of {each.problems}",
             str(each.fastest),
+            str(each.unsearched),
             str(each.errors),
         )
     return table
 
 
+class _Tally:
+    """The problems so far, of which only the last few are kept unless a report needs them all."""
+
+    def __init__(self, session: Session, plan: Plan, keeps_all: bool) -> None:
+        self._session, self._keeps_all, self.comparison = session, keeps_all, Comparison(plan)
+        self.problems, self._current = deque[list[Result]](maxlen=_PRINTED_ROWS), list[Result]()
+
+    def add(self, result: Result) -> None:
+        if result.status == "error":
+            self._session.earn(FAILED)
+            say("error", f"{label_of(result.puzzle)}: {result.backend}: {result.reason}")
+        result.solution = result.certificate = None
+        self._current.append(result)
+        if self._keeps_all:
+            self.comparison.results.append(result)
+
+    def close_problem(self) -> None:
+        if self._current:
+            for words in self.comparison.score(self._current):
+                self._session.earn(FAILED)
+                say("DISAGREEMENT", words)
+            self.problems.append(self._current)
+            self._current = []
+
+    def tables(self, rows: int) -> Group:
+        shown = [each for each in (*self.problems, self._current) if each][-rows:]
+        return Group(_results_table(shown, self.comparison.plan), "", _ranking_table(self.comparison))
+
+    def print(self) -> None:
+        Console(width=None if sys.stdout.isatty() else 200, highlight=False).print(
+            self.tables(_PRINTED_ROWS), "", sep="\n"
+        )
+        if len(self.problems) == _PRINTED_ROWS:
+            print(f"The table shows the last {_PRINTED_ROWS} problems; --csv and --json have them all.")
+        found = self.comparison.disagreements
+        print("\n".join(f"DISAGREEMENT: {printable(words)}" for words in found) or "No disagreement.")
+
+
 def run(
     session: Session, puzzles: Iterator[Puzzle], plan: Plan, report_path: Path | None, csv_path: Path | None
 ) -> int:
-    comparison = Comparison(plan := plan.checked())
-    check_writable(report_path)
-    check_writable(csv_path)
+    tally = _Tally(session, plan := plan.checked(), report_path is not None)
+    check_writable(report_path, ".html")
+    check_writable(csv_path, ".csv")
     if plan.settings.scheduler:
-        from ..engine.cluster import connect
-
         connect(plan.settings.scheduler)
-    problems, current = deque[list[Result]](maxlen=_PRINTED_ROWS), list[Result]()
-
-    def close_problem() -> None:
-        for words in comparison.score(current):
-            session.earn(FAILED)
-            say("DISAGREEMENT", words)
-        problems.append(list(current))
-        current.clear()
-
     with ExitStack() as stack:
-        file = stack.enter_context(csv_path.open("w", newline="", encoding="utf-8")) if csv_path else None
+        file = stack.enter_context(csv_path.open("w", 1, "utf-8", newline="")) if csv_path else None
         if file:
             csv.writer(file).writerow(report.CSV_HEADER)
-        is_live = sys.stderr.isatty() and not (session.as_json and sys.stdout.isatty())
-        live = (
-            stack.enter_context(Live(console=Console(stderr=True), transient=True, redirect_stdout=False))
-            if is_live
-            else None
-        )
+        live = None
+        if sys.stderr.isatty() and not (session.as_json and sys.stdout.isatty()):
+            live = stack.enter_context(Live(console=Console(stderr=True), transient=True, redirect_stdout=False))
         try:
             for result, is_last in results_of(puzzles, plan):
                 if session.as_json:
@@ -101,37 +126,17 @@ def run(
                     sys.stdout.flush()
                 if file:
                     csv.writer(file).writerow(report.csv_row(result))
-                    file.flush()
-                if result.status == "error":
-                    session.earn(FAILED)
-                    say("error", f"{label_of(result.puzzle)}: {result.backend}: {result.reason}")
-                result.solution = result.certificate = None
-                current.append(result)
-                if report_path:
-                    comparison.results.append(result)
+                tally.add(result)
                 if is_last:
-                    close_problem()
+                    tally.close_problem()
                 if live:
-                    live.update(
-                        Group(
-                            _results_table(deque([*problems, current] if current else problems), _LIVE_ROWS),
-                            "",
-                            _ranking_table(comparison),
-                        )
-                    )
+                    live.update(tally.tables(_LIVE_ROWS))
         except KeyboardInterrupt:
             session.earn(INTERRUPTED)
-            if current:
-                close_problem()
+            tally.close_problem()
 
-    if not session.as_json and problems:
-        console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)
-        console.print(_results_table(problems, _PRINTED_ROWS), "", _ranking_table(comparison), "", sep="\n")
-        if len(problems) == _PRINTED_ROWS:
-            print(f"The table shows the last {_PRINTED_ROWS} problems; --csv and --json have them all.")
-        print(
-            "\n".join(f"DISAGREEMENT: {printable(words)}" for words in comparison.disagreements) or "No disagreement."
-        )
-    if report_path and problems:
-        report_path.write_text(report.html_of(comparison, session.status == INTERRUPTED), "utf-8")
+    if tally.problems and not session.as_json:
+        tally.print()
+    if tally.problems and report_path:
+        report_path.write_text(report.html_of(tally.comparison, session.status == INTERRUPTED), "utf-8")
     return session.status

@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..engine.settings import Settings
-from ..errors import InputError, quoted
+from ..core.errors import InputError, quoted
+from ..core.settings import Settings
 
 Paths = Annotated[
     list[str] | None,

@@ -5,18 +5,17 @@ from __future__ import annotations
 import sys
 from contextlib import suppress
 from threading import Event, Lock, Thread
-from time import perf_counter
 from typing import Any, Self
 
-from ..engine.job import Job
+from ..core.numbers import number
+from ..engine import Inquiry
+from ..render.words import printable
 
 _QUIET_SECONDS, _TICK = 1.0, 0.2
 
 
-def state_of(job: Job) -> str:
-    from ..render.words import number, printable
-
-    words, findings = [f"{perf_counter() - job.started:.0f} s"], job.findings
+def state_of(inquiry: Inquiry) -> str:
+    words, findings, puzzle = [f"{inquiry.seconds:.0f} s"], inquiry.findings, inquiry.puzzle
     if findings is None:
         words.append("encoding")
     else:
@@ -27,15 +26,15 @@ def state_of(job: Job) -> str:
             words.append(f"{number(findings.count)[:40]} so far")
         if findings.task.goal == "best":
             words.append(f"best {findings.best[0]:,}" if findings.best else "no solution yet")
-            words.append(f"bound {max(findings.bound or 0, 0):,}")
-    return f"{printable(job.puzzle.name or job.puzzle.source or job.puzzle.kind)[-50:]}: {', '.join(words)}"
+            words.append(f"bound {findings.floor:,}")
+    return f"{printable(puzzle.name or puzzle.source or puzzle.kind)[-50:]}: {', '.join(words)}"
 
 
 class Watcher:
     """Also flushes standard output, so that results show while the next problem runs."""
 
     def __init__(self) -> None:
-        self.job: Job | None = None
+        self._inquiry: Inquiry | None = None
         self._live: Any = None
         self._lock, self._done = Lock(), Event()
         self._thread = Thread(target=self._run, daemon=True)
@@ -48,10 +47,13 @@ class Watcher:
         self._done.set()
         self.clear()
 
+    def watch(self, inquiry: Inquiry) -> None:
+        self._inquiry = inquiry
+
     def clear(self) -> None:
         """Call this before printing."""
         with self._lock:
-            self.job = None
+            self._inquiry = None
             if self._live is not None:
                 self._live.stop()
                 self._live = None
@@ -61,14 +63,14 @@ class Watcher:
         while not self._done.wait(_TICK):
             with suppress(OSError, ValueError), self._lock:
                 sys.stdout.flush()
-                job = self.job
-                if job is None or (elapsed := perf_counter() - job.started) < _QUIET_SECONDS:
+                inquiry = self._inquiry
+                if inquiry is None or (elapsed := inquiry.seconds) < _QUIET_SECONDS:
                     continue
                 if sys.stderr.isatty():
-                    self._show(state_of(job))
-                elif elapsed >= (due if job is reported else 2):
-                    print(state_of(job), file=sys.stderr)
-                    reported, due = job, min(2 * elapsed, elapsed + 60)
+                    self._show(state_of(inquiry))
+                elif elapsed >= (due if inquiry is reported else 2):
+                    print(state_of(inquiry), file=sys.stderr)
+                    reported, due = inquiry, min(2 * elapsed, elapsed + 60)
 
     def _show(self, words: str) -> None:
         from rich.console import Console

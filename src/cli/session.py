@@ -9,13 +9,30 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import BackendError, InputError, LimitReached, XominoError
+from ..core.errors import BackendError, InputError, LimitReached, XominoError
+from ..core.kinds import from_fields
+from ..core.puzzle import Puzzle
 from ..formats import read_source
 from ..formats.sources import check_format
-from ..puzzles import Puzzle, from_fields
+from ..render.text import styled
+from ..render.words import printable
 from .options import Reading
 
 FAILED, BAD_INPUT, LIMITED, INTERRUPTED = 1, 2, 3, 130
+_TELLING_SUFFIXES = {
+    ".pdf",
+    ".png",
+    ".svg",
+    ".gif",
+    ".jpg",
+    ".jpeg",
+    ".html",
+    ".csv",
+    ".json",
+    ".tex",
+    ".xlsx",
+    ".docx",
+}
 
 
 def has_color(stream: Any) -> bool:
@@ -24,18 +41,20 @@ def has_color(stream: Any) -> bool:
 
 def say(label: str, message: str) -> None:
     """Writes a line to standard error."""
-    from ..render.text import styled
-    from ..render.words import printable
-
     sys.stdout.flush()
     wipe = "\r\x1b[K" * sys.stderr.isatty()
     style = {"note": "faint", "warning": "warning"}.get(label, "bad")
     print(f"{wipe}{styled(label + ':', style, has_color(sys.stderr))} {printable(message)}", file=sys.stderr)
 
 
-def check_writable(path: Path | None) -> None:
+def check_writable(path: Path | None, *suffixes: str) -> None:
+    """With the `suffixes` of what will be written, a name that promises another format is refused."""
     if path is None:
         return
+    if suffixes and path.suffix.lower() in _TELLING_SUFFIXES - set(suffixes):
+        raise InputError(
+            f"this would not be {path.suffix}; name a file that ends in {' or '.join(suffixes)}", source=str(path)
+        )
     try:
         is_new = not path.exists()
         path.open("ab").close()

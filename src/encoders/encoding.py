@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
+from .._kernels import Stop
+from ..core.errors import Unsupported
+from ..core.kinds import kind_named
+from ..core.puzzle import Puzzle, Solution
 from ..model import Array, Model
-from ..puzzles.base import Solution
 
 
 class Shortcuts(IntEnum):
@@ -42,9 +45,9 @@ class Encoding(ABC):
     @abstractmethod
     def decode(self, values: Array) -> Solution: ...
 
-    @abstractmethod
     def describe(self, variable: int) -> str:
         """The variable's meaning, in words."""
+        return f"variable {variable}"
 
     def describe_item(self, item: int) -> str:
         return f"item {item}"
@@ -60,3 +63,11 @@ class Encoding(ABC):
     def certificate(self, weights: Array) -> Any:
         """The puzzle's form of a refutation of the model's equations, if it has one."""
         return None
+
+
+def encode(puzzle: Puzzle) -> Encoding:
+    """The puzzle's plain model, with no shortcut taken."""
+    encoding = kind_named(puzzle.kind).part("encode")(puzzle, Shortcuts.NONE, Stop())
+    if not isinstance(encoding, Encoding):
+        raise Unsupported(f"there is no model to build, since {encoding.reason}")
+    return encoding

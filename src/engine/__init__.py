@@ -1,1 +1,6 @@
-"""Picks a backend, holds it to its limits, checks its answer, and makes the result."""
+"""From a puzzle and a question to a checked result."""
+
+from .inquiry import Inquiry
+from .questions import check_question, run
+
+__all__ = ["Inquiry", "check_question", "run"]

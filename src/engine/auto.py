@@ -6,12 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from .._kernels import Stop, Stopped
-from ..backends.protocol import Backend, Emit, Event, Fit, Found, Limits, Note, Progress
+from ..backends.protocol import Backend, Emit, Event, Fit, Found, Limits, Note, Progress, objection
 from ..backends.registry import backend_named, installed
-from ..errors import BackendError, Unsupported
+from ..core.errors import BackendError, Unsupported
+from ..core.lazy import load
+from ..core.settings import Settings
 from .findings import Findings
 from .launch import launch
-from .settings import Settings
 
 _HEAD_START = 0.15  # seconds
 _MOST_RACED_VARIABLES = 1 << 20
@@ -21,7 +22,7 @@ def run(findings: Findings, settings: Settings, limits: Limits) -> None:
     model, task = findings.model, findings.task
     first = backend_named("native")  # asked before the others are even looked up, which takes time
     declined = None
-    if first.supports(model, task):
+    if not objection(first, model, task):
         fit, why = first.appraise(model, task)
         findings.backend, findings.notes["why"] = first.name, why
         is_alone = fit == Fit.SURE or task.trace or model.variables > _MOST_RACED_VARIABLES
@@ -34,7 +35,7 @@ def run(findings: Findings, settings: Settings, limits: Limits) -> None:
         except Unsupported as error:
             declined = error
 
-    able = [each for each in installed() if (each is not first or not declined) and each.supports(model, task)]
+    able = [each for each in installed() if (each is not first or not declined) and not objection(each, model, task)]
     racers = [each for each in able if each.appraise(model, task)[0] >= Fit.RIVAL]
     if len(racers) > 1:
         findings.notes["why"] = (
@@ -55,8 +56,6 @@ def run(findings: Findings, settings: Settings, limits: Limits) -> None:
 
 def _race(racers: list[Backend], findings: Findings, settings: Settings, limits: Limits) -> None:
     """All report to the same findings, so one's solution and another's bound can settle the task together."""
-    from ..backends.native.threads import spread
-
     finish, failures = Stop(parent=limits.stop), list[Exception]()
     share = max(1, limits.workers // len(racers))
 
@@ -90,7 +89,7 @@ def _race(racers: list[Backend], findings: Findings, settings: Settings, limits:
             failures.append(failure)
 
     findings.fraction = None
-    spread(race, racers, Limits(finish, len(racers)))
+    load(".runtime.threads:spread")(race, racers, Limits(finish, len(racers)))
     if not findings.is_settled:
         limits.stop.check()
         raise failures[0] if failures else BackendError("every backend ended without an answer")

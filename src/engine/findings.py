@@ -7,7 +7,7 @@ from threading import Lock
 
 from .._kernels import Stop
 from ..backends.protocol import Bound, Counted, Event, Found, Note, Progress, Refuted, Step, Task
-from ..errors import BackendError
+from ..core.errors import BackendError
 from ..model import Array, Model
 
 
@@ -42,13 +42,20 @@ class Findings:
         elif isinstance(event, Refuted):
             self.is_refuted = True
         elif isinstance(event, Counted):
-            self.count, self.is_counted = event.count, event.complete
+            self.count = event.count if event.complete else max(self.count, event.count)
+            self.is_counted = event.complete
         elif isinstance(event, Progress):
             self.fraction = event.fraction
         elif not isinstance(event, Step):
             raise BackendError(f"{self.backend} emitted {event!r}, which is no event")
         if self._listener:
             self._listener(event)
+
+    @property
+    def floor(self) -> int:
+        """The best bound, which is never below the one that needs no search."""
+        least = self.model.least_objective
+        return least if self.bound is None else max(least, self.bound)
 
     @property
     def is_settled(self) -> bool:

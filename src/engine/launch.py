@@ -4,51 +4,35 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from .. import _kernels
 from .._kernels import Stop, Stopped
 from ..backends.protocol import Backend, Emit, Limits, Note, Task
-from ..errors import BackendError, XominoError
+from ..backends.registry import backend_named
+from ..core.errors import BackendError, XominoError
+from ..core.lazy import load
+from ..core.settings import Settings
 from ..model import Model
-from .settings import Settings
-
-# What a backend of this package would otherwise import on its first run, and be timed for.
-WARM = tuple(
-    f"xomino.{module}"
-    for module in (
-        "engine.launch",
-        "backends.sat",
-        *(f"backends.native.{name}" for name in ("parity", "best_word", "modular", "integer", "cover", "one_choice")),
-    )
-)
 
 
-def is_isolated(backend: Backend, settings: Settings) -> bool:
-    return backend.isolated or settings.own_process or settings.memory_limit is not None
+def prepare(backend: Backend | None, settings: Settings, stop: Stop | None) -> None:
+    """Does the starting up that the first launch would wait for."""
+    backend = backend or backend_named("native")
+    if settings.scheduler is not None:
+        load(".runtime.cluster:connect")(settings.scheduler)
+    elif _is_isolated(backend, settings):
+        load(".runtime.workers:warm")(_imports(backend), stop or Stop())
+
+
+def _is_isolated(backend: Backend, settings: Settings) -> bool:
+    return backend.isolated or settings.is_comparison or settings.memory_limit is not None
 
 
 def _imports(backend: Backend) -> tuple[str, ...]:
-    return (*WARM, *backend.imports, type(backend).__module__)
-
-
-def warm(backend: Backend, stop: Stop) -> None:
-    from . import workers
-
-    workers.warm(_imports(backend), stop)
+    return (*backend.imports, type(backend).__module__, "xomino.backends.apart")
 
 
 def launch(backend: Backend, model: Model, task: Task, settings: Settings, limits: Limits, emit: Emit) -> None:
-    if is_isolated(backend, settings):
-        from . import workers
-
-        workers.call(
-            _run_apart,
-            (backend, model, task, limits.workers, limits.seed, settings.own_process),
-            emit,
-            limits.stop,
-            imports=_imports(backend),
-            memory_bytes=(settings.memory_limit or 0) << 20,
-            is_new=settings.own_process,
-        )
+    if _is_isolated(backend, settings):
+        _launch_apart(backend, model, task, settings, limits, emit)
         return
     try:
         backend.run(model, task, limits, emit)
@@ -58,9 +42,17 @@ def launch(backend: Backend, model: Model, task: Task, settings: Settings, limit
         raise BackendError(f"{backend.name} failed: {type(error).__name__}: {error}") from error
 
 
-def _run_apart(backend: Backend, model: Model, task: Task, workers: int, seed: int, measures: bool, emit: Emit) -> None:
+def _launch_apart(backend: Backend, model: Model, task: Task, settings: Settings, limits: Limits, emit: Emit) -> None:
     started = perf_counter()
-    backend.run(model, task, Limits(Stop(), workers, seed), emit)
-    if measures:
-        emit(Note("search_seconds", round(perf_counter() - started, 6)))
-        emit(Note("peak_megabytes", _kernels.peak_bytes() >> 20))
+    seconds, peak_bytes = load(".runtime.workers:call")(
+        load(".backends.apart:run_apart"),
+        (backend, model, task, limits.workers, limits.seed),
+        emit,
+        limits.stop,
+        imports=_imports(backend),
+        memory_bytes=(settings.memory_limit or 0) << 20,
+    )
+    if settings.is_comparison:
+        emit(Note("search_seconds", round(seconds, 6)))
+        emit(Note("handover_seconds", round(perf_counter() - started - seconds, 6)))
+        emit(Note("peak_megabytes", peak_bytes >> 20))

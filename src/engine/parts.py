@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from threading import Lock
-from typing import Any
 
 import numpy as np
 
-from .. import __version__
 from .._kernels import Stop, Stopped
-from ..backends.native.threads import spread
-from ..backends.protocol import Backend, Bound, Counted, Found, Limits, Progress, Refuted, Task
+from ..backends.protocol import Backend, Bound, Counted, Found, Limits, Progress, Refuted, Task, objection
 from ..backends.registry import backend_named
-from ..errors import BackendError
+from ..core.errors import BackendError, warn
+from ..core.settings import Settings
 from ..model import Model
-from .checkpoint import Checkpoint
+from ..runtime import cluster
+from ..runtime.checkpoint import Checkpoint, Record, Split
+from ..runtime.threads import spread
 from .findings import Findings
 from .local import run_here
-from .settings import Settings
 
-_PARTS = 32  # the same on any machine, so that a checkpoint can move
-_HEAD_START = 0.25  # seconds in which the whole task may end here
+PARTS = 32  # the same on any machine, so that a checkpoint can move
+HEAD_START = 0.25  # seconds in which the whole task may end here
 
 
 @dataclass(frozen=True)
@@ -32,79 +31,144 @@ class Part:
     settings: Settings
 
 
-def _do(part: Part, stop: Stop) -> dict[str, Any]:
+def settle(
+    backend: Backend | None,
+    findings: Findings,
+    settings: Settings,
+    limits: Limits,
+    checkpoint: Checkpoint | None,
+    step: str,
+) -> None:
+    if findings.task.goal == "all" or findings.task.trace:
+        run_here(backend, findings, settings, limits)
+        return
+    parted = _Parted(backend, findings, settings, limits, checkpoint, step)
+    if not parted.recall():
+        if not parted.try_at_once():
+            parted.do_in_parts()
+        parted.keep_whole()
+
+
+class _Parted:
+    def __init__(
+        self,
+        backend: Backend | None,
+        findings: Findings,
+        settings: Settings,
+        limits: Limits,
+        checkpoint: Checkpoint | None,
+        step: str,
+    ) -> None:
+        self._backend, self._findings, self._settings, self._limits = backend, findings, settings, limits
+        self._checkpoint, self._step = checkpoint, step
+        self._digest = findings.model.digest()[:16]
+        stored = checkpoint.splits(step) if checkpoint else {}
+        self._stored = {split: parts for split, parts in stored.items() if not backend or split.backend == backend.name}
+        self._outcomes: list[Record] = []
+        self._parts, self._lock = 1, Lock()
+
+    def recall(self) -> bool:
+        """Whether an earlier run finished the task."""
+        for split, outcomes in self._stored.items():
+            if split == Split(split.backend, self._digest, "whole", 1):
+                self._take(outcomes[0])
+                self._findings.notes |= {"parts": 1, "parts_resumed": 1}
+                self._conclude()
+                return True
+        return False
+
+    def keep_whole(self) -> None:
+        outcome = _outcome(self._findings, self._limits.stop)
+        self._keep(Split(outcome["backend"], self._digest, "whole", 1), 0, outcome)
+
+    def try_at_once(self) -> bool:
+        if self._stored:
+            return False
+        brief = replace(self._limits, stop=Stop(HEAD_START, self._limits.stop))
+        try:
+            run_here(self._backend, self._findings, self._settings, brief)
+        except Stopped:
+            self._limits.stop.check()
+            return False
+        return True
+
+    def do_in_parts(self) -> None:
+        findings, settings = self._findings, self._settings
+        splitter = self._backend or backend_named("native")
+        tasks = self._split(splitter)
+        split = Split(splitter.name, self._digest, tasks[0].cut, len(tasks))
+        resumed = self._stored.get(split, {})
+        if self._checkpoint and self._stored and not resumed:
+            warn(f"{self._checkpoint.path}: the work was split in another way then, so it starts again")
+        self._parts = len(tasks)
+        findings.notes |= {"parts": len(tasks), "parts_resumed": len(resumed)}
+        if len(tasks) == 1 and settings.scheduler is None:  # in the open, so that a limit keeps the best so far
+            run_here(self._backend, findings, settings, self._limits)
+            return
+
+        waiting = [index for index in range(len(tasks)) if index not in resumed]
+        for outcome in resumed.values():
+            self._take(outcome)
+        alone = replace(settings, scheduler=None, checkpoint=None, workers=1)
+        parts = [Part(splitter if len(tasks) > 1 else self._backend, findings.model, tasks[i], alone) for i in waiting]
+
+        def finish(place: int, outcome: Record | BaseException | None) -> None:
+            if isinstance(outcome, BaseException) or outcome is None:
+                raise outcome or BackendError("a part was cancelled on the cluster")
+            self._keep(split, waiting[place], outcome)
+            self._take(outcome)
+
+        if settings.scheduler is None:
+            spread(lambda place, stop: finish(place, _do(parts[place], stop)), range(len(parts)), self._limits)
+        else:
+            for place, reply in cluster.as_finished(settings.scheduler, _do, parts, self._limits.stop):
+                finish(place, reply)
+        self._conclude()
+
+    def _split(self, splitter: Backend) -> list[Task]:
+        model, task = self._findings.model, self._findings.task
+        if objection(splitter, model, task):
+            return [task]
+        earlier = [split.cut for split in self._stored if split[:2] == (splitter.name, self._digest)]
+        tasks = splitter.split(model, replace(task, cut=earlier[-1] if earlier else ""), PARTS, self._limits)
+        return tasks if len(tasks) > 1 else [task]
+
+    def _keep(self, split: Split, index: int, outcome: Record) -> None:
+        if self._checkpoint:
+            self._checkpoint.add_part(self._step, split, index, outcome)
+
+    def _take(self, outcome: Record) -> None:
+        findings = self._findings
+        with self._lock:
+            self._outcomes.append(outcome)
+            findings.backend = outcome["backend"]
+            if outcome["values"] is not None:
+                findings.emit(Found(np.array(outcome["values"], np.int64)))
+            if findings.task.goal == "count":
+                findings.emit(Counted(self._total(), complete=False))
+            findings.emit(Progress(len(self._outcomes) / self._parts))
+
+    def _total(self) -> int:
+        return sum(int(outcome["count"], 16) for outcome in self._outcomes)
+
+    def _conclude(self) -> None:
+        """Every part is done, so their counts add up to the count, and the best of their bests is the best."""
+        findings = self._findings
+        if findings.task.goal == "count":
+            findings.emit(Counted(self._total()))
+        elif findings.best is None:
+            findings.emit(Refuted())
+        elif findings.task.goal == "best":
+            findings.emit(Bound(findings.best[0]))
+
+
+def _do(part: Part, stop: Stop) -> Record:
     findings = Findings(part.model, part.task)
     run_here(part.backend, findings, part.settings, Limits(stop, 1, part.settings.seed))
     return _outcome(findings, stop)
 
 
-def _outcome(findings: Findings, stop: Stop) -> dict[str, Any]:
+def _outcome(findings: Findings, stop: Stop) -> Record:
     findings.check_settled(stop)
     values = None if findings.best is None else findings.best[1].tolist()
     return {"count": hex(findings.count), "values": values, "backend": findings.backend}
-
-
-def run_in_parts(
-    backend: Backend | None, findings: Findings, settings: Settings, limits: Limits, checkpoint: Checkpoint | None
-) -> None:
-    model, task = findings.model, findings.task
-    if task.goal == "all" or task.trace:
-        run_here(backend, findings, settings, limits)
-        return
-    try:
-        run_here(backend, findings, settings, replace(limits, stop=Stop(_HEAD_START, limits.stop)))
-        return
-    except Stopped:
-        limits.stop.check()
-
-    splitter = backend or backend_named("native")
-    tasks = splitter.split(model, task, _PARTS, limits) if splitter.supports(model, task) else [task]
-    digest = f"{model.digest()[:16]} {__version__} {splitter.name} {task.goal} {task.optimum} {tasks[0].cut}"
-    waiting = {f"{digest} {index}/{len(tasks)}": each for index, each in enumerate(tasks)}
-    total = done = 0
-    lock = Lock()
-
-    def take(outcome: dict[str, Any]) -> None:
-        nonlocal total, done
-        with lock:
-            total, done = total + int(outcome["count"], 16), done + 1
-            findings.backend = outcome["backend"]
-            if outcome["values"] is not None:
-                findings.emit(Found(np.array(outcome["values"], np.int64)))
-            findings.emit(Counted(total, complete=False))
-            findings.emit(Progress(done / len(tasks)))
-
-    def finish(key: str, outcome: Any) -> None:
-        if isinstance(outcome, BaseException) or outcome is None:
-            raise outcome or BackendError("a part was cancelled on the cluster")
-        if checkpoint:
-            checkpoint.add(key, outcome)
-        take(outcome)
-
-    for key in list(waiting):
-        if checkpoint and (outcome := checkpoint.get(key)):
-            take(outcome)
-            del waiting[key]
-    findings.notes |= {"parts": len(tasks), "parts_resumed": done}
-    local = replace(settings, scheduler=None, checkpoint=None, workers=1)
-    keys, parts = (
-        list(waiting),
-        [Part(splitter if len(tasks) > 1 else backend, model, each, local) for each in waiting.values()],
-    )
-    if settings.scheduler is not None:
-        from .cluster import as_finished
-
-        for index, outcome in as_finished(settings.scheduler, _do, parts, limits.stop):
-            finish(keys[index], outcome)
-    elif len(tasks) == 1 and parts:  # run in the open, so that a limit keeps the best so far
-        run_here(backend, findings, settings, limits)
-        finish(keys[0], _outcome(findings, limits.stop))
-    else:
-        spread(lambda index, stop: finish(keys[index], _do(parts[index], stop)), range(len(parts)), limits)
-
-    if task.goal == "count":
-        findings.emit(Counted(total))
-    elif findings.best is None:
-        findings.emit(Refuted())
-    elif task.goal == "best":
-        findings.emit(Bound(findings.best[0]))

@@ -9,21 +9,18 @@ from threading import Thread
 from typing import Any
 
 from .._kernels import Stop
-from ..errors import LimitReached
-from ..puzzles import Puzzle
-from .job import Job
-from .result import Result
-from .settings import Settings
+from ..core.errors import LimitReached
+from ..core.puzzle import Puzzle
+from ..core.question import Listing
+from ..core.result import Result
+from ..core.settings import Settings
+from .questions import run
 
 _AHEAD = 16
 
 
-def stream(puzzle: Puzzle, settings: Settings, optimal: bool, limit: int | None) -> Iterator[Any]:
+def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[Any]:
     stop = Stop()
-    return _iterate(Job(puzzle, settings, stop), stop, optimal, limit)
-
-
-def _iterate(job: Job, stop: Stop, optimal: bool, limit: int | None) -> Iterator[Any]:
     queue: Queue[Result | BaseException] = Queue(_AHEAD)
 
     def put(item: Result | BaseException) -> None:
@@ -34,14 +31,14 @@ def _iterate(job: Job, stop: Stop, optimal: bool, limit: int | None) -> Iterator
 
     def search() -> None:
         try:
-            put(job.list_all(put, optimal))
+            put(run(puzzle, question, settings, stop=stop, visit=put))
         except BaseException as error:
             put(error)
 
     thread, given = Thread(target=search, daemon=True), 0
     thread.start()
     try:
-        while given != limit:
+        while given != question.limit:
             item = queue.get()
             if isinstance(item, BaseException):
                 raise item

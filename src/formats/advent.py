@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..errors import InputError, quoted
+from ..core.errors import InputError, quoted
 from .entry import Entries, Overrides, numbered_lines
 
 _MACHINE = re.compile(r"(?:\[([.#]+)\])?((?:\s*+\([^()]*+\))*+)\s*+(?:\{([^{}]*+)\})?")

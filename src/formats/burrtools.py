@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from .. import caps
-from ..errors import InputError, quoted
+from ..core import caps
+from ..core.errors import InputError, quoted
+from ..core.puzzle import Puzzle
+from ..puzzles.tiling.puzzle import Tiling
+from ..puzzles.tiling.rules import poses_of
 from .entry import Entries, Overrides
 
 _GRIDS = {"1": "triangular prisms", "2": "packed spheres", "3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}
 _LETTERS = "#abcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWYZβδζηθλξπφχψωΩ"  # by color; x and X mean no color
 _NOTE = "From BurrTools. Whether the pieces can be put together or taken apart is not checked."
-_MOST_ELEMENTS = 200_000
 
 
 def _parsed(text: str) -> Element:
@@ -28,7 +32,7 @@ def _parsed(text: str) -> Element:
         caps.enforce(depth, caps.NESTING, "levels of nested elements", f"line {parser.CurrentLineNumber}")
         skipped_from = skipped_from or depth * (tag in ("solutions", "assembler"))
         if not skipped_from:
-            caps.enforce(elements := elements + 1, _MOST_ELEMENTS, "elements")
+            caps.enforce(elements := elements + 1, caps.XML_ELEMENTS, "elements")
             builder.start(tag, attributes)
 
     def end(tag: str) -> None:
@@ -112,7 +116,7 @@ def _problem(problem: Element, shapes: list[Element], has_colors: bool) -> dict[
     for entry in problem.findall("shapes/shape"):
         index = _number(entry, "id")
         layers, variable = _voxel(shapes, index, has_colors)
-        caps.enforce(cells := cells + len(shapes[index].text or ""), 4 * caps.CELLS, "cells in the pieces")
+        caps.enforce(cells := cells + len(shapes[index].text or ""), caps.XML_PIECE_CELLS, "cells in the pieces")
         if variable:
             raise InputError("a piece cannot have variable cells", f"shape {index}")
         count: int | list[int] = 1
@@ -142,3 +146,23 @@ def _problem(problem: Element, shapes: list[Element], has_colors: bool) -> dict[
     if has_ranges and "maxHoles" in problem.attrib:
         fields["max_empty"] = _number(problem, "maxHoles")
     return fields
+
+
+def caveats(puzzle: Puzzle) -> Iterator[str]:
+    """Where BurrTools would count other assemblies than `distinct` does."""
+    assert isinstance(puzzle, Tiling)
+    layout, causes = Tiling(board=[[["a"]]], pieces=puzzle.pieces).layout, []  # a plain board would drop their colors
+    pieces = [piece for piece in layout.pieces if piece.most != 0]
+    poses = [poses_of(piece, layout.backs) for piece in pieces]
+    shapes = [frozenset((outline, frozenset(colorings)) for outline, colorings in each.items()) for each in poses]
+    if len(set(shapes)) < len(shapes):
+        causes.append("it tells apart equal shapes that are listed separately")
+    if any(len(colorings) > 1 for each in poses for colorings in each.values()):
+        causes.append("it tells apart the poses of a colored piece that cover the same cells")
+    for piece, own in zip(pieces, poses, strict=True):
+        mirrored = poses_of(replace(piece, cells=tuple((*at[:-1], -at[-1]) for at in piece.cells)), layout.backs)
+        if not piece.least and mirrored != own and mirrored not in poses:
+            causes.append("it merges mirror images that leave a chiral piece unused")
+            break
+    if causes:
+        yield f"`count --distinct` may differ from BurrTools' assemblies, as {', and '.join(causes)}"

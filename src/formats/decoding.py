@@ -5,8 +5,8 @@ from __future__ import annotations
 import codecs
 import zlib
 
-from .. import caps
-from ..errors import InputError
+from ..core import caps
+from ..core.errors import InputError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
-from ..errors import InputError
+from ..core.errors import InputError
 
-# Each format, with the module that reads it and the function there.
+
+class Format(NamedTuple):
+    read: str
+    caveats: str | None = None  # gives the warnings for a puzzle that was read
+
+
 FORMATS = {
-    "toml": "documents.read_toml",
-    "json": "documents.read_json",
-    "grid": "grid.read",
-    "tatham": "tatham.read",
-    "merlin": "merlin.read",
-    "dlx": "dlx.read",
-    "matrix": "dlx.read_matrix",
-    "burrtools": "burrtools.read",
-    "aoc-lights": "advent.read_lights",
-    "aoc-counters": "advent.read_counters",
-    "aoc-presents": "advent.read_presents",
+    "toml": Format(".formats.documents:read_toml"),
+    "json": Format(".formats.documents:read_json"),
+    "grid": Format(".formats.grid:read"),
+    "tatham": Format(".formats.tatham:read"),
+    "merlin": Format(".formats.merlin:read"),
+    "dlx": Format(".formats.dlx:read"),
+    "matrix": Format(".formats.dlx:read_matrix"),
+    "burrtools": Format(".formats.burrtools:read", ".formats.burrtools:caveats"),
+    "aoc-lights": Format(".formats.advent:read_lights"),
+    "aoc-counters": Format(".formats.advent:read_counters"),
+    "aoc-presents": Format(".formats.advent:read_presents"),
 }
 SUFFIXES = {
     ".toml": "toml",

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
-from ..errors import InputError, quoted, unknown
+from ..core.errors import InputError, quoted, unknown
 from .entry import Entries, Overrides, numbered_lines
 
 _RANGED = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})\|([^:|]+)")
@@ -62,13 +63,38 @@ def read_matrix(text: str, overrides: Overrides) -> Entries:
     yield "", {"kind": "cover", "matrix": rest if width > 1 and first.strip() == str(width) else text}
 
 
-def write(
-    items: Sequence[tuple[str, int, int]], primaries: int, options: Iterable[tuple[str, Sequence[tuple[int, int]]]]
-) -> Iterator[str]:
-    """Items are a name and a range; options are a comment, and items with their colors, 0 for none.
+Item = tuple[str, int, int]  # a name and a range
+Option = tuple[str, list[tuple[int, int]]]  # a comment, and items with their colors, 0 for none
 
-    Names that Knuth's programs would refuse are replaced, and explained in comments.
+
+def _in_single_colors(items: list[Item], options: list[Option]) -> tuple[list[Item], list[Option]]:
+    """Knuth's programs take a color of one character, so each item numbers its own.
+
+    An item with more colors than there are characters gets a further item for each further digit of that number.
     """
+    numbers: dict[int, dict[int, int]] = defaultdict(dict)
+    for _, entries in options:
+        for item, color in entries:
+            if color:
+                numbers[item].setdefault(color, len(numbers[item]))
+    items, digits = list(items), {item: [item] for item in numbers}
+    for item, own in numbers.items():
+        while len(_COLORS) ** len(digits[item]) < len(own):
+            digits[item].append(len(items))
+            items.append((f"digit {len(digits[item])} of the color of {items[item][0]}", 0, 1))
+
+    def spelled(item: int, color: int) -> list[tuple[int, int]]:
+        if not color:
+            return [(item, 0)]
+        number, base = numbers[item][color], len(_COLORS)
+        return [(digit, 1 + number // base**place % base) for place, digit in enumerate(digits[item])]
+
+    return items, [(comment, [each for entry in entries for each in spelled(*entry)]) for comment, entries in options]
+
+
+def write(items: list[Item], primaries: int, options: list[Option]) -> Iterator[str]:
+    """Names that Knuth's programs would refuse are replaced, and explained in comments."""
+    items, options = _in_single_colors(items, options)
     names = [name for name, _, _ in items]
     if not all(re.fullmatch(r"[!-9;-{}~]{1,8}", name) and not name.startswith("//") for name in names):
         yield from (f"| i{index} is {' '.join(name.split())}\n" for index, name in enumerate(names))
@@ -80,8 +106,5 @@ def write(
     yield " ".join(heads + ["|"] * (primaries < len(names)) + names[primaries:]) + "\n"
     for comment, entries in options:
         if all(items[item][2] for item, _ in entries):
-            colors = [
-                f":{_COLORS[color - 1] if color <= len(_COLORS) else color}" if color else "" for _, color in entries
-            ]
-            words = (names[item] + color for (item, _), color in zip(entries, colors, strict=True))
+            words = (names[item] + (f":{_COLORS[color - 1]}" if color else "") for item, color in entries)
             yield f"| {' '.join(comment.split())}\n" * bool(comment) + " ".join(words) + "\n"

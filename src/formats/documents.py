@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from .. import caps
-from ..errors import InputError, quoted
+from ..core import caps
+from ..core.errors import InputError, quoted
+from ..core.lazy import load
 from .entry import Entries, Overrides
 
 _TOO_DEEP = f"lists and tables are nested too deeply; the limit is {caps.NESTING} levels"
@@ -91,8 +92,7 @@ def read_json_lines(lines: Iterable[str]) -> Entries:
 
 
 def read_toml(text: str, overrides: Overrides) -> Entries:
-    import tomllib
-
+    tomllib = load("tomllib")
     # The parser takes quadratic time over a key of many parts.
     if re.search(
         rf"(?:^[ \t]*+\[*+|[{{,])[ \t]*+(?:{_KEY}\.[ \t]*+){{{caps.NESTING},}}+{_KEY}[=\]]", text, re.MULTILINE

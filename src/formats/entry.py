@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
-from ..errors import InputError
+from ..core.errors import InputError
 
 Overrides: TypeAlias = Mapping[str, Any]
 """Fields set from outside the file, such as by a flag."""

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import InputError
-from ..puzzles.flip_game import symbols_of
-from ..puzzles.lights import FREE, NUMBERS, Legend, legend_of
-from ..puzzles.pictures import visible
+from ..core.errors import InputError
+from ..pictures.cutting import visible
+from ..pictures.legend import FREE, NUMBERS, Legend, legend_of
+from ..puzzles.flip.game import symbols_of
 from .entry import Entries, Overrides
 
 Block = list[tuple[int, str]]  # lines with their numbers

@@ -6,19 +6,19 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from ..puzzles import KINDS, class_of
+from ..core.kinds import usable_kinds
 
 
 def problem_definitions(reference: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The schema of one problem, and the definitions that it refers to by this template."""
-    roots, schema = models_json_schema([(class_of(kind), "validation") for kind in KINDS], ref_template=reference)
+    classes = [kind.part("puzzle") for _, kind in usable_kinds()]
+    roots, schema = models_json_schema([(each, "validation") for each in classes], ref_template=reference)
     definitions = schema["$defs"]
-    for kind in KINDS:
-        definition = definitions[class_of(kind).__name__]
+    for root in roots.values():
+        definition = definitions[root["$ref"].rpartition("/")[2]]
         definition["required"] = ["kind", *definition.get("required", [])]
         definition["properties"]["$schema"] = {"type": "string"}
-        if size := definition["properties"].get("size"):
-            size["anyOf"].append({"type": "string"})
+        definition["properties"].get("size", {}).get("anyOf", []).append({"type": "string"})
     for field in ("count", "distinct"):
         definitions["Expect"]["properties"][field]["anyOf"].append({"type": "string"})
     return {"oneOf": list(roots.values())}, definitions

@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
-from importlib import import_module
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from .. import caps
-from ..errors import InputError, unknown
-from ..puzzles import Puzzle, from_fields
+from ..core import caps
+from ..core.errors import InputError, unknown
+from ..core.kinds import Kind, from_fields, kind_named, usable_kinds
+from ..core.lazy import load
+from ..core.puzzle import Puzzle
 from .decoding import decoded, normalized, unzipped
-from .detect import FORMATS, GAME_ID, SUFFIXES, UNTELLING_SUFFIXES, detect
+from .detect import FORMATS, GAME_ID, SUFFIXES, UNTELLING_SUFFIXES, Format, detect
+from .documents import read_json_lines
 from .entry import Entries, Overrides
 
 Loaded = Iterator[Puzzle | InputError]
@@ -27,8 +30,13 @@ def bundled_problems() -> Path:
 
 
 def check_format(format: str | None) -> None:
-    if format is not None and format.lower() not in FORMATS:
-        raise InputError(unknown("format", format, FORMATS))
+    """A format is one of the built-in ones, or a kind that can read its own typed text."""
+    if format is not None and format.lower() not in FORMATS and format.lower() not in _typed_kinds():
+        raise InputError(unknown("format", format, [*FORMATS, *_typed_kinds()]))
+
+
+def _typed_kinds() -> dict[str, Kind]:
+    return {name: kind for name, kind in usable_kinds() if kind.read}
 
 
 def read_source(
@@ -75,8 +83,6 @@ def _read_file(path: Path, name: str, format: str | None, overrides: Overrides |
         with path.open("rb") as file:
             size, suffix = os.fstat(file.fileno()).st_size, path.suffix.lower()
             if suffix in (".jsonl", ".ndjson") and format is None and 0 not in file.peek(8)[:8]:
-                from .documents import read_json_lines
-
                 lines = iter(lambda: file.readline(caps.DOCUMENT_BYTES + 1), b"")
                 yield from _puzzles(read_json_lines(map(decoded, lines)), name, overrides)
                 return
@@ -116,20 +122,47 @@ def _read_stream(stream: BinaryIO, name: str, format: str | None, overrides: Ove
 def read_text(text: str, name: str, format: str | None = None, overrides: Overrides | None = None) -> Loaded:
     """`name` is only for messages, and for its suffix."""
     check_format(format)
-    return _puzzles(_entries(normalized(text), name, format, overrides or {}), name, overrides)
+    return _read_text(normalized(text), name, format and format.lower(), overrides or {})
 
 
-def _entries(text: str, name: str, format: str | None, overrides: Overrides) -> Entries:
-    if not text or text.isspace():
-        raise InputError("the file is empty")
-    format = format.lower() if format else detect(text, os.path.splitext(name)[1].lower())
-    if format != "grid":
-        caps.enforce(len(text), caps.DOCUMENT_BYTES, "characters")
-    module, function = FORMATS[format].split(".")
-    yield from getattr(import_module(f".{module}", __package__), function)(text, overrides)
+def _read_text(text: str, name: str, format: str | None, overrides: Overrides) -> Loaded:
+    try:
+        if not text or text.isspace():
+            raise InputError("the file is empty")
+        chosen = format or detect(text, os.path.splitext(name)[1].lower())
+        if chosen != "grid":
+            caps.enforce(len(text), caps.DOCUMENT_BYTES, "characters")
+    except InputError as error:
+        yield error.within(name)
+        return
+    if chosen not in FORMATS:
+        yield _as_typed_kind(text, name, [chosen], overrides) or InputError(f"this is no {chosen} puzzle", source=name)
+        return
+    loaded = _puzzles(_entries(FORMATS[chosen], text, overrides), name, overrides, FORMATS[chosen])
+    first = next(loaded)
+    # What no built-in format can read may be the typed text of another package's kind.
+    is_unclaimed = isinstance(first, InputError) and format is None and chosen == "grid"
+    if is_unclaimed and (typed := _as_typed_kind(text, name, _typed_kinds(), overrides)):
+        yield typed
+    else:
+        yield from chain([first], loaded)
 
 
-def _puzzles(entries: Entries, name: str, overrides: Overrides | None) -> Loaded:
+def _entries(format: Format, text: str, overrides: Overrides) -> Entries:
+    yield from load(format.read)(text, overrides)
+
+
+def _as_typed_kind(text: str, name: str, kinds: Iterable[str], overrides: Overrides) -> Puzzle | InputError | None:
+    for kind in kinds:
+        try:
+            if (fields := kind_named(kind).part("read")(text)) is not None:
+                return next(_puzzles(iter([("", {"kind": kind, **fields})]), name, overrides))
+        except InputError as error:
+            return error.within(name)
+    return None
+
+
+def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: Format | None = None) -> Loaded:
     is_empty = True
     try:
         for label, fields in entries:
@@ -139,7 +172,8 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None) -> Loaded
                     raise fields
                 if overrides and isinstance(fields, Mapping):  # what was known of the file's puzzle is not of this one
                     fields = {**fields, "expect": None, **overrides}
-                loaded: Puzzle | InputError = from_fields(fields)._loaded_from(name + label)
+                loaded = from_fields(fields)
+                loaded._loaded_from(name + label, load(format.caveats)(loaded) if format and format.caveats else ())
             except InputError as error:
                 loaded = error.within(name + label)
             yield loaded

@@ -12,14 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import caps
-from ..errors import InputError, quoted
-from ..puzzles.base import Array
+from ..core import caps
+from ..core.errors import InputError, quoted
+from ..core.fields import Array
 from .entry import Entries, Overrides, numbered_lines
 
 Shapes = list[list[int]]  # for each button, the cells that it flips
 
-_MOST_RESTARTS = 200
+_MOST_TRIES = 1000
 
 
 def read(text: str, overrides: Overrides) -> Entries:
@@ -104,11 +104,15 @@ def _crosses(height: int, width: int) -> Shapes:
 
 def random_shapes(height: int, width: int, dice: Dice) -> Shapes:
     caps.enforce(height * width, caps.GAME_ID_CELLS, "cells with random shapes")
-    for _ in range(_MOST_RESTARTS if height * width < 100 else 5):
+    tries = min(_MOST_TRIES, caps.GROWN_CELLS // (height * width))
+    for _ in range(tries):  # as Tatham's program does; ever fewer succeed as the board grows
         shapes = _grown(height, width, dice)
         if len(set(map(tuple, shapes))) == len(shapes):
             return shapes
-    raise InputError(f"a board of {height}×{width} is too small or narrow for random shapes that all differ")
+    raise InputError(
+        f"{tries:,} tries gave no random shapes that all differ on a board of {height}×{width}; "
+        "if the game has dealt one, paste its whole game ID and not its seed"
+    )
 
 
 def _grown(height: int, width: int, dice: Dice) -> Shapes:

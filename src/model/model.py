@@ -1,14 +1,30 @@
-"""Integer variables, the constraints on them, and a linear objective to minimize."""
+"""Integer variables, the constraints on them, and an objective to minimize."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import StrEnum
+from hashlib import sha256
+from operator import is_
 from typing import Any
 
 import numpy as np
 
 from .rows import Array, Rows
 from .stencil import Stencil
+
+
+class Feature(StrEnum):
+    """Something that a model can say. A backend gets a model only if it accepts all of the model's features."""
+
+    EQUATIONS = "equations"
+    COVER = "covers"
+    CLAUSES = "clauses"
+    LINEAR = "linear constraints"
+    COSTS = "costs"
+    NEGATIVE_COSTS = "negative costs"
+    CHARGES = "costs that are paid once"
 
 
 @dataclass(eq=False, slots=True)
@@ -24,7 +40,7 @@ class Equations:
 
 
 @dataclass(eq=False, slots=True)
-class Cover:
+class Covering:
     """Each variable is 0 or 1, and when 1, covers the items in its row of `options`, once for each mention.
 
     Item i is covered from lower[i] to upper[i] times. The rows' values are colors: options that give an
@@ -34,6 +50,36 @@ class Cover:
     options: Rows
     lower: Array
     upper: Array
+
+
+@dataclass(eq=False, slots=True)
+class Clauses:
+    """Each row has a true literal. Where the value is 1 a literal says that its variable is above 0; where −1, is 0."""
+
+    literals: Rows
+
+    @classmethod
+    def of(cls, clauses: Sequence[Sequence[int]], variables: int) -> Clauses:
+        """From DIMACS literals, which count the variables from 1."""
+        signed = Rows.of_lists(clauses, variables)
+        return cls(Rows(signed.starts, np.abs(signed.columns) - 1, variables, np.sign(signed.columns)))
+
+
+@dataclass(eq=False, slots=True)
+class Linear:
+    """lower ≤ rows·x ≤ upper, row by row. No coefficient is 0."""
+
+    rows: Rows
+    lower: Array
+    upper: Array
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Symmetry:
+    """A group of permutations of the cover's items, one to a row, that map solutions to solutions of equal cost."""
+
+    permutations: Array
+    proved_for: tuple[object, ...]  # the very arrays and constraints of the model
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -47,21 +93,34 @@ class Hints:
     neighbors: Rows | None = None
     """Joins the cells so that those of any one option are connected."""
     symmetries: Array | None = None
-    """A group of permutations of the items, one to a row, each of which maps the problem to itself."""
+    """A copy of `Model.symmetries`, where the first release had it."""
     deciding: int | None = None
     """The first so many variables decide the rest."""
 
 
 @dataclass(eq=False, slots=True)
 class Model:
-    """Variable i runs from 0 to upper[i]. The objective is costs·x + offset; without costs there is none."""
+    """Variable i runs from 0 to upper[i]. A count is of the values of all variables that meet every constraint.
+
+    The objective is costs·x + offset, plus charges[i] for each variable above 0. Without costs there is none.
+    """
 
     upper: Array
     equations: Equations | None = None
-    cover: Cover | None = None
+    cover: Covering | None = None
     costs: Array | None = None
     offset: int = 0
     hints: Hints = Hints()
+    clauses: Clauses | None = None
+    linear: Linear | None = None
+    charges: Array | None = None
+    symmetry: Symmetry | None = None
+
+    def __post_init__(self) -> None:
+        if self.charges is not None and self.costs is None:
+            self.costs = np.zeros(self.variables, np.int64)
+        if self.symmetry is not None and self.symmetries is None:
+            self.symmetry, self.hints = None, replace(self.hints, symmetries=None)
 
     @property
     def variables(self) -> int:
@@ -69,33 +128,97 @@ class Model:
 
     @property
     def constraints(self) -> int:
-        return (len(self.equations.sides) if self.equations else 0) + (len(self.cover.lower) if self.cover else 0)
+        return (
+            (len(self.equations.sides) if self.equations else 0)
+            + (len(self.cover.lower) if self.cover else 0)
+            + (self.clauses.literals.height if self.clauses else 0)
+            + (self.linear.rows.height if self.linear else 0)
+        )
+
+    @property
+    def features(self) -> set[Feature]:
+        features = {feature for feature, name in _FIELDS.items() if getattr(self, name) is not None}
+        if _has_negatives(self.costs) or _has_negatives(self.charges):
+            features.add(Feature.NEGATIVE_COSTS)
+        return features
+
+    @property
+    def symmetries(self) -> Array | None:
+        """The proved symmetries. Changing a constraint or a cost voids the proof, and then there are none."""
+        if self.symmetry is None or not all(map(is_, self.symmetry.proved_for, self._meaning())):
+            return None
+        return self.symmetry.permutations
+
+    def with_symmetries(self, permutations: Array) -> Model:
+        """The caller vouches that these keep all that the model now says. No two options may have the same items."""
+        hints = replace(self.hints, symmetries=permutations)
+        return replace(self, hints=hints, symmetry=Symmetry(permutations, self._meaning()))
+
+    def _meaning(self) -> tuple[object, ...]:
+        return self.upper, *(getattr(self, name) for name in _FIELDS.values())
 
     def objective(self, values: Array) -> int:
         """The exact cost of a solution. An array of bytes may hold only 0 and 1."""
         if self.costs is None or not len(values):
             return self.offset
+        fixed = self.offset if self.charges is None else self.offset + sum(self.charges[values != 0].tolist())
         if values.itemsize > 1:
             used = values.nonzero()
-            return self.offset + sum(map(int.__mul__, self.costs[used].tolist(), values[used].tolist()))
+            return fixed + _dot(self.costs[used], values[used])
         if self.costs.strides == (0,):  # one cost for all
-            return self.offset + int(self.costs[0]) * int(np.count_nonzero(values))
-        return self.offset + int(self.costs @ values)
+            return fixed + int(self.costs[0]) * int(np.count_nonzero(values))
+        return fixed + int(self.costs @ values)
+
+    @property
+    def least_objective(self) -> int:
+        """A bound that needs no search: every variable at its cheaper end."""
+        least = self.offset
+        if self.costs is not None and _has_negatives(self.costs):
+            least += _dot(np.minimum(self.costs, 0), self.upper)
+        if self.charges is not None:
+            least += sum(np.minimum(self.charges, 0).tolist())
+        return least
 
     def digest(self) -> str:
-        """The same for equal models, on any machine."""
-        from hashlib import sha256
+        """The same for equal models, on any machine and in any release."""
+        later = [(name, part) for name in ("clauses", "linear", "charges") if (part := getattr(self, name)) is not None]
+        first = self.upper, self.equations, self.cover, self.costs, self.offset, self.hints
+        return digest_of([*first, *(each for pair in later for each in pair)])
 
-        digest = sha256()
 
-        def feed(value: Any) -> None:
-            if isinstance(value, np.ndarray):
-                digest.update(repr(value.shape).encode() + value.astype("<i8").tobytes())
-            elif is_dataclass(value):
-                for field in fields(value):
-                    feed(getattr(value, field.name))
-            else:
-                digest.update(repr(value).encode())
+_FIELDS = {
+    Feature.EQUATIONS: "equations",
+    Feature.COVER: "cover",
+    Feature.CLAUSES: "clauses",
+    Feature.LINEAR: "linear",
+    Feature.COSTS: "costs",
+    Feature.CHARGES: "charges",
+}
 
-        feed(self)
-        return digest.hexdigest()
+
+def _has_negatives(numbers: Array | None) -> bool:
+    if numbers is None or not len(numbers):
+        return False
+    return bool((numbers[0] if numbers.strides == (0,) else numbers.min()) < 0)
+
+
+def _dot(left: Array, right: Array) -> int:
+    return sum(map(int.__mul__, left.tolist(), right.tolist()))
+
+
+def digest_of(parts: Iterable[Any]) -> str:
+    """A fingerprint of arrays, dataclasses of them, and plain values."""
+    digest = sha256()
+
+    def feed(value: Any) -> None:
+        if isinstance(value, np.ndarray):
+            digest.update(repr(value.shape).encode() + value.astype("<i8").tobytes())
+        elif is_dataclass(value):
+            for field in fields(value):
+                feed(getattr(value, field.name))
+        else:
+            digest.update(repr(value).encode())
+
+    for part in parts:
+        feed(part)
+    return digest.hexdigest()

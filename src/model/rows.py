@@ -72,6 +72,10 @@ class Rows:
         flat = (self.columns if entries is None else entries).tolist()
         return (flat[start:end] for start, end in pairwise(self.starts.tolist()))
 
+    def value_lists(self, absent: int = 1) -> Iterator[list[int]]:
+        """Each row's values, which are all `absent` if there are none."""
+        return self.lists(np.full(len(self.columns), absent) if self.values is None else self.values)
+
     def transposed(self) -> Rows:
         return Rows.of_entries(self.columns, self.row_of_entries(), (self.width, self.height), self.values)
 

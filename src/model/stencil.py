@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import caps
+from ..core import caps
 from .rows import Array, Rows
 
 
@@ -35,6 +35,14 @@ class Stencil:
     @property
     def width(self) -> int:
         return self._count(self.has_variable) + bool(self.shared)
+
+    @property
+    def least_entries(self) -> int:
+        """How many entries the rows have at the least, which is known without spelling them out."""
+        if self.has_row is not None or self.has_variable is not None:
+            return 0
+        height, width = self.shape
+        return sum((height - abs(down)) * (width - abs(right)) for down, right in self.offsets)
 
     def rows(self) -> Rows:
         height, width = self.shape

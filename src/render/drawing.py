@@ -4,40 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..engine.result import Result
-from ..puzzles import Puzzle
-from . import coin_drawing, cover_text, flip_drawing, tiling_drawing
+from ..core.kinds import kind_named
+from ..core.puzzle import Puzzle
+from ..core.result import Result
+from . import text
 from .palette import INK
-from .scene import Label, Scene, caption, flowed, padded, titled
+from .scene import Scene, caption, flowed, padded, titled, typed
+from .svg import svg_of
 from .words import verdict
 
 
-def _cover(result: Result) -> Scene:
-    table = result.puzzle.table  # type: ignore[attr-defined]
-    lines = cover_text.chosen(result) or [f"{len(table.names):,} items and {len(table.options):,} options"]
-    columns = []
-    for first in range(0, len(lines), 30):
-        part = [line.strip()[:100] for line in lines[first : first + 30]]
-        columns.append(Scene(7.6 * max(map(len, part)), 19 * len(part)))
-        columns[-1].add(*(Label(0, 19 * index + 9, line, anchor="start") for index, line in enumerate(part)))
-    return flowed(columns, 1000, 24)
-
-
 def _body(result: Result) -> Scene:
-    drawers = {"flip": flip_drawing.draw, "tiling": tiling_drawing.draw, "cover": _cover}
-    return drawers.get(result.kind, coin_drawing.draw)(result)
+    drawer = kind_named(result.kind).part("draw")
+    scene: Scene = drawer(result) if drawer else typed(text.board(result, False))
+    return scene
 
 
-def _captioned(subject: Puzzle | Result) -> Scene:
+def _captioned(subject: Puzzle | Result, words: str | None = None) -> Scene:
     result = subject if isinstance(subject, Result) else Result(subject, "unknown")
     body = _body(result)
     width = max(body.width, 260)
-    words = verdict(result) + (f": {result.reason}" if result.reason else "") if subject is result else ""
+    if words is None:
+        words = verdict(result) + (f": {result.reason}" if result.reason else "") if subject is result else ""
     return flowed([caption(result.puzzle.name or "", width, 16, INK), body, caption(words, width)], 0, 10)
 
 
-def draw(subject: Puzzle | Result) -> Scene:
-    return padded(_captioned(subject))
+def draw(subject: Puzzle | Result, words: str | None = None) -> Scene:
+    """`words` stand below it, in place of a result's verdict."""
+    return padded(_captioned(subject, words))
+
+
+def to_svg(subject: Puzzle | Result, words: str | None = None) -> str:
+    return svg_of(draw(subject, words))
 
 
 def contact_sheet(results: Sequence[Result]) -> Scene:

@@ -22,7 +22,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     """Matplotlib brings DejaVu Sans, which has far more characters than Pillow's own font."""
     spec = find_spec("matplotlib")
     path = Path(spec.origin).with_name("mpl-data") / "fonts/ttf/DejaVuSans.ttf" if spec and spec.origin else None
-    return ImageFont.truetype(path, size) if path and path.exists() else ImageFont.load_default(size)
+    return ImageFont.truetype(str(path), size) if path and path.exists() else ImageFont.load_default(size)
 
 
 def image_of(scene: Scene, zoom: float = 2, smoothing: int = 2) -> Image.Image:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from textwrap import wrap
 from typing import Literal
 
-from ..puzzles.base import Array
+from ..core.fields import Array
 from .palette import FAINT, INK
 from .words import printable
 
@@ -80,6 +80,16 @@ def caption(text: str, width: float, size: float = 13, fill: str = FAINT) -> Sce
     lines = wrap(printable(text)[:1000], max(8, int(width / (0.58 * size))))
     scene = Scene(max((0.58 * size * len(line) for line in lines), default=0), 1.45 * size * len(lines))
     scene.add(*(Label(0, 1.45 * size * (index + 0.5), line, size, fill, "start") for index, line in enumerate(lines)))
+    return scene
+
+
+def typed(lines: Sequence[str], size: float = 14) -> Scene:
+    """Text as a terminal would show it, each character in a cell of its own."""
+    pitch, leading = 0.62 * size, 1.3 * size
+    scene = Scene(pitch * max(map(len, lines), default=0), leading * len(lines))
+    for row, line in enumerate(lines):
+        marks = ((column, mark) for column, mark in enumerate(printable(line)) if mark != " ")
+        scene.add(*(Label((column + 0.5) * pitch, (row + 0.5) * leading, mark, size) for column, mark in marks))
     return scene
 
 

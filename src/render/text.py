@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from importlib import import_module
+import json
 from textwrap import wrap
 
-from ..engine.result import Result
-from ..puzzles import Puzzle
+from ..core.kinds import kind_named
+from ..core.puzzle import Puzzle
+from ..core.result import Result
 from .words import duration, printable, verdict
 
 _STYLES = {"bold": "1", "faint": "2", "good": "1;32", "warning": "1;33", "bad": "1;31", "lit": "33", "mark": "1;36"}
@@ -25,10 +26,11 @@ def title(puzzle: Puzzle, color: bool) -> list[str]:
 
 
 def board(result: Result, color: bool) -> list[str]:
-    lines: list[str] = import_module(
-        f".{result.kind.partition('-')[0].replace('coins', 'coin')}_text", __package__
-    ).lines(result, color)
-    return lines
+    """A kind with no text of its own shows the JSON of its answer."""
+    if lines := kind_named(result.kind).part("text"):
+        return list(lines(result, color))
+    answer = result.hint or (result.solution and result.solution.to_json())
+    return wrap(json.dumps(answer), 100) if answer else []
 
 
 def status_line(result: Result, color: bool) -> list[str]:
@@ -42,6 +44,6 @@ def status_line(result: Result, color: bool) -> list[str]:
     return lines + (wrap(f"{printable(str(reason))[0].upper()}{printable(str(reason))[1:]}.", 100) if reason else [])
 
 
-def describe(result: Result, color: bool, has_title: bool = True) -> str:
-    body = board(result, color) if result.count is None else []
+def describe(result: Result, color: bool = False, has_title: bool = True) -> str:
+    body = board(result, color) if result.count is None or result.certificate else []
     return "\n".join([*(title(result.puzzle, color) if has_title else []), *body, *status_line(result, color)])

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from math import isfinite
+from typing import Any
 
-from ..engine.result import Result, digits
+from ..core.numbers import counted, digits, number
+from ..core.result import Result
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -15,20 +19,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
-def number(value: int) -> str:
-    return f"{value:,}" if value.bit_length() < 1000 else digits(value)
-
-
-def counted(value: int, noun: str, plural: str | None = None) -> str:
-    return f"{number(value)} {noun if value == 1 else plural or noun + 's'}"
-
-
 def duration(seconds: float) -> str:
-    return (
-        f"{seconds * 1e3:.{1 if seconds < 0.01 else 0}f} ms"
-        if seconds < 1
-        else f"{seconds:,.{2 if seconds < 100 else 0}f} s"
-    )
+    if seconds < 1:
+        return f"{seconds * 1e3:.{1 if seconds < 0.01 else 0}f} ms"
+    return f"{seconds:,.{2 if seconds < 100 else 0}f} s" if isfinite(seconds) else "–"
 
 
 def position(at: Sequence[int] | int) -> str:
@@ -44,28 +38,41 @@ def wrapped(start: str, words: Iterable[str], width: int = 100) -> list[str]:
     return lines
 
 
-def objective(result: Result, value: int) -> str:
-    goal = getattr(result.puzzle, "goal", None)
-    if result.kind == "tiling":
-        return counted(value, "piece") if goal == "fewest-pieces" else f"{counted(value, 'cell')} left empty"
-    if result.kind == "flip" and getattr(result.puzzle, "costs", None) is None:
-        return counted(value, "press", "presses")
-    return f"cost {number(value)}"
+def side_by_side(panels: Sequence[list[str]], width: int, room: int = 110) -> list[list[str]]:
+    """Rows of as many panels as fit the room, each row as its lines. A panel takes `width` columns."""
+    across = max(1, room // width)
+    return [
+        ["".join(part.ljust(width) for part in parts).rstrip() for parts in zip_longest(*row, fillvalue="")]
+        for row in (panels[first : first + across] for first in range(0, len(panels), across))
+    ]
 
 
 def verdict(result: Result) -> str:
     """The answer in a few words."""
-    if result.count is not None and (result.count or not result.complete):
-        words = ("" if result.complete else "at least ") + counted(result.count, "solution")
-        if result.objective is not None:
-            words += f" with {objective(result, result.objective)}, the best"
-        return words if result.distinct is None else f"{words}, {number(result.distinct)} distinct"
+    is_counted = result.count is not None and result.status != "infeasible"
+    if is_counted and (result.objective is None or result.status == "optimal"):
+        return _count(result)
     if result.objective is None:
-        bound = f"; any needs at least {objective(result, result.bound)}" if result.bound else ""
-        return {"feasible": "solved", "infeasible": "no solution", "unknown": f"no solution yet{bound}"}.get(
-            result.status, result.status
-        )
-    words = objective(result, result.objective)
+        words = {"feasible": "solved", "infeasible": "no solution", "unknown": "no solution yet"}
+        bound = f"; any needs at least {result.puzzle.cost_in_words(result.bound)}" if result.bound else ""
+        return words.get(result.status, result.status) + bound
+    cost = result.puzzle.cost_in_words(result.objective)
     if result.status == "optimal":
-        return f"{words}, proved best"
-    return f"{words}, not proved best" + (f" (none is below {number(result.bound)})" if result.bound else "")
+        return f"{cost}, proved best"
+    bound = f" (none is below {number(result.bound)})" if result.bound else ""
+    return f"{cost}, not proved best{bound}" + (", so none is counted yet" if is_counted else "")
+
+
+def _count(result: Result) -> str:
+    words = ("" if result.complete else "at least ") + counted(result.count or 0, "solution")
+    if result.objective is not None:
+        words += f" with {result.puzzle.cost_in_words(result.objective)}, the best"
+    return words if result.distinct is None else f"{words}, {number(result.distinct)} distinct"
+
+
+def csv_cell(value: Any) -> Any:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    if not isinstance(value, str):
+        return digits(value) if type(value) is int else round(value, 6) if isinstance(value, float) else value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -9,6 +9,8 @@ from pathlib import Path
 
 BODY_BYTES = 8 << 20
 WAITING_REQUESTS = 48  # that hold their connection open for an answer
+STALL_SECONDS = 10  # for a request's headers, and between the parts of its body
+BODY_SECONDS = 300
 DEFAULT_TIME_LIMIT = 60.0
 MOST_LISTED = 1000  # solutions in one answer
 MOST_READ = 200  # problems from one text

@@ -12,12 +12,12 @@ from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from .._kernels import Stop
-from ..errors import InputError
+from ..core.errors import InputError
+from ..core.fields import explained
 from ..formats.decoding import decoded
 from ..formats.documents import json_values
-from ..puzzles.base import explained
 from . import pool
-from .config import BODY_BYTES, DEFAULT_TIME_LIMIT, WAITING_REQUESTS, Config
+from .config import BODY_BYTES, BODY_SECONDS, DEFAULT_TIME_LIMIT, STALL_SECONDS, WAITING_REQUESTS, Config
 from .messages import GenerateRequest, ReadRequest
 
 Body = TypeVar("Body", bound=ReadRequest | GenerateRequest)
@@ -39,12 +39,17 @@ class Exchange:
         too_large = HTTPException(413, f"the body is too large; the limit is {BODY_BYTES:,} bytes")
         if int(request.headers.get("content-length") or 0) > BODY_BYTES:
             raise too_large
-        data = bytearray()
+        data, clock = bytearray(), asyncio.get_running_loop().time
+        latest = clock() + BODY_SECONDS
         try:
-            async for chunk in request.stream():
-                data += chunk
-                if len(data) > BODY_BYTES:
-                    raise too_large
+            async with asyncio.timeout(STALL_SECONDS) as patience:
+                async for chunk in request.stream():
+                    patience.reschedule(min(latest, clock() + STALL_SECONDS))
+                    data += chunk
+                    if len(data) > BODY_BYTES:
+                        raise too_large
+        except TimeoutError:
+            raise HTTPException(408, "the body did not arrive in time", {"Connection": "close"}) from None
         except ClientDisconnect:
             raise HTTPException(_HUNG_UP) from None
         if len(data) < 1 << 16:

@@ -49,7 +49,9 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        started = perf_counter()
+        started, is_head = perf_counter(), scope["method"] == "HEAD"
+        if is_head:  # it is answered as GET is, and ended after the headers
+            scope = {**scope, "method": "GET"}
 
         async def noting(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -57,6 +59,10 @@ class Guard:
                 route = getattr(scope.get("route"), "path", "other")
                 self._requests.labels(route, message["status"]).inc()
                 self._seconds.labels(route).observe(perf_counter() - started)
-            await send(message)
+            if not is_head:
+                await send(message)
+            elif message["type"] == "http.response.start":
+                await send(message)
+                await send({"type": "http.response.body"})
 
         await (self._refusal(scope) or self._app)(scope, receive, noting)

@@ -6,20 +6,24 @@ import json
 import logging
 import secrets
 from dataclasses import dataclass, field
+from math import inf
 from threading import Condition, Event, Thread, main_thread
 from time import monotonic, sleep
 from typing import Any
 
 from .._kernels import Stop, Stopped
-from ..engine.settings import cores
-from ..engine.workers import Crashed
-from ..errors import LimitReached, XominoError
-from . import pool, work
+from ..core.errors import LimitReached
+from ..core.numbers import from_json
+from ..core.settings import cores
+from ..runtime.worker import Crashed
+from . import job_work, pool
 from .config import MOST_CRASHES, Config
 from .messages import SolveRequest
 from .store import Store
 
-_SAVE_SECONDS = 1.0
+_SAVE_SECONDS = 0.25
+
+Answer = dict[str, Any]
 
 
 class QueueFull(Exception):
@@ -28,17 +32,30 @@ class QueueFull(Exception):
 
 @dataclass
 class Running:
-    result: dict[str, Any] | None
+    result: Answer | None
+    saved: Answer | None  # what clients see, so that a crash takes nothing back
     progress: dict[str, Any] | None = None
     stop: Stop = field(default_factory=Stop)
     ended: Event = field(default_factory=Event)
 
 
-def _is_no_worse(new: dict[str, Any], old: dict[str, Any] | None) -> bool:
-    """A job that runs again after a restart keeps its earlier best until it has a better one."""
-    if old is None or "objective" not in old or new.get("status") in ("optimal", "infeasible"):
-        return True
-    return "objective" in new and int(new["objective"]) <= int(old["objective"])
+def _merged(old: Answer | None, new: Answer) -> Answer:
+    """A job that runs again after a restart keeps what it had established, until it has established more."""
+    if old is None or new.get("status") in (None, "infeasible") or new.get("complete"):
+        return new
+
+    def figure(answer: Answer, name: str, absent: float) -> float:
+        return from_json(answer[name]) if name in answer else absent
+
+    merged = dict(new)
+    if figure(old, "objective", inf) < figure(new, "objective", inf):
+        merged |= {name: old[name] for name in ("status", "objective", "solution", "hint") if name in old}
+    merged |= {name: old[name] for name in ("bound", "count") if figure(old, name, -inf) > figure(new, name, -inf)}
+    if "objective" in merged:
+        merged["status"] = "optimal" if merged["objective"] == merged.get("bound") else "feasible"
+    elif merged.get("count"):
+        merged["status"] = "feasible"
+    return merged
 
 
 class Jobs:
@@ -50,7 +67,7 @@ class Jobs:
     def start(self) -> None:
         for _ in range(self._config.workers or cores()):
             Thread(target=self._serve, daemon=True).start()
-        Thread(target=self._expire, daemon=True).start()
+        Thread(target=self._tidy, daemon=True).start()
 
     def submit(self, request: SolveRequest) -> str:
         with self._changed:
@@ -62,7 +79,7 @@ class Jobs:
 
     def view(self, id: str) -> dict[str, Any] | None:
         if running := self._running.get(id):
-            return {"id": id, "state": "running", "result": running.result, "progress": running.progress}
+            return {"id": id, "state": "running", "result": running.saved, "progress": running.progress}
         return self.store.view(id)
 
     def cancel(self, id: str) -> dict[str, Any] | None:
@@ -77,21 +94,17 @@ class Jobs:
             running.ended.wait(10)
         return self.view(id)
 
-    def _expire(self) -> None:
-        seconds = self._config.keep_days * 86400
+    def _tidy(self) -> None:
         while True:
-            try:
-                self.store.expire(seconds)
-            except Exception:
-                logging.exception("could not remove old jobs")
-            sleep(min(60, max(1, seconds)))
+            self.store.tidy(self._config.keep_days * 86400)
+            sleep(1)
 
     def _serve(self) -> None:
         while True:
             try:
                 self._run_next()
-            except Exception:  # such as a full disk; the job stays on disk, and runs again after a restart
-                logging.exception("could not record a job")
+            except Exception:
+                logging.exception("could not run a job")
                 sleep(1)
 
     def _run_next(self) -> None:
@@ -100,7 +113,8 @@ class Jobs:
                 self._changed.wait()
             id, request = queued
             self.store.update(id, "running")
-            running = self._running[id] = Running((self.store.view(id) or {}).get("result"))
+            earlier = (self.store.view(id) or {}).get("result")
+            running = self._running[id] = Running(earlier, earlier)
         try:
             state, error = self._run(id, request, running)
             with self._changed:
@@ -116,16 +130,16 @@ class Jobs:
     def _run(self, id: str, stored: str, running: Running) -> tuple[str, str | None]:
         """The job's next state, and what went wrong."""
         config, started = self._config, monotonic()
-        saved, saved_at = running.result, started
+        saved_at = -inf
 
         def take(news: dict[str, Any]) -> None:
-            nonlocal saved, saved_at
+            nonlocal saved_at
             running.progress = news["progress"]
-            if "result" in news and _is_no_worse(news["result"], running.result):
-                running.result = news["result"]
-            if running.result is not saved and monotonic() > saved_at + _SAVE_SECONDS:
-                saved, saved_at = running.result, monotonic()
-                self.store.update(id, "running", saved)
+            if "result" in news:
+                running.result = _merged(running.result, news["result"])
+            if running.result is not running.saved and monotonic() > saved_at + _SAVE_SECONDS:
+                self.store.update(id, "running", running.result)
+                running.saved, saved_at = running.result, monotonic()
 
         def cut_short(limit: str, reason: str) -> None:
             running.result = pool.cut_short(request, running.result, limit, reason, monotonic() - started)
@@ -133,11 +147,8 @@ class Jobs:
         try:
             request = SolveRequest(**json.loads(stored))
             threads = cores() if len(self._running) == 1 else 1
-            result = pool.run(work.run_job, request, config, running.stop, config.scheduler, threads, report=take)
-            if _is_no_worse(result, running.result) or not result.get("stopped"):
-                running.result = result
-            else:
-                cut_short(result["stopped"], result["reason"])
+            result = pool.run(job_work.run_job, request, config, running.stop, config.scheduler, threads, report=take)
+            running.result = _merged(running.result, result) if result.get("stopped") else result
         except Stopped:
             cut_short("interrupt", "the job was cancelled")
             return "cancelled", None
@@ -148,6 +159,6 @@ class Jobs:
                 Event().wait()
             crashes = self.store.count_crash(id)
             return ("queued", None) if crashes < MOST_CRASHES else ("failed", f"{crash}, {crashes} times")
-        except (XominoError, ValueError, OSError) as error:
+        except Exception as error:  # whatever it is, the job must end
             return "failed", str(error)
         return "done", None

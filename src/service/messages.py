@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..puzzles.base import Fields
+from ..core.fields import Fields
 from .config import MOST_LISTED
 
 Problem = dict[str, Any]  # openapi.py gives it the schema of problem files
@@ -66,7 +66,7 @@ class CheckRequest(ReadRequest):
 
 class ExportRequest(ReadRequest):
     to: str = Field(description="A format of `xomino export`, or svg.")
-    answer: Any = Field(default=None, description="For svg, a solution to draw.")
+    answer: Any = Field(default=None, description="For svg, a result or a solution to draw.")
 
 
 class GenerateRequest(PuzzleFields):
@@ -102,6 +102,7 @@ class Answer(Open):
     stopped: Literal["time", "memory", "interrupt"] | None = None
     backend: str | None = None
     seconds: float
+    warnings: list[str] | None = None
 
 
 class JobView(BaseModel):
@@ -123,7 +124,7 @@ class Listed(Open):
     view: dict[str, Any] | None = Field(default=None, description="The puzzle as the page draws it.")
 
 
-class Exported(BaseModel):
+class Exported(Open):
     text: str
 
 

@@ -13,9 +13,11 @@ from .messages import CheckRequest, ExportRequest, GenerateRequest, ReadRequest,
 
 _REFERENCE = "#/components/schemas/{model}"
 _REFUSALS = {
+    408: "The body stalled.",
     413: "The body is too large.",
     422: "A bad problem or request.",
     429: "Too much is waiting; see Retry-After.",
+    503: "The disk takes no new job, or the service is ending.",
 }
 
 

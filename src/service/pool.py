@@ -6,19 +6,23 @@ from collections.abc import Callable
 from typing import Any
 
 from .._kernels import Stop, Stopped
-from ..engine import workers
-from ..engine.launch import WARM
-from ..errors import LimitReached
-from ..puzzles import KINDS
+from ..core.errors import LimitReached
+from ..core.kinds import BUILT_IN
+from ..runtime import workers
 from .config import DEFAULT_TIME_LIMIT, Config
 from .messages import GenerateRequest, ReadRequest
 
-_IMPORTS = (*WARM, "xomino.service.work", *(f"xomino.encoders.{kind.replace('-', '_')}" for kind in KINDS))
+_ENCODERS = tuple(str(kind.encode) for kind in BUILT_IN.values())
 _GRACE = 10.0  # seconds past its limit, for reading the problem and starting solvers, before a worker is killed
 
 
-def warm() -> None:
-    workers.warm(_IMPORTS, Stop())
+def _imports(function: Callable[..., Any]) -> tuple[str, ...]:
+    """Jobs come from a module of their own, so their workers never serve a request that waits."""
+    return function.__module__, *_ENCODERS
+
+
+def warm(function: Callable[..., Any]) -> None:
+    workers.warm(_imports(function), Stop())
 
 
 def run(
@@ -29,20 +33,14 @@ def run(
     *more: Any,
     report: Callable[[Any], None] | None = None,
 ) -> Any:
-    """Raises `Stopped` only if `stop` was set. A job reports as it goes, and has a new process to itself."""
+    """Raises `Stopped` only if `stop` was set."""
     runs = 8 if getattr(request, "task", None) == "compare" else 1
     deadline = Stop(runs * ((request.time_limit or DEFAULT_TIME_LIMIT) + _GRACE), stop)
-    memory = config.memory_limit << 20
+    imports, memory = _imports(function), config.memory_limit << 20
     try:
         return workers.call(
-            function,
-            (request, *more),
-            report or print,
-            deadline,
-            imports=_IMPORTS,
-            memory_bytes=memory,
-            is_new=bool(report),
-        )
+            function, (request, *more), report or print, deadline, imports=imports, memory_bytes=memory
+        )[0]
     except Stopped:
         stop.check()
         raise LimitReached(f"the time limit of {request.time_limit:g} s ended the work", "time") from None

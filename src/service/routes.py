@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import sqlite3
 from collections.abc import AsyncIterator
 from functools import cache, partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from pydantic import BaseModel
 from .. import __version__
 from .._kernels import Stopped
 from ..backends.registry import catalog
-from ..errors import InputError, LimitReached, XominoError
+from ..core.errors import InputError, LimitReached, XominoError
 from ..formats.sources import bundled_problems, read_source
 from . import messages, pool, work
 from .config import Config
@@ -28,7 +29,7 @@ from .guard import Guard
 from .jobs import Jobs, QueueFull
 from .messages import CheckRequest, ExportRequest, GenerateRequest, ReadRequest, SolveRequest
 from .openapi import describe, takes
-from .views import listed
+from .store import StoreFault
 
 _PAGE = Path(__file__).with_name("page")
 
@@ -40,6 +41,8 @@ def _json(value: Any, status: int = 200, headers: dict[str, str] | None = None) 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, InputError):
         return _json({"detail": str(error), "place": error.place}, 422)
+    if isinstance(error, StoreFault):
+        return _json({"detail": str(error)}, 503, {"Retry-After": "30"})
     if isinstance(error, Stopped):
         return _json({"detail": "the work was stopped"}, 503)
     return _json({"detail": str(error)}, 422 if isinstance(error, LimitReached) else 500)
@@ -50,7 +53,8 @@ def _gallery() -> list[dict[str, Any]]:
     folder = bundled_problems()
     puzzles = (each for each in read_source(folder) if not isinstance(each, InputError))
     return [
-        listed(each) | {"source": Path(each.source or "").relative_to(folder.parent).as_posix()} for each in puzzles
+        work.listed(each) | {"source": Path(each.source or "").relative_to(folder.parent).as_posix()}
+        for each in puzzles
     ]
 
 
@@ -62,8 +66,8 @@ def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
     for state in ("queued", "running", "done", "failed", "cancelled"):
         gauge.labels(state).set_function(partial(jobs.store.count, state))
     app.add_middleware(Guard, config=config, registry=registry)
-    app.add_exception_handler(XominoError, _refuse)
-    app.add_exception_handler(Stopped, _refuse)
+    for error in (XominoError, Stopped, OSError, sqlite3.Error, Exception):
+        app.add_exception_handler(error, _refuse)
     _add_waiting_routes(app, exchange)
     _add_job_routes(app, jobs, exchange)
 
@@ -78,8 +82,10 @@ def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
         return _json(_gallery())
 
     @app.get("/healthz")
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
+    async def health() -> Response:
+        """503 while jobs cannot be written to the disk."""
+        fault = jobs.store.fault
+        return _json({"status": "degraded", "detail": fault}, 503) if fault else _json({"status": "ok"})
 
     @app.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
     def metrics() -> Response:

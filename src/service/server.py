@@ -4,17 +4,51 @@ from __future__ import annotations
 
 import socket
 import sys
+from asyncio import TimerHandle
 from types import FrameType
+from typing import Any
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from ..errors import InputError
-from . import pool
-from .config import Config, is_loopback
+from ..core.errors import InputError
+from ..runtime.cluster import connect
+from . import pool, work
+from .config import STALL_SECONDS, Config, is_loopback
 from .exchange import Exchange
 from .jobs import Jobs
 from .routes import build
 from .store import Store
+
+
+class Impatient(H11Protocol):
+    """Closes a connection on which no request's headers have come in time."""
+
+    _timer: TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._await_request()
+
+    def on_response_complete(self) -> None:
+        self._await_request()
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        super().connection_lost(exc)
+
+    def _await_request(self) -> None:
+        last_request = self.cycle
+
+        def close_if_stalled() -> None:
+            if self.cycle is last_request:
+                self.transport.close()
+
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self.loop.call_later(STALL_SECONDS, close_if_stalled)
 
 
 def _listen(config: Config) -> socket.socket:
@@ -35,11 +69,9 @@ def serve(config: Config) -> None:
             f"other machines can reach {config.host!r}, so it needs a token: set XOMINO_TOKEN, or give --token"
         )
     if config.scheduler:
-        from ..engine.cluster import connect
-
         connect(config.scheduler)
     listener, jobs, exchange = _listen(config), Jobs(Store(config.folder), config), Exchange(config)
-    pool.warm()
+    pool.warm(work.solve)
     jobs.start()
 
     class Server(uvicorn.Server):
@@ -49,6 +81,7 @@ def serve(config: Config) -> None:
 
     settings = uvicorn.Config(
         build(config, jobs, exchange),
+        http=Impatient,
         log_level="warning",
         lifespan="off",
         proxy_headers=False,

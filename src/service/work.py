@@ -2,34 +2,55 @@
 
 from __future__ import annotations
 
-import os
 from base64 import b64decode
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from itertools import islice
-from threading import Event, Lock, Thread
 from time import perf_counter
 from typing import Any
 
 from .. import api
 from ..backends.registry import backend_named
-from ..engine.job import Job
-from ..engine.result import Result, heading, json_safe
-from ..engine.settings import Settings, cores
-from ..errors import InputError, XominoError
+from ..core.claims import HasSolution, result_of
+from ..core.errors import InputError, Violation
+from ..core.kinds import from_fields, kind_named
+from ..core.numbers import json_safe
+from ..core.puzzle import Puzzle
+from ..core.question import Count, Listing, Question, Solve
+from ..core.result import Result, heading
+from ..core.settings import Settings, cores
+from ..engine import Inquiry, check_question, run
 from ..formats import read_text
 from ..formats.decoding import decoded, unzipped
-from ..puzzles import Puzzle, from_fields
-from ..render import to_svg
-from ..tasks import analysis, comparison
-from ..tasks.tracing import Recorder
+from ..render.drawing import to_svg
+from ..tasks.analysis import analyze, check_analyzable
+from ..tasks.check import claim_of
+from ..tasks.compare.agreement import disagreements
+from ..tasks.compare.comparison import Cell
+from ..tasks.compare.runs import Plan, results_of
+from ..tasks.trace.recorder import Recorder
 from .config import MOST_LISTED, MOST_READ
 from .messages import CheckRequest, ExportRequest, GenerateRequest, ReadRequest, SolveRequest
-from .views import listed
 
 Report = Callable[[dict[str, Any]], None]
-_REPORT_SECONDS = 0.1
+Watch = Callable[[Inquiry], None]
+
+_ANALYSES = ("worst_case", "inverse", "chase")
+_OPTIONS = ("any", "hint", "trace", "all", "limit", "optimal", "distinct", *_ANALYSES)
+
+
+def listed(puzzle: Puzzle) -> dict[str, Any]:
+    viewer = kind_named(puzzle.kind).part("view")
+    entry = {
+        "source": puzzle.source,
+        "problem": json_safe(puzzle.to_dict()),
+        "view": viewer(puzzle) if viewer else None,
+    }
+    return _warned(entry, puzzle.warnings())
+
+
+def _warned(answer: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
+    return answer | {"warnings": warnings} if warnings else answer
 
 
 def _puzzles(request: ReadRequest) -> Iterator[Puzzle]:
@@ -71,16 +92,20 @@ def generate(request: GenerateRequest, report: Report) -> dict[str, Any]:
     return listed(api.generate(**request.model_dump(exclude_none=True)))
 
 
-def export(request: ExportRequest, report: Report) -> dict[str, str]:
+def export(request: ExportRequest, report: Report) -> dict[str, Any]:
     puzzle = _puzzle(request)
     if request.to.lower() != "svg":
-        return {"text": api.export(puzzle, request.to)}
+        unused = [] if request.answer is None else ["`answer` has no effect, as only svg shows one"]
+        return _warned({"text": api.export(puzzle, request.to)}, unused)
     if request.answer is None:
         return {"text": to_svg(puzzle)}
-    solution = puzzle.read_solution(request.answer)
-    if not (checked := api.check(puzzle, solution)):
-        raise InputError(str(checked.reason), "answer")
-    return {"text": to_svg(Result(puzzle, "feasible", checked.objective, solution=solution))}
+    try:
+        claim = claim_of(puzzle, request.answer)
+    except Violation as violation:
+        raise InputError(str(violation), "answer") from None
+    # Whether an answer from outside is the best is not known here, so the caption says neither.
+    words = puzzle.cost_in_words(claim.cost) if isinstance(claim, HasSolution) and claim.cost is not None else None
+    return {"text": to_svg(result_of(puzzle, Solve(), [claim]), words)}
 
 
 def _backends(request: SolveRequest) -> tuple[str, ...]:
@@ -90,100 +115,79 @@ def _backends(request: SolveRequest) -> tuple[str, ...]:
     return names
 
 
-def _settings(request: SolveRequest, scheduler: str | None, threads: int) -> Settings:
+def settings_of(request: SolveRequest, scheduler: str | None, threads: int) -> Settings:
     backend, workers = (*_backends(request), "auto")[0], min(request.workers or threads, cores())
     return Settings(backend, request.time_limit, workers, request.seed, not request.no_presolve, scheduler=scheduler)
+
+
+def _question(request: SolveRequest) -> Question:
+    if request.task == "count":
+        return Count(request.optimal, request.distinct)
+    if request.all or request.limit:
+        return Listing(request.optimal, request.limit or MOST_LISTED)
+    return Solve(request.any, request.hint, request.trace)
+
+
+def _unused_options(request: SolveRequest) -> list[str]:
+    if request.task in ("analyze", "compare"):
+        used = set(_ANALYSES if request.task == "analyze" else ())
+    else:
+        question = _question(request)
+        used = {each.name for each in fields(question)}
+        used |= {"all"} if isinstance(question, Listing) else set() if request.any else {"optimal"}
+    unused = [f"`{name}`" for name in _OPTIONS if getattr(request, name) and name not in used]
+    return [f"{' and '.join(unused)} had no effect on this task"] if unused else []
 
 
 def validate(request: SolveRequest, report: Report) -> None:
     """Raises what can be known to be wrong with a job before it is queued."""
     puzzle = _puzzle(request)
-    _settings(request, None, 1)
+    check_question(puzzle, _question(request), settings_of(request, None, 1))
     for name in set(_backends(request)) - {"auto"}:
         backend_named(name)
     if request.task == "analyze":
-        analysis.check_analyzable(puzzle)
-    if request.distinct and puzzle.kind != "tiling":
-        raise InputError("only tilings have a count up to symmetry", "distinct")
+        check_analyzable(puzzle)
 
 
 def solve(request: SolveRequest, report: Report) -> dict[str, Any]:
-    return _perform(request, _settings(request, None, cores()), None)
+    return perform(request, settings_of(request, None, cores()))
 
 
-def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:
-    os.nice(max(0, 10 - os.nice(0)))  # so that requests that wait for their answer come first
-    return _perform(request, _settings(request, scheduler, threads), report)
-
-
-def _perform(request: SolveRequest, settings: Settings, report: Report | None) -> dict[str, Any]:
+def perform(
+    request: SolveRequest, settings: Settings, watch: Watch | None = None, report: Report | None = None
+) -> dict[str, Any]:
     puzzle = _puzzle(request)
     if request.task == "analyze":
-        return analysis.analyze(
-            puzzle, request.worst_case, request.inverse, request.chase, request.time_limit
-        ).to_dict()
-    if request.task == "compare":
-        return _compare(puzzle, comparison.Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report)
-    if request.task == "solve" and (request.all or request.limit):
-        return _list(puzzle, settings, request.limit or MOST_LISTED, request.optimal)
-    job = Job(puzzle, settings)
-    if request.task == "solve" and request.trace:
-        recorder = Recorder(job)
-        result = job.solve(request.any, trace=True).to_dict()
-        return result | {"trace": [asdict(move) for move in recorder.moves], "trace_skipped": recorder.skipped}
-    with _reporting(job, report):
-        if request.task == "count":
-            return job.count(request.optimal, request.distinct).to_dict()
-        return job.solve(request.any, request.hint).to_dict()
+        answer = analyze(puzzle, request.worst_case, request.inverse, request.chase, request.time_limit).to_dict()
+    elif request.task == "compare":
+        answer = _compare(puzzle, Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report)
+    else:
+        answer = _ask(puzzle, _question(request), settings, watch)
+    return _warned(answer, puzzle.warnings() + _unused_options(request))
 
 
-@contextmanager
-def _reporting(job: Job, report: Report | None) -> Iterator[None]:
-    """Reports the progress a few times a second, and the answer so far whenever that has changed."""
-    if report is None:
-        yield
-        return
-    done, lock = Event(), Lock()
-
-    def watch() -> None:
-        last = None
-        while not done.wait(_REPORT_SECONDS):
-            findings, news = job.findings, dict[str, Any]()
-            news["progress"] = {
-                "seconds": round(perf_counter() - job.started, 1),
-                "fraction": findings and findings.fraction,
-            }
-            if findings and (now := (findings.best and findings.best[0], findings.bound, findings.count)) != last:
-                with suppress(XominoError):  # the task itself will raise it
-                    news["result"], last = job.so_far().to_dict(), now
-            with lock:
-                if not done.is_set():
-                    report(news)
-
-    Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        with lock:
-            done.set()
+def _ask(puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | None) -> dict[str, Any]:
+    if isinstance(question, Listing):
+        solutions: list[dict[str, Any]] = []
+        result = run(puzzle, question, settings, visit=lambda one: solutions.append(one.solution.to_json()))
+        return result.to_dict() | {"solutions": solutions}
+    if isinstance(question, Solve) and question.trace:
+        recorder = Recorder()
+        answer = run(puzzle, question, settings, watch=recorder.watch).to_dict()
+        return answer | {"trace": [asdict(move) for move in recorder.moves], "trace_skipped": recorder.skipped}
+    return run(puzzle, question, settings, watch=watch).to_dict()
 
 
-def _list(puzzle: Puzzle, settings: Settings, limit: int, optimal: bool) -> dict[str, Any]:
-    solutions: list[dict[str, Any]] = []
-    result = Job(puzzle, settings).list_all(lambda one: solutions.append(one.to_dict()["solution"]), optimal, limit)
-    return result.to_dict() | {"solutions": solutions}
-
-
-def _compare(puzzle: Puzzle, plan: comparison.Plan, report: Report | None) -> dict[str, Any]:
-    started, results = perf_counter(), list[Result]()
+def _compare(puzzle: Puzzle, plan: Plan, report: Report | None) -> dict[str, Any]:
+    started, results, plan = perf_counter(), list[Result](), plan.checked()
 
     def answer() -> dict[str, Any]:
-        rows = [{name: value for name, value in each.to_dict().items() if name != "solution"} for each in results]
-        found = {"results": rows, "disagreements": comparison.disagreements(results)}
-        return heading(puzzle) | json_safe(found) | {"seconds": round(perf_counter() - started, 6)}  # type: ignore[no-any-return]
+        rows = [each.to_dict() | {"shortfall": Cell(each, plan.time_limit).shortfall} for each in results]
+        found = {"results": rows, "disagreements": disagreements(results)}
+        return heading(puzzle) | found | {"seconds": round(perf_counter() - started, 6)}
 
-    plan = plan.checked()
-    for result, _ in comparison.results_of([puzzle], plan):
+    for result, _ in results_of([puzzle], plan):
+        result.solution = None
         results.append(result)
         if report:
             progress = {"seconds": round(perf_counter() - started, 1), "fraction": len(results) / len(plan.backends)}

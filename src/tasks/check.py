@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..engine.result import Result, heading, json_safe
-from ..errors import InputError, Violation, quoted
-from ..puzzles import Puzzle
-from ..puzzles.base import Solution
+from ..core.claims import HasNone, HasSolution
+from ..core.errors import InputError, Violation, quoted
+from ..core.numbers import json_safe
+from ..core.puzzle import Puzzle, Solution
+from ..core.result import Result, heading
 
 
 @dataclass(frozen=True)
@@ -34,35 +35,37 @@ class Check:
 
 def check(puzzle: Puzzle, answer: Any) -> Check:
     """The answer is a result or a solution, the JSON form of either, or a picture of presses or pieces."""
+    try:
+        claim = claim_of(puzzle, answer)
+    except Violation as violation:
+        return Check(puzzle, False, reason=str(violation))
+    if isinstance(claim, HasNone):
+        return Check(puzzle, True, reason=f"there is no solution; {claim.reason}")
+    return Check(puzzle, True, claim.cost)
+
+
+def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
+    """What the rules confirm of the answer, or `Violation`. That it is the best is more than they can tell."""
     if not isinstance(puzzle, Puzzle):
         raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
     if isinstance(answer, Result | Solution):
         answer = answer.to_dict()
     claimed = None
-    try:
-        if isinstance(answer, Mapping) and {"status", "solution", "certificate"} & answer.keys():
-            if answer.get("kind", puzzle.kind) != puzzle.kind:
-                raise InputError(f"the answer is to a {quoted(answer['kind'])} puzzle, not a {puzzle.kind}")
-            if answer.get("solution") is None:
-                return Check(puzzle, True, reason=_certified(puzzle, answer.get("certificate")))
-            answer, claimed = answer["solution"], answer.get("objective")
-        objective = puzzle.replay(puzzle.read_solution(answer))
-        if claimed is not None and str(claimed) != str(objective):
-            raise Violation(f"the answer claims an objective of {quoted(claimed)}, but it is {objective}")
-    except Violation as violation:
-        return Check(puzzle, False, reason=str(violation))
-    return Check(puzzle, True, objective)
+    if isinstance(answer, Mapping) and {"status", "solution", "certificate"} & answer.keys():
+        if answer.get("kind", puzzle.kind) != puzzle.kind:
+            raise InputError(f"the answer is to a {quoted(answer['kind'])} puzzle, not a {puzzle.kind}")
+        if answer.get("solution") is None:
+            return _certified(puzzle, answer.get("certificate"))
+        answer, claimed = answer["solution"], answer.get("objective")
+    solution = puzzle.read_solution(answer)
+    cost = puzzle.replay(solution)
+    if claimed is not None and str(claimed) != str(cost):
+        raise Violation(f"the answer claims an objective of {quoted(claimed)}, but it is {cost}")
+    return HasSolution(None, solution, cost)
 
 
-def _certified(puzzle: Puzzle, certificate: Any) -> str:
-    from ..puzzles.flip import Certificate, Flip
-    from ..puzzles.flip_proofs import explain
-    from ..puzzles.lights import NUMBERS, read_grid, read_list
-
-    if not isinstance(puzzle, Flip) or not isinstance(certificate, Mapping) or "weights" not in certificate:
+def _certified(puzzle: Puzzle, given: Any) -> HasNone:
+    if not isinstance(given, Mapping):
         raise InputError("the answer has neither a solution nor a certificate to replay")
-    if str(certificate.get("modulus")) != str(puzzle.game.states):
-        raise Violation("the certificate's modulus is not the number of states")
-    weights = (read_grid if puzzle.game.lights.ndim == 2 else read_list)(certificate["weights"], NUMBERS, "weights")
-    weights = weights.clip(0) % max(1, puzzle.game.states)
-    return f"there is no solution; {explain(puzzle, Certificate(weights, puzzle.game.states))}"
+    certificate = puzzle.read_certificate(given)
+    return HasNone(None, puzzle.check_certificate(certificate), certificate)

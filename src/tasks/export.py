@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from .. import caps
 from .._kernels import Stop
-from ..encoders import Encoding, Shortcuts, encode
-from ..errors import InputError, unknown
+from ..core import caps
+from ..core.errors import InputError, unknown
+from ..core.lazy import load
+from ..core.puzzle import Puzzle
+from ..encoders.encoding import Encoding, encode
 from ..formats import dlx, documents, tatham
-from ..puzzles import Puzzle
-from ..puzzles.cover import Cover
-from ..puzzles.flip import Flip
+from ..model import Feature
+from ..puzzles.cover.puzzle import Cover
+from ..puzzles.flip.puzzle import Flip
 from ..transforms.clauses import Formula, Style
 from ..transforms.cnf import Cnf
+from ..transforms.symmetry import break_symmetry
 
 TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham")
+CLAUSAL = ("cnf", "xcnf", "wcnf")
 
 
-def export(puzzle: Puzzle, target: str, style: Style | None = None) -> str:
-    target = target.lower()
+def export(puzzle: Puzzle, target: str, settings: Sequence[str] = ()) -> str:
+    """`settings` choose the SAT encodings. Symmetry is broken only if they ask for it."""
+    target, style = target.lower(), Style.parse(["symmetry=off", *settings])
     if target not in TARGETS:
         raise InputError(unknown("format", target, TARGETS))
     try:
@@ -29,11 +34,10 @@ def export(puzzle: Puzzle, target: str, style: Style | None = None) -> str:
             return (documents.write_toml if target == "toml" else documents.write_json)(puzzle.to_dict())
         if target == "tatham":
             return _game_id(puzzle)
-        encoding = encode(puzzle, Shortcuts.NONE, Stop())
-        assert isinstance(encoding, Encoding)
-        if target in ("dlx", "cpsat"):
-            return "".join(_dlx(puzzle, encoding) if target == "dlx" else _program(encoding))
-        return "".join(_dimacs(encoding, target, style or Style()))
+        encoding = encode(puzzle)
+        if target in CLAUSAL:
+            return "".join(_dimacs(encoding, target, style))
+        return "".join(_dlx(puzzle, encoding) if target == "dlx" else _program(encoding))
     except InputError as error:
         raise error.within(puzzle.source) from None
 
@@ -44,8 +48,11 @@ def _meaning(encoding: Encoding, variable: int) -> str:
 
 def _dimacs(encoding: Encoding, target: str, style: Style) -> Iterator[str]:
     formula = Formula(style, keeps_xors=target == "xcnf")
-    cnf = Cnf(encoding.model, formula, False, Stop())
-    for variable, bits in enumerate(cnf.bits):
+    model = break_symmetry(encoding.model).model if style.symmetry == "on" else encoding.model
+    cnf = Cnf(model, formula)
+    yield "c Some solutions are left out, each a symmetric image of one that is kept.\n" * (model is not encoding.model)
+    for variable in range(model.variables):
+        bits = cnf.bits(variable)
         form = ", in binary from the lowest bit" * (len(bits) > 1)
         yield f"c {' '.join(map(str, bits))}: {_meaning(encoding, variable)}{form}\n"
     yield "c Any further variables are auxiliary.\n"
@@ -66,32 +73,29 @@ def _dimacs(encoding: Encoding, target: str, style: Style) -> Iterator[str]:
 
 
 def _program(encoding: Encoding) -> Iterator[str]:
-    from ..transforms.constraint_program import constraint_program
-
     model = encoding.model
-    program = constraint_program(model, True, None, False, Stop())
+    program = load(".transforms.constraint_program:Program")(model, Stop())
+    program.minimize()
     if model.offset:
-        program.proto.objective.offset = model.offset
+        program.cp.proto.objective.offset = model.offset
     yield "# A CpModelProto in text form. Its first variables are these; any further ones are auxiliary.\n"
     yield from (f"# {variable}: {_meaning(encoding, variable)}\n" for variable in range(model.variables))
-    yield str(program.proto)
+    yield str(program.cp.proto)
 
 
 def _dlx(puzzle: Puzzle, encoding: Encoding) -> Iterator[str]:
     model, cover = encoding.model, encoding.model.cover
-    if cover is None or model.equations is not None or not len(cover.lower):
+    if cover is None or model.features & {Feature.EQUATIONS, Feature.CLAUSES, Feature.LINEAR} or not len(cover.lower):
         raise InputError(f"dlx holds only exact covers, and this {puzzle.kind} puzzle is not one")
     names, primaries = [encoding.describe_item(item) for item in range(len(cover.lower))], len(cover.lower)
     if isinstance(puzzle, Cover):
         names, primaries = puzzle.table.names, len(puzzle.table.ranges)
     yield "| The objective is left out, as this format has none.\n" * (model.costs is not None)
-    colors = cover.options.lists(
-        np.zeros_like(cover.options.columns) if cover.options.values is None else cover.options.values
-    )
-    options = (
-        ("" if isinstance(puzzle, Cover) else _meaning(encoding, variable), list(zip(items, its_colors, strict=True)))
-        for variable, (items, its_colors) in enumerate(zip(cover.options.lists(), colors, strict=True))
-    )
+    rows = zip(cover.options.lists(), cover.options.value_lists(0), strict=True)
+    options = [
+        ("" if isinstance(puzzle, Cover) else _meaning(encoding, variable), list(zip(items, colors, strict=True)))
+        for variable, (items, colors) in enumerate(rows)
+    ]
     yield from dlx.write(list(zip(names, cover.lower.tolist(), cover.upper.tolist(), strict=True)), primaries, options)
 
 
@@ -102,8 +106,7 @@ def _game_id(puzzle: Puzzle) -> str:
     if any(part is not None for part in (game.holes, game.free, game.locked, game.costs)):
         raise InputError("a game ID cannot hold holes, free lights, locked buttons or costs")
     caps.enforce(game.lights.size, caps.GAME_ID_CELLS, "cells")
-    encoding = encode(puzzle, Shortcuts.NONE, Stop())
-    assert isinstance(encoding, Encoding)
+    encoding = encode(puzzle)
     assert encoding.model.equations is not None
     rows, matrix = encoding.model.equations.matrix.rows(), np.zeros((game.lights.size,) * 2, np.uint8)
     matrix[rows.columns, rows.row_of_entries()] = 1

@@ -9,23 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from .. import caps
 from .._kernels import Stop
-from ..engine.job import Job
-from ..engine.settings import Settings
-from ..errors import InputError, unknown
+from ..core import caps
+from ..core.errors import InputError, unknown
+from ..core.fields import Position
+from ..core.puzzle import Puzzle
+from ..core.question import Count, Listing, Solve
+from ..core.settings import Settings, whole_number
+from ..engine import run
 from ..formats.tatham import Dice, random_shapes
 from ..model import Array
-from ..puzzles import Puzzle
-from ..puzzles.base import Position
-from ..puzzles.coins import Coins
-from ..puzzles.flip import Flip
-from ..puzzles.flip_rules import play
-from ..puzzles.tiling import Piece, Tiling
+from ..puzzles.coins.puzzle import Coins
+from ..puzzles.flip.boards import before, picture_of, with_lights
+from ..puzzles.flip.puzzle import Flip
+from ..puzzles.flip.rules import play
+from ..puzzles.tiling.puzzle import Piece, Tiling
 from .analysis import analyze
-from .boards import before, picture_of, with_lights
 
-_MOST_CELLS, _MOST_STEPS, _MOST_CUTS, _MOST_UNIQUE_CELLS = 1 << 20, 3000, 400, 150
+_MOST_STEPS, _MOST_CUTS = 3000, 400
 _OWN_OPTIONS = {"flip": {"presses"}, "tiling": {"unique", "piece_size"}, "coins": set()}
 
 
@@ -37,15 +38,14 @@ def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzl
     fields = {name: value for name, value in options.items() if value is not None and value is not False}
     own = {name: fields.pop(name) for name in _OWN_OPTIONS[kind] if name in fields}
     for name in set(own) - {"unique"}:
-        if type(own[name]) is not int or own[name] < (name == "piece_size"):
-            raise InputError(f"give a whole number from {int(name == 'piece_size')} up", name.replace("_", " "))
+        own[name] = whole_number(own[name], int(name == "piece_size"), caps.STATES, name)
     for name in set(fields) & {"presses", "unique", "piece_size"}:
         raise InputError(f"this does not apply to {kind}", name.replace("_", " "))
     return {"flip": _flip, "tiling": _tiling, "coins": _coins}[kind](fields, Dice(str(seed)), stop, **own)  # type: ignore[operator,no-any-return]
 
 
 def _numbers(dice: Dice, limit: int, shape: tuple[int, ...]) -> Array:
-    caps.enforce(prod(shape), _MOST_CELLS, "cells to generate")
+    caps.enforce(prod(shape), caps.GENERATED_CELLS, "cells to generate")
     return np.array([dice.below(limit) for _ in range(prod(shape))], np.int64).reshape(shape)
 
 
@@ -87,7 +87,7 @@ def _needing(base: Flip, wanted: int, buttons: list[int], dice: Dice, stop: Stop
     most = len(buttons) * (states - 1)
     if wanted > most:
         raise InputError(f"no board needs {wanted} presses, as the buttons allow only {most}", "presses")
-    caps.enforce(wanted, _MOST_CELLS, "presses")
+    caps.enforce(wanted, caps.GENERATED_CELLS, "presses")
     presses, left = np.zeros(base.game.button_shape, np.int64), list(buttons)
     for _ in range(wanted):
         place = dice.below(len(left))
@@ -97,7 +97,7 @@ def _needing(base: Flip, wanted: int, buttons: list[int], dice: Dice, stop: Stop
             left.pop()
 
     def needs(trial: Array) -> int:
-        result = Job(with_lights(base, before(base, trial), costs=None), Settings(), stop).solve()
+        result = run(with_lights(base, before(base, trial), costs=None), Solve(), Settings(), stop=stop)
         stop.check()
         if result.status != "optimal" or result.objective is None:
             raise InputError("the fewest presses of such a board cannot be proved", "presses")
@@ -140,7 +140,7 @@ def _tiling(
         fields.setdefault("orient", "rotate")
     layout = Tiling(**fields, pieces="monominoes").layout
     cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
-    caps.enforce(len(cells), _MOST_UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
+    caps.enforce(len(cells), caps.UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
     for attempt in range(_MOST_CUTS):
         size = piece_size or min(5 + attempt // 20, max(1, len(cells) // 2))
         shapes = [_drawn(region, layout.colors, layout.color_names) for region in _cut(cells, size, dice)]
@@ -197,7 +197,7 @@ def _drawn(region: list[Position], colors: Array, names: tuple[str, ...]) -> Any
 def _is_unique(tiling: Tiling, stop: Stop) -> bool:
     """Listing gives up as soon as there are more solutions than a board has symmetries."""
     most = 8 if tiling.layout.cells.ndim == 2 else 48
-    seen = Job(tiling, Settings(), stop).list_all(lambda _: None, limit=most + 1).count or 0
-    is_unique = seen <= most and Job(tiling, Settings(), stop).count(distinct=True).distinct == 1
+    seen = run(tiling, Listing(limit=most + 1), Settings(), stop=stop).count or 0
+    is_unique = seen <= most and run(tiling, Count(distinct=True), Settings(), stop=stop).distinct == 1
     stop.check()
     return is_unique

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import combinations, product, zip_longest
 
-from .. import caps
-from ..errors import InputError, Unsupported, unknown
+from ..core import caps
+from ..core.errors import InputError, Unsupported, unknown
+from ..core.lazy import load
 
 Term = tuple[int, int]  # a literal, and its positive weight
 
@@ -45,7 +46,10 @@ class Style:
 
 @dataclass
 class Formula:
-    """Variables count from 1. With `keeps_xors`, parities stay in `xors` and are not cut into clauses."""
+    """Variables count from 1. With `keeps_xors`, parities stay in `xors` and are not cut into clauses.
+
+    To try another encoding, override `xor`, `at_most_one`, `at_most` or `add`.
+    """
 
     style: Style = Style()
     keeps_xors: bool = False
@@ -65,8 +69,9 @@ class Formula:
         return self._false
 
     def expect(self, clauses: int) -> None:
-        if len(self.clauses) + clauses > caps.CLAUSES:
-            raise Unsupported(f"too large for a SAT solver: it needs more than {caps.CLAUSES:,} clauses")
+        """Refuses to go on if about so many more would pass the limit."""
+        if (total := len(self.clauses) + clauses) > caps.CLAUSES:
+            raise Unsupported(f"too large for a SAT solver: some {total:,} clauses, and the limit is {caps.CLAUSES:,}")
 
     def xor(self, variables: Sequence[int], odd: bool) -> None:
         if self.keeps_xors and variables:
@@ -116,10 +121,10 @@ class Formula:
         elif len(literals) > 500 and most > 30:  # the encodings below grow with the product
             self.number_at_most(self.add([(literal, 1) for literal in literals]), most)
         else:
-            from pysat.card import CardEnc
-
             self.expect(len(literals) * min(len(literals), 500))
-            encoded = CardEnc.atmost(list(literals), most, self.variables, encoding=_CARDINALITY[self.style.card])
+            encoded = load("pysat.card:CardEnc").atmost(
+                list(literals), most, self.variables, encoding=_CARDINALITY[self.style.card]
+            )
             self.variables = max(self.variables, encoded.nv)
             self.clauses += encoded.clauses
 
@@ -155,6 +160,17 @@ class Formula:
                     ones.append(-bits[place])
                 else:
                     self.clauses.append([*ones, -bits[place]])
+
+    def number_at_least(self, bits: Sequence[int], least: int) -> None:
+        self.number_at_most([-bit for bit in bits], (1 << len(bits)) - 1 - least)
+
+    def any_of(self, literals: Sequence[int]) -> int:
+        """A literal that is true just when one of these is."""
+        if len(literals) == 1:
+            return literals[0]
+        some = self.new()
+        self.clauses += [-some, *literals], *([-literal, some] for literal in literals)
+        return some
 
     def numbers_equal(self, left: Sequence[int], right: Sequence[int]) -> None:
         for a, b in zip_longest(left, right, fillvalue=self.false()):

@@ -3,88 +3,151 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from math import gcd
 
 import numpy as np
 
 from .._kernels import Stop
-from ..model import Array, Cover, Equations, Model
+from ..core.lazy import load
+from ..model import Array, Covering, Equations, Linear, Model, Rows, Stencil
 from .clauses import Formula, Term
-from .symmetry import ruled_out
 
 _LARGEST_TOTALIZER = 1 << 20  # its inputs times its bound
+_ENTRIES_SAMPLED = 2000
+_FEW_ENTRIES = 100_000  # too few to be worth an estimate of their clauses
+
+AddRow = Callable[[Formula, list[int], list[int], int], None]  # takes a row's columns, its values and its index
 
 
 class Cnf:
-    """Each of the model's variables is a binary number, whose bits come first in the formula."""
+    """Writes a model into a formula. Each variable is a binary number, whose bits come first in the formula."""
 
-    def __init__(self, model: Model, formula: Formula, break_symmetry: bool, stop: Stop) -> None:
+    def __init__(self, model: Model, formula: Formula | None = None, stop: Stop | None = None) -> None:
+        formula, stop = formula or Formula(), stop or Stop()
         self.model, self.formula = model, formula
         formula.expect(model.variables)
-        self.bits = [[formula.new() for _ in range(max(1, most.bit_length()))] for most in model.upper.tolist()]
-        for bits, most in zip(self.bits, model.upper.tolist(), strict=True):
-            formula.number_at_most(bits, most)
-        if model.equations:
-            self._add_equations(model.equations, stop)
-        if model.cover:
-            self._add_cover(model.cover, stop)
-        if break_symmetry and formula.style.symmetry == "on":
-            formula.clauses += ([-self.bits[option][0]] for option in ruled_out(model).tolist())
+        if model.equations and isinstance(model.equations.matrix, Stencil):
+            formula.expect(model.equations.matrix.least_entries)
+        self._upper = model.upper.tolist()
+        widths = np.searchsorted(1 << np.arange(1, 63), model.upper, "right") + 1
+        self._first_bits = np.cumsum(np.append(formula.variables + 1, widths)).tolist()
+        formula.variables = self._first_bits[-1] - 1
+        self._above_zero = self._indicators()
+
+        tables = list(self._tables())
+        formula.expect(sum(self._estimate(rows, add) for rows, add in tables))
+        for variable in np.flatnonzero((model.upper == 0) | (model.upper & model.upper + 1 != 0)).tolist():
+            formula.number_at_most(self.bits(variable), self._upper[variable])
+        for rows, add in tables:
+            for index, (columns, values) in enumerate(zip(rows.lists(), rows.value_lists(), strict=True)):
+                stop.check()
+                add(formula, columns, values, index)
+
         self.cost_terms, self.least_cost = self._costs()
         self._unit = gcd(*(weight for _, weight in self.cost_terms)) or 1
         self._exceeds: list[int] | None = None
         self._cost_bits: list[int] | None = None
 
+    def bits(self, variable: int) -> range:
+        """The formula's variables that spell one of the model's, the lowest bit first."""
+        return range(self._first_bits[variable], self._first_bits[variable + 1])
+
+    def _indicators(self) -> dict[int, int]:
+        """For each variable that a clause or a charge speaks of, a literal that says it is above 0."""
+        model, spoken_of = self.model, set[int]()
+        if model.clauses:
+            spoken_of.update(model.clauses.literals.columns.tolist())
+        if model.charges is not None:
+            spoken_of.update(np.flatnonzero(model.charges).tolist())
+        return {variable: self.formula.any_of(self.bits(variable)) for variable in sorted(spoken_of)}
+
+    def _tables(self) -> Iterator[tuple[Rows, AddRow]]:
+        """Each sort of constraint as rows, and what adds one of them to a formula."""
+        model = self.model
+        if model.equations:
+            yield model.equations.matrix.rows(), partial(self._add_equation, model.equations)
+        if model.cover:
+            users = model.cover.options.transposed()
+            colors = np.zeros_like(users.columns) if users.values is None else users.values
+            yield replace(users, values=colors), partial(self._add_item, model.cover)
+        if model.clauses:
+            yield model.clauses.literals, self._add_clause
+        if model.linear:
+            yield model.linear.rows, partial(self._add_range, model.linear)
+
+    def _estimate(self, rows: Rows, add: AddRow) -> int:
+        """Somewhat fewer clauses than the rows will take, from a sample of them."""
+        entries = len(rows.columns)
+        if entries < _FEW_ENTRIES:
+            return 0
+        chosen = np.unique(
+            np.random.default_rng(0).integers(0, rows.height, 1 + rows.height * _ENTRIES_SAMPLED // entries)
+        )
+        sample, scratch = rows.select(chosen), replace(self.formula, clauses=[], xors=[])
+        for columns, values, index in zip(sample.lists(), sample.value_lists(), chosen.tolist(), strict=True):
+            add(scratch, columns, values, index)
+        return int(0.95 * len(scratch.clauses) * entries / max(1, len(sample.columns)))
+
     def _weighted(self, variable: int, factor: int) -> list[Term]:
-        return [(bit, factor << place) for place, bit in enumerate(self.bits[variable])]
+        return [(bit, factor << place) for place, bit in enumerate(self.bits(variable))]
 
-    def _add_equations(self, equations: Equations, stop: Stop) -> None:
-        rows, modulus, formula, upper = (equations.matrix.rows(), equations.modulus, self.formula, self.model.upper)
-        for columns, values, side in zip(
-            rows.lists(), rows.lists(rows.coefficients), equations.sides.tolist(), strict=True
-        ):
-            stop.check()
-            if modulus == 2:
-                formula.xor([self.bits[column][0] for column in columns], bool(side))
-                continue
-            if modulus:
-                values = [value - modulus if 2 * value > modulus else value for value in values]
-            left: list[Term] = []
-            right: list[Term] = []
-            for column, value in zip(columns, values, strict=True):
-                (left if value > 0 else right).extend(self._weighted(column, abs(value)))
-            if modulus:  # the left side exceeds the right by `side` and some multiple of the modulus
-                reaches = [value * int(upper[column]) for column, value in zip(columns, values, strict=True)]
-                side -= (side - sum(min(reach, 0) for reach in reaches)) // modulus * modulus
-                multiples = max(0, (sum(max(reach, 0) for reach in reaches) - side) // modulus)
-                right += [(formula.new(), modulus << place) for place in range(multiples.bit_length())]
-            formula.numbers_equal(formula.add(left, max(-side, 0)), formula.add(right, max(side, 0)))
+    def _add_equation(
+        self, equations: Equations, formula: Formula, columns: list[int], values: list[int], index: int
+    ) -> None:
+        modulus, side = equations.modulus, int(equations.sides[index])
+        if modulus == 2:
+            formula.xor([self.bits(column)[0] for column in columns], bool(side))
+            return
+        if modulus:
+            values = [value - modulus if 2 * value > modulus else value for value in values]
+        left: list[Term] = []
+        right: list[Term] = []
+        for column, value in zip(columns, values, strict=True):
+            (left if value > 0 else right).extend(self._weighted(column, abs(value)))
+        if modulus:  # the left side exceeds the right by `side` and some multiple of the modulus
+            reaches = [value * self._upper[column] for column, value in zip(columns, values, strict=True)]
+            side -= (side - sum(min(reach, 0) for reach in reaches)) // modulus * modulus
+            multiples = max(0, (sum(max(reach, 0) for reach in reaches) - side) // modulus)
+            right += [(formula.new(), modulus << place) for place in range(multiples.bit_length())]
+        formula.numbers_equal(formula.add(left, max(-side, 0)), formula.add(right, max(side, 0)))
 
-    def _add_cover(self, cover: Cover, stop: Stop) -> None:
-        users, formula = cover.options.transposed(), self.formula
-        colors = users.lists(np.zeros_like(users.columns) if users.values is None else users.values)
-        for options, its_colors, least, most in zip(
-            users.lists(), colors, cover.lower.tolist(), cover.upper.tolist(), strict=True
-        ):
-            stop.check()
-            literals, shown = [], defaultdict[int, int](formula.new)
-            for option, color in zip(options, its_colors, strict=True):
-                if color:
-                    formula.clauses.append([-self.bits[option][0], shown[color]])
-                else:
-                    literals.append(self.bits[option][0])
-            formula.at_most([*literals, *shown.values()], most)
-            formula.at_most([-literal for literal in literals], len(literals) - least)
+    def _add_item(self, cover: Covering, formula: Formula, options: list[int], colors: list[int], item: int) -> None:
+        literals, shown = [], defaultdict[int, int](formula.new)
+        for option, color in zip(options, colors, strict=True):
+            if color:
+                formula.clauses.append([-self.bits(option)[0], shown[color]])
+            else:
+                literals.append(self.bits(option)[0])
+        formula.at_most([*literals, *shown.values()], int(cover.upper[item]))
+        formula.at_most([-literal for literal in literals], len(literals) - int(cover.lower[item]))
+
+    def _add_clause(self, formula: Formula, variables: list[int], signs: list[int], index: int) -> None:
+        formula.clauses.append([sign * self._above_zero[each] for each, sign in zip(variables, signs, strict=True)])
+
+    def _add_range(self, linear: Linear, formula: Formula, columns: list[int], values: list[int], index: int) -> None:
+        signed = (term for column, value in zip(columns, values, strict=True) for term in self._weighted(column, value))
+        terms, constant = _positive(signed)
+        least, most = int(linear.lower[index]) - constant, int(linear.upper[index]) - constant
+        if all(weight == 1 for _, weight in terms):
+            formula.at_most([literal for literal, _ in terms], most)
+            formula.at_most([-literal for literal, _ in terms], len(terms) - least)
+        else:
+            total = formula.add(terms)
+            formula.number_at_most(total, most)
+            formula.number_at_least(total, least)
 
     def _costs(self) -> tuple[list[Term], int]:
         """The objective is the second of these plus the weights of the true literals in the first."""
-        terms, least = [], self.model.offset
-        for variable, cost in enumerate([] if self.model.costs is None else self.model.costs.tolist()):
-            for literal, weight in self._weighted(variable, abs(cost)) if cost else ():
-                terms.append((literal if cost > 0 else -literal, weight))
-                least -= weight if cost < 0 else 0
-        return terms, least
+        model, signed = self.model, list[Term]()
+        for variable, cost in enumerate([] if model.costs is None else model.costs.tolist()):
+            signed += self._weighted(variable, cost) if cost else ()
+        for variable, charge in enumerate([] if model.charges is None else model.charges.tolist()):
+            signed += [(self._above_zero[variable], charge)] if charge else ()
+        terms, constant = _positive(signed)
+        return terms, model.offset + constant
 
     def limit_cost(self, most: int) -> None:
         """Allows no solution dearer than this. Each limit must be below the ones before it."""
@@ -99,10 +162,8 @@ class Cnf:
             if total * (units + 1) > _LARGEST_TOTALIZER or total > 8 * len(terms):
                 self._cost_bits = formula.add(terms)
             else:
-                from pysat.card import ITotalizer
-
                 inputs = [literal for literal, weight in terms for _ in range(weight)]
-                with ITotalizer(inputs, units, formula.variables) as counter:
+                with load("pysat.card:ITotalizer")(inputs, units, formula.variables) as counter:
                     formula.variables = max(formula.variables, counter.top_id)
                     formula.clauses += counter.cnf.clauses
                     self._exceeds = list(counter.rhs)
@@ -113,11 +174,21 @@ class Cnf:
 
     def values(self, true: set[int]) -> Array:
         """The model's variables, from the set of the formula's that are true."""
-        return np.array([sum((bit in true) << place for place, bit in enumerate(bits)) for bits in self.bits], np.int64)
+        spelled = map(self.bits, range(self.model.variables))
+        return np.array([sum((bit in true) << place for place, bit in enumerate(bits)) for bits in spelled], np.int64)
 
     def exclude(self, true: set[int]) -> None:
         """Rules out this one solution of the model, whatever the formula's own variables are."""
-        deciding: Sequence[int] = [bit for bits in self.bits[: self.model.hints.deciding] for bit in bits]
-        if self.model.hints.cells:  # no further option fits beside a solution's, so its own suffice
-            deciding = [bit for bit in deciding if bit in true]
-        self.formula.clauses.append([-bit if bit in true else bit for bit in deciding])
+        hints = self.model.hints
+        deciding = range(self._first_bits[0], self._first_bits[-1 if hints.deciding is None else hints.deciding])
+        if hints.cells:  # no further option fits beside a solution's, so its own suffice
+            self.formula.clauses.append([-bit for bit in deciding if bit in true])
+        else:
+            self.formula.clauses.append([-bit if bit in true else bit for bit in deciding])
+
+
+def _positive(signed: Iterable[Term]) -> tuple[list[Term], int]:
+    """The same sum with positive weights and a constant, since −w·x = w·(not x) − w."""
+    terms = list(signed)
+    constant = sum(weight for _, weight in terms if weight < 0)
+    return [(literal, weight) if weight > 0 else (-literal, -weight) for literal, weight in terms], constant

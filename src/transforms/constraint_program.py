@@ -5,81 +5,125 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-import numpy as np
 from ortools.sat.python import cp_model
 
 from .._kernels import Stop
-from ..errors import Unsupported
-from ..model import Cover, Equations, Model
-from .symmetry import ruled_out
+from ..core import caps
+from ..core.errors import Unsupported
+from ..model import Clauses, Covering, Equations, Linear, Model
 
 _EXACT = 1 << 53  # CP-SAT compares objectives as floating-point numbers
 _LARGEST_SUM = 1 << 61
 _weighted = cp_model.LinearExpr.weighted_sum
 
 
-def constraint_program(
-    model: Model, minimize: bool, cost: int | None, break_symmetry: bool, stop: Stop
-) -> cp_model.CpModel:
-    """With `cost`, it has only the solutions of that cost. Its objective leaves the model's offset out."""
-    program, upper = cp_model.CpModel(), model.upper.tolist()
-    if sum(upper) >= _LARGEST_SUM:
-        raise Unsupported("its values are too large for CP-SAT's 64-bit arithmetic")
-    variables = [program.new_int_var(0, most, "") for most in upper]
-    if model.equations:
-        _add_equations(program, variables, upper, model.equations, stop)
-    if model.cover:
-        _add_cover(program, variables, model.cover, stop)
-    for option in ruled_out(model).tolist() if break_symmetry else ():
-        program.add(variables[option] == 0)
-    if model.costs is not None and variables and (minimize or cost is not None):
+class Program:
+    """`cp` is the CpModel. It has every constraint, but no objective until one is asked for."""
+
+    def __init__(self, model: Model, stop: Stop) -> None:
+        self._model, self._stop = model, stop
+        if model.variables > caps.CLAUSES:
+            raise Unsupported(f"too large for CP-SAT: {model.variables:,} variables, and the limit is {caps.CLAUSES:,}")
+        self._upper = model.upper.tolist()
+        if sum(self._upper) >= _LARGEST_SUM:
+            raise Unsupported("its values are too large for CP-SAT's 64-bit arithmetic")
+        self.cp: Any = cp_model.CpModel()
+        self._variables = [self.cp.new_int_var(0, most, "") for most in self._upper]
+        self._indicators: dict[int, Any] = {}
+        if model.equations:
+            self._add_equations(model.equations)
+        if model.cover:
+            self._add_cover(model.cover)
+        if model.clauses:
+            self._add_clauses(model.clauses)
+        if model.linear:
+            self._add_linear(model.linear)
+
+    def minimize(self) -> None:
+        """The objective leaves the model's offset out."""
+        if self._model.costs is not None and self._variables:
+            self.cp.minimize(self._objective())
+
+    def fix_cost(self, cost: int) -> None:
+        if self._model.costs is not None and self._variables:
+            self.cp.add(self._objective() == cost - self._model.offset)
+
+    def _objective(self) -> Any:
+        model = self._model
+        assert model.costs is not None
         costs = model.costs.tolist()
-        if sum(abs(each) * most for each, most in zip(costs, upper, strict=True)) >= _EXACT:
+        charges = {} if model.charges is None else {i: each for i, each in enumerate(model.charges.tolist()) if each}
+        if self._reach(range(len(costs)), costs) + sum(map(abs, charges.values())) >= _EXACT:
             raise Unsupported("its costs can pass 2^53, beyond which CP-SAT cannot prove a minimum")
-        if cost is None:
-            program.minimize(_weighted(variables, costs))
-        else:
-            program.add(_weighted(variables, costs) == cost - model.offset)
-    return program
+        return _weighted([*self._variables, *map(self._above_zero, charges)], [*costs, *charges.values()])
+
+    def _reach(self, columns: range | list[int], values: list[int]) -> int:
+        """No sum of these terms is further from 0."""
+        return sum(abs(value) * self._upper[column] for column, value in zip(columns, values, strict=True))
+
+    def _above_zero(self, index: int) -> Any:
+        variable = self._variables[index]
+        if self._upper[index] <= 1:
+            return variable
+        if index not in self._indicators:
+            indicator = self._indicators[index] = self.cp.new_bool_var("")
+            self.cp.add(variable >= indicator)
+            self.cp.add(variable == 0).only_enforce_if(~indicator)
+        return self._indicators[index]
+
+    def _add_equations(self, equations: Equations) -> None:
+        rows, modulus = equations.matrix.rows(), equations.modulus
+        for columns, values, side in zip(rows.lists(), rows.value_lists(), equations.sides.tolist(), strict=True):
+            self._stop.check()
+            terms = [self._variables[column] for column in columns]
+            if modulus == 2 and all(self._upper[column] <= 1 for column in columns):
+                self.cp.add_bool_xor(terms if side else [*terms, True])
+                continue
+            if modulus:
+                values = [value - modulus if 2 * value > modulus else value for value in values]
+            _check_sum(self._reach(columns, values) + abs(side) + modulus)
+            if modulus:
+                ends = [value * self._upper[column] for column, value in zip(columns, values, strict=True)]
+                least = (sum(min(end, 0) for end in ends) - side) // modulus
+                most = (sum(max(end, 0) for end in ends) - side) // modulus
+                terms, values = [*terms, self.cp.new_int_var(least, most, "")], [*values, -modulus]
+            self.cp.add_linear_constraint(_weighted(terms, values), side, side)
+
+    def _add_cover(self, cover: Covering) -> None:
+        users = cover.options.transposed()
+        ranges = zip(cover.lower.tolist(), cover.upper.tolist(), strict=True)
+        for options, colors, (least, most) in zip(users.lists(), users.value_lists(0), ranges, strict=True):
+            self._stop.check()
+            by_color = defaultdict(list)
+            for option, color in zip(options, colors, strict=True):
+                by_color[color].append(self._variables[option])
+            terms = by_color.pop(0, [])
+            for alike in by_color.values():
+                terms.append(self.cp.new_bool_var(""))
+                self.cp.add_max_equality(terms[-1], alike)
+            if most == 1:
+                (self.cp.add_exactly_one if least else self.cp.add_at_most_one)(terms)
+            else:
+                self.cp.add_linear_constraint(cp_model.LinearExpr.sum(terms), least, most)
+
+    def _add_clauses(self, clauses: Clauses) -> None:
+        for variables, signs in zip(clauses.literals.lists(), clauses.literals.value_lists(), strict=True):
+            self._stop.check()
+            literals = zip(map(self._above_zero, variables), signs, strict=True)
+            self.cp.add_bool_or([literal if sign > 0 else ~literal for literal, sign in literals])
+
+    def _add_linear(self, linear: Linear) -> None:
+        ranges = zip(linear.lower.tolist(), linear.upper.tolist(), strict=True)
+        for columns, values, (least, most) in zip(linear.rows.lists(), linear.rows.value_lists(), ranges, strict=True):
+            self._stop.check()
+            _check_sum(reach := self._reach(columns, values))
+            least, most = max(least, -reach), min(most, reach)
+            if least > most:
+                self.cp.add_bool_or([])
+            else:
+                self.cp.add_linear_constraint(_weighted([self._variables[i] for i in columns], values), least, most)
 
 
-def _add_equations(program: Any, variables: list[Any], upper: list[int], equations: Equations, stop: Stop) -> None:
-    rows, modulus = equations.matrix.rows(), equations.modulus
-    for columns, values, side in zip(
-        rows.lists(), rows.lists(rows.coefficients), equations.sides.tolist(), strict=True
-    ):
-        stop.check()
-        terms = [variables[column] for column in columns]
-        if modulus == 2:
-            program.add_bool_xor(terms if side else [*terms, True])
-            continue
-        if modulus:
-            values = [value - modulus if 2 * value > modulus else value for value in values]
-        reaches = [value * upper[column] for column, value in zip(columns, values, strict=True)]
-        if sum(map(abs, reaches)) + abs(side) + modulus >= _LARGEST_SUM:
-            raise Unsupported("its sums are too large for CP-SAT's 64-bit arithmetic")
-        if modulus:
-            least = (sum(min(reach, 0) for reach in reaches) - side) // modulus
-            most = (sum(max(reach, 0) for reach in reaches) - side) // modulus
-            terms, values = [*terms, program.new_int_var(least, most, "")], [*values, -modulus]
-        program.add_linear_constraint(_weighted(terms, values), side, side)
-
-
-def _add_cover(program: Any, variables: list[Any], cover: Cover, stop: Stop) -> None:
-    users = cover.options.transposed()
-    colors = users.lists(np.zeros_like(users.columns) if users.values is None else users.values)
-    for options, its_colors, least, most in zip(
-        users.lists(), colors, cover.lower.tolist(), cover.upper.tolist(), strict=True
-    ):
-        stop.check()
-        by_color = defaultdict(list)
-        for option, color in zip(options, its_colors, strict=True):
-            by_color[color].append(variables[option])
-        terms = by_color.pop(0, [])
-        for alike in by_color.values():
-            terms.append(program.new_bool_var(""))
-            program.add_max_equality(terms[-1], alike)
-        if most == 1:
-            (program.add_exactly_one if least else program.add_at_most_one)(terms)
-        else:
-            program.add_linear_constraint(cp_model.LinearExpr.sum(terms), least, most)
+def _check_sum(reach: int) -> None:
+    if reach >= _LARGEST_SUM:
+        raise Unsupported("its sums are too large for CP-SAT's 64-bit arithmetic")

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,41 +10,41 @@ from .. import algebra
 from .._kernels import Stop, reduce
 from ..algebra import bits, integer
 from ..algebra.modular import orders_of
-from ..model import Array, Equations, Hints, Model, Rows
+from ..model import Array, Equations, Feature, Hints, Model, Rows
+from .reduction import Keeps, Reduction
+
+_UNDERSTOOD = {Feature.EQUATIONS, Feature.COSTS, Feature.NEGATIVE_COSTS}
 
 
-@dataclass(frozen=True)
-class Presolved:
-    """Each solution of `model` stands for `multiplier` of the original's, one of which `lift` gives."""
-
-    model: Model
-    lift: Callable[[Array], Array] = lambda values: values
-    multiplier: int = 1
+def can_presolve(model: Model) -> bool:
+    """Any other constraint would speak of variables that presolve removes."""
+    return model.equations is not None and model.features <= _UNDERSTOOD
 
 
-def presolve(model: Model, keep_all: bool, stop: Stop) -> Presolved | None:
-    """None if there is no solution. Unless `keep_all`, one solution may stand for all of them."""
+def presolve(model: Model, needs: Keeps, stop: Stop) -> Reduction | None:
+    """None if there is no solution."""
     equations = model.equations
-    if equations is None or model.cover is not None:
-        return Presolved(model)
+    if equations is None or not can_presolve(model):
+        return Reduction(model)
     if not equations.modulus:
         return _integer(model, equations, stop)
     if (model.upper != equations.modulus - 1).any():
-        return Presolved(model)
+        return Reduction(model)
     system = algebra.system_of(equations, stop)
     start = system.solve(equations.sides, stop)
     if start is None:
         return None
-    if not keep_all or system.kernel_size == 1:
+    keeps = Keeps.ALL if system.kernel_size == 1 else Keeps.COUNT
+    if needs in keeps:  # one solution can stand for them all
         costs = None if model.costs is None else np.zeros(0, np.int64)
         empty = Model(np.zeros(0, np.int64), costs=costs, offset=model.objective(start))
-        return Presolved(empty, lambda _: start, system.kernel_size)
+        return Reduction(empty, lambda _: start, system.kernel_size, keeps)
     if isinstance(system, algebra.ParitySystem):
         return _parity(model, start, system.null_columns(stop), system.nullity, stop)
     return _modular(model, start, *system.kernel(stop), equations.modulus)
 
 
-def _parity(model: Model, start: Array, columns: Array, nullity: int, stop: Stop) -> Presolved:
+def _parity(model: Model, start: Array, columns: Array, nullity: int, stop: Stop) -> Reduction:
     """A variable for each basis vector, and one for each other column of the basis that the cost depends on."""
     costs = np.zeros(model.variables, np.int64) if model.costs is None else model.costs
     table = np.concatenate([bits.pack(np.eye(nullity, dtype=np.uint8)), columns])
@@ -63,7 +62,7 @@ def _parity(model: Model, start: Array, columns: Array, nullity: int, stop: Stop
         offset=model.objective(start),
         hints=Hints(deciding=nullity),
     )
-    return Presolved(reduced, lambda values: start ^ bits.dots(columns, bits.to_int(bits.pack(values[:nullity]))))
+    return Reduction(reduced, lambda values: start ^ bits.dots(columns, bits.to_int(bits.pack(values[:nullity]))))
 
 
 def _defining(sums: Array, coefficient: int) -> Rows:
@@ -77,7 +76,7 @@ def _defining(sums: Array, coefficient: int) -> Rows:
     )
 
 
-def _modular(model: Model, start: Array, basis: Array, pivots: Array, modulus: int) -> Presolved:
+def _modular(model: Model, start: Array, basis: Array, pivots: Array, modulus: int) -> Reduction:
     """A variable for each generator of the kernel, and one for each way that a costly variable follows them."""
     rank = len(basis)
     start = reduce(start, basis, pivots, modulus).view(np.int64)
@@ -102,10 +101,10 @@ def _modular(model: Model, start: Array, basis: Array, pivots: Array, modulus: i
         word: Array = (values[:rank].astype(object) @ basis.astype(object) + start.astype(object)) % modulus
         return word.astype(np.int64)
 
-    return Presolved(reduced, lift)
+    return Reduction(reduced, lift)
 
 
-def _integer(model: Model, equations: Equations, stop: Stop) -> Presolved | None:
+def _integer(model: Model, equations: Equations, stop: Stop) -> Reduction | None:
     """The rows solved for as many variables as can be, without the variables that this fixes."""
     echelon = integer.eliminate(equations.matrix.rows(), equations.sides, model.upper, stop)
     if echelon is None:
@@ -123,7 +122,7 @@ def _integer(model: Model, equations: Equations, stop: Stop) -> Presolved | None
     if any(abs(value) >> 31 for row in rows.values() for key, value in row.items() if key != integer.SIDE) or any(
         abs(row[integer.SIDE]) >> 60 for row in rows.values()
     ):
-        return Presolved(model)
+        return Reduction(model)
 
     kept = [*echelon.free, *rows]
     index = {column: number for number, column in enumerate(kept)}
@@ -142,4 +141,4 @@ def _integer(model: Model, equations: Equations, stop: Stop) -> Presolved | None
         whole[kept] = values
         return whole
 
-    return Presolved(reduced, lift)
+    return Reduction(reduced, lift)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..model import Array, Cover, Hints, Model, Rows
+from ..model import Array, Clauses, Covering, Equations, Hints, Model, Rows
+from .reduction import Keeps, Reduction
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def _images(items: Array, symmetries: Array) -> Array:
 
 def find_anchor(model: Model) -> Anchor | None:
     """The exact item, fixed by every symmetry and no cell, whose options leave the least to search."""
-    cover, symmetries = model.cover, model.hints.symmetries
+    cover, symmetries = model.cover, model.symmetries
     if cover is None or symmetries is None or len(symmetries) < 2:
         return None
     uses = np.bincount(cover.options.columns, minlength=len(cover.lower))
@@ -59,47 +59,95 @@ def find_anchor(model: Model) -> Anchor | None:
     return Anchor(options, options[order[representatives]], sizes)
 
 
-def ruled_out(model: Model) -> Array:
-    """Options that a search for one solution, or for a best one, can do without."""
+def break_symmetry(model: Model) -> Reduction:
+    """Holds at 0 the options that a search for one solution, or for a best one, can do without."""
     anchor = find_anchor(model)
-    return np.setdiff1d(anchor.options, anchor.representatives) if anchor else np.zeros(0, np.int64)
+    if anchor is None:
+        return Reduction(model)
+    upper = model.upper.copy()
+    upper[np.setdiff1d(anchor.options, anchor.representatives)] = 0
+    return Reduction(replace(model, upper=upper), keeps=Keeps.OPTIMUM)
 
 
 def fixed_by(model: Model, symmetry: Array) -> Model:
     """A model with one solution for each of `model`'s that the symmetry maps to itself.
 
-    Its options are the orbits of options, and its items are the orbits of items.
+    Such a solution takes all of an orbit of options or none, so each orbit becomes one variable. It covers all
+    items of an orbit equally often, so the least of them stands for the rest.
     """
     cover = model.cover
     assert cover is not None
-    image = np.empty(model.variables, np.int64)
-    for size in np.unique(cover.options.sizes):
-        options = np.flatnonzero(cover.options.sizes == size)
-        image[options] = options[_images(cover.options.select(options).columns.reshape(-1, size), symmetry[None])[0]]
-    leaders, power = np.arange(len(symmetry)), symmetry
-    while (power != np.arange(len(symmetry))).any():
-        leaders, power = np.minimum(leaders, power), symmetry[power]
-    kept = np.flatnonzero(leaders == np.arange(len(symmetry)))
-    number = dict(zip(kept.tolist(), range(len(kept)), strict=True))
+    items = np.flatnonzero(_least_of_orbit(symmetry) == np.arange(len(symmetry)))
+    leaders, orbit_of = np.unique(_least_of_orbit(_option_images(cover.options, symmetry)), return_inverse=True)
+    uses = cover.options.transposed().select(items)
+    options = Rows.of_entries(orbit_of[uses.columns], uses.row_of_entries(), (len(leaders), len(items)))
 
-    rows, follows, upper = list(cover.options.lists()), image.tolist(), cover.upper[kept].tolist()
-    orbits, items = [], []
-    for option in range(model.variables):
-        orbit = [option]
-        while follows[orbit[-1]] > option:
-            orbit.append(follows[orbit[-1]])
-        if follows[orbit[-1]] == option:
-            covered = [number[item] for member in orbit for item in rows[member] if item in number]
-            if all(times <= upper[item] for item, times in Counter(covered).items()):
-                orbits.append(orbit)
-                items.append(covered)
-    return replace(
-        model,
-        upper=np.ones(len(orbits), np.int64),
-        cover=Cover(Rows.of_lists(items, len(kept)), cover.lower[kept], cover.upper[kept]),
-        costs=None if model.costs is None else np.array([model.costs[orbit].sum() for orbit in orbits], np.int64),
-        hints=Hints(cells=int((kept < model.hints.cells).sum())),
+    # An orbit whose options overlap each other can never be taken.
+    pairs, times = np.unique(options.row_of_entries() * len(items) + options.columns, return_counts=True)
+    is_possible = np.ones(len(leaders), bool)
+    is_possible[pairs[times > cover.upper[items][pairs % len(items)]] // len(items)] = False
+    kept = np.flatnonzero(is_possible)
+    variable_of = np.where(is_possible, np.cumsum(is_possible) - 1, -1)[orbit_of]
+
+    def added_up(costs: Array | None) -> Array | None:
+        if costs is None:
+            return None
+        sums = np.zeros(len(leaders), np.int64)
+        np.add.at(sums, orbit_of, costs)
+        return sums[kept]
+
+    equations, clauses, linear = model.equations, model.clauses, model.linear
+    return Model(
+        model.upper[leaders[kept]],
+        equations
+        and Equations(
+            _substituted(equations.matrix.rows(), variable_of, equations.modulus), equations.sides, equations.modulus
+        ),
+        Covering(options.select(kept), cover.lower[items], cover.upper[items]),
+        added_up(model.costs),
+        model.offset,
+        Hints(cells=int((items < model.hints.cells).sum())),
+        clauses and _substituted_clauses(clauses.literals, variable_of),
+        linear and replace(linear, rows=_substituted(linear.rows, variable_of, 0)),
+        added_up(model.charges),
     )
+
+
+def _option_images(options: Rows, symmetry: Array) -> Array:
+    """A variable that covers nothing stays where it is: the options must decide it."""
+    images = np.arange(options.height)
+    for size in np.unique(options.sizes[options.sizes > 0]):
+        alike = np.flatnonzero(options.sizes == size)
+        images[alike] = alike[_images(options.select(alike).columns.reshape(-1, size), symmetry[None])[0]]
+    return images
+
+
+def _least_of_orbit(permutation: Array) -> Array:
+    least, power = np.arange(len(permutation)), permutation
+    while (power != np.arange(len(permutation))).any():
+        least, power = np.minimum(least, power), permutation[power]
+    return least
+
+
+def _substituted(rows: Rows, variable_of: Array, modulus: int) -> Rows:
+    """The rows over new variables, where −1 stands for the constant 0."""
+    width, columns = int(variable_of.max(initial=-1)) + 1, variable_of[rows.columns]
+    keys, places = np.unique((rows.row_of_entries() * width + columns)[columns >= 0], return_inverse=True)
+    sums = np.zeros(len(keys), np.int64)
+    np.add.at(sums, places, rows.coefficients[columns >= 0])
+    if modulus:
+        sums %= modulus
+    row, column = np.divmod(keys[sums != 0], max(width, 1))
+    return Rows.of_entries(row, column, (rows.height, width), sums[sums != 0])
+
+
+def _substituted_clauses(literals: Rows, variable_of: Array) -> Clauses:
+    clauses = []
+    for variables, signs in zip(literals.lists(variable_of[literals.columns]), literals.value_lists(), strict=True):
+        pairs = set(zip(variables, signs, strict=True))
+        if (-1, -1) not in pairs:  # which is true, as a variable that is gone is 0
+            clauses.append(sorted(sign * (variable + 1) for variable, sign in pairs if variable >= 0))
+    return Clauses.of(clauses, int(variable_of.max(initial=-1)) + 1)
 
 
 def conjugacy_classes(symmetries: Array) -> list[tuple[Array, int]]:

@@ -8,7 +8,7 @@ from importlib import import_module
 from types import ModuleType
 
 from ... import __version__, _kernels
-from ...errors import InputError
+from ...core.errors import InputError
 from ...model import Model
 from ..protocol import Backend, Emit, Fit, Limits, Task
 
@@ -31,9 +31,10 @@ def _preload(family: str, may_search_hard: bool) -> None:
 def _family_name(model: Model) -> str | None:
     equations, cover = model.equations, model.cover
     if equations is None:
-        return "cover" if cover and (model.costs is None or not (model.costs < 0).any()) else None
+        return "cover" if cover and (model.upper == 1).all() and cover.options.sizes.all() else None
     if cover is not None:
         is_one_choice = cover.lower.tolist() == cover.upper.tolist() == [1] and (cover.options.sizes == 1).all()
+        is_one_choice = is_one_choice and (model.upper == 1).all()
         return "one_choice" if is_one_choice and equations.modulus == 2 and model.costs is None else None
     if not equations.modulus:
         return "integer"

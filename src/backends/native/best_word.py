@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from ..._kernels import Stop
+from ...runtime.threads import spread
 from ..protocol import Emit, Limits, Note, Progress
 from . import trellis
 from .code import Leader
 from .group_lists import seconds_to_scan
 from .information_sets import InformationSets
 from .low_rank_groups import LowRankGroups, groups_of
-from .threads import spread
 
 PLAINLY_SCANNED = 26  # a rank that is scanned sooner than anything else is set up
 _LONGEST_SCAN = 3600.0  # seconds; beyond this, good words and a bound are of more use than part of a scan
@@ -17,8 +17,9 @@ _LONGEST_SCAN = 3600.0  # seconds; beyond this, good words and a bound are of mo
 
 def scan(leader: Leader, limits: Limits, emit: Emit, part: tuple[int, int] = (0, 1)) -> None:
     code = leader.code
-    inner = min(code.rank, max(PLAINLY_SCANNED, code.rank - 16))
-    highs, done = range(part[0], 1 << code.rank - inner, part[1]), 0
+    own_bits = code.rank - (part[1] - 1).bit_length()  # the bits above these spell the index of the part
+    inner = min(own_bits, max(PLAINLY_SCANNED, code.rank - 16))
+    highs, done = range(part[0] << own_bits - inner, part[0] + 1 << own_bits - inner), 0
 
     def scan_under(high: int, stop: Stop) -> None:
         nonlocal done

@@ -15,8 +15,8 @@ from ... import _kernels
 from ..._kernels import Stop
 from ...algebra.modular import Coset
 from ...model import Array
+from ...runtime.threads import spread
 from ..protocol import Emit, Limits, Note, Progress
-from .threads import spread
 
 UNLIMITED = 1 << 127
 _LONGEST_SEARCH = 3600.0  # seconds; beyond this, good words and a bound are of more use than part of a search

@@ -8,11 +8,11 @@ from typing import Literal
 
 from ..._kernels import Ceiling, Stop
 from ...model import Array, Model
+from ...runtime.threads import spread
 from ..protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Step, Task
 from .cover_count import count, split
 from .cover_plans import Forecast, forecast, run_in_parts
 from .cover_searches import UNLIMITED, Method, Prepared, Search
-from .threads import spread
 
 __all__ = ["run", "split"]
 

@@ -9,12 +9,12 @@ from zlib import crc32
 import numpy as np
 
 from ..._kernels import Ceiling, Outcome, Stop
-from ...errors import BackendError
-from ...model import Cover, Model, Rows
+from ...core.errors import BackendError
+from ...model import Covering, Model, Rows
+from ...runtime.threads import spread
 from ..protocol import Counted, Emit, Limits, Note, Progress, Task
 from .cover_plans import Forecast, forecast, run_in_parts
 from .cover_searches import Prepared, Search
-from .threads import spread
 
 _CUT_VERSION = 2  # raise this with any change to how the kernels, or the code here, deal work out to parts
 _QUICK_SWEEP = 1 << 16  # nodes, tried before anything is forecast
@@ -28,15 +28,15 @@ def _with_cost_as_item(model: Model, optimum: int) -> Model:
     assert model.costs is not None
     options, item, most = cover.options, cover.options.width, optimum - model.offset
     columns = np.insert(options.columns, options.starts[1:][model.costs == 1], item)
-    counted = Cover(
+    counted = Covering(
         Rows.of_sizes(options.sizes + model.costs, columns, item + 1),
         np.append(cover.lower, 0),
         np.append(cover.upper, most),
     )
-    hints = model.hints
-    if hints.symmetries is not None:
-        hints = replace(hints, symmetries=np.column_stack([hints.symmetries, np.full(len(hints.symmetries), item)]))
-    return replace(model, cover=counted, costs=None, hints=hints)
+    costless, symmetries = replace(model, cover=counted, costs=None), model.symmetries
+    if symmetries is None:
+        return costless
+    return costless.with_symmetries(np.column_stack([symmetries, np.full(len(symmetries), item)]))
 
 
 def _prepare(model: Model, task: Task, limits: Limits) -> tuple[Prepared, Ceiling, bool]:

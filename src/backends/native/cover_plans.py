@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..._kernels import Stop
+from ...runtime.threads import spread
 from ..protocol import Emit, Limits, Progress
 from .cover_searches import Method, Prepared, Search
-from .threads import spread
 
 _SUBTREES_A_PART = 64
 

@@ -9,9 +9,10 @@ from math import gcd
 
 import numpy as np
 
-from ... import _kernels, caps
+from ... import _kernels
 from ..._kernels import Ceiling, Outcome, Stop
-from ...model import Array, Cover, Model, Rows
+from ...core import caps
+from ...model import Array, Covering, Model, Rows
 from ...transforms.symmetry import find_anchor
 
 UNLIMITED = (1 << 62) - 1
@@ -134,7 +135,7 @@ class Prepared:
         return methods
 
 
-def _cells_first(cover: Cover) -> tuple[Cover, int]:
+def _cells_first(cover: Covering) -> tuple[Covering, int]:
     """Takes the exact items for cells, but for a run at either end that reads like a list of pieces."""
     options = cover.options
     exact = np.flatnonzero((cover.lower == 1) & (cover.upper == 1))
@@ -150,4 +151,4 @@ def _cells_first(cover: Cover) -> tuple[Cover, int]:
                 break
     order = np.concatenate([exact, np.setdiff1d(np.arange(options.width), exact)])
     renumbered = Rows(options.starts, np.argsort(order)[options.columns], options.width, options.values)
-    return Cover(renumbered, cover.lower[order], cover.upper[order]), len(exact)
+    return Covering(renumbered, cover.lower[order], cover.upper[order]), len(exact)

@@ -13,9 +13,9 @@ from ... import _kernels
 from ..._kernels import Stop
 from ...algebra import bits
 from ...model import Array
+from ...runtime.threads import spread
 from ..protocol import Limits
 from .code import ORIGIN, Code
-from .threads import spread
 
 SECONDS_A_WORD = 6e-11  # of a scan
 _SECONDS_A_TERM = 8e-9  # to set a scan up

@@ -16,9 +16,9 @@ from ... import _kernels
 from ..._kernels import Stop
 from ...algebra import bits
 from ...model import Array
+from ...runtime.threads import spread
 from ..protocol import Limits
 from .code import Leader, Packing
-from .threads import spread
 
 _SECONDS_A_WORD = 4e-9
 _MOST_BYTES = 256 << 20

@@ -6,7 +6,7 @@ from math import lcm
 
 from ... import _kernels
 from ...algebra.integer import SIDE, eliminate, values_of
-from ...errors import Unsupported
+from ...core.errors import Unsupported
 from ...model import Model
 from ..protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
 

@@ -18,10 +18,10 @@ import numpy as np
 from ... import _kernels
 from ..._kernels import Stop
 from ...model import Array
+from ...runtime.threads import spread
 from ..protocol import Limits
 from .code import Code, Leader, Packing
 from .group_lists import TooManyWords, WordList, in_basis, score_reached_by, seconds_to_scan, split_by_label
-from .threads import spread
 
 _HIGHEST_RANK = 48  # of a group
 _MOST_LOOSE_BITS = 8  # that a pair of groups may leave undecided

@@ -14,7 +14,8 @@ import numpy as np
 from ... import _kernels, algebra
 from ..._kernels import Stop
 from ...algebra import bits
-from ...model import Array, Model, Stencil
+from ...core.errors import BackendError
+from ...model import Array, Model, Stencil, digest_of
 from ..protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
 from .code import LOWEST, ORIGIN, Code, Leader, restricted, systematic
 
@@ -139,6 +140,8 @@ def _minimize(solutions: Solutions, task: Task, limits: Limits, emit: Emit) -> N
             is_quiet = False
             report(True)
         if task.part and leader is leaders[-1]:
+            if task.cut != _cut(leader.code):
+                raise BackendError("a part would cut the scan differently from the others; do all run the same Xomino?")
             best_word.scan(leader, limits, emit, task.part)
         else:
             best_word.find(leader, limits, emit)
@@ -212,4 +215,10 @@ def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
         or trellis.seconds_for(codes[-1], stop) < 60
     ):
         return [task]
-    return [replace(task, part=(index, parts)) for index in range(parts)]
+    parts = 1 << parts.bit_length() - 1
+    return [replace(task, part=(index, parts), cut=_cut(codes[-1])) for index in range(parts)]
+
+
+def _cut(code: Code) -> str:
+    """A part is the words with given highest bits, which means the same only in the same basis."""
+    return f"highest bits of {digest_of([code.columns, code.weights])[:16]}"

@@ -13,18 +13,14 @@ export function comparePanel(currentProblem) {
 
   function show({ results = [], disagreements = [] }) {
     const cells = results.flatMap((result) => {
-      const isSolved = !result.stopped && ["optimal", "feasible", "infeasible"].includes(result.status);
+      const isSolved = !result.shortfall;
       const bar = h(isSolved ? "div.bar" : "div.bar.unsolved", { title: result.reason ?? "" });
       const share = Math.log(Math.max(result.seconds / SHORTEST, 1)) / Math.log(SECONDS / SHORTEST);
       bar.style.width = `${isSolved ? Math.min(100, Math.max(3, 100 * share)) : 100}%`;
       return [
         h("span", {}, result.backend),
         h("div", {}, bar),
-        h(
-          "span",
-          {},
-          isSolved ? duration(result.seconds) : result.stopped ? `out of ${result.stopped}` : result.status,
-        ),
+        h("span", {}, result.shortfall ?? duration(result.seconds)),
       ];
     });
     const note = h("p.faint.small", {}, `Shorter is faster, on a logarithmic scale up to ${SECONDS} s.`);

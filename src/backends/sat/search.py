@@ -1,0 +1,82 @@
+"""Minimizing, counting and listing with any SAT solver: solve, add a clause, and solve again."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable
+from random import Random
+from typing import ClassVar
+
+from ...model import Model
+from ...transforms.clauses import Formula, Style
+from ...transforms.cnf import Cnf
+from ..general import GeneralBackend
+from ..protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
+
+Xors = list[tuple[list[int], bool]]
+SatCall = Callable[[list[list[int]]], set[int] | None]
+"""Adds clauses to those that it had, and gives the true variables of a solution, or None if there is none."""
+
+
+class SatBackend(GeneralBackend):
+    style = Style()
+    formula: ClassVar[type[Formula]] = Formula
+    keeps_xors: ClassVar[bool] = False
+
+    @abstractmethod
+    def solver(self, xors: Xors, limits: Limits) -> SatCall: ...
+
+    def search(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+        lists_all = task.goal in ("count", "all")
+        cnf = Cnf(model, self.formula(self.style, self.keeps_xors), limits.stop)
+        if task.optimum is not None:
+            cnf.limit_cost(task.optimum)
+        emit(Note("clauses", len(cnf.formula.clauses) + len(cnf.formula.xors)))
+        solve = self._following(cnf.formula, limits)
+        solutions, cost = 0, 0
+        while (true := solve()) is not None:
+            solutions += 1
+            if task.goal == "count":
+                emit(Counted(solutions, complete=False))
+            else:
+                emit(Found(values := cnf.values(true)))
+            if task.goal == "any":
+                return
+            if lists_all:
+                cnf.exclude(true)
+            else:
+                cnf.limit_cost((cost := model.objective(values)) - 1)
+            limits.stop.check()
+        emit(Counted(solutions) if lists_all else Bound(cost) if solutions else Refuted())
+
+    def _following(self, formula: Formula, limits: Limits) -> Callable[[], set[int] | None]:
+        """A function that solves the formula as it then stands."""
+        shuffle = Shuffle(formula.variables, limits.seed)
+        call = self.solver([(shuffle.clause(variables), odd) for variables, odd in formula.xors], limits)
+        given = 0
+
+        def solve() -> set[int] | None:
+            nonlocal given
+            fresh, given = formula.clauses[given:], len(formula.clauses)
+            if [] in fresh:  # which not every solver takes
+                return None
+            true = call(list(map(shuffle.clause, fresh)) if limits.seed else fresh)
+            return None if true is None else shuffle.undone(true)
+
+        return solve
+
+
+class Shuffle:
+    """Renumbers the variables by a seed. That steers every solver, whether or not it has a seed of its own."""
+
+    def __init__(self, variables: int, seed: int) -> None:
+        olds = range(1, variables + 1 if seed else 0)
+        self._new = dict(zip(olds, Random(seed).sample(olds, len(olds)), strict=True))
+        self._old = {new: old for old, new in self._new.items()}
+        self._new |= {-old: -new for old, new in self._new.items()}
+
+    def clause(self, literals: list[int]) -> list[int]:
+        return [self._new.get(literal, literal) for literal in literals]
+
+    def undone(self, true: set[int]) -> set[int]:
+        return {self._old.get(variable, variable) for variable in true}

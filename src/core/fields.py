@@ -1,0 +1,106 @@
+"""The types of a problem file's fields, and the errors that they give in a person's words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
+
+from .errors import InputError, quoted, unknown
+
+Array: TypeAlias = NDArray[Any]
+Position: TypeAlias = tuple[int, ...]
+
+Picture: TypeAlias = Annotated[Any, WithJsonSchema({"type": ["string", "array"]})]
+Natural: TypeAlias = Annotated[int, Field(ge=0)]
+Name: TypeAlias = Annotated[str, Field(coerce_numbers_to_str=True)]
+
+
+def _sides(size: Any) -> Any:
+    if isinstance(size, list | tuple) and any(isinstance(side, bool) for side in size):
+        raise InputError("a side is a number, not true or false", "size")
+    return re.split(r"\s*[xX×,]\s*", size.strip()) if isinstance(size, str) else size
+
+
+def _lowered(word: Any) -> Any:
+    return word.strip().lower() if isinstance(word, str) else word
+
+
+Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_sides)]
+AnyCase = BeforeValidator(_lowered)
+
+
+class Fields(BaseModel):
+    """A table of a problem file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON's own types."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, BaseModel):
+        return plain(value.model_dump(exclude_unset=True, exclude_none=True, warnings=False))
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [item if type(item) is int else plain(item) for item in value]
+    return value if value is None or isinstance(value, int | float | str) else str(value)
+
+
+def inside(position: Any, shape: tuple[int, ...], place: str) -> Position:
+    """A position, checked against the board's shape."""
+    form = "[row, column]" if len(shape) == 2 else "[layer, row, column]"
+    if not isinstance(position, list | tuple) or len(position) != len(shape):
+        raise InputError(f"{quoted(plain(position))} is no position; write {form}", place)
+    if not all(0 <= index < side for index, side in zip(position, shape, strict=True)):
+        raise InputError(
+            f"{quoted(list(position))} is off the {'×'.join(map(str, shape))} board; {form} counts from 0", place
+        )
+    return tuple(position)
+
+
+def answer_field(answer: Any, field: str) -> Any:
+    """The field of an answer in JSON form; any other answer is that field itself."""
+    if not isinstance(answer, Mapping):
+        return answer
+    if field not in answer:
+        raise InputError(f"the answer has no {field!r}")
+    return answer[field]
+
+
+def integers(values: Any, place: str) -> list[int]:
+    values = plain(values)
+    if not isinstance(values, list) or any(type(value) is not int for value in values):
+        raise InputError(f"{quoted(values)} is not a list of whole numbers", place)
+    return values
+
+
+def explained(error: ValidationError, model: type[Fields], tables: dict[str, type[Fields]]) -> InputError:
+    """Pydantic reports a fault for each branch of a union; the deepest one is the one the user meant."""
+    faults = error.errors(include_url=False)
+    extras = [fault for fault in faults if fault["type"] == "extra_forbidden"]
+    same_field = [fault for fault in faults if fault["loc"][:1] == faults[0]["loc"][:1]]
+    fault = extras[0] if extras else max(same_field, key=lambda fault: len(fault["loc"]))
+    top, *rest = fault["loc"] or ("",)
+    nested = tables.get(str(top))
+    names = list(nested.model_fields) if nested else []
+    place = str(top) + "".join(
+        f"[{step}]" if isinstance(step, int) else f".{step}" if step in names else "" for step in rest
+    )
+    if extras:
+        known = names if rest else model.model_fields
+        return InputError(unknown("field", fault["loc"][-1], known), place if rest else None)
+    if fault["type"] == "missing":
+        return InputError("this is missing", place)
+    if fault["type"] == "literal_error":
+        choices = re.findall(r"'([^']*)'", str(fault.get("ctx", {}).get("expected")))
+        return InputError(unknown("value", fault["input"], choices), place)
+    wanted = re.sub(r"a valid tuple|a valid list", "a list", fault["msg"].replace("Input should", "should"))
+    wanted = re.sub(r"a valid dictionary.*", "a table of fields", wanted).split(", unable")[0]
+    return InputError(f"{wanted}, but is {quoted(fault['input'])}", place)

@@ -1,0 +1,32 @@
+"""The one door for late imports. A command pays only for the parts of Xomino that it uses."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from importlib import import_module
+from threading import RLock
+from typing import Any
+
+no_fork = RLock()
+"""Held while importing or starting a process. A child forked meanwhile would inherit that half done, and hang."""
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=no_fork.acquire, after_in_parent=no_fork.release, after_in_child=no_fork.release)
+
+
+@cache
+def load(target: str) -> Any:
+    """What `module:name` or `module` stands for, written as an entry point is. A leading dot means Xomino."""
+    module, _, name = target.partition(":")
+    with no_fork:
+        found = import_module(module, "xomino")
+    return getattr(found, name) if name else found
+
+
+def entry_points(group: str) -> dict[str, str]:
+    """What other packages have registered. Reading it takes longer than most solves, so it comes last."""
+    return {entry.name: entry.value for entry in load("importlib.metadata").entry_points(group=group)}
+
+
+def version_of(package: str) -> str:
+    return str(load("importlib.metadata").version(package))

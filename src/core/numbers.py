@@ -1,0 +1,42 @@
+"""Integers of any size, for people and for JSON."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Any
+
+EXACT_IN_JSON = 1 << 53
+
+
+def digits(value: int) -> str:
+    """Any integer in decimal; `str` refuses those of more than 4,300 digits."""
+    return str(value) if value.bit_length() < 10_000 else str(Decimal(value))
+
+
+def number(value: int) -> str:
+    return f"{value:,}" if value.bit_length() < 1000 else digits(value)
+
+
+def rounded(value: int) -> str:
+    """Short enough for a table."""
+    return number(value) if value < 10**15 else f"about 10^{round(Decimal(value).log10())}"
+
+
+def counted(value: int, noun: str, plural: str | None = None) -> str:
+    return f"{number(value)} {noun if value == 1 else plural or noun + 's'}"
+
+
+def json_safe(value: Any) -> Any:
+    """With each integer that a JSON reader might round as a string of digits."""
+    if isinstance(value, int):
+        return digits(value) if abs(value) > EXACT_IN_JSON else value
+    if isinstance(value, list):
+        return [json_safe(item) for item in value]
+    if isinstance(value, dict):
+        return {key: json_safe(item) for key, item in value.items()}
+    return value
+
+
+def from_json(value: int | str) -> int:
+    """An integer as `json_safe` wrote it."""
+    return int(Decimal(value))

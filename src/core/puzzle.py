@@ -1,0 +1,131 @@
+"""What every kind of puzzle has: validated fields, and rules by which to replay an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import ValidationError
+
+from .errors import InputError
+from .fields import AnyCase, Fields, Name, Natural, explained, plain
+from .lazy import load
+from .numbers import json_safe, number
+
+
+class Expect(Fields):
+    """Known answers, for `compare` and for tests. No encoder or backend sees them."""
+
+    status: Annotated[Literal["optimal", "feasible", "infeasible"], AnyCase] | None = None
+    objective: Natural | None = None
+    count: Natural | None = None
+    distinct: Natural | None = None
+    source: str | None = None
+
+
+class Solution:
+    """An answer to a puzzle."""
+
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def to_json(self) -> dict[str, Any]:
+        """The same, with each integer above 2^53 as a string."""
+        safe: dict[str, Any] = json_safe(self.to_dict())
+        return safe
+
+    def first_move(self) -> dict[str, Any]:
+        """What a hint reveals."""
+        return self.to_dict()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Solution) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(repr(self.to_dict()))
+
+
+class Puzzle(Fields):
+    """The base of every kind of puzzle. Bad fields raise `InputError`."""
+
+    kind: str
+    name: Name | None = None
+    description: str | None = None
+    expect: Expect | None = None
+
+    counts_distinct: ClassVar[bool] = False
+    """Whether its encoder proves the puzzle's whole symmetry, so that solutions can be counted up to it."""
+    _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect}
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise explained(error, type(self), self._nested) from None
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Reads the pictures and checks the fields against each other."""
+
+    @property
+    def source(self) -> str | None:
+        """Where the puzzle was loaded from."""
+        return self.__dict__.get("_source")
+
+    def _loaded_from(self, source: str, warnings: Iterable[str] = ()) -> Self:
+        self.__dict__["_source"] = source
+        for warning in warnings:
+            self.warn(warning)
+        return self
+
+    def warn(self, warning: str) -> None:
+        self.__dict__.setdefault("_warnings", []).append(warning)
+
+    def warnings(self) -> list[str]:
+        """What is odd about the puzzle, but does not stop it from being solved."""
+        return list(self.__dict__.get("_warnings", ()))
+
+    def replay(self, solution: Any) -> int | None:
+        """Plays an answer by the rules. Returns its cost, if there are costs, or raises `Violation`."""
+        raise NotImplementedError
+
+    def read_solution(self, answer: Any) -> Solution:
+        """An answer from its JSON form, or from a picture."""
+        raise NotImplementedError
+
+    def check_certificate(self, certificate: Any) -> str:
+        """Why the certificate shows that there is no solution, in words; or `Violation` if it does not."""
+        raise NotImplementedError
+
+    def read_certificate(self, answer: Mapping[str, Any]) -> Solution:
+        """A certificate from its JSON form."""
+        raise InputError(f"a {self.kind} puzzle has no certificates")
+
+    def hint(self, solution: Any) -> dict[str, Any]:
+        move: dict[str, Any] = solution.first_move()
+        return move
+
+    def cost_in_words(self, cost: int) -> str:
+        return f"cost {number(cost)}"
+
+    def _given(self) -> dict[str, Any]:
+        given = self.model_fields_set | {"kind"}
+        return {name: getattr(self, name) for name in type(self).model_fields if name in given}
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields of a problem file that holds this puzzle."""
+        return {name: plain(value) for name, value in self._given().items() if value is not None}
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        return type(self)(**{**self._given(), **(update or {})})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Puzzle) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.name))
+
+    def _repr_svg_(self) -> str:
+        return str(load(".render.drawing:to_svg")(self))

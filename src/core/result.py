@@ -1,0 +1,80 @@
+"""The answer to one problem."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from .fields import plain
+from .lazy import load
+from .numbers import digits, json_safe
+from .puzzle import Puzzle
+
+Status = Literal["optimal", "feasible", "infeasible", "unknown", "unsupported", "error"]
+Limit = Literal["time", "memory", "interrupt"]
+
+
+@dataclass(slots=True, repr=False)
+class Result:
+    """What is known of a puzzle. A field that does not apply is None; docs/reference.md describes each."""
+
+    puzzle: Puzzle
+    status: Status
+    objective: int | None = None
+    bound: int | None = None
+    solution: Any = None
+    hint: dict[str, Any] | None = None
+    reason: str | None = None
+    certificate: Any = None
+    count: int | None = None
+    distinct: int | None = None
+    complete: bool | None = None
+    stopped: Limit | None = None
+    backend: str | None = None
+    seconds: float = 0.0
+    stats: dict[str, int | float | str] = field(default_factory=dict)
+
+    @property
+    def source(self) -> str | None:
+        return self.puzzle.source
+
+    @property
+    def kind(self) -> str:
+        return self.puzzle.kind
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        shown = heading(self.puzzle)
+        for name in _SHOWN:
+            if (value := getattr(self, name)) is not None:
+                shown[name] = json_safe(value) if isinstance(value, int) else value
+        for name in ("solution", "certificate"):
+            if name in shown:
+                shown[name] = shown[name].to_json()
+        if self.hint:
+            shown["hint"] = plain(self.hint)
+        shown["seconds"] = round(self.seconds, 6)
+        if not self.stats:
+            del shown["stats"]
+        return shown
+
+    def __repr__(self) -> str:
+        shown = ("status", "objective", "bound", "count", "distinct", "reason", "backend")
+        values = ((name, getattr(self, name)) for name in shown if getattr(self, name) is not None)
+        words = (f"{name}={digits(value) if isinstance(value, int) else repr(value)}" for name, value in values)
+        return f"Result({', '.join(words)})"
+
+    def __str__(self) -> str:
+        return str(load(".render.text:describe")(self))
+
+    def _repr_svg_(self) -> str:
+        return str(load(".render.drawing:to_svg")(self))
+
+
+_SHOWN = [each.name for each in fields(Result) if each.name != "puzzle"]
+
+
+def heading(puzzle: Puzzle) -> dict[str, Any]:
+    """The fields that say which problem an answer is to."""
+    known = {"source": puzzle.source, "name": puzzle.name, "kind": puzzle.kind}
+    return {name: value for name, value in known.items() if value is not None}

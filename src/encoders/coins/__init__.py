@@ -1,0 +1,1 @@
+"""The coins as parities, and a strategy as a cover."""

@@ -1,0 +1,1 @@
+"""An exact cover as a model."""

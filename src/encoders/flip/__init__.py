@@ -1,0 +1,1 @@
+"""A flip game as equations."""

@@ -1,0 +1,1 @@
+"""A tiling as a cover."""

@@ -1,0 +1,173 @@
+"""A tiling as a cover. The items are the cells and the classes of pieces; the options are the placements.
+
+A cell that stays empty is covered by an option of its own, so that every cell is covered exactly once,
+and one more item counts those options.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from ..._kernels import Stop
+from ...core import caps
+from ...core.fields import Position
+from ...geometry import grid as geometry
+from ...model import Array, Covering, Hints, Model, Rows
+from ...puzzles.tiling.puzzle import Placement, Placements, Tiling
+from ..encoding import Encoding, Shortcuts, Verdict
+from . import packing as tiling_packing
+from . import reasons as tiling_reasons
+from .stock import PieceClass, Stock
+from .symmetry import symmetries
+
+_LARGE_AREA = 1024
+_CELLS_TRIED_AT_ONCE = 1 << 21
+
+
+class Placer:
+    """Numbers the open cells, the board's shortest side running fastest, and finds where pieces fit."""
+
+    def __init__(self, stock: Stock) -> None:
+        self._stock = stock
+        positions = np.argwhere(stock.open)
+        self._sides = np.ptp(positions, axis=0) + 1 if len(positions) else np.zeros(stock.open.ndim, np.int64)
+        self.positions = positions[np.lexsort(positions.T[np.argsort(-self._sides, kind="stable")[::-1]])]
+        self.numbers = np.full(stock.open.shape, -1, np.int32)
+        self.numbers[tuple(self.positions.T)] = np.arange(stock.area)
+        # In a box of twice the sides, no piece that starts on the board can wrap round onto it.
+        self._strides = np.cumprod([1, *(2 * np.array(stock.open.shape[:0:-1]))])[::-1]
+        self._places = self.positions @ self._strides
+        self._number_at = np.full(2 * len(stock.open) * self._strides[0], -1, np.int32)
+        self._number_at[self._places] = np.arange(stock.area)
+        self._colors = stock.layout.colors[tuple(self.positions.T)]
+
+    def _fitting(self, members: PieceClass) -> Array:
+        fits: Array = (members.poses[0].max(axis=1) < self._sides).all(axis=1) & (members.most > 0)
+        return fits
+
+    def most_cells(self, members: PieceClass) -> int:
+        """At least as many cells as the class's placements have together."""
+        shifts = (self._sides - members.poses[0][self._fitting(members)].max(axis=1)).prod(axis=1)
+        return int(np.minimum(shifts, self._stock.area).sum()) * members.size
+
+    def placements(self, members: PieceClass, stop: Stop) -> Array:
+        """A row of cell numbers for each way to lay a piece of the class."""
+        fits = self._fitting(members)
+        cells, colors = members.poses[0][fits], members.poses[1][fits]
+        steps = (cells - cells[:, :1]) @ self._strides
+        found = [np.zeros((0, members.size), np.int32)]
+        chunk = max(1, _CELLS_TRIED_AT_ONCE // max(1, steps.size))
+        for first in range(0, len(self._places), chunk):
+            stop.check()
+            covered = self._number_at[self._places[first : first + chunk, None, None] + steps]
+            is_good = covered >= 0
+            if colors.any():
+                is_good &= self._stock.layout.meets[colors, self._colors[covered]]
+            found.append(covered[is_good.all(axis=2)])
+        rows = np.concatenate(found)
+        return np.unique(rows, axis=0) if len({row.tobytes() for row in steps}) < len(steps) else rows
+
+
+class TilingEncoding(Encoding):
+    exhausted = "a complete search found no way to lay the pieces"
+
+    def __init__(self, stock: Stock, placer: Placer, placements: list[Array]) -> None:
+        self._stock, self._placer = stock, placer
+        layout, area, classes = stock.layout, stock.area, stock.classes
+        ranges = [(1, 1)] * area + [(members.least, members.most) for members in classes]
+        most_empty = min(stock.most_empty, area - sum(members.least * members.size for members in classes))
+        blocks = list(placements)
+        if most_empty > 0:
+            least_empty = area - sum(members.most * members.size for members in classes)
+            ranges.append((min(max(0, least_empty), most_empty), most_empty))
+            blocks.append(np.flatnonzero(layout.optional[tuple(placer.positions.T)])[:, None])
+        elif len(classes) == 1 and classes[0].most > 1 and area == classes[0].most * classes[0].size:
+            ranges[-1] = 0, max(classes[0].most, len(blocks[0]))  # the area alone settles the count
+
+        counts = [len(block) for block in blocks]
+        self._block_of = np.repeat(np.arange(len(blocks)), counts)
+        tables = [
+            np.column_stack([rows, np.full(len(rows), area + index)]).ravel() for index, rows in enumerate(blocks)
+        ]
+        sizes = np.repeat(np.array([block.shape[1] + 1 for block in blocks], np.int64), counts)
+        self._options = Rows.of_sizes(sizes, np.concatenate([np.zeros(0, np.int32), *tables]), len(ranges))
+        lower, upper = np.array(ranges, np.int64).reshape(-1, 2).T.copy()
+
+        is_empty = self._block_of == len(classes)
+        costs = {"most-cells": is_empty, "fewest-pieces": ~is_empty}.get(layout.goal)
+        are_connected = all(geometry.is_connected(members.pieces[0].cells) for members in classes)
+        self.model = Model(
+            np.ones(len(sizes), np.int64),
+            cover=Covering(self._options, lower, upper),
+            costs=None if costs is None else costs.astype(np.int64),
+            offset=len(layout.placed) if layout.goal == "fewest-pieces" else 0,
+            hints=Hints(
+                cells=area,
+                neighbors=geometry.neighbors(placer.numbers, area) if are_connected else None,
+            ),
+        ).with_symmetries(symmetries(stock, placer.numbers, len(ranges)))
+
+    @cached_property
+    def _positions(self) -> list[Position]:
+        return list(map(tuple, self._placer.positions.tolist()))
+
+    def _cells(self, variable: int) -> tuple[Position, ...]:
+        positions = self._positions
+        return tuple([positions[cell] for cell in self._options[variable][:-1].tolist()])
+
+    def decode(self, values: Array) -> Placements:
+        classes, chosen = self._stock.classes, values.nonzero()[0]
+        laid = [
+            (classes[block], self._cells(variable))
+            for variable, block in zip(chosen.tolist(), self._block_of[chosen].tolist(), strict=True)
+            if block < len(classes)
+        ]
+        return self._stock.solution(sorted(laid, key=lambda piece: piece[1]))
+
+    def move(self, variable: int) -> Placement | None:
+        classes, block = self._stock.classes, self._block_of[variable]
+        return Placement(classes[block].label, self._cells(variable)) if block < len(classes) else None
+
+    def cell(self, item: int) -> Position | None:
+        return self._positions[item] if item < self._stock.area else None
+
+    def describe(self, variable: int) -> str:
+        cells = " ".join(str(list(cell)) for cell in self._cells(variable))
+        return f"piece {move.piece} on {cells}" if (move := self.move(variable)) else f"a gap at {cells}"
+
+    def describe_item(self, item: int) -> str:
+        index = item - self._stock.area
+        if index < 0:
+            return f"cell {list(self._positions[item])}"
+        return f"piece {self._stock.classes[index].label}" if index < len(self._stock.classes) else "the gaps"
+
+
+def encode(tiling: Tiling, shortcuts: Shortcuts, stop: Stop) -> TilingEncoding | Verdict:
+    stock = Stock(tiling.layout)
+    if shortcuts and (reason := tiling_reasons.by_area(stock)):
+        return Verdict(reason)
+    if verdict := _built(stock, shortcuts, stop):
+        return verdict
+    placer = Placer(stock)
+    if stock.area * 48 * sum(members.size for members in stock.classes) > caps.PLACEMENT_CELLS:
+        cells = sum(map(placer.most_cells, stock.classes))
+        caps.enforce(cells, caps.PLACEMENT_CELLS, "cells in all placements of the pieces", "pieces")
+    placements = [placer.placements(members, stop) for members in stock.classes]
+    if shortcuts and (reason := tiling_reasons.by_placements(stock, placer.positions, placements)):
+        return Verdict(reason)
+    stop.check()
+    return TilingEncoding(stock, placer, placements)
+
+
+def _built(stock: Stock, shortcuts: Shortcuts, stop: Stop) -> Verdict | None:
+    goal, is_large = stock.layout.goal, stock.area >= _LARGE_AREA
+    wanted = Shortcuts.LARGE_CONSTRUCTIONS if is_large else Shortcuts.CONSTRUCTIONS
+    if shortcuts < wanted or goal == "fewest-pieces" or not (is_large or goal == "pack"):
+        return None
+    if goal == "pack" and (laid := tiling_packing.in_blocks(stock)) is not None:
+        return Verdict("there is room to give each piece a block of its own", stock.solution(laid))
+    if (laid := tiling_packing.greedily(stock, goal == "most-cells", stop)) is not None:
+        return Verdict("laying each piece in the first place where it fits is enough", stock.solution(laid))
+    return None

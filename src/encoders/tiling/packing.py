@@ -1,0 +1,94 @@
+"""Easy tilings, built at once and not searched for. Failing to build one proves nothing."""
+
+from __future__ import annotations
+
+from itertools import product
+from math import prod
+from operator import add
+
+import numpy as np
+
+from ..._kernels import Stop
+from ...core.fields import Position
+from .stock import PieceClass, Stock
+
+Laid = list[tuple[PieceClass, tuple[Position, ...]]]
+
+
+def in_blocks(stock: Stock) -> Laid | None:
+    """Gives every piece a block of its own, on a plain box whose cells may all stay empty."""
+    layout, needed = stock.layout, [members for members in stock.classes if members.least]
+    covered = sum(members.least * members.size for members in needed)
+    if not (stock.open & layout.optional).all() or layout.colors.any() or stock.area - covered > stock.most_empty:
+        return None
+    if not needed:
+        return []
+    for direction in (1, -1):
+        poses = [min(members.poses[0].tolist(), key=lambda pose: _extent(pose)[::direction]) for members in needed]
+        block = [max(sides) for sides in zip(*map(_extent, poses), strict=True)]
+        ranges = [range(0, side - step + 1, step) for side, step in zip(layout.cells.shape, block, strict=True)]
+        if prod(map(len, ranges)) >= sum(members.least for members in needed):
+            corners = product(*ranges)
+            return [
+                (members, tuple([tuple(map(add, cell, corner)) for cell in pose]))
+                for members, pose in zip(needed, poses, strict=True)
+                for _, corner in zip(range(members.least), corners, strict=False)
+            ]
+    return None
+
+
+def _extent(pose: list[list[int]]) -> list[int]:
+    return [max(axis) + 1 for axis in zip(*pose, strict=True)]
+
+
+def greedily(stock: Stock, must_fill: bool, stop: Stop) -> Laid | None:
+    """Goes through the cells once, and covers each with the piece that is most wanted of those that fit."""
+    layout = stock.layout
+    shape = np.array(layout.cells.shape)
+    strides = np.cumprod([1, *(2 * shape[:0:-1])])[::-1]
+    positions = np.argwhere(stock.open)
+    places = (positions @ strides).tolist()
+    stop.check()
+    where = dict(zip(places, map(tuple, positions.tolist()), strict=True))
+    stop.check()
+    color_of = dict(zip(places, layout.colors[stock.open].tolist(), strict=True))
+    meets, is_plain = layout.meets.tolist(), not layout.colors.any()
+    poses = {
+        members: [
+            (((cells - cells[0]) @ strides).tolist(), colors.tolist())
+            for cells, colors in zip(*members.poses, strict=True)
+            if (cells < shape).all()
+        ]
+        for members in stock.classes
+    }
+    free, used = set(places), dict.fromkeys(stock.classes, 0)
+    owed = sum(members.least for members in stock.classes)
+    laid: Laid = []
+    empties = 0
+
+    def lay(members: PieceClass, place: int) -> bool:
+        for steps, colors in poses[members]:
+            if all(place + step in free for step in steps):
+                cells = [place + step for step in steps]
+                if is_plain or all(meets[own][color_of[cell]] for own, cell in zip(colors, cells, strict=True)):
+                    free.difference_update(cells)
+                    laid.append((members, tuple([where[cell] for cell in cells])))
+                    return True
+        return False
+
+    for place, is_optional in zip(places, layout.optional[stock.open].tolist(), strict=True):
+        if place not in free:
+            continue
+        stop.check()
+        may_skip = is_optional and not must_fill and empties < stock.most_empty
+        wanted = [m for m in stock.classes if used[m] < (m.least if may_skip else m.most)]
+        wanted.sort(key=lambda members: (used[members] - members.least) * members.size)
+        members = next((members for members in wanted if lay(members, place)), None)
+        if members is not None:
+            owed -= used[members] < members.least
+            used[members] += 1
+        elif may_skip:
+            empties += 1
+        else:
+            return None
+    return None if owed else laid

@@ -1,0 +1,108 @@
+"""A tiling's pieces as classes of identical ones, each with its poses, and the board that is left to cover."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ...core.fields import Position
+from ...geometry.grid import motions
+from ...model import Array
+from ...puzzles.tiling.layout import Layout, Shape
+from ...puzzles.tiling.puzzle import Placement, Placements
+
+_COLOR_BITS, _AXIS_BITS = 9, 18
+
+
+@dataclass(eq=False)
+class PieceClass:
+    """Pieces that no solution can tell apart. The counts are of those not yet placed."""
+
+    keys: Array  # by whether the colors are turned, by motion and by cell: a position and a color in one number
+    allowed: list[int]  # the motions that the first of the pieces may make
+    pieces: list[Shape] = field(default_factory=list)
+    spare: dict[str, tuple[int, int]] = field(default_factory=dict)
+    least: int = 0
+    most: int = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.pieces[0].cells)
+
+    @property
+    def label(self) -> str:
+        return self.pieces[0].name
+
+    def poses_after(self, motion: int, turns: bool) -> frozenset[bytes]:
+        """The poses after a motion of the whole board, which `turns` the colors or not."""
+        group = motions(len(self.pieces[0].cells[0]))
+        after, reflects = group.after[motion], group.reflects.tolist()
+        return frozenset(self._bytes[reflects[own] != turns][after[own]] for own in self.allowed)
+
+    @cached_property
+    def _bytes(self) -> list[list[bytes]]:
+        sides: list[list[bytes]] = np.ascontiguousarray(self.keys).view(f"V{8 * self.keys.shape[2]}")[..., 0].tolist()
+        return sides
+
+    @cached_property
+    def poses(self) -> tuple[Array, Array]:
+        """By distinct pose and cell: the positions, in reading order, and the colors."""
+        dimensions = len(self.pieces[0].cells[0])
+        keys = np.frombuffer(b"".join(sorted(self.poses_after(0, False))), np.int64).reshape(-1, self.size)
+        shifts = _COLOR_BITS + _AXIS_BITS * np.arange(dimensions)[::-1]
+        return keys[:, :, None] >> shifts & (1 << _AXIS_BITS) - 1, keys & (1 << _COLOR_BITS) - 1
+
+
+class Stock:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.open = layout.cells.copy()
+        for _, cells in layout.placed:
+            self.open[tuple(zip(*cells, strict=True))] = False
+        self.area = int(self.open.sum())
+        spare_cells = int((self.open & layout.optional).sum())
+        self.most_empty = spare_cells if layout.max_empty is None else min(spare_cells, layout.max_empty)
+
+        down = Counter(name for name, _ in layout.placed)
+        self.by_poses: dict[frozenset[bytes], PieceClass] = {}
+        self.class_of: dict[str, PieceClass] = {}
+        for piece in layout.pieces:
+            if piece.most == 0:
+                continue
+            own = PieceClass(_keys(piece, layout), motions(layout.cells.ndim).allowed(piece.orient), [piece])
+            members = self.class_of[piece.name] = self.by_poses.setdefault(own.poses_after(0, False), own)
+            if members is not own:
+                members.pieces.append(piece)
+            least = max(0, piece.least - down[piece.name])
+            most = max(least, self.area) if piece.most is None else piece.most - down[piece.name]
+            members.spare[piece.name] = least, most
+            members.least += least
+            members.most = max(members.least, min(members.most + most, self.area // members.size))
+        self.classes = list(self.by_poses.values())
+
+    def solution(self, laid: Iterable[tuple[PieceClass, tuple[Position, ...]]]) -> Placements:
+        """Hands a class's placements to its pieces: to each what it needs, and then the rest as they fit."""
+        laid = list(laid)
+        names = {}
+        for members, count in Counter(members for members, _ in laid).items():
+            extra, order = count - members.least, []
+            for name, (least, most) in members.spare.items():
+                more = max(0, min(extra, most - least))
+                order += [name] * (least + more)
+                extra -= more
+            names[members] = iter(order + [members.label] * extra)
+        given = [Placement(*placed) for placed in self.layout.placed]
+        return Placements((*given, *(Placement(next(names[members]), at) for members, at in laid)), len(given))
+
+
+def _keys(piece: Shape, layout: Layout) -> Array:
+    images = motions(layout.cells.ndim).images(np.array(piece.cells))
+    places = images @ (1 << _COLOR_BITS + _AXIS_BITS * np.arange(layout.cells.ndim)[::-1])
+    colors = np.array([piece.colors, [layout.backs[color] for color in piece.colors]])
+    keys: Array = places + colors[:, None, :]
+    keys.sort(axis=2)
+    return keys

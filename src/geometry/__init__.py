@@ -1,0 +1,1 @@
+"""Grids: their cells, neighbors and rigid motions."""

@@ -1,0 +1,1 @@
+"""Typed boards, read as arrays."""

@@ -1,0 +1,1 @@
+"""The prisoners' coins, and strategies for them."""

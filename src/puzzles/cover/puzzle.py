@@ -1,0 +1,156 @@
+"""Exact covers, with Knuth's secondary items, colors and multiplicities."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from ...core import caps
+from ...core.errors import InputError, Violation, quoted, unknown
+from ...core.fields import AnyCase, Fields, Name, Natural, Picture, answer_field, integers
+from ...core.puzzle import Expect, Puzzle, Solution
+from ...pictures.legend import Legend, read_grid
+
+_BITS = Legend({"false": 0, "true": 1, "0": 0, "1": 1}, 2, "a matrix holds 0 and 1", digits=False)
+
+
+class Item(Fields):
+    """A primary item that is covered from `min` to `max` times."""
+
+    name: Name
+    min: Natural | None = None
+    max: Natural | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Choice(Solution):
+    """The indices of the chosen options."""
+
+    options: tuple[int, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"options": list(self.options)}
+
+    def first_move(self) -> dict[str, Any]:
+        return {"option": self.options[0]} if self.options else {}
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Table:
+    """A cover's items and options by number. The primary items come first."""
+
+    names: list[str]
+    ranges: list[tuple[int, int]]  # of the primary items
+    options: list[list[tuple[int, str]]]  # items, each with its color or ""
+
+    def is_ignored(self, option: int) -> bool:
+        return all(item >= len(self.ranges) for item, _ in self.options[option])
+
+    def spelled(self, option: int) -> list[str]:
+        return [self.names[item] + (f":{color}" if color else "") for item, color in self.options[option]]
+
+
+class Cover(Puzzle):
+    """Items, and options to choose from so that each item is covered as often as it must be."""
+
+    kind: Annotated[Literal["cover"], AnyCase] = "cover"
+    primary: tuple[Name | Item, ...] | None = Field(
+        default=None, description="Items to cover exactly once, or in a range."
+    )
+    secondary: tuple[Name, ...] = Field(default=(), description="Items to cover at most once, or in one color.")
+    options: tuple[tuple[Name, ...], ...] | None = Field(default=None, description='Lists of "item" and "item:color".')
+    costs: tuple[Natural, ...] | None = Field(default=None, description="The cost of each option.")
+    matrix: Picture = Field(default=None, description="Rows of 0 and 1, in place of primary and options.")
+
+    _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "primary": Item}
+
+    def prepare(self) -> None:
+        options = len(self.table.options)
+        if self.costs is not None:
+            if len(self.costs) != options:
+                raise InputError(f"there are {len(self.costs)} costs for {options} options", "costs")
+            caps.enforce(sum(self.costs), caps.TOTAL_COST, "as the sum of the costs", "costs")
+
+    @cached_property
+    def table(self) -> Table:
+        if self.matrix is None:
+            return _listed_table(self)
+        if self.primary is not None or self.options is not None or self.secondary:
+            raise InputError("give either `matrix`, or items and `options`", "matrix")
+        matrix = read_grid(self.matrix, _BITS, "matrix")
+        options = [[(item, "") for item in row.nonzero()[0].tolist()] for row in matrix]
+        return Table([str(item) for item in range(matrix.shape[1])], [(1, 1)] * matrix.shape[1], options)
+
+    def warnings(self) -> list[str]:
+        ignored = [option for option in range(len(self.table.options)) if self.table.is_ignored(option)]
+        if len(ignored) == 1:
+            return [f"option {ignored[0]} has no primary item, and is ignored"]
+        return [f"options {quoted(ignored)} have no primary item, and are ignored"] if ignored else []
+
+    def replay(self, solution: Choice) -> int | None:
+        table = self.table
+        if len(set(solution.options)) < len(solution.options):
+            raise Violation("an option is chosen twice")
+        uses = defaultdict(list)
+        for option in solution.options:
+            if not 0 <= option < len(table.options):
+                raise Violation(f"there is no option {quoted(option)}")
+            if table.is_ignored(option):
+                raise Violation(f"option {option} has no primary item")
+            for item, color in table.options[option]:
+                uses[item].append(color)
+        for item, (least, most) in enumerate(table.ranges):
+            if not least <= len(uses[item]) <= most:
+                wanted = least if least == most else f"{least} to {most}"
+                raise Violation(f"item {table.names[item]} is covered {len(uses[item])} times, not {wanted}")
+        for item, colors in uses.items():
+            if item >= len(table.ranges) and len(colors) > 1 and (len(set(colors)) > 1 or not colors[0]):
+                raise Violation(f"two options clash at the secondary item {table.names[item]}")
+        return None if self.costs is None else sum(self.costs[option] for option in solution.options)
+
+    def read_solution(self, answer: Any) -> Choice:
+        options = answer_field(answer, "options")
+        if isinstance(options, str):
+            words = options.replace(",", " ").split()
+            options = [int(word) if word.isdecimal() and len(word) < 20 else word for word in words]
+        return Choice(tuple(integers(options, "options")))
+
+
+def _listed_table(cover: Cover) -> Table:
+    if not cover.primary or cover.options is None:
+        raise InputError("a cover needs `primary` items and `options`, or a `matrix`")
+    names, ranges = [], []
+    for index, item in enumerate(cover.primary):
+        item = Item(name=item) if isinstance(item, str) else item
+        least = min(1, 1 if item.max is None else item.max) if item.min is None else item.min
+        most = max(least, 1) if item.max is None else item.max
+        if least > most:
+            raise InputError(f"item {quoted(item.name)} has a min above its max", f"primary[{index}]")
+        caps.enforce(most, caps.STATES, "uses of an item", f"primary[{index}]")
+        names.append(item.name)
+        ranges.append((least, most))
+    numbers: dict[str, int] = {}
+    for name in [*names, *cover.secondary]:
+        if name in numbers:
+            raise InputError(f"item {quoted(name)} is named twice", "secondary" if numbers[name] else "primary")
+        numbers[name] = len(numbers)
+
+    entries = {name: (number, "") for name, number in numbers.items()}
+    options = []
+    for index, option in enumerate(cover.options):
+        for entry in option:
+            if entry not in entries:
+                name, _, color = entry.rpartition(":")
+                if name not in numbers or not color:
+                    raise InputError(unknown("item", name if name and color else entry, numbers), f"options[{index}]")
+                if numbers[name] < len(ranges):
+                    raise InputError(f"the primary item {quoted(name)} cannot have a color", f"options[{index}]")
+                entries[entry] = numbers[name], color
+        options.append([entries[entry] for entry in option])
+        if len(dict(options[-1])) < len(option):
+            raise InputError(f"{quoted(list(option))} names an item twice", f"options[{index}]")
+    return Table(list(numbers), ranges, options)

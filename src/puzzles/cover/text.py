@@ -1,0 +1,35 @@
+"""An exact cover in the terminal: the options chosen."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from ...core.result import Result
+from ...render.words import printable
+from .puzzle import Cover
+
+_MOST_LISTED, _WIDTH = 400, 100
+
+
+def chosen(result: Result) -> list[str]:
+    cover = cast(Cover, result.puzzle)
+    options = result.solution.options if result.solution else list((result.hint or {}).values())
+    width = len(str(max(options, default=0)))
+    return [
+        printable(f"{option:>{width}}: {' '.join(cover.table.spelled(option))}")[:300]
+        + (f" (cost {cover.costs[option]})" if cover.costs else "")
+        for option in options[:_MOST_LISTED]
+    ] + [f"and {len(options) - _MOST_LISTED:,} more; --json lists them"] * (len(options) > _MOST_LISTED)
+
+
+def lines(result: Result, color: bool) -> list[str]:
+    options = chosen(result)
+    if not options:
+        return ["Choose no option."] if result.solution or result.hint is not None else []
+    width = max(map(len, options)) + 3
+    across = max(1, _WIDTH // width) if len(options) > 12 else 1
+    rows = (
+        "  " + "".join(text.ljust(width) for text in options[i : i + across]).rstrip()
+        for i in range(0, len(options), across)
+    )
+    return ["Hint: choose the option" if result.hint else "Choose the options", *rows]

@@ -1,0 +1,1 @@
+"""Flip games: Lights Out, Merlin and their kin."""

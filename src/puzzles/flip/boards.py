@@ -1,0 +1,44 @@
+"""A flip game with other lights: what analyzing and generating both build."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...core.fields import Array
+from .game import Game
+from .puzzle import Flip
+from .rules import play
+
+
+def picture_of(game: Game, states: Array, free: Array | None = None) -> Any:
+    """The states as a problem file would have them."""
+    cells = states.astype(object)
+    for mask, symbol in ((free, "?"), (game.holes, "_")):
+        if mask is not None:
+            cells[mask] = symbol
+    if cells.ndim == 1 or not 0 < game.states <= 10:
+        return cells.tolist()
+    gap = " " * (cells.shape[1] <= 50)
+    return "".join(gap.join(map(str, row)) + "\n" for row in cells.tolist())
+
+
+def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
+    """The same game from another start, with nothing pressed yet."""
+    game = flip.game
+    dropped = ("size", "symbols", "pressed", "expect", "name", "description")
+    fields = {name: value for name, value in flip.to_dict().items() if name not in dropped}
+    fields["board" if lights.ndim == 2 else "lights"] = picture_of(game, lights)
+    if flip.symbols is not None and isinstance(game.goal, np.ndarray):
+        fields["goal"] = picture_of(game, game.goal, game.free)
+    return Flip(**fields | changes)
+
+
+def before(flip: Flip, presses: Array) -> Array:
+    """The lights from which these presses reach the goal; under `uniform`, all 0."""
+    game = flip.game
+    added = play(replace(game, lights=np.zeros_like(game.lights), pressed=None), presses).astype(np.int64)
+    lights: Array = ((0 if game.goal is None else game.goal) - added) % game.states
+    return lights

@@ -1,0 +1,79 @@
+"""A graph whose nodes have labels, as the plain lists of a problem file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence, Set
+from numbers import Integral
+from typing import Any
+
+from ...core.errors import InputError, quoted
+
+Fields = dict[str, Any]
+
+
+def from_networkx(fields: Fields) -> tuple[Fields, list[str]]:
+    """Also gives warnings. Nodes 0 to n − 1 keep their numbers; any others are numbered in the graph's order."""
+    graph = fields["edges"]
+    nodes = list(range(len(graph))) if set(graph) == set(range(len(graph))) else list(graph)
+    index = {node: number for number, node in enumerate(nodes)}
+    lists: Fields = {"nodes": nodes, "edges": [[index[a], index[b]] for a, b in graph.edges()]}
+    if graph.is_directed():
+        fields = {"directed": True} | fields
+    if fields.get("lights") is None:
+        starts_off = str(fields.get("goal")).lower() == "on" or fields.get("states") == "unbounded"
+        lists["lights"] = [int(not starts_off)] * len(nodes)
+    elif not isinstance(fields["lights"], str | Mapping) and len(fields["lights"]) != len(nodes):
+        raise InputError(f"there are {len(fields['lights'])} lights for {len(nodes)} nodes", "lights")
+    warnings = [
+        f"in `{field}`, {entry} is an index, so it means node {quoted(nodes[entry])} and not node {entry}; "
+        f"to name that node, write {field}={{{entry}: 1}}"
+        for field in ("locked", "pressed")
+        for entry in _entries(fields.get(field))
+        if isinstance(entry, Integral) and 0 <= int(entry) < len(nodes) and index.get(entry, entry) != entry
+    ]
+    return by_index(fields | lists), warnings
+
+
+def by_index(fields: Fields) -> Fields:
+    """With each label, and each key of a dictionary, as the index of its node. A listed integer is one already."""
+    if not isinstance(fields["nodes"], list | tuple):
+        return fields
+    nodes = list(map(_hashable, fields["nodes"]))
+    index = {node: number for number, node in enumerate(nodes)}
+    if len(index) < len(nodes):
+        raise InputError("two nodes have the same label", "nodes")
+
+    def index_of(label: Any, field: str) -> int:
+        if _hashable(label) not in index:
+            raise InputError(f"there is no node {quoted(label)}", field)
+        return index[_hashable(label)]
+
+    lists: Fields = {"nodes": nodes}
+    for field in ("lights", "goal", "costs"):
+        if isinstance(by_node := fields.get(field), Mapping):
+            if missing := [node for node in nodes if node not in by_node]:
+                raise InputError(f"node {quoted(missing[0])} has no value", field)
+            lists[field] = [by_node[node] for node in nodes]
+    for field in ("locked", "pressed"):
+        if isinstance(given := fields.get(field), Mapping):
+            lists[field] = [index_of(node, field) for node, times in given.items() for _ in range(_times(times, field))]
+        elif entries := _entries(given):
+            lists[field] = [each if isinstance(each, Integral) else index_of(each, field) for each in entries]
+    return fields | lists
+
+
+def _entries(given: Any) -> Sequence[Any]:
+    return list(given) if isinstance(given, list | tuple | Set) or hasattr(given, "tolist") else ()
+
+
+def _times(value: Any, field: str) -> int:
+    if value not in range(1 << 16):
+        raise InputError(f"{quoted(value)} is no number of times; give True, False or a small whole number", field)
+    return int(value)
+
+
+def _hashable(label: Any) -> Any:
+    """A file holds a tuple as a list."""
+    if isinstance(label, list):
+        return tuple(map(_hashable, label))
+    return str(label) if isinstance(label, dict) else label

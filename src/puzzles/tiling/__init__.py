@@ -1,0 +1,1 @@
+"""Tilings and packings: polyominoes, checkerboard puzzles and polycubes."""

@@ -1,0 +1,90 @@
+"""Reads a tiling's answer as people draw it: each cell shows the label of the piece that covers it."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from operator import add
+from typing import Any
+
+from ...core.fields import Position
+from ...pictures.cutting import Alphabet, cut
+from .layout import Layout, Shape
+from .rules import Laid, outline, poses_of
+
+_MOST_CUTS_TRIED = 200_000
+
+
+def read_drawn(layout: Layout, picture: Any) -> list[Laid]:
+    """A label is a piece's name, which all its copies may share, or any mark for one piece of its shape."""
+    pieces = {piece.name: piece for piece in layout.pieces}
+    alphabet = Alphabet(frozenset(name.lower() for name in pieces if len(name) > 1), numbers=True, gaps=True)
+    regions: dict[str, list[Position]] = defaultdict(list)
+    for z, layer in enumerate(cut(picture, alphabet, "answer")):
+        for r, row in enumerate(layer):
+            for c, label in enumerate(row):
+                if label in pieces or label.strip(" ._·?-"):
+                    regions[label].append((z, r, c)[3 - layout.cells.ndim :])
+
+    laid = [
+        (label, cells)
+        for label, region in regions.items()
+        if label in pieces
+        for cells in _copies(pieces[label], region, layout) or [tuple(region)]
+    ]
+    by_name = len(laid) and all(label in pieces for label in regions)
+    if by_name and all(outline(cells) in poses_of(pieces[name], layout.backs) for name, cells in laid):
+        return laid
+    return _by_shape(layout, regions) or laid + [(k, tuple(v)) for k, v in regions.items() if k not in pieces]
+
+
+def _fits(piece: Shape, cells: tuple[Position, ...], layout: Layout) -> bool:
+    shape = layout.cells.shape
+    if not all(index < side for cell in cells for index, side in zip(cell, shape, strict=True)):
+        return False
+    return any(
+        all(layout.meets[color, layout.colors[cell]] for color, cell in zip(colors, cells, strict=True))
+        for colors in poses_of(piece, layout.backs).get(outline(cells), ())
+    )
+
+
+def _copies(piece: Shape, region: list[Position], layout: Layout) -> list[tuple[Position, ...]] | None:
+    """The region cut into copies of the piece, if it can be."""
+    given = [tuple(sorted(cells)) for name, cells in layout.placed if name == piece.name]
+    given = [cells for cells in given if set(cells) <= set(region)]
+    left = set(region).difference(*given)
+    outlines = list(poses_of(piece, layout.backs))
+    path: list[tuple[int, int, tuple[Position, ...]]] = []
+    first = tried = 0
+    for _ in range(_MOST_CUTS_TRIED + len(region) * len(outlines)):
+        if not left:
+            return given + [cells for _, _, cells in path]
+        while region[first] not in left:
+            first += 1
+        if tried < len(outlines):
+            cells = tuple(tuple(map(add, step, region[first])) for step in outlines[tried])
+            tried += 1
+            if left.issuperset(cells) and _fits(piece, cells, layout):
+                left.difference_update(cells)
+                path.append((first, tried, cells))
+                tried = 0
+        elif path:
+            first, tried, cells = path.pop()
+            left.update(cells)
+        else:
+            break
+    return None
+
+
+def _by_shape(layout: Layout, regions: dict[str, list[Position]]) -> list[Laid] | None:
+    given = {tuple(sorted(cells)): name for name, cells in layout.placed}
+    used = Counter(given.values())
+    laid = []
+    for cells in map(tuple, regions.values()):
+        if cells not in given:
+            fitting = [piece for piece in layout.pieces if _fits(piece, cells, layout)]
+            if not fitting:
+                return None
+            piece = min(fitting, key=lambda p: (used[p.name] >= p.least, used[p.name] == p.most))
+            used[piece.name] += 1
+        laid.append((given.get(cells) or piece.name, cells))
+    return laid

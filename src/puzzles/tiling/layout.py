@@ -1,0 +1,228 @@
+"""A tiling's fields, checked against each other, with its pictures read and its sets spelled out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...core import caps
+from ...core.errors import InputError, quoted, unknown
+from ...core.fields import Array, Position, inside
+from ...pictures.cutting import Alphabet, cut, is_layered
+from . import piece_sets
+
+if TYPE_CHECKING:
+    from .puzzle import Piece, Tiling
+
+PLAIN = 0  # the color of a cell that has none; the others count from 1
+_NO_CELL, _OPTIONAL = -1, -2
+_MARKS = (
+    dict.fromkeys(["#", "x", "X", "*", "1", "true"], PLAIN)
+    | dict.fromkeys([".", "_", "0", " ", "", "false"], _NO_CELL)
+    | {"?": _OPTIONAL}
+)
+_ALPHABET = Alphabet(frozenset(["true", "false"]), gaps=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """A piece, with as many coordinates as the board. `most` is None for any number."""
+
+    name: str
+    cells: tuple[Position, ...]
+    colors: tuple[int, ...]
+    least: int
+    most: int | None
+    orient: str
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Layout:
+    cells: Array  # which positions of the box belong to the board
+    colors: Array
+    optional: Array  # cells that may stay empty; all of them when the goal is to pack
+    color_names: tuple[str, ...]  # by number, "" for plain
+    meets: Array  # by a piece's color and a board's color
+    backs: tuple[int, ...]  # the color behind each color
+    pieces: tuple[Shape, ...]
+    placed: tuple[tuple[str, tuple[Position, ...]], ...]
+    max_empty: int | None
+    goal: str
+    renamed: tuple[tuple[str, str], ...]  # pieces of sets whose own names were taken
+
+
+def layout_of(tiling: Tiling) -> Layout:
+    names = [""]
+    board = _board(tiling, names)
+    cells, optional, colors = board != _NO_CELL, board == _OPTIONAL, np.maximum(board, PLAIN)
+    if tiling.checkered:
+        if len(names) > 1:
+            raise InputError("the board has colors of its own", "checkered")
+        names += ["w", "b"]
+        colors = (1 + np.indices(board.shape).sum(axis=0) % 2).astype(board.dtype)
+    on_board = len(names)
+    for index, position in enumerate(tiling.blocked):
+        cells[inside(position, board.shape, f"blocked[{index}]")] = False
+    for index, position in enumerate(tiling.optional):
+        if board[inside(position, board.shape, f"optional[{index}]")] == _NO_CELL:
+            raise InputError(f"{list(position)} is no cell of the board", f"optional[{index}]")
+        optional[position] = True
+    if not cells.any():
+        raise InputError("the board has no cells", "board")
+
+    renamed: list[tuple[str, str]] = []
+    pieces = list(_pieces(tiling, board.ndim, names, renamed))
+    if on_board == 1:
+        pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
+    return Layout(
+        cells,
+        colors * cells,
+        cells & (optional | (tiling.goal in ("pack", "most-cells"))),
+        tuple(names),
+        _meets(tiling, names),
+        _backs(tiling, names, on_board, pieces),
+        tuple(pieces),
+        tuple((given.piece, given.cells) for given in tiling.placed),
+        tiling.max_empty,
+        tiling.goal,
+        tuple(renamed),
+    )
+
+
+def _read(picture: Any, names: list[str], place: str) -> Array:
+    """A picture as colors and marks. New colors are added to `names`."""
+    layers = cut(picture, _ALPHABET, place)
+    shape = (len(layers), max(map(len, layers)), max(len(row) for layer in layers for row in layer))
+    caps.enforce(prod(shape), caps.CELLS, "cells in the picture's box", place)
+    box = np.full(shape, _NO_CELL, np.int16)
+    for z, layer in enumerate(layers):
+        for r, row in enumerate(layer):
+            values = {}
+            for cell in dict.fromkeys(row):
+                mark = _MARKS.get(cell if len(cell) < 2 else cell.lower())
+                if mark is None and cell not in names:
+                    if len(cell) > 1 or not cell.isalpha() or len(names) > caps.COLORS:
+                        at = [z, r, row.index(cell)][len(layers) == 1 :]
+                        raise InputError(
+                            f"cannot tell what {quoted(cell)} means: a cell is # or a letter, a gap is .",
+                            f"{place}, cell {at}",
+                        )
+                    names.append(cell)
+                values[cell] = names.index(cell) if mark is None else mark
+            box[z, r, : len(row)] = [values[cell] for cell in row]
+    return box if len(layers) > 1 or is_layered(picture) else box[0]
+
+
+def _board(tiling: Tiling, names: list[str]) -> Array:
+    if tiling.board is not None:
+        board = _read(tiling.board, names, "board")
+        if tiling.size is not None and tiling.size != board.shape:
+            raise InputError(f"the board is {'×'.join(map(str, board.shape))}; leave `size` out", "size")
+        return board
+    if tiling.size is None:
+        raise InputError("a tiling needs `board` or `size`")
+    if len(tiling.size) not in (2, 3):
+        raise InputError("this is [rows, columns] or [layers, rows, columns]", "size")
+    caps.enforce(prod(tiling.size), caps.CELLS, "cells", "size")
+    return np.full(tiling.size, PLAIN, np.int16)
+
+
+def _pieces(tiling: Tiling, dimensions: int, names: list[str], renamed: list[tuple[str, str]]) -> Iterator[Shape]:
+    from .puzzle import Piece
+
+    entries = (tiling.pieces,) if isinstance(tiling.pieces, str) else tiling.pieces
+    caps.enforce(len(entries), caps.PIECES, "pieces", "pieces")
+    if not entries:
+        raise InputError("there are no pieces", "pieces")
+    given = {entry.name for entry in entries if not isinstance(entry, str) and entry.set is None}
+    taken: set[str] = set()
+    for index, entry in enumerate(entries):
+        piece = Piece(set=entry) if isinstance(entry, str) else entry
+        place = "pieces" if isinstance(tiling.pieces, str) else f"pieces[{index}]"
+        place += f" ({piece.name[:40]})" if piece.name else ""
+        count = piece.count
+        least, most = (0, None) if isinstance(count, str) else (count, count) if isinstance(count, int) else count
+        if most is not None and least > most:
+            raise InputError(f"the count's minimum {quoted(least)} is above its maximum", place)
+        caps.enforce(least, caps.STATES, "copies", place)
+        if [piece.shape is None, piece.cells is None, piece.set is None].count(False) != 1:
+            raise InputError("a piece needs exactly one of `shape`, `cells` and `set`", place)
+        own_orient = piece.orient or (piece.set and piece_sets.orient_of(piece.set.strip().lower()))
+        orient = own_orient or tiling.orient or ("free" if dimensions == 2 else "rotate")
+        for name, cells, colors in _shapes(piece, index, names, place):
+            if piece.name is None or piece.set is not None:
+                stem, copy = name, 1
+                while name in taken or name in given:
+                    name = f"{stem}{(copy := copy + 1)}" if piece.set else f"{name}'"
+                if piece.set and name != stem:
+                    renamed.append((stem, name))
+            elif name in taken:
+                raise InputError("an earlier piece has this name; rename one, or use `count`", place)
+            taken.add(name)
+            caps.enforce(len(taken), caps.PIECES, "pieces", "pieces")
+            cells = _fitted(cells, dimensions, name, place)
+            yield Shape(name, cells, colors, 0 if tiling.goal == "most-cells" else least, most, orient)
+
+
+def _shapes(
+    piece: Piece, index: int, names: list[str], place: str
+) -> Iterator[tuple[str, tuple[Position, ...], tuple[int, ...]]]:
+    name = str(index + 1) if piece.name is None else piece.name
+    if piece.set is not None:
+        if (key := piece.set.strip().lower()) not in piece_sets.SETS:
+            raise InputError(unknown("set", piece.set, piece_sets.SETS), place)
+        for letter, cells in piece_sets.pieces_of(key).items():
+            yield (piece.name or "") + letter, cells, (PLAIN,) * len(cells)
+    elif piece.cells is not None:
+        if {len(cell) for cell in piece.cells} - {2} and {len(cell) for cell in piece.cells} - {3}:
+            raise InputError("every cell is [row, column], or every cell is [layer, row, column]", place)
+        if len(set(piece.cells)) < len(piece.cells):
+            raise InputError("a cell is listed twice", place)
+        yield name, piece.cells, (PLAIN,) * len(piece.cells)
+    else:
+        box = _read(piece.shape, names, place)
+        if (box == _OPTIONAL).any():
+            raise InputError("a piece has no optional cells; ? stands only on the board", place)
+        yield name, tuple(map(tuple, np.argwhere(box >= 0).tolist())), tuple(box[box >= 0].tolist())
+
+
+def _fitted(cells: tuple[Position, ...], dimensions: int, name: str, place: str) -> tuple[Position, ...]:
+    """The cells moved to the origin, with one coordinate for each of the board's."""
+    if not cells:
+        raise InputError(f"piece {quoted(name)} is empty", place)
+    axes = [[value - low for value in axis] for axis in zip(*cells, strict=True) for low in [min(axis)]]
+    caps.enforce(max(map(max, axes)), caps.PIECE_LENGTH, "cells from end to end", place)
+    if len(axes) > dimensions:
+        flat = next((axis for axis in range(3) if not any(axes[axis])), None)
+        if flat is None:
+            raise InputError(f"piece {quoted(name)} has layers, but the board is flat", place)
+        del axes[flat]
+    return tuple(zip(*[[0] * len(cells)] * (dimensions - len(axes)), *axes, strict=True))
+
+
+def _meets(tiling: Tiling, names: list[str]) -> Array:
+    meets = np.eye(len(names), dtype=bool) & (tiling.matches is None)
+    meets[PLAIN, :] = meets[:, PLAIN] = True
+    for index, pair in enumerate(tiling.matches or ()):
+        for color in pair:
+            if len(color) != 1 or not color.isalpha() or color in _MARKS:
+                raise InputError(f"{quoted(color)} is not a color's letter", f"matches[{index}]")
+        if pair[0] in names and pair[1] in names:
+            meets[names.index(pair[0]), names.index(pair[1])] = True
+    return meets
+
+
+def _backs(tiling: Tiling, names: list[str], on_board: int, pieces: list[Shape]) -> tuple[int, ...]:
+    backs = list(range(len(names)))
+    used = {color for piece in pieces for color in piece.colors} - {PLAIN}
+    if tiling.backs == "opposite" and used:
+        pair = used if len(used) == 2 else used | set(range(1, on_board))
+        if len(pair) != 2:
+            raise InputError(f"opposite needs exactly two colors, but there are {len(pair)}", "backs")
+        first, second = pair
+        backs[first], backs[second] = second, first
+    return tuple(backs)

@@ -1,0 +1,27 @@
+"""Messages over a pipe: each is its length, and then its pickle."""
+
+from __future__ import annotations
+
+import pickle
+from typing import IO, Any
+
+
+def send(pipe: IO[bytes], message: Any) -> None:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    left = memoryview(len(data).to_bytes(8, "little") + data)
+    while left:  # the pipe has no buffer, whose lock a forked child could inherit
+        left = left[pipe.write(left) :]
+
+
+def receive(pipe: IO[bytes]) -> bytearray:
+    """The next message, still pickled; `EOFError` if the other end is gone."""
+    return _exactly(pipe, int.from_bytes(_exactly(pipe, 8), "little"))
+
+
+def _exactly(pipe: IO[bytes], size: int) -> bytearray:
+    data = bytearray()
+    while len(data) < size:
+        if not (chunk := pipe.read(min(size - len(data), 1 << 20))):
+            raise EOFError
+        data += chunk
+    return data

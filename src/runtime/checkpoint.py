@@ -1,0 +1,123 @@
+"""A file from which a killed run resumes. It is JSON Lines: a heading, and then records that only ever add to it.
+
+The heading names the puzzle by its own fields. A record is the best answer so far, or a finished part of one
+`step` of the work. A part counts only under the very `split` that it was cut by.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from ..core.errors import InputError, warn
+from ..core.puzzle import Puzzle
+
+_VERSION = 2
+_NOT_THE_PUZZLE = ("name", "description", "expect")
+
+Record = dict[str, Any]
+
+
+class Split(NamedTuple):
+    backend: str
+    model: str  # the start of its digest
+    cut: str
+    parts: int
+
+
+class Checkpoint:
+    def __init__(self, path: str | os.PathLike[str], puzzle: Puzzle) -> None:
+        self.path, self._lock = Path(path), Lock()
+        self.answers: list[Record] = []
+        self._parts: dict[str, dict[Split, dict[int, Record]]] = defaultdict(lambda: defaultdict(dict))
+        fields = {name: value for name, value in puzzle.to_dict().items() if name not in _NOT_THE_PUZZLE}
+        name = sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+        try:
+            self._open({"xomino_checkpoint": _VERSION, "puzzle": name})
+        except OSError as error:
+            raise InputError(f"cannot use the checkpoint: {error.strerror}", source=str(path)) from None
+
+    def _open(self, wanted: Record) -> None:
+        text = self.path.read_bytes() if self.path.exists() else b""
+        heading, *records = map(_record, text.split(b"\n"))
+        version = heading.get("xomino_checkpoint")
+        if not text:
+            self._append(wanted)
+        elif version == 1:
+            self._take_over(records, wanted)
+        elif heading == wanted:
+            for record in records:
+                self._remember(record)
+            if not text.endswith(b"\n"):  # the run was killed in the middle of a line
+                self._append({})
+        else:
+            what = {None: "not a checkpoint", _VERSION: "the checkpoint of another problem"}
+            cause = what.get(version, "a checkpoint of a later Xomino")
+            raise InputError(f"this is {cause}; name a new file", source=str(self.path))
+
+    def _take_over(self, records: list[Record], heading: Record) -> None:
+        """Version 1 recorded how a count was cut, but not how a scan was."""
+        names = (self.path.with_name(f"{self.path.name}.v1{f'-{copy}' if copy else ''}") for copy in count())
+        aside = self.path.rename(next(name for name in names if not name.exists()))
+        warn(
+            f"{self.path} is in the first release's format, and is kept as {aside}. "
+            "Its parts are resumed where they are known to mean the same, and the rest starts again"
+        )
+        self._append(heading)
+        for record in records:
+            words = record.pop("part", "").split(" ")
+            if len(words) == 7 and words[2:4] == ["native", "count"] and words[5]:
+                model, _, backend, goal, optimum, cut, place = words
+                index, parts = map(int, place.split("/"))
+                step = goal if optimum == "None" else f"{goal} at {optimum}"
+                self.add_part(step, Split(backend, model, cut, parts), index, record)
+
+    def splits(self, step: str) -> dict[Split, dict[int, Record]]:
+        """The finished parts of a step, by their split and their index."""
+        return dict(self._parts[step])
+
+    def add_part(self, step: str, split: Split, index: int, outcome: Record) -> None:
+        self._add({"step": step, "split": list(split), "part": index, **outcome})
+
+    def add_answer(self, answer: Record) -> None:
+        self._add({"answer": answer})
+
+    def _add(self, record: Record) -> None:
+        try:
+            self._append(record)
+        except OSError as error:
+            raise InputError(f"cannot write the checkpoint: {error.strerror}", source=str(self.path)) from None
+        self._remember(record)
+
+    def _remember(self, record: Record) -> None:
+        if "answer" in record:
+            self.answers.append(record["answer"])
+        elif "part" in record:
+            self._parts[record["step"]][Split(*record["split"])][record["part"]] = record
+
+    def _append(self, record: Record) -> None:
+        line = json.dumps(record | {"check": _check(record)}) if record else ""
+        with self._lock, self.path.open("a") as file:
+            file.write(line + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _check(record: Record) -> int:
+    return crc32(json.dumps(record).encode())
+
+
+def _record(line: bytes) -> Record:
+    """A damaged line counts for nothing, so its part is done again."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return record if isinstance(record, dict) and record.pop("check", None) == _check(record) else {}

@@ -1,0 +1,128 @@
+"""One worker: a Python process that runs functions for this one, and can be killed at any moment."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, Queue
+from threading import Thread
+from time import monotonic
+from typing import Any
+
+import psutil
+
+from .._kernels import Stop, Stopped
+from ..core.errors import BackendError
+from ..core.lazy import no_fork
+from .channel import receive, send
+
+POLL_SECONDS = 0.02
+_UNREAD_MESSAGES = 64  # then the worker waits, so a slow reader of solutions takes no memory
+_START = "import sys; sys.path[:] = sys.argv[3:]; import xomino.runtime.worker_main as m; "
+_START += "m.serve(int(sys.argv[1]), sys.argv[2].split())"
+
+
+class Crashed(BackendError):
+    """A worker died."""
+
+
+class Worker:
+    """It starts as a fresh interpreter, so it never runs the caller's main module or shares its threads."""
+
+    def __init__(self, imports: tuple[str, ...], on_ready: Callable[[], None]) -> None:
+        self.imports, self.is_ready, self.has_ended = imports, False, False
+        self.peak_bytes = 0  # during its last call
+        with no_fork:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _START, str(os.getpid()), " ".join(imports), *map(str, sys.path)],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                start_new_session=True,  # Ctrl-C is the caller's to handle
+            )
+        self._handle = psutil.Process(self._process.pid)
+        self._messages: Queue[bytearray | None] = Queue(_UNREAD_MESSAGES)
+        Thread(target=self._listen, args=(on_ready,), daemon=True).start()
+
+    def _listen(self, on_ready: Callable[[], None]) -> None:
+        """Not every system can wait on a pipe with a time-out, so a thread waits and the caller polls a queue."""
+        assert self._process.stdout is not None
+        with self._process.stdout as replies, suppress(EOFError, OSError):
+            receive(replies)
+            self.is_ready = True
+            on_ready()
+            while not self.has_ended:
+                self._messages.put(receive(replies))
+        self.is_ready = self.has_ended = True
+        on_ready()
+        self._messages.put(None)
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        report: Callable[[Any], None],
+        stop: Stop,
+        memory_bytes: int,
+    ) -> tuple[str, Any]:
+        """The last message of the call. If this raises, the worker is in the middle of it, and must be killed."""
+        assert self._process.stdin is not None
+        with suppress(OSError):  # if it is dead, the listener will tell
+            send(self._process.stdin, (function, arguments, memory_bytes))
+        self.peak_bytes, due = 0, monotonic() + POLL_SECONDS
+        while True:
+            kind, value = self._next_message()
+            if kind == "report":
+                report(value)
+            elif kind is not None:
+                self._measure()
+                return kind, value
+            stop.check()
+            if monotonic() >= due:
+                due = monotonic() + POLL_SECONDS
+                if self._measure() > memory_bytes > 0:
+                    raise MemoryError
+
+    def _next_message(self) -> tuple[str | None, Any]:
+        try:
+            message = self._messages.get(timeout=POLL_SECONDS)
+        except Empty:
+            if self._process.poll() is None:
+                return None, None
+            message = None  # it is dead, though a child of its own holds the pipe open
+        if message is None:
+            self.kill()
+            status = self._process.returncode  # 0 where the caller ignores SIGCHLD, which loses the status
+            cause = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+            raise Crashed(f"the solver's process {cause if status else 'ended'}")
+        kind, value = pickle.loads(message)
+        return kind, Stopped() if kind == "stopped" else value
+
+    def _measure(self) -> int:
+        with suppress(psutil.Error):
+            self.peak_bytes = max(self.peak_bytes, self._handle.memory_info().rss)
+        return self.peak_bytes
+
+    def kill(self) -> None:
+        """With all its descendants. Where there are process groups, that also finds those whose parent has died."""
+        self.has_ended, family = True, []
+        with suppress(psutil.Error):
+            family = self._handle.children(recursive=True)
+        if hasattr(os, "killpg"):
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        for process in (self._handle, *family):
+            with suppress(psutil.Error):
+                process.kill()
+        self._process.wait()
+        assert self._process.stdin is not None
+        self._process.stdin.close()
+        with suppress(Empty):
+            while True:  # which frees the listener
+                self._messages.get_nowait()

@@ -1,0 +1,38 @@
+"""What a worker process does with a job: the work of a request, at a low priority, with reports as it goes."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+import psutil
+
+from ..core.errors import XominoError
+from ..engine import Inquiry
+from ..runtime.threads import every
+from .messages import SolveRequest
+from .work import Report, perform, settings_of
+
+_REPORT_SECONDS = 0.1
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
+
+
+def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:
+    with suppress(psutil.AccessDenied):  # it is lower already
+        psutil.Process().nice(_LOW_PRIORITY)  # so that requests that wait for their answer come first
+    inquiries: list[Inquiry] = []
+    reported: object = None
+
+    def tell() -> None:
+        """The progress, and the answer so far whenever that has changed."""
+        nonlocal reported
+        for inquiry in inquiries:
+            findings = inquiry.findings
+            news = {"progress": {"seconds": round(inquiry.seconds, 1), "fraction": findings and findings.fraction}}
+            if findings and (now := (findings.best and findings.best[0], findings.bound, findings.count)) != reported:
+                with suppress(XominoError):  # the task itself will raise it
+                    news["result"], reported = inquiry.so_far().to_dict(), now
+            report(news)
+
+    with every(_REPORT_SECONDS, tell):
+        return perform(request, settings_of(request, scheduler, threads), inquiries.append, report)

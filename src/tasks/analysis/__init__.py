@@ -1,0 +1,56 @@
+"""What can be said of a flip game, whatever its board."""
+
+from __future__ import annotations
+
+from math import inf
+from time import perf_counter
+
+from ..._kernels import Stop, Stopped
+from ...core.errors import InputError, LimitReached
+from ...core.puzzle import Puzzle
+from ...puzzles.flip.puzzle import Flip
+from . import hand_tables
+from .basics import basics
+from .figures import Analysis
+from .worst_case import add_worst_case
+
+__all__ = ["Analysis", "analyze", "check_analyzable"]
+
+
+def check_analyzable(puzzle: Puzzle) -> Flip:
+    if not isinstance(puzzle, Flip) or not puzzle.game.states:
+        source = getattr(puzzle, "source", None)
+        raise InputError("only a flip game with finitely many states can be analyzed", source=source)
+    return puzzle
+
+
+def analyze(
+    puzzle: Puzzle,
+    worst_case: bool = False,
+    inverse: bool = False,
+    chase: bool = False,
+    time_limit: float | None = None,
+    stop: Stop | None = None,
+    patterns: bool = True,
+) -> Analysis:
+    started, stop = perf_counter(), Stop(time_limit or inf, stop)
+    puzzle = check_analyzable(puzzle)
+    source = puzzle.source
+    try:
+        stop.check()
+        analysis = basics(puzzle, patterns, stop)
+        if worst_case:
+            add_worst_case(analysis, time_limit is not None, stop)
+        if inverse:
+            analysis.inverse = hand_tables.inverse(puzzle, stop)
+        if chase:
+            analysis.chase, analysis.has_whole_chase = hand_tables.chase(puzzle, stop)
+    except InputError as error:
+        raise error.within(source) from None
+    except (Stopped, MemoryError) as limit:
+        ran_out = "memory" if isinstance(limit, MemoryError) else "time"
+        raise LimitReached(
+            f"{source + ': ' if source else ''}the limit on {ran_out} ended the analysis", ran_out
+        ) from None
+    analysis.seconds = perf_counter() - started
+    return analysis

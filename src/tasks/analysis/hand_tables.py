@@ -1,0 +1,64 @@
+"""Tables for solving a flip game by hand."""
+
+from __future__ import annotations
+
+from itertools import product
+
+import numpy as np
+
+from ... import _kernels
+from ..._kernels import Stop
+from ...algebra.modular import orders_of
+from ...core import caps
+from ...core.errors import InputError
+from ...core.question import Solve
+from ...core.settings import Settings
+from ...engine import run
+from ...model import Array
+from ...puzzles.flip.boards import with_lights
+from ...puzzles.flip.game import STENCILS
+from ...puzzles.flip.puzzle import Flip
+
+_LONGEST_CHASE = 64
+
+
+def inverse(flip: Flip, stop: Stop) -> list[tuple[list[int], Array | None]]:
+    """For each light, the cheapest presses that add 1 to it alone, if any do."""
+    game, table = flip.game, []
+    caps.enforce(game.lights.size, caps.INVERTED_LIGHTS, "lights to invert")
+    for at in np.argwhere(np.ones(game.lights.shape, bool) if game.holes is None else ~game.holes).tolist():
+        lights = np.zeros(game.lights.shape, np.int64)
+        lights[tuple(at)] = game.states - 1
+        result = run(with_lights(flip, lights, goal="off"), Solve(), Settings(), stop=stop)
+        stop.check()
+        table.append((at, result.solution.presses if result.solution else None))
+    return table
+
+
+def chase(flip: Flip, stop: Stop) -> tuple[list[tuple[Array, Array]], bool]:
+    """Last rows that chasing can leave, each with the top row that then clears it; and whether that is all of them."""
+    game, states = flip.game, flip.game.states
+    is_plus = (
+        isinstance(game.wiring, tuple) and set(game.wiring) <= set(STENCILS["plus"]) and flip.rule in (None, "plus")
+    )
+    if not is_plus or game.wrap or game.locked is not None or game.free is not None or game.goal is None:
+        raise InputError("chasing needs the plus rule and one goal, on a whole grid that does not wrap", "chase")
+    height, width = game.lights.shape
+    caps.enforce(width, caps.CHASED_COLUMNS, "columns to chase")
+    above, presses = np.zeros((width, width), object), np.eye(width, dtype=object)
+    for _ in range(height):
+        stop.check()
+        beside = np.zeros((width, width + 2), object)
+        beside[:, 1:-1] = presses
+        above, presses = presses, -(above + presses + beside[:, :-2] + beside[:, 2:]) % states
+    # `presses` is now what each top button, chased, takes from the last row.
+    form, pivots = _kernels.howell_form(
+        np.hstack([presses, np.eye(width, dtype=object)]).astype(np.uint64), states, stop
+    )
+    form, pivots = form[pivots < width], pivots[pivots < width]
+    orders = orders_of(form, pivots, states)
+    is_whole = np.prod(orders, dtype=object) <= _LONGEST_CHASE
+    if is_whole:
+        mixes = np.array(list(product(*map(range, orders)))[1:], np.int64).reshape(-1, len(orders) or 1)
+        form = mixes[:, : len(orders)] @ form.astype(np.int64) % states
+    return [(row[:width], row[width:]) for row in form], bool(is_whole)

@@ -1,0 +1,43 @@
+"""Whether results for one problem can all be true."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ...core.numbers import digits
+from ...core.result import Result
+
+
+def disagreements(results: Sequence[Result]) -> list[str]:
+    """How the results for one problem contradict each other, or what the problem expects."""
+    least: dict[str, list[tuple[int, str]]] = defaultdict(list)  # by quantity, claims that it is at least something
+    most: dict[str, list[tuple[int, str]]] = defaultdict(list)
+
+    def claim(
+        who: str, status: str | None, objective: int | None, bound: int | None, count: int | None, exact: bool
+    ) -> None:
+        if status in ("optimal", "feasible"):
+            least["count"].append((1, f"{who} has a solution"))
+        if status == "infeasible":
+            most["count"].append((0, f"{who} says there is no solution"))
+        if count is not None:
+            for side in (least, most) if exact else (least,):
+                side["count"].append((count, f"{who} counts {'' if exact else 'at least '}{digits(count)}"))
+        if objective is not None:
+            most["cost"].append((objective, f"{who} has a solution of {objective}"))
+        if bound is not None:
+            least["cost"].append((bound, f"{who} says none is below {bound}"))
+
+    for each in results:
+        claim(each.backend or "", each.status, each.objective, each.bound, each.count, bool(each.complete))
+    if expect := results[0].puzzle.expect:
+        is_best = expect.status != "feasible"
+        claim("expect", expect.status, expect.objective, expect.objective if is_best else None, expect.count, True)
+        if expect.distinct is not None:
+            claim("expect", "feasible" if expect.distinct else "infeasible", None, None, None, True)
+    return [
+        f"{max(least[quantity])[1]}, but {min(most[quantity])[1]}"
+        for quantity in ("count", "cost")
+        if least[quantity] and most[quantity] and max(least[quantity])[0] > min(most[quantity])[0]
+    ]

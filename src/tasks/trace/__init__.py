@@ -1,0 +1,1 @@
+"""A search, move by move."""

@@ -1,0 +1,38 @@
+"""What a step from a model to an easier model gives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from ..model import Array, Model
+
+
+class Keeps(Flag):
+    """What a reduction preserves, besides whether there is a solution at all."""
+
+    NOTHING = 0
+    OPTIMUM = auto()  # a best solution lifts to a best solution
+    COUNT = auto()  # after multiplying
+    SOLUTIONS = auto()  # lifting gives each of them once, at its own cost
+    ALL = OPTIMUM | COUNT | SOLUTIONS
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """Each solution of `model` stands for `multiplier` of the original's, one of which `lift` gives."""
+
+    model: Model
+    lift: Callable[[Array], Array] = lambda values: values
+    multiplier: int = 1
+    keeps: Keeps = Keeps.ALL
+
+    def then(self, later: Reduction) -> Reduction:
+        """This one, followed by a reduction of its model."""
+        return Reduction(
+            later.model,
+            lambda values: self.lift(later.lift(values)),
+            self.multiplier * later.multiplier,
+            self.keeps & later.keeps,
+        )

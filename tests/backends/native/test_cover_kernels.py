@@ -1,0 +1,116 @@
+"""Each cover search on its own, whole and in parts, against brute force."""
+
+from dataclasses import replace
+
+import oracle
+import pytest
+from hypothesis import assume, given
+from puzzle_strategies import covers, tilings
+
+import xomino
+from xomino._kernels import Ceiling, Stop
+from xomino.backends import Limits, Task
+from xomino.backends.native import Native, cover_count
+from xomino.backends.native.cover_searches import Prepared, Search
+from xomino.core import caps
+from xomino.encoders.encoding import encode
+from xomino.engine.findings import Findings
+from xomino.transforms.symmetry import fixed_by
+
+
+def counts_by_every_method(model, uses_symmetry, parts=1, depth=0):
+    prepared, stop = Prepared(model, False, uses_symmetry, 1, Stop()), Stop()
+    searches = [Search(Ceiling(0), part=part, parts=parts, split_depth=depth) for part in range(parts)]
+    counts = {}
+    for method in (*prepared.methods(False), prepared.fewest_options(True)):
+        outcomes = [
+            (method.run(replace(each, first_option=first), stop), weight)
+            for each in searches
+            for first, weight in prepared.starts
+        ]
+        assert all(outcome.is_complete for outcome, _ in outcomes)
+        counts[method.name] = sum(outcome.solutions * weight for outcome, weight in outcomes)
+    if prepared.first_cell and prepared.starts:
+        counts["sweep"] = sum(cover_count._sweep(prepared, prepared.starts, each, stop)[0] for each in searches)
+    return counts
+
+
+def model_of(puzzle):
+    return encode(puzzle).model
+
+
+@pytest.mark.parametrize(("parts", "depth"), [(1, 0), (3, 1), (2, 2)])
+def test_every_method_counts_covers(isa, parts, depth):
+    @given(covers())
+    def check(fields):
+        counts = counts_by_every_method(model_of(xomino.Cover(**fields)), False, parts, depth)
+        assert set(counts.values()) == {len(oracle.cover_solutions(fields))}, counts
+
+    check()
+
+
+@pytest.mark.parametrize("uses_symmetry", [False, True])
+def test_every_method_counts_tilings(isa, uses_symmetry):
+    @given(tilings())
+    def check(fields):
+        puzzle, truth = xomino.Tiling(**fields), oracle.tiling_solutions(fields)[0]
+        assume(truth)
+        model = model_of(puzzle)
+        assert set(counts_by_every_method(model, uses_symmetry, 2, 1).values()) == {len(truth)}
+        for symmetry in model.hints.symmetries[1:4]:
+            assert len(set(counts_by_every_method(fixed_by(model, symmetry), False).values())) == 1
+
+    check()
+
+
+@pytest.mark.parametrize("size", [(3, 30), (2, 3, 10)])
+def test_wide_states_and_parts_agree(isa, size):
+    pieces = "one-sided-pentominoes" if len(size) == 2 else "pentominoes"
+    prepared = Prepared(model_of(xomino.Tiling(size=size, pieces=pieces)), False, True, 1, Stop())
+    parts = [
+        cover_count._sweep(prepared, prepared.starts, Search(Ceiling(0), part=part, parts=2), Stop())[0]
+        for part in range(2)
+    ]
+    assert sum(parts) == (184 if len(size) == 2 else 96)
+
+
+def test_a_very_long_piece_needs_several_words(isa):
+    tiling = xomino.Tiling(size=(12, 13), pieces=[{"shape": ["#" * 12], "count": "any"}])
+    assert set(counts_by_every_method(model_of(tiling), False).values()) == {3}
+
+
+def test_the_count_is_exact_when_the_memo_fills(monkeypatch):
+    monkeypatch.setattr(caps, "MEMO_BYTES", 1 << 14)
+    assert xomino.count(xomino.Tiling(size=(6, 10), pieces="pentominoes")).count == 9356
+    assert xomino.count(xomino.Tiling(size=(2, 5, 6), pieces="pentominoes")).count == 2112
+
+
+def test_a_part_that_would_cut_differently_is_refused(monkeypatch):
+    model, limits = model_of(xomino.load("problems/tiling/pentominoes-5x12.toml")), Limits(Stop())
+    task = Native().split(model, Task("count"), 4, limits)[0]
+    monkeypatch.setattr(Prepared, "first_cell", None)
+    with pytest.raises(xomino.BackendError, match="cut the search differently"):
+        Native().run(model, task, limits, print)
+
+
+def test_counts_of_any_length():
+    fibonacci = [1, 1]
+    while len(fibonacci) <= 900:
+        fibonacci.append(fibonacci[-1] + fibonacci[-2])
+    assert (
+        xomino.count(xomino.Tiling(size=(2, 900), pieces=[{"set": "dominoes", "count": 900}])).count == fibonacci[900]
+    )
+
+
+@pytest.mark.parametrize("parts", [2, 5, 32])
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [("tiling/pentominoes-5x12", 4040), ("tiling/dominoes-8x8", 12988816), ("cover/queens-8", 92), ("cover/sudoku", 1)],
+)
+def test_split_tasks_add_up(path, count, parts):
+    model, total = model_of(xomino.load(f"problems/{path}.toml")), 0
+    for index, task in enumerate(Native().split(model, Task("count"), parts, Limits(Stop()))):
+        Native().run(model, task, Limits(Stop(), 1 + index % 3), (findings := Findings(model, task)).emit)
+        assert findings.is_counted
+        total += findings.count
+    assert total == count

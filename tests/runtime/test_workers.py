@@ -1,0 +1,116 @@
+"""Worker processes, in callers that have set the interpreter up in their own ways."""
+
+import os
+import subprocess
+import sys
+import textwrap
+
+import psutil
+import pytest
+from conftest import ROOT
+from serving import eventually
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork or SIGCHLD")
+PRELUDE = """
+import os, signal, socket, subprocess, sys, threading, time, xomino
+def fewest(backend="pysat"):
+    return xomino.solve(xomino.Flip(size=(5, 5)), backend).objective
+def cut_short():
+    return xomino.solve(xomino.Flip(size=(39, 39)), "pysat", time_limit=0.3).stopped
+"""
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Runs a script that has no main guard, and gives the words that it prints."""
+
+    def run(text):
+        (tmp_path / "script.py").write_text(PRELUDE + textwrap.dedent(text))
+        command, environment = (
+            [sys.executable, tmp_path / "script.py"],
+            os.environ | {"PYTHONPATH": str(ROOT / "tests")},
+        )
+        done = subprocess.run(command, capture_output=True, text=True, timeout=90, env=environment)
+        assert done.stderr == ""
+        return done.stdout.split()
+
+    return run
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_default_timeout_for_sockets(script):
+    assert script("socket.setdefaulttimeout(30); print(fewest(), cut_short(), fewest())") == ["15", "time", "15"]
+
+
+@posix_only
+def test_a_caller_that_ignores_sigchld(script):
+    text = """
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        xomino.backends.registry.BUILT_IN["faulty"] = "faulty:Faulty"
+        rows = xomino.compare(xomino.Flip(size=(2, 2)), ["faulty:crashes", "faulty:hoards"], memory_limit=300)
+        print(fewest(), cut_short(), fewest(), *(each.stopped or each.status for each in rows))
+    """
+    assert script("import xomino.backends.registry" + textwrap.dedent(text)) == ["15", "time", "15", "error", "memory"]
+
+
+@posix_only
+@pytest.mark.parametrize("delay", [0, 0.05, 0.3])
+def test_forking_while_another_thread_starts_a_solver(script, delay):
+    text = f"""
+        xomino.solve
+        thread = threading.Thread(target=fewest)
+        thread.start()
+        time.sleep({delay})
+        if not (child := os.fork()):
+            print(fewest(), flush=True)
+            sys.exit()
+        os.waitpid(child, 0)
+        thread.join()
+        print(fewest())
+    """
+    assert script(text) == ["15", "15"]
+
+
+def test_a_thread_that_outlives_the_main_one(script):
+    text = """
+        def late():
+            threading.main_thread().join()
+            print(xomino.count(xomino.Tiling(size=(5, 12), pieces="pentominoes"), workers=2).count, fewest())
+        xomino.count(xomino.Tiling(size=(3, 20), pieces="pentominoes"))
+        threading.Thread(target=late).start()
+    """
+    assert script(text) == ["4040", "15"]
+
+
+@pytest.mark.parametrize("ending", ["time limit", "crash", "caller killed"])
+def test_a_worker_takes_its_children_along(script, tmp_path, ending):
+    text = f"""
+        from xomino.backends import Stop
+        from xomino.runtime import workers
+        import faulty
+        stop = Stop()
+        def report(pid):
+            print(pid, flush=True)
+            stop.set() if {ending!r} == "time limit" else os._exit(0) if {ending!r} == "caller killed" else None
+        try:
+            workers.call(faulty.start_a_child, ({ending == "crash"},), report, stop)
+        except Exception:
+            pass
+    """
+    (pid,) = script(text)
+    eventually(lambda: is_gone(int(pid)), 10)
+
+
+def test_what_a_solver_prints_does_not_reach_the_messages(script):
+    text = """
+        import xomino.backends.registry
+        xomino.backends.registry.BUILT_IN["faulty"] = "faulty:Faulty"
+        print(xomino.solve(xomino.Flip(board="11"), "faulty:chatters").objective)
+    """
+    assert script(text) == ["1"]

@@ -1,0 +1,64 @@
+"""The public names, which must never go."""
+
+import inspect
+
+import typer
+
+import xomino
+import xomino.backends
+import xomino.extend
+from xomino.cli.commands import app
+
+FUNCTIONS = {
+    "load": "source format fields",
+    "load_all": "source format fields",
+    "loads": "text format fields",
+    "solve": "puzzle backend any hint options",
+    "count": "puzzle backend optimal distinct options",
+    "solutions": "puzzle backend optimal limit options",
+    "check": "puzzle answer",
+    "analyze": "puzzle worst_case inverse chase time_limit",
+    "compare": "puzzles backends task repeat options",
+    "generate": "kind seed time_limit options",
+    "export": "puzzle to",
+}
+CLASSES = "Puzzle Flip Tiling Cover Coins CoinStrategy Result"
+CLASSES += " XominoError InputError Unsupported BackendError LimitReached Interrupted"
+FOR_BACKENDS = (
+    "Backend Bound Counted Emit Event Feature Found Limits Model Note Progress Refuted Stop Stopped Task Unsupported"
+)
+FIELDS = "size states rule goal wrap symbols blocked pieces key"
+WORK = f"{FIELDS} format json time-limit memory-limit workers seed no-presolve scheduler backend"
+FLAGS = {
+    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace",
+    "count": f"{WORK} checkpoint verbose optimal distinct",
+    "compare": f"{WORK} task both-presolves repeat report csv",
+    "check": f"{FIELDS} format json",
+    "analyze": f"{FIELDS} format json worst-case inverse chase sweep picture csv time-limit",
+    "generate": f"{FIELDS} json seed presses checkered unique piece-size time-limit output",
+    "export": f"{FIELDS} format to encoding output",
+    "backends": "json",
+    "schema": "",
+    "serve": "host port data token workers max-time-limit memory-limit max-queue keep-days scheduler",
+}
+FOR_KINDS = (
+    "Box Clauses Cnf Covering Encoding Equations Formula InputError Kind Label Line Linear Model Puzzle PySat Result"
+)
+FOR_KINDS += " Rows Scene Shortcuts Solution Stop Verdict Violation encode"
+
+
+def test_the_librarys_names():
+    assert set(xomino.__all__) == {*FUNCTIONS, *CLASSES.split()}
+    assert all(inspect.isclass(getattr(xomino, name)) for name in CLASSES.split())
+    assert {name: " ".join(inspect.signature(getattr(xomino, name)).parameters) for name in FUNCTIONS} == FUNCTIONS
+    assert xomino.backends.__all__ == FOR_BACKENDS.split()
+    assert xomino.extend.__all__ == FOR_KINDS.split()
+
+
+def test_the_commands_flags():
+    commands = typer.main.get_command(app).commands
+    found = {
+        name: {flag[2:] for each in command.params for flag in each.opts if flag[:2] == "--"}
+        for name, command in commands.items()
+    }
+    assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
