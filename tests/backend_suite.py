@@ -1,18 +1,31 @@
 """What every backend must pass: solving, minimizing, counting and listing, held to brute force."""
 
+from functools import partial
+from itertools import islice
+
 import oracle
-from hypothesis import assume, given
-from puzzle_strategies import covers, flip_games, tilings
+from hypothesis import assume, example, given
+from puzzle_strategies import RARE_TILINGS, covers, flip_games, tilings
+from tiling_oracle import Rules
 
 import xomino
 
 
-def agrees(puzzle, truth, key, backend, **options):
-    """`truth` has each solution's cost, or None; `key` makes one of its keys from a solution."""
-    best = min(truth.values()) if truth and None not in truth.values() else None
-    result = xomino.solve(puzzle, backend, **options)
+def best_of(truth):
+    return min(truth.values()) if truth and None not in truth.values() else None
+
+
+def assert_solved(result, truth, key):
+    best = best_of(truth)
     assert result.status == ("infeasible" if not truth else "feasible" if best is None else "optimal")
     assert (result.objective, result.bound) == (best, best)
+    assert not truth or truth[key(result.solution)] == best
+
+
+def agrees(puzzle, truth, key, backend, **options):
+    """`truth` has each solution's cost, or None; `key` makes one of its keys from a solution."""
+    result, best = xomino.solve(puzzle, backend, **options), best_of(truth)
+    assert_solved(result, truth, key)
     assert bool(result.reason) == (not truth)
     assert result.backend in (None, backend) or backend == "auto"
     assert (xomino.solve(puzzle, backend, any=True, **options).solution is not None) == bool(truth)
@@ -22,8 +35,16 @@ def agrees(puzzle, truth, key, backend, **options):
         assert (counted.count, counted.complete) == (len(wanted), True)
         listed = [key(solution) for solution in xomino.solutions(puzzle, backend, optimal=optimal, **options)]
         assert len(listed) == len(set(listed)) == len(wanted)
-        assert set(listed) == wanted or puzzle.kind == "tiling"
+        assert set(listed) == wanted
     return result
+
+
+def agrees_without_shortcuts(puzzle, truth, key, backend, **options):
+    """`compare` hands the backend the plain model, so the encoder cannot answer for it."""
+    [solved] = xomino.compare(puzzle, [backend], **options).results
+    assert_solved(solved, truth, key)
+    [counted] = xomino.compare(puzzle, [backend], task="count", **options).results
+    assert (counted.count, counted.complete) == (len(truth), True)
 
 
 def check_flip_games(backend, **options):
@@ -55,10 +76,17 @@ def check_covers(backend, **options):
 def check_tilings(backend, **options):
     @given(tilings())
     def check(fields):
-        puzzle, (truth, classes) = xomino.Tiling(**fields), oracle.tiling_solutions(fields)
+        puzzle, rules = xomino.Tiling(**fields), Rules(fields)
+        truth, key = dict(islice(rules.solutions(), 301)), partial(placements_of, rules)
         assume(len(truth) <= 300)
-        agrees(puzzle, truth, lambda solution: frozenset(solution.placements), backend, **options)
-        if "backs" not in fields:  # turning the board over is tested on published counts
-            assert xomino.count(puzzle, backend, distinct=True, **options).distinct == classes
+        agrees(puzzle, truth, key, backend, **options)
+        assert xomino.count(puzzle, backend, distinct=True, **options).distinct == rules.classes(truth)
+        agrees_without_shortcuts(puzzle, truth, key, backend, **options)
 
+    for fields in RARE_TILINGS:
+        check = example(fields)(check)
     check()
+
+
+def placements_of(rules, solution):
+    return rules.solution_of((each.piece, each.cells) for each in solution.placements)

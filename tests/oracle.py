@@ -1,6 +1,8 @@
 """Brute force, straight from the reference. It reads plain fields and uses nothing of Xomino's."""
 
-from itertools import combinations, permutations, product
+from itertools import combinations, product
+
+from tiling_oracle import Rules
 
 STEPS = {
     "plus": lambda r, c: abs(r) + abs(c) <= 1,
@@ -78,103 +80,8 @@ def cover_solutions(fields):
     return found
 
 
-def cells_of(picture):
-    if isinstance(picture[0], list):
-        return {(z, *at): cell for z, layer in enumerate(picture) for at, cell in cells_of(layer).items()}
-    return {(r, c): cell for r, row in enumerate(picture) for c, cell in enumerate(row) if cell != "."}
-
-
-def motions(dimensions):
-    """Each as a function of a position, with whether it reflects."""
-    for axes in permutations(range(dimensions)):
-        for signs in product((1, -1), repeat=dimensions):
-            reflects = (sum(a > b for a, b in combinations(axes, 2)) + signs.count(-1)) % 2 == 1
-            yield (
-                (lambda at, axes=axes, signs=signs: tuple(at[a] * s for a, s in zip(axes, signs, strict=True))),
-                reflects,
-            )
-
-
-def shifted(cells, corner=None):
-    low = [min(axis) for axis in zip(*cells, strict=True)]
-    corner = corner or [0] * len(low)
-    return {tuple(x - a + b for x, a, b in zip(at, low, corner, strict=True)): cell for at, cell in cells.items()}
-
-
 def tiling_solutions(fields):
     """Every solution as a set of (poses, cells), with its objective; and the number of classes under symmetry."""
-    board, goal = cells_of(fields["board"]), fields.get("goal", "fill")
-    dimensions, is_colored = len(next(iter(board))), bool(set(board.values()) - set("#?"))
-    if goal in ("pack", "most-cells"):
-        board = {at: "#" if cell == "?" else cell for at, cell in board.items()}
-    swap = str.maketrans("wb", "bw") if fields.get("backs") == "opposite" else {}
-    ranges = {}
-    for piece in fields["pieces"]:
-        shape = {
-            (0,) * (dimensions - len(at)) + at: cell if is_colored else "#"
-            for at, cell in cells_of(piece["shape"]).items()
-        }
-        allowed = [
-            (move, reflects) for move, reflects in motions(dimensions) if piece["orient"] == "free" or not reflects
-        ]
-        poses = frozenset(
-            frozenset(
-                shifted({move(at): cell.translate(swap if reflects else {}) for at, cell in shape.items()}).items()
-            )
-            for move, reflects in allowed[: 1 if piece["orient"] == "fixed" else None]
-        )
-        low, high = (0, 99) if piece["count"] == "any" else piece["count"]
-        if high:
-            before = ranges.get(poses, (0, 0))
-            ranges[poses] = before[0] + low * (goal != "most-cells"), before[1] + high
-    ranges = {
-        poses: (low, max(low, min(high, len(board) // len(next(iter(poses)))))) for poses, (low, high) in ranges.items()
-    }
-    placements = _placements(ranges, board, dimensions)
-    found = {}
-
-    def extend(left, laid, empty):
-        if not left:
-            if all(low <= sum(poses == own for own, _ in laid) <= high for poses, (low, high) in ranges.items()):
-                found[frozenset(laid)] = {"most-cells": empty, "fewest-pieces": len(laid)}.get(goal)
-            return
-        first = min(left)
-        if (board[first] == "?" or goal in ("pack", "most-cells")) and empty < fields.get("max_empty", 99):
-            extend(left - {first}, laid, empty + 1)
-        for poses, cells in placements:
-            if first in cells and cells <= left and sum(poses == own for own, _ in laid) < ranges[poses][1]:
-                extend(left - cells, [*laid, (poses, cells)], empty)
-
-    extend(frozenset(board), [], 0)
-    return found, _classes(found, ranges, board, dimensions)
-
-
-def _placements(ranges, board, dimensions):
-    placements = set()
-    for poses, corner in product(ranges, product(range(5), repeat=dimensions)):
-        for laid in (shifted(dict(pose), corner) for pose in poses):
-            if all(at in board and (cell == "#" or board[at] in ("#", "?", cell)) for at, cell in laid.items()):
-                placements.add((poses, frozenset(laid)))
-    return placements
-
-
-def _classes(solutions, ranges, board, dimensions):
-    corner, maps = [min(axis) for axis in zip(*board, strict=True)], []
-    for move, _ in motions(dimensions):
-        target = {at: to for to, at in shifted({move(at): at for at in board}, corner).items()}
-        images = {
-            poses: frozenset(frozenset(shifted({move(at): cell for at, cell in pose}).items()) for pose in poses)
-            for poses in ranges
-        }
-        if all(board.get(target[at]) == board[at] for at in board) and all(
-            ranges.get(images[p]) == ranges[p] for p in ranges
-        ):
-            maps.append((target, images))
-    orbits = {
-        frozenset(
-            frozenset((images[poses], frozenset(map(target.get, cells))) for poses, cells in solution)
-            for target, images in maps
-        )
-        for solution in solutions
-    }
-    return len(orbits)
+    rules = Rules(fields)
+    found = dict(rules.solutions())
+    return found, rules.classes(found)

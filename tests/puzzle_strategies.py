@@ -1,7 +1,10 @@
 """Random small puzzles, as plain fields."""
 
+from itertools import islice, product
+
 from hypothesis import strategies as st
 from oracle import STEPS
+from tiling_oracle import Rules, board_of, count_of
 
 
 def grids(cell, height, width):
@@ -94,35 +97,125 @@ SHAPES = [
     "ww",
     "b",
 ]
+SOLIDS = [[["##", "#."], [".#", ".."]], [["##", "#."], ["..", "#."]]]
+SIZES = [(2, 2), (2, 3), (3, 3), (2, 4), (4, 2), (3, 4), (2, 2, 2), (2, 2, 2)]
+COUNTS = ["any", "any", [1, 1], [1, 1], [2, 2], [0, 2], [1, 3], [0, 0]]
+ORIENTS = ["free", "free", "rotate", "fixed"]
+MATCHES = [["wb", "bw"], ["ww", "bb", "wb"], ["ww", "bw"], ["ww", "bb"], ["bb"]]
+
+
+def one_in(draw, times):
+    return draw(st.sampled_from([False] * (times - 1) + [True]))
+
+
+def picture_of(cells, size):
+    if len(size) == 3:
+        return [picture_of({at[1:]: cells[at] for at in cells if at[0] == z}, size[1:]) for z in range(size[0])]
+    return ["".join(cells.get((r, c), ".") for c in range(size[1])) for r in range(size[0])]
+
+
+def some_cells(draw, cells):
+    return [list(at) for at in draw(st.lists(st.sampled_from(cells), min_size=1, max_size=2, unique=True))]
+
+
+def board_fields(draw, size, look):
+    cells = list(product(*map(range, size)))
+    if look == "random":
+        drawn = {at: draw(st.sampled_from("####.?wb" if any(at) else "#")) for at in cells}
+        fields, cells = {"board": picture_of(drawn, size)}, [at for at in cells if drawn[at] != "."]
+    elif look == "checkered" and one_in(draw, 3):
+        fields = {"board": picture_of({at: "wb"[sum(at) % 2] for at in cells}, size)}
+    else:
+        fields = {"board": picture_of(dict.fromkeys(cells, "#"), size)} if one_in(draw, 3) else {"size": list(size)}
+        fields |= {"checkered": True} if look == "checkered" else {}
+    if len(cells) > 2 and one_in(draw, 4):
+        fields["blocked"] = some_cells(draw, cells)
+    if one_in(draw, 4):
+        fields["optional"] = some_cells(draw, list(board_of(fields)[0]))
+    return fields
+
+
+def stock_pieces(draw, size):
+    """Common shapes, which often cannot tile the board."""
+    shapes = st.sampled_from([shape.split("/") for shape in SHAPES] + SOLIDS * (len(size) == 3))
+    return [(draw(shapes), draw(st.sampled_from(COUNTS))) for _ in range(draw(st.integers(1, 3)))]
+
+
+def cut_pieces(draw, size, board):
+    """The board cut up, with its colors, so that the pieces can tile it."""
+    owners = {at: draw(st.integers(0, 3)) for at in board}
+    parts = [{at: board[at] for at in board if owners[at] == owner} for owner in sorted(set(owners.values()))]
+    return [(picture_of(part, size), draw(st.sampled_from([[1, 1], [1, 1], [0, 2]]))) for part in parts]
+
+
+def piece_fields(draw, size, board):
+    pieces = stock_pieces(draw, size) if draw(st.booleans()) else cut_pieces(draw, size, board)
+    return [
+        {"name": name, "shape": shape, "count": count, "orient": draw(st.sampled_from(ORIENTS))}
+        for name, (shape, count) in zip("ABCD", pieces, strict=False)
+    ]
+
+
+def goal_fields(draw, board):
+    goal = draw(st.sampled_from(["fill", "fill", "pack", "most-cells", "fewest-pieces"]))
+    is_limited = (goal in ("pack", "most-cells") and len(board) > 6) or one_in(draw, 3)
+    return {"goal": goal} | ({"max_empty": draw(st.integers(0, 2))} if is_limited else {})
+
+
+def placed_fields(draw, fields):
+    """Up to two pieces, down where they fit: mostly as in a solution, if there is one."""
+    rules = Rules(fields)
+    solutions = [solution for solution, _ in islice(rules.solutions(), 20)]
+    solution = draw(st.sampled_from(solutions)) if solutions and not one_in(draw, 5) else rules.placements
+    placed, taken = [], set()
+    for piece in draw(st.lists(st.sampled_from(fields["pieces"]), min_size=1, max_size=2)):
+        name = piece["name"]
+        places = [sorted(cells) for poses, cells in solution if poses == rules.poses[name] and not cells & taken]
+        if places and sum(each["piece"] == name for each in placed) < count_of(piece)[1]:
+            cells = draw(st.sampled_from(sorted(places)))
+            placed.append({"piece": name, "cells": [list(at) for at in cells]})
+            taken.update(cells)
+    return placed
 
 
 @st.composite
 def tilings(draw):
-    layers, height, width = draw(
-        st.sampled_from([(1, 2, 2), (1, 2, 3), (1, 3, 3), (1, 2, 4), (1, 4, 2), (1, 3, 4), (2, 2, 2), (2, 2, 2)])
-    )
-    look = draw(st.sampled_from(["plain", "plain", "checkered", "random"]))
+    size = draw(st.sampled_from(SIZES))
+    look = draw(st.sampled_from(["checkered", "checkered", "plain", "random"]))
+    fields = board_fields(draw, size, look)
+    board, _ = board_of(fields)
+    fields |= {"pieces": piece_fields(draw, size, board)} | goal_fields(draw, board)
+    if look == "checkered" and draw(st.booleans()):
+        fields["backs"] = "opposite"
+    if look != "plain" and one_in(draw, 3):
+        fields["matches"] = [list(pair) for pair in draw(st.sampled_from(MATCHES))]
+    if one_in(draw, 3):
+        fields["placed"] = placed_fields(draw, fields)
+    return fields
 
-    def cell(z, r, c):
-        return {"plain": "#", "checkered": "wb"[(z + r + c) % 2]}.get(look) or draw(
-            st.sampled_from("####.?wb" if z + r + c else "#")
-        )
 
-    board = [["".join(cell(z, r, c) for c in range(width)) for r in range(height)] for z in range(layers)]
-    shapes = [shape.split("/") for shape in SHAPES] + [[["##", "#."], [".#", ".."]], [["##", "#."], ["..", "#."]]] * (
-        layers > 1
-    )
-    pieces = [
-        {
-            "name": name,
-            "shape": draw(st.sampled_from(shapes)),
-            "count": draw(st.sampled_from(["any", "any", [1, 1], [1, 1], [2, 2], [0, 2], [1, 3], [0, 0]])),
-            "orient": draw(st.sampled_from(["free", "free", "rotate", "fixed"])),
-        }
-        for name in "ABC"[: draw(st.integers(1, 3))]
+def pieces_of(*shapes, count="any"):
+    return [
+        {"name": name, "shape": shape.split("/"), "count": count, "orient": "free"}
+        for name, shape in zip("ABCD", shapes, strict=False)
     ]
-    goal = draw(st.sampled_from(["fill", "fill", "pack", "most-cells", "fewest-pieces"]))
-    fields = {"board": board if layers > 1 else board[0], "pieces": pieces, "goal": goal}
-    if goal in ("pack", "most-cells") and (layers * height * width > 6 or draw(st.booleans())):
-        fields["max_empty"] = draw(st.integers(0, 2))
-    return fields | (some_of(draw, backs=st.just("opposite")) if look == "checkered" else {})
+
+
+# Each turns on one rule that a few dozen random tilings seldom reach.
+RARE_TILINGS = [
+    # Only turning the board over makes the two solutions one.
+    {"size": [2, 4], "checkered": True, "backs": "opposite", "pieces": pieces_of("wbw/b..")},
+    # Only a plain reflection does.
+    {"size": [3, 3], "checkered": True, "backs": "opposite", "blocked": [[1, 1]], "pieces": pieces_of("wb")},
+    # A placed piece breaks a symmetry, and so does an optional cell.
+    {"size": [2, 5], "pieces": pieces_of("##"), "placed": [{"piece": "A", "cells": [[0, 0], [1, 0]]}]},
+    {"size": [2, 3], "pieces": pieces_of("##"), "optional": [[0, 0]]},
+    # In a match, the piece's color comes first.
+    {"board": ["wb"], "pieces": pieces_of("ww"), "matches": [["w", "w"], ["w", "b"]]},
+    # Placed pieces use up their own count, and not their twin's.
+    {
+        "board": ["##?"],
+        "pieces": pieces_of("#", "#", count=[1, 2]),
+        "placed": [{"piece": "A", "cells": [[0, 0]]}, {"piece": "A", "cells": [[0, 1]]}],
+    },
+]
