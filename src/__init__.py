@@ -5,19 +5,9 @@
 15
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .core.lazy import load as _import
-
-if TYPE_CHECKING:
-    from .api import analyze, check, compare, count, export, generate, load, load_all, loads, solutions, solve
-    from .core.errors import BackendError, InputError, Interrupted, LimitReached, Unsupported, XominoError
-    from .core.puzzle import Puzzle
-    from .core.result import Result
-    from .puzzles.coins.puzzle import Coins, CoinStrategy
-    from .puzzles.cover.puzzle import Cover
-    from .puzzles.flip.puzzle import Flip
-    from .puzzles.tiling.puzzle import Tiling
 
 __version__ = "0.1.0"
 __all__ = [

@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +22,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
 
 
-def run_console(page, folder, edit=str):
+def run_console(page, folder, edit=str, **variables):
     """Each line shown must be part of what its command prints."""
     steps = [
         step.splitlines()
@@ -29,10 +30,14 @@ def run_console(page, folder, edit=str):
         for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
     ]
     script = "\necho =NEXT=\n".join(edit(command) for command, *_ in steps)
-    environment = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "no_proxy": "127.0.0.1",
-    }
+    environment = (
+        os.environ
+        | variables
+        | {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "no_proxy": "127.0.0.1",
+        }
+    )
     done = subprocess.run(
         ["bash", "-c", f"exec 2>&1\n{script}"], cwd=folder, env=environment, capture_output=True, text=True, check=False
     )
@@ -53,8 +58,9 @@ def test_from_curl_to_a_cancelled_job(tmp_path):
         run_console("docs/service.md", tmp_path, lambda command: command.replace("http://127.0.0.1:8000", server.url))
 
 
-def test_python():
-    outcome = doctest.testfile(str(ROOT / "docs/tour.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["docs/tour.md", "docs/extending.md"])
+def test_python(page):
+    outcome = doctest.testfile(str(ROOT / page), module_relative=False)
     assert (outcome.failed, outcome.attempted > 5) == (0, True)
 
 
@@ -81,6 +87,22 @@ def test_the_example_backend_installs_and_passes_the_suite(tmp_path):
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), str(ROOT / "tests")])}
     code = "import conftest, backend_suite; backend_suite.check_covers('plain')"
     subprocess.run([sys.executable, "-c", code], env=environment, cwd=tmp_path / "site", check=True)
+
+
+def test_the_example_kind_installs_and_serves_every_command(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    site = str(tmp_path / "site")
+    pip = {"PIP_TARGET": site, "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}  # which pip reads as "isolate: no"
+    run_console("docs/extending.md", tmp_path, PYTHONPATH=site, **pip)
+    assert ">5</text>" in (tmp_path / "sudoku.svg").read_text()
+    source, typed = ((tmp_path / "examples/sudoku" / name).read_text() for name in ("xomino_sudoku.py", "puzzle.txt"))
+    assert set(re.findall(r"(?:from|import) (xomino[\w.]*)", source)) == {"xomino.extend"}
+    with Server(tmp_path / "data", env={"PYTHONPATH": site}) as server:
+        result = server.wait(server.submit(text=typed), "done", "failed")["result"]
+        assert (result["kind"], result["solution"]["grid"][0]) == ("sudoku", "534678912")
+        assert "<svg" in server.post("/v1/export", text=typed, to="svg", answer=result).json()["text"]
+        assert not server.post("/v1/check", text=typed, format="sudoku", answer="1" * 81).json()["valid"]
+        assert "Sudoku" in server.get("/openapi.json").json()["components"]["schemas"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

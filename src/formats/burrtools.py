@@ -12,6 +12,7 @@ from xml.parsers import expat
 from ..core import caps
 from ..core.errors import InputError, quoted
 from ..core.puzzle import Puzzle
+from ..geometry.plain import mirrored
 from ..puzzles.tiling.puzzle import Tiling
 from ..puzzles.tiling.rules import poses_of
 from .entry import Entries, Overrides
@@ -153,15 +154,15 @@ def caveats(puzzle: Puzzle) -> Iterator[str]:
     assert isinstance(puzzle, Tiling)
     layout, causes = Tiling(board=[[["a"]]], pieces=puzzle.pieces).layout, []  # a plain board would drop their colors
     pieces = [piece for piece in layout.pieces if piece.most != 0]
-    poses = [poses_of(piece, layout.backs) for piece in pieces]
+    poses = [poses_of(piece, layout) for piece in pieces]
     shapes = [frozenset((outline, frozenset(colorings)) for outline, colorings in each.items()) for each in poses]
     if len(set(shapes)) < len(shapes):
         causes.append("it tells apart equal shapes that are listed separately")
     if any(len(colorings) > 1 for each in poses for colorings in each.values()):
         causes.append("it tells apart the poses of a colored piece that cover the same cells")
     for piece, own in zip(pieces, poses, strict=True):
-        mirrored = poses_of(replace(piece, cells=tuple((*at[:-1], -at[-1]) for at in piece.cells)), layout.backs)
-        if not piece.least and mirrored != own and mirrored not in poses:
+        image = poses_of(replace(piece, cells=tuple(mirrored(layout.grid, at) for at in piece.cells)), layout)
+        if not piece.least and image != own and image not in poses:
             causes.append("it merges mirror images that leave a chiral piece unused")
             break
     if causes:

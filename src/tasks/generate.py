@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import product
 from math import prod
+from operator import eq
 from string import ascii_uppercase
 from typing import Any
 
@@ -18,12 +18,14 @@ from ..core.question import Count, Listing, Solve
 from ..core.settings import Settings, whole_number
 from ..engine import run
 from ..formats.tatham import Dice, random_shapes
+from ..geometry import Grid
 from ..model import Array
 from ..puzzles.coins.puzzle import Coins
 from ..puzzles.flip.boards import before, picture_of, with_lights
 from ..puzzles.flip.puzzle import Flip
 from ..puzzles.flip.rules import play
-from ..puzzles.tiling.puzzle import Piece, Tiling
+from ..puzzles.tiling.fields import Piece
+from ..puzzles.tiling.puzzle import Tiling
 from .analysis import analyze
 
 _MOST_STEPS, _MOST_CUTS = 3000, 400
@@ -143,7 +145,7 @@ def _tiling(
     caps.enforce(len(cells), caps.UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
     for attempt in range(_MOST_CUTS):
         size = piece_size or min(5 + attempt // 20, max(1, len(cells) // 2))
-        shapes = [_drawn(region, layout.colors, layout.color_names) for region in _cut(cells, size, dice)]
+        shapes = [_drawn(region, layout.colors, layout.color_names) for region in _cut(layout.grid, cells, size, dice)]
         shapes.sort(key=lambda _: dice.below(1 << 30))
         names = ascii_uppercase if len(shapes) <= len(ascii_uppercase) else range(1, len(shapes) + 1)
         pieces = tuple(Piece(name=str(name), shape=shape) for name, shape in zip(names, shapes, strict=False))
@@ -155,18 +157,13 @@ def _tiling(
     raise InputError(f"none of {_MOST_CUTS} cuts has just one solution; try larger pieces with --piece-size", "unique")
 
 
-def _cut(cells: list[Position], size: int, dice: Dice) -> list[list[Position]]:
+def _cut(grid: Grid, cells: list[Position], size: int, dice: Dice) -> list[list[Position]]:
     """Grows each piece from the first cell left. One that is cut off small joins a neighbor."""
     owner: dict[Position, list[Position] | None] = dict.fromkeys(cells)
     regions = []
 
     def around(region: list[Position]) -> list[Position]:
-        steps = product(region, range(len(cells[0])), (-1, 1))
-        return [
-            near
-            for cell, axis, step in steps
-            if (near := (*cell[:axis], cell[axis] + step, *cell[axis + 1 :])) in owner
-        ]
+        return [near for cell in region for near in _by_axis(cell, grid.around(cell)) if near in owner]
 
     for cell in cells:
         if owner[cell] is not None:
@@ -185,6 +182,11 @@ def _cut(cells: list[Position], size: int, dice: Dice) -> list[list[Position]]:
     return regions
 
 
+def _by_axis(cell: Position, neighbors: list[Position]) -> list[Position]:
+    """An order that does not rest on the grid's table, since a seed must always give the same cut."""
+    return sorted(neighbors, key=lambda near: (list(map(eq, near, cell)), near))
+
+
 def _drawn(region: list[Position], colors: Array, names: tuple[str, ...]) -> Any:
     cells = np.array(region)
     box = np.full(np.ptp(cells, axis=0) + 1, ".")
@@ -196,7 +198,7 @@ def _drawn(region: list[Position], colors: Array, names: tuple[str, ...]) -> Any
 
 def _is_unique(tiling: Tiling, stop: Stop) -> bool:
     """Listing gives up as soon as there are more solutions than a board has symmetries."""
-    most = 8 if tiling.layout.cells.ndim == 2 else 48
+    most = len(tiling.layout.grid.symmetries(np.argwhere(tiling.layout.cells))[0])
     seen = run(tiling, Listing(limit=most + 1), Settings(), stop=stop).count or 0
     is_unique = seen <= most and run(tiling, Count(distinct=True), Settings(), stop=stop).distinct == 1
     stop.check()

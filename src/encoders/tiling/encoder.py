@@ -13,61 +13,15 @@ import numpy as np
 from ..._kernels import Stop
 from ...core import caps
 from ...core.fields import Position
-from ...geometry import grid as geometry
 from ...model import Array, Covering, Hints, Model, Rows
 from ...puzzles.tiling.puzzle import Placement, Placements, Tiling
 from ..encoding import Encoding, Shortcuts, Verdict
-from . import packing as tiling_packing
-from . import reasons as tiling_reasons
-from .stock import PieceClass, Stock
+from . import packing, reasons
+from .placer import Placer
+from .stock import Stock
 from .symmetry import symmetries
 
 _LARGE_AREA = 1024
-_CELLS_TRIED_AT_ONCE = 1 << 21
-
-
-class Placer:
-    """Numbers the open cells, the board's shortest side running fastest, and finds where pieces fit."""
-
-    def __init__(self, stock: Stock) -> None:
-        self._stock = stock
-        positions = np.argwhere(stock.open)
-        self._sides = np.ptp(positions, axis=0) + 1 if len(positions) else np.zeros(stock.open.ndim, np.int64)
-        self.positions = positions[np.lexsort(positions.T[np.argsort(-self._sides, kind="stable")[::-1]])]
-        self.numbers = np.full(stock.open.shape, -1, np.int32)
-        self.numbers[tuple(self.positions.T)] = np.arange(stock.area)
-        # In a box of twice the sides, no piece that starts on the board can wrap round onto it.
-        self._strides = np.cumprod([1, *(2 * np.array(stock.open.shape[:0:-1]))])[::-1]
-        self._places = self.positions @ self._strides
-        self._number_at = np.full(2 * len(stock.open) * self._strides[0], -1, np.int32)
-        self._number_at[self._places] = np.arange(stock.area)
-        self._colors = stock.layout.colors[tuple(self.positions.T)]
-
-    def _fitting(self, members: PieceClass) -> Array:
-        fits: Array = (members.poses[0].max(axis=1) < self._sides).all(axis=1) & (members.most > 0)
-        return fits
-
-    def most_cells(self, members: PieceClass) -> int:
-        """At least as many cells as the class's placements have together."""
-        shifts = (self._sides - members.poses[0][self._fitting(members)].max(axis=1)).prod(axis=1)
-        return int(np.minimum(shifts, self._stock.area).sum()) * members.size
-
-    def placements(self, members: PieceClass, stop: Stop) -> Array:
-        """A row of cell numbers for each way to lay a piece of the class."""
-        fits = self._fitting(members)
-        cells, colors = members.poses[0][fits], members.poses[1][fits]
-        steps = (cells - cells[:, :1]) @ self._strides
-        found = [np.zeros((0, members.size), np.int32)]
-        chunk = max(1, _CELLS_TRIED_AT_ONCE // max(1, steps.size))
-        for first in range(0, len(self._places), chunk):
-            stop.check()
-            covered = self._number_at[self._places[first : first + chunk, None, None] + steps]
-            is_good = covered >= 0
-            if colors.any():
-                is_good &= self._stock.layout.meets[colors, self._colors[covered]]
-            found.append(covered[is_good.all(axis=2)])
-        rows = np.concatenate(found)
-        return np.unique(rows, axis=0) if len({row.tobytes() for row in steps}) < len(steps) else rows
 
 
 class TilingEncoding(Encoding):
@@ -97,7 +51,7 @@ class TilingEncoding(Encoding):
 
         is_empty = self._block_of == len(classes)
         costs = {"most-cells": is_empty, "fewest-pieces": ~is_empty}.get(layout.goal)
-        are_connected = all(geometry.is_connected(members.pieces[0].cells) for members in classes)
+        are_connected = all(layout.grid.is_connected(members.pieces[0].cells) for members in classes)
         self.model = Model(
             np.ones(len(sizes), np.int64),
             cover=Covering(self._options, lower, upper),
@@ -105,7 +59,9 @@ class TilingEncoding(Encoding):
             offset=len(layout.placed) if layout.goal == "fewest-pieces" else 0,
             hints=Hints(
                 cells=area,
-                neighbors=geometry.neighbors(placer.numbers, area) if are_connected else None,
+                neighbors=Rows.of_entries(*layout.grid.neighbors(placer.positions), (area, area))
+                if are_connected
+                else None,
             ),
         ).with_symmetries(symmetries(stock, placer.numbers, len(ranges)))
 
@@ -146,7 +102,7 @@ class TilingEncoding(Encoding):
 
 def encode(tiling: Tiling, shortcuts: Shortcuts, stop: Stop) -> TilingEncoding | Verdict:
     stock = Stock(tiling.layout)
-    if shortcuts and (reason := tiling_reasons.by_area(stock)):
+    if shortcuts and (reason := reasons.by_area(stock)):
         return Verdict(reason)
     if verdict := _built(stock, shortcuts, stop):
         return verdict
@@ -155,7 +111,7 @@ def encode(tiling: Tiling, shortcuts: Shortcuts, stop: Stop) -> TilingEncoding |
         cells = sum(map(placer.most_cells, stock.classes))
         caps.enforce(cells, caps.PLACEMENT_CELLS, "cells in all placements of the pieces", "pieces")
     placements = [placer.placements(members, stop) for members in stock.classes]
-    if shortcuts and (reason := tiling_reasons.by_placements(stock, placer.positions, placements)):
+    if shortcuts and (reason := reasons.by_placements(stock, placer.positions, placements)):
         return Verdict(reason)
     stop.check()
     return TilingEncoding(stock, placer, placements)
@@ -166,8 +122,8 @@ def _built(stock: Stock, shortcuts: Shortcuts, stop: Stop) -> Verdict | None:
     wanted = Shortcuts.LARGE_CONSTRUCTIONS if is_large else Shortcuts.CONSTRUCTIONS
     if shortcuts < wanted or goal == "fewest-pieces" or not (is_large or goal == "pack"):
         return None
-    if goal == "pack" and (laid := tiling_packing.in_blocks(stock)) is not None:
+    if goal == "pack" and (laid := packing.in_blocks(stock)) is not None:
         return Verdict("there is room to give each piece a block of its own", stock.solution(laid))
-    if (laid := tiling_packing.greedily(stock, goal == "most-cells", stop)) is not None:
+    if (laid := packing.greedily(stock, goal == "most-cells", stop)) is not None:
         return Verdict("laying each piece in the first place where it fits is enough", stock.solution(laid))
     return None

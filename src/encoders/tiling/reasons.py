@@ -89,7 +89,8 @@ class _Share(NamedTuple):
 
 
 def _colorings(stock: Stock, positions: Array) -> Iterator[tuple[Array, _Coloring]]:
-    yield positions.sum(axis=1) % 2, _Coloring("colored like a checkerboard, it", "dark", "light")
+    for is_dark, how in stock.layout.grid.colorings(positions):
+        yield is_dark, _Coloring(f"colored {how}, it", "dark", "light")
     colors = stock.layout.colors[tuple(positions.T)]
     for color, name in enumerate(stock.layout.color_names[1:9], 1):
         yield (colors == color).astype(np.int64), _Coloring("it", name, "other")

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ...core.fields import Position
-from ...geometry.grid import motions
+from ...geometry import Grid
 from ...model import Array
 from ...puzzles.tiling.layout import Layout, Shape
 from ...puzzles.tiling.puzzle import Placement, Placements
@@ -22,7 +22,10 @@ _COLOR_BITS, _AXIS_BITS = 9, 18
 class PieceClass:
     """Pieces that no solution can tell apart. The counts are of those not yet placed."""
 
-    keys: Array  # by whether the colors are turned, by motion and by cell: a position and a color in one number
+    grid: Grid
+    keys: (
+        Array  # by form, by whether the colors are turned, by motion and by cell: a position and a color in one number
+    )
     allowed: list[int]  # the motions that the first of the pieces may make
     pieces: list[Shape] = field(default_factory=list)
     spare: dict[str, tuple[int, int]] = field(default_factory=dict)
@@ -39,21 +42,18 @@ class PieceClass:
 
     def poses_after(self, motion: int, turns: bool) -> frozenset[bytes]:
         """The poses after a motion of the whole board, which `turns` the colors or not."""
-        group = motions(len(self.pieces[0].cells[0]))
-        after, reflects = group.after[motion], group.reflects.tolist()
-        return frozenset(self._bytes[reflects[own] != turns][after[own]] for own in self.allowed)
+        after, reflects = self.grid.motions.after[motion], self.grid.motions.reflects
+        return frozenset(form[reflects[own] != turns][after[own]] for form in self._bytes for own in self.allowed)
 
     @cached_property
-    def _bytes(self) -> list[list[bytes]]:
-        sides: list[list[bytes]] = np.ascontiguousarray(self.keys).view(f"V{8 * self.keys.shape[2]}")[..., 0].tolist()
-        return sides
+    def _bytes(self) -> list[list[list[bytes]]]:
+        return list(self.keys.view(f"V{8 * self.size}")[..., 0].tolist())
 
     @cached_property
     def poses(self) -> tuple[Array, Array]:
         """By distinct pose and cell: the positions, in reading order, and the colors."""
-        dimensions = len(self.pieces[0].cells[0])
         keys = np.frombuffer(b"".join(sorted(self.poses_after(0, False))), np.int64).reshape(-1, self.size)
-        shifts = _COLOR_BITS + _AXIS_BITS * np.arange(dimensions)[::-1]
+        shifts = _COLOR_BITS + _AXIS_BITS * np.arange(self.grid.dimensions)[::-1]
         return keys[:, :, None] >> shifts & (1 << _AXIS_BITS) - 1, keys & (1 << _COLOR_BITS) - 1
 
 
@@ -73,7 +73,7 @@ class Stock:
         for piece in layout.pieces:
             if piece.most == 0:
                 continue
-            own = PieceClass(_keys(piece, layout), motions(layout.cells.ndim).allowed(piece.orient), [piece])
+            own = PieceClass(layout.grid, _keys(piece, layout), layout.grid.motions.allowed(piece.orient), [piece])
             members = self.class_of[piece.name] = self.by_poses.setdefault(own.poses_after(0, False), own)
             if members is not own:
                 members.pieces.append(piece)
@@ -100,9 +100,10 @@ class Stock:
 
 
 def _keys(piece: Shape, layout: Layout) -> Array:
-    images = motions(layout.cells.ndim).images(np.array(piece.cells))
-    places = images @ (1 << _COLOR_BITS + _AXIS_BITS * np.arange(layout.cells.ndim)[::-1])
+    grid, cells = layout.grid, np.array(piece.cells)
+    images = np.array([grid.images(form) for form in ([cells] if piece.orient == "fixed" else grid.forms(cells))])
+    places = images @ (1 << _COLOR_BITS + _AXIS_BITS * np.arange(grid.dimensions)[::-1])
     colors = np.array([piece.colors, [layout.backs[color] for color in piece.colors]])
-    keys: Array = places + colors[:, None, :]
-    keys.sort(axis=2)
+    keys: Array = np.ascontiguousarray(places[:, None] + colors[:, None, :])
+    keys.sort(axis=-1)
     return keys

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from ...core.errors import InputError, quoted, unknown
 from ...core.fields import Array, inside, plain
 from ...pictures.cutting import visible
 from ...pictures.legend import FREE, HOLE, NUMBERS, Legend, legend_of, read_grid, read_list
-
-if TYPE_CHECKING:
-    from .puzzle import Flip
+from .fields import FlipFields
 
 Offsets = tuple[tuple[int, int], ...]
 
@@ -64,7 +62,7 @@ class Game:
     costs: Array | None = None
 
 
-def game_of(flip: Flip) -> Game:
+def game_of(flip: FlipFields) -> Game:
     states = 0 if isinstance(flip.states, str) else flip.states
     if flip.states != "unbounded" and not 2 <= states <= caps.STATES:
         raise InputError(f'{quoted(states)} is out of range: give 2 to {caps.STATES:,}, or "unbounded"', "states")
@@ -118,7 +116,7 @@ def _keyword(value: Any, known: tuple[str, ...], place: str, legend: Legend) -> 
     raise InputError(unknown(place, value.strip(), known), place)
 
 
-def _lights(flip: Flip, legend: Legend, is_merlin: bool, starts_off: bool) -> Array:
+def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool) -> Array:
     if flip.lights is not None:
         if flip.board is not None or flip.size is not None:
             raise InputError("give either `lights`, or a grid with `board` or `size`", "lights")
@@ -145,7 +143,7 @@ def _sides(shape: tuple[int, ...]) -> str:
     return "×".join(map(quoted, shape)) if len(shape) > 1 else f"{shape[0]} long"
 
 
-def _grid_wiring(flip: Flip, rule: Any, shape: tuple[int, ...]) -> Offsets | Links:
+def _grid_wiring(flip: FlipFields, rule: Any, shape: tuple[int, ...]) -> Offsets | Links:
     height, width = shape
     if flip.directed:
         raise InputError("only `edges` have a direction", "directed")
@@ -176,7 +174,7 @@ def _links(triples: list[tuple[int, int, int]]) -> Links:
     return Links(*np.array(triples, np.int64).reshape(-1, 3).T)
 
 
-def _listed_wiring(flip: Flip, rule: Any, lights: int) -> Links:
+def _listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
     if flip.wrap:
         raise InputError("only a grid with a rule can wrap", "wrap")
     if (flip.buttons is None) == (flip.edges is None):
@@ -264,7 +262,7 @@ def _tally(game: Game, buttons: Any, place: str) -> Array:
     return tally
 
 
-def _set_buttons(game: Game, flip: Flip) -> None:
+def _set_buttons(game: Game, flip: FlipFields) -> None:
     absent = game.holes if flip.buttons is None or flip.lights is None else None
     game.locked = absent
     if flip.locked != ():

@@ -1,25 +1,23 @@
-"""Flip games: Lights Out, Merlin and their kin."""
+"""A flip game and its solution."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
-from pydantic import Field, WithJsonSchema
 
 from ...core.errors import InputError, Violation, warn
-from ...core.fields import AnyCase, Array, Name, Picture, Size, answer_field
+from ...core.fields import Array, answer_field
 from ...core.numbers import EXACT_IN_JSON, counted
-from ...core.puzzle import Puzzle, Solution
+from ...core.puzzle import Solution
 from ...pictures.legend import HOLE, NUMBERS, read_grid, read_list
 from . import graphs, proofs, rules
+from .fields import FlipFields
 from .game import Game, game_of
 from .proofs import Certificate
-
-Button = int | tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -42,31 +40,8 @@ class Presses(Solution):
         return {"press": at if len(at) == 2 else at[0]}
 
 
-class Flip(Puzzle):
+class Flip(FlipFields):
     """A board of lights, where each button steps some of them on. The best answer costs the least."""
-
-    kind: Annotated[Literal["flip"], AnyCase] = "flip"
-    board: Picture = Field(default=None, description="Off: 0 . ~ -. On: 1 * # x. Digits are states, and _ is a hole.")
-    size: Size | None = Field(default=None, description="Rows and columns, in place of board.")
-    symbols: str | tuple[Name, ...] | None = Field(default=None, description="The pictures' symbols, state 0 first.")
-    states: int | Annotated[Literal["unbounded"], AnyCase] = Field(2, description="A press adds 1 modulo this.")
-    rule: Picture = Field(
-        default=None, description="plus, neighbors, king, diagonal, knight, row-column, merlin, or a picture."
-    )
-    wrap: bool = Field(default=False, description="The edges join, as on a torus.")
-    goal: Picture = Field(default=None, description="off, on, uniform, or a picture in which ? is any state.")
-    pressed: tuple[Button, ...] | str | int = Field(default=(), description="Buttons that are already pressed.")
-    locked: tuple[Button, ...] | str | int = Field(default=(), description="Buttons that may not be pressed.")
-    costs: Picture = Field(default=None, description="The cost of each button, in the shape of the answer.")
-    lights: Picture = Field(default=None, description="The states of lights that are on no grid.")
-    buttons: tuple[tuple[Button, ...], ...] | None = Field(
-        default=None, description="For each button, the lights that it changes; [light, amount] adds more than 1."
-    )
-    edges: Annotated[Any, WithJsonSchema({"type": "array"})] = Field(
-        default=None, description="Pairs of neighboring lights. The library also takes a NetworkX graph."
-    )
-    directed: bool = Field(default=False, description="An edge works only from its first light to its second.")
-    nodes: tuple[Any, ...] | None = Field(default=None, description="A label for each light of a graph.")
 
     def __init__(self, /, **fields: Any) -> None:
         if "blocked" in fields:

@@ -7,9 +7,10 @@ from operator import add
 from typing import Any
 
 from ...core.fields import Position
+from ...geometry.plain import colorings_on
 from ...pictures.cutting import Alphabet, cut
 from .layout import Layout, Shape
-from .rules import Laid, outline, poses_of
+from .rules import Laid, poses_of
 
 _MOST_CUTS_TRIED = 200_000
 
@@ -32,7 +33,7 @@ def read_drawn(layout: Layout, picture: Any) -> list[Laid]:
         for cells in _copies(pieces[label], region, layout) or [tuple(region)]
     ]
     by_name = len(laid) and all(label in pieces for label in regions)
-    if by_name and all(outline(cells) in poses_of(pieces[name], layout.backs) for name, cells in laid):
+    if by_name and all(colorings_on(layout.grid, poses_of(pieces[name], layout), cells) for name, cells in laid):
         return laid
     return _by_shape(layout, regions) or laid + [(k, tuple(v)) for k, v in regions.items() if k not in pieces]
 
@@ -42,8 +43,8 @@ def _fits(piece: Shape, cells: tuple[Position, ...], layout: Layout) -> bool:
     if not all(index < side for cell in cells for index, side in zip(cell, shape, strict=True)):
         return False
     return any(
-        all(layout.meets[color, layout.colors[cell]] for color, cell in zip(colors, cells, strict=True))
-        for colors in poses_of(piece, layout.backs).get(outline(cells), ())
+        all(layout.meets[color, layout.colors[cell]] for cell, color in coloring.items())
+        for coloring in colorings_on(layout.grid, poses_of(piece, layout), cells)
     )
 
 
@@ -52,7 +53,7 @@ def _copies(piece: Shape, region: list[Position], layout: Layout) -> list[tuple[
     given = [tuple(sorted(cells)) for name, cells in layout.placed if name == piece.name]
     given = [cells for cells in given if set(cells) <= set(region)]
     left = set(region).difference(*given)
-    outlines = list(poses_of(piece, layout.backs))
+    outlines = [outline.steps for outline in poses_of(piece, layout)]
     path: list[tuple[int, int, tuple[Position, ...]]] = []
     first = tried = 0
     for _ in range(_MOST_CUTS_TRIED + len(region) * len(outlines)):

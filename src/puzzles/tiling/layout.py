@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ...core import caps
 from ...core.errors import InputError, quoted, unknown
 from ...core.fields import Array, Position, inside
+from ...geometry import Grid, Square
 from ...pictures.cutting import Alphabet, cut, is_layered
 from . import piece_sets
-
-if TYPE_CHECKING:
-    from .puzzle import Piece, Tiling
+from .fields import Piece, TilingFields
 
 PLAIN = 0  # the color of a cell that has none; the others count from 1
 _NO_CELL, _OPTIONAL = -1, -2
@@ -42,6 +41,7 @@ class Shape:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Layout:
+    grid: Grid
     cells: Array  # which positions of the box belong to the board
     colors: Array
     optional: Array  # cells that may stay empty; all of them when the goal is to pack
@@ -55,7 +55,7 @@ class Layout:
     renamed: tuple[tuple[str, str], ...]  # pieces of sets whose own names were taken
 
 
-def layout_of(tiling: Tiling) -> Layout:
+def layout_of(tiling: TilingFields) -> Layout:
     names = [""]
     board = _board(tiling, names)
     cells, optional, colors = board != _NO_CELL, board == _OPTIONAL, np.maximum(board, PLAIN)
@@ -79,6 +79,7 @@ def layout_of(tiling: Tiling) -> Layout:
     if on_board == 1:
         pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
     return Layout(
+        Square(board.ndim),
         cells,
         colors * cells,
         cells & (optional | (tiling.goal in ("pack", "most-cells"))),
@@ -117,7 +118,7 @@ def _read(picture: Any, names: list[str], place: str) -> Array:
     return box if len(layers) > 1 or is_layered(picture) else box[0]
 
 
-def _board(tiling: Tiling, names: list[str]) -> Array:
+def _board(tiling: TilingFields, names: list[str]) -> Array:
     if tiling.board is not None:
         board = _read(tiling.board, names, "board")
         if tiling.size is not None and tiling.size != board.shape:
@@ -131,9 +132,7 @@ def _board(tiling: Tiling, names: list[str]) -> Array:
     return np.full(tiling.size, PLAIN, np.int16)
 
 
-def _pieces(tiling: Tiling, dimensions: int, names: list[str], renamed: list[tuple[str, str]]) -> Iterator[Shape]:
-    from .puzzle import Piece
-
+def _pieces(tiling: TilingFields, dimensions: int, names: list[str], renamed: list[tuple[str, str]]) -> Iterator[Shape]:
     entries = (tiling.pieces,) if isinstance(tiling.pieces, str) else tiling.pieces
     caps.enforce(len(entries), caps.PIECES, "pieces", "pieces")
     if not entries:
@@ -204,7 +203,7 @@ def _fitted(cells: tuple[Position, ...], dimensions: int, name: str, place: str)
     return tuple(zip(*[[0] * len(cells)] * (dimensions - len(axes)), *axes, strict=True))
 
 
-def _meets(tiling: Tiling, names: list[str]) -> Array:
+def _meets(tiling: TilingFields, names: list[str]) -> Array:
     meets = np.eye(len(names), dtype=bool) & (tiling.matches is None)
     meets[PLAIN, :] = meets[:, PLAIN] = True
     for index, pair in enumerate(tiling.matches or ()):
@@ -216,7 +215,7 @@ def _meets(tiling: Tiling, names: list[str]) -> Array:
     return meets
 
 
-def _backs(tiling: Tiling, names: list[str], on_board: int, pieces: list[Shape]) -> tuple[int, ...]:
+def _backs(tiling: TilingFields, names: list[str], on_board: int, pieces: list[Shape]) -> tuple[int, ...]:
     backs = list(range(len(names)))
     used = {color for piece in pieces for color in piece.colors} - {PLAIN}
     if tiling.backs == "opposite" and used:

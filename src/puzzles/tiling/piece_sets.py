@@ -5,7 +5,10 @@ from __future__ import annotations
 from functools import cache
 from typing import Literal
 
+import numpy as np
+
 from ...core.fields import Position
+from ...geometry import Grid, Square
 
 _TETROMINOES = "I=#### O=##/## T=###/.#. L=#./#./## S=.##/##."
 _PENTOMINOES = (
@@ -52,22 +55,15 @@ def pieces_of(name: str) -> dict[str, tuple[Position, ...]]:
 
 
 def _polyominoes(size: int) -> list[tuple[Position, ...]]:
+    grid = Square(2)
     shapes: set[tuple[Position, ...]] = {((0, 0),)}
     for _ in range(size - 1):
-        shapes = {
-            _least_pose([*shape, cell])
-            for shape in shapes
-            for r, c in shape
-            for cell in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))
-            if cell not in shape
-        }
+        grown = (
+            {*shape, near} for shape in shapes for cell in shape for near in grid.around(cell) if near not in shape
+        )
+        shapes = {_least_pose(grid, cells) for cells in set(map(frozenset, grown))}
     return sorted(shapes)
 
 
-def _least_pose(cells: list[Position]) -> tuple[Position, ...]:
-    poses = []
-    for step in range(8):
-        cells = [(c, r) for r, c in cells] if step % 2 else [(r, -c) for r, c in cells]
-        top, left = map(min, zip(*cells, strict=True))
-        poses.append(tuple(sorted((r - top, c - left) for r, c in cells)))
-    return min(poses)
+def _least_pose(grid: Grid, cells: frozenset[Position]) -> tuple[Position, ...]:
+    return min(tuple(sorted(map(tuple, image))) for image in grid.images(np.array(list(cells))).tolist())

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
-from operator import sub
 
 from ...core.errors import InputError, Violation, quoted, unknown
 from ...core.fields import Position
+from ...geometry import plain
 from .layout import Layout, Shape
 
 Laid = tuple[str, tuple[Position, ...]]
-Poses = dict[tuple[Position, ...], set[tuple[int, ...]]]  # an outline, and the ways it can be colored
 
 
 def replay(layout: Layout, placements: Sequence[Laid]) -> int | None:
@@ -56,7 +54,7 @@ def _lay(layout: Layout, placements: Sequence[Laid]) -> dict[Position, str]:
             raise Violation(unknown("piece", name, pieces))
         if (most := pieces[name].most) is not None and times > most:
             raise Violation(f"piece {name} is used {times} times, but its count is at most {most}")
-    poses = {name: poses_of(pieces[name], layout.backs) for name in {name for name, _ in placements}}
+    poses = {name: poses_of(pieces[name], layout) for name in {name for name, _ in placements}}
     meets = layout.meets.tolist()
     for name, cells in placements:
         for cell in cells:
@@ -65,42 +63,13 @@ def _lay(layout: Layout, placements: Sequence[Laid]) -> dict[Position, str]:
             if cell in covered:
                 raise Violation(f"pieces {covered[cell]} and {name} overlap at {list(cell)}")
             covered[cell] = name
-        ordered = sorted(cells)
-        colorings = poses[name].get(outline(ordered))
-        if colorings is None:
+        colorings = plain.colorings_on(layout.grid, poses[name], cells) if cells else []
+        if not colorings:
             raise Violation(f"piece {name} has the wrong shape, or is turned as it may not be")
-        if not any(
-            not any(colors) or all(meets[color][board[at]] for color, at in zip(colors, ordered, strict=True))
-            for colors in colorings
-        ):
+        if not any(all(meets[color][board[at]] for at, color in each.items() if color) for each in colorings):
             raise Violation(f"piece {name} lies on the wrong colors")
     return covered
 
 
-def outline(ordered: Sequence[Position]) -> tuple[Position, ...]:
-    """Sorted cells, as seen from the first."""
-    return tuple([tuple(map(sub, cell, ordered[0])) for cell in ordered])
-
-
-def poses_of(piece: Shape, backs: tuple[int, ...]) -> Poses:
-    return _poses(piece.cells, piece.colors, piece.orient, backs)
-
-
-@lru_cache(256)
-def _poses(cells: tuple[Position, ...], colors: tuple[int, ...], orient: str, backs: tuple[int, ...]) -> Poses:
-    """All that quarter turns, and turning over if that is allowed, can make of the piece."""
-    poses: Poses = {}
-    waiting = [list(zip(cells, colors, strict=True))]
-    while waiting:
-        pose = sorted(waiting.pop())
-        seen = poses.setdefault(outline([at for at, _ in pose]), set())
-        if (coloring := tuple(color for _, color in pose)) in seen:
-            continue
-        seen.add(coloring)
-        if orient != "fixed":
-            waiting.append([((*at[:-2], at[-1], -at[-2]), color) for at, color in pose])
-            if len(cells[0]) == 3:
-                waiting.append([((at[1], -at[0], at[2]), color) for at, color in pose])
-        if orient == "free":
-            waiting.append([((*at[:-1], -at[-1]), backs[color]) for at, color in pose])
-    return poses
+def poses_of(piece: Shape, layout: Layout) -> plain.Poses:
+    return plain.poses(layout.grid, piece.cells, piece.colors, piece.orient, layout.backs)

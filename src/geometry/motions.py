@@ -1,0 +1,40 @@
+"""A grid's rotations and reflections about its origin."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.fields import Array
+
+
+@dataclass(frozen=True)
+class Motions:
+    """Motion m takes the point p to matrices[m]·p / scale. Motion 0 is the identity."""
+
+    matrices: Array
+    scale: int
+    reflects: list[bool]
+    after: list[list[int]]  # after[g][m] is m, and then g
+
+    @classmethod
+    def of(cls, matrices: Array, scale: int = 1) -> Motions:
+        # A motion is known by where it takes a point that lies on no axis or mirror.
+        point = scale**2 * np.array([1, 10, 100][: matrices.shape[1]])
+        digits = 10_000 ** np.arange(len(point))
+        once = matrices @ point // scale
+        marks, twice = once @ digits, np.einsum("gij,mj->gmi", matrices, once) // scale @ digits
+        order = np.argsort(marks)
+        after = order[np.searchsorted(marks[order], twice)]
+        return cls(matrices, scale, (np.linalg.det(matrices) < 0).tolist(), after.tolist())
+
+    def allowed(self, orient: str) -> list[int]:
+        if orient == "fixed":
+            return [0]
+        return [motion for motion, reflects in enumerate(self.reflects) if orient == "free" or not reflects]
+
+    def moved(self, points: Array) -> Array:
+        """By motion and point."""
+        images: Array = (self.matrices @ points.T).transpose(0, 2, 1)  # laid out so that work along the points is quick
+        return images if self.scale == 1 else images // self.scale
