@@ -74,6 +74,7 @@ def count_of(piece):
 class Rules:
     def __init__(self, fields):
         self.board, self.optional = board_of(fields)
+        self.is_colored = fields.get("checkered") or any(map(str.isalpha, str(fields.get("board", ""))))
         self.dimensions = len(next(iter(self.board)))
         self.goal, self.max_empty = fields.get("goal", "fill"), fields.get("max_empty", inf)
         self.backs = OPPOSITE if fields.get("backs") == "opposite" else SAME
@@ -102,6 +103,8 @@ class Rules:
 
     def _poses_of(self, piece):
         shape = [((0,) * (self.dimensions - len(at)) + at, color) for at, color in cells_of(piece["shape"]).items()]
+        if not self.is_colored:
+            shape = [(at, "#") for at, _ in shape]
         turns = [motion for motion in motions(self.dimensions) if not motion.reflects]
         flips = [motion._replace(recolor=self.backs) for motion in motions(self.dimensions) if motion.reflects]
         allowed = {"fixed": turns[:1], "rotate": turns, "free": turns + flips}[piece["orient"]]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from .errors import InputError, quoted, unknown
+from .lazy import cached_property
 
 Array: TypeAlias = NDArray[Any]
 Position: TypeAlias = tuple[int, ...]
@@ -37,7 +38,7 @@ AnyCase = BeforeValidator(_lowered)
 class Fields(BaseModel):
     """A table of a problem file."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, ignored_types=(cached_property,))
 
 
 def plain(value: Any) -> Any:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import os
-from functools import cache
 from importlib import import_module
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
+
+Value = TypeVar("Value")
 
 no_fork = RLock()
 """Held while importing or starting a process. A child forked meanwhile would inherit that half done, and hang."""
@@ -14,13 +16,23 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=no_fork.acquire, after_in_parent=no_fork.release, after_in_child=no_fork.release)
 
 
-@cache
+@functools.cache
 def load(target: str) -> Any:
     """What `module:name` or `module` stands for, written as an entry point is. A leading dot means Xomino."""
     module, _, name = target.partition(":")
     with no_fork:
         found = import_module(module, "xomino")
     return getattr(found, name) if name else found
+
+
+class cached_property(functools.cached_property[Value]):
+    """As in Python 3.12. That of 3.11 holds one lock for all instances, which stalls threads and hangs forks."""
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Value:  # type: ignore[override]
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = instance.__dict__[self.attrname] = self.func(instance)
+        return value
 
 
 def entry_points(group: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from .errors import InputError
 from .fields import AnyCase, Fields, Name, Natural, explained, plain
-from .lazy import load
+from .lazy import load, no_fork
 from .numbers import json_safe, number
 
 
@@ -61,7 +61,8 @@ class Puzzle(Fields):
 
     def __init__(self, /, **fields: Any) -> None:
         try:
-            super().__init__(**fields)
+            with no_fork:  # pydantic builds a class's validator on first use, under a lock
+                super().__init__(**fields)
         except ValidationError as error:
             raise explained(error, type(self), self._nested) from None
         self.prepare()

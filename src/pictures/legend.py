@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from ..core import caps
 from ..core.errors import InputError, quoted
 from ..core.fields import Array
+from ..core.lazy import cached_property
 from .cutting import Alphabet, Layer, cut_flat, visible
 
 HOLE, FREE = -1, -2

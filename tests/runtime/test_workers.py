@@ -30,7 +30,7 @@ def script(tmp_path):
             [sys.executable, tmp_path / "script.py"],
             os.environ | {"PYTHONPATH": str(ROOT / "tests")},
         )
-        done = subprocess.run(command, capture_output=True, text=True, timeout=90, env=environment)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=40, env=environment)
         assert done.stderr == ""
         return done.stdout.split()
 

@@ -6,13 +6,12 @@ and one more item counts those options.
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 
 from ..._kernels import Stop
 from ...core import caps
 from ...core.fields import Position
+from ...core.lazy import cached_property
 from ...model import Array, Covering, Hints, Model, Rows
 from ...puzzles.tiling.puzzle import Placement, Placements, Tiling
 from ..encoding import Encoding, Shortcuts, Verdict

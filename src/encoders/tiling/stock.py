@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from ...core.fields import Position
+from ...core.lazy import cached_property
 from ...geometry import Grid
 from ...model import Array
 from ...puzzles.tiling.layout import Layout, Shape

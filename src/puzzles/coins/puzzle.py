@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from operator import xor
 from typing import Annotated, Any, Literal
 
@@ -13,6 +13,7 @@ from pydantic import Field
 from ...core import caps
 from ...core.errors import Violation
 from ...core.fields import AnyCase, Array, Picture, Position, answer_field, inside, integers
+from ...core.lazy import cached_property
 from ...core.puzzle import Puzzle, Solution
 from ...pictures.legend import Legend, read_grid
 

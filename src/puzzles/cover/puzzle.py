@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
@@ -12,6 +11,7 @@ from pydantic import Field
 from ...core import caps
 from ...core.errors import InputError, Violation, quoted, unknown
 from ...core.fields import AnyCase, Fields, Name, Natural, Picture, answer_field, integers
+from ...core.lazy import cached_property
 from ...core.puzzle import Expect, Puzzle, Solution
 from ...pictures.legend import Legend, read_grid
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...core.errors import InputError, Violation, warn
 from ...core.fields import Array, answer_field
+from ...core.lazy import cached_property
 from ...core.numbers import EXACT_IN_JSON, counted
 from ...core.puzzle import Solution
 from ...pictures.legend import HOLE, NUMBERS, read_grid, read_list

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...core.errors import InputError
 from ...core.fields import Position, answer_field, integers
+from ...core.lazy import cached_property
 from ...core.numbers import counted
 from ...core.puzzle import Solution
 from . import rules
