@@ -11,9 +11,7 @@ from ..core.errors import InputError
 from ..core.puzzle import Puzzle
 from ..formats.decoding import decoded
 from ..formats.documents import json_values
-from ..formats.grid import presses_in
 from ..formats.sources import read_bytes
-from ..puzzles.flip.puzzle import Flip
 from ..render.text import styled
 from ..render.words import printable
 from ..tasks.check import check
@@ -52,9 +50,7 @@ def run(session: Session, puzzles: list[Puzzle], path: str) -> int:
         raise InputError(f"there are {len(answers)} answers for {len(puzzles)} problems", source=path)
     for puzzle, answer in zip(puzzles if len(puzzles) > 1 else repeat(puzzles[0]), answers, strict=False):
         try:
-            outcome = check(
-                puzzle, presses_in(answer) if isinstance(answer, str) and isinstance(puzzle, Flip) else answer
-            )
+            outcome = check(puzzle, answer)
         except InputError as error:
             session.complain(error.within(path))
             continue

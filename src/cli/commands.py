@@ -104,7 +104,7 @@ def solve(
         )
     question = Listing(optimal, limit) if lists else Solve(any, hint, trace is not None)
     session = Session(json)
-    return Batch(session, question, solving, picture, trace).run(session.puzzles(paths, reading))
+    return Batch(session, question, solving, picture, trace).run(session.puzzles(paths, reading, solving.verbose))
 
 
 @command
@@ -118,7 +118,7 @@ def count(
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
     session = Session(json)
-    return Batch(session, Count(optimal, distinct), solving).run(session.puzzles(paths, reading))
+    return Batch(session, Count(optimal, distinct), solving).run(session.puzzles(paths, reading, solving.verbose))
 
 
 @command

@@ -50,11 +50,16 @@ class Fields:
         str | None, _field("off, on, uniform or rows; for a tiling fill, pack, most-cells or fewest-pieces.", "GOAL")
     ] = None
     wrap: Annotated[bool, Option("--wrap", help="Join the edges, as on a torus.", rich_help_panel="The puzzle")] = False
-    symbols: Annotated[str | None, _field("The board's symbols, state 0 first.", "OX")] = None
+    symbols: Annotated[
+        str | None, _field("The board's symbols: state 0 first, or for a tiling the gap first.", "OX")
+    ] = None
     blocked: Annotated[
         list[str] | None, _field("A cell to take out of a tiling's board. It repeats.", "ROW,COLUMN")
     ] = None
     pieces: Annotated[str | None, _field("A named set of pieces, which makes the board a tiling.", "SET")] = None
+    started: Annotated[
+        bool, Option("--started", help="A tiling's board shows the pieces that are down.", rich_help_panel="The puzzle")
+    ] = False
     key: Annotated[str | None, _field("Where the key is, on a board of coins.", "ROW,COLUMN")] = None
 
     def overrides(self) -> dict[str, Any]:
@@ -121,9 +126,10 @@ class Work:
 class Solving(Work):
     backend: Annotated[str, _limit("auto, native, cpsat, pysat, pysat:SOLVER or cryptominisat.", "NAME")] = "auto"
     checkpoint: Annotated[Path | None, _limit("Keep finished parts here, and resume from them.", "FILE")] = None
-    verbose: Annotated[bool, _limit("Say why the backend was chosen, and what it did.", None, "--verbose", "-v")] = (
-        False
-    )
+    verbose: Annotated[
+        bool,
+        _limit("Say how the input was read, why the backend was chosen, and what it did.", None, "--verbose", "-v"),
+    ] = False
 
 
 def with_groups(command: Callable[..., int]) -> Callable[..., int]:

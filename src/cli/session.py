@@ -84,7 +84,7 @@ class Session:
         )
         say("error", f"{source}: {error}" if source and isinstance(error, BackendError) else str(error))
 
-    def puzzles(self, paths: list[str] | None, reading: Reading) -> Iterator[Puzzle]:
+    def puzzles(self, paths: list[str] | None, reading: Reading, is_verbose: bool = False) -> Iterator[Puzzle]:
         """Goes on past any problem that cannot be read, after saying why."""
         overrides = reading.overrides()
         check_format(reading.format)
@@ -94,15 +94,21 @@ class Session:
                     "name a file, a folder, - for standard input or a game ID; or give a board with --size"
                 )
             name = "x".join(map(str, overrides.get("size", (3, 3))))
-            yield from_fields({"kind": "tiling" if "pieces" in overrides else "flip", **overrides})._loaded_from(name)
+            puzzle = from_fields({"kind": "tiling" if "pieces" in overrides else "flip", **overrides})
+            yield self._remarked(puzzle._loaded_from(name), is_verbose)
         for path in paths or ():
             for loaded in read_source(path, reading.format, overrides):
                 if isinstance(loaded, InputError):
                     self.complain(loaded)
-                    continue
-                for warning in loaded.warnings():
-                    say("warning", f"{loaded.source}: {warning}")
-                yield loaded
+                else:
+                    yield self._remarked(loaded, is_verbose)
+
+    def _remarked(self, puzzle: Puzzle, is_verbose: bool) -> Puzzle:
+        for note in puzzle.remarks.notes if is_verbose else ():
+            say("note", f"{puzzle.source}: {note}")
+        for warning in puzzle.warnings():
+            say("warning", f"{puzzle.source}: {warning}")
+        return puzzle
 
     def print_json(self, fields: dict[str, Any]) -> None:
         sys.stdout.write(self._encode(fields) + "\n")

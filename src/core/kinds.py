@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from typing import Any, Literal, TypeAlias
 
@@ -110,7 +111,9 @@ def from_fields(fields: Any) -> Any:
     if not isinstance(fields, Mapping):
         raise InputError(f"a problem is a table of fields, not {quoted(fields)}")
     if "kind" not in fields:
-        raise InputError(f"the problem has no `kind`; give one of {', '.join(kind_names())}")
+        near = [name for name in fields if get_close_matches(str(name).lower(), ["kind"], 1, 0.7)]
+        cure = f"is {quoted(near[0])} meant as that?" if near else f"give one of {', '.join(kind_names())}"
+        raise InputError(f"the problem has no `kind`; {cure}")
     if "$schema" in fields:  # for editors
         fields = {name: value for name, value in fields.items() if name != "$schema"}
     return kind_named(str(fields["kind"]).strip().lower()).part("puzzle")(**fields)

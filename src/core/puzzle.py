@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import ValidationError
 
 from .errors import InputError
 from .fields import AnyCase, Fields, Name, Natural, explained, plain
-from .lazy import load, no_fork
+from .lazy import cached_property, load, no_fork
 from .numbers import json_safe, number
+from .remarks import Remarks
 
 
 class Expect(Fields):
@@ -75,18 +76,22 @@ class Puzzle(Fields):
         """Where the puzzle was loaded from."""
         return self.__dict__.get("_source")
 
-    def _loaded_from(self, source: str, warnings: Iterable[str] = ()) -> Self:
+    def _loaded_from(self, source: str, said: Remarks | None = None) -> Self:
         self.__dict__["_source"] = source
-        for warning in warnings:
-            self.warn(warning)
+        if said:
+            self.remarks.warnings[:0], self.remarks.notes[:0] = said.warnings, said.notes
         return self
 
+    @cached_property
+    def remarks(self) -> Remarks:
+        return Remarks()
+
     def warn(self, warning: str) -> None:
-        self.__dict__.setdefault("_warnings", []).append(warning)
+        self.remarks.warnings.append(warning)
 
     def warnings(self) -> list[str]:
         """What is odd about the puzzle, but does not stop it from being solved."""
-        return list(self.__dict__.get("_warnings", ()))
+        return list(self.remarks.warnings)
 
     def replay(self, solution: Any) -> int | None:
         """Plays an answer by the rules. Returns its cost, if there are costs, or raises `Violation`."""

@@ -58,10 +58,10 @@ def read_presents(text: str, overrides: Overrides) -> Entries:
                 yield f":{number}", _region(region, shapes)
             except InputError as error:
                 yield f":{number}", error
-        elif re.fullmatch(r"[0-9]{1,9}:", line):
-            if int(line[:-1]) != len(shapes):
-                raise InputError(f"shape {len(shapes)} should come next, not {line[:-1]}", f"line {number}")
-            rows = shapes[str(len(shapes))] = []
+        elif shape := re.fullmatch(r"([0-9]{1,9}):\s*([.#]*)", line):
+            if int(shape[1]) != len(shapes):
+                raise InputError(f"shape {len(shapes)} should come next, not {shape[1]}", f"line {number}")
+            rows = shapes[str(len(shapes))] = [shape[2]] if shape[2] else []
         elif rows is not None and re.fullmatch(r"[.#]+", line):
             rows.append(line)
         elif not line.startswith(("# ", "//")):

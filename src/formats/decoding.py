@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 import zlib
 
 from ..core import caps
@@ -52,3 +53,11 @@ def normalized(text: str) -> str:
     """With no byte order mark, and one kind of line end."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def unfenced(text: str) -> str:
+    """A file that is one block of code from a chat or a forum, without its fences. Its lines keep their numbers."""
+    if "```" not in text[:200]:
+        return text
+    fenced = re.fullmatch(r"(\s*+)```[\w-]*+[ \t]*+(\n.*\n)[ \t]*+```\s*+", text, re.DOTALL)
+    return fenced[1] + fenced[2] if fenced and "```" not in fenced[2] else text

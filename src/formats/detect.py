@@ -37,21 +37,47 @@ SUFFIXES = {
 UNTELLING_SUFFIXES = (".txt", ".csv", ".tsv")
 
 GAME_ID = r"[0-9]+(?:x[0-9]+)?[a-z]*(?::[0-9a-fA-F]+(?:,|$)|#)"
+GAME_LINK = r"(?:https?://\S*flip(?:\.html)?#|sgtpuzzles:flip:)"
 _HEAD = 1 << 16
 _COMMENTS = r"(?:[ \t]*(?:(?:#|//).*)?\n)*[ \t]*"
+
+
+_JSON = re.compile(
+    r"(?:(?://.*+|/\*.*?\*/)\s*+)*+(?:\[\s*+)?\{\s*+(?:[\"“”„}]|//|['\u2018]?[A-Za-z_$]\w++['\u2019]?\s*+:)"
+)
+_YAML = re.compile(
+    r"^(?:- )?(?:kind:[ \t]++\S|(?:board|pieces|lights|options):[ \t]*+(?:[|>]-?\n|\n[ \t]*+- ))", re.MULTILINE
+)
+_FIELD = re.compile(r"^[^\S\n]*+[\"“]?(\w++)[\"”]?[^\S\n]*+=[^\S\n]*+(\"\"\"|'''|[\"'“\[0-9tf])", re.MULTILINE)
+_KIND = re.compile(r"^[^\S\n]*+[\"“]?kind[\"”]?[^\S\n]*+=", re.MULTILINE | re.IGNORECASE)
+_BOARDS = {"board", "size", "lights", "pieces", "options", "matrix", "coins"}
+
+
+def _is_nearly_toml(text: str) -> bool:
+    """One assignment of a list is a pasted board. Any more would be lost if this were read as one."""
+    if "=" not in text:
+        return False
+    fields = _FIELD.findall(text[:_HEAD])
+    names = {name.lower() for name, _ in fields}
+    has_block = any(len(start) == 3 for _, start in fields)
+    return bool(_KIND.search(text) or (names & _BOARDS and (len(names) > 1 or has_block)))
 
 
 def detect(text: str, suffix: str) -> str:
     if suffix in SUFFIXES:
         return SUFFIXES[suffix]
     head = text[:_HEAD].lstrip()
-    if re.match(r'(\[\s*)?\{\s*["}]', head):
+    if suffix in (".yaml", ".yml") or (_YAML.search(head) and not head.startswith(("{", "["))):
+        raise InputError('this is YAML, which is not read; write it as TOML or JSON, such as kind = "flip"')
+    if _JSON.match(head):
         return "json"
     if re.match(r"<(\?xml|puzzle|!)", head):
         return "burrtools"
-    if re.search(r"^[ \t]*\"?kind\"?[ \t]*=", text, re.MULTILINE):
+    if _is_nearly_toml(text):
         return "toml"
     first = head[re.match(_COMMENTS, head).end() :]  # type: ignore[union-attr]
+    if re.match(f"{GAME_LINK}|SAVEFILE:", first):
+        return "tatham"
     if re.match(GAME_ID, first, re.MULTILINE) and not re.fullmatch(r"[01x#*._~-]*", first.partition("\n")[0].strip()):
         return "tatham"
     if machine := re.match(r"(\[[.#]+\])?(?:[ \t]*\([0-9, ]*\))+[ \t]*(\{)?", first):
@@ -61,7 +87,7 @@ def detect(text: str, suffix: str) -> str:
             )
         if machine[1] or machine[2]:
             return "aoc-lights" if machine[1] else "aoc-counters"
-    if re.match(r"[0-9]+:[ \t]*\n[ \t]*[.#]", first):
+    if re.match(r"[0-9]+:\s*[.#]", first) and re.search(r"(?m)^[0-9]+ ?x ?[0-9]+ ?:|^0:[ \t]*$", text):
         return "aoc-presents"
     if re.fullmatch(r"(?:[ \t]*[*~](?:[ \t]*[*~]){2}[ \t]*\n){3}\s*[0-9][0-9 ]*\s*", head):
         return "merlin"

@@ -8,14 +8,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core.errors import InputError, quoted, unknown
-from .entry import Entries, Overrides, numbered_lines
+from ..pictures import find_tables
+from ..puzzles.cover.puzzle import BITS
+from .entry import Entries, Overrides, Remarked, numbered_lines
 
 _RANGED = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})\|([^:|]+)")
 _COLORS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 
 
 def read(text: str, overrides: Overrides) -> Entries:
-    lines = ((number, line) for number, line in numbered_lines(text) if not line.startswith(("|", "//")))
+    marks = ("|", "//") if _has_hash_item(text) else ("|", "//", "#")
+    lines = ((number, line) for number, line in numbered_lines(text) if not line.startswith(marks))
     for number, line in lines:
         primary, secondary = _items(line, f"line {number}")
         break
@@ -38,6 +41,16 @@ def read(text: str, overrides: Overrides) -> Entries:
     yield "", {"kind": "cover", "primary": primary, "secondary": secondary, "options": options}
 
 
+def _has_hash_item(text: str) -> bool:
+    """An item's name may start with #. Where no option could be using one, a line that starts so is a comment."""
+    lines = (
+        [line.split() for _, line in numbered_lines(text) if not line.startswith(("|", "//"))] if "#" in text else []
+    )
+    items = {word.rpartition("|")[2] for word in lines[0]} if lines else set()
+    used = ({word.partition(":")[0] for word in line} for line in lines[1:])
+    return any(names <= items and any(name.startswith("#") for name in names) for names in used)
+
+
 def _items(line: str, place: str) -> tuple[list[Any], list[str]]:
     head, *tail = re.split(r"\s\|", line)
     if len(tail) > 1:
@@ -57,10 +70,10 @@ def _items(line: str, place: str) -> tuple[list[Any], list[str]]:
 
 
 def read_matrix(text: str, overrides: Overrides) -> Entries:
-    """Rows of 0 and 1, perhaps below the number of columns."""
-    first, _, rest = text.strip().partition("\n")
-    width = len(re.findall("[01]", rest.strip().partition("\n")[0]))
-    yield "", {"kind": "cover", "matrix": rest if width > 1 and first.strip() == str(width) else text}
+    """Rows of 0 and 1, perhaps below their size. Blank lines mean nothing here."""
+    lines = "\n".join(line for line in text.split("\n") if line.strip(" ,;\t"))
+    for table in find_tables(lines, BITS, blank="0"):
+        yield "", Remarked({"kind": "cover", "name": table.title, "matrix": table.text}, table.remarks)
 
 
 Item = tuple[str, int, int]  # a name and a range

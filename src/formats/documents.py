@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,18 +12,21 @@ from ..core import caps
 from ..core.errors import InputError, quoted
 from ..core.lazy import load
 from .entry import Entries, Overrides
+from .slips import json_slip, line_of_second, toml_slip
 
 _TOO_DEEP = f"lists and tables are nested too deeply; the limit is {caps.NESTING} levels"
 _TOO_LONG = "a number has too many digits"
 _KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
 
 
+class _Doubled(Exception):
+    pass
+
+
 def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
-        seen = set[str]()
-        twice = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
-        raise InputError(f"the field {quoted(twice)} is given twice")
+        raise _Doubled(Counter(key for key, _ in pairs).most_common(1)[0][0])
     return table
 
 
@@ -44,7 +48,11 @@ def _json_at(text: str, start: int, has_lines: bool = True) -> tuple[Any, int]:
         value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if has_lines else f"column {error.colno}"
-        raise InputError(f"bad JSON: {error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}", place) from None
+        cause = json_slip(text, error.pos) or f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
+        raise InputError(f"bad JSON: {cause}", place) from None
+    except _Doubled as doubled:
+        where = f"line {line_of_second(doubled.args[0], text, start)}" if has_lines else None
+        raise InputError(f"the field {quoted(doubled.args[0])} is given twice", where) from None
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError:
@@ -102,7 +110,9 @@ def read_toml(text: str, overrides: Overrides) -> Entries:
         fields = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rstrip(")").rpartition(" (at ")
-        raise InputError(f"bad TOML: {cause[:1].lower()}{cause[1:200]}", place) from None
+        raise InputError(
+            f"bad TOML: {toml_slip(text, cause, place) or cause[:1].lower() + cause[1:200]}", place
+        ) from None
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError:

@@ -8,17 +8,17 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ..core import caps
 from ..core.errors import InputError, unknown
 from ..core.kinds import Kind, from_fields, kind_named, usable_kinds
 from ..core.lazy import load
 from ..core.puzzle import Puzzle
-from .decoding import decoded, normalized, unzipped
-from .detect import FORMATS, GAME_ID, SUFFIXES, UNTELLING_SUFFIXES, Format, detect
+from .decoding import decoded, normalized, unfenced, unzipped
+from .detect import FORMATS, GAME_ID, GAME_LINK, SUFFIXES, UNTELLING_SUFFIXES, Format, detect
 from .documents import read_json_lines
-from .entry import Entries, Overrides
+from .entry import Entries, Overrides, Remarked
 
 Loaded = Iterator[Puzzle | InputError]
 """Each puzzle, or in its place the reason that it cannot be read."""
@@ -50,7 +50,7 @@ def read_source(
         return
     path = Path(name)
     if not os.path.exists(name):
-        if re.match(GAME_ID, name):
+        if re.match(f"{GAME_ID}|{GAME_LINK}", name):
             yield from read_text(name, name if len(name) < 40 else f"{name[:37]}...", "tatham", overrides)
             return
         bundled = bundled_problems().joinpath(*path.parts[1:])
@@ -129,6 +129,7 @@ def _read_text(text: str, name: str, format: str | None, overrides: Overrides) -
     try:
         if not text or text.isspace():
             raise InputError("the file is empty")
+        text = unfenced(text)
         chosen = format or detect(text, os.path.splitext(name)[1].lower())
         if chosen != "grid":
             caps.enforce(len(text), caps.DOCUMENT_BYTES, "characters")
@@ -168,12 +169,7 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: F
         for label, fields in entries:
             is_empty = False
             try:
-                if isinstance(fields, InputError):
-                    raise fields
-                if overrides and isinstance(fields, Mapping):  # what was known of the file's puzzle is not of this one
-                    fields = {**fields, "expect": None, **overrides}
-                loaded = from_fields(fields)
-                loaded._loaded_from(name + label, load(format.caveats)(loaded) if format and format.caveats else ())
+                loaded: Puzzle | InputError = _puzzle(fields, name + label, overrides, format)
             except InputError as error:
                 loaded = error.within(name + label)
             yield loaded
@@ -181,3 +177,15 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: F
             raise InputError("the file holds no problem")
     except InputError as error:
         yield error.within(name)
+
+
+def _puzzle(entry: Any, source: str, overrides: Overrides | None, format: Format | None) -> Puzzle:
+    if isinstance(entry, InputError):
+        raise entry
+    fields, remarks = entry if isinstance(entry, Remarked) else (entry, None)
+    if overrides and isinstance(fields, Mapping):  # what was known of the file's puzzle is not of this one
+        fields = {**fields, "expect": None, **overrides}
+    puzzle: Puzzle = from_fields(fields)._loaded_from(source, remarks)
+    if format and format.caveats:
+        puzzle.remarks.warnings += load(format.caveats)(puzzle)
+    return puzzle

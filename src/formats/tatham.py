@@ -9,12 +9,14 @@ from hashlib import sha1
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 
 from ..core import caps
 from ..core.errors import InputError, quoted
 from ..core.fields import Array
+from .detect import GAME_LINK
 from .entry import Entries, Overrides, numbered_lines
 
 Shapes = list[list[int]]  # for each button, the cells that it flips
@@ -23,13 +25,35 @@ _MOST_TRIES = 1000
 
 
 def read(text: str, overrides: Overrides) -> Entries:
+    if text.lstrip().startswith("SAVEFILE:"):
+        yield "", _saved_game(text)
+        return
     lines = [(number, line) for number, line in numbered_lines(text) if not line.startswith(("#", "//"))]
     for number, line in lines:
         label = f":{number}" if len(lines) > 1 else ""
         try:
-            yield label, _game(line)
+            yield label, _game(unquote(line[link.end() :]) if (link := re.match(GAME_LINK, line)) else line)
         except InputError as error:
             yield label, error
+
+
+def _saved_game(text: str) -> dict[str, Any]:
+    """A save file has a record on each line: a key, a length and a value. Moves that were undone come last."""
+    records = re.findall(r"(?m)^([A-Z]+) *:[0-9]+:(.*)$", text)
+    latest = dict(records)
+    if latest.get("GAME") != "Flip" or not {"PARAMS", "DESC"} <= latest.keys():
+        raise InputError(f"this is no whole save file of Flip; its game is {quoted(latest.get('GAME'))}")
+    moves = [record for record in records if record[0] in ("MOVE", "SOLVE", "RESTART")]
+    made = int(latest["STATEPOS"]) - 1 if re.fullmatch(r"[1-9][0-9]{0,8}", latest.get("STATEPOS", "")) else len(moves)
+    description, pressed = latest["DESC"], list[list[int]]()
+    for key, value in moves[:made]:
+        if key == "RESTART":
+            description, pressed = value, []
+        elif press := re.fullmatch(r"M([0-9]{1,9}),([0-9]{1,9})", value):
+            pressed.append([int(press[2]), int(press[1])])
+        elif not value.startswith("S"):  # which only marks a solution
+            raise InputError(f"{quoted(value)} is no move of Flip")
+    return _game(f"{latest.get('CPARAMS', latest['PARAMS'])}:{description}") | ({"pressed": pressed} if pressed else {})
 
 
 def _game(line: str) -> dict[str, Any]:

@@ -149,7 +149,7 @@ class Index:
         self._numbers[self._places(cells)] = np.arange(len(cells))
 
     def _places(self, cells: Array) -> Array:
-        return np.ravel_multi_index(tuple((cells - self._corner).T), self._sides, "clip").T
+        return np.transpose(np.ravel_multi_index(tuple((cells - self._corner).T), self._sides, "clip"))
 
     def of(self, cells: Array) -> Array:
         """The index of each, or −1."""

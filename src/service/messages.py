@@ -24,6 +24,9 @@ class PuzzleFields(Fields):
     wrap: bool | None = None
     symbols: str | list[str] | None = None
     blocked: list[list[int]] | None = None
+    pieces: str | list[Any] | None = None
+    started: bool | None = None
+    key: list[int] | None = None
 
     def overrides(self) -> dict[str, Any]:
         return {name: value for name in PuzzleFields.model_fields if (value := getattr(self, name)) is not None}

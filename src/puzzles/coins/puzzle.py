@@ -15,12 +15,13 @@ from ...core.errors import Violation
 from ...core.fields import AnyCase, Array, Picture, Position, answer_field, inside, integers
 from ...core.lazy import cached_property
 from ...core.puzzle import Puzzle, Solution
-from ...pictures.legend import Legend, read_grid
+from ...pictures import Legend, read_grid
 
-_SIDES = Legend(
+SIDES = Legend(
     dict.fromkeys(["T", "t", "0", "false", "tails"], 0) | dict.fromkeys(["H", "h", "1", "true", "heads"], 1),
     2,
     "heads are H, 1 or true, and tails are T, 0 or false",
+    {0: "tails", 1: "heads"},
     digits=False,
 )
 
@@ -50,7 +51,7 @@ class Coins(Puzzle):
 
     @cached_property
     def heads(self) -> Array:
-        return read_grid(self.board, _SIDES, "board").astype(bool)
+        return read_grid(self.board, SIDES, "board", self.remarks).astype(bool)
 
     def replay(self, solution: CoinMove) -> None:
         heads = self.heads.copy()

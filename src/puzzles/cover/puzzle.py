@@ -13,9 +13,9 @@ from ...core.errors import InputError, Violation, quoted, unknown
 from ...core.fields import AnyCase, Fields, Name, Natural, Picture, answer_field, integers
 from ...core.lazy import cached_property
 from ...core.puzzle import Expect, Puzzle, Solution
-from ...pictures.legend import Legend, read_grid
+from ...pictures import Legend, read_grid
 
-_BITS = Legend({"false": 0, "true": 1, "0": 0, "1": 1}, 2, "a matrix holds 0 and 1", digits=False)
+BITS = Legend({"false": 0, "true": 1, "0": 0, "1": 1}, 2, "a matrix holds 0 and 1", {0: "0", 1: "1"}, digits=False)
 
 
 class Item(Fields):
@@ -70,6 +70,7 @@ class Cover(Puzzle):
 
     def prepare(self) -> None:
         options = len(self.table.options)
+        self._warn_of_ignored()
         if self.costs is not None:
             if len(self.costs) != options:
                 raise InputError(f"there are {len(self.costs)} costs for {options} options", "costs")
@@ -81,15 +82,16 @@ class Cover(Puzzle):
             return _listed_table(self)
         if self.primary is not None or self.options is not None or self.secondary:
             raise InputError("give either `matrix`, or items and `options`", "matrix")
-        matrix = read_grid(self.matrix, _BITS, "matrix")
+        matrix = read_grid(self.matrix, BITS, "matrix")
         options = [[(item, "") for item in row.nonzero()[0].tolist()] for row in matrix]
         return Table([str(item) for item in range(matrix.shape[1])], [(1, 1)] * matrix.shape[1], options)
 
-    def warnings(self) -> list[str]:
+    def _warn_of_ignored(self) -> None:
         ignored = [option for option in range(len(self.table.options)) if self.table.is_ignored(option)]
         if len(ignored) == 1:
-            return [f"option {ignored[0]} has no primary item, and is ignored"]
-        return [f"options {quoted(ignored)} have no primary item, and are ignored"] if ignored else []
+            self.warn(f"option {ignored[0]} has no primary item, and is ignored")
+        elif ignored:
+            self.warn(f"options {quoted(ignored)} have no primary item, and are ignored")
 
     def replay(self, solution: Choice) -> int | None:
         table = self.table

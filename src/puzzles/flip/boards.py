@@ -31,6 +31,8 @@ def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
     dropped = ("size", "symbols", "pressed", "expect", "name", "description")
     fields = {name: value for name, value in flip.to_dict().items() if name not in dropped}
     fields["board" if lights.ndim == 2 else "lights"] = picture_of(game, lights)
+    if flip.symbols is not None and game.states > 2:
+        fields["states"] = game.states  # which the symbols may have implied
     if flip.symbols is not None and isinstance(game.goal, np.ndarray):
         fields["goal"] = picture_of(game, game.goal, game.free)
     return Flip(**fields | changes)

@@ -11,9 +11,10 @@ import numpy as np
 from ...core import caps
 from ...core.errors import InputError, quoted, unknown
 from ...core.fields import Array, inside, plain
-from ...pictures.cutting import visible
-from ...pictures.legend import FREE, HOLE, NUMBERS, Legend, legend_of, read_grid, read_list
+from ...pictures import Legend, read_grid, read_list
+from ...pictures.legend import symbols_of
 from .fields import FlipFields
+from .legends import FREE, HOLE, NUMBERS, RULE, legend_of
 
 Offsets = tuple[tuple[int, int], ...]
 
@@ -63,11 +64,10 @@ class Game:
 
 
 def game_of(flip: FlipFields) -> Game:
-    states = 0 if isinstance(flip.states, str) else flip.states
-    if flip.states != "unbounded" and not 2 <= states <= caps.STATES:
-        raise InputError(f'{quoted(states)} is out of range: give 2 to {caps.STATES:,}, or "unbounded"', "states")
-    legend = legend_of(states, symbols_of(flip.symbols))
-    rule = _keyword(flip.rule, RULES, "rule", legend_of(2, None)) if flip.rule is not None else "plus"
+    symbols = symbols_of(flip.symbols)
+    states = states_of(flip.states if "states" in flip.model_fields_set else None, symbols)
+    legend = legend_of(states, symbols)
+    rule = _keyword(flip.rule, RULES, "rule", RULE) if flip.rule is not None else "plus"
     is_merlin = isinstance(rule, str) and rule == "merlin"
     goal = _keyword(flip.goal, GOALS, "goal", legend) if flip.goal is not None else None
 
@@ -79,6 +79,10 @@ def game_of(flip: FlipFields) -> Game:
         holes = lights == HOLE
         if holes.all():
             raise InputError("the board has no lights", "board")
+        if states == 2 and lights.all() and isinstance(flip.board, str) and re.search("[xX*]", flip.board):
+            flip.warn(
+                "each _ is a hole, with no light and no button, and no light is off; if _ means off, write . instead"
+            )
         lights = np.where(holes, 0, lights)
 
     shape = lights.shape if flip.buttons is None or lights.ndim == 2 else (len(flip.buttons),)
@@ -95,11 +99,13 @@ def game_of(flip: FlipFields) -> Game:
     return game
 
 
-def symbols_of(symbols: str | tuple[str, ...] | None) -> tuple[str, ...] | None:
-    if not isinstance(symbols, str):
-        return symbols
-    symbols = visible(symbols).strip()
-    return tuple(re.split(r"\s*,\s*|\s+", symbols) if re.search(r".[,\s].", symbols) else symbols)
+def states_of(given: int | str | None, symbols: tuple[str, ...] | None) -> int:
+    """0 for unbounded. If they are not given, there are as many as the symbols."""
+    if given is None:
+        return max(2, len(symbols or ()))
+    if isinstance(given, int) and not 2 <= given <= caps.STATES:
+        raise InputError(f'{quoted(given)} is out of range: give 2 to {caps.STATES:,}, or "unbounded"', "states")
+    return given if isinstance(given, int) else 0
 
 
 def _keyword(value: Any, known: tuple[str, ...], place: str, legend: Legend) -> Any:
@@ -109,9 +115,7 @@ def _keyword(value: Any, known: tuple[str, ...], place: str, legend: Legend) -> 
     word = value.strip().lower()
     if word in known:
         return word
-    if all(legend.value(cell) >= FREE for cell in value if cell.strip()) or all(
-        legend.value(cell) >= FREE for cell in value.split()
-    ):
+    if all(map(legend.knows, "".join(value.split()))) or all(map(legend.knows, value.split())):
         return [value]
     raise InputError(unknown(place, value.strip(), known), place)
 
@@ -120,13 +124,13 @@ def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool)
     if flip.lights is not None:
         if flip.board is not None or flip.size is not None:
             raise InputError("give either `lights`, or a grid with `board` or `size`", "lights")
-        return read_list(flip.lights, legend, "lights")
+        return read_list(flip.lights, legend, "lights", flip.remarks)
     if flip.edges is not None:
         raise InputError("a graph needs `lights` in place of a grid", "edges")
     if flip.size is not None and len(flip.size) != 2:
         raise InputError("a flip board has two sides: [rows, columns]", "size")
     if flip.board is not None:
-        lights = read_grid(flip.board, legend, "board")
+        lights = read_grid(flip.board, legend, "board", flip.remarks)
         if flip.size is not None and lights.shape == (1, flip.size[0] * flip.size[1]):
             return lights.reshape(flip.size)
         if flip.size is not None and flip.size != lights.shape:
@@ -148,11 +152,9 @@ def _grid_wiring(flip: FlipFields, rule: Any, shape: tuple[int, ...]) -> Offsets
     if flip.directed:
         raise InputError("only `edges` have a direction", "directed")
     if not isinstance(rule, str) or rule not in RULES:
-        drawn = read_grid(rule, legend_of(2, None), "rule")
+        drawn = read_grid(rule, RULE, "rule")
         if not drawn.shape[0] % 2 or not drawn.shape[1] % 2:
             raise InputError(f"the picture is {_sides(drawn.shape)}; it needs odd sides, to have a center", "rule")
-        if (drawn == FREE).any():
-            raise InputError("? has no meaning in a rule", "rule")
         offsets = tuple((r, c) for r, c in (np.argwhere(drawn == 1) - np.array(drawn.shape) // 2).tolist())
     elif rule == "merlin":
         if shape != (3, 3) or flip.wrap:
@@ -195,7 +197,8 @@ def _listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
             if not 0 <= light < lights:
                 raise InputError(f"there is no light {quoted(light)}, only 0 to {lights - 1}", f"buttons[{button}]")
             if light in seen:
-                raise InputError(f"light {light} is listed twice; write [{light}, amount]", f"buttons[{button}]")
+                cure = f"a button lists the indices of its lights, not a 0 or 1 for each; [{light}, amount] adds more"
+                raise InputError(f"light {light} is listed twice; {cure}", f"buttons[{button}]")
             if not 0 <= amount <= caps.STATES:
                 raise InputError(f"the amount {quoted(amount)} is negative or too large", f"buttons[{button}]")
             seen.add(light)

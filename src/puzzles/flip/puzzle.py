@@ -13,10 +13,11 @@ from ...core.fields import Array, answer_field
 from ...core.lazy import cached_property
 from ...core.numbers import EXACT_IN_JSON, counted
 from ...core.puzzle import Solution
-from ...pictures.legend import HOLE, NUMBERS, read_grid, read_list
+from ...pictures import Legend, find_tables, read_grid, read_list
 from . import graphs, proofs, rules
 from .fields import FlipFields
 from .game import Game, game_of
+from .legends import HOLE, NUMBERS
 from .proofs import Certificate
 
 
@@ -95,9 +96,16 @@ class Flip(FlipFields):
         if not self.game.button_shape[0] and not len(picture):
             return Presses(np.zeros(0, np.int64))
         try:
-            presses = read(picture, NUMBERS, "presses")
+            presses = read(_typed(picture, NUMBERS, self.game.button_shape), NUMBERS, "presses")
         except InputError:
             if not isinstance(picture, str) or not self.symbols:
                 raise
-            presses = read(picture, self.game.legend, "presses")
+            presses = read(_typed(picture, self.game.legend, self.game.button_shape), self.game.legend, "presses")
         return Presses(np.where(presses == HOLE, 0, presses))
+
+
+def _typed(answer: Any, legend: Legend, shape: tuple[int, ...]) -> Any:
+    """A typed answer without its title or labels. An empty cell of a spreadsheet is no press."""
+    if not isinstance(answer, str):
+        return answer
+    return "\n\n".join(table.text for table in find_tables(answer, legend, shape, None if legend.symbols else "0"))

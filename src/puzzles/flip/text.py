@@ -68,7 +68,7 @@ def _key(game: Game, words: str, color: bool) -> list[str]:
 
 def _own_symbols(game: Game) -> str:
     """The user's symbols by state, if each is one plain character. Without any, states show as numbers."""
-    symbols = [symbol for symbol, state in game.legend.meanings.items() if state >= 0 and game.legend.own_symbols]
+    symbols = [symbol for symbol, state in game.legend.meanings.items() if state >= 0 and game.legend.symbols]
     if len(symbols) == game.states and all(len(each) == 1 and "!" <= each <= "~" for each in symbols):
         return "".join(symbols)
     return "·●" if game.states == 2 else ""

@@ -1,4 +1,4 @@
-"""Reads a tiling's answer as people draw it: each cell shows the label of the piece that covers it."""
+"""Reads pieces on a board as people draw them: each cell shows the label of the piece that covers it."""
 
 from __future__ import annotations
 
@@ -6,26 +6,48 @@ from collections import Counter, defaultdict
 from operator import add
 from typing import Any
 
+from ...core.errors import InputError, unknown
 from ...core.fields import Position
 from ...geometry.plain import colorings_on
-from ...pictures.cutting import Alphabet, cut
+from ...pictures import Legend
+from ...pictures.cutting import cut
 from .layout import Layout, Shape
+from .legends import naming
 from .rules import Laid, poses_of
 
 _MOST_CUTS_TRIED = 200_000
 
 
-def read_drawn(layout: Layout, picture: Any) -> list[Laid]:
-    """A label is a piece's name, which all its copies may share, or any mark for one piece of its shape."""
-    pieces = {piece.name: piece for piece in layout.pieces}
-    alphabet = Alphabet(frozenset(name.lower() for name in pieces if len(name) > 1), numbers=True, gaps=True)
+def _regions(layout: Layout, picture: Any, legend: Legend, place: str) -> dict[str, list[Position]]:
+    """The cells of each label."""
     regions: dict[str, list[Position]] = defaultdict(list)
-    for z, layer in enumerate(cut(picture, alphabet, "answer")):
+    for z, layer in enumerate(cut(picture, naming(legend, [piece.name for piece in layout.pieces]), place)):
         for r, row in enumerate(layer):
             for c, label in enumerate(row):
-                if label in pieces or label.strip(" ._·?-"):
-                    regions[label].append((z, r, c)[3 - layout.cells.ndim :])
+                regions[label].append((z, r, c)[3 - layout.cells.ndim :])
+    return regions
 
+
+def read_started(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
+    """The pieces that are down. Their names are never marks here, so X may be a pentomino."""
+    pieces, laid = {piece.name: piece for piece in layout.pieces}, list[Laid]()
+    for label, region in _regions(layout, picture, legend, "started").items():
+        if label in pieces:
+            if (copies := _copies(pieces[label], region, layout)) is None:
+                raise InputError(
+                    f"the cells marked {label}, from {list(region[0])} on, do not fit that piece", "started"
+                )
+            laid += ((label, cells) for cells in copies if (label, cells) not in layout.placed)
+        elif not legend.knows(label) and label not in (*layout.color_names, "-"):
+            raise InputError(unknown("piece", label, pieces), f"started, cell {list(region[0])}")
+    return laid
+
+
+def read_drawn(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
+    """A label is a piece's name, which all its copies may share, or any mark for one piece of its shape."""
+    pieces = {piece.name: piece for piece in layout.pieces}
+    regions = _regions(layout, picture, legend, "answer")
+    regions = {label: cells for label, cells in regions.items() if label in pieces or label.strip(" ._·?-")}
     laid = [
         (label, cells)
         for label, region in regions.items()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Annotated, ClassVar, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema, field_validator
 
 from ...core.fields import AnyCase, Fields, Name, Natural, Picture, Size
 from ...core.puzzle import Expect, Puzzle
@@ -33,6 +34,9 @@ class Placed(Fields):
 class TilingFields(Puzzle):
     kind: Annotated[Literal["tiling"], AnyCase] = "tiling"
     board: Picture = Field(default=None, description="A cell: # x X * 1. None: . _ 0. Optional: ?. A letter: a color.")
+    symbols: str | tuple[Name, ...] | None = Field(
+        default=None, description="The pictures' symbols of a gap and a cell."
+    )
     size: Size | None = Field(default=None, description="A full rectangle or box, in place of board.")
     checkered: bool = Field(default=False, description="Colors the board w and b in turn, w at the origin.")
     blocked: tuple[tuple[int, ...], ...] = Field(default=(), description="Positions taken out of the board.")
@@ -47,7 +51,20 @@ class TilingFields(Puzzle):
     optional: tuple[tuple[int, ...], ...] = Field(default=(), description="Positions that may stay empty.")
     max_empty: Natural | None = Field(default=None, description="The most cells that may stay empty.")
     placed: tuple[Placed, ...] = Field(default=(), description="Pieces already down.")
+    started: Annotated[Any, WithJsonSchema({"type": ["string", "array", "boolean"]})] = Field(
+        default=None, description="The board with the names of the pieces that are down; true if `board` is that."
+    )
     goal: Annotated[Literal["fill", "pack", "most-cells", "fewest-pieces"], AnyCase] = "fill"
+
+    @field_validator("pieces", mode="before")
+    @classmethod
+    def _listed(cls, pieces: Any) -> Any:
+        """A table from names to shapes, or to pieces, stands for the list of them."""
+        if not isinstance(pieces, Mapping):
+            return pieces
+        if pieces.keys() & {"set", "shape", "cells"}:
+            return [pieces]
+        return [{"name": name, **(it if isinstance(it, Mapping) else {"shape": it})} for name, it in pieces.items()]
 
     counts_distinct: ClassVar[bool] = True
     _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "pieces": Piece, "placed": Placed}

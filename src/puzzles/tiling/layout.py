@@ -13,18 +13,11 @@ from ...core import caps
 from ...core.errors import InputError, quoted, unknown
 from ...core.fields import Array, Position, inside
 from ...geometry import Grid, Square
-from ...pictures.cutting import Alphabet, cut, is_layered
+from ...pictures import Legend, read_box
+from ...pictures.legend import symbols_of
 from . import piece_sets
 from .fields import Piece, TilingFields
-
-PLAIN = 0  # the color of a cell that has none; the others count from 1
-_NO_CELL, _OPTIONAL = -1, -2
-_MARKS = (
-    dict.fromkeys(["#", "x", "X", "*", "1", "true"], PLAIN)
-    | dict.fromkeys([".", "_", "0", " ", "", "false"], _NO_CELL)
-    | {"?": _OPTIONAL}
-)
-_ALPHABET = Alphabet(frozenset(["true", "false"]), gaps=True)
+from .legends import MARKS, NO_CELL, OPTIONAL, PLAIN, legend_of, naming
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +51,7 @@ class Layout:
 def layout_of(tiling: TilingFields) -> Layout:
     names = [""]
     board = _board(tiling, names)
-    cells, optional, colors = board != _NO_CELL, board == _OPTIONAL, np.maximum(board, PLAIN)
+    cells, optional, colors = board != NO_CELL, board == OPTIONAL, np.maximum(board, PLAIN)
     if tiling.checkered:
         if len(names) > 1:
             raise InputError("the board has colors of its own", "checkered")
@@ -68,7 +61,7 @@ def layout_of(tiling: TilingFields) -> Layout:
     for index, position in enumerate(tiling.blocked):
         cells[inside(position, board.shape, f"blocked[{index}]")] = False
     for index, position in enumerate(tiling.optional):
-        if board[inside(position, board.shape, f"optional[{index}]")] == _NO_CELL:
+        if board[inside(position, board.shape, f"optional[{index}]")] == NO_CELL:
             raise InputError(f"{list(position)} is no cell of the board", f"optional[{index}]")
         optional[position] = True
     if not cells.any():
@@ -94,33 +87,24 @@ def layout_of(tiling: TilingFields) -> Layout:
     )
 
 
-def _read(picture: Any, names: list[str], place: str) -> Array:
-    """A picture as colors and marks. New colors are added to `names`."""
-    layers = cut(picture, _ALPHABET, place)
-    shape = (len(layers), max(map(len, layers)), max(len(row) for layer in layers for row in layer))
-    caps.enforce(prod(shape), caps.CELLS, "cells in the picture's box", place)
-    box = np.full(shape, _NO_CELL, np.int16)
-    for z, layer in enumerate(layers):
-        for r, row in enumerate(layer):
-            values = {}
-            for cell in dict.fromkeys(row):
-                mark = _MARKS.get(cell if len(cell) < 2 else cell.lower())
-                if mark is None and cell not in names:
-                    if len(cell) > 1 or not cell.isalpha() or len(names) > caps.COLORS:
-                        at = [z, r, row.index(cell)][len(layers) == 1 :]
-                        raise InputError(
-                            f"cannot tell what {quoted(cell)} means: a cell is # or a letter, a gap is .",
-                            f"{place}, cell {at}",
-                        )
-                    names.append(cell)
-                values[cell] = names.index(cell) if mark is None else mark
-            box[z, r, : len(row)] = [values[cell] for cell in row]
-    return box if len(layers) > 1 or is_layered(picture) else box[0]
+def legend_for(tiling: TilingFields) -> Legend:
+    return legend_of(symbols_of(tiling.symbols))
+
+
+def started_picture(tiling: TilingFields) -> Any:
+    if tiling.started is True and tiling.board is None:
+        raise InputError("true says that `board` shows the pieces that are down, but there is no `board`", "started")
+    return tiling.board if tiling.started is True else None if tiling.started is False else tiling.started
 
 
 def _board(tiling: TilingFields, names: list[str]) -> Array:
+    if (picture := started_picture(tiling)) is not None and (
+        tiling.started is True or (tiling.board, tiling.size) == (None, None)
+    ):
+        labels = [piece.name for piece in _pieces(tiling, 3, [""], [])]
+        return np.minimum(read_box(picture, naming(legend_for(tiling), labels), [], "started"), PLAIN)
     if tiling.board is not None:
-        board = _read(tiling.board, names, "board")
+        board = read_box(tiling.board, legend_for(tiling), names, "board", tiling.remarks)
         if tiling.size is not None and tiling.size != board.shape:
             raise InputError(f"the board is {'×'.join(map(str, board.shape))}; leave `size` out", "size")
         return board
@@ -152,7 +136,7 @@ def _pieces(tiling: TilingFields, dimensions: int, names: list[str], renamed: li
             raise InputError("a piece needs exactly one of `shape`, `cells` and `set`", place)
         own_orient = piece.orient or (piece.set and piece_sets.orient_of(piece.set.strip().lower()))
         orient = own_orient or tiling.orient or ("free" if dimensions == 2 else "rotate")
-        for name, cells, colors in _shapes(piece, index, names, place):
+        for name, cells, colors in _shapes(piece, index, legend_for(tiling), names, place):
             if piece.name is None or piece.set is not None:
                 stem, copy = name, 1
                 while name in taken or name in given:
@@ -168,7 +152,7 @@ def _pieces(tiling: TilingFields, dimensions: int, names: list[str], renamed: li
 
 
 def _shapes(
-    piece: Piece, index: int, names: list[str], place: str
+    piece: Piece, index: int, legend: Legend, names: list[str], place: str
 ) -> Iterator[tuple[str, tuple[Position, ...], tuple[int, ...]]]:
     name = str(index + 1) if piece.name is None else piece.name
     if piece.set is not None:
@@ -176,17 +160,29 @@ def _shapes(
             raise InputError(unknown("set", piece.set, piece_sets.SETS), place)
         for letter, cells in piece_sets.pieces_of(key).items():
             yield (piece.name or "") + letter, cells, (PLAIN,) * len(cells)
-    elif piece.cells is not None:
-        if {len(cell) for cell in piece.cells} - {2} and {len(cell) for cell in piece.cells} - {3}:
+    elif (positions := _positions(piece)) is not None:
+        if {len(cell) for cell in positions} - {2} and {len(cell) for cell in positions} - {3}:
             raise InputError("every cell is [row, column], or every cell is [layer, row, column]", place)
-        if len(set(piece.cells)) < len(piece.cells):
+        if len(set(positions)) < len(positions):
             raise InputError("a cell is listed twice", place)
-        yield name, piece.cells, (PLAIN,) * len(piece.cells)
+        yield name, positions, (PLAIN,) * len(positions)
     else:
-        box = _read(piece.shape, names, place)
-        if (box == _OPTIONAL).any():
+        box = read_box(piece.shape, legend, names, place)
+        if (box == OPTIONAL).any():
             raise InputError("a piece has no optional cells; ? stands only on the board", place)
         yield name, tuple(map(tuple, np.argwhere(box >= 0).tolist())), tuple(box[box >= 0].tolist())
+
+
+def _positions(piece: Piece) -> tuple[Position, ...] | None:
+    """Its `cells`; or its `shape`, if that is short lists of numbers that no picture could hold."""
+    rows = piece.shape
+    if not isinstance(rows, list | tuple) or not all(
+        isinstance(row, list | tuple) and len(row) in (2, 3) for row in rows
+    ):
+        return piece.cells
+    numbers = [number for row in rows for number in row]
+    are_positions = all(type(number) is int for number in numbers) and not set(numbers) <= {0, 1}
+    return tuple(map(tuple, rows)) if are_positions and len(set(map(tuple, rows))) == len(rows) else None
 
 
 def _fitted(cells: tuple[Position, ...], dimensions: int, name: str, place: str) -> tuple[Position, ...]:
@@ -208,7 +204,7 @@ def _meets(tiling: TilingFields, names: list[str]) -> Array:
     meets[PLAIN, :] = meets[:, PLAIN] = True
     for index, pair in enumerate(tiling.matches or ()):
         for color in pair:
-            if len(color) != 1 or not color.isalpha() or color in _MARKS:
+            if len(color) != 1 or not color.isalpha() or color in MARKS:
                 raise InputError(f"{quoted(color)} is not a color's letter", f"matches[{index}]")
         if pair[0] in names and pair[1] in names:
             meets[names.index(pair[0]), names.index(pair[1])] = True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ...core.errors import InputError
@@ -12,9 +12,10 @@ from ...core.lazy import cached_property
 from ...core.numbers import counted
 from ...core.puzzle import Solution
 from . import rules
-from .answers import read_drawn
+from .answers import read_drawn, read_started
+from .doubts import doubts
 from .fields import TilingFields
-from .layout import Layout, layout_of
+from .layout import Layout, layout_of, legend_for, started_picture
 
 
 class Placement(NamedTuple):
@@ -45,13 +46,14 @@ class Tiling(TilingFields):
 
     def prepare(self) -> None:
         rules.check_placed(self.layout)
-        if self.layout.renamed:
-            changes = ", ".join(f"{old} is named {new}" for old, new in self.layout.renamed[:12])
-            self.warn(f"a set has pieces whose names are taken, so its {changes}; a `name` beside `set` is a prefix")
+        self.remarks.warnings += doubts(self, self.layout)
 
     @cached_property
     def layout(self) -> Layout:
-        return layout_of(self)
+        layout = layout_of(self)
+        if (picture := started_picture(self)) is None:
+            return layout
+        return replace(layout, placed=(*layout.placed, *read_started(layout, picture, legend_for(self))))
 
     def replay(self, solution: Placements) -> int | None:
         return rules.replay(self.layout, solution.placements)
@@ -62,7 +64,7 @@ class Tiling(TilingFields):
     def read_solution(self, answer: Any) -> Placements:
         entries = answer_field(answer, "placements")
         if not isinstance(entries, list | tuple) or not all(isinstance(entry, Mapping) for entry in entries):
-            return Placements(tuple(Placement(*piece) for piece in read_drawn(self.layout, entries)))
+            return Placements(tuple(Placement(*piece) for piece in read_drawn(self.layout, entries, legend_for(self))))
         placements = []
         for index, entry in enumerate(entries):
             place, cells = f"placements[{index}]", entry.get("cells")

@@ -1,0 +1,188 @@
+"""Finds the tables in pasted text, and drops what stands round them. Blank lines stand between tables."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from ..core.errors import InputError, quoted
+from ..core.remarks import Remarks
+from .characters import visible
+from .cutting import fields_of, is_blank
+from .labels import are_names, counts, without_labels
+from .legend import Legend
+from .prose import Body, cells_of, has_words, is_surely_row
+from .sheets import with_blanks_filled
+from .unwrapping import Line, unwrapped
+
+_SIZE = re.compile(r"[\s\"]*+([0-9]{1,9})(?:(\s*+[xX×]\s*+|[\s,;]++)([0-9]{1,9}))?[\s,;\"]*+").fullmatch
+_SETTING = re.compile(
+    r"(?:^|[\s,;(#])(?:[^\s=]{1,2}|rule|states|goal|wrap|symbols) ?[=:] ?[\w\"']", re.IGNORECASE
+).search
+_LONGEST_TITLE = 200
+
+
+@dataclass
+class Table:
+    rows: list[Line]
+    title: str | None = None
+    remarks: Remarks = field(default_factory=Remarks)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.rows)
+
+
+def find_tables(
+    text: str, legend: Legend, size: tuple[int, ...] | None = None, blank: str | None = None
+) -> list[Table]:
+    """`blank` is the cell that an empty one of a spreadsheet stands for, if the sheet has no such cell of its own."""
+    text = visible(text)
+    if not legend.symbols and not text.encode(errors="replace").translate(None, f"{legend.characters}\n".encode()):
+        lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+        blocks = _blocks(lines, legend)
+        if all(len(block[0].text) == len(block[-1].text) for block in blocks):  # nothing but cells, and no size line
+            return list(map(Table, blocks))
+    remarks, lines = Remarks(), unwrapped(text, legend, None)
+    if legend.gaps and re.search(r"\w.*\n[,;\t]+\n.*\w", text):
+        cause = "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line"
+        raise InputError(cause)
+    lines = _without_labels(lines, legend, remarks)
+    if blank is not None:
+        lines = with_blanks_filled(lines, legend, blank, size, remarks)
+    blocks = _blocks(lines, legend)
+    return _tables(blocks, legend, remarks) if blocks else []
+
+
+def _blocks(lines: list[Line], legend: Legend) -> list[list[Line]]:
+    return [list(run) for is_gap, run in groupby(lines, lambda line: is_blank(line.text, legend)) if not is_gap]
+
+
+def _without_labels(lines: list[Line], legend: Legend, remarks: Remarks) -> list[Line]:
+    runs = ((is_gap, list(run)) for is_gap, run in groupby(lines, lambda line: is_blank(line.text, legend)))
+    return [line for is_gap, run in runs for line in (run if is_gap else without_labels(run, legend, remarks))]
+
+
+def _tables(blocks: list[list[Line]], legend: Legend, remarks: Remarks) -> list[Table]:
+    """Text belongs to the table below it, and what follows the last table to that one."""
+    sure = [_sure_rows(block, legend) for block in blocks]
+    usual = Body.of(next((rows for rows in sure if rows), []) or _likely_rows(blocks), legend)
+    tables, waiting = list[Table](), Table([], remarks=remarks)
+    for block, rows in zip(blocks, sure, strict=True):
+        body = Body.of(rows, legend) if rows else usual
+        for is_text, lines in _runs(block, body, has_rows=bool(rows)):
+            if not is_text:
+                waiting.rows = _without_heading(lines, body, waiting)
+                tables.append(waiting)
+                waiting = Table([])
+            for line in lines if is_text else ():
+                _drop(line, body, waiting, may_be_row=bool(rows))
+    if not tables:  # reading it as a board will say what is wrong with it
+        return [Table(blocks[0])]
+    tables[-1].remarks.notes += waiting.remarks.notes
+    tables[-1].remarks.warnings += waiting.remarks.warnings
+    return tables
+
+
+def _sure_rows(block: list[Line], legend: Legend) -> list[str]:
+    """Where letters are cells, so is every line of them with no word in it; but not a heading over a plain board."""
+    texts = [line.text for line in (block if len(block) <= 60 else block[:30] + block[-30:])]
+    plain = [text for text in texts if is_surely_row(text, legend)]
+    if not legend.letters:
+        return plain
+    rows = [text for text in texts if text in plain or not has_words(text, legend)]
+    return plain if rows[1:] == plain and plain and are_names(cells_of(rows[0], legend), legend) else rows
+
+
+def _likely_rows(blocks: list[list[Line]]) -> list[str]:
+    texts = [line.text for block in blocks for line in block]
+    ((length, _),) = Counter(map(len, reversed(texts))).most_common(1)
+    return [text for text in texts if len(text) == length]
+
+
+def _runs(block: list[Line], body: Body, has_rows: bool) -> Iterator[tuple[bool, list[Line]]]:
+    """Text between rows ends a table only if text began it too. Otherwise it stays, to be refused as a row."""
+    texts = [line.text for line in block]
+    if not has_rows and len(block) > 1 and len(set(map(len, texts))) == 1 and " " not in "".join(texts):
+        yield False, block  # a board in symbols that are not known
+        return
+    first = next((index for index, text in enumerate(texts) if not body.is_text(text)), len(block))
+    last = next((index for index in range(len(block), first, -1) if not body.is_text(texts[index - 1])), first)
+    middle = block[first:last]
+    inner = groupby(middle, lambda line: body.is_text(line.text)) if first else [(False, iter(middle))]
+    for is_text, lines in [
+        (True, block[:first]),
+        *((is_text, list(run)) for is_text, run in inner),
+        (True, block[last:]),
+    ]:
+        if lines:
+            yield is_text, lines
+
+
+def _drop(line: Line, body: Body, table: Table, may_be_row: bool) -> None:
+    words = line.text.strip(' \t,;"#/%|')
+    is_header = body.is_apart and body.fits(line.text) and are_names(body.cells(line.text), body.legend)
+    if table.title is None and any(map(str.isalnum, words)) and not is_header:
+        table.title = words[:_LONGEST_TITLE]
+    dropped = f"line {line.number}, {quoted(line.text.strip())}"
+    table.remarks.notes.append(f"dropped {dropped}, as {'a header' if is_header else 'text'}")
+    is_one_word = len(line.text.split()) == 1 and words.isalnum()
+    if _SETTING(line.text):
+        table.remarks.warnings.append(
+            f"{dropped}, was dropped as text, so it sets nothing; use a flag or a problem file"
+        )
+    elif (
+        may_be_row
+        and not is_header
+        and (
+            is_one_word
+            if body.legend.letters
+            else body.fits(line.text) and (is_one_word or len(set(body.cells(line.text))) == 1)
+        )
+    ):
+        what = "a row of colors" if body.legend.letters else "a row"
+        table.remarks.warnings.append(f"{dropped}, was taken for a title or a footer, and not for {what}")
+
+
+def _without_heading(rows: list[Line], body: Body, table: Table) -> list[Line]:
+    """Numbers above a board may be its size, or the labels of its columns."""
+    if len(rows) < 2:
+        return rows
+    first, rest, legend = rows[0], rows[1:], body.legend
+    below = Body.of([line.text for line in rest[:20]], legend)
+    is_row = is_surely_row(first.text, legend) and (
+        below.fits(first.text) or (legend.gaps and not below.is_foreign(first.text))
+    )
+    where = f"line {first.number}"
+    if size := _SIZE(first.text):
+        sides, shape = (
+            {int(size[1]), int(size[3] or size[1])},
+            {len(rest), max(len(below.cells(line.text)) for line in (rest if legend.gaps else rest[:1]))},
+        )
+        is_right = sides == shape or (size[3] is None and sides <= shape)
+        if not is_row and (is_right or (size[2] or "").strip().lower() in ("x", "×")):
+            table.remarks.notes.append(f"dropped {where}, as the board's size")
+            if not is_right:
+                table.remarks.warnings.append(
+                    f"{where} gives the size {first.text.strip()}, but the board has {len(rest)} rows of {below.width}"
+                )
+            return rest
+    labels = fields_of(first.text, legend)
+    if below.is_apart and len(labels) > 2 and counts(labels) and labels[0] < labels[1] and below.fits(first.text):
+        if is_row and first.is_heading:
+            raise InputError("the table's header could be labels or a row of the board; leave it blank", where)
+        if is_row:
+            table.remarks.warnings.append(
+                f"{where} counts up as a header does, but is read as the first row; if it is a header, remove it"
+            )
+        elif first.is_heading or not legend.digits or len(labels) > 3:
+            if legend.digits and not first.is_heading:
+                table.remarks.warnings.append(
+                    f"{where} was taken for a header; if it is a row, set `states` (--states)"
+                )
+            table.remarks.notes.append(f"dropped {where}, as a header")
+            return rest
+    return rows

@@ -1,0 +1,106 @@
+"""Drops the labels of a table's rows and columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from ..core.remarks import Remarks
+from .cutting import fields_of, separator_in
+from .legend import Legend
+from .unwrapping import Line
+
+_LINES_SEARCHED = 8  # from either end of a block
+_NUMBERED = re.compile(r"(\D*)([0-9]{1,9})(\D*)").fullmatch
+_ROW_NAME = re.compile(r"\s*+(?:(?:[^\W\d]++ ?)?[0-9]++|[A-Za-z]) ?[:)]|\s*+[^\W\d]++ ?[0-9]++(?=[\s,;|])")
+
+
+def counts(labels: Sequence[str]) -> bool:
+    """Whether they are like 0 1 2, A B C or c1 c2 c3: from the first that there is, upward or downward."""
+    if len(labels) < 2:
+        return False
+    if all(len(label) == 1 and label.isalpha() for label in labels):
+        numbers, firsts = [ord(label.lower()) - ord("a") for label in labels], [0]
+    else:
+        parts = [match for label in labels if (match := _NUMBERED(label))]
+        if len(parts) < len(labels) or len({(part[1], part[3]) for part in parts}) > 1:
+            return False
+        numbers, firsts = [int(part[2]) for part in parts], [0, 1]
+    return any(list(range(first, first + len(labels))) in (numbers, numbers[::-1]) for first in firsts)
+
+
+def are_names(labels: Sequence[str], legend: Legend) -> bool:
+    """All different, and none a cell."""
+    is_name = (not legend.knows(label) and re.search(r"[^\W\d]", label) for label in labels)
+    return len(set(labels)) == len(labels) > 1 and all(is_name)
+
+
+def without_labels(block: list[Line], legend: Legend, remarks: Remarks) -> list[Line]:
+    """A header that has a corner shows that the rows beside it start with labels. So do labels such as `Row 1:`."""
+    ends = dict.fromkeys([*range(len(block))[:_LINES_SEARCHED], *range(len(block))[-_LINES_SEARCHED:]])
+    for index in ends:
+        for direction in (1, -1):
+            if rows := _labelled_rows(block, index, direction, legend):
+                remarks.notes.append(f"dropped the labels in line {block[index].number}, and those of the rows")
+                header, last = fields_of(block[index].text, legend), rows[-1] + direction
+                twin = last if 0 <= last < len(block) and fields_of(block[last].text, legend) == header else None
+                cut = dict(zip(rows, _without_first([block[row] for row in rows], legend), strict=True))
+                return [cut.get(place, line) for place, line in enumerate(block) if place not in (index, twin)]
+    return _without_row_names(block, remarks)
+
+
+def _labelled_rows(block: list[Line], index: int, direction: int, legend: Legend) -> list[int]:
+    """The lines beside this one that it is the header of, if it has a corner."""
+    header = fields_of(block[index].text, legend)
+    beside = range(index + direction, len(block) if direction > 0 else -1, direction)
+    if not beside or not header:
+        return []
+    fields = fields_of(block[beside[0]].text, legend)
+    is_touching = len(header) == 1 and len(fields) in (2, 3) and len(fields[1]) == len(header[0]) > 1
+    lacks_corner = is_touching or (0 < len(fields) - len(header) <= 2 and not separator_in(block[index].text, legend))
+    if not lacks_corner and len(fields) != len(header):
+        return []
+    corner, columns = (None, list(header[0]) if is_touching else header) if lacks_corner else (header[0], header[1:])
+    has_series = counts(columns) and (lacks_corner or not counts(header))  # in A B C, the A is no corner
+    if not (has_series or are_names(columns, legend)) or (corner and legend.knows(corner)):
+        return []
+
+    def is_row(place: int) -> bool:
+        own = fields_of(block[place].text, legend)
+        return len(own) == len(fields) and bool(own[0]) and own != header
+
+    rows = list(takewhile(is_row, beside))
+    labels = [fields_of(block[row].text, legend)[0] for row in sorted(rows)]
+    is_series = counts(labels) or (len(labels) == 1 and labels[0] in "01Aa")
+    if corner == "":
+        return rows if direction > 0 or (has_series and is_series) else []
+    if legend.letters and not (has_series and is_series):  # letters alone may well be colors
+        return []
+    return rows if (has_series and is_series) or (direction > 0 and are_names(labels, legend)) else []
+
+
+def _without_first(rows: list[Line], legend: Legend) -> list[Line]:
+    """Without each row's first field; and its last, where every row ends in its label again."""
+    fields = [fields_of(line.text, legend) for line in rows]
+    is_twice = len(rows) > 2 and all(each[0] == each[-1] for each in fields) and not legend.knows(max(fields)[0])
+    if separator := separator_in(rows[0].text.strip().strip("|"), legend):
+        texts = [separator.join(each[1 : -1 if is_twice else None]) for each in fields]
+    else:  # spaces in place of the label keep the columns as they stood
+        texts = [re.sub(r"\S+", lambda label: " " * len(label[0]), line.text, count=1) for line in rows]
+        texts = [text.rsplit(None, 1)[0] for text in texts] if is_twice else texts
+    return [Line(line.number, text) for line, text in zip(rows, texts, strict=True)]
+
+
+def _without_row_names(block: list[Line], remarks: Remarks) -> list[Line]:
+    names = {
+        line: name[0] for line in block if (name := _ROW_NAME.match(line.text)) and line.text[name.end() :].strip(" ,;")
+    }
+    if not counts([name.strip(" :)") for name in names.values()]) or 2 * len(names) <= len(block):
+        return block
+    remarks.notes.append("dropped the names of the rows")
+    rests = {
+        line: line.text[len(name) :].removeprefix(",").removeprefix(";").removeprefix("\t")
+        for line, name in names.items()
+    }
+    return [Line(line.number, rests.get(line, line.text)) for line in block]
