@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BUILT_FROM := pyproject.toml setup.py $(wildcard kernels/*)
+BUILT_FROM := pyproject.toml setup.py $(wildcard kernels/*/*)
 
 .PHONY: demo test lint benchmarks clean
 

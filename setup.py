@@ -18,8 +18,9 @@ setup(
     ext_modules=[
         Pybind11Extension(
             "xomino._kernels",
-            sorted(glob("kernels/*.cpp")),
-            depends=sorted(glob("kernels/*.hpp")),
+            sorted(glob("kernels/*/*.cpp")),
+            depends=sorted(glob("kernels/*/*.hpp")),
+            include_dirs=["kernels"],
             cxx_std=17,
             extra_compile_args=["-O3", "-Wall", "-Wextra", "-Wno-psabi"],
         )

@@ -21,7 +21,7 @@ _SCALE = 720720  # divisible by 1 to 16, the usual sizes of pieces
 
 @dataclass(frozen=True)
 class Search:
-    """The settings of one run of a kernel; see Search in kernels/cover.hpp."""
+    """The settings of one run of a kernel; see Search in kernels/cover/cover.hpp."""
 
     ceiling: Ceiling
     first_option: int = -1
@@ -54,7 +54,7 @@ class Prepared:
         self._model, self._stop, self.memo_bytes = model, stop, caps.MEMO_BYTES // workers
         cover, is_kept = model.cover, np.ones(model.variables, bool)
         if model.hints.neighbors is not None and model.hints.cells:
-            whole = _kernels.Cover(cover.options, cover.lower, cover.upper, np.zeros(model.variables, np.int64))
+            whole = _kernels.CoverMatrix(cover.options, cover.lower, cover.upper, np.zeros(model.variables, np.int64))
             is_kept = whole.find_orphaning(model.hints.neighbors, stop) == 0
         anchor = find_anchor(model) if uses_symmetry else None
         self.starts = [(-1, 1)]
@@ -69,7 +69,7 @@ class Prepared:
         self._costs, self._scale, self._base, self._unit = np.zeros(len(self.variables), np.int64), 1, 0, 1
         if uses_costs and model.costs is not None and len(self.variables):
             self._price(model.costs[self.variables])
-        self.kernel = _kernels.Cover(self.cover.options, cover.lower, cover.upper, self._costs)
+        self.kernel = _kernels.CoverMatrix(self.cover.options, cover.lower, cover.upper, self._costs)
 
     def _price(self, costs: Array) -> None:
         """Charges each item of a fixed count the least that covering it can cost, and options only the excess."""
@@ -107,7 +107,7 @@ class Prepared:
         kernel, cells = self.kernel, hints.cells
         if not cells:
             cover, cells = _cells_first(self.cover)
-            kernel = _kernels.Cover(cover.options, cover.lower, cover.upper, self._costs)
+            kernel = _kernels.CoverMatrix(cover.options, cover.lower, cover.upper, self._costs)
         try:
             return _kernels.FirstCell(kernel, cells, hints.neighbors, firsts, self._stop) if cells else None
         except (OverflowError, MemoryError):

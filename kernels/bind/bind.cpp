@@ -1,0 +1,55 @@
+// The module xomino._kernels. Its types are in src/_kernels.pyi.
+#include "bind/bind.hpp"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "common/simd.hpp"
+
+namespace xomino {
+namespace {
+
+unsigned long main_thread;
+
+void run_signal_handlers() {
+    if (PyThread_get_thread_ident() != main_thread) return;
+    py::gil_scoped_acquire acquire;
+    if (PyErr_CheckSignals()) throw py::error_already_set();
+}
+
+// Ends this process and its group once its parent is gone. It is a thread of C++, since a SAT solver may hold
+// the GIL for as long as it runs.
+void end_with_parent(pid_t parent) {
+    std::thread([=] {
+        while (getppid() == parent) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        if (getpgrp() == getpid()) kill(0, SIGKILL);
+        _exit(1);
+    }).detach();
+}
+
+}  // namespace
+}  // namespace xomino
+
+PYBIND11_MODULE(_kernels, module) {
+    using namespace xomino;
+    main_thread = py::module_::import("threading").attr("main_thread")().attr("ident").cast<unsigned long>();
+    handle_signals = run_signal_handlers;
+
+    py::register_exception<Stopped>(module, "Stopped");
+    py::class_<Stop, std::shared_ptr<Stop>>(module, "Stop")
+        .def(py::init<double, std::shared_ptr<Stop>>(), py::arg("seconds") = std::numeric_limits<double>::infinity(),
+             py::arg("parent") = py::none())
+        .def("set", &Stop::set)
+        .def("is_set", &Stop::is_set)
+        .def("check", &Stop::check);
+    module.def("end_with_parent", end_with_parent);
+    module.def("available_isas", available_isas);
+    module.def("isa", isa_name);
+    module.def("use_isa", use_isa);
+
+    bind_gf2(module);
+    bind_modular(module);
+    bind_cover(module);
+}

@@ -1,0 +1,149 @@
+// Bindings of the exact cover searches.
+#include "bind/bind.hpp"
+#include "cover/first_cell.hpp"
+
+namespace xomino {
+namespace {
+
+Cover to_cover(const py::handle& options, const Array<int64_t>& lower, const Array<int64_t>& upper,
+               const Array<int64_t>& costs) {
+    Cover cover{to_rows(options), {}, to_vector(lower), to_vector(upper), to_vector(costs)};
+    const py::object colors = options.attr("values");
+    if (colors.is_none()) cover.colors.resize(cover.options.columns.size());
+    else cover.colors = to_vector(colors.cast<Array<int32_t>>());
+    require(cover.colors.size() == cover.options.columns.size() && cover.colors.size() < INT32_MAX &&
+                lower.size() == cover.options.width && upper.size() == lower.size() &&
+                costs.size() == cover.options.height(),
+            "the lengths differ");
+    for (int32_t option = 0; option < cover.options.height(); ++option)
+        require(cover.options[option].size() && cover.costs[option] >= 0, "an option is empty, or has a negative cost");
+    for (int32_t item = 0; item < cover.options.width; ++item)
+        require(0 <= cover.lower[item] && cover.lower[item] <= cover.upper[item], "an item's range is empty");
+    return cover;
+}
+
+// Reads a xomino.backends.native.cover.searches.Search, and runs `work` on it. A stop leaves it incomplete.
+template <class Work>
+Outcome searched(const py::handle& source, const Stop& stop, Work&& work) {
+    const py::object ceiling = source.attr("ceiling"), found = source.attr("found"), trace = source.attr("trace");
+    Search search{};
+    search.ceiling = &ceiling.cast<const Ceiling&>();
+    search.first_option = source.attr("first_option").cast<int32_t>();
+    search.part = source.attr("part").cast<int>();
+    search.parts = source.attr("parts").cast<int>();
+    search.split_depth = source.attr("split_depth").cast<int>();
+    search.max_nodes = source.attr("max_nodes").cast<int64_t>();
+    search.seed = source.attr("seed").cast<uint64_t>();
+    require(0 <= search.part && search.part < search.parts, "no such part");
+    if (!found.is_none())
+        search.found = [&](const std::vector<int32_t>& options) {
+            py::gil_scoped_acquire acquire;
+            found(to_array(options));
+        };
+    if (!trace.is_none())
+        search.trace = [&](Move move, int32_t subject) {
+            py::gil_scoped_acquire acquire;
+            trace(int(move), subject);
+        };
+    Outcome outcome;
+    released(stop, [&](Poller& poller) {
+        try {
+            work(search, outcome, poller);
+        } catch (const Stopped&) {
+        }
+    });
+    return outcome;
+}
+
+template <void (*Method)(const Cover&, const Search&, Outcome&, Poller&)>
+Outcome search_cover(const Cover& cover, const py::handle& source, const Stop& stop) {
+    require(source.attr("first_option").cast<int32_t>() < cover.options.height(), "no such option");
+    require(Method != count_by_bit_sets || suits_bit_sets(cover), "this cover does not suit bit sets");
+    return searched(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
+        Method(cover, search, outcome, poller);
+    });
+}
+
+SparseRows to_neighbors(const py::handle& source, const Cover& cover) {
+    SparseRows neighbors = source.is_none() ? SparseRows{} : to_rows(source);
+    require(neighbors.height() == neighbors.width && neighbors.width <= cover.options.width,
+            "neighbors join the first items");
+    return neighbors;
+}
+
+// A FirstCell with the first options that it was built for, which are the only ones that its states can hold.
+struct Plan {
+    std::unique_ptr<FirstCell> tables;
+    std::vector<int32_t> first_options;
+
+    void check(int32_t option) const {
+        require(option < 0 || std::count(first_options.begin(), first_options.end(), option), "not a first option");
+    }
+};
+
+}  // namespace
+
+void bind_cover(py::module_& module) {
+    py::class_<Ceiling>(module, "Ceiling")
+        .def(py::init<int64_t>())
+        .def_property("value", &Ceiling::get, [](Ceiling& ceiling, int64_t value) { ceiling.value = value; });
+    py::class_<Outcome>(module, "Outcome")
+        .def_readonly("solutions", &Outcome::solutions)
+        .def_readonly("nodes", &Outcome::nodes)
+        .def_readonly("merged", &Outcome::merged)
+        .def_readonly("is_complete", &Outcome::is_complete);
+
+    py::class_<Cover>(module, "CoverMatrix")
+        .def(py::init(&to_cover))
+        .def_property_readonly("suits_bit_sets", suits_bit_sets)
+        .def("search", search_cover<search_fewest>)
+        .def("count_by_bit_sets", search_cover<count_by_bit_sets>)
+        .def("estimate",
+             [](const Cover& cover, int64_t ceiling, int descents, const Stop& stop) {
+                 return released(stop,
+                                 [&](Poller& poller) { return estimate_fewest(cover, ceiling, descents, poller); });
+             })
+        .def("find_orphaning", [](const Cover& cover, const py::handle& source, const Stop& stop) {
+            const SparseRows neighbors = to_neighbors(source, cover);
+            return to_array(released(stop, [&](Poller& poller) { return find_orphaning(cover, neighbors, poller); }));
+        });
+
+    py::class_<Plan>(module, "FirstCell")
+        .def(py::init([](const Cover& cover, int32_t cells, const py::handle& source,
+                         std::vector<int32_t> first_options, const Stop& stop) {
+                 const SparseRows neighbors = to_neighbors(source, cover);
+                 require(0 < cells && cells <= cover.options.width, "the cells are the first items");
+                 for (int32_t option : first_options)
+                     require(0 <= option && option < cover.options.height(), "no such option");
+                 auto tables = released(stop, [&](Poller& poller) {
+                     return FirstCell::build(cover, cells, neighbors, first_options, poller);
+                 });
+                 if (!tables) throw std::overflow_error("this cover does not suit the first-cell search");
+                 return Plan{std::move(tables), first_options};
+             }),
+             py::keep_alive<1, 2>())
+        .def("search",
+             [](const Plan& plan, const py::handle& source, size_t memo_bytes, const Stop& stop) {
+                 plan.check(source.attr("first_option").cast<int32_t>());
+                 return searched(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
+                     plan.tables->search(search, memo_bytes, outcome, poller);
+                 });
+             })
+        .def("estimate",
+             [](const Plan& plan, int64_t ceiling, int descents, const Stop& stop) {
+                 return released(stop, [&](Poller& poller) {
+                     return plan.tables->estimate(plan.first_options, ceiling, descents, poller);
+                 });
+             })
+        .def("sweep", [](const Plan& plan, const std::vector<std::pair<int32_t, uint64_t>>& starts,
+                         const py::handle& source, size_t memo_bytes, const Stop& stop) {
+            for (const auto& start : starts) plan.check(start.first);
+            std::vector<uint64_t> digits;
+            const Outcome outcome = searched(source, stop, [&](const Search& search, Outcome& partial, Poller& poller) {
+                digits = plan.tables->sweep(starts, search, memo_bytes, partial, poller);
+            });
+            return std::pair(digits, outcome);
+        });
+}
+
+}  // namespace xomino

@@ -1,0 +1,139 @@
+// Bindings of the kernels modulo k and over the integers.
+#include "bind/bind.hpp"
+#include "modular/box_search.hpp"
+#include "modular/modular.hpp"
+
+namespace xomino {
+namespace {
+
+using Entries = Array<uint64_t>;
+
+void require_reduced(const Entries& entries, uint64_t modulus) {
+    require(2 <= modulus && modulus <= uint64_t{1} << 62, "the modulus is from 2 to 2^62");
+    require(
+        std::all_of(entries.data(), entries.data() + entries.size(), [&](uint64_t entry) { return entry < modulus; }),
+        "an entry is not below the modulus");
+}
+
+Matrix to_matrix(const Entries& rows, uint64_t modulus) {
+    require(rows.ndim() == 2, "a matrix has two dimensions");
+    require_reduced(rows, modulus);
+    return {size_t(rows.shape(0)), size_t(rows.shape(1)), to_vector(rows)};
+}
+
+std::vector<int32_t> to_pivots(const Array<int32_t>& pivots, const Entries& rows) {
+    require(rows.ndim() == 2 && pivots.size() == rows.shape(0), "each row needs one pivot");
+    for (py::ssize_t row = 0; row < pivots.size(); ++row)
+        require(0 <= pivots.at(row) && pivots.at(row) < rows.shape(1) && rows.at(row, pivots.at(row)),
+                "a pivot is zero");
+    return to_vector(pivots);
+}
+
+Cost to_cost(const py::int_& value) {
+    const py::int_ high = value >> py::int_(64), low = value & py::int_(UINT64_MAX);
+    return Cost{high.cast<uint64_t>()} << 64 | low.cast<uint64_t>();
+}
+
+// Reads a xomino.algebra.modular.Coset.
+Coset to_coset(const py::handle& source) {
+    const auto modulus = source.attr("modulus").cast<uint64_t>();
+    const auto basis = source.attr("basis").cast<Entries>(), start = source.attr("start").cast<Entries>();
+    require_reduced(start, modulus);
+    Coset coset{to_matrix(basis, modulus), to_pivots(source.attr("pivots").cast<Array<int32_t>>(), basis),
+                to_vector(start), to_vector(source.attr("weights").cast<Entries>()), modulus};
+    require(coset.start.size() == coset.basis.width && coset.weights.size() == coset.basis.width, "the lengths differ");
+    return coset;
+}
+
+WordSink to_sink(const py::function& found) {
+    return [&found](const std::vector<uint64_t>& word) {
+        py::gil_scoped_acquire acquire;
+        return to_cost(found(to_array(word)));
+    };
+}
+
+py::tuple chase(const ModularPeeling& system, const Entries& symbols, const std::optional<Entries>& sides,
+                const Stop& stop) {
+    require(symbols.ndim() == 2 && size_t(symbols.shape(0)) == system.peeling().symbols.size(),
+            "each symbol needs a row");
+    require(!sides || sides->size() == system.rows().height(), "each row needs one right-hand side");
+    const size_t count = symbols.shape(1);
+    Entries variables({size_t(system.rows().width), count}), excess({system.peeling().leftovers.size(), count});
+    uint64_t *const variables_out = variables.mutable_data(), *const excess_out = excess.mutable_data();
+    released(stop, [&](Poller& poller) {
+        system.chase(symbols.data(), count, sides ? sides->data() : nullptr, variables_out, excess_out, poller);
+    });
+    return py::make_tuple(variables, excess);
+}
+
+py::object search(std::vector<std::vector<int64_t>> rows, std::vector<int64_t> sides, std::vector<int64_t> divisors,
+                  std::vector<int64_t> most, std::vector<int64_t> upper, std::vector<int64_t> costs, int64_t ceiling,
+                  const std::optional<py::function>& found, const Stop& stop) {
+    require(sides.size() == rows.size() && divisors.size() == rows.size() && most.size() == rows.size() &&
+                costs.size() == upper.size(),
+            "the lengths differ");
+    for (size_t j = 0; j < rows.size(); ++j)
+        require(rows[j].size() == upper.size() && divisors[j] > 0, "a row is malformed");
+    const BoxProblem problem{std::move(rows), sides, divisors, most, upper, costs};
+    PointSink sink;
+    if (found)
+        sink = [&](const std::vector<int64_t>& z) {
+            py::gil_scoped_acquire acquire;
+            return (*found)(z).cast<int64_t>();
+        };
+    const Cost count = released(stop, [&](Poller& poller) { return search_box(problem, ceiling, sink, poller); });
+    return py::int_(uint64_t(count >> 64)) << py::int_(64) | py::int_(uint64_t(count));
+}
+
+}  // namespace
+
+void bind_modular(py::module_& module) {
+    py::class_<ModularPeeling>(module, "ModularPeeling")
+        .def(py::init([](const py::handle& source, const Entries& values, uint64_t modulus, const Stop& stop) {
+            SparseRows rows = to_rows(source);
+            require(size_t(values.size()) == rows.columns.size(), "each entry needs one value");
+            require_reduced(values, modulus);
+            return released(stop, [&](Poller& poller) {
+                return ModularPeeling(std::move(rows), to_vector(values), modulus, poller);
+            });
+        }))
+        .def_property_readonly("symbols", [](const ModularPeeling& system) { return system.peeling().symbols.size(); })
+        .def_property_readonly("leftovers",
+                               [](const ModularPeeling& system) { return system.peeling().leftovers.size(); })
+        .def("chase", chase);
+
+    module.def("howell_form", [](const Entries& rows, uint64_t modulus, const Stop& stop) {
+        Matrix matrix = to_matrix(rows, modulus);
+        const auto pivots = released(stop, [&](Poller& poller) { return howell_form(matrix, modulus, poller); });
+        return py::make_tuple(to_array(matrix.entries).reshape({matrix.height, matrix.width}), to_array(pivots));
+    });
+    module.def("reduce",
+               [](const Entries& vector, const Entries& rows, const Array<int32_t>& pivots, uint64_t modulus) {
+                   require_reduced(vector, modulus);
+                   const std::vector<int32_t> columns = to_pivots(pivots, rows);
+                   require(vector.size() == rows.shape(1), "the lengths differ");
+                   std::vector<uint64_t> result = to_vector(vector);
+                   reduce(result.data(), rows.data(), result.size(), columns, modulus);
+                   return to_array(result);
+               });
+    module.def("walk_coset", [](const py::handle& source, const py::int_& budget, const py::int_& limit,
+                                const py::function& found, const Stop& stop) {
+        const Coset coset = to_coset(source);
+        const Cost most = to_cost(budget), below = to_cost(limit);
+        return released(stop, [&](Poller& poller) { return walk_coset(coset, most, below, to_sink(found), poller); });
+    });
+    module.def("scan_coset",
+               [](const py::handle& source, const py::int_& limit, const py::function& found, const Stop& stop) {
+                   const Coset coset = to_coset(source);
+                   Cost reach = 0;
+                   for (uint64_t weight : coset.weights) reach += Cost{weight} * (coset.modulus - 1);
+                   require(coset.modulus <= kMostScannedStates && coset.basis.height && reach < INT32_MAX,
+                           "this coset cannot be scanned");
+                   const Cost below = to_cost(limit);
+                   released(stop, [&](Poller& poller) { scan_coset(coset, below, to_sink(found), poller); });
+               });
+    module.attr("MOST_SCANNED_STATES") = kMostScannedStates;
+    module.def("search_box", search);
+}
+
+}  // namespace xomino

@@ -1,0 +1,74 @@
+// An exact cover problem, and what its searches have in common.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "common/peeling.hpp"
+
+namespace xomino {
+
+// Choose options so that item i is covered lower[i] to upper[i] times. Options that give an item the
+// same color above 0 cover it once between them; such an item has the range 0 to 1. An option may list
+// an item several times, up to the item's upper bound, and then covers it that often.
+struct Cover {
+    SparseRows options;
+    std::vector<int32_t> colors;  // for each entry of the options
+    std::vector<int64_t> lower, upper;
+    std::vector<int64_t> costs;  // for each option, and never negative
+
+    bool is_exact(int32_t item) const { return lower[item] == 1 && upper[item] == 1; }
+};
+
+// The most that a solution may cost. Searches in several threads share it, and a negative one ends them.
+struct Ceiling {
+    std::atomic<int64_t> value;
+    explicit Ceiling(int64_t start) : value(start) {}
+    int64_t get() const { return value.load(std::memory_order_relaxed); }
+};
+
+// Why the search moved: it took an option, found an item that nothing can cover, and so on.
+enum class Move { take, take_back, stuck, too_costly };
+
+struct Search {
+    const Ceiling* ceiling;
+    int32_t first_option = -1;  // if given, every solution holds it
+    // The subtrees at `split_depth` are dealt out among `parts` searches, and this is number `part`.
+    int part = 0, parts = 1, split_depth = 0;
+    int64_t max_nodes = INT64_MAX;
+    uint64_t seed = 0;                                               // other than 0, it shuffles options of equal cost
+    std::function<void(const std::vector<int32_t>& options)> found;  // with none, solutions are only counted
+    std::function<void(Move, int32_t subject)> trace;
+
+    // Whether the node that `path` hashes is this part's to go into, and to report if it is a solution.
+    bool enters(int depth, uint64_t path) const { return depth != split_depth || int((path >> 20) % parts) == part; }
+    bool reports(int depth) const { return depth >= split_depth || part == 0; }
+};
+
+struct Outcome {
+    uint64_t solutions = 0;
+    int64_t nodes = 0, merged = 0;  // `merged` counts a sweep's states that equalled another
+    bool is_complete = false;       // false when it was stopped, or ran out of nodes
+};
+
+// The finalizer of SplitMix64.
+inline uint64_t mixed(uint64_t x) {
+    x = (x + 0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9;
+    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    return x ^ x >> 31;
+}
+
+// Branches on the item with the fewest options, which it keeps in sparse sets. It takes any cover.
+void search_fewest(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
+// Knuth's estimate of that search's nodes at each depth, from random descents.
+std::vector<double> estimate_fewest(const Cover& cover, int64_t ceiling, int descents, Poller& poller);
+
+// The same branching on bit sets, to count small covers with no multiplicities. It ignores costs.
+bool suits_bit_sets(const Cover& cover);
+void count_by_bit_sets(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
+
+// For each option, whether it walls off a region whose size is no sum of the options' sizes. The cells
+// are the first items, each exact; `neighbors` joins them so that the cells of any option are connected.
+std::vector<uint8_t> find_orphaning(const Cover& cover, const SparseRows& neighbors, Poller& poller);
+
+}  // namespace xomino

@@ -1,0 +1,155 @@
+// The depth-first search of first_cell.hpp.
+#include "cover/first_cell.hpp"
+
+namespace xomino {
+namespace {
+
+// What finishing from a state is known to cost at least. A full table forgets, which costs only time.
+template <int W>
+class Memo {
+public:
+    explicit Memo(size_t bytes) : most_(bytes / sizeof(Entry)), entries_(1 << 10) {}
+
+    XOMINO_INLINE int64_t least_cost(const State<W>& state, int32_t at) const {
+        const Entry& entry = entries_[slot(state, at)];
+        return entry.at == at && entry.state == state ? entry.least : 0;
+    }
+    void remember(const State<W>& state, int32_t at, int64_t least) {
+        if (++stored_ > entries_.size() && entries_.size() * 5 <= most_) {
+            std::vector<Entry> old(entries_.size() * 4);
+            old.swap(entries_);
+            for (const Entry& entry : old)
+                if (entry.least) entries_[slot(entry.state, entry.at)] = entry;
+        }
+        entries_[slot(state, at)] = {state, least, at};
+    }
+
+private:
+    struct Entry {
+        State<W> state;
+        int64_t least;
+        int32_t at;
+    };
+    XOMINO_INLINE size_t slot(const State<W>& state, int32_t at) const {
+        return ((state.hash() >> 32) + at * size_t{0x9e3779b1}) & (entries_.size() - 1);
+    }
+
+    size_t most_, stored_ = 0;
+    std::vector<Entry> entries_;
+};
+
+template <int W>
+XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t memo_bytes, Outcome& outcome,
+                           Poller& poller) {
+    constexpr int64_t kNodesWorthRemembering = 8;
+    struct Frame {
+        State<W> state;
+        int32_t at, option;
+        uint32_t batch;
+        uint64_t fits, path, solutions;  // the last, and `nodes`, are the totals on entry
+        int64_t cost, nodes;
+    };
+    std::vector<Frame> frames(plan.cells() + 2);
+    Memo<W> memo(memo_bytes);
+    std::vector<int32_t> chosen;
+    int depth = -1;
+
+    const auto enter = [&](const State<W>& state, int32_t at, int32_t option, int64_t cost,
+                           uint64_t path) XOMINO_KERNEL {
+        if (depth < search.split_depth && !search.enters(depth + 1, path = mixed(path + option))) return;
+        if (at == plan.cells()) {
+            if (!plan.is_enough(state.stock) || !search.reports(depth + 1)) return;
+            ++outcome.solutions;
+            if (!search.found) return;
+            chosen.assign(1, option);
+            for (int i = 0; i <= depth; ++i)
+                if (frames[i].option >= 0) chosen.push_back(frames[i].option);
+            return search.found(chosen);
+        }
+        uint32_t batch = plan.cell(at).first_batch;
+        uint64_t fits = plan.fitting(state, batch);
+        while (!fits && ++batch < plan.cell(at).end_batch) fits = plan.fitting(state, batch);
+        if (!fits || cost + memo.least_cost(state, at) > search.ceiling->get()) return;
+        frames[++depth] = {state, at, option, batch, fits, path, outcome.solutions, cost, outcome.nodes};
+    };
+
+    State<W> state;
+    if (const int32_t at = plan.start(search.first_option, state); at >= 0) {
+        const int64_t cost = search.first_option < 0 ? 0 : plan.cost(search.first_option);
+        if (cost <= search.ceiling->get()) enter(state, at, search.first_option, cost, 0);
+    }
+    while (depth >= 0) {
+        Frame& frame = frames[depth];
+        while (!frame.fits && ++frame.batch < plan.cell(frame.at).end_batch)
+            frame.fits = plan.fitting(frame.state, frame.batch);
+        const int bit = frame.fits ? __builtin_ctzll(frame.fits) : 0;
+        const int32_t option = frame.fits ? plan.option(frame.batch, bit) : 0;
+        const int64_t ceiling = search.ceiling->get();
+        if (!frame.fits || frame.cost + plan.cost(option) > ceiling) {
+            if (outcome.nodes - frame.nodes >= kNodesWorthRemembering && outcome.solutions == frame.solutions &&
+                depth >= search.split_depth && ceiling >= frame.cost)
+                memo.remember(frame.state, frame.at, ceiling - frame.cost + 1);
+            --depth;
+            continue;
+        }
+        if (++outcome.nodes > search.max_nodes) return;
+        poller.spend(64);
+        frame.fits &= frame.fits - 1;
+        state = frame.state;
+        int32_t at = frame.at;
+        if (plan.take(state, at, frame.batch, bit))
+            enter(state, at, option, frame.cost + plan.cost(option), frame.path);
+    }
+    outcome.is_complete = true;
+}
+
+template <int W>
+std::vector<double> sample(const FirstCell& plan, const std::vector<int32_t>& firsts, int64_t ceiling, int descents,
+                           Poller& poller) {
+    struct Child {
+        State<W> state;
+        int32_t at;
+        int64_t cost;
+    };
+    std::vector<double> nodes{1};
+    std::vector<Child> children;
+    uint64_t random = 0;
+    for (int descent = 0; descent < descents; ++descent) {
+        Child node{};
+        node.at = plan.start(firsts.empty() ? -1 : firsts[descent % firsts.size()], node.state);
+        double weight = std::max<double>(firsts.size(), 1) / descents;
+        for (size_t depth = 1; node.at >= 0 && node.at < plan.cells() && weight < 1e200; ++depth) {
+            children.clear();
+            for (uint32_t batch = plan.cell(node.at).first_batch; batch < plan.cell(node.at).end_batch; ++batch)
+                for (uint64_t fits = plan.fitting(node.state, batch); fits; fits &= fits - 1) {
+                    Child child = node;
+                    child.cost += plan.cost(plan.option(batch, __builtin_ctzll(fits)));
+                    if (child.cost <= ceiling && plan.take(child.state, child.at, batch, __builtin_ctzll(fits)))
+                        children.push_back(child);
+                }
+            poller.spend(children.size() * 64 + 64);
+            if (children.empty()) break;
+            nodes.resize(std::max(nodes.size(), depth + 1));
+            nodes[depth] += weight *= children.size();
+            node = children[(random = mixed(random)) % children.size()];
+        }
+    }
+    return nodes;
+}
+
+}  // namespace
+
+void FirstCell::search(const Search& search, size_t memo_bytes, Outcome& outcome, Poller& poller) const {
+    with_words([&](auto words) {
+        dispatch([&](auto) XOMINO_KERNEL { descend<words()>(*this, search, memo_bytes, outcome, poller); });
+    });
+}
+
+std::vector<double> FirstCell::estimate(const std::vector<int32_t>& first_options, int64_t ceiling, int descents,
+                                        Poller& poller) const {
+    std::vector<double> nodes;
+    with_words([&](auto words) { nodes = sample<words()>(*this, first_options, ceiling, descents, poller); });
+    return nodes;
+}
+
+}  // namespace xomino

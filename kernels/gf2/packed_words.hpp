@@ -1,0 +1,47 @@
+// Searches among the words of a binary code, packed as bits. Each 1 in a word's i-th 64 bits weighs 2^shifts[i].
+#pragma once
+
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "common/stop.hpp"
+
+namespace xomino {
+
+struct Words {
+    const uint64_t* data;
+    size_t count, length;  // `length` is a multiple of 8
+    const uint64_t* operator[](size_t index) const { return data + index * length; }
+};
+
+// Writes the first `width` columns of the rows, as rows of ceil(height / 64) words.
+void transpose_bits(const uint64_t* rows, size_t height, size_t words, size_t width, uint64_t* out);
+
+// Writes, for each choice, the XOR of the rows that its bits pick.
+void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, size_t height, size_t words,
+                  uint64_t* out);
+
+using Light = std::pair<int64_t, std::vector<int32_t>>;  // a weight, and the rows added
+
+// The lightest sum of `start` and exactly `size` rows, if one weighs at most `ceiling`.
+std::optional<Light> lightest_sum(const uint64_t* start, Words rows, const uint64_t* shifts, int size, int64_t ceiling,
+                                  Poller& poller);
+
+// A solution's score is a sum over groups. Its best group is taken from one list and its second best from
+// another; the XOR of their packed words is what that leaves in the other groups, the third of them first.
+struct Pairing {
+    Words firsts, seconds;
+    const int64_t *first_scores, *second_scores;
+    const int64_t* spans;  // for each first, the range of seconds that agree with it, in falling order of score
+    const uint64_t* shifts;
+    size_t third_words;
+    int64_t third_reach, reach;  // the score of no weight at all: in the third group, and in all the others
+    int groups;
+};
+using Pair = std::tuple<int64_t, int64_t, int64_t>;  // a score, a first and a second
+
+// The best pair that scores above `best`.
+std::optional<Pair> best_pair(const Pairing& pairing, int64_t best, Poller& poller);
+
+}  // namespace xomino
