@@ -176,6 +176,7 @@ private:
     }
 
     bool lay_out_stock(const std::vector<std::vector<int32_t>>& options_at, const std::vector<int32_t>& first_options);
+    void add_move(int32_t option, int32_t at, uint64_t bit, uint64_t* cell_users, uint64_t* stock_users);
     void fill_tables(const std::vector<std::vector<int32_t>>& options_at, Poller& poller);
     void join_cells(const SparseRows& neighbors);
 
