@@ -11,7 +11,7 @@ import numpy as np
 
 import xomino
 from xomino import _kernels
-from xomino.backends.native.code import LOWEST, ORIGIN
+from xomino.backends.native.parity.code import LOWEST, ORIGIN
 from xomino.render.words import duration
 
 from . import peers

@@ -3,29 +3,17 @@
 from __future__ import annotations
 
 import os
-from functools import cache
-from importlib import import_module
-from types import ModuleType
+from typing import Any
 
 from ... import __version__, _kernels
 from ...core.errors import InputError
+from ...core.lazy import load
 from ...model import Model
 from ..protocol import Backend, Emit, Fit, Limits, Task
 
 
-@cache
-def _family(name: str) -> ModuleType:
-    return import_module(f".{name}", __name__)
-
-
-@cache
-def _preload(family: str, may_search_hard: bool) -> None:
-    _family(family)
-    if may_search_hard:
-        import_module("numpy.ma")  # which NumPy's set routines import on first use
-    if may_search_hard and family in ("parity", "modular"):
-        import_module("numpy.random")
-        import_module(".best_word", __name__)
+def _family(model: Model) -> Any:
+    return load(f"{__name__}.{_family_name(model)}")
 
 
 def _family_name(model: Model) -> str | None:
@@ -62,16 +50,22 @@ class Native(Backend):
     def preload(self, model: Model) -> None:
         family = _family_name(model)
         if family:
-            _preload(family, family == "cover" or model.variables > 400)
+            load(f"{__name__}.{family}")
+        if family == "cover" or (family and model.variables > 400):  # a smaller system seldom needs a hard search
+            load("numpy.ma")  # which NumPy's set routines import on first use
+            if family in ("parity", "modular"):
+                load("numpy.random")
+            if family == "parity":
+                load(f"{__name__}.parity.optima")
 
     def supports(self, model: Model, task: Task) -> bool:
         return _family_name(model) is not None
 
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-        _family(_family_name(model)).run(model, task, limits, emit)
+        _family(model).run(model, task, limits, emit)
 
     def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
-        family = _family(_family_name(model))
+        family = _family(model)
         return family.split(model, task, parts, limits) if hasattr(family, "split") else [task]
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:

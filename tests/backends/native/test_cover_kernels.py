@@ -10,8 +10,9 @@ from puzzle_strategies import covers, tilings
 import xomino
 from xomino._kernels import Ceiling, Stop
 from xomino.backends import Limits, Task
-from xomino.backends.native import Native, cover_count
-from xomino.backends.native.cover_searches import Prepared, Search
+from xomino.backends.native import Native, timings
+from xomino.backends.native.cover import counting
+from xomino.backends.native.cover.searches import Prepared, Search
 from xomino.core import caps
 from xomino.encoders.encoding import encode
 from xomino.engine.findings import Findings
@@ -31,7 +32,7 @@ def counts_by_every_method(model, uses_symmetry, parts=1, depth=0):
         assert all(outcome.is_complete for outcome, _ in outcomes)
         counts[method.name] = sum(outcome.solutions * weight for outcome, weight in outcomes)
     if prepared.first_cell and prepared.starts:
-        counts["sweep"] = sum(cover_count._sweep(prepared, prepared.starts, each, stop)[0] for each in searches)
+        counts["sweep"] = sum(counting._sweep(prepared, prepared.starts, each, stop)[0] for each in searches)
     return counts
 
 
@@ -68,7 +69,7 @@ def test_wide_states_and_parts_agree(isa, size):
     pieces = "one-sided-pentominoes" if len(size) == 2 else "pentominoes"
     prepared = Prepared(model_of(xomino.Tiling(size=size, pieces=pieces)), False, True, 1, Stop())
     parts = [
-        cover_count._sweep(prepared, prepared.starts, Search(Ceiling(0), part=part, parts=2), Stop())[0]
+        counting._sweep(prepared, prepared.starts, Search(Ceiling(0), part=part, parts=2), Stop())[0]
         for part in range(2)
     ]
     assert sum(parts) == (184 if len(size) == 2 else 96)
@@ -91,6 +92,38 @@ def test_a_part_that_would_cut_differently_is_refused(monkeypatch):
     monkeypatch.setattr(Prepared, "first_cell", None)
     with pytest.raises(xomino.BackendError, match="cut the search differently"):
         Native().run(model, task, limits, print)
+
+
+def counted(model, task):
+    Native().run(model, task, Limits(Stop()), (findings := Findings(model, task)).emit)
+    assert findings.is_counted
+    return findings.count
+
+
+@pytest.mark.parametrize("searches_first", [False, True])
+def test_a_count_resumes_by_its_cut_after_the_timings_change(monkeypatch, searches_first):
+    model = model_of(xomino.load("problems/tiling/pentominoes-5x12.toml"))
+
+    def split(favors_search, cut=""):
+        monkeypatch.setattr(timings, "FIRST_CELL_NODE", 1.0 if favors_search else 1e-15)
+        return Native().split(model, Task("count", cut=cut), 4, Limits(Stop()))
+
+    tasks = split(searches_first)
+    assert tasks[0].cut.startswith("fewest options") == searches_first
+    before = sum(counted(model, task) for task in tasks[:2])
+    assert split(not searches_first) != tasks
+    assert split(not searches_first, tasks[0].cut) == tasks
+    assert before + sum(counted(model, task) for task in tasks[2:]) == 4040
+
+
+def test_a_cut_that_does_not_fit_is_refused_by_a_part_and_replaced_by_split(monkeypatch):
+    monkeypatch.setattr(timings, "FIRST_CELL_NODE", 1.0)
+    models = [model_of(xomino.load(f"problems/tiling/pentominoes-{size}.toml")) for size in ("5x12", "6x10")]
+    task, other = (Native().split(model, Task("count"), 4, Limits(Stop()))[0] for model in models)
+    for cut in (other.cut, "", task.cut.replace("fewest", "most"), task.cut.replace("pieces ", "pieces 0")):
+        with pytest.raises(xomino.BackendError, match="cut the search differently"):
+            counted(models[0], replace(task, cut=cut))
+        assert Native().split(models[0], Task("count", cut=cut), 4, Limits(Stop()))[0] == task
 
 
 def test_counts_of_any_length():

@@ -10,7 +10,7 @@ from xomino import _kernels
 from xomino._kernels import Stop
 from xomino.algebra.modular import Coset
 from xomino.backends import Limits
-from xomino.backends.native.cheapest_word import UNLIMITED, CheapestWord
+from xomino.backends.native.modular.cheapest_word import ANY_COST, CheapestWord
 from xomino.puzzles.flip.boards import before
 
 
@@ -47,7 +47,7 @@ def test_walk_and_scan_list_the_cheap_words(isa, modulus, rank, length, scale):
             return limit
 
         if search == "walk":
-            _kernels.walk_coset(coset, UNLIMITED, limit, keep, Stop())
+            _kernels.walk_coset(coset, ANY_COST, limit, keep, Stop())
         else:
             _kernels.scan_coset(coset, limit, keep, Stop())
         assert sorted(found) == words[costs < limit].tolist()
@@ -61,7 +61,7 @@ def test_information_sets_agree_with_brute_force(modulus):
         finder = CheapestWord(
             coset, lambda _, bound, bounds=bounds: bounds.append(bound), Limits(Stop(), 1, seed), lambda _: None
         )
-        assert finder._try_light_words(1e9)
+        assert finder._prove_by_sets(float("inf"))
         assert max(bounds, default=0) <= finder._cost == least
 
 

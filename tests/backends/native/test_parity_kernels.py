@@ -1,5 +1,7 @@
 """Elimination and the ways to a code's best word, on each instruction path, against plain NumPy."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,11 +11,14 @@ from xomino._kernels import Stop
 from xomino.algebra import bits
 from xomino.algebra.parity import SparseParity
 from xomino.algebra.plain_grid import PlainGrid
-from xomino.backends import Limits
-from xomino.backends.native import best_word, group_lists, low_rank_groups, parity, trellis
-from xomino.backends.native.code import LOWEST, ORIGIN, Code, Leader, systematic
-from xomino.backends.native.information_sets import InformationSets
+from xomino.backends import Limits, Task
+from xomino.backends.native import Native
+from xomino.backends.native.parity import best_word, group_lists, low_rank_groups, trellis
+from xomino.backends.native.parity.code import LOWEST, ORIGIN, Code, Leader, systematic
+from xomino.backends.native.parity.information_sets import InformationSets
+from xomino.backends.native.parity.solutions import Solutions
 from xomino.encoders.flip.encoder import FlipEncoding
+from xomino.model import Hints
 from xomino.puzzles.flip.boards import before
 
 
@@ -93,15 +98,16 @@ def code_of(size, seed, presses=None, holes=0, costs=False):
         lights = before(puzzle, (random.random(size) < presses) & (board != "_"))
         puzzle = puzzle.model_copy(update={"board": np.where(board == "_", "_", lights.astype(str))})
     model, stop = FlipEncoding(puzzle.game).model, Stop()
+    if model.hints.groups is None and not holes:  # the encoder hints at groups only on a large board
+        rows, columns = np.indices(size, np.uint8) % 2
+        model = replace(model, hints=Hints(np.resize(rows + 2 * columns, model.variables)))
     system = SparseParity(model.equations.matrix.rows(), stop)
-    codes = parity.Solutions(
-        model, system.solve(model.equations.sides, stop), system.null_columns(stop), system.nullity, stop
-    ).codes
+    codes = Solutions(model, system, system.solve(model.equations.sides, stop), stop).codes
     return codes[-1] if codes else None
 
 
 def scanned(code):
-    leader = Leader(code, lambda _: None)
+    leader = Leader(code)
     best_word.scan(leader, Limits(Stop()), lambda _: None)
     return leader.score
 
@@ -113,9 +119,7 @@ SIZES = [(9, 9), (16, 16), (19, 19), (23, 23), (30, 30), (32, 32), (59, 59), (19
 def test_groups_of_low_rank_agree_with_the_scan(isa, size):
     for seed, presses in enumerate([None, 0.5, 0.5, 0.2, None, 0.5]):
         code, limits = code_of(size, seed, presses, costs=seed > 2), Limits(Stop(), 1 + seed % 2, seed)
-        if code.groups is None:
-            continue
-        leader = Leader(code, lambda _: None)
+        leader = Leader(code)
         low_rank_groups.LowRankGroups(leader, low_rank_groups.groups_of(code, limits), limits).run()
         assert leader.is_proved
         assert leader.score == scanned(code) == code.score(code.word(code.z_of(leader.word)))
@@ -135,9 +139,19 @@ def test_groups_that_overlap_or_leave_bits_loose(rank, own_rank, count):
             random.choice([-3, -1, 1, 1, 2], 40 * count),
             np.repeat(np.arange(count, dtype=np.uint8), 40),
         )
-        leader, limits = Leader(code, lambda _: None), Limits(Stop(), 1, seed)
+        leader, limits = Leader(code), Limits(Stop(), 1, seed)
         low_rank_groups.LowRankGroups(leader, low_rank_groups.groups_of(code, limits), limits).run()
         assert (leader.is_proved, leader.score) == (True, scanned(code))
+
+
+def test_groups_give_up_where_they_can_neither_pair_nor_complete():
+    random, limits = np.random.default_rng(0), Limits(Stop(10))
+    matrix = np.kron(np.eye(8), np.vstack([np.eye(10), random.integers(0, 2, (20, 10))])).astype(np.uint8)
+    columns, pivots = systematic(bits.pack(matrix), np.arange(240), Stop())
+    leader = Leader(code := Code(columns, pivots, random.choice([-1, 1], 240), None))
+    groups = [(terms, code.only(terms, Stop())) for terms in np.arange(240).reshape(8, 30)]
+    low_rank_groups.LowRankGroups(leader, groups, limits).run()
+    assert leader.score < sum(scanned(own) for _, own in groups) <= leader.cap < code.reach
 
 
 @pytest.mark.parametrize("group", range(4))
@@ -156,7 +170,7 @@ def test_lists_by_symmetry_and_by_subgroups_are_whole(group):
 def test_information_sets_agree_with_the_scan(isa, size):
     for seed, presses in enumerate([0.02, 0.1, 0.5, 0.05, 0.5, 0.5]):
         if code := code_of(size, seed, presses, holes=seed % 2 * 2, costs=seed > 2):
-            leader, best = Leader(code, lambda _: None), scanned(code)
+            leader, best = Leader(code), scanned(code)
             sets = InformationSets(leader, Limits(Stop(), 2, seed))
             sets.work(0.0005)
             sets.sample(0.003)
@@ -182,6 +196,14 @@ def test_a_few_presses_are_proved_whatever_the_nullity():
     presses = np.random.default_rng(0).random((159, 159)) < 0.004
     result = xomino.solve(xomino.Flip(board=before(xomino.Flip(size=(159, 159)), presses)))
     assert (result.status, result.objective, result.stats["nullity"]) == ("optimal", presses.sum(), 128)
+
+
+def test_a_scan_is_split_again_by_its_cut_after_the_timings_change(monkeypatch):
+    model, limits = FlipEncoding(xomino.load("tests/released/scan.json").game).model, Limits(Stop())
+    tasks = Native().split(model, Task("best"), 4, limits)
+    monkeypatch.setattr(trellis, "seconds_for", lambda *_: 0.0)
+    assert (len(tasks), len(Native().split(model, Task("best"), 4, limits))) == (4, 1)
+    assert Native().split(model, Task("best", cut=tasks[0].cut), 4, limits) == tasks
 
 
 def test_few_lights_and_many_buttons():

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ... import _kernels
-from ..._kernels import Stop
-from ...algebra import bits
-from ...model import Array
+from .... import _kernels
+from ...._kernels import Stop
+from ....algebra import bits
+from ....model import Array
+from .. import timings
 from .code import Code
 
 _WIDEST, _MOST_STATES = 24, 1 << 32
@@ -22,7 +23,7 @@ def seconds_for(code: Code, stop: Stop) -> float:
     widths = change.cumsum()
     if widths.max() > _WIDEST or (states := int((1 << widths).sum())) > _MOST_STATES:
         return float("inf")
-    return states * 6e-9 + terms * 1e-5 + code.rank**2 * 1e-7
+    return states * timings.TRELLIS_STATE + terms * timings.TRELLIS_TERM + code.rank**2 * timings.TRELLIS_ROW_PAIR
 
 
 def _rows_by_ends(code: Code) -> tuple[dict[int, int], dict[int, int]]:

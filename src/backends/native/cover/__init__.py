@@ -6,13 +6,13 @@ from dataclasses import replace
 from threading import Lock
 from typing import Literal
 
-from ..._kernels import Ceiling, Stop
-from ...model import Array, Model
-from ...runtime.threads import spread
-from ..protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Step, Task
-from .cover_count import count, split
-from .cover_plans import Forecast, forecast, run_in_parts
-from .cover_searches import UNLIMITED, Method, Prepared, Search
+from ...._kernels import Ceiling, Stop
+from ....model import Array, Model
+from ....runtime.threads import spread
+from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Step, Task
+from .counting import count, split
+from .plans import Forecast, forecast, run_dealt
+from .searches import UNLIMITED, Method, Prepared, Search
 
 __all__ = ["run", "split"]
 
@@ -76,9 +76,9 @@ def _find(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     elif (winner := _take_turns(prepared, search, limits)) is not None:
         method = winner
     else:
-        plan = _quickest(prepared, ceiling, limits)
-        method = plan.method
-        run_in_parts(prepared, plan, search, (0, 1), limits, lambda _: None, emit)
+        deal = _quickest(prepared, ceiling, limits).deal(prepared.starts, 1)
+        method = deal.method
+        run_dealt(deal, prepared.starts, search, (0, 1), limits, lambda _: None, emit)
     emit(Note("method", method.name))
     if best is None:
         emit(Refuted())

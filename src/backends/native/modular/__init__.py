@@ -8,13 +8,13 @@ from math import prod
 
 import numpy as np
 
-from ... import _kernels, algebra
-from ..._kernels import Stop
-from ...algebra import bits
-from ...algebra.modular import Coset
-from ...model import Array, Model
-from ..protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
-from .cheapest_word import UNLIMITED, CheapestWord
+from .... import _kernels, algebra
+from ...._kernels import Stop
+from ....algebra import bits
+from ....algebra.modular import Coset
+from ....model import Array, Model
+from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
+from .cheapest_word import ANY_COST, CheapestWord
 
 
 def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
@@ -36,7 +36,7 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         return
     whole = Coset(*system.kernel(stop), start.view(np.uint64), model.costs.astype(np.uint64), modulus)
     if lists_all and task.optimum is None:
-        emit(Counted(_walk(whole, UNLIMITED, lambda word: emit(Found(word.view(np.int64))), stop)))
+        emit(Counted(_walk(whole, ANY_COST, lambda word: emit(Found(word.view(np.int64))), stop)))
         return
 
     values, parts = start.copy(), list(_independent_parts(whole))
@@ -93,7 +93,7 @@ def _walk(coset: Coset, limit: int, visit: Callable[[Array], None], stop: Stop) 
         visit(word)
         return limit
 
-    _kernels.walk_coset(coset, UNLIMITED, limit, found, stop)
+    _kernels.walk_coset(coset, ANY_COST, limit, found, stop)
     return count
 
 

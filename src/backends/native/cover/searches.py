@@ -9,14 +9,17 @@ from math import gcd
 
 import numpy as np
 
-from ... import _kernels
-from ..._kernels import Ceiling, Outcome, Stop
-from ...core import caps
-from ...model import Array, Covering, Model, Rows
-from ...transforms.symmetry import find_anchor
+from .... import _kernels
+from ...._kernels import Ceiling, Outcome, Stop
+from ....core import caps
+from ....model import Array, Covering, Model, Rows, digest_of
+from ....transforms.symmetry import find_anchor
+from .. import timings
 
 UNLIMITED = (1 << 62) - 1
 _SCALE = 720720  # divisible by 1 to 16, the usual sizes of pieces
+
+Start = tuple[int, int]  # a first option, or −1 for none, and how many solutions each one found stands for
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,7 @@ class Method:
 class Prepared:
     """Only the options that can be of use, with costs that bound well.
 
-    A search starts from each of `starts` in turn: an option, or −1 for none, and how many solutions each
-    one found stands for. Symmetry supplies them, unless every solution has to be seen.
+    A search starts from each of `starts` in turn. Symmetry supplies them, unless every solution has to be seen.
     """
 
     def __init__(self, model: Model, uses_costs: bool, uses_symmetry: bool, workers: int, stop: Stop) -> None:
@@ -116,23 +118,27 @@ class Prepared:
     def fewest_options(self, only_counts: bool) -> Method:
         options = self.cover.options
         if only_counts and self.kernel.suits_bit_sets:
-            return Method("fewest options, on bit sets", self.kernel.count_by_bit_sets, self.kernel.estimate, 3e-8)
+            name = "fewest options, on bit sets"
+            return Method(name, self.kernel.count_by_bit_sets, self.kernel.estimate, timings.BIT_SET_NODE)
         entries = len(options.columns)
-        seconds = (
-            1e-7
-            + options.width * 1e-9
-            + (entries / max(1, options.width)) * (entries / max(1, options.height)) * 1.5e-9
-        )
+        removals = (entries / max(1, options.width)) * (entries / max(1, options.height))
+        seconds = timings.FEWEST_NODE + options.width * timings.FEWEST_ITEM + removals * timings.FEWEST_REMOVAL
         return Method("fewest options", self.kernel.search, self.kernel.estimate, seconds)
 
     def methods(self, only_counts: bool) -> list[Method]:
-        methods = [self.fewest_options(only_counts)]
-        if plan := self.first_cell:
-            memo_bytes = self.memo_bytes // 4
-            methods.insert(
-                0, Method("first cell", lambda search, stop: plan.search(search, memo_bytes, stop), plan.estimate, 2e-8)
-            )
-        return methods
+        fewest, tables = self.fewest_options(only_counts), self.first_cell
+        if not tables:
+            return [fewest]
+
+        def run(search: Search, stop: Stop) -> Outcome:
+            return tables.search(search, self.memo_bytes // 4, stop)
+
+        return [Method("first cell", run, tables.estimate, timings.FIRST_CELL_NODE), fewest]
+
+    def fingerprint(self) -> str:
+        """Of all that the kernels are given, and so of the trees that they search."""
+        hints = self._model.hints
+        return digest_of([self.cover, self._costs, self.starts, hints.cells, hints.neighbors])
 
 
 def _cells_first(cover: Covering) -> tuple[Covering, int]:

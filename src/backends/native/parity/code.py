@@ -1,7 +1,14 @@
 """The solutions of a parity system as a binary code, in which the cheapest solution has the highest score.
 
-A term is a column of the null basis with a weight: what turning its variables over would cost. A word
-has a bit for each term, and its score is the sum of the weights, each negated where the word has a 1.
+term    Variables that always turn over together. Its weight is what that would cost, and may be negative.
+word    A bit for each term: those that one solution has turned over, compared with a fixed first solution.
+z       A word's coordinates: its bits at the pivots, which are `rank` terms that decide all the others.
+score   The sum of the weights, each negated where the word has a 1. A cost higher by 1 is a score lower by 2.
+reach   The sum of the weights' sizes. A word goes *against* a weight if it makes that count as negative, and
+        its *loss* is the sum of the sizes that it goes against. So score = reach − 2·loss.
+group   One class of a partition of the terms. A word's *share* in a group is its bits there, which are a word
+        of the group's own, smaller code. The scores of its shares add up to its score.
+limb    64 bits of a packed array.
 """
 
 from __future__ import annotations
@@ -13,10 +20,10 @@ from threading import Lock
 
 import numpy as np
 
-from ... import _kernels
-from ..._kernels import Stop
-from ...algebra import bits
-from ...model import Array
+from .... import _kernels
+from ...._kernels import Stop
+from ....algebra import bits
+from ....model import Array
 
 LOWEST = -(1 << 62)  # below every score
 ORIGIN = np.zeros(1, np.uint64)
@@ -25,7 +32,7 @@ ORIGIN = np.zeros(1, np.uint64)
 def systematic(columns: Array, order: Array, stop: Stop) -> tuple[Array, Array]:
     """The columns in a new basis, in which the earliest independent ones of `order` are the unit vectors.
 
-    Also gives those, the pivots. Each of the other columns must depend on those in `order`.
+    Also gives those, the pivots. If `order` does not span all the columns, further pivots follow from the rest.
     """
     rest = np.ones(len(columns), bool)
     rest[order] = False
@@ -53,8 +60,8 @@ class Code:
     columns: Array
     pivots: Array
     weights: Array
-    groups: Array | None
-    mirrors: Array | None = None  # permutations of the terms that may be symmetries, a group of them
+    groups: Array | None  # each term's label, as in Hints.groups
+    mirrors: Array | None = None  # permutations of the terms that may be symmetries; closed under products
 
     @property
     def rank(self) -> int:
@@ -62,7 +69,6 @@ class Code:
 
     @cached_property
     def reach(self) -> int:
-        """The score of a word that has every weight its own way."""
         return int(np.abs(self.weights).sum())
 
     def led_by(self, terms: Array, stop: Stop) -> Code:
@@ -100,6 +106,7 @@ class Code:
 
     def scan(self, z: int, start: int, count: int, threshold: int, keep: int, stop: Stop) -> list[int]:
         """The best of the words that differ from z only in these bits, if they score at least the threshold."""
+        stop.check()  # a short scan ends before the kernel polls
         weights = self.turned(self.word(z)) if z else self.weights
         found, _ = _kernels.scan(self.bit_field(start, count), weights, count, ORIGIN, threshold, keep, stop)
         return [z ^ change << start for change in found.tolist()]
@@ -107,10 +114,10 @@ class Code:
 
 @dataclass(frozen=True, eq=False)
 class Packing:
-    """Lays terms out as bits, so that counting a word's bits, shifted, weighs what it has against the weights."""
+    """Lays terms out as bits, a copy for each binary digit of the weight, so that a loss is a sum of bit counts."""
 
     terms: Array  # by bit; −1 pads
-    shifts: Array  # by word
+    shifts: Array  # by limb: each of its bits weighs 2^shift
 
     @classmethod
     def of(cls, weights: Array, terms: Array) -> Packing:
@@ -138,7 +145,8 @@ class Packing:
 class Leader:
     """The best word of a code so far, and the most that any can score. Several threads may offer words."""
 
-    def __init__(self, code: Code, changed: Callable[[bool], None]) -> None:
+    def __init__(self, code: Code, changed: Callable[[bool], None] = lambda _: None) -> None:
+        """`changed` is told True for a better word, and False for a new cap."""
         self.code, self._changed, self._lock = code, changed, Lock()
         self.word = np.zeros(len(code.weights), np.uint8)
         self.score, self.cap = code.score(self.word), code.reach
@@ -155,6 +163,6 @@ class Leader:
                 self._changed(True)
 
     def cap_others(self, cap: int) -> None:
-        """No word that has not been offered scores more than this."""
+        """Every word that beats the leader scores at most this."""
         self.cap = min(self.cap, max(cap, self.score))
         self._changed(False)

@@ -1,0 +1,157 @@
+"""Counts a cover's solutions: by a sweep that merges equal states, or by a search where that has the smaller tree.
+
+A search needs a `Deal`. Where a deal is None, the sweep counts.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from threading import Lock
+from zlib import crc32
+
+import numpy as np
+
+from ...._kernels import Ceiling, Outcome, Stop
+from ....core.errors import BackendError
+from ....model import Covering, Model, Rows, digest_of
+from ...protocol import Counted, Emit, Limits, Note, Task
+from ..searching import spread_with_progress
+from .plans import Deal, forecast, run_dealt
+from .searches import Prepared, Search, Start
+
+_CUT_VERSION = 2  # raise this with any change to how the kernels, or the code here, deal work out to parts
+_TRIAL_NODES = 1 << 16  # swept before anything is forecast
+_LEFT_BY_MERGING = 0.1  # a cautious share of the tree, where the trial sees states merge
+
+_SweepJob = tuple[list[Start], int, int]  # starts, and which piece of how many
+
+
+class _Planner:
+    """Chooses how to count, writes that down as a cut, and reads it back. Only the choice depends on timings."""
+
+    def __init__(self, model: Model, optimum: int | None, limits: Limits) -> None:
+        if optimum is not None and model.costs is not None and model.hints.cells and model.costs.max(initial=0) <= 1:
+            model, optimum = _with_cost_as_item(model, optimum), None
+        self._ignores_costs, self._stop = optimum is None, limits.stop
+        self.prepared = prepared = Prepared(model, optimum is not None, True, limits.workers, limits.stop)
+        self.ceiling = Ceiling(0 if optimum is None else prepared.ceiling_for(optimum))
+        self.known_count = None if prepared.starts else 0
+        self._trial: Outcome | None = None  # which stays so if the sweep cannot count this cover
+        if prepared.starts and self._ignores_costs and prepared.first_cell:
+            found, self._trial = _sweep(
+                prepared, prepared.starts, Search(Ceiling(0), max_nodes=_TRIAL_NODES), self._stop
+            )
+            self.known_count = found if self._trial.is_complete else None
+        limits.stop.check()
+
+    def choose(self, parts: int) -> Deal | None:
+        methods, trial = self.prepared.methods(self._ignores_costs), self._trial
+        forecasts = [forecast(method, self.ceiling.value, self._stop) for method in methods]
+        if trial is None:
+            return min(forecasts, key=lambda each: each.seconds).deal(self.prepared.starts, parts)
+        # No forecast can see what merging saves, so a search has to promise both a soon end and a clear lead.
+        first_cell, fewest = forecasts
+        by_sweep = first_cell.seconds * (_LEFT_BY_MERGING if 100 * trial.merged > trial.nodes else 1)
+        if fewest.seconds * max(1, fewest.seconds / 3) < by_sweep and fewest.seconds < 1e6:
+            return fewest.deal(self.prepared.starts, parts)
+        return None
+
+    def cut_of(self, deal: Deal | None) -> str | None:
+        """All that decides which part a solution falls to. None for a sweep that cannot be made."""
+        prepared = self.prepared
+        if deal:
+            cover = digest_of([_CUT_VERSION, prepared.fingerprint(), self.ceiling.value])[:16]
+            return f"{deal.method.name}; depth {deal.depth}; pieces {deal.pieces}; cover {cover}"
+        if self._trial is None:
+            return None
+        # A sweep has no settings, so this is only a fingerprint. Released checkpoints hold it, in just this form.
+        facts = _CUT_VERSION, prepared.starts, len(prepared.variables), (self._trial.nodes, self._trial.merged), None
+        return f"{crc32(repr(facts).encode()):x}"
+
+    def read(self, cut: str) -> Deal | None:
+        """The inverse of `cut_of`, for a cut that fits this cover. So writing the result down again is the test."""
+        methods = {method.name: method for method in self.prepared.methods(self._ignores_costs)}
+        stated = re.match(r"(.+); depth (\d+); pieces ([1-9]\d*);", cut)
+        return Deal(methods[stated[1]], int(stated[2]), int(stated[3])) if stated and stated[1] in methods else None
+
+
+def _with_cost_as_item(model: Model, optimum: int) -> Model:
+    """Costs of 0 and 1 can be counted like a piece, which a sweep can merge on."""
+    cover = model.cover
+    assert cover is not None
+    assert model.costs is not None
+    options, item, most = cover.options, cover.options.width, optimum - model.offset
+    columns = np.insert(options.columns, options.starts[1:][model.costs == 1], item)
+    counted = Covering(
+        Rows.of_sizes(options.sizes + model.costs, columns, item + 1),
+        np.append(cover.lower, 0),
+        np.append(cover.upper, most),
+    )
+    costless, symmetries = replace(model, cover=counted, costs=None), model.symmetries
+    if symmetries is None:
+        return costless
+    return costless.with_symmetries(np.column_stack([symmetries, np.full(len(symmetries), item)]))
+
+
+def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
+    if task.goal != "count" or (planner := _Planner(model, task.optimum, limits)).known_count is not None:
+        return [task]
+    deal = planner.read(task.cut)
+    if planner.cut_of(deal) != task.cut:
+        deal = planner.choose(parts)
+    if deal is None and len(planner.prepared.starts) == 1:
+        parts = min(parts, 4)  # with no piece to anchor it, a sweep lives on merging, which parts would repeat
+    cut = planner.cut_of(deal)
+    assert cut is not None
+    return [replace(task, part=(index, parts), cut=cut) for index in range(parts)]
+
+
+def count(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+    planner = _Planner(model, task.optimum, limits)
+    prepared, search, part = planner.prepared, Search(planner.ceiling), task.part or (0, 1)
+    if task.part is None and planner.known_count is not None:
+        if prepared.starts:
+            emit(Note("method", "sweep"))
+        emit(Counted(planner.known_count))
+        return
+    deal = planner.read(task.cut) if task.part else planner.choose(1)
+    if task.part and planner.cut_of(deal) != task.cut:
+        raise BackendError("a part would cut the search differently from the others; do all run the same Xomino?")
+    total, lock = 0, Lock()
+
+    def counted(solutions: int) -> None:
+        nonlocal total
+        with lock:
+            total += solutions
+            emit(Counted(total, complete=False))
+
+    def sweep(job: _SweepJob, stop: Stop) -> None:
+        starts, piece, pieces = job
+        solutions, outcome = _sweep(prepared, starts, replace(search, part=piece, parts=pieces), stop)
+        counted(solutions)
+        if not outcome.is_complete:
+            stop.check()
+
+    emit(Note("method", deal.method.name if deal else "sweep"))
+    if deal:
+        run_dealt(deal, prepared.starts, search, part, limits, counted, emit)
+    else:
+        spread_with_progress(sweep, _sweep_jobs(prepared.starts, *part, limits.workers), limits, emit)
+    emit(Counted(total))
+
+
+def _sweep_jobs(starts: list[Start], index: int, parts: int, workers: int) -> list[_SweepJob]:
+    """States in different jobs cannot merge, so the jobs are few. What a part covers never depends on `workers`."""
+    if len(starts) == 1:  # a state's piece is its hash modulo parts·workers, so its part is its hash modulo parts
+        return [(starts, index + parts * worker, parts * workers) for worker in range(workers)]
+    if parts == workers == 1:
+        return [(starts, 0, 1)]
+    pieces = -(-(parts if parts > 1 else 4 * workers) // len(starts))
+    return [([start], piece, pieces) for start in starts for piece in range(pieces)][index::parts]
+
+
+def _sweep(prepared: Prepared, starts: list[Start], search: Search, stop: Stop) -> tuple[int, Outcome]:
+    assert prepared.first_cell is not None
+    digits, outcome = prepared.first_cell.sweep(starts, search, prepared.memo_bytes, stop)
+    return sum(digit << 64 * place for place, digit in enumerate(digits)), outcome
