@@ -8,8 +8,9 @@ from enum import IntEnum
 from typing import Any
 
 from .._kernels import Stop
-from ..core.errors import Unsupported
-from ..core.kinds import kind_named
+from ..core.errors import BackendError, Unsupported
+from ..core.kinds import BUILT_IN, kind_named
+from ..core.lazy import load
 from ..core.puzzle import Puzzle, Solution
 from ..model import Array, Model
 
@@ -65,9 +66,17 @@ class Encoding(ABC):
         return None
 
 
+def encode_or_settle(puzzle: Puzzle, shortcuts: Shortcuts, stop: Stop) -> Encoding | Verdict:
+    encoded: Encoding | Verdict = kind_named(puzzle.kind).part("encode")(puzzle, shortcuts, stop)
+    if puzzle.kind not in BUILT_IN and isinstance(encoded, Encoding):
+        for fault in load(".model.faults:faults")(encoded.model):
+            raise BackendError(f"the model of the kind {puzzle.kind} is malformed: {fault}")
+    return encoded
+
+
 def encode(puzzle: Puzzle) -> Encoding:
     """The puzzle's plain model, with no shortcut taken."""
-    encoding = kind_named(puzzle.kind).part("encode")(puzzle, Shortcuts.NONE, Stop())
+    encoding = encode_or_settle(puzzle, Shortcuts.NONE, Stop())
     if not isinstance(encoding, Encoding):
         raise Unsupported(f"there is no model to build, since {encoding.reason}")
     return encoding

@@ -51,6 +51,8 @@ def run(findings: Findings, settings: Settings, limits: Limits) -> None:
             return
         except Unsupported as error:
             declined = declined or error
+    if task.trace and not declined:
+        raise Unsupported("only the native backend can show its search, and it does not take this model")
     raise Unsupported(f"no backend can do this{f': {declined.cause}' if declined else ''}")
 
 

@@ -10,13 +10,12 @@ from ..backends.protocol import Backend, Event, Limits, Task
 from ..backends.registry import backend_named
 from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, result_of
 from ..core.errors import BackendError, Violation
-from ..core.kinds import kind_named
 from ..core.lazy import load
 from ..core.puzzle import Puzzle, Solution
 from ..core.question import Count, Question, Solve
 from ..core.result import Result
 from ..core.settings import Settings
-from ..encoders.encoding import Encoding, Shortcuts, Verdict
+from ..encoders.encoding import Encoding, Shortcuts, Verdict, encode_or_settle
 from ..model import Array, Model
 from .findings import Findings
 from .local import run_here
@@ -62,7 +61,7 @@ class Inquiry:
         """None when the encoder has answered."""
         if self.settings.is_comparison and self.backend is not None:
             shortcuts = Shortcuts.NONE
-        encoded = kind_named(self.puzzle.kind).part("encode")(self.puzzle, shortcuts, self.limits.stop)
+        encoded = encode_or_settle(self.puzzle, shortcuts, self.limits.stop)
         if isinstance(encoded, Verdict):
             self._accept(encoded)
             return None

@@ -99,7 +99,7 @@ class _Parted:
         split = Split(splitter.name, self._digest, tasks[0].cut, len(tasks))
         resumed = self._stored.get(split, {})
         if self._checkpoint and self._stored and not resumed:
-            warn(f"{self._checkpoint.path}: the work was split in another way then, so it starts again")
+            warn(f"{self._checkpoint.path}: its parts are of another model or split, so the work starts again")
         self._parts = len(tasks)
         findings.notes |= {"parts": len(tasks), "parts_resumed": len(resumed)}
         if len(tasks) == 1 and settings.scheduler is None:  # in the open, so that a limit keeps the best so far

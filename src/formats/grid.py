@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from ..core.errors import InputError
@@ -16,10 +17,6 @@ from ..puzzles.flip.legends import legend_of
 from .entry import Entries, Overrides, Remarked
 
 _KEY = re.compile(r"(?<![^\s,;(#\"])(\S{1,2}) ?(?:=|:|is|means|->) ?(on|lit|off|unlit)\b", re.IGNORECASE)
-_COIN_ROW = re.compile(
-    r"^[ \t,;|\"'\[\](]*+(?:[HT]|heads|tails)(?:[ \t,;|\"'\[\]]*+(?:[HT]|heads|tails))++[ \t,;|\"'\[\])]*+$",
-    re.MULTILINE,
-)
 
 
 def read(text: str, overrides: Overrides) -> Entries:
@@ -54,12 +51,13 @@ def _states(overrides: Overrides) -> int | str | None:
 
 
 def _has_coins(text: str) -> bool:
-    head = text[: 1 << 12]
-    return bool(
-        _COIN_ROW.search(head)
-        or re.fullmatch(r"\s*[HT](?:\s+[HT])*\s*", head)
-        or re.search(r"(?m)^.{1,9}?[HT](?:\W+[HT]){2}\W*$", head)
-    )
+    """Whether the first table is of nothing but H and T."""
+    if not re.search(r"\b[HT]+\b", text[: 1 << 12]):
+        return False
+    with suppress(InputError):
+        tables = find_tables(text, load(".puzzles.coins.puzzle:SIDES"))
+        return bool(tables) and set(re.findall(r"\w", tables[0].text)) <= set("HT")
+    return False
 
 
 def _without_key(text: str, remarks: Remarks) -> tuple[str, tuple[str, ...] | None]:
@@ -87,7 +85,11 @@ def _joined_if_one(tables: list[Table], text: str, legend: Legend, size: tuple[i
     if size is not None:
         return [Table(rows, tables[0].title, tables[0].remarks)] if size[0] == len(rows) else tables
     is_sheet = re.search(r"(?m)^[,;\t]+\n[^\n]*\w", text.lstrip(",;\t\n"))
-    is_doubtful = (1 in heights or (is_sheet and len(heights) > 1)) and "]]" not in text and "/" not in rows[0].text
+    is_doubtful = (
+        (1 in heights or (is_sheet and len(heights) > 1))
+        and not re.search(r"\]\]|\+-", text)
+        and "/" not in rows[0].text
+    )
     if is_doubtful and len({len(cells_of(table.rows[0].text, legend)) for table in tables}) == 1:
         raise InputError(
             f"the empty rows make this {len(tables)} boards, but it could be one; if so, give --size "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 
@@ -37,12 +38,11 @@ class Stencil:
         return self._count(self.has_variable) + bool(self.shared)
 
     @property
-    def least_entries(self) -> int:
-        """How many entries the rows have at the least, which is known without spelling them out."""
-        if self.has_row is not None or self.has_variable is not None:
-            return 0
-        height, width = self.shape
-        return sum((height - abs(down)) * (width - abs(right)) for down, right in self.offsets)
+    def full_rows(self) -> int:
+        """So many rows at the least have an entry for every offset, which is known without spelling them out."""
+        spans = [0, 0] if self.wrap or not self.offsets else np.ptp([(0, 0), *self.offsets], axis=0).tolist()
+        inner, cells = prod(max(0, side - span) for side, span in zip(self.shape, spans, strict=True)), prod(self.shape)
+        return int(max(0, inner - (cells - self.height) - (cells - self._count(self.has_variable)) * len(self.offsets)))
 
     def rows(self) -> Rows:
         height, width = self.shape

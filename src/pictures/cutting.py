@@ -186,7 +186,7 @@ def _side_by_side(text: str, legend: Legend) -> Row:
 
 def _with_gaps(lines: list[str], split: list[list[str]], place: str) -> list[Row]:
     """Cells that all stand apart, where a wider space or an indent is a gap."""
-    if any(len(token) > 1 for tokens in split for token in tokens):
+    if any(len(token) > 1 for line in lines for token in line.split()):  # words, or cells in quotes
         return list(split)
     if all(len(tokens) <= 1 for tokens in split):
         return list(lines)

@@ -11,14 +11,14 @@ from itertools import groupby
 from ..core.errors import InputError, quoted
 from ..core.remarks import Remarks
 from .characters import visible
-from .cutting import fields_of, is_blank
+from .cutting import is_blank
+from .headings import without_heading
 from .labels import are_names, counts, without_labels
 from .legend import Legend
 from .prose import Body, cells_of, has_words, is_surely_row
 from .sheets import with_blanks_filled
 from .unwrapping import Line, unwrapped
 
-_SIZE = re.compile(r"[\s\"]*+([0-9]{1,9})(?:(\s*+[xX×]\s*+|[\s,;]++)([0-9]{1,9}))?[\s,;\"]*+").fullmatch
 _SETTING = re.compile(
     r"(?:^|[\s,;(#])(?:[^\s=]{1,2}|rule|states|goal|wrap|symbols) ?[=:] ?[\w\"']", re.IGNORECASE
 ).search
@@ -75,7 +75,7 @@ def _tables(blocks: list[list[Line]], legend: Legend, remarks: Remarks) -> list[
         body = Body.of(rows, legend) if rows else usual
         for is_text, lines in _runs(block, body, has_rows=bool(rows)):
             if not is_text:
-                waiting.rows = _without_heading(lines, body, waiting)
+                waiting.rows = without_heading(lines, legend, waiting.remarks)
                 tables.append(waiting)
                 waiting = Table([])
             for line in lines if is_text else ():
@@ -93,8 +93,8 @@ def _sure_rows(block: list[Line], legend: Legend) -> list[str]:
     plain = [text for text in texts if is_surely_row(text, legend)]
     if not legend.letters:
         return plain
-    rows = [text for text in texts if text in plain or not has_words(text, legend)]
-    return plain if rows[1:] == plain and plain and are_names(cells_of(rows[0], legend), legend) else rows
+    rows = [text for text in texts if text in plain or (re.search(r"[^\W\d_]", text) and not has_words(text, legend))]
+    return plain if rows[1:] == plain and plain and counts(cells_of(rows[0], legend)) else rows
 
 
 def _likely_rows(blocks: list[list[Line]]) -> list[str]:
@@ -125,64 +125,18 @@ def _runs(block: list[Line], body: Body, has_rows: bool) -> Iterator[tuple[bool,
 def _drop(line: Line, body: Body, table: Table, may_be_row: bool) -> None:
     words = line.text.strip(' \t,;"#/%|')
     is_header = body.is_apart and body.fits(line.text) and are_names(body.cells(line.text), body.legend)
-    if table.title is None and any(map(str.isalnum, words)) and not is_header:
+    if table.title is None and any(map(str.isalnum, words)) and not (is_header and " " not in words):
         table.title = words[:_LONGEST_TITLE]
     dropped = f"line {line.number}, {quoted(line.text.strip())}"
     table.remarks.notes.append(f"dropped {dropped}, as {'a header' if is_header else 'text'}")
-    is_one_word = len(line.text.split()) == 1 and words.isalnum()
     if _SETTING(line.text):
-        table.remarks.warnings.append(
-            f"{dropped}, was dropped as text, so it sets nothing; use a flag or a problem file"
-        )
-    elif (
-        may_be_row
-        and not is_header
-        and (
-            is_one_word
-            if body.legend.letters
-            else body.fits(line.text) and (is_one_word or len(set(body.cells(line.text))) == 1)
-        )
-    ):
+        table.remarks.warnings.append(f"{dropped}, is text, and sets nothing; use a flag or a problem file")
+    elif may_be_row and not is_header and _is_like_a_row(line.text.strip(), body):
         what = "a row of colors" if body.legend.letters else "a row"
         table.remarks.warnings.append(f"{dropped}, was taken for a title or a footer, and not for {what}")
 
 
-def _without_heading(rows: list[Line], body: Body, table: Table) -> list[Line]:
-    """Numbers above a board may be its size, or the labels of its columns."""
-    if len(rows) < 2:
-        return rows
-    first, rest, legend = rows[0], rows[1:], body.legend
-    below = Body.of([line.text for line in rest[:20]], legend)
-    is_row = is_surely_row(first.text, legend) and (
-        below.fits(first.text) or (legend.gaps and not below.is_foreign(first.text))
-    )
-    where = f"line {first.number}"
-    if size := _SIZE(first.text):
-        sides, shape = (
-            {int(size[1]), int(size[3] or size[1])},
-            {len(rest), max(len(below.cells(line.text)) for line in (rest if legend.gaps else rest[:1]))},
-        )
-        is_right = sides == shape or (size[3] is None and sides <= shape)
-        if not is_row and (is_right or (size[2] or "").strip().lower() in ("x", "×")):
-            table.remarks.notes.append(f"dropped {where}, as the board's size")
-            if not is_right:
-                table.remarks.warnings.append(
-                    f"{where} gives the size {first.text.strip()}, but the board has {len(rest)} rows of {below.width}"
-                )
-            return rest
-    labels = fields_of(first.text, legend)
-    if below.is_apart and len(labels) > 2 and counts(labels) and labels[0] < labels[1] and below.fits(first.text):
-        if is_row and first.is_heading:
-            raise InputError("the table's header could be labels or a row of the board; leave it blank", where)
-        if is_row:
-            table.remarks.warnings.append(
-                f"{where} counts up as a header does, but is read as the first row; if it is a header, remove it"
-            )
-        elif first.is_heading or not legend.digits or len(labels) > 3:
-            if legend.digits and not first.is_heading:
-                table.remarks.warnings.append(
-                    f"{where} was taken for a header; if it is a row, set `states` (--states)"
-                )
-            table.remarks.notes.append(f"dropped {where}, as a header")
-            return rest
-    return rows
+def _is_like_a_row(text: str, body: Body) -> bool:
+    if body.legend.letters:
+        return text.isalnum() and all(mark.isalpha() or body.legend.knows(mark) for mark in text)
+    return body.fits(text) and (text.isalnum() or len(set(body.cells(text))) == 1)

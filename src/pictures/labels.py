@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from ..core.remarks import Remarks
 from .cutting import fields_of, separator_in
@@ -50,34 +51,49 @@ def without_labels(block: list[Line], legend: Legend, remarks: Remarks) -> list[
     return _without_row_names(block, remarks)
 
 
+class _Header(NamedTuple):
+    corner: str | None  # None where spaces hide it
+    columns: list[str]
+
+    @property
+    def is_series(self) -> bool:
+        """In A B C, the A is no corner."""
+        return counts(self.columns) and not (self.corner and counts([self.corner, *self.columns]))
+
+
+def _header_over(line: str, row: list[str], legend: Legend) -> _Header | None:
+    """The line as the header of a row that starts with a label, if it can be that."""
+    fields = fields_of(line, legend)
+    if len(fields) == 1 and len(row) in (2, 3) and len(row[1]) == len(fields[0]) > 1:  # over cells that touch
+        header = _Header(None, list(fields[0]))
+    elif 0 < len(row) - len(fields) <= 2 and not separator_in(line, legend):
+        header = _Header(None, fields)
+    elif len(row) == len(fields) > 0 and not (fields[0] and legend.knows(fields[0])):
+        header = _Header(fields[0], fields[1:])
+    else:
+        return None
+    is_row_with_slip = header.corner and len(header.columns) < 3 and all(map(legend.knows, header.columns))  # NaN,0,1
+    return header if not is_row_with_slip and (header.is_series or are_names(header.columns, legend)) else None
+
+
 def _labelled_rows(block: list[Line], index: int, direction: int, legend: Legend) -> list[int]:
-    """The lines beside this one that it is the header of, if it has a corner."""
-    header = fields_of(block[index].text, legend)
+    """The lines on one side of this one that it is the header of."""
     beside = range(index + direction, len(block) if direction > 0 else -1, direction)
-    if not beside or not header:
-        return []
-    fields = fields_of(block[beside[0]].text, legend)
-    is_touching = len(header) == 1 and len(fields) in (2, 3) and len(fields[1]) == len(header[0]) > 1
-    lacks_corner = is_touching or (0 < len(fields) - len(header) <= 2 and not separator_in(block[index].text, legend))
-    if not lacks_corner and len(fields) != len(header):
-        return []
-    corner, columns = (None, list(header[0]) if is_touching else header) if lacks_corner else (header[0], header[1:])
-    has_series = counts(columns) and (lacks_corner or not counts(header))  # in A B C, the A is no corner
-    if not (has_series or are_names(columns, legend)) or (corner and legend.knows(corner)):
+    first = fields_of(block[beside[0]].text, legend) if beside else []
+    if (header := _header_over(block[index].text, first, legend)) is None:
         return []
 
     def is_row(place: int) -> bool:
-        own = fields_of(block[place].text, legend)
-        return len(own) == len(fields) and bool(own[0]) and own != header
+        label, *cells = fields_of(block[place].text, legend) or [""]
+        words = sum(cell[:2].isalpha() and len(cell) > 1 and not legend.knows(cell) for cell in cells)
+        return bool(label) and len(cells) == len(first) - 1 and 2 * words <= len(cells)
 
     rows = list(takewhile(is_row, beside))
     labels = [fields_of(block[row].text, legend)[0] for row in sorted(rows)]
-    is_series = counts(labels) or (len(labels) == 1 and labels[0] in "01Aa")
-    if corner == "":
-        return rows if direction > 0 or (has_series and is_series) else []
-    if legend.letters and not (has_series and is_series):  # letters alone may well be colors
-        return []
-    return rows if (has_series and is_series) or (direction > 0 and are_names(labels, legend)) else []
+    if header.is_series and (counts(labels) or labels in (["0"], ["1"], ["A"], ["a"])):
+        return rows
+    has_names = are_names(labels, legend) and not legend.letters  # where letters are colors, they are no names
+    return rows if direction > 0 and (header.corner == "" or has_names) else []
 
 
 def _without_first(rows: list[Line], legend: Legend) -> list[Line]:
@@ -93,14 +109,11 @@ def _without_first(rows: list[Line], legend: Legend) -> list[Line]:
 
 
 def _without_row_names(block: list[Line], remarks: Remarks) -> list[Line]:
-    names = {
-        line: name[0] for line in block if (name := _ROW_NAME.match(line.text)) and line.text[name.end() :].strip(" ,;")
-    }
-    if not counts([name.strip(" :)") for name in names.values()]) or 2 * len(names) <= len(block):
+    matches = ((line, _ROW_NAME.match(line.text)) for line in block)
+    names = {line: name[0] for line, name in matches if name and line.text[name.end() :].strip(" ,;")}
+    are_together = bool(names) and max(names).number - min(names).number <= 2 * len(names)
+    if not are_together or not counts([name.strip(" :)") for name in names.values()]):
         return block
     remarks.notes.append("dropped the names of the rows")
-    rests = {
-        line: line.text[len(name) :].removeprefix(",").removeprefix(";").removeprefix("\t")
-        for line, name in names.items()
-    }
+    rests = {line: re.sub(r"^[,;\t]", "", line.text[len(name) :]) for line, name in names.items()}
     return [Line(line.number, rests.get(line, line.text)) for line in block]

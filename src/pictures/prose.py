@@ -71,7 +71,8 @@ class Body:
 
     def cells(self, line: str) -> list[str]:
         """The line, cut as the rows are."""
-        return fields_of(line, self.legend) if self.is_apart else list(line.strip())
+        fields = fields_of(line, self.legend)
+        return fields if self.is_apart else list(fields[0] if len(fields) == 1 else line.strip())
 
     def fits(self, line: str) -> bool:
         return len(self.cells(line)) == self.width
@@ -94,6 +95,6 @@ class Body:
             return True
         familiar = sum(cell.lower() in self.vocabulary for cell in cells)
         if not self.fits(line) or legend.gaps:
-            return 2 * familiar < len(cells) + (not legend.gaps)
+            return familiar < 2 or 2 * familiar < len(cells)
         known = sum(legend.knows(cell) and (len(cell) == 1 or cell.lower() in self.vocabulary) for cell in cells)
         return not known if self.is_apart else 2 * known < len(cells)

@@ -17,7 +17,7 @@ class Line(NamedTuple):
     is_heading: bool = False  # a table's rule stood below it
 
 
-_FENCE = re.compile(r"\s*(```.*|~~~[a-z]+|sep=.)\s*").fullmatch
+_FRAMING = re.compile(r"\s*(```.*|~~~[a-z]+|sep=.|[A-Za-z]\w* =|\[?\d+ rows [x×] \d+ columns\]?)\s*").fullmatch
 _PROMPT = re.compile(r"^(?:Out\[\d+\]: ?|\[1\] (?=\"))", re.MULTILINE)
 _LATEX = re.compile(r"\\(begin|end)\{[a-zA-Z*]{1,20}\}(\{[lcr| ]{1,200}\})?|\\hline|\\\[|\\\]|\$")
 _SCIENTIFIC = re.compile(r"(?<![\w.])[0-9](?:\.[0-9]{1,30})?[eE]\+[01][0-9]?(?![\w.])")
@@ -49,7 +49,9 @@ def unwrapped(text: str, legend: Legend, place: str | None) -> list[Line]:
         text = "\n".join(filter(str.strip, _LATEX.sub("", text).replace("\\\\", "\n").splitlines()))
     if legend.symbols.isdisjoint("[]{}()") and any(bracket in text for bracket in "[{("):
         text = _without_brackets(_R_LABEL.sub(_r_label, _PROMPT.sub("", text)), place)
-    lines = [Line(number, "" if _FENCE(line) else line.rstrip(" ")) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [
+        Line(number, "" if _FRAMING(line) else line.rstrip(" ")) for number, line in enumerate(text.split("\n"), 1)
+    ]
     return lines if legend.symbols & set("+─━═") else list(_without_borders(lines, legend, place))
 
 
@@ -71,6 +73,7 @@ def _r_label(label: re.Match[str]) -> str:
 def _without_brackets(text: str, place: str | None) -> str:
     """A list of rows, of any language, becomes those rows. Text may stand before and after it."""
     parts, done, squared = list[str](), 0, text.translate(_BRACKETS)
+    has_blank_cells = "[ ]" in text or bool(re.search(r"\], ?\[.\]", text))
     while start := _LITERAL.search(text, done):
         end = _closing(squared, start.end(), place)
         literal, after = squared[start.end() : end], _AFTER_LITERAL.match(text, end)
@@ -82,9 +85,16 @@ def _without_brackets(text: str, place: str | None) -> str:
             done = after.end()
         else:  # this line is one row, in brackets or with each cell in its own
             end = (text + "\n").index("\n", end)
-            parts += text[done : start.start()], re.sub(r"\][ ,]*\[", "|", squared[start.end() : end]).strip(" \t[],;")
+            parts += text[done : start.start()], _row_of(squared[start.end() : end], has_blank_cells)
             done = end
-    return "".join([*parts, text[done:]])
+    return "".join([*parts, text[done:]]).replace("][", "] [")
+
+
+def _row_of(line: str, has_blank_cells: bool) -> str:
+    """Cells in brackets of their own lose them when they are cut, unless a blank one needs bars to keep its place."""
+    if line.count("[") == 1 and line.strip(" \t,;").endswith("]"):
+        return line.strip(" \t[],;")
+    return re.sub(r"\][ ,]*\[", "|", line).strip(" \t[],;") if has_blank_cells else line
 
 
 def _closing(text: str, start: int, place: str | None) -> int:
@@ -110,7 +120,7 @@ def _rows_of(literal: str, place: str | None) -> str:
     if stray := re.sub(r"\[[^\[\]]*+\]|[\[\],;\s]", "", inside):
         raise InputError(f"{quoted(stray)} stands outside the rows' brackets", place)
     layers = (_INNERMOST.findall(layer + "]") for layer in re.split(r"\][\s,]*+\]", inside))
-    text = "\n\n".join("\n".join(" ".join(row.split()) for row in rows) for rows in layers if rows)
+    text = "\n\n".join("\n".join(" ".join(row.split()).removesuffix(",") for row in rows) for rows in layers if rows)
     is_of_floats = re.fullmatch(r"(?:\d++\.0*+(?:[,\s]++|$))++", text)
     return re.sub(r"\.0*", "", text) if is_of_floats else text
 
@@ -120,11 +130,9 @@ def _without_borders(lines: list[Line], legend: Legend, place: str | None) -> It
     is_rule = [index == short_rule or _is_border(line.text) for index, line in enumerate(lines)]
     for index, line in enumerate(lines):
         text = line.text if line.text.isascii() else line.text.translate(_BARS)
-        is_blank_heading = (
-            "|" in text and not text.strip(" |") and (not legend.gaps or any(is_rule[index + 1 : index + 2]))
-        )
-        if not is_rule[index] and not is_blank_heading:
-            is_heading = index + 1 < len(lines) and is_rule[index + 1] and "|" in lines[index + 1].text
+        is_heading = index + 1 < len(lines) and is_rule[index + 1] and "|" in lines[index + 1].text
+        is_blank = "|" in text and not text.strip(" |")  # which in a picture with gaps is a row of them
+        if not is_rule[index] and not (is_blank and (is_heading or not legend.gaps)):
             yield Line(line.number, text, is_heading)
 
 
@@ -135,7 +143,7 @@ def _is_border(text: str) -> bool:
 def _short_rule(lines: list[Line], legend: Legend, place: str | None) -> int | None:
     """Markdown allows |-|-| below a table's heading, which could as well be a row of cells that are off."""
     barred = [index for index, line in enumerate(lines) if "|" in line.text]
-    if len(barred) < 2 or not _SHORT_RULE(rule := lines[barred[1]].text):
+    if len(barred) < 2 or barred[1] != barred[0] + 1 or not _SHORT_RULE(rule := lines[barred[1]].text):
         return None
     if any("-" in lines[index].text for index in (barred[0], *barred[2:])):
         return None

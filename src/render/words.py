@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from math import isfinite
 from typing import Any
 
 from ..core.numbers import counted, digits, number
@@ -22,7 +21,7 @@ def printable(text: str) -> str:
 def duration(seconds: float) -> str:
     if seconds < 1:
         return f"{seconds * 1e3:.{1 if seconds < 0.01 else 0}f} ms"
-    return f"{seconds:,.{2 if seconds < 100 else 0}f} s" if isfinite(seconds) else "–"
+    return f"{seconds:,.{2 if seconds < 100 else 0}f} s"
 
 
 def position(at: Sequence[int] | int) -> str:

@@ -60,7 +60,9 @@ class Checkpoint:
         else:
             what = {None: "not a checkpoint", _VERSION: "the checkpoint of another problem"}
             cause = what.get(version, "a checkpoint of a later Xomino")
-            raise InputError(f"this is {cause}; name a new file", source=str(self.path))
+            older = self.path.with_name(f"{self.path.name}.v1")
+            cure = f"name a new file, or {older}, which stood here before" if older.exists() else "name a new file"
+            raise InputError(f"this is {cause}; {cure}", source=str(self.path))
 
     def _take_over(self, records: list[Record], heading: Record) -> None:
         """Version 1 recorded how a count was cut, but not how a scan was."""

@@ -41,6 +41,8 @@ class Running:
 
 def _merged(old: Answer | None, new: Answer) -> Answer:
     """A job that runs again after a restart keeps what it had established, until it has established more."""
+    if old is not None and "results" in old and "results" in new:  # a comparison, whose rows come in one order
+        return old if len(old["results"]) > len(new["results"]) else new
     if old is None or new.get("status") in (None, "infeasible") or new.get("complete"):
         return new
 

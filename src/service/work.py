@@ -36,7 +36,8 @@ Report = Callable[[dict[str, Any]], None]
 Watch = Callable[[Inquiry], None]
 
 _ANALYSES = ("worst_case", "inverse", "chase")
-_OPTIONS = ("any", "hint", "trace", "all", "limit", "optimal", "distinct", *_ANALYSES)
+_SOLVING = ("backend", "workers", "seed", "no_presolve")
+_OPTIONS = (*_SOLVING, "any", "hint", "trace", "all", "limit", "optimal", "distinct", *_ANALYSES)
 
 
 def listed(puzzle: Puzzle) -> dict[str, Any]:
@@ -97,10 +98,17 @@ def export(request: ExportRequest, report: Report) -> dict[str, Any]:
     if request.to.lower() != "svg":
         unused = [] if request.answer is None else ["`answer` has no effect, as only svg shows one"]
         return _warned({"text": api.export(puzzle, request.to)}, unused)
-    if request.answer is None:
+    answer = request.answer
+    if isinstance(answer, dict) and answer.get("solutions"):  # of a listing, the first is drawn
+        answer = answer["solutions"][0]
+    if answer is None:
         return {"text": to_svg(puzzle)}
+    if isinstance(answer, dict) and "status" in answer and not (answer.get("solution") or answer.get("certificate")):
+        return _warned(
+            {"text": to_svg(puzzle)}, ["the result has no solution or certificate, so the puzzle is drawn alone"]
+        )
     try:
-        claim = claim_of(puzzle, request.answer)
+        claim = claim_of(puzzle, answer)
     except Violation as violation:
         raise InputError(str(violation), "answer") from None
     # Whether an answer from outside is the best is not known here, so the caption says neither.
@@ -130,10 +138,10 @@ def _question(request: SolveRequest) -> Question:
 
 def _unused_options(request: SolveRequest) -> list[str]:
     if request.task in ("analyze", "compare"):
-        used = set(_ANALYSES if request.task == "analyze" else ())
+        used = set(_ANALYSES if request.task == "analyze" else _SOLVING)
     else:
         question = _question(request)
-        used = {each.name for each in fields(question)}
+        used = {*_SOLVING, *(each.name for each in fields(question))}
         used |= {"all"} if isinstance(question, Listing) else set() if request.any else {"optimal"}
     unused = [f"`{name}`" for name in _OPTIONS if getattr(request, name) and name not in used]
     return [f"{' and '.join(unused)} had no effect on this task"] if unused else []

@@ -57,7 +57,10 @@ def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
         if answer.get("solution") is None:
             return _certified(puzzle, answer.get("certificate"))
         answer, claimed = answer["solution"], answer.get("objective")
-    solution = puzzle.read_solution(answer)
+    try:
+        solution = puzzle.read_solution(answer)
+    except (LookupError, TypeError, ValueError) as error:  # of a plug-in that trusts the answer's form
+        raise InputError(f"this is no answer to a {puzzle.kind} puzzle ({type(error).__name__}: {error})") from None
     cost = puzzle.replay(solution)
     if claimed is not None and str(claimed) != str(cost):
         raise Violation(f"the answer claims an objective of {quoted(claimed)}, but it is {cost}")

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._kernels import Stop
 from ..core import caps
-from ..core.errors import InputError, unknown
+from ..core.errors import InputError, unknown, warn
 from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from ..encoders.encoding import Encoding, encode
@@ -49,6 +49,8 @@ def _meaning(encoding: Encoding, variable: int) -> str:
 def _dimacs(encoding: Encoding, target: str, style: Style) -> Iterator[str]:
     formula = Formula(style, keeps_xors=target == "xcnf")
     model = break_symmetry(encoding.model).model if style.symmetry == "on" else encoding.model
+    if style.symmetry == "on" and model is encoding.model:
+        warn("symmetry=on has no effect, as this puzzle has no symmetry that can be broken")
     cnf = Cnf(model, formula)
     yield "c Some solutions are left out, each a symmetric image of one that is kept.\n" * (model is not encoding.model)
     for variable in range(model.variables):

@@ -17,6 +17,7 @@ from .clauses import Formula, Term
 
 _LARGEST_TOTALIZER = 1 << 20  # its inputs times its bound
 _ENTRIES_SAMPLED = 2000
+_MARGIN = 0.95  # an estimate must not refuse what would fit
 _FEW_ENTRIES = 100_000  # too few to be worth an estimate of their clauses
 
 AddRow = Callable[[Formula, list[int], list[int], int], None]  # takes a row's columns, its values and its index
@@ -30,7 +31,7 @@ class Cnf:
         self.model, self.formula = model, formula
         formula.expect(model.variables)
         if model.equations and isinstance(model.equations.matrix, Stencil):
-            formula.expect(model.equations.matrix.least_entries)
+            formula.expect(_least_clauses(model.equations.matrix, model.equations.modulus, formula))
         self._upper = model.upper.tolist()
         widths = np.searchsorted(1 << np.arange(1, 63), model.upper, "right") + 1
         self._first_bits = np.cumsum(np.append(formula.variables + 1, widths)).tolist()
@@ -89,7 +90,7 @@ class Cnf:
         sample, scratch = rows.select(chosen), replace(self.formula, clauses=[], xors=[])
         for columns, values, index in zip(sample.lists(), sample.value_lists(), chosen.tolist(), strict=True):
             add(scratch, columns, values, index)
-        return int(0.95 * len(scratch.clauses) * entries / max(1, len(sample.columns)))
+        return int(_MARGIN * len(scratch.clauses) * entries / max(1, len(sample.columns)))
 
     def _weighted(self, variable: int, factor: int) -> list[Term]:
         return [(bit, factor << place) for place, bit in enumerate(self.bits(variable))]
@@ -185,6 +186,16 @@ class Cnf:
             self.formula.clauses.append([-bit for bit in deciding if bit in true])
         else:
             self.formula.clauses.append([-bit if bit in true else bit for bit in deciding])
+
+
+def _least_clauses(stencil: Stencil, modulus: int, formula: Formula) -> int:
+    """From one full row, so that a board that is far too large is refused before its rows are spelled out."""
+    if stencil.full_rows * len(stencil.offsets) < _FEW_ENTRIES or not modulus:
+        return 0
+    width, scratch = len(stencil.offsets), replace(formula, variables=0, clauses=[], xors=[])
+    row = Equations(Rows.of_lists([range(width)], width), np.zeros(1, np.int64), modulus)
+    Cnf(Model(np.full(width, modulus - 1), row), scratch)
+    return int(_MARGIN * (len(scratch.clauses) - width * modulus.bit_length() * (modulus > 2)) * stencil.full_rows)
 
 
 def _positive(signed: Iterable[Term]) -> tuple[list[Term], int]:

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-import time
+import tracemalloc
 from itertools import product
 
 import networkx as nx
@@ -50,6 +50,8 @@ def test_a_row_that_no_backend_searched_wins_nothing(run):
         ("native", 1, 1),
         ("pysat", 0, 0),
     ]
+    both = xomino.compare([xomino.Flip(size=(300, 300)), xomino.Flip(size=(3, 3))], ["pysat", "native"])
+    assert [each.backend for each in both.ranking] == ["native", "pysat"]
     assert "by presolve" in run("compare", "--size", "3x3", "--backend", "pysat").out
     assert [each.fastest for each in xomino.compare(TETROMINOES, ["auto"]).ranking] == [0]
 
@@ -96,6 +98,7 @@ def test_export_breaks_symmetry_only_when_asked(run):
     ("arguments", "option"),
     [
         ("export --size 2x2 --to toml --encoding cut=3", "--encoding"),
+        ("export --size 2x2 --to cnf --encoding symmetry=on", "symmetry"),
         ("solve --size 4x4 --all --checkpoint parts", "checkpoint"),
         ("solve problems/tiling/soma.toml --trace steps.txt --checkpoint parts", "checkpoint"),
         ("analyze --sweep --size 2..3 --chase", "--chase"),
@@ -144,6 +147,10 @@ def test_an_integer_that_is_another_nodes_label():
     graph, lights = nx.Graph([(1, 2), (2, 3), (3, 4)]), {1: 1, 2: 1, 3: 0, 4: 0}
     with pytest.warns(UserWarning, match="locked.*index.*node 2"):
         by_index = xomino.Flip(edges=graph, lights=lights, locked=[1])
+    with pytest.warns(UserWarning, match="index"):
+        xomino.Flip(edges=graph, lights=lights, locked=graph.neighbors(2))
+    with pytest.raises(xomino.InputError, match="no node 9"):
+        xomino.Flip(edges=graph, lights=lights | {9: 1})
     assert xomino.solve(by_index, hint=True).hint == {"press": 0, "node": 1}
     assert xomino.solve(xomino.Flip(edges=graph, lights=lights, locked={1: True, 2: False})).status == "infeasible"
     assert xomino.solve(xomino.Flip(edges=graph, lights=lights, pressed={1: 3})).objective == 0
@@ -201,10 +208,19 @@ def test_where_burrtools_counts_otherwise():
 
 @pytest.mark.parametrize("flags", ["--size 1500x1500", "--size 4000x4000", "--size 500x500 --states 3"])
 def test_too_many_clauses_are_refused_from_the_sizes(run, flags):
-    started = time.monotonic()
     ran = run("export", *flags.split(), "--to", "cnf")
     assert (ran.status, "clauses, and the limit is 16,777,216" in ran.err) == (2, True)
-    assert time.monotonic() - started < 20  # building them takes a minute
+
+
+def test_a_refusal_for_too_many_clauses_builds_nothing():
+    puzzle = xomino.Flip(size=(1500, 1500), locked=[[0, 0]])
+    tracemalloc.start()
+    try:
+        with pytest.raises(xomino.Unsupported, match="clauses"):
+            xomino.export(puzzle, "cnf")
+        assert tracemalloc.get_traced_memory()[1] < 30 << 20
+    finally:
+        tracemalloc.stop()
 
 
 def test_every_seed_that_tathams_program_deals():

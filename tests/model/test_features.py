@@ -14,6 +14,7 @@ from xomino.backends.protocol import objection
 from xomino.backends.registry import backend_named
 from xomino.engine.findings import Findings
 from xomino.extend import Clauses, Covering, Equations, Linear, Model, Rows, encode
+from xomino.model.faults import faults
 from xomino.transforms.symmetry import fixed_by
 
 GENERAL = ["cpsat", "pysat", "pysat:card=totalizer", "cryptominisat"]
@@ -136,3 +137,10 @@ def test_what_a_symmetry_fixes_under_further_constraints(data):
     image = [options.index(frozenset(permutation[list(option)].tolist())) for option in options]
     fixed = [cost for x, cost in brute_force(model).items() if x == tuple(x[i] for i in image)]
     assert sorted(brute_force(fixed_by(model, permutation)).values()) == sorted(fixed)
+
+
+def test_a_malformed_model_is_named():
+    two = np.ones(2, np.int64)
+    assert list(faults(Model(two, costs=two, clauses=Clauses.of([[1, -2]], 2)))) == []
+    (short, stray) = faults(Model(two, costs=two[:1], clauses=Clauses.of([[3]], 2)))
+    assert (short.split()[0], stray.split()[0]) == ("costs", "clauses")

@@ -76,7 +76,8 @@ def is_kept_aside(tmp_path, name, warning):
 def test_a_count_resumes_while_its_split_is_the_same(run, tmp_path):
     result, warning = resumed(run, tmp_path, "count", "count")
     assert (result["count"], result["complete"]) == (5430, True)
-    assert result["stats"].get("parts_resumed") == 16 or is_kept_aside(tmp_path, "count", warning)
+    assert result["stats"]["parts_resumed"] == 16
+    assert is_kept_aside(tmp_path, "count", warning)
 
 
 def test_a_scan_that_did_not_record_its_split_starts_again(run, tmp_path):

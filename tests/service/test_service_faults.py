@@ -87,6 +87,13 @@ def test_a_whole_result_can_be_drawn(server, text, words):
     assert server.post("/v1/export", text="11", to="svg", answer=result).status_code == 422
 
 
+@pytest.mark.parametrize("asked", [{"hint": True}, {"limit": 2}, {"task": "count"}])
+def test_a_result_of_any_question_can_be_drawn(server, asked):
+    result = server.post("/v1/solve", problem=SMALL, **asked).json()
+    drawn = server.post("/v1/export", problem=SMALL, to="svg", answer=result).json()
+    assert ("15 presses" in drawn["text"], "warnings" in drawn) == ("limit" in asked, "limit" not in asked)
+
+
 def test_an_option_of_another_task_gets_a_warning(server):
     answer = server.post("/v1/solve", problem=SMALL, task="count", hint=True, worst_case=True).json()
     assert answer["count"] == 4

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -24,20 +25,13 @@ def from_networkx(fields: Fields) -> tuple[Fields, list[str]]:
         lists["lights"] = [int(not starts_off)] * len(nodes)
     elif not isinstance(fields["lights"], str | Mapping) and len(fields["lights"]) != len(nodes):
         raise InputError(f"there are {len(fields['lights'])} lights for {len(nodes)} nodes", "lights")
-    warnings = [
-        f"in `{field}`, {entry} is an index, so it means node {quoted(nodes[entry])} and not node {entry}; "
-        f"to name that node, write {field}={{{entry}: 1}}"
-        for field in ("locked", "pressed")
-        for entry in _entries(fields.get(field))
-        if isinstance(entry, Integral) and 0 <= int(entry) < len(nodes) and index.get(entry, entry) != entry
-    ]
-    return by_index(fields | lists), warnings
+    return by_index(fields | lists)
 
 
-def by_index(fields: Fields) -> Fields:
+def by_index(fields: Fields) -> tuple[Fields, list[str]]:
     """With each label, and each key of a dictionary, as the index of its node. A listed integer is one already."""
     if not isinstance(fields["nodes"], list | tuple):
-        return fields
+        return fields, []
     nodes = list(map(_hashable, fields["nodes"]))
     index = {node: number for number, node in enumerate(nodes)}
     if len(index) < len(nodes):
@@ -49,21 +43,30 @@ def by_index(fields: Fields) -> Fields:
         return index[_hashable(label)]
 
     lists: Fields = {"nodes": nodes}
+    warnings: list[str] = []
     for field in ("lights", "goal", "costs"):
         if isinstance(by_node := fields.get(field), Mapping):
             if missing := [node for node in nodes if node not in by_node]:
                 raise InputError(f"node {quoted(missing[0])} has no value", field)
-            lists[field] = [by_node[node] for node in nodes]
+            lists[field] = [by_node[node] for node in sorted(by_node, key=partial(index_of, field=field))]
     for field in ("locked", "pressed"):
         if isinstance(given := fields.get(field), Mapping):
             lists[field] = [index_of(node, field) for node, times in given.items() for _ in range(_times(times, field))]
         elif entries := _entries(given):
             lists[field] = [each if isinstance(each, Integral) else index_of(each, field) for each in entries]
-    return fields | lists
+            warnings += (
+                f"in `{field}`, {entry} is an index, so it means node {quoted(nodes[entry])} and not node {entry}; "
+                f"to name that node, write {field}={{{entry}: 1}}"
+                for entry in map(int, (each for each in entries if isinstance(each, Integral)))
+                if 0 <= entry < len(nodes) and index.get(entry, entry) != entry
+            )
+    return fields | lists, warnings
 
 
 def _entries(given: Any) -> Sequence[Any]:
-    return list(given) if isinstance(given, list | tuple | Set) or hasattr(given, "tolist") else ()
+    if isinstance(given, str):
+        return [given]
+    return list(given) if isinstance(given, Iterable) else ()
 
 
 def _times(value: Any, field: str) -> int:

@@ -53,7 +53,7 @@ class Flip(FlipFields):
         if hasattr(fields.get("edges"), "adj"):
             fields, warnings = graphs.from_networkx(fields)
         elif fields.get("nodes") is not None:
-            fields = graphs.by_index(fields)
+            fields, warnings = graphs.by_index(fields)
         super().__init__(**fields)
         for warning in warnings:
             self.warn(warning)

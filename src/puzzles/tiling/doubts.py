@@ -13,7 +13,7 @@ def doubts(tiling: TilingFields, layout: Layout) -> Iterator[str]:
     yield from _about_colors(layout)
     yield from _about_layers(tiling, layout)
     for piece in () if isinstance(tiling.pieces, str) else tiling.pieces:
-        if isinstance(piece, Piece):
+        if isinstance(piece, Piece) and tiling.symbols is None:
             yield from _about_shape(piece)
     if layout.renamed:
         changes = ", ".join(f"{old} is named {new}" for old, new in layout.renamed[:12])

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from math import inf
 
 from ..._kernels import Stop
 from ...core.puzzle import Puzzle
@@ -69,8 +68,8 @@ class Standing:
 
     @property
     def par2(self) -> float:
-        """The mean time over the problems that reached the backend, where a miss counts as twice the limit."""
-        return self.penalty / (self.problems - self.unsearched) if self.problems > self.unsearched else inf
+        """The mean time, where a problem not solved counts as twice the limit."""
+        return self.penalty / self.problems
 
 
 @dataclass(repr=False)
@@ -84,7 +83,7 @@ class Comparison:
 
     @property
     def ranking(self) -> list[Standing]:
-        return sorted(self._standings.values(), key=lambda standing: standing.par2)
+        return sorted(self._standings.values(), key=lambda standing: (standing.par2, -standing.solved))
 
     def score(self, results: Sequence[Result]) -> list[str]:
         """Takes one problem's results into the ranking, and gives their contradictions."""
@@ -96,7 +95,8 @@ class Comparison:
             standing.unsearched += cell.is_unsearched
             standing.errors += any(each.status == "error" for each in results if each.backend == label)
             standing.fastest += label == fastest_of(cells)
-            standing.penalty += 0 if cell.is_unsearched else cell.penalty
+            # A row that its backend did not search must gain on no other, so it takes the slowest one's time.
+            standing.penalty += max(each.penalty for each in cells.values()) if cell.is_unsearched else cell.penalty
         found = [f"{label_of(results[0].puzzle)}: {words}" for words in disagreements(results)]
         self.disagreements += found
         return found

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import gcd
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from .... import _kernels
 from ...._kernels import Ceiling, Outcome, Stop
 from ....core import caps
+from ....core.lazy import cached_property
 from ....model import Array, Covering, Model, Rows, digest_of
 from ....transforms.symmetry import find_anchor
 from .. import timings

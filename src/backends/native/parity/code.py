@@ -15,7 +15,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from threading import Lock
 
 import numpy as np
@@ -23,6 +22,7 @@ import numpy as np
 from .... import _kernels
 from ...._kernels import Stop
 from ....algebra import bits
+from ....core.lazy import cached_property
 from ....model import Array
 
 LOWEST = -(1 << 62)  # below every score
