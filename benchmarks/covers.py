@@ -44,6 +44,8 @@ def counts() -> Iterator[Row]:
         ("pentominoes 2×5×6", tiling("pentominoes-2x5x6"), 2112, 60),
         ("Luers' checkerboard", tiling("03-luers"), 12026, 60),
         ("Soma", tiling("soma"), 11520, 60),
+        ("hexiamonds on the 6×6 rhombus", tiling("hexiamonds"), 624, 20),
+        ("the Kanoodle pyramid", tiling("kanoodle-pyramid"), 2448, 20),
         ("13 queens", queens(13), 73712, 5),
         ("Langford 12", langford(12), 216288, 5),
     ):

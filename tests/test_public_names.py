@@ -27,7 +27,7 @@ CLASSES += " XominoError InputError Unsupported BackendError LimitReached Interr
 FOR_BACKENDS = (
     "Backend Bound Counted Emit Event Feature Found Limits Model Note Progress Refuted Stop Stopped Task Unsupported"
 )
-FIELDS = "size states rule goal wrap symbols blocked pieces started key"
+FIELDS = "size grid states rule goal wrap wrap-columns wrap-rows symbols blocked pieces started key"
 WORK = f"{FIELDS} format json time-limit memory-limit workers seed no-presolve scheduler backend"
 FLAGS = {
     "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace",

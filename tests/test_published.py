@@ -5,49 +5,13 @@ import pytest
 import xomino
 
 # OEIS A159257 and A075464, from n = 1.
-NULLITIES = [
-    0,
-    0,
-    0,
-    4,
-    2,
-    0,
-    0,
-    0,
-    8,
-    0,
-    6,
-    0,
-    0,
-    4,
-    0,
-    8,
-    2,
-    0,
-    16,
-    0,
-    0,
-    0,
-    14,
-    4,
-    0,
-    0,
-    0,
-    0,
-    10,
-    20,
-    0,
-    20,
-    16,
-    4,
-    6,
-]
+NULLITIES = "0 0 0 4 2 0 0 0 8 0 6 0 0 4 0 8 2 0 16 0 0 0 14 4 0 0 0 0 10 20 0 20 16 4 6"
 FEWEST = "1 4 5 4 15 28 33 40 25 44 55 72 105 56 117 104 147 188 141 224 245 276 231 270 353 356 405 416 345 376 553 428 469 520 563 600 761 772 561 696 891 940 953 772 1069 1188 971 1096 1165 1220 1317 1256 1487 1400"  # noqa: E501
-SLOW_TO_COUNT = ("bedlam", "3x4x5")
+SLOW_TO_COUNT = ("bedlam", "3x4x5", "obeirne")
 
 
 def test_nullities():
-    assert [xomino.analyze(xomino.Flip(size=(n, n))).nullity for n in range(1, 36)] == NULLITIES
+    assert [xomino.analyze(xomino.Flip(size=(n, n))).nullity for n in range(1, 36)] == list(map(int, NULLITIES.split()))
     larger = {200: 0, 256: 144, 383: 254, 767: 510, 991: 640, 1024: 484}
     assert {n: xomino.analyze(xomino.Flip(size=(n, n))).nullity for n in larger} == larger
 

@@ -77,7 +77,7 @@ def run(
             if picture and not is_sweep and len(drawn) < _MOST_DRAWN:
                 drawn.append(shown.draw(analysis))
             figures = {name: getattr(analysis, name) for name in _COLUMNS}
-            lines.append(Line(puzzle.source or "", analysis.puzzle.game.lights.shape, analysis.states, figures))
+            lines.append(Line(puzzle.source or "", _size_of(analysis.puzzle), analysis.states, figures))
     except KeyboardInterrupt:
         session.earn(INTERRUPTED)
     if is_sweep and lines and not (session.as_json or picture):
@@ -88,6 +88,10 @@ def run(
         nullities = {line.shape: log((line.figures["quiet_patterns"] or 0) + 1, line.states) for line in lines}
         save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture)
     return session.status
+
+
+def _size_of(flip: Flip) -> tuple[int, ...]:
+    return flip.size if isinstance(flip.size, tuple) else flip.game.lights.shape
 
 
 def _write_csv(lines: list[Line], path: Path) -> None:

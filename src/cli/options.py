@@ -22,7 +22,7 @@ Picture = Annotated[Path | None, Option(metavar="FILE", help="Draw it, as .svg o
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="For each problem.")]
 
 
-def _field(description: str, metavar: str, *names: str) -> Any:
+def _field(description: str, metavar: str | None, *names: str) -> Any:
     return Option(*names, help=description, metavar=metavar, rich_help_panel="The puzzle")
 
 
@@ -40,7 +40,8 @@ def _numbers(text: str, flag: str, example: str) -> list[int]:
 class Fields:
     """Flags that set a puzzle's fields."""
 
-    size: Annotated[str | None, _field("Rows x columns, or layers x rows x columns.", "5x5")] = None
+    size: Annotated[str | None, _field("Rows x columns, layers x rows x columns, or hexagon:4.", "5x5")] = None
+    grid: Annotated[str | None, _field("square, hex, triangle or spheres.", "GRID")] = None
     states: Annotated[str | None, _field("The states of a light, or unbounded.", "N")] = None
     rule: Annotated[
         str | None,
@@ -50,13 +51,17 @@ class Fields:
         str | None, _field("off, on, uniform or rows; for a tiling fill, pack, most-cells or fewest-pieces.", "GOAL")
     ] = None
     wrap: Annotated[bool, Option("--wrap", help="Join the edges, as on a torus.", rich_help_panel="The puzzle")] = False
+    wrap_columns: Annotated[bool, _field("Join the last column to the first.", None, "--wrap-columns")] = False
+    wrap_rows: Annotated[bool, _field("Join the last row to the first.", None, "--wrap-rows")] = False
     symbols: Annotated[
         str | None, _field("The board's symbols: state 0 first, or for a tiling the gap first.", "OX")
     ] = None
     blocked: Annotated[
         list[str] | None, _field("A cell to take out of a tiling's board. It repeats.", "ROW,COLUMN")
     ] = None
-    pieces: Annotated[str | None, _field("A named set of pieces, which makes the board a tiling.", "SET")] = None
+    pieces: Annotated[
+        str | None, _field("A set, or some of it as in tetrominoes:IOTLL, which makes the board a tiling.", "SET")
+    ] = None
     started: Annotated[
         bool, Option("--started", help="A tiling's board shows the pieces that are down.", rich_help_panel="The puzzle")
     ] = False
@@ -66,7 +71,10 @@ class Fields:
         given = {
             each.name: value for each in fields(Fields) if (value := getattr(self, each.name)) not in (None, False, [])
         }
-        if self.size is not None:
+        joined = [axis for axis in ("columns", "rows") if given.pop(f"wrap_{axis}", False)]
+        if joined:
+            given["wrap"] = joined[0] if len(joined) == 1 and not self.wrap else True
+        if self.size is not None and ":" not in self.size:
             given["size"] = tuple(_numbers(self.size, "--size", "5x5"))
             given["size"] *= 2 if len(given["size"]) == 1 else 1
         if self.states is not None and self.states.lower() != "unbounded":

@@ -93,7 +93,8 @@ class Session:
                 raise InputError(
                     "name a file, a folder, - for standard input or a game ID; or give a board with --size"
                 )
-            name = "x".join(map(str, overrides.get("size", (3, 3))))
+            size = overrides.get("size", (3, 3))
+            name = size if isinstance(size, str) else "x".join(map(str, size))
             puzzle = from_fields({"kind": "tiling" if "pieces" in overrides else "flip", **overrides})
             yield self._remarked(puzzle._loaded_from(name), is_verbose)
         for path in paths or ():

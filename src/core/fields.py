@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,9 @@ def _lowered(word: Any) -> Any:
 
 Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_sides)]
 AnyCase = BeforeValidator(_lowered)
+NamedShape: TypeAlias = Annotated[str, Field(pattern=r"^[a-z]+:[1-9][0-9]{0,8}$"), AnyCase]
+GridName: TypeAlias = Annotated[Literal["square", "hex", "triangle", "spheres"], AnyCase]
+Wrap: TypeAlias = Annotated[Literal["columns", "rows"], AnyCase] | bool
 
 
 class Fields(BaseModel):

@@ -122,7 +122,7 @@ def _orbits(inquiry: Inquiry, model: Model, task: Task, total: int) -> int:
     """Burnside's lemma: there are as many orbits as a symmetry fixes solutions, on average."""
     symmetry, group = load(".transforms.symmetry"), model.symmetries
     if group is None:
-        raise InputError("the encoder has proved no symmetry of this puzzle", "distinct")
+        raise InputError("this puzzle has too many symmetries to count up to them", "distinct")
     for index, (permutation, alike) in enumerate(symmetry.conjugacy_classes(group)):
         inquiry.limits.stop.check()
         fixed = Findings(symmetry.fixed_by(model, permutation), task)

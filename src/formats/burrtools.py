@@ -1,25 +1,49 @@
-"""BurrTools' .xmpuzzle files, on the grid of cubes."""
+"""BurrTools' .xmpuzzle files, on cubes, triangular prisms and spheres."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+import numpy as np
+
 from ..core import caps
 from ..core.errors import InputError, quoted
+from ..core.fields import Position
 from ..core.puzzle import Puzzle
 from ..geometry.plain import mirrored
 from ..puzzles.tiling.puzzle import Tiling
 from ..puzzles.tiling.rules import poses_of
 from .entry import Entries, Overrides
 
-_GRIDS = {"1": "triangular prisms", "2": "packed spheres", "3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}
+_OTHER_GRIDS = {"3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}
 _LETTERS = "#abcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWYZβδζηθλξπφχψωΩ"  # by color; x and X mean no color
 _NOTE = "From BurrTools. Whether the pieces can be put together or taken apart is not checked."
+
+
+class _Space(NamedTuple):
+    """One of BurrTools' grids as one of ours."""
+
+    grid: str
+    place: Callable[[int, int, int], Position | None]  # from x, y and z; None where that is no cell
+    letters: str = _LETTERS
+
+
+def _sphere(x: int, y: int, z: int) -> Position | None:
+    return None if (x + y + z) % 2 else (z, (x + y - z) // 2, (x - y - z) // 2)
+
+
+_SPACES = {
+    "0": _Space("square", lambda x, y, z: (z, y, x)),
+    # Its first triangle points toward the later rows, which here is down; and v says that, so it is no color.
+    "1": _Space("triangle", lambda x, y, z: (z, y, x + 1), _LETTERS.replace("v", "") + "Λ"),
+    "2": _Space("spheres", _sphere),
+}
 
 
 def _parsed(text: str) -> Element:
@@ -62,17 +86,16 @@ def read(text: str, overrides: Overrides) -> Entries:
     root = _parsed(text)
     if root.tag != "puzzle" or root.get("version") not in ("1", "2"):
         raise InputError("this is no BurrTools puzzle of version 1 or 2")
-    for grid in root.findall("gridType"):
-        if (kind := grid.get("type", "0")) != "0":
-            raise InputError(
-                f"its grid is of {_GRIDS.get(kind, 'an unknown type')}, and only cubes are supported", "gridType"
-            )
+    number = next((each.get("type", "0") for each in root.findall("gridType")), "0")
+    if number not in _SPACES:
+        name = _OTHER_GRIDS.get(number, "an unknown type")
+        raise InputError(f"its grid is of {name}, and only cubes, prisms and spheres are read", "gridType")
     shapes, has_colors = root.findall("shapes/voxel"), root.find("colors/color") is not None
     problems = root.findall("problems/problem")
     for index, problem in enumerate(problems):
         label = f"[{index}]" if len(problems) > 1 else ""
         try:
-            yield label, _problem(problem, shapes, has_colors)
+            yield label, _problem(problem, shapes, _SPACES[number], has_colors)
         except InputError as error:
             yield label, error
 
@@ -84,13 +107,15 @@ def _number(element: Element, name: str) -> int:
     return int(value)
 
 
-def _letter(color: int, place: str) -> str:
+def _letter(color: int, space: _Space, place: str) -> str:
     if color >= len(_LETTERS):
         raise InputError(f"color {color} is above {len(_LETTERS) - 1}", place)
-    return _LETTERS[color]
+    return space.letters[color]
 
 
-def _voxel(shapes: list[Element], index: int, has_colors: bool) -> tuple[list[list[list[str]]], list[list[int]]]:
+def _voxel(
+    shapes: list[Element], index: int, space: _Space, has_colors: bool
+) -> tuple[list[list[list[str]]], list[list[int]]]:
     """The shape's layers, and the positions of its variable cells."""
     place = f"shape {index}"
     if index >= len(shapes):
@@ -102,21 +127,29 @@ def _voxel(shapes: list[Element], index: int, has_colors: bool) -> tuple[list[li
         raise InputError(f"{quoted(stray[0])} has no meaning in a shape", place)
     if (given := sum(map(content.count, "_#+"))) != x * y * z:
         raise InputError(f"it has {given:,} cells, not {x}×{y}×{z}", place)
-    symbols = re.findall(r"([_#+])([0-9]*)", content)
-    cells = ["." if state == "_" else _letter(int(color or 0) * has_colors, place) for state, color in symbols]
-    layers = [[cells[(k * y + j) * x : (k * y + j + 1) * x] for j in range(y)] for k in range(z)]
-    return layers, [[i // (x * y), i // x % y, i % x] for i, (state, _) in enumerate(symbols) if state == "+"]
+    voxels = zip(product(range(z), range(y), range(x)), re.findall(r"([_#+])([0-9]*)", content), strict=True)
+    cells = {at: voxel for (k, j, i), voxel in voxels if (at := space.place(i, j, k)) is not None}
+    if not cells:
+        return [], []
+    positions = np.array(list(cells))
+    positions -= positions.min(axis=0, initial=0)
+    box = np.full(positions.max(axis=0) + 1, ".")
+    letters = (
+        _letter(int(color or 0) * has_colors, space, place) if state != "_" else "." for state, color in cells.values()
+    )
+    box[tuple(positions.T)] = list(letters)
+    return box.tolist(), positions[[state == "+" for state, _ in cells.values()]].tolist()
 
 
-def _problem(problem: Element, shapes: list[Element], has_colors: bool) -> dict[str, Any]:
+def _problem(problem: Element, shapes: list[Element], space: _Space, has_colors: bool) -> dict[str, Any]:
     result = problem.find("result")
     if result is None or _number(result, "id") >= len(shapes):
         raise InputError("the problem has no result shape yet")
-    board, optional = _voxel(shapes, _number(result, "id"), has_colors)
+    board, optional = _voxel(shapes, _number(result, "id"), space, has_colors)
     pieces, names, cells = list[dict[str, Any]](), set[str](), 0
     for entry in problem.findall("shapes/shape"):
         index = _number(entry, "id")
-        layers, variable = _voxel(shapes, index, has_colors)
+        layers, variable = _voxel(shapes, index, space, has_colors)
         caps.enforce(cells := cells + len(shapes[index].text or ""), caps.XML_PIECE_CELLS, "cells in the pieces")
         if variable:
             raise InputError("a piece cannot have variable cells", f"shape {index}")
@@ -136,12 +169,14 @@ def _problem(problem: Element, shapes: list[Element], has_colors: bool) -> dict[
         "board": board,
         "pieces": pieces,
     }
+    if space.grid != "square":
+        fields["grid"] = space.grid
     if optional:
         fields["optional"] = optional
     if has_colors:
         pairs = problem.findall("bitmap/pair")
         fields["matches"] = [
-            [_letter(_number(pair, side) + 1, "<pair>") for side in ("piece", "result")] for pair in pairs
+            [_letter(_number(pair, side) + 1, space, "<pair>") for side in ("piece", "result")] for pair in pairs
         ]
     has_ranges = any(isinstance(piece["count"], list) and len(set(piece["count"])) > 1 for piece in pieces)
     if has_ranges and "maxHoles" in problem.attrib:
@@ -152,7 +187,10 @@ def _problem(problem: Element, shapes: list[Element], has_colors: bool) -> dict[
 def caveats(puzzle: Puzzle) -> Iterator[str]:
     """Where BurrTools would count other assemblies than `distinct` does."""
     assert isinstance(puzzle, Tiling)
-    layout, causes = Tiling(board=[[["a"]]], pieces=puzzle.pieces).layout, []  # a plain board would drop their colors
+    layout, causes = (
+        Tiling(board=[[["a"]]], grid=puzzle.grid, pieces=puzzle.pieces).layout,
+        [],
+    )  # a plain board would drop their colors
     pieces = [piece for piece in layout.pieces if piece.most != 0]
     poses = [poses_of(piece, layout) for piece in pieces]
     shapes = [frozenset((outline, frozenset(colorings)) for outline, colorings in each.items()) for each in poses]

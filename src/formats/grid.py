@@ -9,11 +9,13 @@ from typing import Any
 from ..core.errors import InputError
 from ..core.lazy import load
 from ..core.remarks import Remarks
-from ..pictures import Legend, Table, find_tables, visible
+from ..geometry import GRIDS, Grid, Square
+from ..pictures import Legend, Table, find_tables, legend_on, visible
 from ..pictures.legend import symbols_of
 from ..pictures.prose import cells_of
 from ..puzzles.flip.game import states_of
 from ..puzzles.flip.legends import legend_of
+from ..puzzles.flip.pictures import ARROWS
 from .entry import Entries, Overrides, Remarked
 
 _KEY = re.compile(r"(?<![^\s,;(#\"])(\S{1,2}) ?(?:=|:|is|means|->) ?(on|lit|off|unlit)\b", re.IGNORECASE)
@@ -31,13 +33,21 @@ def read(text: str, overrides: Overrides) -> Entries:
         text, own = _without_key(text, remarks)
         if own and symbols is None:
             fields["symbols"] = symbols = own
-        legend = legend_of(states_of(_states(overrides), symbols), symbols)
+        legend = legend_on(_grid(overrides), legend_of(states_of(_states(overrides), symbols), symbols), ARROWS)
     blank = None if fields["kind"] == "coins" else (symbols or "0")[0]
     tables = _joined_if_one(find_tables(text, legend, size, blank), text, legend, size)
     for table in tables:
         table.remarks.notes += remarks.notes
         label = f":{table.rows[0].number}" if len(tables) > 1 else ""
         yield label, Remarked(fields | {"name": table.title, "board": table.text}, table.remarks)
+
+
+def _grid(overrides: Overrides) -> type[Grid]:
+    """A name that is unknown will be refused with the other fields."""
+    if "grid" not in overrides and isinstance(pieces := overrides.get("pieces"), str):
+        of_set: type[Grid] = load(".puzzles.tiling.piece_sets:grid_of")(pieces.partition(":")[0].strip().lower())
+        return of_set
+    return GRIDS.get(str(overrides.get("grid")).strip().lower(), Square)
 
 
 def _size(overrides: Overrides) -> tuple[int, ...] | None:
@@ -62,7 +72,7 @@ def _has_coins(text: str) -> bool:
 
 def _without_key(text: str, remarks: Remarks) -> tuple[str, tuple[str, ...] | None]:
     """A key such as "X = on, O = off" gives the symbols. Its lines are left blank."""
-    if len(text) > 1 << 20 or not re.search("(?i)off|unlit", text):
+    if len(text) > 1 << 20 or not any(word in text.lower() for word in ("off", "unlit")):
         return text, None
     lines, meanings = visible(text).split("\n"), dict[bool, str]()
     keyed = [index for index, line in enumerate(lines) if _KEY.search(line)]
@@ -100,7 +110,9 @@ def _joined_if_one(tables: list[Table], text: str, legend: Legend, size: tuple[i
 
 def _tiling(text: str, overrides: Overrides) -> Remarked:
     """The tables are its layers."""
-    tables = find_tables(text, load(".puzzles.tiling.legends:legend_of")(symbols_of(overrides.get("symbols"))))
+    tables = find_tables(
+        text, load(".puzzles.tiling.legends:legend_of")(_grid(overrides), symbols_of(overrides.get("symbols")))
+    )
     remarks = Remarks()
     for table in tables:
         remarks.warnings += table.remarks.warnings

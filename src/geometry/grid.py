@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import product
-from operator import add
-from typing import ClassVar
+from math import dist
+from operator import add, sub
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from ..core.fields import Array, Position
 from ..core.lazy import cached_property
 from .motions import Motions
+
+Point = tuple[float, float]
+
+
+class Lettering(NamedTuple):
+    """A cell in text. Neighbors share their strokes; L is where a label starts, a dot is inside, and + is a joint."""
+
+    pitch: tuple[int, int]  # the lines from row to row, and the characters from column to column
+    cells: tuple[tuple[str, ...], ...]  # by phase
+    label_width: int
 
 
 @dataclass(frozen=True)
@@ -23,10 +34,34 @@ class Grid(ABC):
 
     dimensions: int
     periods: tuple[int, ...] = ()  # by axis, the length after which a wrapped board repeats, or 0; empty if none wraps
+    parity: int = 0  # 1 where the cells at even sums of row and column have phase 1, and not 0
+
+    # The table of a grid: how it is typed and drawn,
 
     name: ClassVar[str]
+    cell_name: ClassVar[str]  # in the plural
+    lettering: ClassVar[Lettering]
+    is_typed_by_column: ClassVar[bool] = False  # a space is a column too, and the board repeats after two
+    is_staggered: ClassVar[bool] = False  # a row has a cell in every second column
+    arrows: ClassVar[dict[str, int]] = {}  # cells that say their phase
+    has_alike_axes: ClassVar[bool] = False  # its cells fill their box, and any axis can be turned into any other
+    is_round: ClassVar[bool] = False
+    is_checkered: ClassVar[bool] = True  # two colors can alternate on it
+    shapes: ClassVar[dict[str, Callable[[int], Iterable[Position]]]] = {}  # by name, from a side to the cells
 
-    # The table of a grid.
+    @abstractmethod
+    def center(self, cell: Position) -> Point:
+        """Rightward and downward in the drawing of its layer. A cell is about 1 across."""
+
+    @abstractmethod
+    def corners(self, phase: int) -> tuple[Point, ...]:
+        """Round a cell, from its center."""
+
+    def block(self, size: tuple[int, ...], is_wrapped: bool) -> Array:
+        """Which positions are cells in so many layers, rows and cells in a row."""
+        return np.ones(size, bool)
+
+    # and how its cells lie.
 
     @abstractmethod
     def steps(self, phase: int = 0) -> tuple[Position, ...]:
@@ -72,6 +107,13 @@ class Grid(ABC):
         shifted: Array = shapes - shapes.min(axis=-2, keepdims=True)
         return shifted
 
+    def fitted(self, cells: Sequence[Position], parity: int = 0) -> tuple[Position, ...]:
+        """A shape from a picture with that parity, as near to the origin as this grid has room for it."""
+        corner = [min(axis) for axis in zip(*cells, strict=True)]
+        if not self.is_shift([*corner[:-1], corner[-1] + parity - self.parity]):
+            corner[-1] -= 1
+        return tuple([tuple(map(sub, cell, corner)) for cell in cells])
+
     def wrapped(self, cells: Array) -> Array:
         if not self.periods:
             return cells
@@ -90,16 +132,25 @@ class Grid(ABC):
             waiting += reached
         return not unseen
 
+    def reached(self, cells: Array, steps: Sequence[Position] | None = None) -> tuple[Array, Array]:
+        """Each pair of these cells that is a step apart, as two arrays of indices. By default, steps to neighbors."""
+        by_phase = np.array([self.steps(0), self.steps(1)] if steps is None else [steps, steps])
+        ends = Index(cells).of(
+            self.wrapped(cells + by_phase.reshape(2, -1, self.dimensions)[self.phases(cells)].transpose(1, 0, 2))
+        )
+        pairs = np.array([np.broadcast_to(np.arange(len(cells)), ends.shape)[ends >= 0], ends[ends >= 0]])
+        starts, ends = np.unique(pairs, axis=1) if self.periods else pairs  # two steps may be one round a short period
+        return starts, ends
+
     def neighbors(self, cells: Array) -> tuple[Array, Array]:
-        """Every ordered pair of these cells that are neighbors, as two arrays of indices."""
-        index, phases = Index(cells), self.phases(cells)
-        steps = np.array([self.steps(0), self.steps(1)])[phases].transpose(1, 0, 2)
-        reached = index.of(self.wrapped(cells + steps))
-        pairs = np.broadcast_to(np.arange(len(cells)), reached.shape)[reached >= 0], reached[reached >= 0]
-        if self.periods:  # a short period may join two cells twice, or a cell to itself
-            distinct = np.unique(np.array(pairs)[:, pairs[0] != pairs[1]], axis=1)
-            return distinct[0], distinct[1]
-        return pairs
+        here, there = self.reached(cells)
+        return (here[here != there], there[here != there]) if self.periods else (here, there)
+
+    def sides(self, cell: Position) -> Iterator[tuple[Position, Point, Point]]:
+        """In the drawing of its layer: each neighbor, and the ends of the side between them."""
+        x, y = self.center(cell)
+        for step, start, end in _sides_of(replace(self, periods=(), parity=0), self.phase(cell)):
+            yield tuple(map(add, cell, step)), (x + start[0], y + start[1]), (x + end[0], y + end[1])
 
     def sweep(self, cells: Array) -> Array:
         """An order of the cells that keeps neighbors close, so that a search has a short front."""
@@ -137,6 +188,17 @@ class Grid(ABC):
 @cache
 def _motions_of(grid: type[Grid], dimensions: int) -> Motions:
     return grid._motions(dimensions)
+
+
+@cache
+def _sides_of(grid: Grid, phase: int) -> list[tuple[Position, Point, Point]]:
+    """A side runs between the two corners that are nearest to the neighbor."""
+    cell, sides = (*[0] * (grid.dimensions - 1), phase), []
+    for step in (step for step in grid.steps(phase) if not any(step[:-2])):
+        toward = np.subtract(grid.center(tuple(map(add, cell, step))), grid.center(cell)).tolist()
+        start, end, *_ = sorted(grid.corners(phase), key=partial(dist, toward))
+        sides.append((step, start, end))
+    return sides
 
 
 class Index:

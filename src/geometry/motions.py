@@ -29,6 +29,17 @@ class Motions:
         after = order[np.searchsorted(marks[order], twice)]
         return cls(matrices, scale, (np.linalg.det(matrices) < 0).tolist(), after.tolist())
 
+    @classmethod
+    def sixfold(cls, doubled_turn: list[list[int]], dimensions: int) -> Motions:
+        """From twice the matrix of a sixth of a turn. A mirror keeps the rows, and a prism may also be upended."""
+        turns = [2 * np.eye(2, dtype=np.int64)]
+        while len(turns) < 6:
+            turns.append(np.array(doubled_turn) @ turns[-1] // 2)
+        flat = np.array([turn * [1, mirror] for mirror in (1, -1) for turn in turns])
+        solid = np.zeros((2, 12, 3, 3), np.int64)
+        solid[:, :, 0, 0], solid[:, :, 1:, 1:] = [[2], [-2]], flat
+        return cls.of(flat if dimensions == 2 else solid.reshape(-1, 3, 3), 2)
+
     def allowed(self, orient: str) -> list[int]:
         if orient == "fixed":
             return [0]

@@ -53,12 +53,15 @@ def fields_of(line: str, legend: Legend) -> list[str]:
     text = line.strip(" ")
     if len(text) > 1 and text[0] == "|" == text[-1] and "|" not in legend.symbols:
         text = text[1:-1]
-    separator = separator_in(text, legend)
-    return [_unquoted(token, legend) for token in text.split(separator)]
+    tokens = text.split(separator_in(text, legend))
+    return [token if token.isalnum() else _unquoted(token, legend) for token in tokens]
 
 
 def separator_in(text: str, legend: Legend) -> str | None:
-    return next((mark for mark in SEPARATORS if mark in text and mark not in legend.symbols), None)
+    for mark in SEPARATORS:
+        if mark in text and mark not in legend.symbols:
+            return mark
+    return None
 
 
 def is_blank(line: str, legend: Legend) -> bool:
@@ -104,6 +107,8 @@ def _from_list(picture: Sequence[Any], legend: Legend, place: str) -> list[Layer
 def _from_lines(lines: list[str], legend: Legend, place: str) -> list[Layer]:
     if not legend.symbols and all(map(_BARE, lines)) and not (lines and lines[0].lower() in legend.words):
         return [list(lines)]
+    if layer := _evenly_apart(lines, legend):
+        return [layer]
     lines = [line.text for line in unwrapped("\n".join(lines), legend, place)]
     filled = [not is_blank(line, legend) for line in lines]
     inner = range(filled.index(True), len(filled) - filled[::-1].index(True)) if any(filled) else ()
@@ -117,10 +122,23 @@ def _from_lines(lines: list[str], legend: Legend, place: str) -> list[Layer]:
     return [[next(rows) for _ in run] for is_filled, run in groupby(filled) if is_filled]
 
 
+def _evenly_apart(lines: list[str], legend: Legend) -> Layer | None:
+    """The short way with most large boards: cells of one character, always with the same gap between them."""
+    gap = re.match(r".([ ,;\t]{1,2})[^ ,;\t]", lines[0]) if lines and not (legend.symbols or legend.by_column) else None
+    if gap is None:
+        return None
+    rows = [line[:: len(gap[1]) + 1] for line in lines]
+    return (
+        list(rows)
+        if all(_BARE(row) and gap[1].join(row) == line for row, line in zip(rows, lines, strict=True))
+        else None
+    )
+
+
 def _rows_in_one_line(line: str, legend: Legend) -> list[str]:
     """A slash ends a row; so does a semicolon, where something else stands between the cells."""
     if "/" in line and "/" not in legend.symbols:
-        return [part.strip() for part in line.strip(" /").split("/")]
+        return [part if legend.by_column else part.strip() for part in line.rstrip(" /").split("/")]
     parts = [part.strip() for part in line.strip(" ;").split(";")]
     return parts if ";" not in legend.symbols and all(" " in part or "," in part for part in parts) else [line]
 
@@ -130,6 +148,8 @@ def _rows(lines: list[str], legend: Legend, place: str) -> list[Row]:
         lines = [line.strip()[1:-1] for line in lines]
     dedented = dedent("\n".join(lines)).split("\n") if lines else []
     separator = separator_in("".join(line.strip(" " if legend.gaps else None) for line in dedented), legend)
+    if legend.by_column:
+        return [fields_of(line, legend) if separator else line.rstrip() for line in dedented]
     if separator and not _is_stray_tab(separator, lines):
         return _separated(lines if separator == "\t" else dedented, separator, legend, place)
     return _spaced([line.replace("\t", " ").rstrip() for line in dedented], legend, place)

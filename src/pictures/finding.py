@@ -41,7 +41,7 @@ def find_tables(
 ) -> list[Table]:
     """`blank` is the cell that an empty one of a spreadsheet stands for, if the sheet has no such cell of its own."""
     text = visible(text)
-    if not legend.symbols and not text.encode(errors="replace").translate(None, f"{legend.characters}\n".encode()):
+    if not legend.symbols and text.isascii() and not text.encode().translate(None, f"{legend.characters}\n".encode()):
         lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
         blocks = _blocks(lines, legend)
         if all(len(block[0].text) == len(block[-1].text) for block in blocks):  # nothing but cells, and no size line
@@ -50,8 +50,9 @@ def find_tables(
     if legend.gaps and re.search(r"\w.*\n[,;\t]+\n.*\w", text):
         cause = "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line"
         raise InputError(cause)
-    lines = _without_labels(lines, legend, remarks)
-    if blank is not None:
+    if not legend.by_column:
+        lines = _without_labels(lines, legend, remarks)
+    if blank is not None and not legend.by_column:
         lines = with_blanks_filled(lines, legend, blank, size, remarks)
     blocks = _blocks(lines, legend)
     return _tables(blocks, legend, remarks) if blocks else []

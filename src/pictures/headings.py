@@ -13,11 +13,12 @@ from .prose import Body, is_surely_row
 from .unwrapping import Line
 
 _SIZE = re.compile(r"[\s\"]*+([0-9]{1,9})(?:(?:\s*+([xX×])\s*+|[\s,;]++)([0-9]{1,9}))?[\s,;\"]*+").fullmatch
+_HEADER = re.compile(r"\W*[01]\W+[12]\W+[23]").match
 
 
 def without_heading(rows: list[Line], legend: Legend, remarks: Remarks) -> list[Line]:
     """A line that can be a row stays one."""
-    if len(rows) < 2:
+    if len(rows) < 2 or legend.by_column or not (_SIZE(rows[0].text) or _HEADER(rows[0].text)):
         return rows
     first, rest = rows[0], rows[1:]
     body = Body.of([line.text for line in rest[:20]], legend)

@@ -13,6 +13,7 @@ from .legend import Legend
 from .unwrapping import Line
 
 _LINES_SEARCHED = 8  # from either end of a block
+_SERIES_START = re.compile(r"1.*2|0.*1|[Aa].*[Bb]|^[ ,;\t|\"]").search
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,9})(\D*)").fullmatch
 _ROW_NAME = re.compile(r"\s*+(?:(?:[^\W\d]++ ?)?[0-9]++|[A-Za-z]) ?[:)]|\s*+[^\W\d]++ ?[0-9]++(?=[\s,;|])")
 
@@ -40,7 +41,7 @@ def are_names(labels: Sequence[str], legend: Legend) -> bool:
 def without_labels(block: list[Line], legend: Legend, remarks: Remarks) -> list[Line]:
     """A header that has a corner shows that the rows beside it start with labels. So do labels such as `Row 1:`."""
     ends = dict.fromkeys([*range(len(block))[:_LINES_SEARCHED], *range(len(block))[-_LINES_SEARCHED:]])
-    for index in ends:
+    for index in ends if _may_have_header(block, legend) else ():
         for direction in (1, -1):
             if rows := _labelled_rows(block, index, direction, legend):
                 remarks.notes.append(f"dropped the labels in line {block[index].number}, and those of the rows")
@@ -49,6 +50,14 @@ def without_labels(block: list[Line], legend: Legend, remarks: Remarks) -> list[
                 cut = dict(zip(rows, _without_first([block[row] for row in rows], legend), strict=True))
                 return [cut.get(place, line) for place, line in enumerate(block) if place not in (index, twin)]
     return _without_row_names(block, remarks)
+
+
+def _may_have_header(block: list[Line], legend: Legend) -> bool:
+    """Labels make a line or a column that is not all cells, or else a header that starts with a gap."""
+    sample = [line.text for line in block[:_LINES_SEARCHED] + block[-_LINES_SEARCHED:]]
+    cells = (legend.characters + " ,;\t").encode()
+    odd = [text for text in sample if text[0] in " ,;\t" or text.encode(errors="replace").translate(None, cells)]
+    return any(_SERIES_START(text) for text in odd) or len(set(odd)) > 1
 
 
 class _Header(NamedTuple):

@@ -28,6 +28,7 @@ class Legend:
     digits: bool = True  # a number means itself
     symbols: frozenset[str] = frozenset()  # the user's own cells, which are never punctuation
     gaps: bool = False  # a space may stand for a missing cell, rows may differ in length, and there may be layers
+    by_column: bool = False  # every character is a column, as on hexagons and triangles
     letters: bool = False  # any other letter is a cell too, and is given a number of its own
 
     @cached_property

@@ -14,8 +14,9 @@ from .cutting import fields_of
 from .labels import are_names
 from .legend import Legend
 
+_ROWS_SAMPLED = 5  # from either end
 _LOOK_ALIKES = set("OoIl")  # of 0 and 1
-_PUNCTUATION = set(" \t,;|&/\"'[]()")
+_PUNCTUATION = " \t,;|&/\"'[]()"
 _WORDS = re.compile(r"[^\W_]+").findall
 _COMMENT = re.compile(r"\s*(?:# |//|%|>>> |<!--)").match
 _RULE = re.compile(r"\s*+([-=*_~#─━═])\1{2,}+[\s,;]*+").fullmatch
@@ -30,7 +31,8 @@ def cells_of(line: str, legend: Legend) -> list[str]:
 
 def is_surely_row(line: str, legend: Legend) -> bool:
     """It holds nothing but cells, and what stands between them."""
-    if all(legend.knows(mark) for mark in set(line) - _PUNCTUATION):
+    rest = line.encode().translate(None, (legend.characters + _PUNCTUATION).encode()) if line.isascii() else line
+    if not rest or all(map(legend.knows, set(line).difference(_PUNCTUATION))):
         return True
     for symbol in legend.symbols:
         line = line.replace(symbol, " ") if len(symbol) > 1 else line
@@ -61,13 +63,13 @@ class Body:
 
     @classmethod
     def of(cls, rows: list[str], legend: Legend) -> Body:
-        sample = rows[:20] + rows[-20:]
+        sample = rows if len(rows) <= 2 * _ROWS_SAMPLED else rows[:_ROWS_SAMPLED] + rows[-_ROWS_SAMPLED:]
         cells = [cells_of(row, legend) for row in sample]
         is_apart = any(len(fields_of(row, legend)) > 1 for row in sample)
         if legend.gaps and is_apart and any(len(cell) > 1 and not legend.knows(cell) for row in cells for cell in row):
             cells, is_apart = [list(row.strip()) for row in sample], False
         ((width, _),) = Counter(map(len, cells)).most_common(1)
-        return cls(legend, width, is_apart, frozenset(cell.lower() for row in cells for cell in row if cell.strip()))
+        return cls(legend, width, is_apart, frozenset(cell.lower() for cell in set().union(*cells) if cell.strip()))
 
     def cells(self, line: str) -> list[str]:
         """The line, cut as the rows are."""
@@ -82,13 +84,14 @@ class Body:
         return self.vocabulary.isdisjoint(cell.lower() for cell in self.cells(line))
 
     def is_text(self, line: str) -> bool:
-        legend, cells = self.legend, [cell for cell in self.cells(line) if cell.strip()]
+        legend = self.legend
         if _RULE(line) and self.is_foreign(line):
             return not (legend.knows(line.strip()[0]) and (legend.gaps or self.fits(line)))
         if is_surely_row(line, legend):
             return False
         if _DATE(line) and not self.fits(line):
             return True
+        cells = [cell for cell in self.cells(line) if cell.strip()]
         if not has_words(line, legend):
             return self.fits(line) and self.is_foreign(line) and self.is_apart and are_names(cells, legend)
         if _COMMENT(line):

@@ -12,7 +12,7 @@ from ..core import caps
 from ..core.errors import InputError, quoted
 from ..core.fields import Array
 from ..core.remarks import Remarks
-from .cutting import Layer, cut, is_layered
+from .cutting import Layer, cut
 from .legend import UNREAD, Legend
 
 _UNREAD_BYTE = UNREAD % 256
@@ -49,19 +49,20 @@ def read_list(values: Any, legend: Legend, place: str, remarks: Remarks | None =
     return grid.ravel()
 
 
-def read_box(picture: Any, legend: Legend, letters: list[str], place: str, remarks: Remarks | None = None) -> Array:
-    """A picture that may have layers and short rows, which are filled up with −1.
-
-    A letter that the legend lacks has its index in `letters`, to which new ones are added.
-    """
-    layers = cut(picture, legend, place)
+def box_of(
+    layers: list[Layer], is_solid: bool, legend: Legend, letters: list[str], place: str, remarks: Remarks | None = None
+) -> Array:
+    """Short rows and layers are filled up with −1. A letter that the legend lacks stands for its place in `letters`."""
     shape = (len(layers), max(map(len, layers)), max(len(row) for layer in layers for row in layer))
     caps.enforce(prod(shape), caps.CELLS, "cells in the picture's box", place)
-    box, values = np.full(shape, -1, np.int16), _values(layers, legend, letters, place, remarks)
+    box, values = (
+        np.full(shape, -1, np.int16 if legend.letters else legend.dtype),
+        _values(layers, legend, letters, place, remarks),
+    )
     for z, layer in enumerate(layers):
         for r, row in enumerate(layer):
             box[z, r, : len(row)] = [values[cell] for cell in row]
-    return box if len(layers) > 1 or is_layered(picture) else box[0]
+    return box if len(layers) > 1 or is_solid else box[0]
 
 
 def _rectangle(layers: list[Layer], place: str) -> Layer:
@@ -114,7 +115,7 @@ def _remark(cells: Collection[str], legend: Legend, place: str, remarks: Remarks
             by_value.setdefault(legend.value(cell), []).append(cell)
     letters = by_value.pop(UNREAD, [])
     for value, alike in by_value.items():
-        if len(alike) > 1 and len({cell.lower() for cell in alike}) > 1:
+        if len(alike) > 1 and not legend.by_column and len({cell.lower() for cell in alike}) > 1:
             cause = f"{' and '.join(map(repr, alike))} all mean {_name(value, legend)}; if they differ, {legend.advice}"
             if sum(not cell.isascii() for cell in alike) > 1 and (not legend.gaps or len(by_value) == 1):
                 raise InputError(cause, place)

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import re
+
 from ..core.remarks import Remarks
 from .cutting import fields_of, separator_in
 from .legend import Legend
 from .unwrapping import Line
+
+_EMPTY_CELL = re.compile(r"""^[ "]*+[,;\t]|[,;\t|][ "]*+[,;\t|]|[,;\t][ "]*+$""").search
 
 
 def with_blanks_filled(
     lines: list[Line], legend: Legend, blank: str, size: tuple[int, ...] | None, remarks: Remarks
 ) -> list[Line]:
     """Where no cell says `blank`, the empty ones do. Otherwise they are only the sheet's margins."""
+    if not any(separator_in(line.text, legend) and _EMPTY_CELL(line.text) for line in lines):
+        return lines
     rows = {
         line: cells
         for line in lines

@@ -73,7 +73,7 @@ def _r_label(label: re.Match[str]) -> str:
 def _without_brackets(text: str, place: str | None) -> str:
     """A list of rows, of any language, becomes those rows. Text may stand before and after it."""
     parts, done, squared = list[str](), 0, text.translate(_BRACKETS)
-    has_blank_cells = "[ ]" in text or bool(re.search(r"\], ?\[.\]", text))
+    has_blank_cells = "[ ][" in text or "][ ]" in text or bool(re.match(r"\s*\[.\], ?\[.\]", text))
     while start := _LITERAL.search(text, done):
         end = _closing(squared, start.end(), place)
         literal, after = squared[start.end() : end], _AFTER_LITERAL.match(text, end)

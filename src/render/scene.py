@@ -58,7 +58,24 @@ class Pixels:
     scale: float
 
 
-Shape = Box | Line | Label | Pixels
+@dataclass(frozen=True, slots=True)
+class Polygon:
+    corners: Sequence[tuple[float, float]]
+    fill: str
+    stroke: str
+    thickness: float
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """Strokes that belong together, each from one point to another."""
+
+    strokes: Sequence[tuple[tuple[float, float], tuple[float, float]]]
+    stroke: str
+    thickness: float
+
+
+Shape = Box | Line | Label | Pixels | Polygon | Outline
 
 
 def disc(x: float, y: float, radius: float, fill: str | None, stroke: str | None = None, thickness: float = 1) -> Box:

@@ -21,7 +21,8 @@ class PuzzleFields(Fields):
     states: int | str | None = None
     rule: str | list[Any] | None = None
     goal: str | list[Any] | None = None
-    wrap: bool | None = None
+    grid: str | None = None
+    wrap: bool | str | None = None
     symbols: str | list[str] | None = None
     blocked: list[list[int]] | None = None
     pieces: str | list[Any] | None = None

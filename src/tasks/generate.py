@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import prod
 from operator import eq
 from string import ascii_uppercase
@@ -25,6 +26,7 @@ from ..puzzles.flip.boards import before, picture_of, with_lights
 from ..puzzles.flip.puzzle import Flip
 from ..puzzles.flip.rules import play
 from ..puzzles.tiling.fields import Piece
+from ..puzzles.tiling.layout import Layout
 from ..puzzles.tiling.puzzle import Tiling
 from .analysis import analyze
 
@@ -57,6 +59,8 @@ def _flip(fields: dict[str, Any], dice: Dice, stop: Stop, presses: int | None = 
         fields.setdefault("size", (5, 5))
     if rule == "random":
         del fields["rule"]
+        if fields.get("grid", "square") != "square" or Flip(**fields).game.lights.ndim != 2:
+            raise InputError("random shapes are for flat boards of squares", "rule")
         fields["buttons"] = random_shapes(*Flip(**fields).game.lights.shape, dice)  # type: ignore[call-arg]
     if "symbols" in fields:
         raise InputError("a generated board is written in digits", "symbols")
@@ -123,8 +127,14 @@ def _needing(base: Flip, wanted: int, buttons: list[int], dice: Dice, stop: Stop
     raise InputError(f"no board that needs {wanted} presses turned up in {_MOST_STEPS} tries; ask for fewer", "presses")
 
 
+def _flat(size: Any) -> tuple[int, ...]:
+    if len(shape := Flip(size=size).game.lights.shape) != 2:
+        raise InputError("a board of coins has two sides: [rows, columns]", "size")
+    return shape
+
+
 def _coins(fields: dict[str, Any], dice: Dice, stop: Stop) -> Coins:
-    height, width = Flip(size=fields.pop("size", (8, 8))).game.lights.shape
+    height, width = _flat(fields.pop("size", (8, 8)))
     if height * width & (height * width - 1):
         raise InputError(f"{height * width} coins have no strategy; their number must be a power of two", "size")
     board = "".join(" ".join("TH"[coin] for coin in row) + "\n" for row in _numbers(dice, 2, (height, width)).tolist())
@@ -140,12 +150,12 @@ def _tiling(
         fields.setdefault("size", (6, 6))
     if fields.get("checkered"):
         fields.setdefault("orient", "rotate")
-    layout = Tiling(**fields, pieces="monominoes").layout
+    layout = Tiling(**fields, pieces=(Piece(cells=((0, 0),)),)).layout
     cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
     caps.enforce(len(cells), caps.UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
     for attempt in range(_MOST_CUTS):
         size = piece_size or min(5 + attempt // 20, max(1, len(cells) // 2))
-        shapes = [_drawn(region, layout.colors, layout.color_names) for region in _cut(layout.grid, cells, size, dice)]
+        shapes = [_drawn(region, layout) for region in _cut(layout.grid, cells, size, dice)]
         shapes.sort(key=lambda _: dice.below(1 << 30))
         names = ascii_uppercase if len(shapes) <= len(ascii_uppercase) else range(1, len(shapes) + 1)
         pieces = tuple(Piece(name=str(name), shape=shape) for name, shape in zip(names, shapes, strict=False))
@@ -187,10 +197,10 @@ def _by_axis(cell: Position, neighbors: list[Position]) -> list[Position]:
     return sorted(neighbors, key=lambda near: (list(map(eq, near, cell)), near))
 
 
-def _drawn(region: list[Position], colors: Array, names: tuple[str, ...]) -> Any:
-    cells = np.array(region)
-    box = np.full(np.ptp(cells, axis=0) + 1, ".")
-    box[tuple((cells - cells.min(axis=0)).T)] = [names[colors[cell]] or "#" for cell in region]
+def _drawn(region: list[Position], layout: Layout) -> Any:
+    cells = np.array(replace(layout.grid, parity=0).fitted(region, layout.grid.parity))
+    box = np.full(cells.max(axis=0) + 1, ".")
+    box[tuple(cells.T)] = [layout.color_names[layout.colors[cell]] or "#" for cell in region]
     if box.ndim == 2:
         return ["".join(row) for row in box.tolist()]
     return box.tolist() if box.shape[2] == 1 else [["".join(row) for row in layer] for layer in box.tolist()]

@@ -19,7 +19,7 @@ D = {"name": "D", "shape": "##", "count": 2}
     [
         (Flip, {}, "needs `board`"),
         (Flip, {"size": (0, 3)}, "size[0]: should be greater"),
-        (Flip, {"size": (2, 2, 2)}, "two sides"),
+        (Flip, {"size": (2, 2, 2, 2)}, "[layers, rows, columns]"),
         (Flip, {"size": (2, 2), "states": 1}, "states: 1 is out of range"),
         (Flip, {"size": (2, 2), "states": 0}, "states: 0 is out of range"),
         (Flip, {"size": (2, 2), "states": 2.5}, "states:"),

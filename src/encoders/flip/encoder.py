@@ -9,9 +9,10 @@ import numpy as np
 
 from ..._kernels import Stop
 from ...model import Array, Equations, Hints, Model, Rows, Stencil
-from ...puzzles.flip.game import Game, Links
+from ...puzzles.flip.game import Game
 from ...puzzles.flip.proofs import Certificate
 from ...puzzles.flip.puzzle import Flip, Presses
+from ...puzzles.flip.wiring import Links
 from ..encoding import Encoding, Shortcuts
 
 _LARGEST_SHARED = 1 << 14  # cells of a board whose structure is kept for the next board like it
@@ -89,7 +90,7 @@ class FlipEncoding(Encoding):
             allowed = self.structure.allowed
             self._positions = np.argwhere(np.ones(self._game.button_shape, bool) if allowed is None else allowed)
         at = self._positions[variable].tolist()
-        return f"presses of button {at if len(at) == 2 else at[0]}"
+        return f"presses of button {at if len(at) > 1 else at[0]}"
 
 
 def encode(flip: Flip, shortcuts: Shortcuts, stop: Stop) -> FlipEncoding:

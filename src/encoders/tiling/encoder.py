@@ -6,6 +6,8 @@ and one more item counts those options.
 
 from __future__ import annotations
 
+from math import prod
+
 import numpy as np
 
 from ..._kernels import Stop
@@ -21,6 +23,7 @@ from .stock import Stock
 from .symmetry import symmetries
 
 _LARGE_AREA = 1024
+_LARGEST_GROUP = 1 << 19  # shifts round a wrapped board, times its cells
 
 
 class TilingEncoding(Encoding):
@@ -62,7 +65,12 @@ class TilingEncoding(Encoding):
                 if are_connected
                 else None,
             ),
-        ).with_symmetries(symmetries(stock, placer.numbers, len(ranges)))
+        )
+        if (
+            prod(period or 1 for period in layout.grid.periods) * layout.cells.size <= _LARGEST_GROUP
+            or not layout.grid.periods
+        ):
+            self.model = self.model.with_symmetries(symmetries(stock, placer.numbers, len(ranges)))
 
     @cached_property
     def _positions(self) -> list[Position]:

@@ -26,6 +26,8 @@ def in_blocks(stock: Stock) -> Laid | None:
     for direction in (1, -1):
         poses = [min(members.poses[0].tolist(), key=lambda pose: _extent(pose)[::direction]) for members in needed]
         block = [max(sides) for sides in zip(*map(_extent, poses), strict=True)]
+        if not layout.grid.is_shift([0, block[-1]]) or not layout.grid.is_shift([block[-2], 0]):
+            block[-2:] = [side + side % 2 for side in block[-2:]]  # so that every block starts in the same phase
         ranges = [range(0, side - step + 1, step) for side, step in zip(layout.cells.shape, block, strict=True)]
         if prod(map(len, ranges)) >= sum(members.least for members in needed):
             corners = product(*ranges)
@@ -55,7 +57,7 @@ def greedily(stock: Stock, must_fill: bool, stop: Stop) -> Laid | None:
     meets, is_plain = layout.meets.tolist(), not layout.colors.any()
     poses = {
         members: [
-            (((cells - cells[0]) @ strides).tolist(), colors.tolist())
+            (layout.grid.phase(cells[0]), ((cells - cells[0]) @ strides).tolist(), colors.tolist())
             for cells, colors in zip(*members.poses, strict=True)
             if (cells < shape).all()
         ]
@@ -67,8 +69,9 @@ def greedily(stock: Stock, must_fill: bool, stop: Stop) -> Laid | None:
     empties = 0
 
     def lay(members: PieceClass, place: int) -> bool:
-        for steps, colors in poses[members]:
-            if all(place + step in free for step in steps):
+        own_phase = layout.grid.phase(where[place])
+        for phase, steps, colors in poses[members]:
+            if phase == own_phase and all(place + step in free for step in steps):
                 cells = [place + step for step in steps]
                 if is_plain or all(meets[own][color_of[cell]] for own, cell in zip(colors, cells, strict=True)):
                     free.difference_update(cells)

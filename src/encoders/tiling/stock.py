@@ -12,7 +12,8 @@ from ...core.fields import Position
 from ...core.lazy import cached_property
 from ...geometry import Grid
 from ...model import Array
-from ...puzzles.tiling.layout import Layout, Shape
+from ...puzzles.tiling.layout import Layout
+from ...puzzles.tiling.pieces import Shape
 from ...puzzles.tiling.puzzle import Placement, Placements
 
 _COLOR_BITS, _AXIS_BITS = 9, 18

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ...core.errors import InputError
 from ...core.fields import Array
+from ...geometry import Grid
 from .game import Game
 from .puzzle import Flip
 from .rules import play
@@ -19,10 +21,21 @@ def picture_of(game: Game, states: Array, free: Array | None = None) -> Any:
     for mask, symbol in ((free, "?"), (game.holes, "_")):
         if mask is not None:
             cells[mask] = symbol
-    if cells.ndim == 1 or not 0 < game.states <= 10:
+    if game.grid and game.grid.parity:
+        _say_the_parity(game.grid, cells)
+    if cells.ndim != 2 or not 0 < game.states <= 10:
         return cells.tolist()
-    gap = " " * (cells.shape[1] <= 50)
+    gap = " " * (cells.shape[1] <= 50 and not (game.grid and game.grid.is_typed_by_column))
     return "".join(gap.join(map(str, row)) + "\n" for row in cells.tolist())
+
+
+def _say_the_parity(grid: Grid, cells: Array) -> None:
+    """Digits have no direction, so lights that are off or on are written as arrows."""
+    places = [tuple(at) for at in np.argwhere((cells == 0) | (cells == 1)).tolist()]
+    if not places:
+        raise InputError("this board cannot be written with digits; draw it so that [0, 0] would point up", "board")
+    for at in places:
+        cells[at] = [arrow for arrow, phase in grid.arrows.items() if phase == grid.phase(at)][cells[at]]
 
 
 def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
@@ -30,7 +43,7 @@ def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
     game = flip.game
     dropped = ("size", "symbols", "pressed", "expect", "name", "description")
     fields = {name: value for name, value in flip.to_dict().items() if name not in dropped}
-    fields["board" if lights.ndim == 2 else "lights"] = picture_of(game, lights)
+    fields["board" if game.grid else "lights"] = picture_of(game, lights)
     if flip.symbols is not None and game.states > 2:
         fields["states"] = game.states  # which the symbols may have implied
     if flip.symbols is not None and isinstance(game.goal, np.ndarray):

@@ -6,28 +6,29 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, WithJsonSchema
 
-from ...core.fields import AnyCase, Name, Picture, Size
+from ...core.fields import AnyCase, GridName, Name, NamedShape, Picture, Size, Wrap
 from ...core.puzzle import Puzzle
 
-Button = int | tuple[int, int]
+Button = int | tuple[int, int] | tuple[int, int, int]
 
 
 class FlipFields(Puzzle):
     kind: Annotated[Literal["flip"], AnyCase] = "flip"
     board: Picture = Field(default=None, description="Off: 0 . ~ -. On: 1 * # x. Digits are states, and _ is a hole.")
-    size: Size | None = Field(default=None, description="Rows and columns, in place of board.")
+    size: Size | NamedShape | None = Field(default=None, description='The sides, or "hexagon:4", in place of board.')
+    grid: GridName = "square"
     symbols: str | tuple[Name, ...] | None = Field(default=None, description="The pictures' symbols, state 0 first.")
     states: int | Annotated[Literal["unbounded"], AnyCase] = Field(2, description="A press adds 1 modulo this.")
     rule: Picture = Field(
         default=None, description="plus, neighbors, king, diagonal, knight, row-column, merlin, or a picture."
     )
-    wrap: bool = Field(default=False, description="The edges join, as on a torus.")
+    wrap: Wrap = Field(default=False, description="The last column joins the first, or the last row, or both.")
     goal: Picture = Field(default=None, description="off, on, uniform, or a picture in which ? is any state.")
     pressed: tuple[Button, ...] | str | int = Field(default=(), description="Buttons that are already pressed.")
     locked: tuple[Button, ...] | str | int = Field(default=(), description="Buttons that may not be pressed.")
     costs: Picture = Field(default=None, description="The cost of each button, in the shape of the answer.")
     lights: Picture = Field(default=None, description="The states of lights that are on no grid.")
-    buttons: tuple[tuple[Button, ...], ...] | None = Field(
+    buttons: tuple[tuple[int | tuple[int, int], ...], ...] | None = Field(
         default=None, description="For each button, the lights that it changes; [light, amount] adds more than 1."
     )
     edges: Annotated[Any, WithJsonSchema({"type": "array"})] = Field(
@@ -35,3 +36,4 @@ class FlipFields(Puzzle):
     )
     directed: bool = Field(default=False, description="An edge works only from its first light to its second.")
     nodes: tuple[Any, ...] | None = Field(default=None, description="A label for each light of a graph.")
+    positions: tuple[tuple[float, float], ...] | None = Field(default=None, description="Where each is drawn: x, y.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -11,37 +12,18 @@ import numpy as np
 from ...core import caps
 from ...core.errors import InputError, quoted, unknown
 from ...core.fields import Array, inside, plain
-from ...pictures import Legend, read_grid, read_list
+from ...geometry import GRIDS, Grid
+from ...geometry.boards import cells_of_size, wrapping
+from ...pictures import Legend, read_list
 from ...pictures.legend import symbols_of
 from .fields import FlipFields
 from .legends import FREE, HOLE, NUMBERS, RULE, legend_of
+from .pictures import read_board, read_like, sides_of
+from .wiring import RULES, Links, Offsets, grid_wiring, listed_wiring
 
-Offsets = tuple[tuple[int, int], ...]
-
-_EDGES = ((-1, 0), (0, -1), (0, 1), (1, 0))
-_CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
-_JUMPS = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
-STENCILS: dict[str, Offsets] = {
-    "plus": ((0, 0), *_EDGES),
-    "neighbors": _EDGES,
-    "king": ((0, 0), *_EDGES, *_CORNERS),
-    "diagonal": ((0, 0), *_CORNERS),
-    "knight": ((0, 0), *_JUMPS),
-}
-RULES = (*STENCILS, "row-column", "merlin")
 GOALS = ("off", "on", "uniform")
-_MERLIN_KEYS = ("1245", "123", "2356", "147", "24568", "369", "4578", "789", "5689")
 _MERLIN_GOAL = ((1, 1, 1), (1, 0, 1), (1, 1, 1))
 _WORD = re.compile(r"\s*[A-Za-z][A-Za-z _-]+\s*").fullmatch
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Links:
-    """Button `buttons[i]` adds `amounts[i]` to light `lights[i]`. Both are flat indices."""
-
-    buttons: Array
-    lights: Array
-    amounts: Array
 
 
 @dataclass(eq=False, slots=True)
@@ -50,12 +32,13 @@ class Game:
 
     states: int  # 0 for counters that never wrap
     legend: Legend
+    grid: Grid | None  # None for lights in a list
     lights: Array  # before `pressed`, and 0 at a hole
     holes: Array | None
     goal: Array | int | None  # None for `uniform`
     free: Array | None
     wiring: Offsets | Links  # from a button to the lights that it changes
-    wrap: bool
+    wrap: bool  # of the offsets
     button_shape: tuple[int, ...]
     is_merlin: bool = False
     pressed: Array | None = None
@@ -71,26 +54,32 @@ def game_of(flip: FlipFields) -> Game:
     is_merlin = isinstance(rule, str) and rule == "merlin"
     goal = _keyword(flip.goal, GOALS, "goal", legend) if flip.goal is not None else None
 
-    lights = _lights(flip, legend, is_merlin, starts_off=not states or (isinstance(goal, str) and goal == "on"))
+    lights, grid = _lights(flip, legend, is_merlin, starts_off=not states or (isinstance(goal, str) and goal == "on"))
     holes = None
     if lights.min() < 0:
         if (lights == FREE).any():
-            raise InputError("? stands only in a goal; a hole is _", "board" if lights.ndim == 2 else "lights")
+            raise InputError("? stands only in a goal; a hole is _", "board" if grid else "lights")
         holes = lights == HOLE
         if holes.all():
             raise InputError("the board has no lights", "board")
-        if states == 2 and lights.all() and isinstance(flip.board, str) and re.search("[xX*]", flip.board):
+        if (
+            states == 2
+            and lights.all()
+            and isinstance(flip.board, str)
+            and "_" in flip.board
+            and re.search("[xX*]", flip.board)
+        ):
             flip.warn(
                 "each _ is a hole, with no light and no button, and no light is off; if _ means off, write . instead"
             )
         lights = np.where(holes, 0, lights)
 
-    shape = lights.shape if flip.buttons is None or lights.ndim == 2 else (len(flip.buttons),)
-    if lights.ndim == 2 and flip.buttons is None:
-        wiring = _grid_wiring(flip, rule, shape)
+    shape = lights.shape if flip.buttons is None or grid else (len(flip.buttons),)
+    if grid and flip.buttons is None:
+        wiring = grid_wiring(flip, rule, grid, None if holes is None else ~holes, shape)
     else:
-        wiring = _listed_wiring(flip, rule, lights.size)
-    game = Game(states, legend, lights, holes, 0, None, wiring, flip.wrap, shape, is_merlin)
+        wiring = listed_wiring(flip, rule, lights.size)
+    game = Game(states, legend, grid, lights, holes, 0, None, wiring, flip.wrap is True, shape, is_merlin)
     if goal is not None:
         _set_goal(game, goal)
     elif is_merlin:
@@ -120,112 +109,35 @@ def _keyword(value: Any, known: tuple[str, ...], place: str, legend: Legend) -> 
     raise InputError(unknown(place, value.strip(), known), place)
 
 
-def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool) -> Array:
+def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool) -> tuple[Array, Grid | None]:
     if flip.lights is not None:
-        if flip.board is not None or flip.size is not None:
+        if flip.board is not None or flip.size is not None or flip.grid != "square":
             raise InputError("give either `lights`, or a grid with `board` or `size`", "lights")
-        return read_list(flip.lights, legend, "lights", flip.remarks)
+        return read_list(flip.lights, legend, "lights", flip.remarks), None
     if flip.edges is not None:
         raise InputError("a graph needs `lights` in place of a grid", "edges")
-    if flip.size is not None and len(flip.size) != 2:
-        raise InputError("a flip board has two sides: [rows, columns]", "size")
+    grid, size, parity = GRIDS[flip.grid], flip.size or ((3, 3) if is_merlin and flip.board is None else None), 0
     if flip.board is not None:
-        lights = read_grid(flip.board, legend, "board", flip.remarks)
-        if flip.size is not None and lights.shape == (1, flip.size[0] * flip.size[1]):
-            return lights.reshape(flip.size)
-        if flip.size is not None and flip.size != lights.shape:
-            raise InputError(f"the board is {_sides(lights.shape)}, not {_sides(flip.size)}", "size")
-        return lights
-    size = flip.size or ((3, 3) if is_merlin else None)
-    if size is None:
-        raise InputError("a flip game needs `board`, `size` or `lights`")
-    caps.enforce(size[0] * size[1], caps.LIGHTS, "cells", "size")
-    return np.full(size, not starts_off, legend.dtype)
-
-
-def _sides(shape: tuple[int, ...]) -> str:
-    return "×".join(map(quoted, shape)) if len(shape) > 1 else f"{shape[0]} long"
-
-
-def _grid_wiring(flip: FlipFields, rule: Any, shape: tuple[int, ...]) -> Offsets | Links:
-    height, width = shape
-    if flip.directed:
-        raise InputError("only `edges` have a direction", "directed")
-    if not isinstance(rule, str) or rule not in RULES:
-        drawn = read_grid(rule, RULE, "rule")
-        if not drawn.shape[0] % 2 or not drawn.shape[1] % 2:
-            raise InputError(f"the picture is {_sides(drawn.shape)}; it needs odd sides, to have a center", "rule")
-        offsets = tuple((r, c) for r, c in (np.argwhere(drawn == 1) - np.array(drawn.shape) // 2).tolist())
-    elif rule == "merlin":
-        if shape != (3, 3) or flip.wrap:
-            raise InputError("merlin is played on a 3×3 board that does not wrap", "rule")
-        return _links([(key, int(light) - 1, 1) for key, lights in enumerate(_MERLIN_KEYS) for light in lights])
-    elif rule == "row-column":
-        caps.enforce(height * width * (height + width - 1), caps.LINKS, "links of a button to a light", "rule")
-        offsets = (*((r, 0) for r in range(1 - height, height)), *((0, c) for c in range(1 - width, width) if c))
+        lights, parity = read_board(flip.board, grid, legend, "board", flip.remarks)
+        if isinstance(size, tuple) and lights.shape == (1, prod(size)) and grid.has_alike_axes and len(size) in (2, 3):
+            lights = lights.reshape(size)
+        if size is not None and size != lights.shape:
+            wanted = size if isinstance(size, str) else sides_of(size)
+            raise InputError(f"the board is {sides_of(lights.shape)}, not {wanted}", "size")
+    elif size is not None:
+        is_cell = cells_of_size(grid, size, flip.wrap, caps.LIGHTS)
+        lights = np.full(is_cell.shape, not starts_off, legend.dtype)
+        if not is_cell.all():
+            lights[~is_cell] = HOLE
     else:
-        offsets = STENCILS[rule]
-    if flip.wrap:
-        return tuple(dict.fromkeys((r % height, c % width) for r, c in offsets))
-    if min(shape) > 2 and isinstance(rule, str) and rule in STENCILS:
-        return offsets
-    return tuple((r, c) for r, c in offsets if abs(r) < height and abs(c) < width)
+        raise InputError("a flip game needs `board`, `size` or `lights`")
+    return lights, wrapping(grid(lights.ndim, (), parity), lights.shape, flip.wrap)
 
 
-def _links(triples: list[tuple[int, int, int]]) -> Links:
-    return Links(*np.array(triples, np.int64).reshape(-1, 3).T)
-
-
-def _listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
-    if flip.wrap:
-        raise InputError("only a grid with a rule can wrap", "wrap")
-    if (flip.buttons is None) == (flip.edges is None):
-        raise InputError("`lights` needs either `buttons` or `edges`; for a grid, use `board`", "lights")
-    if flip.buttons is None:
-        if not isinstance(rule, str) or rule not in ("plus", "neighbors"):
-            raise InputError("on a graph the rule is plus or neighbors", "rule")
-        return _graph_links(flip.edges, lights, flip.directed, itself=rule == "plus")
-    if flip.rule is not None or flip.directed:
-        raise InputError("`buttons` says what each press changes", "directed" if flip.directed else "rule")
-    if flip.lights is None and len(flip.buttons) != lights:
-        raise InputError(f"a grid needs a button for each of its {lights} cells; or use `lights`", "buttons")
-    triples = []
-    for button, entries in enumerate(flip.buttons):
-        seen = set()
-        for entry in entries:
-            light, amount = (entry, 1) if isinstance(entry, int) else entry
-            if not 0 <= light < lights:
-                raise InputError(f"there is no light {quoted(light)}, only 0 to {lights - 1}", f"buttons[{button}]")
-            if light in seen:
-                cure = f"a button lists the indices of its lights, not a 0 or 1 for each; [{light}, amount] adds more"
-                raise InputError(f"light {light} is listed twice; {cure}", f"buttons[{button}]")
-            if not 0 <= amount <= caps.STATES:
-                raise InputError(f"the amount {quoted(amount)} is negative or too large", f"buttons[{button}]")
-            seen.add(light)
-            triples.append((button, light, amount))
-    return _links(triples)
-
-
-def _graph_links(edges: Any, lights: int, directed: bool, itself: bool) -> Links:
-    edges = plain(edges)
-    if not isinstance(edges, list):
-        raise InputError("this is a list of pairs of lights", "edges")
-    pairs = {(node, node) for node in range(lights if itself else 0)}
-    for number, edge in enumerate(edges):
-        if not isinstance(edge, list) or [type(node) for node in edge] != [int, int]:
-            raise InputError(f"{quoted(edge)} is not a pair of lights", f"edges[{number}]")
-        if not all(0 <= node < lights for node in edge):
-            raise InputError(f"{quoted(edge)} names a light outside 0 to {lights - 1}", f"edges[{number}]")
-        pairs.add((edge[0], edge[1]))
-        if not directed:
-            pairs.add((edge[1], edge[0]))
-    return _links([(button, light, 1) for button, light in sorted(pairs)])
-
-
-def _shaped(picture: Any, legend: Legend, shape: tuple[int, ...], place: str) -> Array:
-    values = (read_grid if len(shape) == 2 else read_list)(picture, legend, place)
+def _shaped(picture: Any, grid: Grid | None, legend: Legend, shape: tuple[int, ...], place: str) -> Array:
+    values = read_like(picture, grid, shape, legend, place)
     if values.shape != shape:
-        raise InputError(f"this is {_sides(values.shape)}, but should be {_sides(shape)}", place)
+        raise InputError(f"this is {sides_of(values.shape)}, but should be {sides_of(shape)}", place)
     return values
 
 
@@ -235,7 +147,7 @@ def _set_goal(game: Game, goal: Any) -> None:
             raise InputError("counters that never wrap need a definite goal, not uniform", "goal")
         game.goal = {"off": 0, "on": 1, "uniform": None}[goal]
         return
-    goal = _shaped(goal, game.legend, game.lights.shape, "goal")
+    goal = _shaped(goal, game.grid, game.legend, game.lights.shape, "goal")
     lit = True if game.holes is None else ~game.holes
     if (stray := (goal == HOLE) & lit).any():
         raise InputError(f"cell {np.argwhere(stray)[0].tolist()} is a hole here but not on the board", "goal")
@@ -256,7 +168,7 @@ def _tally(game: Game, buttons: Any, place: str) -> Array:
             if not 1 <= button <= 9:
                 raise InputError(f"there is no key {quoted(button)}; merlin's keys are 1 to 9", place)
             tally.flat[button - 1] += 1
-        elif tally.ndim == 2:
+        elif tally.ndim > 1:
             tally[inside(button, tally.shape, place)] += 1
         elif isinstance(button, int) and 0 <= button < tally.size:
             tally[button] += 1
@@ -269,14 +181,18 @@ def _set_buttons(game: Game, flip: FlipFields) -> None:
     absent = game.holes if flip.buttons is None or flip.lights is None else None
     game.locked = absent
     if flip.locked != ():
-        game.locked = _tally(game, flip.locked, "locked").astype(bool) | (False if absent is None else absent)
+        named = _tally(game, flip.locked, "locked") > 0
+        if absent is not None and game.grid and game.grid.is_typed_by_column and (named & absent).any():
+            at = np.argwhere(named & absent)[0].tolist()
+            raise InputError(f"{at} is no cell of the board; a column is one character", "locked")
+        game.locked = named if absent is None else named | absent
     if flip.pressed != ():
         game.pressed = _tally(game, flip.pressed, "pressed")
         if absent is not None and game.pressed[absent].any():
             at = np.argwhere(absent & (game.pressed > 0))[0].tolist()
             raise InputError(f"{at} is a hole, which has no button", "pressed")
     if flip.costs is not None and game.button_shape[0]:
-        costs = _shaped(flip.costs, NUMBERS, game.button_shape, "costs")
+        costs = _shaped(flip.costs, game.grid, NUMBERS, game.button_shape, "costs")
         game.costs = costs if absent is None else np.where(absent, 0, costs)
         if game.costs.min() < 0:
             raise InputError(f"button {np.argwhere(game.costs < 0)[0].tolist()} needs a number", "costs")

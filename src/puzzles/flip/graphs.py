@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from numbers import Integral
+from math import isfinite
+from numbers import Integral, Real
 from typing import Any
+
+import numpy as np
 
 from ...core.errors import InputError, quoted
 
@@ -18,6 +21,9 @@ def from_networkx(fields: Fields) -> tuple[Fields, list[str]]:
     nodes = list(range(len(graph))) if set(graph) == set(range(len(graph))) else list(graph)
     index = {node: number for number, node in enumerate(nodes)}
     lists: Fields = {"nodes": nodes, "edges": [[index[a], index[b]] for a, b in graph.edges()]}
+    places = [graph.nodes[node].get("pos", node) for node in nodes]
+    if "positions" not in fields and places and all(map(_is_point, places)):
+        lists["positions"] = [(float(x), float(y)) for x, y in places]
     if graph.is_directed():
         fields = {"directed": True} | fields
     if fields.get("lights") is None:
@@ -61,6 +67,11 @@ def by_index(fields: Fields) -> tuple[Fields, list[str]]:
                 if 0 <= entry < len(nodes) and index.get(entry, entry) != entry
             )
     return fields | lists, warnings
+
+
+def _is_point(place: Any) -> bool:
+    is_pair = isinstance(place, tuple | list | np.ndarray) and len(place) == 2
+    return is_pair and all(isinstance(value, Real) and isfinite(value) for value in place)
 
 
 def _entries(given: Any) -> Sequence[Any]:

@@ -35,7 +35,7 @@ def explain(game: Game, certificate: Certificate, labels: Sequence[Any] | None) 
     if count > _MOST_LISTED:
         lights = f"the {count:,} lights that the certificate marks"
     else:
-        names = [str(at if len(at) == 2 else at[0]).replace(" ", "") for at in np.argwhere(weights).tolist()]
+        names = [str(at if len(at) > 1 else at[0]).replace(" ", "") for at in np.argwhere(weights).tolist()]
         if labels:
             names = [str(labels[light]) for light in np.flatnonzero(weights).tolist()]
         if states > 2 and count > 1:

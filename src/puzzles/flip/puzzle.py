@@ -13,11 +13,12 @@ from ...core.fields import Array, answer_field
 from ...core.lazy import cached_property
 from ...core.numbers import EXACT_IN_JSON, counted
 from ...core.puzzle import Solution
-from ...pictures import Legend, find_tables, read_grid, read_list
+from ...pictures import Legend, find_tables, legend_on
 from . import graphs, proofs, rules
 from .fields import FlipFields
 from .game import Game, game_of
 from .legends import HOLE, NUMBERS
+from .pictures import ARROWS, read_like
 from .proofs import Certificate
 
 
@@ -38,7 +39,7 @@ class Presses(Solution):
         if not self.presses.any():
             return {}
         at = [int(index) for index in np.unravel_index((self.presses != 0).argmax(), self.presses.shape)]
-        return {"press": at if len(at) == 2 else at[0]}
+        return {"press": at if len(at) > 1 else at[0]}
 
 
 class Flip(FlipFields):
@@ -61,8 +62,9 @@ class Flip(FlipFields):
 
     def prepare(self) -> None:
         lights = self.game.lights
-        if self.nodes is not None and (self.edges is None or len(self.nodes) != lights.size):
-            raise InputError(f"give `edges`, and a label for each of the {lights.size} lights", "nodes")
+        for field, given in (("nodes", self.nodes), ("positions", self.positions)):
+            if given is not None and (self.edges is None or len(given) != lights.size):
+                raise InputError(f"give `edges`, and one of these for each of the {lights.size} lights", field)
 
     @cached_property
     def game(self) -> Game:
@@ -78,9 +80,7 @@ class Flip(FlipFields):
         game = self.game
         if str(answer.get("modulus")) != str(game.states):
             raise Violation("the certificate's modulus is not the number of states")
-        weights = (read_grid if game.lights.ndim == 2 else read_list)(
-            answer_field(answer, "weights"), NUMBERS, "weights"
-        )
+        weights = read_like(answer_field(answer, "weights"), game.grid, game.lights.shape, NUMBERS, "weights")
         return Certificate(weights.clip(0) % max(1, game.states), game.states)
 
     def hint(self, solution: Presses) -> dict[str, Any]:
@@ -91,21 +91,22 @@ class Flip(FlipFields):
         return counted(cost, "press", "presses") if self.costs is None else super().cost_in_words(cost)
 
     def read_solution(self, answer: Any) -> Presses:
-        read = read_grid if len(self.game.button_shape) == 2 else read_list
-        picture = answer_field(answer, "presses")
-        if not self.game.button_shape[0] and not len(picture):
+        picture, game = answer_field(answer, "presses"), self.game
+        if not game.button_shape[0] and not len(picture):
             return Presses(np.zeros(0, np.int64))
         try:
-            presses = read(_typed(picture, NUMBERS, self.game.button_shape), NUMBERS, "presses")
+            presses = _presses(picture, game, NUMBERS)
         except InputError:
             if not isinstance(picture, str) or not self.symbols:
                 raise
-            presses = read(_typed(picture, self.game.legend, self.game.button_shape), self.game.legend, "presses")
+            presses = _presses(picture, game, game.legend)
         return Presses(np.where(presses == HOLE, 0, presses))
 
 
-def _typed(answer: Any, legend: Legend, shape: tuple[int, ...]) -> Any:
-    """A typed answer without its title or labels. An empty cell of a spreadsheet is no press."""
-    if not isinstance(answer, str):
-        return answer
-    return "\n\n".join(table.text for table in find_tables(answer, legend, shape, None if legend.symbols else "0"))
+def _presses(picture: Any, game: Game, legend: Legend) -> Array:
+    """A typed answer may have a title and labels. An empty cell of a spreadsheet is no press."""
+    if isinstance(picture, str):
+        typed = legend_on(type(game.grid), legend, ARROWS) if game.grid else legend
+        tables = find_tables(picture, typed, game.button_shape, None if legend.symbols else "0")
+        picture = "\n\n".join(table.text for table in tables)
+    return read_like(picture, game.grid, game.button_shape, legend, "presses")

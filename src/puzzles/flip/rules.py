@@ -10,7 +10,8 @@ import numpy as np
 
 from ...core.errors import Violation
 from ...core.fields import Array
-from .game import Game, Links, Offsets
+from .game import Game
+from .wiring import Links, Offsets
 
 Window = tuple[slice, slice]
 _CELLS_IN_A_BAND = 1 << 18
@@ -83,7 +84,7 @@ def _watched(game: Game) -> Any:
 
 def _first(where: Array) -> Any:
     at = np.argwhere(where)[0].tolist()
-    return at if len(at) == 2 else at[0]
+    return at if len(at) > 1 else at[0]
 
 
 def _spread(game: Game, amounts: Array, onto: Array, backwards: bool) -> Array:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 import numpy as np
 
-from ...core.fields import Array
+from ...core.fields import Array, Position
 from ...core.result import Result
 from ...render.text import styled
 from ...render.words import position, printable, wrapped
@@ -40,7 +40,7 @@ def lines(result: Result, color: bool) -> list[str]:
             *grid(game, play(game), result.certificate.weights, color, "()", labels),
             *_key(game, "( ) marks the lights to watch", color),
         ]
-    on_board = presses if presses is not None and (game.lights.ndim == 2 or flip.buttons is None) else None
+    on_board = presses if presses is not None and (game.grid or flip.buttons is None) else None
     found = grid(game, play(game), on_board, color, labels=labels) if game.lights.size <= _WIDEST * _TALLEST else []
     if not found:
         found = [
@@ -49,7 +49,7 @@ def lines(result: Result, color: bool) -> list[str]:
             )
         ]
     elif on_board is not None and on_board.any():
-        is_roomy = game.lights.shape[-1] <= _WIDEST_ROOMY or game.lights.ndim == 1 or game.states != 2
+        is_roomy = not _is_dense(game)
         found += _key(
             game, "[ ] marks a press" if is_roomy else "@ and o mark a press, on a light that is on or off", color
         )
@@ -63,7 +63,13 @@ def lines(result: Result, color: bool) -> list[str]:
 def _key(game: Game, words: str, color: bool) -> list[str]:
     if game.lights.ndim == 2 and (game.lights.shape[0] > _TALLEST or game.lights.shape[1] > _WIDEST):
         return []
-    return [styled("● on, · off, " * (_own_symbols(game) == "·●") + words, "faint", color)]
+    return [
+        styled(
+            "● on, · off, " * (_own_symbols(game) == "·●" and not (game.grid and game.grid.arrows)) + words,
+            "faint",
+            color,
+        )
+    ]
 
 
 def _own_symbols(game: Game) -> str:
@@ -74,44 +80,66 @@ def _own_symbols(game: Game) -> str:
     return "·●" if game.states == 2 else ""
 
 
+def _is_dense(game: Game) -> bool:
+    """Whether the board is too wide for brackets round a press."""
+    return game.states == 2 and game.lights.ndim > 1 and game.lights.shape[-1] > _WIDEST_ROOMY
+
+
 def grid(
     game: Game, lights: Array, marks: Array | None, color: bool, brackets: str = "[]", labels: Sequence[str] = ()
 ) -> list[str]:
     """Lights that are on no grid stand in a row, each above its label or its index."""
-    is_flat = lights.ndim == 1
-    if lights.size > 400 if is_flat else len(lights) > _TALLEST or lights.shape[1] > _WIDEST:
+    if (
+        lights.size > 400
+        if game.grid is None
+        else lights.size // lights.shape[-1] > _TALLEST or lights.shape[-1] > _WIDEST
+    ):
         return []
     holes = np.zeros(lights.shape, bool) if game.holes is None else game.holes
     marks = np.zeros(lights.shape, np.int8) if marks is None else marks
-    rows = [
-        list(zip(*row, strict=True))
-        for row in zip(*(np.atleast_2d(part).tolist() for part in (lights, holes, marks)), strict=True)
-    ]
-    if game.states == 2 and not is_flat and lights.shape[1] > _WIDEST_ROOMY and brackets == "[]":
-        gap = " " * (lights.shape[1] <= 60)
-        return [" " + gap.join(" " if hole else "·●o@"[state + 2 * mark] for state, hole, mark in row) for row in rows]
+    if _is_dense(game) and brackets == "[]":
+        symbols = np.where(holes, " ", np.array(list("·●o@"))[lights + 2 * marks])
+        gap = " " * (lights.shape[-1] <= 60 and not (game.grid and game.grid.is_staggered))
+        return _in_layers(symbols, lambda row: " " + gap.join(row))
 
-    names = _own_symbols(game)
-    below = [label[:12] for label in labels or map(str, range(lights.size))] if is_flat else []
+    below = [label[:12] for label in labels or map(str, range(lights.size))] if game.grid is None else []
     width = max(map(len, [str(int(lights.max())), *below]))
-    times = len(str(int(marks.max()))) + 2 if int(marks.max()) > 1 and not is_flat else 0
-
-    def cell(state: int, hole: bool, mark: int) -> str:
-        symbol = (" " if hole else names[state] if state < len(names) else str(state)).rjust(width)
+    times = len(str(int(marks.max()))) + 2 if int(marks.max()) > 1 and game.grid else 0
+    cells = np.empty(lights.shape, object)
+    for at in np.ndindex(lights.shape):
+        mark, symbol = int(marks[at]), (" " if holes[at] else _symbol(game, at, int(lights[at]))).rjust(width)
         left, right = (styled(bracket, "mark", color) if mark else " " for bracket in brackets)
         often = (f"×{mark}" if mark > 1 else "").ljust(times) if times else ""
-        return left + styled(symbol, "lit" if state else "faint", color) + right + often
-
-    if not is_flat:
-        return ["".join(cell(*each) for each in row).rstrip() for row in rows]
+        cells[at] = left + styled(symbol, "lit" if lights[at] else "faint", color) + right + often
+    if game.grid:
+        return _in_layers(_staggered(cells, holes, width + 2 + times) if game.grid.is_staggered else cells, "".join)
     found, step = [], max(1, 96 // (width + 2))
     for first in range(0, lights.size, step):
-        part = rows[0][first : first + step]
-        found.append("".join(cell(*each) for each in part).rstrip())
+        found.append("".join(cells[first : first + step]).rstrip())
         found.append(
             styled("".join(f" {label:>{width}} " for label in below[first : first + step]).rstrip(), "faint", color)
         )
     return found
+
+
+def _symbol(game: Game, at: Position, state: int) -> str:
+    names: Sequence[str] = _own_symbols(game)
+    if game.grid and game.grid.arrows and names == "·●":
+        names = [arrow for arrow, phase in game.grid.arrows.items() if phase == game.grid.phase(at)]
+    return names[state] if state < len(names) else str(state)
+
+
+def _staggered(cells: Array, holes: Array, width: int) -> Array:
+    """A cell spreads over two columns, so it takes the place of the gap after it, and any other gap is half as wide."""
+    half = -(-width // 2)
+    is_after_cell = np.roll(~holes, 1, axis=-1) & (np.arange(holes.shape[-1]) > 0)
+    return np.where(is_after_cell, " " * (2 * half - width), np.where(holes, " " * half, cells))
+
+
+def _in_layers(cells: Array, joined: Callable[[list[str]], str]) -> list[str]:
+    if cells.ndim == 2:
+        return [joined(row).rstrip() for row in cells.tolist()]
+    return [line for z, layer in enumerate(cells) for line in (f"layer {z}", *_in_layers(layer, joined))]
 
 
 def moves(game: Game, presses: Array, start: str, labels: Sequence[str] = ()) -> list[str]:
@@ -121,7 +149,7 @@ def moves(game: Game, presses: Array, start: str, labels: Sequence[str] = ()) ->
     if count > _MOST_MOVES:
         return [f"{start} {count:,} buttons; --json lists them."]
     names = [
-        str(3 * at[0] + at[1] + 1) if game.is_merlin else position(at if len(at) == 2 else at[0])
+        str(3 * at[0] + at[1] + 1) if game.is_merlin else position(at if len(at) > 1 else at[0])
         for at in np.argwhere(presses).tolist()
     ]
     noun = " key" if game.is_merlin else " button" if presses.ndim == 1 else ""

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...core.fields import Array
-from .game import Links
 from .puzzle import Flip
 from .rules import play
+from .wiring import Links
 
 _MOST_CELLS = 200 * 200
 
@@ -20,7 +20,8 @@ def _flat(values: Array, missing: Array | None = None) -> list[int | None]:
 
 def view(flip: Flip) -> dict[str, Any] | None:
     game, wiring = flip.game, flip.game.wiring
-    if game.lights.size > _MOST_CELLS or game.states >= 1 << 31:
+    is_flat = game.grid is None or (game.grid.has_alike_axes and game.lights.ndim == 2 and isinstance(flip.wrap, bool))
+    if not is_flat or game.lights.size > _MOST_CELLS or game.states >= 1 << 31:
         return None
     locked = np.zeros(game.button_shape, bool) if game.locked is None else game.locked
     if game.holes is not None and game.holes.shape == locked.shape:

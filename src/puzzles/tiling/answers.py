@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from operator import add
+from operator import sub
 from typing import Any
 
 from ...core.errors import InputError, unknown
 from ...core.fields import Position
-from ...geometry.plain import colorings_on
+from ...geometry.plain import colorings_on, stepped
 from ...pictures import Legend
 from ...pictures.cutting import cut
-from .layout import Layout, Shape
+from ...pictures.on_grids import centered
+from .layout import Layout
 from .legends import naming
+from .pieces import Shape
 from .rules import Laid, poses_of
 
 _MOST_CUTS_TRIED = 200_000
@@ -21,7 +23,8 @@ _MOST_CUTS_TRIED = 200_000
 def _regions(layout: Layout, picture: Any, legend: Legend, place: str) -> dict[str, list[Position]]:
     """The cells of each label."""
     regions: dict[str, list[Position]] = defaultdict(list)
-    for z, layer in enumerate(cut(picture, naming(legend, [piece.name for piece in layout.pieces]), place)):
+    layers = cut(picture, naming(legend, [piece.name for piece in layout.pieces]), place)
+    for z, layer in enumerate(centered(layers) if layout.grid.is_staggered else layers):
         for r, row in enumerate(layer):
             for c, label in enumerate(row):
                 regions[label].append((z, r, c)[3 - layout.cells.ndim :])
@@ -76,6 +79,8 @@ def _copies(piece: Shape, region: list[Position], layout: Layout) -> list[tuple[
     given = [cells for cells in given if set(cells) <= set(region)]
     left = set(region).difference(*given)
     outlines = [outline.steps for outline in poses_of(piece, layout)]
+    if layout.grid.periods:  # over a seam, the first cell that is left may be any of the piece's
+        outlines = [tuple(tuple(map(sub, step, start)) for step in steps) for steps in outlines for start in steps]
     path: list[tuple[int, int, tuple[Position, ...]]] = []
     first = tried = 0
     for _ in range(_MOST_CUTS_TRIED + len(region) * len(outlines)):
@@ -84,9 +89,9 @@ def _copies(piece: Shape, region: list[Position], layout: Layout) -> list[tuple[
         while region[first] not in left:
             first += 1
         if tried < len(outlines):
-            cells = tuple(tuple(map(add, step, region[first])) for step in outlines[tried])
+            cells = tuple(stepped(layout.grid, region[first], step) for step in outlines[tried])
             tried += 1
-            if left.issuperset(cells) and _fits(piece, cells, layout):
+            if left.issuperset(cells) and len(set(cells)) == len(cells) and _fits(piece, cells, layout):
                 left.difference_update(cells)
                 path.append((first, tried, cells))
                 tried = 0

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
-from ...core.fields import Array
+from ...core.fields import Array, Position
 from ...core.result import Result
+from ...geometry.plain import stepped
 from ...render import palette
-from ...render.scene import Box, Label, Line, Pixels, Scene, disc, flowed, titled
-from .layout import Layout, Shape
-from .look import EMPTY, OFF_BOARD, View, placements_of, view_of
+from ...render.plan import Plan
+from ...render.scene import Label, Line, Outline, Pixels, Scene, disc, flowed, titled
+from .layout import Layout
+from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of
+from .pieces import Shape
 from .puzzle import Placement, Tiling
 
 _MOST_CELLS_DRAWN, _MOST_PIECES_SHOWN = 40_000, 60
@@ -31,59 +36,89 @@ def draw(result: Result) -> Scene:
     return flowed([scene, flowed(pieces, max(scene.width, 420), 12)], 0)
 
 
-def board(layout: Layout, placements: Sequence[Placement], flagged: Sequence[int] | None = None) -> Scene:
+def board(layout: Layout, placements: Sequence[Placement], flagged: Position | None = None) -> Scene:
     """`flagged` is a cell to cross out."""
-    view = view_of(layout, placements)
-    size = max(4, min(36, 760 // max(view.owners.shape[1:])))
-    colors, optional = layout.colors.reshape(view.owners.shape), layout.optional.reshape(view.owners.shape)
-    layers = [_layer(view, z, colors[z], optional[z], layout.color_names, size) for z in range(len(view.owners))]
+    look = look_of(layout, placements)
+    if layout.cells.size > _MOST_CELLS_DRAWN:
+        return _pixels(look)
+    plan = Plan(layout.grid, layout.cells, 760, (4, 36))
+    _paint(plan, look, layout.colors, layout.color_names)
+    for cell in plan.cells:
+        if layout.optional[cell] and look.owners[cell] == EMPTY:
+            plan.add(cell, disc(*plan.center(cell), plan.size / 14, palette.DARK_SQUARE))
     if flagged is not None:
-        z, r, c = (0, *flagged)[-3:]
-        x, y, reach = (c + 0.5) * size + 2, (r + 0.5) * size + 2, size / 4
-        layers[z].add(
-            *(Line(x - reach, y - step, x + reach, y + step, palette.BAD, size / 9) for step in (reach, -reach))
+        (x, y), reach = plan.center(flagged), plan.size / 4
+        plan.add(
+            flagged, *(Line(x - reach, y - by, x + reach, y + by, palette.BAD, plan.size / 9) for by in (reach, -reach))
         )
-    return (
-        layers[0] if len(layers) == 1 else flowed([titled(layer, f"layer {z}") for z, layer in enumerate(layers)], 900)
-    )
+    return plan.scene()
 
 
 def _piece(layout: Layout, index: int, piece: Shape) -> Scene:
-    at = tuple(np.array([(0, *cell)[-3:] for cell in piece.cells]).T)
+    at = tuple(np.array(piece.cells).T)
     if max(axis.max() for axis in at) > 60:
         return Scene(0, 0)
     owners = np.full([axis.max() + 1 for axis in at], OFF_BOARD)
     colors = np.zeros(owners.shape, np.int64)
     owners[at], colors[at] = 0, piece.colors
-    view = View(owners, [""], [palette.piece_color(index)])
-    layers = [_layer(view, z, colors[z], colors[z] < 0, layout.color_names, 13) for z in range(len(owners))]
+    plan = Plan(replace(layout.grid, periods=()), owners == 0, 0, (13, 13))
+    _paint(plan, Look(owners, [""], [palette.piece_color(index)]), colors, layout.color_names)
     count = (
         "any" if piece.most is None else str(piece.most) if piece.least == piece.most else f"{piece.least}–{piece.most}"
     )
-    return titled(flowed(layers, 400, 4), piece.name[:20] + f" × {count}" * (count != "1"))
+    return titled(plan.scene(has_titles=False), piece.name[:20] + f" × {count}" * (count != "1"))
 
 
-def _layer(view: View, z: int, colors: Array, optional: Array, names: tuple[str, ...], size: int) -> Scene:
-    owners = view.owners[z]
-    if view.owners.size > _MOST_CELLS_DRAWN:
-        table = np.array([palette.rgb(color) for color in (*view.colors, palette.PAPER, palette.EMPTY)], np.uint8)
-        scale = max(1, 1000 // max(owners.shape) // len(view.owners))
-        return Scene(owners.shape[1] * scale, len(owners) * scale, [Pixels(0, 0, table[owners], scale)])
-    scene, labelled = Scene(owners.shape[1] * size + 4, len(owners) * size + 4), set()
-    for r, c in np.argwhere(owners != OFF_BOARD).tolist():
-        owner, x, y, shade = int(owners[r, c]), c * size + 2, r * size + 2, int(colors[r, c])
-        fill = palette.shaded(palette.EMPTY if owner == EMPTY else view.colors[owner], shade, names)
-        scene.add(Box(x, y, size, size, fill, 0, palette.mixed(fill, palette.INK, 0.08), 0.6))
-        if owner == EMPTY and optional[r, c]:
-            scene.add(disc(x + size / 2, y + size / 2, size / 14, palette.DARK_SQUARE))
-        if owner >= 0 and owner not in labelled and size >= 14:
-            labelled.add(owner)
-            scene.add(Label(x + size / 2, y + size / 2, view.labels[owner], size * 0.4))
-        if shade and not set(names) <= {"", "w", "b"} and size >= 13:
-            scene.add(Label(x + size * 0.8, y + size * 0.76, names[shade], max(7, size * 0.27), palette.INK))
-    around, thickness = np.pad(owners, 1, constant_values=OFF_BOARD), max(1, size / 15)
-    for r, c in np.argwhere(around[:-1, 1:-1] != around[1:, 1:-1]).tolist():
-        scene.add(Line(c * size + 2, r * size + 2, (c + 1) * size + 2, r * size + 2, palette.INK, thickness))
-    for r, c in np.argwhere(around[1:-1, :-1] != around[1:-1, 1:]).tolist():
-        scene.add(Line(c * size + 2, r * size + 2, c * size + 2, (r + 1) * size + 2, palette.INK, thickness))
-    return scene
+def _pixels(look: Look) -> Scene:
+    table = np.array([palette.rgb(color) for color in (*look.colors, palette.PAPER, palette.EMPTY)], np.uint8)
+    layers = look.owners.reshape(-1, *look.owners.shape[-2:])
+    scale = max(1, 1000 // max(layers.shape[1:]) // len(layers))
+    scenes = [
+        Scene(layer.shape[1] * scale, len(layer) * scale, [Pixels(0, 0, table[layer], scale)]) for layer in layers
+    ]
+    return flowed(scenes, 900)
+
+
+def _paint(plan: Plan, look: Look, colors: Array, names: tuple[str, ...]) -> None:
+    owners = {cell: int(look.owners[cell]) for cell in plan.cells}
+    fills = {
+        cell: palette.shaded(palette.EMPTY if owner == EMPTY else look.colors[owner], int(colors[cell]), names)
+        for cell, owner in owners.items()
+    }
+    (_paint_spheres if plan.grid.is_round else _paint_polygons)(plan, owners, fills)
+    labelled = set()
+    for cell, owner in owners.items() if plan.size >= 13 else ():
+        x, y = plan.center(cell)
+        if owner >= 0 and (owner, *cell[:-2]) not in labelled and plan.size > 13:
+            labelled.add((owner, *cell[:-2]))
+            plan.add(cell, Label(x, y, look.labels[owner], plan.size * 0.4))
+        if colors[cell] and not set(names) <= {"", "w", "b"}:
+            plan.add(
+                cell, Label(x + plan.size * 0.28, y + plan.size * 0.22, names[colors[cell]], max(7, plan.size * 0.27))
+            )
+
+
+def _paint_polygons(plan: Plan, owners: dict[Position, int], fills: dict[Position, str]) -> None:
+    """Each piece has one outline in each layer, which stays open where the piece goes on over a seam."""
+    outlines = defaultdict(list)
+    for cell, owner in owners.items():
+        plan.add(cell, plan.tile(cell, 1, fills[cell], palette.mixed(fills[cell], palette.INK, 0.08), 0.6))
+        for near, start, end in plan.sides(cell):
+            if owners.get(stepped(plan.grid, near, (0,) * len(near)), OFF_BOARD) != owner:
+                outlines[owner, (*cell[:-2], 0, 0)].append((start, end))
+    for (_, layer), strokes in outlines.items():
+        plan.add(layer, Outline(strokes, palette.INK, max(1, plan.size / 15)))
+
+
+def _paint_spheres(plan: Plan, owners: dict[Position, int], fills: dict[Position, str]) -> None:
+    """Spheres and the rods between them are drawn in ink, and then thinner in color, which leaves an outline."""
+    rim = max(1, plan.size / 18)
+    for is_ink in (True, False):
+        for cell, owner in owners.items():
+            color = fills[cell] if not is_ink else palette.INK if owner >= 0 else palette.DARK_SQUARE
+            for near, _, _ in plan.sides(cell) if owner >= 0 else ():
+                if owners.get(near) == owner and near > cell:
+                    plan.add(
+                        cell, Line(*plan.center(cell), *plan.center(near), color, plan.size * 0.42 + 2 * rim * is_ink)
+                    )
+            plan.add(cell, plan.tile(cell, 0.84, color, color, 2 * rim if is_ink else 0))

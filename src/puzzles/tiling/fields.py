@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, WithJsonSchema, field_validator
 
-from ...core.fields import AnyCase, Fields, Name, Natural, Picture, Size
+from ...core.fields import AnyCase, Fields, GridName, Name, NamedShape, Natural, Picture, Size, Wrap
 from ...core.puzzle import Expect, Puzzle
 
 Orient = Annotated[Literal["free", "rotate", "fixed"], AnyCase]
@@ -20,6 +20,7 @@ class Piece(Fields):
     shape: Picture = Field(default=None, description="A picture like the board.")
     cells: tuple[tuple[int, ...], ...] | None = Field(default=None, description="Positions, in place of shape.")
     set: str | None = Field(default=None, description="A named set, in place of shape.")
+    pick: str | None = Field(default=None, description="Letters of the set; a repeated one is a count.")
     count: Natural | tuple[Natural, Natural] | Annotated[Literal["any"], AnyCase] = 1
     orient: Orient | None = None
 
@@ -37,7 +38,9 @@ class TilingFields(Puzzle):
     symbols: str | tuple[Name, ...] | None = Field(
         default=None, description="The pictures' symbols of a gap and a cell."
     )
-    size: Size | None = Field(default=None, description="A full rectangle or box, in place of board.")
+    size: Size | NamedShape | None = Field(default=None, description='The sides, or "hexagon:4", in place of board.')
+    grid: GridName | None = Field(default=None, description="By default square, or that of the set of pieces.")
+    wrap: Wrap = Field(default=False, description="The last column joins the first, or the last row, or both.")
     checkered: bool = Field(default=False, description="Colors the board w and b in turn, w at the origin.")
     blocked: tuple[tuple[int, ...], ...] = Field(default=(), description="Positions taken out of the board.")
     pieces: str | tuple[Piece | str, ...] = Field(description="The name of a set, or a list of pieces and sets.")

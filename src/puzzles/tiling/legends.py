@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 
 from ...core.errors import InputError
-from ...pictures import Legend
+from ...geometry import Grid
+from ...pictures import Legend, legend_on
 from ...pictures.legend import COLORED_EMOJI, DARK_EMOJI, LIGHT_EMOJI
 
 PLAIN = 0  # the color of a cell that has none; the others count from 1
@@ -20,17 +22,19 @@ _ADVICE = "write a cell as # and a gap as '.', or name your own, the gap first, 
 
 
 @lru_cache(16)
-def legend_of(symbols: tuple[str, ...] | None) -> Legend:
+def legend_of(grid: type[Grid], symbols: tuple[str, ...] | None) -> Legend:
     """The symbols are of a gap, a cell, and perhaps a cell that may stay empty. The usual marks serve beside them."""
     if symbols is not None and len(symbols) not in (2, 3):
         raise InputError(
             "give the symbol of a gap, then that of a cell, and perhaps that of an optional cell", "symbols"
         )
     own = dict(zip(symbols or (), (NO_CELL, PLAIN, OPTIONAL), strict=False))
-    return Legend(MARKS | own, 1, _ADVICE, _NAMES, digits=False, symbols=frozenset(own), gaps=True, letters=True)
+    legend = Legend(MARKS | own, 1, _ADVICE, _NAMES, digits=False, symbols=frozenset(own), gaps=True, letters=True)
+    return legend_on(grid, legend, (PLAIN, PLAIN, PLAIN))
 
 
 def naming(legend: Legend, names: list[str]) -> Legend:
     """For a picture in which the pieces' names stand on their cells. Each means a plain cell."""
     meanings = {**legend.meanings, "-": NO_CELL} | dict.fromkeys(names, PLAIN)
-    return Legend(meanings, 1 << 16, "a cell is # or the name of a piece", gaps=True, symbols=legend.symbols)
+    advice = "a cell is # or the name of a piece"
+    return replace(legend, meanings=meanings, limit=1 << 16, advice=advice, digits=True, letters=False)

@@ -20,8 +20,8 @@ OFF_BOARD, EMPTY = -2, -1
 
 
 @dataclass(frozen=True)
-class View:
-    owners: Array  # by layer, row and column: the index of a placement, or one of the two marks above
+class Look:
+    owners: Array  # by position: the index of a placement, or one of the two marks above
     labels: list[str]
     colors: list[str]
 
@@ -33,7 +33,7 @@ def placements_of(result: Result) -> Sequence[Placement]:
     return [*shown, Placement(result.hint["piece"], tuple(map(tuple, result.hint["cells"])))] if result.hint else shown
 
 
-def view_of(layout: Layout, placements: Sequence[Placement]) -> View:
+def look_of(layout: Layout, placements: Sequence[Placement]) -> Look:
     """A piece keeps its color from one solution to the next; further copies of it take new ones."""
     owners = np.where(layout.cells, EMPTY, OFF_BOARD)
     number = {piece.name: index for index, piece in enumerate(layout.pieces)}
@@ -43,5 +43,8 @@ def view_of(layout: Layout, placements: Sequence[Placement]) -> View:
         colors.append(piece_color(extra % 61 if seen[name] else number[name]))
         extra += bool(seen[name])
         seen[name] += 1
-    short = {name: printable(name) if len(name) <= 3 else str(index + 1) for name, index in number.items()}
-    return View(owners.reshape(-1, *owners.shape[-2:]), [short[name] for name, _ in placements], colors)
+    short = {
+        name: printable(name) if len(name) <= layout.grid.lettering.label_width else str(index + 1)
+        for name, index in number.items()
+    }
+    return Look(owners, [short[name] for name, _ in placements], colors)

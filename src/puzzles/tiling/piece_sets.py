@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Literal
+from string import ascii_uppercase
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ...core.fields import Position
-from ...geometry import Grid, Square
+from ...geometry import GRIDS, Grid, Square
 
 _TETROMINOES = "I=#### O=##/## T=###/.#. L=#./#./## S=.##/##."
 _PENTOMINOES = (
@@ -27,20 +29,54 @@ _DRAWN = {
     ),
     "soma": "V=##/#. L=###/#.. T=###/.#. Z=##./.## A=##/#.|.#/.. B=##/#.|../#. P=##/#.|#./..",
 }
-_GROWN = {"hexominoes": 6, "heptominoes": 7}
-SETS = (*_DRAWN, *_GROWN)
+
+
+class _Grown(NamedTuple):
+    grid: Grid
+    size: int
+    prefix: str = ""  # of the pieces' numbers; without one, they have letters
+
+
+_SQUARES, _CUBES, _HEXAGONS, _TRIANGLES = Square(2), Square(3), GRIDS["hex"](2), GRIDS["triangle"](2)
+_GROWN = {
+    "hexominoes": _Grown(_SQUARES, 6, "H"),
+    "heptominoes": _Grown(_SQUARES, 7, "G"),
+    "octominoes": _Grown(_SQUARES, 8, "O"),
+    "tetracubes": _Grown(_CUBES, 4),
+    "pentacubes": _Grown(_CUBES, 5, "P"),
+    "hexacubes": _Grown(_CUBES, 6, "H"),
+    "trihexes": _Grown(_HEXAGONS, 3),
+    "tetrahexes": _Grown(_HEXAGONS, 4),
+    "pentahexes": _Grown(_HEXAGONS, 5),
+    "hexahexes": _Grown(_HEXAGONS, 6, "H"),
+    "pentiamonds": _Grown(_TRIANGLES, 5),
+    "hexiamonds": _Grown(_TRIANGLES, 6),
+    "heptiamonds": _Grown(_TRIANGLES, 7),
+}
+_ONE_SIDED = "one-sided-"
+SETS = (
+    *_DRAWN,
+    *_GROWN,
+    *(_ONE_SIDED + name for name, grown in _GROWN.items() if grown.grid.dimensions == 2 and grown.size > 3),
+)
+
+Cells = tuple[Position, ...]
 
 
 def orient_of(name: str) -> Literal["rotate"] | None:
     """How the set's pieces may turn, if that is part of the set."""
-    return "rotate" if name.startswith("one-sided") else None
+    return "rotate" if name.startswith(_ONE_SIDED) else None
+
+
+def grid_of(name: str) -> type[Grid]:
+    grown = _GROWN.get(name.removeprefix(_ONE_SIDED))
+    return type(grown.grid) if grown else Square
 
 
 @cache
-def pieces_of(name: str) -> dict[str, tuple[Position, ...]]:
-    if name in _GROWN:
-        prefix = "H" if name == "hexominoes" else "G"
-        return {f"{prefix}{number}": cells for number, cells in enumerate(_polyominoes(_GROWN[name]), 1)}
+def pieces_of(name: str) -> dict[str, Cells]:
+    if name not in _DRAWN:
+        return _enumerated(_GROWN[name.removeprefix(_ONE_SIDED)], name.startswith(_ONE_SIDED))
     drawings = dict(entry.split("=") for entry in _DRAWN[name].split())
     return {
         letter: tuple(
@@ -54,16 +90,23 @@ def pieces_of(name: str) -> dict[str, tuple[Position, ...]]:
     }
 
 
-def _polyominoes(size: int) -> list[tuple[Position, ...]]:
-    grid = Square(2)
-    shapes: set[tuple[Position, ...]] = {((0, 0),)}
-    for _ in range(size - 1):
-        grown = (
-            {*shape, near} for shape in shapes for cell in shape for near in grid.around(cell) if near not in shape
-        )
-        shapes = {_least_pose(grid, cells) for cells in set(map(frozenset, grown))}
-    return sorted(shapes)
+def _enumerated(grown: _Grown, is_one_sided: bool) -> dict[str, Cells]:
+    """Flat shapes that are mirror images are one piece; a one-sided set adds the image, with a prime to its name."""
+    grid = grown.grid
+    orient = "free" if grid.dimensions == 2 else "rotate"
+    shapes: set[Cells] = {((0,) * grid.dimensions,)}
+    for _ in range(grown.size - 1):
+        larger = {frozenset({*shape, near}) for shape in shapes for cell in shape for near in grid.around(cell)}
+        shapes = {_least_pose(grid, cells, orient) for cells in larger if len(cells) > len(min(shapes))}
+    names = [f"{grown.prefix}{number}" for number in range(1, len(shapes) + 1)] if grown.prefix else ascii_uppercase
+    pieces = dict(zip(names, sorted(shapes), strict=False))
+    for name, cells in list(pieces.items()) if is_one_sided else ():
+        image = grid.images(np.array(cells))[grid.motions.reflects.index(True)]
+        if (mirrored := _least_pose(grid, image.tolist(), "rotate")) != cells:
+            pieces[f"{name}'"] = mirrored
+    return pieces
 
 
-def _least_pose(grid: Grid, cells: frozenset[Position]) -> tuple[Position, ...]:
-    return min(tuple(sorted(map(tuple, image))) for image in grid.images(np.array(list(cells))).tolist())
+def _least_pose(grid: Grid, cells: Iterable[Sequence[int]], orient: str) -> Cells:
+    images = grid.images(np.array(list(cells)))[grid.motions.allowed(orient)]
+    return min(tuple(sorted(map(tuple, image))) for image in images.tolist())

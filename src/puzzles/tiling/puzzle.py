@@ -53,7 +53,9 @@ class Tiling(TilingFields):
         layout = layout_of(self)
         if (picture := started_picture(self)) is None:
             return layout
-        return replace(layout, placed=(*layout.placed, *read_started(layout, picture, legend_for(self))))
+        return replace(
+            layout, placed=(*layout.placed, *read_started(layout, picture, legend_for(self, type(layout.grid))))
+        )
 
     def replay(self, solution: Placements) -> int | None:
         return rules.replay(self.layout, solution.placements)
@@ -64,7 +66,12 @@ class Tiling(TilingFields):
     def read_solution(self, answer: Any) -> Placements:
         entries = answer_field(answer, "placements")
         if not isinstance(entries, list | tuple) or not all(isinstance(entry, Mapping) for entry in entries):
-            return Placements(tuple(Placement(*piece) for piece in read_drawn(self.layout, entries, legend_for(self))))
+            return Placements(
+                tuple(
+                    Placement(*piece)
+                    for piece in read_drawn(self.layout, entries, legend_for(self, type(self.layout.grid)))
+                )
+            )
         placements = []
         for index, entry in enumerate(entries):
             place, cells = f"placements[{index}]", entry.get("cells")

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from ...core.errors import InputError, Violation, quoted, unknown
 from ...core.fields import Position
 from ...geometry import plain
-from .layout import Layout, Shape
+from .layout import Layout
+from .pieces import Shape
 
 Laid = tuple[str, tuple[Position, ...]]
 

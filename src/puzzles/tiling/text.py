@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
-from typing import cast
+from collections import defaultdict
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,20 +12,23 @@ from ...render.palette import rgb, shaded
 from ...render.text import styled
 from ...render.words import position, printable, wrapped
 from .layout import Layout
-from .look import EMPTY, OFF_BOARD, View, placements_of, view_of
+from .look import EMPTY, Look, look_of, placements_of
 from .puzzle import Tiling
 
 _JOINTS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # by the bits up, right, down and left
-_WIDEST, _TALLEST, _MOST_LISTED = 30, 60, 40
+_STROKES = "│─|/\\_"
+_WIDEST, _TALLEST, _MOST_LISTED = 120, 60, 40
 
 
 def lines(result: Result, color: bool) -> list[str]:
     layout, placements = cast(Tiling, result.puzzle).layout, placements_of(result)
     shape = layout.cells.shape
-    if shape[-1] > _WIDEST or shape[-2] > _TALLEST or layout.cells.size > 4000:
+    if shape[-1] * layout.grid.lettering.pitch[1] > _WIDEST or shape[-2] > _TALLEST or layout.cells.size > 4000:
         found = [styled(f"(the board is {'×'.join(map(str, shape))}; --picture draws it)", "faint", color)]
     else:
-        found = picture(layout, view_of(layout, placements), color)
+        found = picture(layout, look_of(layout, placements), color)
+    if layout.grid.periods:
+        found.append(styled(_seams(layout), "faint", color))
     if result.hint is not None:
         hint = result.hint
         return found + (
@@ -35,7 +38,7 @@ def lines(result: Result, color: bool) -> list[str]:
         return found
     if len(placements) > _MOST_LISTED:
         return [*found, f"Lay {len(placements):,} pieces; --json lists them."]
-    labels = view_of(layout, placements).labels
+    labels = look_of(layout, placements).labels
     names = [
         printable(name) + f" ({label})" * (label != name) for (name, _), label in zip(placements, labels, strict=True)
     ]
@@ -48,43 +51,70 @@ def lines(result: Result, color: bool) -> list[str]:
     return found
 
 
-def picture(layout: Layout, view: View, color: bool) -> list[str]:
+def _seams(layout: Layout) -> str:
+    axes = zip(("layer", "row", "column")[-layout.cells.ndim :], layout.grid.periods, strict=True)
+    return f"({', '.join(f'the last {name} joins the first' for name, period in axes if period)})"
+
+
+def picture(layout: Layout, look: Look, color: bool) -> list[str]:
     """The layers side by side, as many as fit."""
-    layers = [_layer(layout, view, z, color) for z in range(len(view.owners))]
-    if len(layers) == 1:
-        return [line.rstrip() for line in layers[0]]
-    width = 4 * view.owners.shape[2] + 1
+    if layout.cells.ndim == 2 or len(layout.cells) == 1:
+        return [line.rstrip() for line in _layer(layout, look, (0,) * (layout.cells.ndim - 2), color)]
+    layers = [_layer(layout, look, (z,), color) for z in range(len(layout.cells))]
+    width = len(_layer(layout, look, (0,), False)[0])
     titled = [[f"layer {z}".ljust(width), *layer] for z, layer in enumerate(layers)]
     step = max(1, 110 // (width + 3))
     groups = (titled[first : first + step] for first in range(0, len(titled), step))
-    return ["   ".join(parts).rstrip() for group in groups for parts in zip_longest(*group, fillvalue="")]
+    return ["   ".join(parts).rstrip() for group in groups for parts in zip(*group, strict=True)]
 
 
-def _layer(layout: Layout, view: View, z: int, color: bool) -> list[str]:
-    owners = np.pad(view.owners[z], 1, constant_values=OFF_BOARD).tolist()
-    colors = layout.colors.reshape(view.owners.shape)[z].tolist()
-    is_optional = layout.optional.reshape(view.owners.shape)[z]
+class _Spot(NamedTuple):
+    """What one cell puts at one place of the text."""
 
-    def painted(text: str, owner: int, board_color: int = 0) -> str:
-        if owner < 0:
-            return styled(text, "faint", color) if text.strip() else text
-        red, green, blue = (
-            round(part / 51) for part in rgb(shaded(view.colors[owner], board_color, layout.color_names))
-        )
-        return styled(text, f"38;5;16;48;5;{16 + 36 * red + 6 * green + blue}", color)
+    mark: str
+    owner: int
+    shade: int
 
-    found: list[str] = []
-    for r in range(len(owners) - 1):
-        edge, middle = "", ""
-        for c in range(len(owners[0]) - 1):
-            above_left, above, left, own = (owners[r][c], owners[r][c + 1], owners[r + 1][c], owners[r + 1][c + 1])
-            joint = (above_left != above) | (above != own) << 1 | (left != own) << 2 | (above_left != left) << 3
-            edge += _JOINTS[joint] if joint else painted(" ", own)
-            middle += "│" if left != own else painted(" ", own)
-            if c < len(owners[0]) - 2:
-                edge += "───" if above != own else painted("   ", own)
-                shade = colors[r][c] if own != OFF_BOARD else 0
-                mark = "" if own != EMPTY else layout.color_names[shade] or ("·" if is_optional[r, c] else "#")
-                middle += painted((view.labels[own] if own >= 0 else mark).center(3), own, shade)
-        found += edge, middle
-    return found[:-1]
+
+def _layer(layout: Layout, look: Look, layer: tuple[int, ...], color: bool) -> list[str]:
+    """Every cell draws its lettering. A stroke that two cells of one piece both drew is rubbed out."""
+    lettering, spots = layout.grid.lettering, defaultdict[tuple[int, int], list[_Spot]](list)
+    for r, c in np.argwhere(layout.cells[layer]).tolist():
+        cell = (*layer, r, c)
+        owner, shade = int(look.owners[cell]), int(layout.colors[cell])
+        label = look.labels[owner] if owner != EMPTY else layout.color_names[shade] or "#·"[int(layout.optional[cell])]
+        for down, line in enumerate(lettering.cells[layout.grid.phase(cell)]):
+            written = line.replace("L".ljust(lettering.label_width, "."), label.center(lettering.label_width, "."))
+            for right, mark in enumerate(written):
+                if mark != " ":
+                    spots[r * lettering.pitch[0] + down, c * lettering.pitch[1] + right].append(
+                        _Spot(mark, owner, shade)
+                    )
+    strokes = {
+        at
+        for at, own in spots.items()
+        if own[0].mark in _STROKES and [each.owner for each in own] != [own[0].owner] * 2
+    }
+
+    def character(row: int, column: int) -> str:
+        if (row, column) not in spots:
+            return " "
+        mark, owner, shade = spots[row, column][0]
+        if (row, column) in strokes:
+            return mark
+        around = (row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)
+        if mark == "+" and (joint := sum((at in strokes) << bit for bit, at in enumerate(around))):
+            return _JOINTS[joint]
+        return _painted(" " if mark in f".+{_STROKES}" else mark, look, owner, shade, layout.color_names, color)
+
+    rows, columns = layout.cells.shape[-2:]
+    height = (rows - 1) * lettering.pitch[0] + len(lettering.cells[0])
+    width = (columns - 1) * lettering.pitch[1] + max(map(len, lettering.cells[0]))
+    return ["".join(character(row, column) for column in range(width)) for row in range(height)]
+
+
+def _painted(mark: str, look: Look, owner: int, shade: int, names: tuple[str, ...], color: bool) -> str:
+    if owner < 0 or not color:
+        return styled(mark, "faint", color) if mark.strip() else mark
+    red, green, blue = (round(part / 51) for part in rgb(shaded(look.colors[owner], shade, names)))
+    return styled(mark, f"38;5;16;48;5;{16 + 36 * red + 6 * green + blue}", color)

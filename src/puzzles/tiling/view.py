@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .layout import Layout, Shape
+from .layout import Layout
+from .pieces import Shape
 from .puzzle import Tiling
 
 _MOST_CELLS, _MOST_PIECES = 200 * 200, 200
@@ -19,7 +20,7 @@ def _is_drawable(layout: Layout) -> bool:
 
 def view(tiling: Tiling) -> dict[str, Any] | None:
     layout = tiling.layout
-    if not _is_drawable(layout):
+    if not _is_drawable(layout) or not layout.grid.has_alike_axes or layout.grid.periods or tiling.started:
         return None
     symbols = np.array(["#", *layout.color_names[1:]])
     optional = layout.optional & (layout.goal not in ("pack", "most-cells"))

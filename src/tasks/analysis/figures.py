@@ -50,7 +50,7 @@ class Analysis:
             fields["worst_board"] = self.worst_board.tolist()
         if self.inverse is not None:
             fields["inverse"] = [
-                {"light": at if len(at) == 2 else at[0], "presses": None if presses is None else presses.tolist()}
+                {"light": at if len(at) > 1 else at[0], "presses": None if presses is None else presses.tolist()}
                 for at, presses in self.inverse
             ]
         if self.chase is not None:

@@ -16,8 +16,8 @@ from ...core.settings import Settings
 from ...engine import run
 from ...model import Array
 from ...puzzles.flip.boards import with_lights
-from ...puzzles.flip.game import STENCILS
 from ...puzzles.flip.puzzle import Flip
+from ...puzzles.flip.wiring import STENCILS
 
 _LONGEST_CHASE = 64
 

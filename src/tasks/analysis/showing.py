@@ -10,6 +10,7 @@ from ...core.fields import Array
 from ...core.numbers import counted, number
 from ...puzzles.flip import drawing as flip_drawing
 from ...puzzles.flip import text as flip_text
+from ...puzzles.flip.game import Game
 from ...render import palette
 from ...render.scene import Box, Label, Line, Scene, caption, flowed, padded, titled
 from ...render.text import title
@@ -19,13 +20,15 @@ from .figures import Analysis
 _MOST_SHOWN = 8
 
 
-def _rows(values: Array, states: int) -> list[str]:
-    width = len(str(int(values.max(initial=0))))
-    symbols = [
-        ["·" if not value else "●" if states == 2 else str(value) for value in row]
-        for row in np.atleast_2d(values).tolist()
-    ]
-    return [" ".join(symbol.rjust(width) for symbol in row) for row in symbols]
+def _rows(values: Array, game: Game) -> list[str]:
+    """Presses or lights, in the shape of the board; or one row of them."""
+    width, is_board = len(str(int(values.max(initial=0)))), game.grid is not None and values.ndim > 1
+    symbols = np.where(values == 0, "·", "●" if game.states == 2 else values.astype(str))
+    if is_board and game.holes is not None:
+        symbols = np.where(game.holes, " ", symbols)
+    gap = "" if is_board and game.grid and game.grid.is_staggered else " "
+    layers = symbols.reshape(-1, *np.atleast_2d(symbols).shape[-2:]).tolist() if symbols.size else [[[]]]
+    return [line for layer in layers for line in (*(gap.join(it.rjust(width) for it in row) for row in layer), "")][:-1]
 
 
 def _side_by_side(panels: Sequence[list[str]]) -> list[str]:
@@ -57,7 +60,7 @@ def describe(analysis: Analysis, color: bool) -> str:
     fits = max(game.button_shape) <= 50
     if analysis.patterns and fits:
         lines += [f"Quiet patterns{' that generate the rest' if analysis.has_all_patterns else ', a few'}:"]
-        lines += _side_by_side([_rows(pattern, game.states) for pattern in analysis.patterns[:_MOST_SHOWN]])
+        lines += _side_by_side([_rows(pattern, game) for pattern in analysis.patterns[:_MOST_SHOWN]])
         lines += [f"and {len(analysis.patterns) - _MOST_SHOWN} more in --json"] * (len(analysis.patterns) > _MOST_SHOWN)
     if analysis.worst_case is not None and analysis.worst_board is not None:
         lines += [f"The worst case is {counted(analysis.worst_case, 'press', 'presses')}, which this board needs:"]
@@ -74,7 +77,7 @@ def describe(analysis: Analysis, color: bool) -> str:
     if analysis.inverse is not None:
         lines.append("The fewest presses that step one light alone:")
         panels = [
-            [position(at if len(at) == 2 else at[0]), *(["none"] if presses is None else _rows(presses, game.states))]
+            [position(at if len(at) > 1 else at[0]), *(["none"] if presses is None else _rows(presses, game))]
             for at, presses in analysis.inverse
         ]
         lines += _side_by_side(panels)
@@ -83,14 +86,14 @@ def describe(analysis: Analysis, color: bool) -> str:
             "Clear each row by pressing below it. Then find the last row here, press the top row, and chase again."
         )
         lines += ["Add entries together to make any other last row."] * (not analysis.has_whole_chase)
-        lines += (f"  {_rows(last, game.states)[0]}   →   {_rows(top, game.states)[0]}" for last, top in analysis.chase)
+        lines += (f"  {_rows(last, game)[0]}   →   {_rows(top, game)[0]}" for last, top in analysis.chase)
     return "\n".join(lines)
 
 
 def draw(analysis: Analysis) -> Scene:
     game = analysis.puzzle.game
     parts = [caption(analysis.puzzle.name or "", 640, 16, palette.INK), caption(" ".join(facts(analysis)), 640)]
-    if game.lights.ndim == 2:
+    if game.grid:
         dark = np.zeros(game.lights.shape, np.int8)
         panels = [flip_drawing.board(game, dark, pattern, side=240) for pattern in analysis.patterns[:16]]
         parts += [titled(flowed(panels, 900), "Quiet patterns")] * bool(panels)

@@ -1,0 +1,47 @@
+"""From a puzzle's `size` and `wrap` to its cells and its grid."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import prod
+
+import numpy as np
+
+from ..core import caps
+from ..core.errors import InputError, unknown
+from ..core.fields import Array
+from .grid import Grid
+
+
+def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | str, most: int) -> Array:
+    """Which positions are cells. A size is the sides, or a shape such as "hexagon:4"."""
+    if not isinstance(size, str):
+        if len(size) not in (2, 3):
+            raise InputError("this is [rows, columns] or [layers, rows, columns]", "size")
+        caps.enforce(prod(size), most, "cells", "size")
+        return grid(len(size)).block(size, bool(wrap))
+    name, _, side = size.partition(":")
+    if not grid.shapes:
+        raise InputError(f"a grid of {grid.cell_name} has no {name}; give its sides, or another `grid`", "size")
+    if name not in grid.shapes:
+        raise InputError(unknown(f"shape of {grid.cell_name}", name, grid.shapes), "size")
+    dimensions = len(next(iter(grid.shapes[name](1))))
+    caps.enforce(
+        int(side) ** dimensions * (8 if dimensions == 2 else 1), caps.CELLS, "cells in the shape's box", "size"
+    )
+    positions = np.array(list(grid.shapes[name](int(side))))
+    cells = np.zeros(positions.max(axis=0) + 1, bool)
+    cells[tuple(positions.T)] = True
+    return cells
+
+
+def wrapping(grid: Grid, shape: tuple[int, ...], wrap: bool | str) -> Grid:
+    """The grid of a board with this box."""
+    if not wrap:
+        return grid
+    names = ("layers", "rows", "columns")[-len(shape) :]
+    periods = tuple(side if wrap in (True, name) else 0 for name, side in zip(names, shape, strict=True))
+    for name, period in zip(names[-2:], periods[-2:], strict=True):
+        if grid.is_typed_by_column and period % 2:
+            raise InputError(f"{grid.cell_name} join up only over an even number of {name}, not {period}", "wrap")
+    return replace(grid, periods=periods)

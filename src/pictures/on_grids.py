@@ -1,0 +1,94 @@
+"""Pictures that are typed by column: hexagons in their stagger, and triangles that may say their way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from ..core.errors import InputError
+from ..core.fields import Array, Position
+from ..core.remarks import Remarks
+from ..geometry import Grid
+from .cutting import Layer, cut, is_layered
+from .legend import Legend
+from .reading import box_of
+
+_BETWEEN = (" ", ".", "_", "")
+
+
+def legend_on(grid: type[Grid], legend: Legend, arrows: tuple[int, int, int]) -> Legend:
+    """`arrows` are the values of a hollow arrow, a filled one and a typed one."""
+    if not grid.is_typed_by_column:
+        return legend
+    own = {arrow: arrows[index % 3] for index, arrow in enumerate(grid.arrows)}
+    return replace(legend, meanings={" ": -1, "": -1, **own, **legend.meanings}, gaps=True, by_column=True)
+
+
+def read_on_grid(
+    picture: Any, grid: type[Grid], legend: Legend, letters: list[str], place: str, remarks: Remarks | None = None
+) -> tuple[Array, int]:
+    """The box of values, with −1 where there is no cell; and the picture's parity."""
+    layers, parity = cut(picture, legend, place), 0
+    if grid.is_staggered:
+        layers = _in_stagger(centered(layers), legend, place)
+    elif grid.arrows:
+        parity = _parity(layers, grid, legend, place)
+    return box_of(layers, is_layered(picture), legend, letters, place, remarks), parity
+
+
+def centered(layers: list[Layer]) -> list[Layer]:
+    """Rows with no indent, each a cell longer or shorter than the last, stand centered."""
+
+    def is_flush(rows: Layer) -> bool:
+        has_no_indent = all(
+            isinstance(row, str) and row[:1] not in (" ", "_") and (row[0] != "." or row[1:2] in " ") for row in rows
+        )
+        return has_no_indent and all(abs(len(a) - len(b)) == 2 for a, b in pairwise(rows)) and len(rows) > 1
+
+    if not all(map(is_flush, layers)):
+        return layers
+    width = max(len(row) for rows in layers for row in rows)
+    return [[" " * ((width - len(row)) // 2) + str(row) for row in rows] for rows in layers]
+
+
+def _cells(layers: list[Layer]) -> Iterator[tuple[Position, str]]:
+    for z, rows in enumerate(layers):
+        for r, row in enumerate(rows):
+            yield from (((z, r, c)[len(layers) == 1 :], cell) for c, cell in enumerate(row))
+
+
+def _misplaced(layers: list[Layer], at: Position, cause: str, place: str) -> InputError:
+    row = "".join(cell or " " for cell in layers[at[0] if len(at) == 3 else 0][at[-2]])
+    shown = f"{row[max(0, at[-1] - 20) : at[-1]]}[{row[at[-1]]}]{row[at[-1] + 1 : at[-1] + 20]}"
+    return InputError(f"in {shown!r}, {cause}", f"{place}, cell {list(at)}")
+
+
+def _in_stagger(layers: list[Layer], legend: Legend, place: str) -> list[Layer]:
+    """Checks the stagger, and blanks what stands between the cells."""
+    marked = [(at, cell) for at, cell in _cells(layers) if legend.value(cell) != -1]
+    sure = [at for at, cell in marked if cell not in _BETWEEN] or [at for at, _ in marked]
+    stagger = sum(sure[0][-2:]) % 2 if sure else 0
+    for at in sure:
+        if sum(at[-2:]) % 2 != stagger:
+            cause = "the cell is off the hexagons' stagger; use every second column, and shift each row by one"
+            raise _misplaced(layers, at, cause, place)
+    dots = {sum(at[-2:]) % 2 for at, cell in marked if cell == "."}  # a dot may be a light that is off
+    if len(dots) == 2 and all(cell == "." or legend.value(cell) != legend.value(".") for _, cell in marked):
+        raise InputError("a dot stands both between cells and in their places; put spaces between the cells", place)
+    blanked = "." if 1 - stagger in dots else None
+    return [[[" " if cell == blanked else cell for cell in row] for row in rows] for rows in layers]
+
+
+def _parity(layers: list[Layer], grid: type[Grid], legend: Legend, place: str) -> int:
+    rows = [row.strip() for layer in layers for row in layer if isinstance(row, str)]
+    if any(len(row) > 2 for row in rows) and all(not row[1::2].strip() for row in rows):
+        raise InputError("on triangles a space is a gap; type the cells side by side, and gaps as _", place)
+    arrows = [(at, cell) for at, cell in _cells(layers) if cell in grid.arrows and cell not in legend.symbols]
+    parities = [(sum(at[-2:]) + grid.arrows[cell]) % 2 for at, cell in arrows]
+    usual = int(2 * sum(parities) > len(parities)) if 2 * sum(parities) != len(parities) or not arrows else parities[0]
+    if 1 - usual in parities:
+        cause = "the triangle points the wrong way; along a row and down a column they point up and down in turn"
+        raise _misplaced(layers, arrows[parities.index(1 - usual)][0], cause, place)
+    return usual

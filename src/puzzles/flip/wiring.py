@@ -1,0 +1,139 @@
+"""Which lights each button of a flip game changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core import caps
+from ...core.errors import InputError, quoted
+from ...core.fields import Array, plain
+from ...geometry import Grid
+from ...pictures import read_grid
+from .fields import FlipFields
+from .legends import RULE
+
+Offsets = tuple[tuple[int, int], ...]
+
+_EDGES = ((-1, 0), (0, -1), (0, 1), (1, 0))
+_CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+_JUMPS = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
+STENCILS: dict[str, Offsets] = {
+    "plus": ((0, 0), *_EDGES),
+    "neighbors": _EDGES,
+    "king": ((0, 0), *_EDGES, *_CORNERS),
+    "diagonal": ((0, 0), *_CORNERS),
+    "knight": ((0, 0), *_JUMPS),
+}
+RULES = (*STENCILS, "row-column", "merlin")
+_MERLIN_KEYS = ("1245", "123", "2356", "147", "24568", "369", "4578", "789", "5689")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Links:
+    """Button `buttons[i]` adds `amounts[i]` to light `lights[i]`. Both are flat indices."""
+
+    buttons: Array
+    lights: Array
+    amounts: Array
+
+
+def grid_wiring(
+    flip: FlipFields, rule: Any, grid: Grid, is_cell: Array | None, shape: tuple[int, ...]
+) -> Offsets | Links:
+    """Offsets, where every button does the same on flat squares that wrap both ways or not at all."""
+    if flip.directed:
+        raise InputError("only `edges` have a direction", "directed")
+    is_flat_square = grid.has_alike_axes and len(shape) == 2
+    if is_flat_square and isinstance(flip.wrap, bool):
+        return _flat_wiring(flip, rule, shape)
+    if not is_flat_square and not (isinstance(rule, str) and rule in ("plus", "neighbors")):
+        raise InputError("this rule is for flat boards of squares; here the rule is plus or neighbors", "rule")
+    steps = _flat_wiring(flip, rule, shape) if is_flat_square else None
+    assert not isinstance(steps, Links)
+    cells = np.argwhere(np.ones(shape, bool) if is_cell is None else is_cell)
+    caps.enforce(len(cells) * len(steps or grid.steps()), caps.LINKS, "links of a button to a light", "rule")
+    pairs = np.array(grid.reached(cells, steps))
+    if steps is None and rule == "plus":
+        pairs = np.hstack([np.tile(np.arange(len(cells)), (2, 1)), pairs[:, pairs[0] != pairs[1]]])
+    buttons, lights = np.take(np.ravel_multi_index(tuple(cells.T), shape), pairs)
+    return Links(buttons, lights, np.ones(len(buttons), np.int64))
+
+
+def _flat_wiring(flip: FlipFields, rule: Any, shape: tuple[int, ...]) -> Offsets | Links:
+    height, width = shape
+    if not isinstance(rule, str) or rule not in RULES:
+        drawn = read_grid(rule, RULE, "rule")
+        if not drawn.shape[0] % 2 or not drawn.shape[1] % 2:
+            raise InputError(
+                f"the picture is {'×'.join(map(str, drawn.shape))}; it needs odd sides, to have a center", "rule"
+            )
+        offsets = tuple((r, c) for r, c in (np.argwhere(drawn == 1) - np.array(drawn.shape) // 2).tolist())
+    elif rule == "merlin":
+        if shape != (3, 3) or flip.wrap:
+            raise InputError("merlin is played on a 3×3 board that does not wrap", "rule")
+        return _links([(key, int(light) - 1, 1) for key, lights in enumerate(_MERLIN_KEYS) for light in lights])
+    elif rule == "row-column":
+        caps.enforce(height * width * (height + width - 1), caps.LINKS, "links of a button to a light", "rule")
+        offsets = (*((r, 0) for r in range(1 - height, height)), *((0, c) for c in range(1 - width, width) if c))
+    else:
+        offsets = STENCILS[rule]
+    if isinstance(flip.wrap, str):
+        return offsets
+    if flip.wrap:
+        return tuple(dict.fromkeys((r % height, c % width) for r, c in offsets))
+    if min(shape) > 2 and isinstance(rule, str) and rule in STENCILS:
+        return offsets
+    return tuple((r, c) for r, c in offsets if abs(r) < height and abs(c) < width)
+
+
+def _links(triples: list[tuple[int, int, int]]) -> Links:
+    return Links(*np.array(triples, np.int64).reshape(-1, 3).T)
+
+
+def listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
+    if flip.wrap:
+        raise InputError("only a grid with a rule can wrap", "wrap")
+    if (flip.buttons is None) == (flip.edges is None):
+        raise InputError("`lights` needs either `buttons` or `edges`; for a grid, use `board`", "lights")
+    if flip.buttons is None:
+        if not isinstance(rule, str) or rule not in ("plus", "neighbors"):
+            raise InputError("on a graph the rule is plus or neighbors", "rule")
+        return _graph_links(flip.edges, lights, flip.directed, itself=rule == "plus")
+    if flip.rule is not None or flip.directed:
+        raise InputError("`buttons` says what each press changes", "directed" if flip.directed else "rule")
+    if flip.lights is None and len(flip.buttons) != lights:
+        raise InputError(f"a grid needs a button for each of its {lights} cells; or use `lights`", "buttons")
+    triples = []
+    for button, entries in enumerate(flip.buttons):
+        seen = set()
+        for entry in entries:
+            light, amount = (entry, 1) if isinstance(entry, int) else entry
+            if not 0 <= light < lights:
+                raise InputError(f"there is no light {quoted(light)}, only 0 to {lights - 1}", f"buttons[{button}]")
+            if light in seen:
+                cure = f"a button lists the indices of its lights, not a 0 or 1 for each; [{light}, amount] adds more"
+                raise InputError(f"light {light} is listed twice; {cure}", f"buttons[{button}]")
+            if not 0 <= amount <= caps.STATES:
+                raise InputError(f"the amount {quoted(amount)} is negative or too large", f"buttons[{button}]")
+            seen.add(light)
+            triples.append((button, light, amount))
+    return _links(triples)
+
+
+def _graph_links(edges: Any, lights: int, directed: bool, itself: bool) -> Links:
+    edges = plain(edges)
+    if not isinstance(edges, list):
+        raise InputError("this is a list of pairs of lights", "edges")
+    pairs = {(node, node) for node in range(lights if itself else 0)}
+    for number, edge in enumerate(edges):
+        if not isinstance(edge, list) or [type(node) for node in edge] != [int, int]:
+            raise InputError(f"{quoted(edge)} is not a pair of lights", f"edges[{number}]")
+        if not all(0 <= node < lights for node in edge):
+            raise InputError(f"{quoted(edge)} names a light outside 0 to {lights - 1}", f"edges[{number}]")
+        pairs.add((edge[0], edge[1]))
+        if not directed:
+            pairs.add((edge[1], edge[0]))
+    return _links([(button, light, 1) for button, light in sorted(pairs)])

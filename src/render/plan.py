@@ -1,0 +1,56 @@
+"""Where the cells of a board lie in its drawing, on any grid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..core.fields import Array, Position
+from ..geometry import Grid
+from ..geometry.grid import Point
+from .scene import Polygon, Scene, Shape, disc, flowed, titled
+
+_MARGIN = 3
+
+
+class Plan:
+    """Each layer has a scene of its own, and all have the same frame. A cell is `size` pixels across."""
+
+    def __init__(self, grid: Grid, is_cell: Array, room: float, sizes: tuple[float, float]) -> None:
+        """The board takes about `room` pixels on its longer side, with a cell's size within the two `sizes`."""
+        self.grid, self.cells = grid, list(map(tuple, np.argwhere(is_cell).tolist()))
+        corners = np.array([grid.corners(0), grid.corners(1)])[grid.phases(np.array(self.cells))]
+        points = (np.array([grid.center(cell) for cell in self.cells])[:, None] + corners).reshape(-1, 2)
+        self._origin, extent = points.min(axis=0).tolist(), np.ptp(points, axis=0)
+        self.size = float(np.clip(room // extent.max(), *sizes))
+        width, height = (extent * self.size + 2 * _MARGIN).tolist()
+        self._layers = [Scene(width, height) for _ in range(len(is_cell) if is_cell.ndim == 3 else 1)]
+
+    def _pixel(self, point: Point) -> Point:
+        return (point[0] - self._origin[0]) * self.size + _MARGIN, (point[1] - self._origin[1]) * self.size + _MARGIN
+
+    def center(self, cell: Position) -> Point:
+        return self._pixel(self.grid.center(cell))
+
+    def sides(self, cell: Position) -> Iterator[tuple[Position, Point, Point]]:
+        return ((near, self._pixel(start), self._pixel(end)) for near, start, end in self.grid.sides(cell))
+
+    def tile(self, cell: Position, share: float, fill: str, stroke: str, thickness: float) -> Shape:
+        """The cell's own shape, at this share of its full size."""
+        (x, y), scale = self.center(cell), share * self.size
+        if self.grid.is_round:
+            return disc(x, y, scale / 2, fill, stroke, thickness)
+        corners = [(x + scale * across, y + scale * down) for across, down in self.grid.corners(self.grid.phase(cell))]
+        return Polygon(corners, fill, stroke, thickness)
+
+    def add(self, cell: Position, *shapes: Shape) -> None:
+        """To the layer of this cell."""
+        self._layers[cell[0] if len(cell) == 3 else 0].add(*shapes)
+
+    def scene(self, has_titles: bool = True) -> Scene:
+        if len(self._layers) == 1:
+            return self._layers[0]
+        if not has_titles:
+            return flowed(self._layers, 400, 4)
+        return flowed([titled(layer, f"layer {z}") for z, layer in enumerate(self._layers)], 900)
