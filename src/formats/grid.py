@@ -10,15 +10,14 @@ from ..core.errors import InputError
 from ..core.lazy import load
 from ..core.remarks import Remarks
 from ..geometry import GRIDS, Grid, Square
-from ..pictures import Legend, Table, find_tables, legend_on, visible
+from ..pictures import Legend, Table, find_tables, legend_on
+from ..pictures.keys import without_key
 from ..pictures.legend import symbols_of
 from ..pictures.prose import cells_of
 from ..puzzles.flip.game import states_of
 from ..puzzles.flip.legends import legend_of
 from ..puzzles.flip.pictures import ARROWS
 from .entry import Entries, Overrides, Remarked
-
-_KEY = re.compile(r"(?<![^\s,;(#\"])(\S{1,2}) ?(?:=|:|is|means|->) ?(on|lit|off|unlit)\b", re.IGNORECASE)
 
 
 def read(text: str, overrides: Overrides) -> Entries:
@@ -30,7 +29,7 @@ def read(text: str, overrides: Overrides) -> Entries:
     if "key" in overrides or (symbols is None and _has_coins(text)):
         fields["kind"], legend = "coins", load(".puzzles.coins.puzzle:SIDES")
     else:
-        text, own = _without_key(text, remarks)
+        text, own = without_key(text, remarks)
         if own and symbols is None:
             fields["symbols"] = symbols = own
         legend = legend_on(_grid(overrides), legend_of(states_of(_states(overrides), symbols), symbols), ARROWS)
@@ -62,29 +61,12 @@ def _states(overrides: Overrides) -> int | str | None:
 
 def _has_coins(text: str) -> bool:
     """Whether the first table is of nothing but H and T."""
-    if not re.search(r"\b[HT]+\b", text[: 1 << 12]):
+    if not re.search(r"(?i)\b(?:[HT]+|heads|tails)\b", text[: 1 << 12]):
         return False
     with suppress(InputError):
         tables = find_tables(text, load(".puzzles.coins.puzzle:SIDES"))
-        return bool(tables) and set(re.findall(r"\w", tables[0].text)) <= set("HT")
+        return bool(tables) and not re.search(r"\w", re.sub("(?i)heads|tails|[HT]", "", tables[0].text))
     return False
-
-
-def _without_key(text: str, remarks: Remarks) -> tuple[str, tuple[str, ...] | None]:
-    """A key such as "X = on, O = off" gives the symbols. Its lines are left blank."""
-    if len(text) > 1 << 20 or not any(word in text.lower() for word in ("off", "unlit")):
-        return text, None
-    lines, meanings = visible(text).split("\n"), dict[bool, str]()
-    keyed = [index for index, line in enumerate(lines) if _KEY.search(line)]
-    for symbol, word in (pair for index in keyed for pair in _KEY.findall(lines[index])):
-        meanings[word.lower() in ("on", "lit")] = symbol
-    if len(meanings) < 2 or meanings[False] == meanings[True]:
-        return text, None
-    remarks.notes.append(f"took the symbols from the key in line {keyed[0] + 1}")
-    return "\n".join("" if index in keyed else line for index, line in enumerate(lines)), (
-        meanings[False],
-        meanings[True],
-    )
 
 
 def _joined_if_one(tables: list[Table], text: str, legend: Legend, size: tuple[int, ...] | None) -> list[Table]:

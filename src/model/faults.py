@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .model import Model
+from .model import Equations, Model
 from .rows import Rows
 
 
@@ -19,6 +19,7 @@ def faults(model: Model) -> Iterator[str]:
     if equations:
         yield from _of_rows("equations", equations.matrix.rows(), variables)
         yield from _of_numbers("equations.sides", equations.sides, equations.matrix.height)
+        yield from _of_residues(equations)
     if cover:
         yield from _of_rows("cover.options", cover.options, len(cover.lower))
         yield from _of_numbers("cover.lower", cover.lower, len(cover.lower))
@@ -36,6 +37,12 @@ def faults(model: Model) -> Iterator[str]:
 def _of_numbers(name: str, numbers: object, length: int) -> Iterator[str]:
     if not isinstance(numbers, np.ndarray) or numbers.shape != (length,) or numbers.dtype.kind not in "iu":
         yield f"{name} should be a NumPy array of {length} integers"
+
+
+def _of_residues(equations: Equations) -> Iterator[str]:
+    numbers = np.concatenate([equations.matrix.rows().coefficients, equations.sides])
+    if equations.modulus and not ((numbers >= 0) & (numbers < equations.modulus)).all():
+        yield "the entries and sides of equations should be from 0 to below their modulus"
 
 
 def _of_rows(name: str, rows: Rows, width: int) -> Iterator[str]:

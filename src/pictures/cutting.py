@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from itertools import groupby, pairwise
 from math import gcd
 from textwrap import dedent
 from typing import Any, TypeAlias
@@ -20,6 +20,7 @@ Row: TypeAlias = Sequence[str]  # a string is a row of one-character cells
 Layer: TypeAlias = list[Row]
 
 SEPARATORS = "|&;,\t"
+_SHEET_ROW = re.compile(r"[,;]|\t\t").search
 _BARE = re.compile(r"[0-9A-Za-z.*#~_?\-]+").fullmatch
 
 
@@ -68,6 +69,15 @@ def is_blank(line: str, legend: Legend) -> bool:
     return not line.strip(' \t,;"') and legend.symbols.isdisjoint(line)
 
 
+def refuse_empty_rows(lines: list[str], legend: Legend, is_row: Callable[[str], bool], place: str | None) -> None:
+    """Where blank lines make layers, a spreadsheet's empty row between two others has two readings."""
+    filled = [index for index, line in enumerate(lines) if not is_blank(line, legend)]
+    for above, below in pairwise(filled):
+        if _SHEET_ROW("".join(lines[above + 1 : below])) and is_row(lines[above]) and is_row(lines[below]):
+            cause = "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line"
+            raise InputError(cause, place)
+
+
 def _is_row(item: Any) -> bool:
     return isinstance(item, str) and len(visible(item).strip()) > 1
 
@@ -111,10 +121,8 @@ def _from_lines(lines: list[str], legend: Legend, place: str) -> list[Layer]:
         return [layer]
     lines = [line.text for line in unwrapped("\n".join(lines), legend, place)]
     filled = [not is_blank(line, legend) for line in lines]
-    inner = range(filled.index(True), len(filled) - filled[::-1].index(True)) if any(filled) else ()
-    if legend.gaps and any(not filled[index] and lines[index].strip() for index in inner):
-        cause = "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line"
-        raise InputError(cause, place)
+    if legend.gaps:
+        refuse_empty_rows(lines, legend, bool, place)
     kept = [line for line, is_filled in zip(lines, filled, strict=True) if is_filled]
     if len(kept) == 1 and len(parts := _rows_in_one_line(kept[0], legend)) > 1:
         return [_rows(parts, legend, place)]

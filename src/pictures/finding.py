@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from ..core.errors import InputError, quoted
+from ..core.errors import quoted
 from ..core.remarks import Remarks
 from .characters import visible
-from .cutting import is_blank
+from .cutting import is_blank, refuse_empty_rows
 from .headings import without_heading
 from .labels import are_names, counts, without_labels
 from .legend import Legend
@@ -19,9 +19,13 @@ from .prose import Body, cells_of, has_words, is_surely_row
 from .sheets import with_blanks_filled
 from .unwrapping import Line, unwrapped
 
+_FIELDS = "rule|states|goal|target|wrap|symbols|key|pressed|locked"
+_PHRASES = r"(?:goal|target):|\S means |[0-9] states|all lights on"
 _SETTING = re.compile(
-    r"(?:^|[\s,;(#])(?:[^\s=]{1,2}|rule|states|goal|wrap|symbols) ?[=:] ?[\w\"']", re.IGNORECASE
+    rf"(?:^|[\s,;(#])(?:(?:[^\s=]{{1,2}}|{_FIELDS}) ?[=:] ?[\w\"']|{_PHRASES})",
+    re.IGNORECASE,
 ).search
+_NOTE = re.compile(r"(?<=[^\s#]) ++(?:#|//|<-+|←) *+[^\W\d_]{3}.*+")
 _LONGEST_TITLE = 200
 
 
@@ -47,10 +51,10 @@ def find_tables(
         if all(len(block[0].text) == len(block[-1].text) for block in blocks):  # nothing but cells, and no size line
             return list(map(Table, blocks))
     remarks, lines = Remarks(), unwrapped(text, legend, None)
-    if legend.gaps and re.search(r"\w.*\n[,;\t]+\n.*\w", text):
-        cause = "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line"
-        raise InputError(cause)
+    if legend.gaps:
+        refuse_empty_rows([line.text for line in lines], legend, lambda text: not has_words(text, legend), None)
     if not legend.by_column:
+        lines = [_without_note(line, legend) for line in lines] if _NOTE.search(text) else lines
         lines = _without_labels(lines, legend, remarks)
     if blank is not None and not legend.by_column:
         lines = with_blanks_filled(lines, legend, blank, size, remarks)
@@ -60,6 +64,15 @@ def find_tables(
 
 def _blocks(lines: list[Line], legend: Legend) -> list[list[Line]]:
     return [list(run) for is_gap, run in groupby(lines, lambda line: is_blank(line.text, legend)) if not is_gap]
+
+
+def _without_note(line: Line, legend: Legend) -> Line:
+    row = _NOTE.sub("", line.text)
+    return (
+        line._replace(text=row)
+        if len(row) > 1 and has_words(line.text, legend) and is_surely_row(row, legend)
+        else line
+    )
 
 
 def _without_labels(lines: list[Line], legend: Legend, remarks: Remarks) -> list[Line]:
@@ -132,7 +145,7 @@ def _drop(line: Line, body: Body, table: Table, may_be_row: bool) -> None:
     table.remarks.notes.append(f"dropped {dropped}, as {'a header' if is_header else 'text'}")
     if _SETTING(line.text):
         table.remarks.warnings.append(f"{dropped}, is text, and sets nothing; use a flag or a problem file")
-    elif may_be_row and not is_header and _is_like_a_row(line.text.strip(), body):
+    elif may_be_row and not is_header and (_is_like_a_row(line.text.strip(), body) or body.is_within(line.text)):
         what = "a row of colors" if body.legend.letters else "a row"
         table.remarks.warnings.append(f"{dropped}, was taken for a title or a footer, and not for {what}")
 

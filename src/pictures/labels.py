@@ -15,7 +15,9 @@ from .unwrapping import Line
 _LINES_SEARCHED = 8  # from either end of a block
 _SERIES_START = re.compile(r"1.*2|0.*1|[Aa].*[Bb]|^[ ,;\t|\"]").search
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,9})(\D*)").fullmatch
-_ROW_NAME = re.compile(r"\s*+(?:(?:[^\W\d]++ ?)?[0-9]++|[A-Za-z]) ?[:)]|\s*+[^\W\d]++ ?[0-9]++(?=[\s,;|])")
+_ROW_NAME = re.compile(
+    r"\s*+(?:(?:[^\W\d]++ ?)?[0-9]++|[A-Za-z]) ?[:)]|\s*+[0-9]++\.(?= [^ .]{2})|\s*+[^\W\d]++ ?[0-9]++(?=[\s,;|])"
+)
 
 
 def counts(labels: Sequence[str]) -> bool:
@@ -45,6 +47,7 @@ def without_labels(block: list[Line], legend: Legend, remarks: Remarks) -> list[
         for direction in (1, -1):
             if rows := _labelled_rows(block, index, direction, legend):
                 remarks.notes.append(f"dropped the labels in line {block[index].number}, and those of the rows")
+                _doubt(block[index], [block[row] for row in rows[:_LINES_SEARCHED]], legend, remarks)
                 header, last = fields_of(block[index].text, legend), rows[-1] + direction
                 twin = last if 0 <= last < len(block) and fields_of(block[last].text, legend) == header else None
                 cut = dict(zip(rows, _without_first([block[row] for row in rows], legend), strict=True))
@@ -99,10 +102,28 @@ def _labelled_rows(block: list[Line], index: int, direction: int, legend: Legend
 
     rows = list(takewhile(is_row, beside))
     labels = [fields_of(block[row].text, legend)[0] for row in sorted(rows)]
-    if header.is_series and (counts(labels) or labels in (["0"], ["1"], ["A"], ["a"])):
+    are_series = header.is_series and (counts(labels) or labels in (["0"], ["1"], ["A"], ["a"]))
+    if all(_may_be_cell(label, legend) for label in (*labels, *header.columns)):
+        has_corner_gap = header.corner == "" or (header.corner is None and block[index].text[0] == " ")
+        return rows if are_series and direction > 0 and (has_corner_gap or len(header.corner or "") > 1) else []
+    if are_series:
         return rows
     has_names = are_names(labels, legend) and not legend.letters  # where letters are colors, they are no names
     return rows if direction > 0 and (header.corner == "" or has_names) else []
+
+
+def _may_be_cell(label: str, legend: Legend) -> bool:
+    return legend.knows(label) or (legend.letters and len(label) == 1 and label.isalpha())
+
+
+def _doubt(header: Line, rows: list[Line], legend: Legend, remarks: Remarks) -> None:
+    """In a sheet with other empty cells, an empty corner does not show that the first row is a header."""
+    fields = [fields_of(line.text, legend) for line in (header, *rows)]
+    labels = [*fields[0][1:], *(each[0] for each in fields[1:])]
+    has_gaps = "" in fields[0] and any("" in each for each in fields[1:])
+    if has_gaps and all(_may_be_cell(label, legend) for label in labels):
+        cure = "if they are cells, fill in the corner"
+        remarks.warnings.append(f"line {header.number} and the first column were taken for labels; {cure}")
 
 
 def _without_first(rows: list[Line], legend: Legend) -> list[Line]:
@@ -121,7 +142,7 @@ def _without_row_names(block: list[Line], remarks: Remarks) -> list[Line]:
     matches = ((line, _ROW_NAME.match(line.text)) for line in block)
     names = {line: name[0] for line, name in matches if name and line.text[name.end() :].strip(" ,;")}
     are_together = bool(names) and max(names).number - min(names).number <= 2 * len(names)
-    if not are_together or not counts([name.strip(" :)") for name in names.values()]):
+    if not are_together or not counts([name.strip(" :).") for name in names.values()]):
         return block
     remarks.notes.append("dropped the names of the rows")
     rests = {line: re.sub(r"^[,;\t]", "", line.text[len(name) :]) for line, name in names.items()}

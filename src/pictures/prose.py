@@ -9,13 +9,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby
 
-from .cutting import fields_of
+from .cutting import fields_of, separator_in
 from .labels import are_names
 from .legend import Legend
 
 _ROWS_SAMPLED = 5  # from either end
-_LOOK_ALIKES = set("OoIl")  # of 0 and 1
+_LOOK_ALIKES = set(
+    "OoIl\u041e\u043e\u039f\u03bf\u0425\u0445\u03a7\u03c7"
+)  # of 0, 1 and x, in Latin, Cyrillic and Greek
 _PUNCTUATION = " \t,;|&/\"'[]()"
 _WORDS = re.compile(r"[^\W_]+").findall
 _COMMENT = re.compile(r"\s*(?:# |//|%|>>> |<!--)").match
@@ -83,11 +86,30 @@ class Body:
         """It has none of the rows' cells."""
         return self.vocabulary.isdisjoint(cell.lower() for cell in self.cells(line))
 
+    def is_of_colors(self, line: str) -> bool:
+        """As wide as the rows, and of letters and marks; but a capitalized word with none of their cells is a title."""
+        text = line.strip()
+        if not (self.legend.letters and text.isascii() and " " not in text and self.fits(text)):
+            return False
+        is_title = (
+            text.isalpha() and text.istitle() and not any(cell.lower() in self.vocabulary - {"x"} for cell in text)
+        )
+        return not is_title and all(mark.isalpha() or self.legend.knows(mark) for mark in text)
+
+    def is_within(self, line: str) -> bool:
+        """Whether the line holds a whole row among its text, or starts as a row of a spreadsheet does."""
+        if separator_in(line, self.legend):
+            return self.is_apart and self.cells(line)[0].lower() in self.vocabulary
+        runs = groupby(line.lower().split(), self.vocabulary.__contains__)
+        if self.is_apart:
+            return any(is_cell and len(list(run)) >= max(self.width, 2) for is_cell, run in runs)
+        return any(len(word) == self.width > 2 and set(word) <= self.vocabulary for word in line.lower().split())
+
     def is_text(self, line: str) -> bool:
         legend = self.legend
         if _RULE(line) and self.is_foreign(line):
             return not (legend.knows(line.strip()[0]) and (legend.gaps or self.fits(line)))
-        if is_surely_row(line, legend):
+        if is_surely_row(line, legend) or self.is_of_colors(line):
             return False
         if _DATE(line) and not self.fits(line):
             return True

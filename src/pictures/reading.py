@@ -119,7 +119,7 @@ def _remark(cells: Collection[str], legend: Legend, place: str, remarks: Remarks
             cause = f"{' and '.join(map(repr, alike))} all mean {_name(value, legend)}; if they differ, {legend.advice}"
             if sum(not cell.isascii() for cell in alike) > 1 and (not legend.gaps or len(by_value) == 1):
                 raise InputError(cause, place)
-            if remarks and len(by_value) == 1 and not letters:
+            if remarks and (len(by_value) == 1 or not legend.gaps) and not letters:
                 remarks.warnings.append(f"{place}: {cause}")
     if remarks and len(by_value) <= 12:
         read = [f"{' '.join(alike)} as {_name(value, legend)}" for value, alike in by_value.items()]

@@ -18,7 +18,8 @@ class Line(NamedTuple):
 
 
 _FRAMING = re.compile(r"\s*(```.*|~~~[a-z]+|sep=.|[A-Za-z]\w* =|\[?\d+ rows [x×] \d+ columns\]?)\s*").fullmatch
-_PROMPT = re.compile(r"^(?:Out\[\d+\]: ?|\[1\] (?=\"))", re.MULTILINE)
+_PROMPT = re.compile(r"^(?:Out\[\d+\]: ?|\[1\] (?=\")|(?:>>>|>) *+(?:[A-Za-z]\w*+(?:\(\w*+\))?)?$)", re.MULTILINE)
+_QUOTED = re.compile(r"(?:> .*+\n?)++\s*+").fullmatch
 _LATEX = re.compile(r"\\(begin|end)\{[a-zA-Z*]{1,20}\}(\{[lcr| ]{1,200}\})?|\\hline|\\\[|\\\]|\$")
 _SCIENTIFIC = re.compile(r"(?<![\w.])[0-9](?:\.[0-9]{1,30})?[eE]\+[01][0-9]?(?![\w.])")
 _DECIMALS = re.compile(r"[ \t]*+(?:[0-9]++\.0++[ \t]*+){2,}+").fullmatch
@@ -27,11 +28,14 @@ _R_LABEL = re.compile(r"\[,(\d{1,9})\]|\[(\d{1,9}),\]")
 _ELLIPSIS = re.compile(r"[0-9e][ ,]{1,9}(?:\.\.\.|…)[ ,]{1,9}[0-9TF]")
 
 # What may stand before a literal: `int[][] grid = new int[][]`, `const b =`, `np.array(`.
-_DECLARATION = r"(?:[\w.$<>:,* \t\[\]]{1,80}?(?:=|<-)[ \t]*+)?(?:new [\w<>]{1,30}(?:\[\])*+[ \t]*+|[\w.]{1,40}\(\s*+)?"
+_DECLARATION = (
+    r"(?:[\w.$<>:,* \t\[\]]{1,80}?(?:=|<-)[ \t]*+)?(?:new [\w<>]{1,30}(?:\[\])*+[ \t]*+|[\w.]{1,40}\(\s*+|Bool|Int)?"
+)
 _LITERAL = re.compile(rf"^[ \t]*+(?P<declaration>{_DECLARATION})(?=[\[{{(])", re.MULTILINE)
 _AFTER_LITERAL = re.compile(r"[ \t,;]*+(?:\s*+dtype=[\w.'\"<]++)?(?:\s*+\))?[ \t;]*+(?=\n|$)")
 _INNERMOST = re.compile(r"\[([^\[\]]*+)\]")
 _CODE_COMMENT = re.compile(r"(?<=[\[\],])[ \t]++(?://|#)[ \t]*+[^\W\d_]{2}.*+")
+_BLANK_BOX = re.compile(r"\[ \] ?\[|\] ?\[ \]")
 _BRACKETS = str.maketrans("{}()", "[][]")
 
 _BORDER = re.compile(
@@ -42,7 +46,7 @@ _BARS = dict.fromkeys(map(ord, "│┃║"), "|")
 
 
 def unwrapped(text: str, legend: Legend, place: str | None) -> list[Line]:
-    text = _plain_numbers(text)
+    text = _plain_numbers(re.sub(r"(?m)^> ", "", text) if _QUOTED(text) and ">" not in legend.symbols else text)
     if ("..." in text or "…" in text) and not legend.gaps and (cut := _ELLIPSIS.search(text)):
         raise InputError(f"the printout leaves cells out, at {quoted(cut[0])}; print the whole board", place)
     if "\\" in text and "\\" not in legend.symbols and ("\\\\" in text or _LATEX.search(text)):
@@ -73,7 +77,7 @@ def _r_label(label: re.Match[str]) -> str:
 def _without_brackets(text: str, place: str | None) -> str:
     """A list of rows, of any language, becomes those rows. Text may stand before and after it."""
     parts, done, squared = list[str](), 0, text.translate(_BRACKETS)
-    has_blank_cells = "[ ][" in text or "][ ]" in text or bool(re.match(r"\s*\[.\], ?\[.\]", text))
+    has_blank_cells = bool(_BLANK_BOX.search(text) or re.match(r"\s*\[.\], ?\[.\]", text))
     while start := _LITERAL.search(text, done):
         end = _closing(squared, start.end(), place)
         literal, after = squared[start.end() : end], _AFTER_LITERAL.match(text, end)
@@ -81,7 +85,11 @@ def _without_brackets(text: str, place: str | None) -> str:
             if after is None:
                 stray = text[end:].partition("\n")[0].strip()
                 raise InputError(f"{quoted(stray)} stands after the last bracket", place)
-            parts += text[done : start.start()], _rows_of(_CODE_COMMENT.sub("", literal), place)
+            rows = _rows_of(_CODE_COMMENT.sub("", literal), place)
+            if done and "\n" in rows:  # another board, whose name may show that it is none
+                names = re.findall(r"([A-Za-z]\w*+)[\[\] ]*+(?:=|<-)", start["declaration"])
+                rows = "\n".join(["", *(f"Board {name}:" for name in names), rows])
+            parts += text[done : start.start()], rows
             done = after.end()
         else:  # this line is one row, in brackets or with each cell in its own
             end = (text + "\n").index("\n", end)
@@ -94,7 +102,7 @@ def _row_of(line: str, has_blank_cells: bool) -> str:
     """Cells in brackets of their own lose them when they are cut, unless a blank one needs bars to keep its place."""
     if line.count("[") == 1 and line.strip(" \t,;").endswith("]"):
         return line.strip(" \t[],;")
-    return re.sub(r"\][ ,]*\[", "|", line).strip(" \t[],;") if has_blank_cells else line
+    return re.sub(r"\][ ,]*\[|[\[\]]", "|", line.rstrip(" \t,;")) if has_blank_cells else line
 
 
 def _closing(text: str, start: int, place: str | None) -> int:
@@ -131,8 +139,8 @@ def _without_borders(lines: list[Line], legend: Legend, place: str | None) -> It
     for index, line in enumerate(lines):
         text = line.text if line.text.isascii() else line.text.translate(_BARS)
         is_heading = index + 1 < len(lines) and is_rule[index + 1] and "|" in lines[index + 1].text
-        is_blank = "|" in text and not text.strip(" |")  # which in a picture with gaps is a row of them
-        if not is_rule[index] and not (is_blank and (is_heading or not legend.gaps)):
+        is_blank = "|" in text and not text.strip(" |")
+        if not is_rule[index] and not (is_blank and is_heading):
             yield Line(line.number, text, is_heading)
 
 

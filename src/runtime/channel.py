@@ -5,6 +5,15 @@ from __future__ import annotations
 import pickle
 from typing import IO, Any
 
+READY = b"\0xomino is ready\0"
+
+
+def await_ready(pipe: IO[bytes]) -> None:
+    """Skips whatever Python printed as it started, such as a word from `sitecustomize`."""
+    last = bytearray()
+    while last != READY:
+        last = (last + _exactly(pipe, 1))[-len(READY) :]
+
 
 def send(pipe: IO[bytes], message: Any) -> None:
     data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)

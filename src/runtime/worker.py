@@ -19,7 +19,7 @@ import psutil
 from .._kernels import Stop, Stopped
 from ..core.errors import BackendError
 from ..core.lazy import no_fork
-from .channel import receive, send
+from .channel import await_ready, receive, send
 
 POLL_SECONDS = 0.02
 _UNREAD_MESSAGES = 64  # then the worker waits, so a slow reader of solutions takes no memory
@@ -31,12 +31,16 @@ class Crashed(BackendError):
     """A worker died."""
 
 
+class DiedIdle(Crashed):
+    """It died before it took up the call, which another may therefore try."""
+
+
 class Worker:
     """It starts as a fresh interpreter, so it never runs the caller's main module or shares its threads."""
 
     def __init__(self, imports: tuple[str, ...], on_ready: Callable[[], None]) -> None:
         self.imports, self.is_ready, self.has_ended = imports, False, False
-        self.peak_bytes = 0  # during its last call
+        self.peak_bytes, self.has_begun = 0, False  # of its last call
         with no_fork:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", _START, str(os.getpid()), " ".join(imports), *map(str, sys.path)],
@@ -54,7 +58,7 @@ class Worker:
         """Not every system can wait on a pipe with a time-out, so a thread waits and the caller polls a queue."""
         assert self._process.stdout is not None
         with self._process.stdout as replies, suppress(EOFError, OSError):
-            receive(replies)
+            await_ready(replies)
             self.is_ready = True
             on_ready()
             while not self.has_ended:
@@ -75,10 +79,12 @@ class Worker:
         assert self._process.stdin is not None
         with suppress(OSError):  # if it is dead, the listener will tell
             send(self._process.stdin, (function, arguments, memory_bytes))
-        self.peak_bytes, due = 0, monotonic() + POLL_SECONDS
+        self.peak_bytes, self.has_begun, due = 0, False, monotonic() + POLL_SECONDS
         while True:
             kind, value = self._next_message()
-            if kind == "report":
+            if kind == "begun":
+                self.has_begun = True
+            elif kind == "report":
                 report(value)
             elif kind is not None:
                 self._measure()
@@ -100,7 +106,7 @@ class Worker:
             self.kill()
             status = self._process.returncode  # 0 where the caller ignores SIGCHLD, which loses the status
             cause = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-            raise Crashed(f"the solver's process {cause if status else 'ended'}")
+            raise (Crashed if self.has_begun else DiedIdle)(f"the solver's process {cause if status else 'ended'}")
         kind, value = pickle.loads(message)
         return kind, Stopped() if kind == "stopped" else value
 

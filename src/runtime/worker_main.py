@@ -14,7 +14,7 @@ from typing import IO, Any, NoReturn
 from .. import _kernels
 from ..core.errors import BackendError, XominoError
 from ..core.lazy import load
-from .channel import receive, send
+from .channel import READY, receive, send
 
 memory_bytes = 0
 """In a worker, the limit on its present call, which then holds for the workers that it starts."""
@@ -35,7 +35,8 @@ def serve(parent: int, imports: list[str]) -> NoReturn:
         with suppress(Exception):  # the call that needs it will say what is wrong
             load(module)
     gc.freeze()
-    reply("ready", None)
+    with suppress(OSError):
+        replies.write(READY)
     with suppress(EOFError):
         while True:
             _answer(receive(calls), reply)
@@ -44,6 +45,7 @@ def serve(parent: int, imports: list[str]) -> NoReturn:
 
 def _answer(message: bytearray, reply: Callable[[str, Any], None]) -> None:
     global memory_bytes
+    reply("begun", None)
     try:
         function, arguments, memory_bytes = pickle.loads(message)
         reply("return", function(*arguments, partial(reply, "report")))

@@ -16,7 +16,7 @@ from typing import Any
 from .._kernels import Stop
 from ..core.settings import cores
 from . import worker_main
-from .worker import POLL_SECONDS, Worker
+from .worker import POLL_SECONDS, DiedIdle, Worker
 
 Imports = tuple[str, ...]
 
@@ -114,11 +114,19 @@ def call(
 
     It raises what the function does; `Stopped` if `stop` comes first, and `MemoryError` past the limit.
     """
+    message = function, arguments, report, stop, memory_bytes or worker_main.memory_bytes
+    try:
+        return _call(imports, stop, message)
+    except DiedIdle:
+        return _call(imports, stop, message)
+
+
+def _call(imports: Imports, stop: Stop, message: tuple[Any, ...]) -> tuple[Any, int]:
     pool, is_sound = _pool(), False
     pool.bury()
     worker = pool.take(imports, stop)
     try:
-        kind, value = worker.call(function, arguments, report, stop, memory_bytes or worker_main.memory_bytes)
+        kind, value = worker.call(*message)
         peak_bytes = worker.peak_bytes
         is_sound = peak_bytes < _BLOATED_BYTES
     finally:

@@ -139,6 +139,12 @@ def test_what_a_symmetry_fixes_under_further_constraints(data):
     assert sorted(brute_force(fixed_by(model, permutation)).values()) == sorted(fixed)
 
 
+def test_equations_must_be_reduced():
+    one = np.ones(1, np.int64)
+    (fault,) = faults(Model(one, Equations(Rows.of_dense(one[None]), 2 * one, 2)))
+    assert "below their modulus" in fault
+
+
 def test_a_malformed_model_is_named():
     two = np.ones(2, np.int64)
     assert list(faults(Model(two, costs=two, clauses=Clauses.of([[1, -2]], 2)))) == []

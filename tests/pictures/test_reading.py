@@ -96,6 +96,18 @@ def test_mangled_text_gives_a_board_or_a_message():
         "1.0 1.0 0.0 0.0\n0.0 1.0 0.0 1.0\n1.0 0.0 0.0 1.0",
         "x,x,,\n,x,,x\nx,,,x",
         ",A,B,C,D\n1,x,x,,\n2,,x,,x\n3,x,,,x",
+        "[x][x][ ][ ]\n[ ][x][ ][x]\n[x][ ][ ][x]",
+        "[x] [x] [ ] [ ]\n[ ] [x] [ ] [x]\n[x] [ ] [ ] [x]",
+        "1100 # top row\n0101\n1001 // the last",
+        "1100  1 = on\n0101  0 = off\n1001",
+        "0,0,1,1,,0 = on\n1,0,1,0,,1 = off\n0,1,1,0,,",
+        "# 0 means the light is on\n0011\n1010\n0110",
+        "on: 0, off: 1\n0011\n1010\n0110",
+        ">>> print(b)\n[[1 1 0 0]\n [0 1 0 1]\n [1 0 0 1]]\n>>> ",
+        "> m\n     [,1] [,2] [,3] [,4]\n[1,] 1 1 0 0\n[2,] 0 1 0 1\n[3,] 1 0 0 1",
+        "Bool[1 1 0 0; 0 1 0 1; 1 0 0 1]",
+        "1. 1100\n2. 0101\n3. 1001",
+        "> ●●○○\n> ○●○●\n> ●○○●",
         "⬜⬜⬛⬛\n⬛⬜⬛⬜\n⬜⬛⬛⬜",
     ],
 )
@@ -127,6 +139,13 @@ DOMINOES = [{"set": "dominoes", "count": "any"}]
         ("Top\n010\n110", {}, (2, 3), "title"),
         ("5x5\n010\n110", {}, (2, 3), "size"),
         ("states = 3\n010\n110", {}, (2, 3), "sets nothing"),
+        ("Board: 101\n010\n111", {}, (2, 3), "not for a row"),
+        ("TRUE,FALSE,TRUE\nTRUE,TRUE,FALSE\nTRUE,FLASE", {}, (2, 3), "not for a row"),
+        (",1,2\n1,,1\n2,1,", {"states": 3}, (2, 2), "labels"),
+        ("3 states\n101\n000", {}, (2, 3), "sets nothing"),
+        ("101\n000\nPressed: 1,1", {}, (2, 3), "sets nothing"),
+        ("- 0 1 0\n- 1 1 0", {}, (2, 4), "all mean off"),
+        ("LLLL.\nL....", {"pieces": "pentominoes", "started": True}, (2, 5), "no free cell"),
         ("X_X\n_X_", {}, (2, 3), "hole"),
         ("#*#\n*#*", {}, (2, 3), "--symbols"),
         ("XXXO\nXXXO", {"pieces": DOMINOES}, (2, 4), "color"),
@@ -147,6 +166,9 @@ def test_a_reading_that_may_be_a_mistake_gets_a_warning(text, fields, shape, wor
     ("text", "words"),
     [
         ("lOl\n111\n010", r"cell \[0, 0\].*'l'"),
+        ("\u0445\u0445.\nx.x\n.x.", r"cell \[0, 0\]"),
+        ("0 1 1\n1 0 1\n0 1", "ragged"),
+        ("1 0\n1 1 1\n0 0 1", "ragged"),
         ("Title\nBWB\nWWB", "--symbols"),
         ("010\n110\n\nBWB\nWWB", "--symbols"),
         ("[[1 0 ... 0 1]\n [0 0 ... 1 1]]", "leaves cells out"),
@@ -171,6 +193,36 @@ def test_the_message_names_the_cause(tmp_path, text, words):
     (tmp_path / "typed.txt").write_text(text, "utf-8")
     with pytest.raises(xomino.InputError, match=words):
         xomino.load_all(tmp_path / "typed.txt")
+
+
+@pytest.mark.parametrize("row", ["|{}|{}|{}|\n", "[{}][{}][{}]\n", "+-+-+-+\n|{}|{}|{}|\n", "{},{},{}\n"])
+def test_a_row_of_blank_cells_is_a_row(row):
+    text = "".join(row.format(*cells) for cells in (" xx", "   ", "x  "))
+    assert xomino.loads(text).game.lights.tolist() == [[0, 1, 1], [0, 0, 0], [1, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    "text", ["###\n###\n#AB", "Aab\nabA\nbbb", "rgb\ngbr\n###", "a b c\nb c a\nc a b", ",r,g\nr,r,r\ng,g,g"]
+)
+def test_rows_of_colors_are_no_titles_or_labels(text):
+    assert xomino.loads(text, pieces=DOMINOES).layout.cells.shape == (3, 3)
+
+
+def test_an_empty_row_of_a_sheet_is_refused_only_within_a_tiling():
+    assert xomino.loads("My tray,,\n,,\n1,1,0\n1,1,1", pieces=DOMINOES).layout.cells.shape == (2, 3)
+    with pytest.raises(xomino.InputError, match="could be gaps or end a layer"):
+        xomino.loads("#,#,#\n,,\n#,#,#", pieces=DOMINOES)
+
+
+def test_two_literals_are_two_boards(tmp_path):
+    (tmp_path / "two.txt").write_text("start = [[1,0],[0,1]]\ngoal = [[1,1],[1,1]]")
+    start, goal = xomino.load_all(tmp_path / "two.txt")
+    assert (start.game.lights.tolist(), "sets nothing" in goal.warnings()[0]) == ([[1, 0], [0, 1]], True)
+
+
+def test_a_drawing_of_the_board_is_not_judged_as_presses():
+    with pytest.raises(xomino.InputError, match="drawing of the board"):
+        xomino.check(xomino.Flip(board="111/010"), " ● [●] ●\n ·  ●  ·")
 
 
 def test_symbols():

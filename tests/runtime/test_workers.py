@@ -114,3 +114,19 @@ def test_what_a_solver_prints_does_not_reach_the_messages(script):
         print(xomino.solve(xomino.Flip(board="11"), "faulty:chatters").objective)
     """
     assert script(text) == ["1"]
+
+
+def test_a_python_that_prints_as_it_starts(script, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text('print("hello there", flush=True)')
+    assert script(f"os.environ['PYTHONPATH'] = {str(tmp_path)!r}; print(fewest())") == ["15"]
+
+
+def test_a_worker_that_was_killed_while_idle_costs_no_answer(script):
+    text = """
+        import psutil
+        fewest()
+        for child in psutil.Process().children():
+            child.kill()
+        print(fewest())
+    """
+    assert script(text) == ["15"]

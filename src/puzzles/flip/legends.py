@@ -12,7 +12,7 @@ from ...pictures.legend import COLORED_EMOJI, DARK_EMOJI, LIGHT_EMOJI
 HOLE, FREE = -1, -2
 _MARKS = {"_": HOLE, "?": FREE}
 _MARK_NAMES = {HOLE: "a hole", FREE: "any state"}
-_OFF = dict.fromkeys([*".~-·", *DARK_EMOJI, "false", "off"], 0)
+_OFF = dict.fromkeys([*".~-·○", *DARK_EMOJI, "false", "off"], 0)
 _ON = dict.fromkeys([*"*#xX●•", *LIGHT_EMOJI, *COLORED_EMOJI, "true", "on"], 1)
 
 NUMBERS = Legend(_OFF | _ON | _MARKS, caps.STATES, "write a whole number from 0 up")

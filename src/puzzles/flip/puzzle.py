@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -106,6 +107,10 @@ class Flip(FlipFields):
 def _presses(picture: Any, game: Game, legend: Legend) -> Array:
     """A typed answer may have a title and labels. An empty cell of a spreadsheet is no press."""
     if isinstance(picture, str):
+        if re.search(r"\[[●·]\]", picture) and re.search(r"[●·](?!\])", picture):
+            raise InputError(
+                "this is a drawing of the board; give the answer of --json, or 1 for each press", "presses"
+            )
         typed = legend_on(type(game.grid), legend, ARROWS) if game.grid else legend
         tables = find_tables(picture, typed, game.button_shape, None if legend.symbols else "0")
         picture = "\n\n".join(table.text for table in tables)

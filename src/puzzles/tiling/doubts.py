@@ -12,6 +12,8 @@ from .legends import PLAIN
 def doubts(tiling: TilingFields, layout: Layout) -> Iterator[str]:
     yield from _about_colors(layout)
     yield from _about_layers(tiling, layout)
+    if tiling.started and sum(len(cells) for _, cells in layout.placed) == layout.cells.sum():
+        yield "the started board has no free cell, as a dot or a blank is a gap; write a free cell as #, or give `size`"
     for piece in () if isinstance(tiling.pieces, str) else tiling.pieces:
         if isinstance(piece, Piece) and tiling.symbols is None:
             yield from _about_shape(piece)

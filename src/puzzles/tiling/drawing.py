@@ -89,7 +89,7 @@ def _paint(plan: Plan, look: Look, colors: Array, names: tuple[str, ...]) -> Non
     labelled = set()
     for cell, owner in owners.items() if plan.size >= 13 else ():
         x, y = plan.center(cell)
-        if owner >= 0 and (owner, *cell[:-2]) not in labelled and plan.size > 13:
+        if owner >= 0 and (plan.grid.is_round or (owner, *cell[:-2]) not in labelled) and plan.size > 13:
             labelled.add((owner, *cell[:-2]))
             plan.add(cell, Label(x, y, look.labels[owner], plan.size * 0.4))
         if colors[cell] and not set(names) <= {"", "w", "b"}:

@@ -65,7 +65,8 @@ def picture(layout: Layout, look: Look, color: bool) -> list[str]:
     titled = [[f"layer {z}".ljust(width), *layer] for z, layer in enumerate(layers)]
     step = max(1, 110 // (width + 3))
     groups = (titled[first : first + step] for first in range(0, len(titled), step))
-    return ["   ".join(parts).rstrip() for group in groups for parts in zip(*group, strict=True)]
+    joined = ("   ".join(parts).rstrip() for group in groups for parts in zip(*group, strict=True))
+    return list(filter(None, joined))
 
 
 class _Spot(NamedTuple):
