@@ -1,5 +1,6 @@
 // Bindings of the exact cover searches.
 #include "bind/bind.hpp"
+#include "cover/beam.hpp"
 #include "cover/first_cell.hpp"
 
 namespace xomino {
@@ -26,6 +27,7 @@ Cover to_cover(const py::handle& options, const Array<int64_t>& lower, const Arr
 template <class Work>
 Outcome searched(const py::handle& source, const Stop& stop, Work&& work) {
     const py::object ceiling = source.attr("ceiling"), found = source.attr("found"), trace = source.attr("trace");
+    const py::object progress = source.attr("progress");
     Search search{};
     search.ceiling = &ceiling.cast<const Ceiling&>();
     search.first_option = source.attr("first_option").cast<int32_t>();
@@ -45,6 +47,11 @@ Outcome searched(const py::handle& source, const Stop& stop, Work&& work) {
             py::gil_scoped_acquire acquire;
             trace(int(move), subject);
         };
+    if (!progress.is_none())
+        search.progress = [&](const std::vector<uint64_t>& digits, double share) {
+            py::gil_scoped_acquire acquire;
+            progress(digits, share);
+        };
     Outcome outcome;
     released(stop, [&](Poller& poller) {
         try {
@@ -59,6 +66,7 @@ template <void (*Method)(const Cover&, const Search&, Outcome&, Poller&)>
 Outcome search_cover(const Cover& cover, const py::handle& source, const Stop& stop) {
     require(source.attr("first_option").cast<int32_t>() < cover.options.height(), "no such option");
     require(Method != count_by_bit_sets || suits_bit_sets(cover), "this cover does not suit bit sets");
+    require(Method != count_by_narrowing || suits_narrowing(cover), "this cover does not suit narrowing");
     return searched(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
         Method(cover, search, outcome, poller);
     });
@@ -81,9 +89,35 @@ struct Plan {
     }
 };
 
+void bind_beam(py::module_& module) {
+    py::class_<BeamResult>(module, "BeamResult")
+        .def_property_readonly("options", [](const BeamResult& result) { return to_array(result.options); })
+        .def_readonly("unused", &BeamResult::unused)
+        .def_readonly("cells_left", &BeamResult::cells_left)
+        .def_readonly("steps", &BeamResult::steps);
+    py::class_<Beam>(module, "Beam")
+        .def(py::init([](const Cover& cover, const py::handle& source, bool is_backward, const Stop& stop) {
+                 const SparseRows neighbors = to_neighbors(source, cover);
+                 for (int32_t option = 0; option < cover.options.height(); ++option)
+                     require(cover.options[option].size() < INT16_MAX, "an option is too long for a beam");
+                 return released(stop, [&](Poller& poller) {
+                     return std::make_unique<Beam>(cover, neighbors, is_backward, poller);
+                 });
+             }),
+             py::keep_alive<1, 2>())
+        .def("run", [](const Beam& beam, const std::vector<double>& weights, double smoothness, size_t width,
+                       size_t last_width, double ending, uint64_t seed, const Stop& stop) {
+            require(int32_t(weights.size()) == beam.pieces(), "each piece needs a weight");
+            require(0 < width && width <= last_width && ending > 0, "a beam has room, and never narrows");
+            const BeamSettings settings{weights, smoothness, width, last_width, ending, seed};
+            return released(stop, [&](Poller& poller) { return beam.run(settings, poller); });
+        });
+}
+
 }  // namespace
 
 void bind_cover(py::module_& module) {
+    bind_beam(module);
     py::class_<Ceiling>(module, "Ceiling")
         .def(py::init<int64_t>())
         .def_property("value", &Ceiling::get, [](Ceiling& ceiling, int64_t value) { ceiling.value = value; });
@@ -98,6 +132,13 @@ void bind_cover(py::module_& module) {
         .def_property_readonly("suits_bit_sets", suits_bit_sets)
         .def("search", search_cover<search_fewest>)
         .def("count_by_bit_sets", search_cover<count_by_bit_sets>)
+        .def_property_readonly("suits_narrowing", suits_narrowing)
+        .def("count_by_narrowing", search_cover<count_by_narrowing>)
+        .def("estimate_narrowing",
+             [](const Cover& cover, int descents, const Stop& stop) {
+                 require(suits_narrowing(cover), "this cover does not suit narrowing");
+                 return released(stop, [&](Poller& poller) { return estimate_narrowing(cover, descents, poller); });
+             })
         .def("estimate",
              [](const Cover& cover, int64_t ceiling, int descents, const Stop& stop) {
                  return released(stop,

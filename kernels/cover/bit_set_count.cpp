@@ -68,7 +68,7 @@ XOMINO_INLINE void count(const Cover& cover, const Search& search, Outcome& outc
     const uint64_t open = exact < 64 ? (uint64_t{1} << exact) - 1 : ~uint64_t{0};
     if (search.first_option < 0) push(all, open, 0, 0);
     else push(options[search.first_option].allows, open & options[search.first_option].leaves, 0, 0);
-    for (int64_t nodes = 0; top != stack.data(); poller.spend(128)) {
+    for (; top != stack.data(); poller.spend(128)) {
         Node& node = top[-1];
         int word = W - 1, taken = 0;
         for (int w = W - 1; w--;) word = node.choices[w] ? w : word;
@@ -79,8 +79,8 @@ XOMINO_INLINE void count(const Cover& cover, const Search& search, Outcome& outc
         for (int w = 0; w < W; ++w) live[w] = node.live[w] & options[option].allows[w];
         top -= taken == 1;
         push(live, node.open & options[option].leaves, node.path + option, node.depth + 1);
-        outcome.solutions = solutions, outcome.nodes = ++nodes;
-        if (nodes > search.max_nodes) return;
+        outcome.solutions = solutions;
+        if (!search.steps(outcome)) return;
     }
     outcome.solutions = solutions, outcome.is_complete = true;
 }
@@ -93,13 +93,8 @@ bool suits_bit_sets(const Cover& cover) {
         if (cover.upper[item] != 1) return false;
         exact += cover.is_exact(item);
     }
-    if (exact > kMostExactItems || cover.options.height() > 64 * kMostWords) return false;
-    for (int32_t option = 0; option < cover.options.height(); ++option) {
-        bool has_exact = false;
-        for (int32_t item : cover.options[option]) has_exact |= cover.is_exact(item);
-        if (!has_exact) return false;
-    }
-    return true;
+    const bool is_small = exact <= kMostExactItems && cover.options.height() <= 64 * kMostWords;
+    return is_small && cover.has_exact_item_in_each_option();
 }
 
 void count_by_bit_sets(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller) {

@@ -1,6 +1,7 @@
 // An exact cover problem, and what its searches have in common.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 
@@ -18,6 +19,12 @@ struct Cover {
     std::vector<int64_t> costs;  // for each option, and never negative
 
     bool is_exact(int32_t item) const { return lower[item] == 1 && upper[item] == 1; }
+    bool has_exact_item_in_each_option() const {
+        for (int32_t option = 0; option < options.height(); ++option)
+            if (std::none_of(options[option].begin(), options[option].end(), [&](int32_t i) { return is_exact(i); }))
+                return false;
+        return true;
+    }
 };
 
 // The most that a solution may cost. Searches in several threads share it, and a negative one ends them.
@@ -30,6 +37,12 @@ struct Ceiling {
 // Why the search moved: it took an option, found an item that nothing can cover, and so on.
 enum class Move { take, take_back, stuck, too_costly };
 
+struct Outcome {
+    uint64_t solutions = 0;
+    int64_t nodes = 0, merged = 0;  // `merged` counts a sweep's states that equalled another
+    bool is_complete = false;       // false when it was stopped, or ran out of nodes
+};
+
 struct Search {
     const Ceiling* ceiling;
     int32_t first_option = -1;  // if given, every solution holds it
@@ -39,16 +52,18 @@ struct Search {
     uint64_t seed = 0;                                               // other than 0, it shuffles options of equal cost
     std::function<void(const std::vector<int32_t>& options)> found;  // with none, solutions are only counted
     std::function<void(Move, int32_t subject)> trace;
+    // Hears now and then of the count so far; and from a sweep, of the share of the cells that it has left behind.
+    std::function<void(const std::vector<uint64_t>& digits, double share)> progress;
 
     // Whether the node that `path` hashes is this part's to go into, and to report if it is a solution.
     bool enters(int depth, uint64_t path) const { return depth != split_depth || int((path >> 20) % parts) == part; }
     bool reports(int depth) const { return depth >= split_depth || part == 0; }
-};
 
-struct Outcome {
-    uint64_t solutions = 0;
-    int64_t nodes = 0, merged = 0;  // `merged` counts a sweep's states that equalled another
-    bool is_complete = false;       // false when it was stopped, or ran out of nodes
+    // Counts one more node. False if that is too many.
+    bool steps(Outcome& outcome) const {
+        if (++outcome.nodes % (1 << 18) == 0 && progress) progress({outcome.solutions}, 0);
+        return outcome.nodes <= max_nodes;
+    }
 };
 
 // The finalizer of SplitMix64.
@@ -66,6 +81,11 @@ std::vector<double> estimate_fewest(const Cover& cover, int64_t ceiling, int des
 // The same branching on bit sets, to count small covers with no multiplicities. It ignores costs.
 bool suits_bit_sets(const Cover& cover);
 void count_by_bit_sets(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
+
+// Likewise for large covers, with multiplicities but no colors. It branches only on exact items.
+bool suits_narrowing(const Cover& cover);
+void count_by_narrowing(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
+std::vector<double> estimate_narrowing(const Cover& cover, int descents, Poller& poller);
 
 // For each option, whether it walls off a region whose size is no sum of the options' sizes. The cells
 // are the first items, each exact; `neighbors` joins them so that the cells of any option are connected.

@@ -2,16 +2,33 @@
 // is one increment. The item's options are tried in turn, each ruled out for the later ones, which is
 // what keeps an item of several copies from being counted in every order.
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 #include "cover/cover.hpp"
 
 namespace xomino {
 namespace {
 
+// The least of many keys, of which few change between one look and the next.
+class Tournament {
+public:
+    explicit Tournament(size_t size) : tree_(2 * size, UINT64_MAX) {}
+
+    void set(size_t index, uint64_t key) {
+        for (index += tree_.size() / 2; index && tree_[index] != key; index /= 2) {
+            tree_[index] = key;
+            key = std::min(key, tree_[index ^ 1]);
+        }
+    }
+    uint64_t least() const { return tree_[1]; }
+
+private:
+    std::vector<uint64_t> tree_;
+};
+
 class DancingCells {
 public:
-    static constexpr int32_t kNone = -1;
+    static constexpr int32_t kNone = -1, kItemsAChange = 32;
 
     DancingCells(const Cover& cover, Poller& poller)
         : cover_(cover),
@@ -36,19 +53,31 @@ public:
             }
         for (Item& item : items_)
             if (!item.room) clear(item, 0);
+        // Following a change costs more than looking at an item, so it pays only where an option rules few others out.
+        const double changes = std::pow(entries_.size(), 3) / cover.options.width / std::pow(cover.options.height(), 2);
+        if (needy_count_ > kItemsAChange * std::max(changes, 16.0)) {
+            tournament_.emplace(items_.size());
+            for (int32_t item : needy_) tournament_->set(item, rank(item));
+        }
     }
 
     struct Branch {
         int32_t item, ways;  // no item once every lower bound is met
     };
 
-    Branch choose() const {
+    Branch choose() {
         uint64_t least = UINT64_MAX;
-        for (int32_t i = 0; i < needy_count_; ++i) {
-            const Item& item = items_[needy_[i]];
-            least = std::min(least, uint64_t(std::max(item.size - item.need + 1, 0)) << 32 | needy_[i]);
+        if (tournament_) {
+            for (int32_t option : changed_)
+                for (int32_t item : cover_.options[option])
+                    tournament_->set(item, items_[item].need > 0 ? rank(item) : UINT64_MAX);
+            poller_.spend(changed_.size() * 64 + 64);
+            changed_.clear();
+            least = tournament_->least();
+        } else {
+            for (int32_t i = 0; i < needy_count_; ++i) least = std::min(least, rank(needy_[i]));
+            poller_.spend(needy_count_ * 2 + 64);
         }
-        poller_.spend(needy_count_ * 2 + 64);
         return needy_count_ ? Branch{int32_t(least), int32_t(least >> 32)} : Branch{kNone, 0};
     }
 
@@ -75,6 +104,7 @@ public:
             sets_[last] = {int32_t(entry), option}, entries_[entry].place = last;
         }
         hidden_.push_back(option);
+        if (tournament_) changed_.push_back(option);
     }
 
     // The option must be hidden already. False if it lists an item more often than there is room for.
@@ -100,6 +130,7 @@ public:
     }
 
     void take_back(int32_t option) {
+        if (tournament_) changed_.push_back(option);
         for (int64_t entry = cover_.options.starts[option]; entry < cover_.options.starts[option + 1]; ++entry) {
             if (cover_.colors[entry]) continue;
             Item& item = items_[entries_[entry].item];
@@ -110,6 +141,7 @@ public:
 
     size_t mark() const { return hidden_.size(); }
     void unhide_to(size_t mark) {
+        if (tournament_) changed_.insert(changed_.end(), hidden_.begin() + mark, hidden_.end());
         for (; hidden_.size() > mark; hidden_.pop_back())
             for (int32_t item : cover_.options[hidden_.back()]) ++items_[item].size;
     }
@@ -127,6 +159,11 @@ private:
         int32_t entry, option;
     };
 
+    // The ways to branch on an item, and then its number.
+    uint64_t rank(int32_t item) const {
+        return uint64_t(std::max(items_[item].size - items_[item].need + 1, 0)) << 32 | item;
+    }
+
     // Hides the item's options, but for those that give it this color.
     void clear(Item& item, int32_t color) {
         for (int32_t place = item.first + item.size; place-- > item.first;)
@@ -141,6 +178,8 @@ private:
     std::vector<Member> sets_;
     std::vector<int32_t> needy_, hidden_;
     int32_t needy_count_;
+    std::optional<Tournament> tournament_;
+    std::vector<int32_t> changed_;  // options whose items the tournament has not seen since
 };
 
 }  // namespace
@@ -203,7 +242,7 @@ void search_fewest(const Cover& cover, const Search& search, Outcome& outcome, P
             frames.pop_back();
             continue;
         }
-        if (++outcome.nodes > search.max_nodes) return;
+        if (!search.steps(outcome)) return;
         const int32_t option = waiting[frame.next++];
         cells.hide(option);
         frame.inner_mark = cells.mark();

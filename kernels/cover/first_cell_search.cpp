@@ -92,7 +92,7 @@ XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t m
             --depth;
             continue;
         }
-        if (++outcome.nodes > search.max_nodes) return;
+        if (!search.steps(outcome)) return;
         poller.spend(64);
         frame.fits &= frame.fits - 1;
         state = frame.state;

@@ -44,7 +44,7 @@ public:
 
 private:
     static constexpr size_t kBlock = 256, kLeastBlocks = 64, kCachedBlocks = 2048, kStatesToSplit = 1 << 12;
-    static constexpr int64_t kNodesBeforeQuads = 1 << 17, kNodesToJudge = 1 << 23;
+    static constexpr int64_t kNodesBeforeQuads = 1 << 17, kNodesToJudge = 1 << 23, kNodesAReport = 1 << 24;
     static constexpr int kIndexBits = 27;
     struct Queue {
         std::vector<uint64_t*> blocks;
@@ -212,6 +212,12 @@ private:
         is_split_ = true;
     }
 
+    void report() {
+        if (outcome_.nodes < report_due_ || !search_.progress) return;
+        report_due_ = outcome_.nodes + kNodesAReport;
+        search_.progress(total_, share_);
+    }
+
     // Empties the queues from this cell on, using about `allowance` more blocks.
     void drain(int32_t from, size_t allowance) {
         const size_t at_first = blocks_in_use();
@@ -234,6 +240,8 @@ private:
                 if (quads_) dispatch([&](auto) XOMINO_KERNEL { expand<true>(at, queue.blocks[block], length); });
                 else dispatch([&](auto) XOMINO_KERNEL { expand<false>(at, queue.blocks[block], length); });
                 spare_.push_back(queue.blocks[block]);
+                if (!from) share_ = (at + double(block) / used) / plan_.cells();
+                report();
                 // Where few states merge, long queues gain nothing, and short ones stay in the cache.
                 if (outcome_.nodes > kNodesToJudge && outcome_.merged * 50 < outcome_.nodes)
                     allowance = std::min(allowance, kCachedBlocks);
@@ -255,6 +263,8 @@ private:
     std::vector<uint64_t> total_;
     std::optional<FirstCell::Quads> quads_;
     bool is_split_;
+    int64_t report_due_ = kNodesAReport;
+    double share_ = 0;
 };
 
 }  // namespace

@@ -74,9 +74,9 @@ class Counted:
 
 @dataclass(slots=True)
 class Progress:
-    """The share of the work that is done."""
+    """The share of the work that is done, or None once that is no longer known."""
 
-    fraction: float
+    fraction: float | None
 
 
 @dataclass(slots=True)

@@ -32,8 +32,11 @@ HOWELL_CALL = 1e-4
 HOWELL_ENTRY = 3e-8
 
 # Covers, for each node of a search
+BEAM_STEP = 1.2e-8
 FIRST_CELL_NODE = 2e-8
+SWEEP_NODE = 4e-8  # for each node of the first-cell search, where no states merge
 BIT_SET_NODE = 3e-8
+NARROWING_NODE = 2e-7
 FEWEST_NODE = 1e-7
 FEWEST_ITEM = 1e-9
 FEWEST_REMOVAL = 1.5e-9

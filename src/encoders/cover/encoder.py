@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import chain
+from operator import itemgetter
+
 import numpy as np
 
 from ..._kernels import Stop
@@ -13,18 +17,18 @@ from ..encoding import Encoding, Shortcuts, Verdict
 class CoverEncoding(Encoding):
     def __init__(self, puzzle: Cover) -> None:
         self._table = table = puzzle.table
-        self._options = [option for option in range(len(table.options)) if not table.is_ignored(option)]
-        rows = [table.options[option] for option in self._options]
-        numbers = {"": 0}
-        colors = [numbers.setdefault(color, len(numbers)) for row in rows for _, color in row]
-        options = Rows.of_lists(
-            [[item for item, _ in row] for row in rows],
-            len(table.names),
-            np.array(colors) if len(numbers) > 1 else None,
-        )
+        entries = list(chain.from_iterable(table.options))
+        items = np.fromiter(map(itemgetter(0), entries), np.int32, len(entries))
+        sizes = np.fromiter(map(len, table.options), np.int64, len(table.options))
+        listed = Rows.of_sizes(sizes, items, len(table.names))
+        kept = np.flatnonzero(listed.sums(items < len(table.ranges)))  # those with a primary item
+        options = replace(listed, values=_color_numbers(list(map(itemgetter(1), entries)))).select(kept)
+        if options.values is not None and not options.values.any():
+            options = replace(options, values=None)
+        self._options: list[int] = kept.tolist()
         ranges = np.array(table.ranges + [(0, 1)] * (len(table.names) - len(table.ranges)), np.int64)
         self.model = Model(
-            np.ones(len(rows), np.int64),
+            np.ones(len(kept), np.int64),
             cover=Covering(options, ranges[:, 0].copy(), ranges[:, 1].copy()),
             costs=None if puzzle.costs is None else np.array(puzzle.costs, np.int64)[self._options],
         )
@@ -38,6 +42,11 @@ class CoverEncoding(Encoding):
 
     def describe_item(self, item: int) -> str:
         return f"item {self._table.names[item]}"
+
+
+def _color_numbers(colors: list[str]) -> Array | None:
+    numbers = {"": 0}
+    return np.array([numbers.setdefault(color, len(numbers)) for color in colors]) if any(colors) else None
 
 
 def encode(puzzle: Cover, shortcuts: Shortcuts, stop: Stop) -> CoverEncoding | Verdict:

@@ -12,18 +12,26 @@ from xomino._kernels import Ceiling, Stop
 from xomino.backends import Limits, Task
 from xomino.backends.native import Native, timings
 from xomino.backends.native.cover import counting
-from xomino.backends.native.cover.searches import Prepared, Search
+from xomino.backends.native.cover.searches import Method, Prepared, Search
+from xomino.backends.native.cover.structure import structured
 from xomino.core import caps
 from xomino.encoders.encoding import encode
 from xomino.engine.findings import Findings
 from xomino.transforms.symmetry import fixed_by
 
 
+def narrowing(prepared):
+    """Even where the cover is so small that it would not be offered."""
+    kernel = prepared.kernel
+    return [Method("narrowing", kernel.count_by_narrowing, None, 0)] if kernel.suits_narrowing else []
+
+
 def counts_by_every_method(model, uses_symmetry, parts=1, depth=0):
+    model = model if model.hints.cells else structured(model, Stop())
     prepared, stop = Prepared(model, False, uses_symmetry, 1, Stop()), Stop()
     searches = [Search(Ceiling(0), part=part, parts=parts, split_depth=depth) for part in range(parts)]
     counts = {}
-    for method in (*prepared.methods(False), prepared.fewest_options(True)):
+    for method in (*prepared.methods(False), prepared.fewest_options(True), *narrowing(prepared)):
         outcomes = [
             (method.run(replace(each, first_option=first), stop), weight)
             for each in searches
@@ -44,7 +52,7 @@ def model_of(puzzle):
 def test_every_method_counts_covers(isa, parts, depth):
     @given(covers())
     def check(fields):
-        counts = counts_by_every_method(model_of(xomino.Cover(**fields)), False, parts, depth)
+        counts = counts_by_every_method(model_of(xomino.Cover(**fields)), True, parts, depth)
         assert set(counts.values()) == {len(oracle.cover_solutions(fields))}, counts
 
     check()
@@ -73,6 +81,12 @@ def test_wide_states_and_parts_agree(isa, size):
         for part in range(2)
     ]
     assert sum(parts) == (184 if len(size) == 2 else 96)
+
+
+@pytest.mark.parametrize(("name", "count"), [("pentominoes-3x20", 8), ("hexiamonds", 624), ("soma", 11520)])
+def test_sets_that_narrow_keep_the_count(isa, name, count):
+    counts = counts_by_every_method(model_of(xomino.load(f"problems/tiling/{name}.toml")), True, 3, 2)
+    assert counts["narrowing"] == counts["sweep"] == count
 
 
 def test_a_very_long_piece_needs_several_words(isa):
@@ -105,7 +119,7 @@ def test_a_count_resumes_by_its_cut_after_the_timings_change(monkeypatch, search
     model = model_of(xomino.load("problems/tiling/pentominoes-5x12.toml"))
 
     def split(favors_search, cut=""):
-        monkeypatch.setattr(timings, "FIRST_CELL_NODE", 1.0 if favors_search else 1e-15)
+        monkeypatch.setattr(timings, "SWEEP_NODE", 1.0 if favors_search else 1e-15)
         return Native().split(model, Task("count", cut=cut), 4, Limits(Stop()))
 
     tasks = split(searches_first)
@@ -117,7 +131,7 @@ def test_a_count_resumes_by_its_cut_after_the_timings_change(monkeypatch, search
 
 
 def test_a_cut_that_does_not_fit_is_refused_by_a_part_and_replaced_by_split(monkeypatch):
-    monkeypatch.setattr(timings, "FIRST_CELL_NODE", 1.0)
+    monkeypatch.setattr(timings, "SWEEP_NODE", 1.0)
     models = [model_of(xomino.load(f"problems/tiling/pentominoes-{size}.toml")) for size in ("5x12", "6x10")]
     task, other = (Native().split(model, Task("count"), 4, Limits(Stop()))[0] for model in models)
     for cut in (other.cut, "", task.cut.replace("fewest", "most"), task.cut.replace("pieces ", "pieces 0")):

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from threading import Lock
-from typing import Literal
 
-from ...._kernels import Ceiling, Stop
-from ....model import Array, Model
-from ....runtime.threads import spread
-from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Step, Task
+from ...._kernels import Ceiling
+from ....model import Model
+from ...protocol import Counted, Emit, Found, Limits, Note, Task
+from .beams import Beams
 from .counting import count, split
-from .plans import Forecast, forecast, run_dealt
-from .searches import UNLIMITED, Method, Prepared, Search
+from .hunt import Hunt
+from .plans import Forecast, Tally, forecast, run_dealt
+from .searches import Method, Prepared, Search
+from .structure import structured
+from .turns import Turns
 
 __all__ = ["run", "split"]
 
-_MOVES: tuple[Literal["take", "take back", "stuck", "too costly"], ...] = ("take", "take back", "stuck", "too costly")
 _FIRST_ROUND, _LAST_ROUND = 0.002, 0.5  # seconds for each search, before one is chosen
+_PATIENCE = 30  # beams go on while a complete search is forecast to take so many times as long as a round
 
 
 def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
@@ -31,6 +32,7 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
 
 def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     """One thread serves, since each solution takes longer to check than to find."""
+    model = model if model.hints.cells else structured(model, limits.stop)
     prepared = Prepared(model, task.optimum is not None, False, 1, limits.stop)
     ceiling = Ceiling(0 if task.optimum is None else prepared.ceiling_for(task.optimum))
     method = _quickest(prepared, ceiling, limits).method
@@ -48,70 +50,40 @@ def _quickest(prepared: Prepared, ceiling: Ceiling, limits: Limits) -> Forecast:
 
 
 def _find(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-    minimizes = task.goal == "best"
-    prepared = Prepared(model, minimizes, not task.trace, limits.workers, limits.stop)
-    ceiling, lock = Ceiling(UNLIMITED if minimizes else 0), Lock()
-    best: int | None = None
-    if minimizes:
-        emit(Bound(prepared.least_cost))
-
-    def found(chosen: Array) -> None:
-        nonlocal best
-        values = prepared.values(chosen)
-        with lock:
-            if best is None or model.objective(values) < best:
-                best = model.objective(values)
-                ceiling.value = prepared.ceiling_for(best - 1) if minimizes else -1
-                emit(Found(values))
-
-    def trace(move: int, subject: int) -> None:
-        if ceiling.value >= 0:
-            emit(Step(_MOVES[move], subject if _MOVES[move] == "stuck" else int(prepared.variables[subject])))
-
-    search = Search(ceiling, found=found, seed=limits.seed)
+    beams = Beams(model, limits, emit) if task.goal == "any" and not task.trace and Beams.suit(model) else None
+    if beams and beams.search(beams.head_start):
+        return
+    hunt = Hunt(task.goal == "best", emit)
     if task.trace:
-        method = prepared.fewest_options(False)
-        if not method.run(replace(search, trace=trace), limits.stop).is_complete:
+        prepared, search = hunt.prepare(model, False, limits)
+        traced = prepared.fewest_options(False)
+        if not traced.run(replace(search, trace=hunt.tracer(prepared, search)), limits.stop).is_complete:
             limits.stop.check()
-    elif (winner := _take_turns(prepared, search, limits)) is not None:
-        method = winner
-    else:
-        deal = _quickest(prepared, ceiling, limits).deal(prepared.starts, 1)
-        method = deal.method
-        run_dealt(deal, prepared.starts, search, (0, 1), limits, lambda _: None, emit)
-    emit(Note("method", method.name))
-    if best is None:
-        emit(Refuted())
-    elif minimizes:
-        emit(Bound(best))
+        hunt.conclude(traced)
+        return
+    if model.hints.cells:
+        method = _race(*hunt.prepare(model, True, limits), beams, limits, emit)
+    else:  # most plain covers are solved sooner than their structure is found
+        method = Turns(*hunt.prepare(model, False, limits), limits).take(_FIRST_ROUND)
+        method = method or _race(*hunt.prepare(structured(model, limits.stop), True, limits), None, limits, emit)
+    if method:
+        hunt.conclude(method)
 
 
-def _take_turns(prepared: Prepared, search: Search, limits: Limits) -> Method | None:
-    """Gives each search ever longer tries, each in a new order, since one is often lucky where another is lost."""
-    methods, finished = prepared.methods(False), list[Method]()
-    unfinished, seconds = [option for option, _ in prepared.starts], _FIRST_ROUND
+def _race(prepared: Prepared, search: Search, beams: Beams | None, limits: Limits, emit: Emit) -> Method | None:
+    """The complete search that settled the task, or None if a beam found a solution first.
 
-    def attempt(method: Method, stop: Stop) -> None:
-        nodes = int(seconds / method.seconds_a_node) + len(prepared.cover.lower)
-        for index, option in enumerate(starts):
-            if finished:
-                return
-            share = max(nodes // (len(starts) - index), nodes // 8)
-            outcome = method.run(replace(search, first_option=option, max_nodes=share), stop)
-            stop.check()
-            nodes -= outcome.nodes
-            if outcome.is_complete:
-                settled.add(option)
-            if search.ceiling.value < 0 or len(settled) == len(starts):
-                finished.append(method)
-            if nodes <= 0:
-                return
-
-    while unfinished and seconds <= _LAST_ROUND:
-        starts, settled = unfinished, set[int]()
-        spread(attempt, methods, limits if seconds > 0.02 else Limits(limits.stop))
-        if finished:
-            return finished[0]
-        unfinished = [option for option in starts if option not in settled]
-        search, seconds = replace(search, seed=search.seed + 1), seconds * 3
-    return None if unfinished else methods[0]
+    Each gets ever longer tries, since one is often lucky where another is lost. At last the quickest runs to its end.
+    """
+    turns, seconds, quickest = Turns(prepared, search, limits), _FIRST_ROUND, None
+    while (winner := turns.take(seconds)) is None:
+        if seconds * 3 > _LAST_ROUND:
+            quickest = quickest or _quickest(prepared, search.ceiling, limits)
+            if beams is None or quickest.seconds < seconds * _PATIENCE:
+                deal = quickest.deal(prepared.starts, 1)
+                run_dealt(deal, prepared.starts, search, (0, 1), limits, Tally(lambda _: None), emit)
+                return deal.method
+        if beams and beams.search(seconds * beams.share):
+            return None
+        seconds *= 3
+    return winner

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from threading import Lock
 from zlib import crc32
 
 import numpy as np
@@ -15,14 +14,18 @@ import numpy as np
 from ...._kernels import Ceiling, Outcome, Stop
 from ....core.errors import BackendError
 from ....model import Covering, Model, Rows, digest_of
-from ...protocol import Counted, Emit, Limits, Note, Task
+from ...protocol import Counted, Emit, Limits, Note, Progress, Task
+from .. import timings
 from ..searching import spread_with_progress
-from .plans import Deal, forecast, run_dealt
+from .plans import Deal, Tally, forecast, run_dealt
 from .searches import Prepared, Search, Start
+from .structure import structured
 
 _CUT_VERSION = 2  # raise this with any change to how the kernels, or the code here, deal work out to parts
 _TRIAL_NODES = 1 << 16  # swept before anything is forecast
 _LEFT_BY_MERGING = 0.1  # a cautious share of the tree, where the trial sees states merge
+_TINY_NODES = 1000
+_SOON, _NEVER = 0.05, 1e6  # seconds
 
 _SweepJob = tuple[list[Start], int, int]  # starts, and which piece of how many
 
@@ -33,6 +36,9 @@ class _Planner:
     def __init__(self, model: Model, optimum: int | None, limits: Limits) -> None:
         if optimum is not None and model.costs is not None and model.hints.cells and model.costs.max(initial=0) <= 1:
             model, optimum = _with_cost_as_item(model, optimum), None
+        self._is_plain = not model.hints.cells
+        if self._is_plain and not _is_tiny(model, limits.stop):
+            model = structured(model, limits.stop)
         self._ignores_costs, self._stop = optimum is None, limits.stop
         self.prepared = prepared = Prepared(model, optimum is not None, True, limits.workers, limits.stop)
         self.ceiling = Ceiling(0 if optimum is None else prepared.ceiling_for(optimum))
@@ -46,16 +52,29 @@ class _Planner:
         limits.stop.check()
 
     def choose(self, parts: int) -> Deal | None:
-        methods, trial = self.prepared.methods(self._ignores_costs), self._trial
-        forecasts = [forecast(method, self.ceiling.value, self._stop) for method in methods]
+        prepared, trial = self.prepared, self._trial
+        methods = prepared.methods(self._ignores_costs)
+        if self._ignores_costs and prepared.narrowing:
+            methods[-1] = prepared.narrowing
+        forecasts = (forecast(method, self.ceiling.value, self._stop) for method in methods)
         if trial is None:
-            return min(forecasts, key=lambda each: each.seconds).deal(self.prepared.starts, parts)
-        # No forecast can see what merging saves, so a search has to promise both a soon end and a clear lead.
-        first_cell, fewest = forecasts
-        by_sweep = first_cell.seconds * (_LEFT_BY_MERGING if 100 * trial.merged > trial.nodes else 1)
-        if fewest.seconds * max(1, fewest.seconds / 3) < by_sweep and fewest.seconds < 1e6:
-            return fewest.deal(self.prepared.starts, parts)
+            return min(forecasts, key=lambda each: each.seconds).deal(prepared.starts, parts)
+        by_sweep = sum(next(forecasts).nodes) * timings.SWEEP_NODE
+        if by_sweep < _SOON or (fewest := next(forecasts)).seconds > min(by_sweep, _NEVER):
+            return None
+        # No forecast can see what merging saves. Where states merge, a search must promise a soon end and a clear lead.
+        is_far_ahead = fewest.seconds * max(1, fewest.seconds / 3) < by_sweep * _LEFT_BY_MERGING
+        if is_far_ahead or not self._states_merge(trial, fewest.seconds):
+            return fewest.deal(prepared.starts, parts)
         return None
+
+    def _states_merge(self, trial: Outcome, seconds_at_stake: float) -> bool:
+        """Merging may start late, so a long count is worth a longer trial."""
+        if 100 * trial.merged > trial.nodes:
+            return True
+        nodes = int(min(seconds_at_stake / 40, 2) / timings.SWEEP_NODE)
+        _, longer = _sweep(self.prepared, self.prepared.starts, Search(Ceiling(0), max_nodes=nodes), self._stop)
+        return longer.is_complete or 20 * longer.merged > longer.nodes
 
     def cut_of(self, deal: Deal | None) -> str | None:
         """All that decides which part a solution falls to. None for a sweep that cannot be made."""
@@ -65,15 +84,26 @@ class _Planner:
             return f"{deal.method.name}; depth {deal.depth}; pieces {deal.pieces}; cover {cover}"
         if self._trial is None:
             return None
+        if self._is_plain:
+            return f"sweep; cover {digest_of([_CUT_VERSION, prepared.fingerprint()])[:16]}"
         # A sweep has no settings, so this is only a fingerprint. Released checkpoints hold it, in just this form.
         facts = _CUT_VERSION, prepared.starts, len(prepared.variables), (self._trial.nodes, self._trial.merged), None
         return f"{crc32(repr(facts).encode()):x}"
 
     def read(self, cut: str) -> Deal | None:
         """The inverse of `cut_of`, for a cut that fits this cover. So writing the result down again is the test."""
-        methods = {method.name: method for method in self.prepared.methods(self._ignores_costs)}
+        offered = *self.prepared.methods(self._ignores_costs), self._ignores_costs and self.prepared.narrowing
+        methods = {method.name: method for method in offered if method}
         stated = re.match(r"(.+); depth (\d+); pieces ([1-9]\d*);", cut)
         return Deal(methods[stated[1]], int(stated[2]), int(stated[3])) if stated and stated[1] in methods else None
+
+
+def _is_tiny(model: Model, stop: Stop) -> bool:
+    """Whether a search ends sooner than a look at the matrix would."""
+    if model.variables > _TINY_NODES:
+        return False
+    search = Search(Ceiling(0), max_nodes=_TINY_NODES)
+    return Prepared(model, False, False, 1, stop).kernel.search(search, stop).is_complete
 
 
 def _with_cost_as_item(model: Model, optimum: int) -> Model:
@@ -118,27 +148,34 @@ def count(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     deal = planner.read(task.cut) if task.part else planner.choose(1)
     if task.part and planner.cut_of(deal) != task.cut:
         raise BackendError("a part would cut the search differently from the others; do all run the same Xomino?")
-    total, lock = 0, Lock()
+    emit(Note("method", deal.method.name if deal else "sweep"))
+    tally = Tally(emit)
+    if deal:
+        run_dealt(deal, prepared.starts, search, part, limits, tally, emit)
+    else:
+        _run_sweeps(prepared, search, part, limits, tally, emit)
+    emit(Counted(tally.total))
 
-    def counted(solutions: int) -> None:
-        nonlocal total
-        with lock:
-            total += solutions
-            emit(Counted(total, complete=False))
+
+def _run_sweeps(
+    prepared: Prepared, search: Search, part: tuple[int, int], limits: Limits, tally: Tally, emit: Emit
+) -> None:
+    jobs = _sweep_jobs(prepared.starts, *part, limits.workers)
+
+    def progress(digits: list[int], share: float) -> None:
+        """A sweep has no count until it first reaches the last cell; till then, how far it is tells more."""
+        so_far = tally.update(_number(digits))
+        if len(jobs) <= limits.workers:
+            emit(Progress(None if so_far else share))
 
     def sweep(job: _SweepJob, stop: Stop) -> None:
         starts, piece, pieces = job
-        solutions, outcome = _sweep(prepared, starts, replace(search, part=piece, parts=pieces), stop)
-        counted(solutions)
+        count, outcome = _sweep(prepared, starts, replace(search, part=piece, parts=pieces, progress=progress), stop)
+        tally.add(count)
         if not outcome.is_complete:
             stop.check()
 
-    emit(Note("method", deal.method.name if deal else "sweep"))
-    if deal:
-        run_dealt(deal, prepared.starts, search, part, limits, counted, emit)
-    else:
-        spread_with_progress(sweep, _sweep_jobs(prepared.starts, *part, limits.workers), limits, emit)
-    emit(Counted(total))
+    spread_with_progress(sweep, jobs, limits, emit)
 
 
 def _sweep_jobs(starts: list[Start], index: int, parts: int, workers: int) -> list[_SweepJob]:
@@ -154,4 +191,8 @@ def _sweep_jobs(starts: list[Start], index: int, parts: int, workers: int) -> li
 def _sweep(prepared: Prepared, starts: list[Start], search: Search, stop: Stop) -> tuple[int, Outcome]:
     assert prepared.first_cell is not None
     digits, outcome = prepared.first_cell.sweep(starts, search, prepared.memo_bytes, stop)
-    return sum(digit << 64 * place for place, digit in enumerate(digits)), outcome
+    return _number(digits), outcome
+
+
+def _number(digits: list[int]) -> int:
+    return sum(digit << 64 * place for place, digit in enumerate(digits))

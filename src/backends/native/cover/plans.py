@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from threading import Lock, get_ident
 
 from ...._kernels import Stop
-from ...protocol import Emit, Limits
+from ...protocol import Counted, Emit, Limits
 from ..searching import spread_with_progress
 from .searches import Method, Search, Start
 
 _SUBTREES_A_JOB = 64
 _FORECAST_SECONDS = 3e-5  # for each level of the tree
+_CLOSER, _LONGEST_LOOK = 16, 0.03  # a long search is worth so many times the descents, up to so many seconds
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,29 @@ class Forecast:
 
 def forecast(method: Method, ceiling: int, stop: Stop) -> Forecast:
     descents = max(4, min(200, int(_FORECAST_SECONDS / method.seconds_a_node)))
-    return Forecast(method, method.estimate(ceiling, descents, stop))
+    rough = Forecast(method, method.estimate(ceiling, descents, stop))
+    closer_look = _CLOSER * descents * len(rough.nodes) * method.seconds_a_node
+    if closer_look < min(rough.seconds / 500, _LONGEST_LOOK):
+        return Forecast(method, method.estimate(ceiling, _CLOSER * descents, stop))
+    return rough
+
+
+class Tally:
+    """Adds up the counts of jobs on several threads, and reports each new total."""
+
+    def __init__(self, emit: Emit) -> None:
+        self.total, self._under_way, self._emit, self._lock = 0, dict[int, int](), emit, Lock()
+
+    def update(self, so_far: int, finished: int = 0) -> int:
+        """Takes the count so far of this thread's job, and gives that of all."""
+        with self._lock:
+            self.total += finished
+            self._under_way[get_ident()] = so_far
+            self._emit(Counted(together := self.total + sum(self._under_way.values()), complete=False))
+            return together
+
+    def add(self, count: int) -> None:
+        self.update(0, count)
 
 
 def run_dealt(
@@ -54,7 +77,7 @@ def run_dealt(
     search: Search,
     part: tuple[int, int],
     limits: Limits,
-    counted: Callable[[int], None],
+    tally: Tally,
     emit: Emit,
 ) -> None:
     """Does one part of the search. Each piece belongs to one part, so under one deal the parts add up."""
@@ -64,9 +87,13 @@ def run_dealt(
     def run(job: tuple[Start, int], stop: Stop) -> None:
         (option, weight), piece = job
         stop.check()
+
+        def progress(digits: list[int], _: float) -> None:
+            tally.update(digits[0] * weight)
+
         if search.ceiling.value >= 0:
-            outcome = deal.method.run(replace(dealt, first_option=option, part=piece), stop)
-            counted(outcome.solutions * weight)
+            outcome = deal.method.run(replace(dealt, first_option=option, part=piece, progress=progress), stop)
+            tally.add(outcome.solutions * weight)
             if not outcome.is_complete:
                 stop.check()
 

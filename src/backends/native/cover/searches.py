@@ -12,8 +12,9 @@ from .... import _kernels
 from ...._kernels import Ceiling, Outcome, Stop
 from ....core import caps
 from ....core.lazy import cached_property
-from ....model import Array, Covering, Model, Rows, digest_of
-from ....transforms.symmetry import find_anchor
+from ....model import Array, Model, digest_of
+from ....transforms.automorphisms import discover_anchor
+from ....transforms.symmetry import Anchor, find_anchor
 from .. import timings
 
 UNLIMITED = (1 << 62) - 1
@@ -35,6 +36,7 @@ class Search:
     seed: int = 0
     found: Callable[[Array], None] | None = None
     trace: Callable[[int, int], None] | None = None
+    progress: Callable[[list[int], float], None] | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,12 @@ class Method:
     run: Callable[[Search, Stop], Outcome]
     estimate: Callable[[int, int, Stop], list[float]]
     seconds_a_node: float
+
+
+def _anchor(model: Model, stop: Stop) -> Anchor | None:
+    if model.symmetries is None and model.hints.cells:
+        return discover_anchor(model, stop)
+    return find_anchor(model)
 
 
 class Prepared:
@@ -58,7 +66,7 @@ class Prepared:
         if model.hints.neighbors is not None and model.hints.cells:
             whole = _kernels.CoverMatrix(cover.options, cover.lower, cover.upper, np.zeros(model.variables, np.int64))
             is_kept = whole.find_orphaning(model.hints.neighbors, stop) == 0
-        anchor = find_anchor(model) if uses_symmetry else None
+        anchor = _anchor(model, stop) if uses_symmetry else None
         self.starts = [(-1, 1)]
         if anchor:
             useful = is_kept[anchor.representatives]
@@ -106,12 +114,12 @@ class Prepared:
     @cached_property
     def first_cell(self) -> _kernels.FirstCell | None:
         hints, firsts = self._model.hints, [option for option, _ in self.starts if option >= 0]
-        kernel, cells = self.kernel, hints.cells
-        if not cells:
-            cover, cells = _cells_first(self.cover)
-            kernel = _kernels.CoverMatrix(cover.options, cover.lower, cover.upper, self._costs)
         try:
-            return _kernels.FirstCell(kernel, cells, hints.neighbors, firsts, self._stop) if cells else None
+            return (
+                _kernels.FirstCell(self.kernel, hints.cells, hints.neighbors, firsts, self._stop)
+                if hints.cells
+                else None
+            )
         except (OverflowError, MemoryError):
             return None
 
@@ -124,6 +132,18 @@ class Prepared:
         removals = (entries / max(1, options.width)) * (entries / max(1, options.height))
         seconds = timings.FEWEST_NODE + options.width * timings.FEWEST_ITEM + removals * timings.FEWEST_REMOVAL
         return Method("fewest options", self.kernel.search, self.kernel.estimate, seconds)
+
+    @cached_property
+    def narrowing(self) -> Method | None:
+        """It only counts, and ignores costs."""
+        if self.kernel.suits_bit_sets or not self.kernel.suits_narrowing:
+            return None
+
+        def estimate(_: int, descents: int, stop: Stop) -> list[float]:
+            return self.kernel.estimate_narrowing(descents, stop)
+
+        name = "fewest options, on narrowing bit sets"
+        return Method(name, self.kernel.count_by_narrowing, estimate, timings.NARROWING_NODE)
 
     def methods(self, only_counts: bool) -> list[Method]:
         fewest, tables = self.fewest_options(only_counts), self.first_cell
@@ -139,22 +159,3 @@ class Prepared:
         """Of all that the kernels are given, and so of the trees that they search."""
         hints = self._model.hints
         return digest_of([self.cover, self._costs, self.starts, hints.cells, hints.neighbors])
-
-
-def _cells_first(cover: Covering) -> tuple[Covering, int]:
-    """Takes the exact items for cells, but for a run at either end that reads like a list of pieces."""
-    options = cover.options
-    exact = np.flatnonzero((cover.lower == 1) & (cover.upper == 1))
-    if options.height and len(exact):
-        rank = np.full(options.width, -1)
-        rank[exact] = np.arange(len(exact))
-        ranks = rank[options.columns]
-        lowest = np.minimum.reduceat(np.where(ranks < 0, len(exact), ranks), options.starts[:-1])
-        highest = np.maximum.reduceat(ranks, options.starts[:-1])
-        for is_piece in (np.arange(len(exact)) <= lowest.max(), np.arange(len(exact)) >= highest.min()):
-            if is_piece.sum() <= len(exact) // 2 and (options.sums(is_piece[ranks] & (ranks >= 0)) == 1).all():
-                exact = exact[~is_piece]
-                break
-    order = np.concatenate([exact, np.setdiff1d(np.arange(options.width), exact)])
-    renumbered = Rows(options.starts, np.argsort(order)[options.columns], options.width, options.values)
-    return Covering(renumbered, cover.lower[order], cover.upper[order]), len(exact)

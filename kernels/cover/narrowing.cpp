@@ -1,0 +1,260 @@
+// Fewest options on bit sets, for covers of any size. Each item has the set of its options, so a node costs its open
+// items times the words of a set. Whenever few options are still live they are numbered afresh, and the sets shrink.
+#include <algorithm>
+#include <deque>
+
+#include "common/simd.hpp"
+#include "cover/cover.hpp"
+
+namespace xomino {
+namespace {
+
+constexpr int kLongest = 16;                 // words of a set, up to which the loops are unrolled
+constexpr uint64_t kWaysWorthNarrowing = 6;  // below a node with fewer, the new sets would not repay their building
+constexpr size_t kMostWords = 1 << 22;       // of all the sets of one numbering, and of a stack of nodes
+
+struct OutOfNodes {};
+
+int words_for(size_t options) {
+    int words = 1;
+    while (size_t(words) * 64 < options) words += words < kLongest ? words : 4;
+    return words;
+}
+
+// Some of the cover's options, each with a bit. They are dealt round the words, so that setting one bit after another
+// need not wait for the last.
+struct Numbering {
+    int words;
+    std::vector<int32_t> options;
+    std::vector<uint64_t> users;  // by item
+    std::vector<uint64_t> sets;   // by depth: the live options, and those of the branching item not yet tried
+};
+
+class Narrowing {
+public:
+    // With `levels` it samples: it takes one branch of each node, and adds up how many nodes that stands for.
+    Narrowing(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller, std::vector<double>* levels)
+        : cover_(cover), search_(search), outcome_(outcome), poller_(poller), levels_(levels) {
+        std::vector<uint64_t> state(item_words_ = cover.options.width / 64 + 1);
+        int exact = 0;
+        for (int32_t item = 0; item < cover.options.width; ++item) {
+            exact += cover.is_exact(item);
+            state[item / 64] |= uint64_t{cover.is_exact(item)} << item % 64;
+            const bool is_counted = cover.upper[item] > 1;
+            counter_of_.push_back(is_counted ? state.size() : 0);
+            if (is_counted) counted_.push_back(item), state.push_back(0);
+        }
+        stride_ = state.size();
+        states_ = std::move(state);
+        states_.resize((exact + 2) * stride_);
+        paths_.resize(exact + 2);
+
+        Numbering& all = numberings_.emplace_back();
+        for (int32_t option = 0; option < cover.options.height(); ++option) {
+            const auto items = cover.options[option];
+            if (std::all_of(items.begin(), items.end(), [&](int32_t item) { return cover.upper[item] > 0; }))
+                all.options.push_back(option);
+        }
+        fill(all, 0);
+    }
+
+    // Searches all that holds this option; or all, for -1.
+    void run(int32_t first_option, double weight) {
+        Numbering& all = numberings_[0];
+        weight_ = weight, root_ = first_option >= 0;
+        if (root_) {
+            if (!std::binary_search(all.options.begin(), all.options.end(), first_option)) return;
+            if (!take<0>(all, first_option, 0)) return;
+            paths_[1] = 0;
+        }
+        explore(0, root_);
+    }
+
+private:
+    static uint64_t* live_at(Numbering& numbering, int words, int depth) {
+        return numbering.sets.data() + size_t(depth) * 2 * words;
+    }
+
+    // Builds the sets for its options, all of which are live at this depth.
+    XOMINO_INLINE void fill(Numbering& numbering, int depth) {
+        const size_t size = numbering.options.size(), words = numbering.words = words_for(size);
+        numbering.users.assign(cover_.options.width * words, 0);
+        numbering.sets.resize(paths_.size() * 2 * words);
+        uint64_t *const users = numbering.users.data(), *const live = live_at(numbering, words, depth);
+        std::fill_n(live, words, 0);
+        uint64_t bit = 1, word = 0;
+        for (int32_t option : numbering.options) {
+            for (int32_t item : cover_.options[option]) users[item * words + word] |= bit;
+            live[word] |= bit;
+            if (++word == words) word = 0, bit <<= 1;
+        }
+        poller_.spend(size * 16 + numbering.users.size());
+    }
+
+    void explore(size_t tier, int depth) {
+        const auto run = [&](auto words) { dispatch([&](auto) XOMINO_KERNEL { descend<words()>(tier, depth); }); };
+        switch (numberings_[tier].words) {
+            case 1: return run(Width<1>{});
+            case 2: return run(Width<2>{});
+            case 4: return run(Width<4>{});
+            case 8: return run(Width<8>{});
+            case kLongest: return run(Width<kLongest>{});
+            default: return run(Width<0>{});
+        }
+    }
+
+    // W is the words of a set, or 0 for any number.
+    template <int W>
+    XOMINO_INLINE void descend(size_t tier, const int top) {
+        Numbering& numbering = numberings_[tier];
+        const int words = W ? W : numbering.words;
+        for (int depth = branch<W>(tier, top) ? top : -1; depth >= top;) {
+            uint64_t* const choices = live_at(numbering, words, depth) + words;
+            int word = 0;
+            while (word < words && !choices[word]) ++word;
+            if (word == words) {
+                --depth;
+                continue;
+            }
+            const int32_t option = numbering.options[__builtin_ctzll(choices[word]) * words + word];
+            choices[word] &= choices[word] - 1;
+            if (!search_.steps(outcome_)) throw OutOfNodes();
+            poller_.spend(64 * words);
+            if (take<W>(numbering, option, depth) && branch<W>(tier, depth + 1)) ++depth;
+        }
+    }
+
+    // Makes the node below this depth. False if the option covers an item too often.
+    template <int W>
+    XOMINO_INLINE bool take(Numbering& numbering, int32_t option, int depth) {
+        const int words = W ? W : numbering.words;
+        const size_t stride = stride_;
+        uint64_t* __restrict const state = &states_[(depth + 1) * stride];
+        uint64_t* __restrict const live = live_at(numbering, words, depth + 1);
+        const uint64_t* __restrict const users = numbering.users.data();
+        for (size_t w = 0; w < stride; ++w) state[w] = state[w - stride];
+        for (int w = 0; w < words; ++w) live[w] = live[w - 2 * words];
+        for (uint32_t item : cover_.options[option]) {
+            if (const int32_t counter = counter_of_[item]) {
+                if (int64_t(++state[counter]) < cover_.upper[item]) continue;
+                if (int64_t(state[counter]) > cover_.upper[item]) return false;
+            }
+            state[item / 64] &= ~(uint64_t{1} << item % 64);
+            for (int w = 0; w < words; ++w) live[w] &= ~users[item * words + w];
+        }
+        if (depth - root_ < search_.split_depth) paths_[depth + 1] = mixed(paths_[depth] + option);
+        return true;
+    }
+
+    // Looks at a new node, and says whether its choices are left for the caller to try.
+    template <int W>
+    XOMINO_INLINE bool branch(size_t tier, int depth) {
+        if (!search_.enters(depth - root_, paths_[depth])) return false;
+        Numbering& numbering = numberings_[tier];
+        const int words = W ? W : numbering.words;
+        const uint64_t* const state = &states_[depth * stride_];
+        uint64_t* const live = live_at(numbering, words, depth);
+        const uint64_t least = scarcest<W>(numbering, depth);
+        if (!(least >> 32)) return false;
+        if (least == UINT64_MAX) {
+            outcome_.solutions += is_enough(state) && search_.reports(depth - root_);
+            return false;
+        }
+        if ((W == 0 || W > 4) && least >> 32 >= kWaysWorthNarrowing && !levels_) {
+            size_t size = 0;
+            for (int w = 0; w < words; ++w) size += __builtin_popcountll(live[w]);
+            if (size <= size_t(words) * 32) return narrow(tier, depth), false;
+        }
+        for (int w = 0; w < words; ++w) live[words + w] = live[w] & numbering.users[uint32_t(least) * words + w];
+        if (levels_) sample(live + words, least >> 32, depth + 1);
+        return true;
+    }
+
+    // The number of options of the open item with the fewest, and then that item. One with a single option will do.
+    template <int W>
+    XOMINO_INLINE uint64_t scarcest(Numbering& numbering, int depth) const {
+        const int words = W ? W : numbering.words;
+        const uint64_t *const live = live_at(numbering, words, depth), *const users = numbering.users.data();
+        uint64_t least = UINT64_MAX;
+        for (size_t i = 0; i < item_words_; ++i)
+            for (uint64_t open = states_[depth * stride_ + i]; open; open &= open - 1) {
+                const size_t item = i * 64 + __builtin_ctzll(open);
+                uint64_t ways = 0;
+                for (int w = 0; w < words; ++w) ways += __builtin_popcountll(live[w] & users[item * words + w]);
+                if (ways <= 1) return ways << 32 | item;
+                least = std::min(least, ways << 32 | item);
+            }
+        return least;
+    }
+
+    bool is_enough(const uint64_t* state) const {
+        const auto is_met = [&](int32_t item) { return int64_t(state[counter_of_[item]]) >= cover_.lower[item]; };
+        return std::all_of(counted_.begin(), counted_.end(), is_met);
+    }
+
+    // Searches below this node with only its live options.
+    XOMINO_INLINE void narrow(size_t tier, int depth) {
+        if (tier + 1 == numberings_.size()) numberings_.emplace_back();
+        Numbering &wide = numberings_[tier], &narrow = numberings_[tier + 1];
+        const uint64_t* const live = live_at(wide, wide.words, depth);
+        narrow.options.clear();
+        for (int w = 0; w < wide.words; ++w)
+            for (uint64_t rest = live[w]; rest; rest &= rest - 1)
+                narrow.options.push_back(wide.options[__builtin_ctzll(rest) * wide.words + w]);
+        fill(narrow, depth);
+        explore(tier + 1, depth);
+    }
+
+    // Keeps one of the choices, at random.
+    void sample(uint64_t* choices, int64_t ways, size_t depth) {
+        levels_->resize(std::max(levels_->size(), depth + 1));
+        (*levels_)[depth] += weight_ = std::min(weight_ * ways, 1e200);
+        int64_t skipped = (random_ = mixed(random_)) % ways;
+        for (; ways; ++choices)
+            for (uint64_t rest = *choices; rest; rest &= rest - 1, --ways)
+                if (skipped--) *choices ^= rest & -rest;
+    }
+
+    const Cover& cover_;
+    const Search& search_;
+    Outcome& outcome_;
+    Poller& poller_;
+    std::vector<double>* const levels_;
+    double weight_ = 0;
+    uint64_t random_ = 0;
+    int root_ = 0;  // the depth after the first option
+    size_t item_words_, stride_;
+    std::vector<uint64_t> states_;     // by depth: a bit for each open exact item, and then the counters
+    std::vector<uint64_t> paths_;      // by depth
+    std::vector<int32_t> counter_of_;  // by item, its place in a state; 0 if it is covered at most once
+    std::vector<int32_t> counted_;
+    std::deque<Numbering> numberings_;  // the widest first
+};
+
+}  // namespace
+
+bool suits_narrowing(const Cover& cover) {
+    const size_t items = cover.options.width, words = words_for(cover.options.height());
+    if (items * std::max(words, items) > kMostWords) return false;
+    if (std::any_of(cover.colors.begin(), cover.colors.end(), [](int32_t color) { return color; })) return false;
+    return cover.has_exact_item_in_each_option();
+}
+
+void count_by_narrowing(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller) {
+    try {
+        Narrowing(cover, search, outcome, poller, nullptr).run(search.first_option, 0);
+        outcome.is_complete = true;
+    } catch (const OutOfNodes&) {
+    }
+}
+
+std::vector<double> estimate_narrowing(const Cover& cover, int descents, Poller& poller) {
+    std::vector<double> levels{1};
+    const Search search{};
+    Outcome outcome;
+    Narrowing narrowing(cover, search, outcome, poller, &levels);
+    for (int descent = 0; descent < descents; ++descent) narrowing.run(-1, 1.0 / descents);
+    return levels;
+}
+
+}  // namespace xomino

@@ -1,0 +1,117 @@
+"""Finds symmetries in a cover's matrix, by refining classes of alike items and options as nauty does (McKay).
+
+Hashes stand for the classes, and only suggest a symmetry: each is checked on the matrix before it is used. One that
+is missed costs only time.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .._kernels import Stop
+from ..model import Array, Model
+from .symmetry import Anchor
+
+_MOST_ENTRIES_REFINED = 1 << 23  # over all rounds
+_Classes = tuple[Array, Array]  # a hash for each item, and for each option
+
+
+def discover_anchor(model: Model, stop: Stop) -> Anchor | None:
+    """As `find_anchor`, for a model that is only a cover, with costs or not, and knows no symmetry of its own."""
+    cover = model.cover
+    assert cover is not None
+    uses = np.bincount(cover.options.columns, minlength=len(cover.lower))
+    items = np.flatnonzero((cover.lower == 1) & (cover.upper == 1) & (uses > 1))
+    items = items[items >= model.hints.cells]
+    if not len(items) or cover.options.values is not None:
+        return None
+    graph, item = _Graph(model, stop), items[uses[items].argmin()]
+    options = cover.options.row_of_entries()[cover.options.columns == item]
+    classes = graph.refined(_marked(graph.first_classes, item))
+    leaders = _orbit_leaders(graph, classes, options)
+    sizes = np.bincount(leaders[options], minlength=model.variables)
+    if sizes.max() == 1:
+        return None
+    # The earliest option of each orbit stands for it, since it meets the search soonest.
+    by_place = options[np.argsort(cover.options.sums(cover.options.columns)[options], kind="stable")]
+    representatives = by_place[np.sort(np.unique(leaders[by_place], return_index=True)[1])]
+    return Anchor(options, representatives, sizes[leaders[representatives]])
+
+
+def _orbit_leaders(graph: _Graph, classes: _Classes, options: Array) -> Array:
+    """For each of these options, one of its orbit under the symmetries found; the same for the whole orbit."""
+    leaders, hashes, tried = np.arange(len(classes[1])), classes[1], dict[int, int]()
+    for option in options.tolist():
+        first = tried.setdefault(int(hashes[option]), option)
+        if leaders[first] == leaders[option] or graph.is_spent:
+            continue
+        images = graph.symmetry(_marked(classes, first, 1), _marked(classes, option, 1))
+        if images is not None and np.isin(images[options], options).all():
+            while (leaders[options] > leaders[images[options]]).any() or (leaders[leaders] != leaders).any():
+                np.minimum.at(leaders, leaders[options], leaders[images[options]])
+                leaders = leaders[leaders]
+    return leaders
+
+
+def _mixed(hashes: Array) -> Array:
+    hashes = (hashes ^ hashes >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9) + np.uint64(0x9E3779B97F4A7C15)
+    hashes = (hashes ^ hashes >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
+    mixed: Array = hashes ^ hashes >> np.uint64(32)
+    return mixed
+
+
+def _marked(classes: _Classes, index: int, side: int = 0) -> _Classes:
+    """With one item in a class of its own; or on side 1, one option."""
+    marked = classes[0].copy(), classes[1].copy()
+    marked[side][index : index + 1] = _mixed(~marked[side][index : index + 1])
+    return marked
+
+
+class _Graph:
+    def __init__(self, model: Model, stop: Stop) -> None:
+        assert model.cover is not None
+        self._cover, self._stop, self._credit = model.cover, stop, _MOST_ENTRIES_REFINED
+        self._options, self._users = model.cover.options, model.cover.options.transposed()
+        self._costs = np.zeros(model.variables, np.int64) if model.costs is None else model.costs
+        lower, upper = model.cover.lower.astype(np.uint64), model.cover.upper.astype(np.uint64)
+        self.first_classes = _mixed(_mixed(lower) + upper), _mixed(self._costs.astype(np.uint64))
+
+    @property
+    def is_spent(self) -> bool:
+        return self._credit <= 0
+
+    def refined(self, classes: _Classes) -> _Classes:
+        """Tells apart what has different neighbors, until that splits no more classes of items."""
+        (items, options), count = classes, 0
+        while count < (count := len(np.unique(items))) and not self.is_spent:
+            self._stop.check()
+            self._credit -= len(self._options.columns) + 1000
+            items = _mixed(items + self._users.sums(options[self._users.columns]))
+            options = _mixed(options + self._options.sums(items[self._options.columns]))
+            items = _mixed(items + self._users.sums(options[self._users.columns]))
+        return items, options
+
+    def symmetry(self, left: _Classes, right: _Classes) -> Array | None:
+        """The options' images under a symmetry that takes each class on the left to its like on the right."""
+        while not self.is_spent:
+            left, right = self.refined(left), self.refined(right)
+            sources, targets = np.argsort(left[0], kind="stable"), np.argsort(right[0], kind="stable")
+            if (left[0][sources] != right[0][targets]).any():
+                break
+            if not len(ties := np.flatnonzero(np.diff(left[0][sources]) == 0)):
+                items, options = _matching(left[0], right[0]), _matching(left[1], right[1])
+                return options if self._keeps_cover(items, options) else None
+            left, right = _marked(left, sources[ties[0]]), _marked(right, targets[ties[0]])
+        return None
+
+    def _keeps_cover(self, items: Array, options: Array) -> bool:
+        cover, rows, columns = self._cover, self._options.row_of_entries(), self._options.columns
+        before, after = rows * len(items) + columns, options[rows] * len(items) + items[columns]
+        kept = (cover.lower, items), (cover.upper, items), (self._costs, options)
+        return np.array_equal(np.sort(before), np.sort(after)) and all((each[to] == each).all() for each, to in kept)
+
+
+def _matching(left: Array, right: Array) -> Array:
+    images = np.empty(len(left), np.int64)
+    images[np.argsort(left, kind="stable")] = np.argsort(right, kind="stable")
+    return images
