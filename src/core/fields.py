@@ -33,7 +33,7 @@ def _lowered(word: Any) -> Any:
 
 Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_sides)]
 AnyCase = BeforeValidator(_lowered)
-NamedShape: TypeAlias = Annotated[str, Field(pattern=r"^[a-z]+:[1-9][0-9]{0,8}$"), AnyCase]
+NamedShape: TypeAlias = Annotated[str, Field(pattern=r"^[a-z]+:"), AnyCase]
 GridName: TypeAlias = Annotated[Literal["square", "hex", "triangle", "spheres"], AnyCase]
 Wrap: TypeAlias = Annotated[Literal["columns", "rows"], AnyCase] | bool
 

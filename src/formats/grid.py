@@ -34,7 +34,11 @@ def read(text: str, overrides: Overrides) -> Entries:
             fields["symbols"] = symbols = own
         legend = legend_on(_grid(overrides), legend_of(states_of(_states(overrides), symbols), symbols), ARROWS)
     blank = None if fields["kind"] == "coins" else (symbols or "0")[0]
-    tables = _joined_if_one(find_tables(text, legend, size, blank), text, legend, size)
+    tables = find_tables(text, legend, size, blank)
+    if len(tables) > 1 and (_grid(overrides).is_round or (size and len(size) == 3 and size[0] == len(tables))):
+        yield "", _as_layers(tables, fields)
+        return
+    tables = _joined_if_one(tables, text, legend, size)
     for table in tables:
         table.remarks.notes += remarks.notes
         label = f":{table.rows[0].number}" if len(tables) > 1 else ""
@@ -91,10 +95,11 @@ def _joined_if_one(tables: list[Table], text: str, legend: Legend, size: tuple[i
 
 
 def _tiling(text: str, overrides: Overrides) -> Remarked:
-    """The tables are its layers."""
-    tables = find_tables(
-        text, load(".puzzles.tiling.legends:legend_of")(_grid(overrides), symbols_of(overrides.get("symbols")))
-    )
+    legend = load(".puzzles.tiling.legends:legend_of")(_grid(overrides), symbols_of(overrides.get("symbols")))
+    return _as_layers(find_tables(text, legend), {"kind": "tiling"})
+
+
+def _as_layers(tables: list[Table], fields: dict[str, Any]) -> Remarked:
     remarks = Remarks()
     for table in tables:
         remarks.warnings += table.remarks.warnings
@@ -105,4 +110,4 @@ def _tiling(text: str, overrides: Overrides) -> Remarked:
             "the titled boards are read as the layers of one; put separate boards in separate files"
         )
     board = "\n\n".join(table.text for table in tables)
-    return Remarked({"kind": "tiling", "name": titles[0] if titles else None, "board": board}, remarks)
+    return Remarked(fields | {"name": titles[0] if titles else None, "board": board}, remarks)

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
-from math import prod
 
 import numpy as np
 
 from ..core import caps
-from ..core.errors import InputError, unknown
+from ..core.errors import InputError, quoted, unknown
 from ..core.fields import Array
 from .grid import Grid
+from .tables import GRIDS
 
 
-def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | str, most: int) -> Array:
-    """Which positions are cells. A size is the sides, or a shape such as "hexagon:4"."""
+def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | str) -> Array:
+    """Which positions are cells. A size is the sides, which the caller has held to its limit, or a shape."""
     if not isinstance(size, str):
         if len(size) not in (2, 3):
             raise InputError("this is [rows, columns] or [layers, rows, columns]", "size")
-        caps.enforce(prod(size), most, "cells", "size")
         return grid(len(size)).block(size, bool(wrap))
     name, _, side = size.partition(":")
     if not grid.shapes:
-        raise InputError(f"a grid of {grid.cell_name} has no {name}; give its sides, or another `grid`", "size")
+        others = " or ".join(other.name for other in GRIDS.values() if name in other.shapes) or "another"
+        raise InputError(f"a grid of {grid.cell_name} has no {name}; give its sides, or the `grid` {others}", "size")
     if name not in grid.shapes:
         raise InputError(unknown(f"shape of {grid.cell_name}", name, grid.shapes), "size")
+    if not re.fullmatch("[1-9][0-9]{0,8}", side):
+        raise InputError(f"{quoted(side)} is no side; write a shape such as {name}:4", "size")
     dimensions = len(next(iter(grid.shapes[name](1))))
     caps.enforce(
         int(side) ** dimensions * (8 if dimensions == 2 else 1), caps.CELLS, "cells in the shape's box", "size"

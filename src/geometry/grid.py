@@ -134,9 +134,11 @@ class Grid(ABC):
 
     def reached(self, cells: Array, steps: Sequence[Position] | None = None) -> tuple[Array, Array]:
         """Each pair of these cells that is a step apart, as two arrays of indices. By default, steps to neighbors."""
-        by_phase = np.array([self.steps(0), self.steps(1)] if steps is None else [steps, steps])
+        by_phase = np.array([self.steps(0), self.steps(1)] if steps is None else [steps, steps], np.int64)
         ends = Index(cells).of(
-            self.wrapped(cells + by_phase.reshape(2, -1, self.dimensions)[self.phases(cells)].transpose(1, 0, 2))
+            self.wrapped(
+                cells + by_phase.reshape(2, len(by_phase[0]), self.dimensions)[self.phases(cells)].transpose(1, 0, 2)
+            )
         )
         pairs = np.array([np.broadcast_to(np.arange(len(cells)), ends.shape)[ends >= 0], ends[ends >= 0]])
         starts, ends = np.unique(pairs, axis=1) if self.periods else pairs  # two steps may be one round a short period

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import permutations, product
+from math import prod
 from typing import ClassVar
 
 import numpy as np
 
+from ..core import caps
 from ..core.fields import Array, Position
 from .grid import Grid, Lettering, Point
 from .motions import Motions
@@ -60,6 +62,9 @@ def _in_layers(steps: Sequence[Position], dimensions: int) -> tuple[Position, ..
 def _slanted(size: tuple[int, ...], pitch: int, first: int, is_wrapped: bool) -> Array:
     """Rows that each start a column left of the last, the top one at `first`. Round a cylinder, they line up."""
     *layers, height, count = size
+    caps.enforce(
+        prod(size[:-1]) * (pitch * count + first * (not is_wrapped)), caps.CELLS, "places in the board's box", "size"
+    )
     rows, columns = np.ogrid[:height, : pitch * count if is_wrapped else first + pitch * (count - 1) + 1]
     along = columns + rows - first
     is_cell = (along % pitch == 0) & (is_wrapped | ((along >= 0) & (along < pitch * count)))
@@ -180,6 +185,7 @@ class Spheres(Square):
     }
     # On these axes, at right angles, the centers are the points with an even sum; and back, times two.
     _TO_SPACE = np.array([[1, 1, 1], [0, 1, -1], [1, 0, 0]])
+    _THREEFOLD_AXES = np.array([(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)])
     _FROM_SPACE = np.array([[0, 0, 2], [1, 1, -1], [1, -1, -1]])
 
     def center(self, cell: Position) -> Point:
@@ -199,12 +205,20 @@ class Spheres(Square):
 
     def forms(self, cells: Array) -> list[Array]:
         """Half a turn about a threefold axis lands every third plane across that axis on the grid again."""
-        forms = [cells]
-        for axis in np.array([(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)]) if self.dimensions == 3 else ():
-            points = (cells - cells[0]) @ self._TO_SPACE.T
-            if not (points @ axis % 3).any():
-                forms.append((np.outer(points @ axis // 3, 2 * axis) - points) @ self._FROM_SPACE.T // 2)
+        forms, seen = [cells], {self._least_pose(cells)}
+        for form in forms if self.dimensions == 3 else ():  # a turned form may allow a further turn
+            points = (form - form[0]) @ self._TO_SPACE.T
+            for axis in (axis for axis in self._THREEFOLD_AXES if not (points @ axis % 3).any()):
+                turned = (np.outer(points @ axis // 3, 2 * axis) - points) @ self._FROM_SPACE.T // 2
+                if (pose := self._least_pose(turned)) not in seen:
+                    seen.add(pose)
+                    forms.append(turned)
         return forms
+
+    def _least_pose(self, cells: Array) -> bytes:
+        """The cells keep their order, which their colors go by."""
+        poses: list[bytes] = [image.tobytes() for image in self.images(cells)[self.motions.allowed("rotate")]]
+        return min(poses)
 
     def colorings(self, cells: Array) -> Iterator[tuple[Array, str]]:
         yield cells[:, 0] % 2, "layer by layer"

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from statistics import mode
 from typing import Any
+
+import numpy as np
 
 from ..core.errors import InputError
 from ..core.fields import Array, Position
 from ..core.remarks import Remarks
 from ..geometry import Grid
-from .cutting import Layer, cut, is_layered
+from .cutting import Layer, Row, cut, is_layered
 from .legend import Legend
 from .reading import box_of
 
+_MOST_CELLS_DOUBTED = 10_000
 _BETWEEN = (" ", ".", "_", "")
 
 
@@ -35,22 +39,32 @@ def read_on_grid(
         layers = _in_stagger(centered(layers), legend, place)
     elif grid.arrows:
         parity = _parity(layers, grid, legend, place)
-    return box_of(layers, is_layered(picture), legend, letters, place, remarks), parity
+    box = box_of(layers, is_layered(picture), legend, letters, place, remarks)
+    if remarks:
+        remarks.warnings += doubts_on_grid(box, grid, parity, place)
+    return box, parity
+
+
+def doubts_on_grid(box: Array, grid: type[Grid], parity: int, place: str) -> Iterator[str]:
+    if grid.arrows and _falls_apart(box, grid, parity):
+        cause = "a triangle points up where row + column is even, so this falls apart"
+        yield f"{place}: {cause}; to turn each over, put _ before every row, or use ^ and v"
 
 
 def centered(layers: list[Layer]) -> list[Layer]:
     """Rows with no indent, each a cell longer or shorter than the last, stand centered."""
 
-    def is_flush(rows: Layer) -> bool:
-        has_no_indent = all(
-            isinstance(row, str) and row[:1] not in (" ", "_") and (row[0] != "." or row[1:2] in " ") for row in rows
-        )
-        return has_no_indent and all(abs(len(a) - len(b)) == 2 for a, b in pairwise(rows)) and len(rows) > 1
-
-    if not all(map(is_flush, layers)):
+    rows = [row for layer in layers for row in layer]
+    steps = [abs(len(above) - len(below)) for layer in layers for above, below in pairwise(layer)]
+    if set(steps) != {2} or any(map(_is_indented, rows)):
         return layers
     width = max(len(row) for rows in layers for row in rows)
     return [[" " * ((width - len(row)) // 2) + str(row) for row in rows] for rows in layers]
+
+
+def _is_indented(row: Row) -> bool:
+    """A dot with a space after it is a cell, such as a light that is off."""
+    return not isinstance(row, str) or row[:1] in (" ", "_") or (row[0] == "." and row[1:2].strip() != "")
 
 
 def _cells(layers: list[Layer]) -> Iterator[tuple[Position, str]]:
@@ -82,13 +96,22 @@ def _in_stagger(layers: list[Layer], legend: Legend, place: str) -> list[Layer]:
 
 
 def _parity(layers: list[Layer], grid: type[Grid], legend: Legend, place: str) -> int:
-    rows = [row.strip() for layer in layers for row in layer if isinstance(row, str)]
-    if any(len(row) > 2 for row in rows) and all(not row[1::2].strip() for row in rows):
-        raise InputError("on triangles a space is a gap; type the cells side by side, and gaps as _", place)
+    """That of most arrows, which all must share."""
     arrows = [(at, cell) for at, cell in _cells(layers) if cell in grid.arrows and cell not in legend.symbols]
     parities = [(sum(at[-2:]) + grid.arrows[cell]) % 2 for at, cell in arrows]
-    usual = int(2 * sum(parities) > len(parities)) if 2 * sum(parities) != len(parities) or not arrows else parities[0]
+    rows = [row.strip() for layer in layers for row in layer if isinstance(row, str)]
+    is_spaced = any(len(row) > 2 for row in rows) and all(not row[1::2].strip() for row in rows)
+    if is_spaced and len(set(parities)) != 1:
+        raise InputError("on triangles a space is a gap; type the cells side by side, and gaps as _", place)
+    usual = mode(parities or [0])
     if 1 - usual in parities:
         cause = "the triangle points the wrong way; along a row and down a column they point up and down in turn"
         raise _misplaced(layers, arrows[parities.index(1 - usual)][0], cause, place)
     return usual
+
+
+def _falls_apart(box: Array, grid: type[Grid], parity: int) -> bool:
+    """Whether the cells would hang together if only each pointed the other way."""
+    cells = [tuple(cell) for cell in np.argwhere(box != -1).tolist()] if box.size <= _MOST_CELLS_DOUBTED else []
+    as_read, turned = (bool(cells) and grid(box.ndim, parity=each).is_connected(cells) for each in (parity, 1 - parity))
+    return turned and not as_read

@@ -52,7 +52,11 @@ def verdict(result: Result) -> str:
     if is_counted and (result.objective is None or result.status == "optimal"):
         return _count(result)
     if result.objective is None:
-        words = {"feasible": "solved", "infeasible": "no solution", "unknown": "no solution yet"}
+        words = {
+            "feasible": "solved" if result.hint is None else "solvable",
+            "infeasible": "no solution",
+            "unknown": "no solution yet",
+        }
         bound = f"; any needs at least {result.puzzle.cost_in_words(result.bound)}" if result.bound else ""
         return words.get(result.status, result.status) + bound
     cost = result.puzzle.cost_in_words(result.objective)

@@ -103,8 +103,15 @@ def _dlx(puzzle: Puzzle, encoding: Encoding) -> Iterator[str]:
 
 def _game_id(puzzle: Puzzle) -> str:
     game = puzzle.game if isinstance(puzzle, Flip) else None
-    if game is None or game.states != 2 or game.lights.ndim != 2 or game.goal is None:
-        raise InputError("a game ID holds only a flip game of two states and one goal, on a grid")
+    if (
+        game is None
+        or game.states != 2
+        or game.lights.ndim != 2
+        or game.goal is None
+        or not game.grid
+        or not game.grid.has_alike_axes
+    ):
+        raise InputError("a game ID holds only a flip game of two states and one goal, on a grid of squares")
     if any(part is not None for part in (game.holes, game.free, game.locked, game.costs)):
         raise InputError("a game ID cannot hold holes, free lights, locked buttons or costs")
     caps.enforce(game.lights.size, caps.GAME_ID_CELLS, "cells")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -150,13 +151,12 @@ def _substituted_clauses(literals: Rows, variable_of: Array) -> Clauses:
     return Clauses.of(clauses, int(variable_of.max(initial=-1)) + 1)
 
 
-def conjugacy_classes(symmetries: Array) -> list[tuple[Array, int]]:
+def conjugacy_classes(symmetries: Array) -> Iterator[tuple[Array, int]]:
     """One symmetry of each class but the identity's, and the size of the class. All in a class fix equally many."""
     inverses = np.argsort(symmetries, axis=1)
-    seen, classes = {np.arange(symmetries.shape[1]).astype(symmetries.dtype).tobytes()}, []
+    seen = {np.arange(symmetries.shape[1]).astype(symmetries.dtype).tobytes()}
     for symmetry in symmetries:
         if symmetry.tobytes() not in seen:
             alike = {row.tobytes() for row in np.take_along_axis(symmetries, symmetry[inverses], axis=1)}
             seen |= alike
-            classes.append((symmetry, len(alike)))
-    return classes
+            yield symmetry, len(alike)

@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from PIL import Image
 
 import xomino
@@ -156,12 +157,40 @@ def test_pieces_by_letter():
         ({"grid": "triangle", "board": ["^v^", "^v^v"], "pieces": "hexiamonds"}, "points the wrong way"),
         ({"grid": "triangle", "size": (2, 4)}, "trihexes"),
         ({"board": ["# #", " # #", "# #"], "wrap": "rows"}, "even number of rows"),
+        ({"size": "hexagon:0"}, "'0' is no side"),
+        ({"size": (100_000, 1)}, "board's box"),
+        ({"size": (2, 3), "pieces": "trihexes:"}, "after the colon"),
         ({"size": "pyramid:3"}, "unknown shape"),
     ],
 )
 def test_a_newcomers_mistake_is_named(fields, words):
     with pytest.raises(xomino.InputError, match=words):
         xomino.Tiling(**{"pieces": "trihexes"} | fields)
+
+
+def test_two_spheres_take_every_pose_of_their_distance():
+    piece = {"cells": [[0, 0, 0], [3, 0, 4]]}
+    assert xomino.solve(xomino.Tiling(grid="spheres", size=(6, 2, 2), goal="pack", pieces=[piece])).status == "feasible"
+
+
+def test_shapes_that_are_likely_upside_down_get_a_warning():
+    assert "falls apart" in xomino.loads("   1\n  111\n 11111\n1111111", grid="triangle").warnings()[0]
+    assert "falls apart" in xomino.Tiling(grid="triangle", size="triangle:2", pieces={"T": " #\n###"}).warnings()[0]
+    assert "base first" in xomino.Tiling(grid="spheres", board="#\n\n##\n##", pieces={"A": "#"}).warnings()[0]
+
+
+def test_an_answer_needs_no_free_first_column():
+    assert xomino.check(xomino.Flip(grid="triangle", size="triangle:4"), "   0\n  010\n 00100\n0100010")
+
+
+def test_layers_of_a_flip():
+    assert xomino.loads("11\n11\n\n1", grid="spheres").game.lights.shape == (2, 2, 2)
+    assert xomino.loads("11\n11\n\n10\n01", size=(2, 2, 2)).game.lights.shape == (2, 2, 2)
+    assert xomino.solve(xomino.Flip(size=(2, 1, 2), costs=[["22"], ["22"]])).objective == 8
+
+
+def test_an_empty_rule_on_a_cylinder():
+    assert xomino.solve(xomino.Flip(size=(3, 3), wrap="columns", rule=["000"] * 3)).status == "infeasible"
 
 
 def test_a_rule_that_the_grid_lacks_is_refused():
@@ -180,12 +209,12 @@ def test_a_rule_that_the_grid_lacks_is_refused():
         "tiling/cylinder",
     ],
 )
-def test_each_task_on_each_grid(name, tmp_path):
-    puzzle = xomino.load(f"problems/{name}.toml")
+def test_each_task_on_each_grid(name, tmp_path, run):
+    puzzle = xomino.load(ROOT / f"problems/{name}.toml")
     result = xomino.solve(puzzle)
     assert xomino.check(xomino.loads(xomino.export(puzzle, "json")), result.to_dict()["solution"])
     assert xomino.solve(puzzle, hint=True).hint
-    result.save(tmp_path / "solved.png")
+    assert run("solve", puzzle.source, "--picture", tmp_path / "solved.png").status == 0
     assert len(Image.open(tmp_path / "solved.png").convert("RGB").getcolors(1 << 24)) > 4
 
 

@@ -88,7 +88,7 @@ def test_other_routes(server):
         ({"problem": SMALL, "backend": "nope"}, "unknown backend"),
         ({"problem": SMALL, "scheduler": "anything"}, "unknown field 'scheduler'"),
         ({"problem": SMALL, "checkpoint": "anything"}, "unknown field 'checkpoint'"),
-        ({"text": "problems/flip/classic-5x5.toml"}, "cannot tell what"),
+        ({"text": "problems/flip/classic-5x5.toml"}, "the rows are ragged"),
         ({"problem": SMALL, "text": "1"}, "exactly one of"),
         ({"text": "11\n11\n\n11\n11"}, "several problems"),
         ({"problem": DOMINOES, "task": "analyze"}, "only a flip game"),

@@ -125,7 +125,9 @@ def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool)
             wanted = size if isinstance(size, str) else sides_of(size)
             raise InputError(f"the board is {sides_of(lights.shape)}, not {wanted}", "size")
     elif size is not None:
-        is_cell = cells_of_size(grid, size, flip.wrap, caps.LIGHTS)
+        if isinstance(size, tuple):
+            caps.enforce(prod(size), caps.LIGHTS, "cells", "size")
+        is_cell = cells_of_size(grid, size, flip.wrap)
         lights = np.full(is_cell.shape, not starts_off, legend.dtype)
         if not is_cell.all():
             lights[~is_cell] = HOLE

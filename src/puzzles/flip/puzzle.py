@@ -114,4 +114,4 @@ def _presses(picture: Any, game: Game, legend: Legend) -> Array:
         typed = legend_on(type(game.grid), legend, ARROWS) if game.grid else legend
         tables = find_tables(picture, typed, game.button_shape, None if legend.symbols else "0")
         picture = "\n\n".join(table.text for table in tables)
-    return read_like(picture, game.grid, game.button_shape, legend, "presses")
+    return read_like(picture, game.grid, game.button_shape, legend, "presses", game.holes)

@@ -54,7 +54,9 @@ def grid_wiring(
     steps = _flat_wiring(flip, rule, shape) if is_flat_square else None
     assert not isinstance(steps, Links)
     cells = np.argwhere(np.ones(shape, bool) if is_cell is None else is_cell)
-    caps.enforce(len(cells) * len(steps or grid.steps()), caps.LINKS, "links of a button to a light", "rule")
+    caps.enforce(
+        len(cells) * len(grid.steps() if steps is None else steps), caps.LINKS, "links of a button to a light", "rule"
+    )
     pairs = np.array(grid.reached(cells, steps))
     if steps is None and rule == "plus":
         pairs = np.hstack([np.tile(np.arange(len(cells)), (2, 1)), pairs[:, pairs[0] != pairs[1]]])
@@ -130,7 +132,7 @@ def _graph_links(edges: Any, lights: int, directed: bool, itself: bool) -> Links
     pairs = {(node, node) for node in range(lights if itself else 0)}
     for number, edge in enumerate(edges):
         if not isinstance(edge, list) or [type(node) for node in edge] != [int, int]:
-            raise InputError(f"{quoted(edge)} is not a pair of lights", f"edges[{number}]")
+            raise InputError(f"{quoted(edge)} is not a pair of lights' indices", f"edges[{number}]")
         if not all(0 <= node < lights for node in edge):
             raise InputError(f"{quoted(edge)} names a light outside 0 to {lights - 1}", f"edges[{number}]")
         pairs.add((edge[0], edge[1]))

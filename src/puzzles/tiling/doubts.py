@@ -41,6 +41,9 @@ def _about_colors(layout: Layout) -> Iterator[str]:
 
 
 def _about_layers(tiling: TilingFields, layout: Layout) -> Iterator[str]:
+    cells = layout.cells
+    if layout.grid.is_round and cells.ndim == 3 and cells[:, 0, 0].all() and cells[0].sum() < cells[-1].sum():
+        yield "each layer of spheres lies half a step further down and right, so this leans; type a pyramid base first"
     if isinstance(tiling.board, str) and layout.cells.ndim == 3 and len(layout.cells) > 1 and layout.goal == "fill":
         area = sum(piece.least * len(piece.cells) for piece in layout.pieces)
         if all(piece.least == piece.most for piece in layout.pieces) and area in layout.cells.sum(axis=(1, 2)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,7 @@ def layout_of(tiling: TilingFields) -> Layout:
 
     reader = PieceReader(tiling, grid, legend, names)
     pieces = reader.read(entries)
+    tiling.remarks.warnings.extend(reader.warnings)
     if on_board == 1:
         pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
     return Layout(
@@ -109,7 +111,9 @@ def _board(
         return board, parity
     if tiling.size is None:
         raise InputError("a tiling needs `board` or `size`")
-    return np.where(cells_of_size(grid, tiling.size, tiling.wrap, caps.CELLS), PLAIN, NO_CELL).astype(np.int16), 0
+    if isinstance(tiling.size, tuple):
+        caps.enforce(prod(tiling.size), caps.CELLS, "cells", "size")
+    return np.where(cells_of_size(grid, tiling.size, tiling.wrap), PLAIN, NO_CELL).astype(np.int16), 0
 
 
 def _meets(tiling: TilingFields, names: list[str]) -> Array:

@@ -14,6 +14,7 @@ from ...core.errors import InputError, quoted, unknown
 from ...core.fields import Position
 from ...geometry import GRIDS, Grid, Square
 from ...pictures import Legend, read_on_grid
+from ...pictures.on_grids import doubts_on_grid
 from . import piece_sets
 from .fields import Piece, TilingFields
 from .legends import OPTIONAL, PLAIN
@@ -63,7 +64,9 @@ def _checked(piece: Piece, place: str) -> Piece:
         if piece.pick is not None:
             raise InputError("`pick` chooses from a `set`", place)
         return piece
-    name, _, pick = piece.set.partition(":")
+    name, colon, pick = piece.set.partition(":")
+    if colon and (not pick.strip() or piece.pick is not None):
+        raise InputError("name the pieces to pick either after the colon or in `pick`", place)
     if name.strip().lower() not in piece_sets.SETS:
         raise InputError(unknown("set", name, piece_sets.SETS), place)
     return piece.model_copy(update={"set": name.strip().lower(), "pick": pick or piece.pick})
@@ -85,6 +88,7 @@ class PieceReader:
     def __init__(self, tiling: TilingFields, grid: Grid, legend: Legend, color_names: list[str]) -> None:
         self._tiling, self._grid, self._legend, self._color_names = tiling, grid, legend, color_names
         self.renamed: list[tuple[str, str]] = []
+        self.warnings: list[str] = []
 
     def read(self, entries: list[Entry]) -> list[Shape]:
         given = {piece.name for _, piece in entries if piece.set is None}
@@ -126,6 +130,7 @@ class PieceReader:
         grid = type(self._grid)
         if (positions := _positions(piece)) is None:
             box, parity = read_on_grid(piece.shape, grid, self._legend, self._color_names, place)
+            self.warnings += doubts_on_grid(box, grid, parity, place)
             if (box == OPTIONAL).any():
                 raise InputError("a piece has no optional cells; ? stands only on the board", place)
             return tuple(map(tuple, np.argwhere(box >= 0).tolist())), tuple(box[box >= 0].tolist()), parity

@@ -42,7 +42,9 @@ def chase(flip: Flip, stop: Stop) -> tuple[list[tuple[Array, Array]], bool]:
         isinstance(game.wiring, tuple) and set(game.wiring) <= set(STENCILS["plus"]) and flip.rule in (None, "plus")
     )
     if not is_plus or game.wrap or game.locked is not None or game.free is not None or game.goal is None:
-        raise InputError("chasing needs the plus rule and one goal, on a whole grid that does not wrap", "chase")
+        raise InputError(
+            "chasing needs the plus rule and one goal, on a whole grid of squares that does not wrap", "chase"
+        )
     height, width = game.lights.shape
     caps.enforce(width, caps.CHASED_COLUMNS, "columns to chase")
     above, presses = np.zeros((width, width), object), np.eye(width, dtype=object)
