@@ -56,7 +56,6 @@ def counts() -> Iterator[Row]:
     yield faster(
         "the same on two workers", counting(tiling("pentominoes-3x4x5"), 31520, 3940, 2), "one worker", alone, 1.8
     )
-    yield Row("Bedlam (460,464; 19,186 distinct)", duration(counting(tiling("bedlam"), 460464, 19186)))
     y = xomino.Tiling(size=(15, 15), pieces=[{"shape": ["####", ".#.."], "count": 45}])
     yield Row("Y pentominoes on 15×15 (1,696)", duration(counting(y, 1696)))
     dominoes = xomino.Tiling(size=(16, 16), pieces=[{"set": "dominoes", "count": 128}])

@@ -26,7 +26,7 @@ PIECES = 1 << 14
 """Entries in a tiling's list of pieces."""
 PIECE_LENGTH = 1 << 16
 """Cells from one end of a piece to the other."""
-PLACEMENT_CELLS = 1 << 25
+PLACEMENT_CELLS = 1 << 26
 """Cells of all the placements of a tiling together."""
 STRATEGY_COINS = 20
 """Coins of a strategy, which lists a color for each of 2^coins boards."""

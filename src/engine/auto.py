@@ -15,6 +15,7 @@ from .findings import Findings
 from .launch import launch
 
 _HEAD_START = 0.15  # seconds
+_HEAD_START_A_VARIABLE = 1.5e-4  # to find any solution; the rivals take about as long to get going
 _MOST_RACED_VARIABLES = 1 << 20
 
 
@@ -26,8 +27,9 @@ def run(findings: Findings, settings: Settings, limits: Limits) -> None:
         fit, why = first.appraise(model, task)
         findings.backend, findings.notes["why"] = first.name, why
         is_alone = fit == Fit.SURE or task.trace or model.variables > _MOST_RACED_VARIABLES
+        head_start = max(_HEAD_START, _HEAD_START_A_VARIABLE * model.variables * (task.goal == "any"))
         try:
-            alone = limits if is_alone else replace(limits, stop=Stop(_HEAD_START, limits.stop))
+            alone = limits if is_alone else replace(limits, stop=Stop(head_start, limits.stop))
             launch(first, model, task, settings, alone, findings.emit)
             return
         except Stopped:
