@@ -24,6 +24,7 @@ SECTIONS = {
     "octominoes": "large_covers",
     "plain_covers": "large_covers",
     "long_counts": "large_covers",
+    "rules": "rules",
     "commands": "commands",
     "choosing": "backends",
     "encodings": "backends",

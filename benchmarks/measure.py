@@ -14,7 +14,7 @@ from typing import Any, Literal
 import numpy as np
 
 import xomino
-from xomino.encoders.flip.encoder import forget_structures
+from xomino.encoders.flip.equations import forget_structures
 from xomino.puzzles.flip.boards import before
 from xomino.render.words import duration
 

@@ -5,6 +5,7 @@ from .core.result import Result
 from .puzzles.coins.puzzle import Coins, CoinStrategy
 from .puzzles.cover.puzzle import Cover
 from .puzzles.flip.puzzle import Flip
+from .puzzles.formula.puzzle import Formula
 from .puzzles.tiling.puzzle import Tiling
 
 __version__: str
@@ -14,6 +15,7 @@ __all__ = [
     "Coins",
     "Cover",
     "Flip",
+    "Formula",
     "InputError",
     "Interrupted",
     "LimitReached",

@@ -71,6 +71,18 @@ def howell_form(rows: _Array, modulus: int, stop: Stop, /) -> tuple[_Array, _Arr
 def reduce(vector: _Array, rows: _Array, pivots: _Array, modulus: int, /) -> _Array: ...
 def walk_coset(coset: object, budget: int, limit: int, found: Callable[[_Array], int], stop: Stop, /) -> int: ...
 def scan_coset(coset: object, limit: int, found: Callable[[_Array], int], stop: Stop, /) -> None: ...
+def search_picks(
+    columns: object,
+    groups: _Array,
+    least: _Array,
+    most: _Array,
+    sides: _Array,
+    modulus: int,
+    found: Callable[[_Array], bool] | None,
+    progress: Callable[[int], None],
+    stop: Stop,
+    /,
+) -> int: ...
 def search_box(
     rows: Sequence[Sequence[int]],
     sides: Sequence[int],

@@ -22,7 +22,7 @@ FUNCTIONS = {
     "generate": "kind seed time_limit options",
     "export": "puzzle to",
 }
-CLASSES = "Puzzle Flip Tiling Cover Coins CoinStrategy Result"
+CLASSES = "Puzzle Flip Tiling Cover Formula Coins CoinStrategy Result"
 CLASSES += " XominoError InputError Unsupported BackendError LimitReached Interrupted"
 FOR_BACKENDS = (
     "Backend Bound Counted Emit Event Feature Found Limits Model Note Progress Refuted Stop Stopped Task Unsupported"

@@ -2,6 +2,7 @@
 #include "bind/bind.hpp"
 #include "modular/box_search.hpp"
 #include "modular/modular.hpp"
+#include "modular/picking.hpp"
 
 namespace xomino {
 namespace {
@@ -39,8 +40,12 @@ Coset to_coset(const py::handle& source) {
     const auto modulus = source.attr("modulus").cast<uint64_t>();
     const auto basis = source.attr("basis").cast<Entries>(), start = source.attr("start").cast<Entries>();
     require_reduced(start, modulus);
-    Coset coset{to_matrix(basis, modulus), to_pivots(source.attr("pivots").cast<Array<int32_t>>(), basis),
-                to_vector(start), to_vector(source.attr("weights").cast<Entries>()), modulus};
+    Coset coset{to_matrix(basis, modulus),
+                to_pivots(source.attr("pivots").cast<Array<int32_t>>(), basis),
+                to_vector(start),
+                to_vector(source.attr("weights").cast<Entries>()),
+                modulus,
+                source.attr("pays_once").cast<bool>()};
     require(coset.start.size() == coset.basis.width && coset.weights.size() == coset.basis.width, "the lengths differ");
     return coset;
 }
@@ -83,6 +88,33 @@ py::object search(std::vector<std::vector<int64_t>> rows, std::vector<int64_t> s
         };
     const Cost count = released(stop, [&](Poller& poller) { return search_box(problem, ceiling, sink, poller); });
     return py::int_(uint64_t(count >> 64)) << py::int_(64) | py::int_(uint64_t(count));
+}
+
+uint64_t pick(const py::handle& columns, const Array<int32_t>& groups, const Array<int32_t>& least,
+              const Array<int32_t>& most, const Array<int32_t>& sides, int32_t modulus,
+              const std::optional<py::function>& found, const py::function& progress, const Stop& stop) {
+    const Picking picking{to_rows(columns),
+                          to_vector(columns.attr("coefficients").cast<Array<int32_t>>()),
+                          to_vector(groups),
+                          to_vector(least),
+                          to_vector(most),
+                          to_vector(sides),
+                          modulus};
+    require(groups.size() == picking.columns.height() && least.size() == most.size() &&
+                sides.size() == picking.columns.width && picking.amounts.size() == picking.columns.columns.size(),
+            "the lengths differ");
+    for (int32_t group : picking.groups) require(0 <= group && group < most.size(), "a group is out of range");
+    PickSink sink;
+    if (found)
+        sink = [&](const std::vector<int32_t>& picked) {
+            py::gil_scoped_acquire acquire;
+            return (*found)(to_array(picked)).cast<bool>();
+        };
+    const auto report = [&](uint64_t count) {
+        py::gil_scoped_acquire acquire;
+        progress(count);
+    };
+    return released(stop, [&](Poller& poller) { return search_picks(picking, sink, report, poller); });
 }
 
 }  // namespace
@@ -134,6 +166,7 @@ void bind_modular(py::module_& module) {
                });
     module.attr("MOST_SCANNED_STATES") = kMostScannedStates;
     module.def("search_box", search);
+    module.def("search_picks", pick);
 }
 
 }  // namespace xomino

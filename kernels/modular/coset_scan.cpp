@@ -41,14 +41,15 @@ XOMINO_INLINE void scan(const Coset& coset, Cost limit, const WordSink& sink, Po
 
     const std::unique_ptr<Line[]> storage(new Line[(slots + 2 * lanes) * k * Bytes / 64 + 1]);
     V* const table = reinterpret_cast<V*>(storage.get());
-    V* const patterns = table + slots * k;  // by class, the states of its lanes after 0 to 2k - 1 steps
+    V* const patterns = table + slots * k;  // by class, what its lanes pay after 0 to 2k - 1 steps
     V unused = {};
     for (size_t lane = 0; lane < kLanes; ++lane) {
         unused[lane] = lane < lanes ? 0 : kNever;
         for (size_t column = 0; column < lanes; ++column) {
             size_t dot = 0;
             for (size_t a = column, b = lane; a; a /= k, b /= k) dot += a % k * (b % k);
-            for (size_t step = 0; step < 2 * k; ++step) patterns[column * 2 * k + step][lane] = (dot + step) % k;
+            for (size_t step = 0; step < 2 * k; ++step)
+                patterns[column * 2 * k + step][lane] = std::min<size_t>((dot + step) % k, coset.most_paid());
         }
     }
 

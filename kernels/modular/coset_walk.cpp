@@ -27,14 +27,15 @@ uint64_t walk(const Coset& coset, Cost budget, Cost limit, const WordSink& sink,
 
     dispatch([&](auto) XOMINO_KERNEL {
         const size_t n = length;
-        const T modulus = k;
+        const T modulus = k, most_paid = coset.most_paid();
         for (int depth = 0, entering = true; depth >= 0;) {
             const Level& level = levels[depth];
             if (depth == rank) {
                 Cost cost = 0;
                 for (size_t first = 0; first < n && cost < limit; first += 256) {
                     Sum part = 0;
-                    for (size_t i = first; i < std::min(n, first + 256); ++i) part += Sum(level.word[i]) * weights[i];
+                    for (size_t i = first; i < std::min(n, first + 256); ++i)
+                        part += Sum(std::min(level.word[i], most_paid)) * weights[i];
                     cost += part;
                 }
                 if (cost < limit) limit = sink({level.word, level.word + n});
@@ -50,7 +51,7 @@ uint64_t walk(const Coset& coset, Cost budget, Cost limit, const WordSink& sink,
             const uint64_t value = !entering                  ? next.word[pivot] + step
                                    : level.word[pivot] < step ? level.word[pivot]
                                                               : level.word[pivot] % step;
-            next.spent = level.spent + Cost{value} * coset.weights[pivot];
+            next.spent = level.spent + Cost{std::min<uint64_t>(value, most_paid)} * coset.weights[pivot];
             if (value >= modulus || next.spent > budget || next.spent >= limit) {
                 --depth, entering = false;
                 continue;

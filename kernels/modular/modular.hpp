@@ -42,12 +42,15 @@ private:
 };
 
 // The words start + Σ z_i·basis[i], with 0 <= z_i < modulus / basis[i][pivots[i]]. Each row is zero at the
-// pivots before its own. A word costs the sum of its entries times the weights.
+// pivots before its own. A word costs the sum of its entries times the weights; or if `pays_once`, of the weights
+// of its entries that are not 0.
 struct Coset {
     Matrix basis;
     std::vector<int32_t> pivots;
     std::vector<uint64_t> start, weights;
     uint64_t modulus;
+    bool pays_once;
+    uint64_t most_paid() const { return pays_once ? 1 : modulus - 1; }  // times that an entry pays its weight
     uint64_t order(size_t row) const { return modulus / basis[row][pivots[row]]; }
 };
 

@@ -25,6 +25,7 @@ class Coset:
     start: Array
     weights: Array
     modulus: int
+    pays_once: bool = False  # for an entry that is not 0, whatever it is
 
     @property
     def orders(self) -> list[int]:
@@ -34,8 +35,12 @@ class Coset:
     def size(self) -> int:
         return prod(self.orders)
 
+    def on(self, variables: Array, basis: Array, pivots: Array) -> Coset:
+        """A coset of just these variables, through the same start."""
+        return replace(self, basis=basis, pivots=pivots, start=self.start[variables], weights=self.weights[variables])
+
     def cost(self, word: Array) -> int:
-        return sum(map(int.__mul__, self.weights.tolist(), word.tolist()))
+        return sum(map(int.__mul__, self.weights.tolist(), (word != 0 if self.pays_once else word).tolist()))
 
 
 def orders_of(basis: Array, pivots: Array, modulus: int) -> list[int]:

@@ -42,13 +42,14 @@ class Fields:
 
     size: Annotated[str | None, _field("Rows x columns, layers x rows x columns, or hexagon:4.", "5x5")] = None
     grid: Annotated[str | None, _field("square, hex, triangle or spheres.", "GRID")] = None
-    states: Annotated[str | None, _field("The states of a light, or unbounded.", "N")] = None
+    states: Annotated[str | None, _field("Of a light; unbounded; or of each, as in 2,3/3,2.", "N")] = None
     rule: Annotated[
         str | None,
         _field("plus, neighbors, king, diagonal, knight, row-column, merlin, or rows like 010/111/010.", "RULE"),
     ] = None
     goal: Annotated[
-        str | None, _field("off, on, uniform or rows; for a tiling fill, pack, most-cells or fewest-pieces.", "GOAL")
+        str | None,
+        _field("off, on, uniform or rows; or fill, pack, most-cells, most-pieces, fewest-pieces, cheapest.", "GOAL"),
     ] = None
     wrap: Annotated[bool, Option("--wrap", help="Join the edges, as on a torus.", rich_help_panel="The puzzle")] = False
     wrap_columns: Annotated[bool, _field("Join the last column to the first.", None, "--wrap-columns")] = False
@@ -78,7 +79,8 @@ class Fields:
             given["size"] = tuple(_numbers(self.size, "--size", "5x5"))
             given["size"] *= 2 if len(given["size"]) == 1 else 1
         if self.states is not None and self.states.lower() != "unbounded":
-            given["states"] = _numbers(self.states, "--states", "3")[0]
+            rows = [_numbers(row, "--states", "3, or 2,3/3,2 for each light") for row in self.states.split("/")]
+            given["states"] = rows if len(rows) > 1 else rows[0] if len(rows[0]) > 1 else rows[0][0]
         for name in {"rule", "goal"} & set(given):
             given[name] = given[name].replace("/", "\n")
         if self.blocked:
@@ -98,7 +100,8 @@ class Reading(Fields):
     format: Annotated[
         str | None,
         _field(
-            "toml, json, grid, tatham, merlin, dlx, matrix, burrtools, aoc-lights, aoc-counters or aoc-presents.",
+            "toml, json, grid, tatham, merlin, dlx, matrix, cnf, wcnf, burrtools, aoc-lights, aoc-counters "
+            "or aoc-presents.",
             "FORMAT",
         ),
     ] = None

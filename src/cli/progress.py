@@ -20,9 +20,11 @@ def state_of(inquiry: Inquiry) -> str:
         words.append("encoding")
     else:
         words.append(findings.backend or "")
-        if findings.fraction is not None:
+        if "best_try" in findings.notes:
+            words.append(f"the best try {findings.notes['best_try']}")
+        elif findings.fraction is not None:
             words.append(f"{findings.fraction:.0%}")
-        if findings.task.goal == "count":
+        if findings.task.goal == "count" and (findings.count or findings.fraction is None):
             words.append(f"{number(findings.count)[:40]} so far")
         if findings.task.goal == "best":
             words.append(f"best {findings.best[0]:,}" if findings.best else "no solution yet")

@@ -26,6 +26,8 @@ PIECES = 1 << 14
 """Entries in a tiling's list of pieces."""
 PIECE_LENGTH = 1 << 16
 """Cells from one end of a piece to the other."""
+PIECE_COST = 1 << 32
+"""The cost of one piece."""
 PLACEMENT_CELLS = 1 << 26
 """Cells of all the placements of a tiling together."""
 STRATEGY_COINS = 20

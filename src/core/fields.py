@@ -31,6 +31,11 @@ def _lowered(word: Any) -> Any:
     return word.strip().lower() if isinstance(word, str) else word
 
 
+def _several(given: Any) -> Any:
+    return [given] if isinstance(given, str | Mapping) else given
+
+
+OneOrMore = BeforeValidator(_several)
 Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_sides)]
 AnyCase = BeforeValidator(_lowered)
 NamedShape: TypeAlias = Annotated[str, Field(pattern=r"^[a-z]+:"), AnyCase]
@@ -67,6 +72,13 @@ def inside(position: Any, shape: tuple[int, ...], place: str) -> Position:
             f"{quoted(list(position))} is off the {'×'.join(map(str, shape))} board; {form} counts from 0", place
         )
     return tuple(position)
+
+
+def limits_of(least: int | None, most: int | None, place: str) -> tuple[int, int | None] | None:
+    """A rule's `min` and `max`, if it has either."""
+    if least is not None and most is not None and least > most:
+        raise InputError(f"the min {quoted(least)} is above the max {quoted(most)}", place)
+    return None if least is None and most is None else (least or 0, most)
 
 
 def answer_field(answer: Any, field: str) -> Any:

@@ -58,6 +58,9 @@ BUILT_IN = {
         ".puzzles.cover.text:lines",
         ".puzzles.cover.drawing:draw",
     ),
+    "formula": Kind(
+        ".puzzles.formula.puzzle:Formula", ".encoders.formula.encoder:encode", ".puzzles.formula.text:lines"
+    ),
     "coins": Kind(
         ".puzzles.coins.puzzle:Coins",
         ".encoders.coins.board:encode",

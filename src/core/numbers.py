@@ -40,3 +40,15 @@ def json_safe(value: Any) -> Any:
 def from_json(value: int | str) -> int:
     """An integer as `json_safe` wrote it."""
     return int(Decimal(value))
+
+
+def in_range(amount: int, least: int, most: int | None) -> bool:
+    return least <= amount and (most is None or amount <= most)
+
+
+def range_in_words(least: int, most: int | None) -> str:
+    if most is None:
+        return f"at least {number(least)}"
+    if least == most:
+        return f"exactly {number(least)}"
+    return f"{number(least)} to {number(most)}" if least else f"at most {number(most)}"

@@ -18,7 +18,7 @@ from ..core.fields import Position
 from ..core.puzzle import Puzzle
 from ..geometry.plain import mirrored
 from ..puzzles.tiling.puzzle import Tiling
-from ..puzzles.tiling.rules import poses_of
+from ..puzzles.tiling.replay import poses_of
 from .entry import Entries, Overrides
 
 _OTHER_GRIDS = {"3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}

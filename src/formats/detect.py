@@ -21,6 +21,8 @@ FORMATS = {
     "merlin": Format(".formats.merlin:read"),
     "dlx": Format(".formats.dlx:read"),
     "matrix": Format(".formats.dlx:read_matrix"),
+    "cnf": Format(".formats.dimacs:read"),
+    "wcnf": Format(".formats.dimacs:read_weighted"),
     "burrtools": Format(".formats.burrtools:read", ".formats.burrtools:caveats"),
     "aoc-lights": Format(".formats.advent:read_lights"),
     "aoc-counters": Format(".formats.advent:read_counters"),
@@ -32,6 +34,9 @@ SUFFIXES = {
     ".jsonl": "json",
     ".ndjson": "json",
     ".dlx": "dlx",
+    ".cnf": "cnf",
+    ".xcnf": "cnf",
+    ".wcnf": "wcnf",
     ".xmpuzzle": "burrtools",
 }
 UNTELLING_SUFFIXES = (".txt", ".csv", ".tsv")
@@ -50,6 +55,9 @@ _YAML = re.compile(
 )
 _FIELD = re.compile(r"^[^\S\n]*+[\"“]?(\w++)[\"”]?[^\S\n]*+=[^\S\n]*+(\"\"\"|'''|[\"'“\[0-9tf])", re.MULTILINE)
 _KIND = re.compile(r"^[^\S\n]*+[\"“]?kind[\"”]?[^\S\n]*+=", re.MULTILINE | re.IGNORECASE)
+_DIMACS = re.compile(  # comments; and then a header, or any soft clauses and a hard one
+    r"(?:c(?:[ \t].*+)?\n\s*+)*+(?:p[ \t]++[xw]?cnf\b|(?:[0-9]++ [-0-9 ]++\n)*+h (?:-?[1-9][0-9]*+ )++0\s)"
+)
 _BOARDS = {"board", "size", "lights", "pieces", "options", "matrix", "coins"}
 
 
@@ -73,6 +81,8 @@ def detect(text: str, suffix: str) -> str:
         return "json"
     if re.match(r"<(\?xml|puzzle|!)", head):
         return "burrtools"
+    if _DIMACS.match(text.lstrip()):
+        return "cnf"
     if _is_nearly_toml(text):
         return "toml"
     first = head[re.match(_COMMENTS, head).end() :]  # type: ignore[union-attr]

@@ -14,9 +14,9 @@ from ..pictures import Legend, Table, find_tables, legend_on
 from ..pictures.keys import without_key
 from ..pictures.legend import symbols_of
 from ..pictures.prose import cells_of
-from ..puzzles.flip.game import states_of
 from ..puzzles.flip.legends import legend_of
 from ..puzzles.flip.pictures import ARROWS
+from ..puzzles.flip.states import states_of
 from .entry import Entries, Overrides, Remarked
 
 
@@ -48,7 +48,7 @@ def read(text: str, overrides: Overrides) -> Entries:
 def _grid(overrides: Overrides) -> type[Grid]:
     """A name that is unknown will be refused with the other fields."""
     if "grid" not in overrides and isinstance(pieces := overrides.get("pieces"), str):
-        of_set: type[Grid] = load(".puzzles.tiling.piece_sets:grid_of")(pieces.partition(":")[0].strip().lower())
+        of_set: type[Grid] = load(".pieces.sets:grid_of")(pieces.partition(":")[0].strip().lower())
         return of_set
     return GRIDS.get(str(overrides.get("grid")).strip().lower(), Square)
 

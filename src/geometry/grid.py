@@ -120,6 +120,10 @@ class Grid(ABC):
         periods = np.array(self.periods)
         return np.where(periods > 0, cells % np.maximum(periods, 1), cells)
 
+    def corner_steps(self, phase: int = 0) -> tuple[Position, ...]:
+        """From a cell to those that share a corner with it, or more."""
+        return _corner_steps_of(replace(self, periods=(), parity=0), phase)
+
     def around(self, cell: Position) -> list[Position]:
         """The neighbors that the cell would have on an endless board."""
         return [tuple(map(add, cell, step)) for step in self.steps(self.phase(cell))]
@@ -134,18 +138,17 @@ class Grid(ABC):
 
     def reached(self, cells: Array, steps: Sequence[Position] | None = None) -> tuple[Array, Array]:
         """Each pair of these cells that is a step apart, as two arrays of indices. By default, steps to neighbors."""
-        by_phase = np.array([self.steps(0), self.steps(1)] if steps is None else [steps, steps], np.int64)
-        ends = Index(cells).of(
-            self.wrapped(
-                cells + by_phase.reshape(2, len(by_phase[0]), self.dimensions)[self.phases(cells)].transpose(1, 0, 2)
-            )
-        )
+        return self._stepping(cells, self.steps if steps is None else lambda _: steps)
+
+    def _stepping(self, cells: Array, steps: Callable[[int], Sequence[Position]]) -> tuple[Array, Array]:
+        by_phase = np.array([steps(0), steps(1)], np.int64).reshape(2, len(steps(0)), self.dimensions)
+        ends = Index(cells).of(self.wrapped(cells + by_phase[self.phases(cells)].transpose(1, 0, 2)))
         pairs = np.array([np.broadcast_to(np.arange(len(cells)), ends.shape)[ends >= 0], ends[ends >= 0]])
         starts, ends = np.unique(pairs, axis=1) if self.periods else pairs  # two steps may be one round a short period
         return starts, ends
 
-    def neighbors(self, cells: Array) -> tuple[Array, Array]:
-        here, there = self.reached(cells)
+    def neighbors(self, cells: Array, corners: bool = False) -> tuple[Array, Array]:
+        here, there = self._stepping(cells, self.corner_steps if corners else self.steps)
         return (here[here != there], there[here != there]) if self.periods else (here, there)
 
     def sides(self, cell: Position) -> Iterator[tuple[Position, Point, Point]]:
@@ -201,6 +204,21 @@ def _sides_of(grid: Grid, phase: int) -> list[tuple[Position, Point, Point]]:
         start, end, *_ = sorted(grid.corners(phase), key=partial(dist, toward))
         sides.append((step, start, end))
     return sides
+
+
+@cache
+def _corner_steps_of(grid: Grid, phase: int) -> tuple[Position, ...]:
+    def corners(cell: Position) -> set[Point]:
+        x, y = grid.center(cell)
+        return {(round(x + right, 3), round(y + down, 3)) for right, down in grid.corners(grid.phase(cell))}
+
+    flat = [
+        (down, right)
+        for down, right in product(range(-1, 2), range(-2, 3))
+        if not (grid.is_staggered and (down + right) % 2) and corners((0, phase)) & corners((down, phase + right))
+    ]
+    layers = [()] if grid.dimensions == 2 else [(-1,), (0,), (1,)]
+    return tuple(step for layer, own in product(layers, flat) if any(step := (*layer, *own)))
 
 
 class Index:

@@ -73,10 +73,19 @@ class Linear:
     lower: Array
     upper: Array
 
+    @classmethod
+    def stacked(cls, parts: Sequence[Linear], variables: int) -> Linear:
+        lower, upper = ([np.zeros(0, np.int64), *(getattr(part, end) for part in parts)] for end in ("lower", "upper"))
+        return cls(Rows.stacked([part.rows for part in parts], variables), np.concatenate(lower), np.concatenate(upper))
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Symmetry:
-    """A group of permutations of the cover's items, one to a row, that map solutions to solutions of equal cost."""
+    """A group of permutations of the cover's items, one to a row, that map solutions to solutions of equal cost.
+
+    They may speak of only the first so many items, if those tell the options apart. An option then maps to the one
+    with the images of those, whatever further items the two have.
+    """
 
     permutations: Array
     proved_for: tuple[object, ...]  # the very arrays and constraints of the model
@@ -93,7 +102,7 @@ class Hints:
     neighbors: Rows | None = None
     """Joins the cells so that those of any one option are connected."""
     symmetries: Array | None = None
-    """A copy of `Model.symmetries`, where the first release had it."""
+    """A copy of `Model.symmetries` if those permute all the items, where the first release had it."""
     deciding: int | None = None
     """The first so many variables decide the rest."""
 
@@ -115,6 +124,8 @@ class Model:
     linear: Linear | None = None
     charges: Array | None = None
     symmetry: Symmetry | None = None
+    floor: int | None = None
+    """No solution costs less, as the encoder has proved."""
 
     def __post_init__(self) -> None:
         if self.charges is not None and self.costs is None:
@@ -151,8 +162,27 @@ class Model:
 
     def with_symmetries(self, permutations: Array) -> Model:
         """The caller vouches that these keep all that the model now says. No two options may have the same items."""
-        hints = replace(self.hints, symmetries=permutations)
+        is_whole = self.cover is not None and permutations.shape[1] == len(self.cover.lower)
+        hints = replace(self.hints, symmetries=permutations if is_whole else None)
         return replace(self, hints=hints, symmetry=Symmetry(permutations, self._meaning()))
+
+    def widened(self, upper: Array) -> Model:
+        """With more variables, which are in no constraint and cost nothing. The equations must be given anew."""
+        width, more = self.variables + len(upper), (0, len(upper))
+        cover, clauses, linear = self.cover, self.clauses, self.linear
+        if cover:
+            cover = replace(cover, options=replace(cover.options, starts=np.pad(cover.options.starts, more, "edge")))
+        return replace(
+            self,
+            upper=np.append(self.upper, upper),
+            equations=None,
+            cover=cover,
+            clauses=clauses and Clauses(replace(clauses.literals, width=width)),
+            linear=linear and replace(linear, rows=replace(linear.rows, width=width)),
+            costs=None if self.costs is None else np.pad(self.costs, more),
+            charges=None if self.charges is None else np.pad(self.charges, more),
+            hints=replace(self.hints, groups=None),
+        )
 
     def _meaning(self) -> tuple[object, ...]:
         return self.upper, *(getattr(self, name) for name in _FIELDS.values())
@@ -171,13 +201,13 @@ class Model:
 
     @property
     def least_objective(self) -> int:
-        """A bound that needs no search: every variable at its cheaper end."""
+        """A bound that needs no search: the floor, or every variable at its cheaper end."""
         least = self.offset
         if self.costs is not None and _has_negatives(self.costs):
             least += _dot(np.minimum(self.costs, 0), self.upper)
         if self.charges is not None:
             least += sum(np.minimum(self.charges, 0).tolist())
-        return least
+        return least if self.floor is None else max(least, self.floor)
 
     def digest(self) -> str:
         """The same for equal models, on any machine and in any release."""

@@ -34,6 +34,11 @@ class Rows:
         return cls.of_sizes(sizes, np.fromiter(chain.from_iterable(rows), np.int32), width, values)
 
     @classmethod
+    def of_table(cls, table: Array, width: int = 0) -> Rows:
+        """From equally many columns for each row."""
+        return cls.of_sizes(np.full(len(table), table.shape[1]), table.ravel(), width)
+
+    @classmethod
     def of_entries(cls, rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None) -> Rows:
         order = np.argsort(rows, kind="stable")
         sizes = np.bincount(rows, minlength=shape[0])
@@ -44,6 +49,16 @@ class Rows:
         rows, columns = matrix.nonzero()
         sizes = np.bincount(rows, minlength=len(matrix))
         return cls.of_sizes(sizes, columns, matrix.shape[1], matrix[rows, columns].astype(np.int64))
+
+    @classmethod
+    def stacked(cls, parts: Sequence[Rows], width: int) -> Rows:
+        """One below another."""
+        has_values = any(part.values is not None for part in parts)
+        sizes, columns, values = (
+            np.concatenate([np.zeros(0, np.int64), *(getattr(part, name) for part in parts)])
+            for name in ("sizes", "columns", "coefficients")
+        )
+        return cls.of_sizes(sizes, columns, width, values if has_values else None)
 
     @property
     def height(self) -> int:
@@ -86,6 +101,20 @@ class Rows:
         entries = np.repeat(self.starts[rows] - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
         values = None if self.values is None else self.values[entries]
         return Rows.of_sizes(sizes, self.columns[entries], self.width, values)
+
+    def only(self, columns: Array) -> Rows:
+        """With just these columns, numbered by their places."""
+        places = np.full(self.width, -1, np.int32)
+        places[columns] = np.arange(len(columns))
+        renumbered = places[self.columns]
+        is_kept = renumbered >= 0
+        values = None if self.values is None else self.values[is_kept]
+        return Rows.of_sizes(self.sums(is_kept), renumbered[is_kept], len(columns), values)
+
+    def beside(self, right: Rows) -> Rows:
+        """With the other's columns after its own. Any values are dropped."""
+        columns = np.insert(self.columns, np.repeat(self.starts[1:], right.sizes), right.columns + self.width)
+        return Rows(self.starts + right.starts, columns, self.width + right.width)
 
     def sums(self, entries: Array) -> Array:
         """Each row's sum of an array with a number for each entry."""

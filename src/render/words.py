@@ -67,6 +67,8 @@ def verdict(result: Result) -> str:
 
 
 def _count(result: Result) -> str:
+    if not result.complete and not result.count and result.objective is None:
+        return "no solution is counted yet"
     words = ("" if result.complete else "at least ") + counted(result.count or 0, "solution")
     if result.objective is not None:
         words += f" with {result.puzzle.cost_in_words(result.objective)}, the best"

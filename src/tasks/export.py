@@ -114,6 +114,8 @@ def _game_id(puzzle: Puzzle) -> str:
         raise InputError("a game ID holds only a flip game of two states and one goal, on a grid of squares")
     if any(part is not None for part in (game.holes, game.free, game.locked, game.costs)):
         raise InputError("a game ID cannot hold holes, free lights, locked buttons or costs")
+    for variation in game.variations:
+        raise InputError(f"a game ID cannot hold {variation}")
     caps.enforce(game.lights.size, caps.GAME_ID_CELLS, "cells")
     encoding = encode(puzzle)
     assert encoding.model.equations is not None

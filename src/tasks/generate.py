@@ -21,11 +21,11 @@ from ..engine import run
 from ..formats.tatham import Dice, random_shapes
 from ..geometry import Grid
 from ..model import Array
+from ..pieces import Piece
 from ..puzzles.coins.puzzle import Coins
 from ..puzzles.flip.boards import before, picture_of, with_lights
 from ..puzzles.flip.puzzle import Flip
-from ..puzzles.flip.rules import play
-from ..puzzles.tiling.fields import Piece
+from ..puzzles.flip.replay import play
 from ..puzzles.tiling.layout import Layout
 from ..puzzles.tiling.puzzle import Tiling
 from .analysis import analyze
@@ -66,6 +66,8 @@ def _flip(fields: dict[str, Any], dice: Dice, stop: Stop, presses: int | None = 
         raise InputError("a generated board is written in digits", "symbols")
     base = Flip(**fields)
     game = base.game
+    for variation in game.variations:
+        raise InputError(f"a game with {variation} cannot be generated")
     is_open = np.ones(game.button_shape, bool) if game.locked is None else ~game.locked
     if not game.states:
         return _counters(base, dice, is_open, presses)
@@ -146,6 +148,8 @@ def _tiling(
 ) -> Tiling:
     if "pieces" in fields:
         raise InputError("the pieces are cut from the board, and cannot be given", "pieces")
+    if fields.get("rules"):
+        raise InputError("a tiling with `rules` cannot be generated")
     if "board" not in fields:
         fields.setdefault("size", (6, 6))
     if fields.get("checkered"):

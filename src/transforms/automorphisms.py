@@ -14,6 +14,7 @@ from .symmetry import Anchor
 
 _MOST_ENTRIES_REFINED = 1 << 23  # over all rounds
 _Classes = tuple[Array, Array]  # a hash for each item, and for each option
+_ITEMS, _OPTIONS = 0, 1
 
 
 def discover_anchor(model: Model, stop: Stop) -> Anchor | None:
@@ -45,11 +46,17 @@ def _orbit_leaders(graph: _Graph, classes: _Classes, options: Array) -> Array:
         first = tried.setdefault(int(hashes[option]), option)
         if leaders[first] == leaders[option] or graph.is_spent:
             continue
-        images = graph.symmetry(_marked(classes, first, 1), _marked(classes, option, 1))
+        images = graph.symmetry(_marked(classes, first, _OPTIONS), _marked(classes, option, _OPTIONS))
         if images is not None and np.isin(images[options], options).all():
-            while (leaders[options] > leaders[images[options]]).any() or (leaders[leaders] != leaders).any():
-                np.minimum.at(leaders, leaders[options], leaders[images[options]])
-                leaders = leaders[leaders]
+            leaders = _joined(leaders, options, images[options])
+    return leaders
+
+
+def _joined(leaders: Array, options: Array, images: Array) -> Array:
+    """Union and find, all at once: each option comes to have the leader of its image, the least of their orbit."""
+    while (leaders[options] > leaders[images]).any() or (leaders[leaders] != leaders).any():
+        np.minimum.at(leaders, leaders[options], leaders[images])
+        leaders = leaders[leaders]
     return leaders
 
 
@@ -60,8 +67,8 @@ def _mixed(hashes: Array) -> Array:
     return mixed
 
 
-def _marked(classes: _Classes, index: int, side: int = 0) -> _Classes:
-    """With one item in a class of its own; or on side 1, one option."""
+def _marked(classes: _Classes, index: int, side: int = _ITEMS) -> _Classes:
+    """With one item, or one option, in a class of its own."""
     marked = classes[0].copy(), classes[1].copy()
     marked[side][index : index + 1] = _mixed(~marked[side][index : index + 1])
     return marked
@@ -82,13 +89,15 @@ class _Graph:
 
     def refined(self, classes: _Classes) -> _Classes:
         """Tells apart what has different neighbors, until that splits no more classes of items."""
-        (items, options), count = classes, 0
-        while count < (count := len(np.unique(items))) and not self.is_spent:
+        items, options = classes
+        before, now = 0, len(np.unique(items))
+        while before < now and not self.is_spent:
             self._stop.check()
             self._credit -= len(self._options.columns) + 1000
             items = _mixed(items + self._users.sums(options[self._users.columns]))
             options = _mixed(options + self._options.sums(items[self._options.columns]))
             items = _mixed(items + self._users.sums(options[self._users.columns]))
+            before, now = now, len(np.unique(items))
         return items, options
 
     def symmetry(self, left: _Classes, right: _Classes) -> Array | None:

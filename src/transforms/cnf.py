@@ -132,6 +132,7 @@ class Cnf:
         signed = (term for column, value in zip(columns, values, strict=True) for term in self._weighted(column, value))
         terms, constant = _positive(signed)
         least, most = int(linear.lower[index]) - constant, int(linear.upper[index]) - constant
+        most = min(most, sum(weight for _, weight in terms))
         if all(weight == 1 for _, weight in terms):
             formula.at_most([literal for literal, _ in terms], most)
             formula.at_most([-literal for literal, _ in terms], len(terms) - least)

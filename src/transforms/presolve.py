@@ -13,12 +13,15 @@ from ..algebra.modular import orders_of
 from ..model import Array, Equations, Feature, Hints, Model, Rows
 from .reduction import Keeps, Reduction
 
-_UNDERSTOOD = {Feature.EQUATIONS, Feature.COSTS, Feature.NEGATIVE_COSTS}
+_UNDERSTOOD = {Feature.EQUATIONS, Feature.COSTS, Feature.NEGATIVE_COSTS}  # any other speaks of variables that would go
+_MOST_DIRECTIONS = 64  # beyond these, rows over the null space are denser than they are useful
 
 
 def can_presolve(model: Model) -> bool:
-    """Any other constraint would speak of variables that presolve removes."""
-    return model.equations is not None and model.features <= _UNDERSTOOD
+    if model.equations is None or model.cover is not None:
+        return False
+    modulus = model.equations.modulus
+    return model.features <= _UNDERSTOOD or bool(modulus and (model.upper == modulus - 1).all())
 
 
 def presolve(model: Model, needs: Keeps, stop: Stop) -> Reduction | None:
@@ -34,6 +37,8 @@ def presolve(model: Model, needs: Keeps, stop: Stop) -> Reduction | None:
     start = system.solve(equations.sides, stop)
     if start is None:
         return None
+    if not model.features <= _UNDERSTOOD:
+        return _with_solved_rows(model, start, stop) if system.nullity <= _MOST_DIRECTIONS else Reduction(model)
     keeps = Keeps.ALL if system.kernel_size == 1 else Keeps.COUNT
     if needs in keeps:  # one solution can stand for them all
         costs = None if model.costs is None else np.zeros(0, np.int64)
@@ -42,6 +47,18 @@ def presolve(model: Model, needs: Keeps, stop: Stop) -> Reduction | None:
     if isinstance(system, algebra.ParitySystem):
         return _parity(model, start, system.null_columns(stop), system.nullity, stop)
     return _modular(model, start, *system.kernel(stop), equations.modulus)
+
+
+def _with_solved_rows(model: Model, start: Array, stop: Stop) -> Reduction:
+    """Keeps every variable, and says how each follows from the generators of the kernel, which come after them."""
+    assert model.equations is not None
+    modulus, variables = model.equations.modulus, model.variables
+    basis, pivots = algebra.modular_system(model.equations.matrix, modulus, stop).kernel(stop)
+    rows = _defining(basis.T, modulus - 1)
+    columns = (rows.columns - len(basis)) % rows.width
+    equations = Equations(replace(rows, columns=columns), -start.astype(np.int64) % modulus, modulus)
+    orders = np.array(orders_of(basis, pivots, modulus), np.int64)
+    return Reduction(replace(model.widened(orders - 1), equations=equations), lambda values: values[:variables])
 
 
 def _parity(model: Model, start: Array, columns: Array, nullity: int, stop: Stop) -> Reduction:

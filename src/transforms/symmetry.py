@@ -42,15 +42,15 @@ def find_anchor(model: Model) -> Anchor | None:
     cover, symmetries = model.cover, model.symmetries
     if cover is None or symmetries is None or len(symmetries) < 2:
         return None
+    permuted = np.arange(symmetries.shape[1])
     uses = np.bincount(cover.options.columns, minlength=len(cover.lower))
-    is_fixed = (symmetries == np.arange(len(uses))).all(axis=0)
-    items = np.flatnonzero(is_fixed & (cover.lower == 1) & (cover.upper == 1) & (uses > 0))
-    items = items[items >= model.hints.cells]
+    is_usable = (cover.lower == 1) & (cover.upper == 1) & (uses > 0)
+    items = np.flatnonzero((symmetries == permuted).all(axis=0) & is_usable[permuted] & (permuted >= model.hints.cells))
     if not len(items):
         return None
     item = items[uses[items].argmin()]
     options = np.searchsorted(cover.options.starts, np.flatnonzero(cover.options.columns == item), "right") - 1
-    rows = cover.options.select(options)
+    rows = cover.options.select(options).only(permuted)
     if (rows.sizes != rows.sizes[0]).any():
         return None
     # The earliest option of each orbit stands for it, since it meets the search soonest.
@@ -78,8 +78,10 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
     """
     cover = model.cover
     assert cover is not None
-    items = np.flatnonzero(_least_of_orbit(symmetry) == np.arange(len(symmetry)))
-    leaders, orbit_of = np.unique(_least_of_orbit(_option_images(cover.options, symmetry)), return_inverse=True)
+    permuted = np.arange(len(symmetry))
+    items = np.append(permuted[_least_of_orbit(symmetry) == permuted], np.arange(len(symmetry), len(cover.lower)))
+    images = _option_images(cover.options.only(permuted), symmetry)
+    leaders, orbit_of = np.unique(_least_of_orbit(images), return_inverse=True)
     uses = cover.options.transposed().select(items)
     options = Rows.of_entries(orbit_of[uses.columns], uses.row_of_entries(), (len(leaders), len(items)))
 

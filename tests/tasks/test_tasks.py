@@ -16,7 +16,7 @@ from pysat.formula import CNF, WCNF
 from pysat.solvers import Solver
 
 import xomino
-from xomino.puzzles.flip.rules import play
+from xomino.puzzles.flip.replay import play
 
 
 @given(grid_games())

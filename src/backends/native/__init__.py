@@ -8,7 +8,7 @@ from typing import Any
 from ... import __version__, _kernels
 from ...core.errors import InputError
 from ...core.lazy import load
-from ...model import Model
+from ...model import Feature, Model
 from ..protocol import Backend, Emit, Fit, Limits, Task
 
 
@@ -18,22 +18,34 @@ def _family(model: Model) -> Any:
 
 def _family_name(model: Model) -> str | None:
     equations, cover = model.equations, model.cover
+    if model.linear is not None:
+        return "picking" if load(f"{__name__}.picking:suits")(model) else None
     if equations is None:
-        return "cover" if cover and (model.upper == 1).all() and cover.options.sizes.all() else None
+        return "cover" if _is_searchable_cover(model) else None
     if cover is not None:
         is_one_choice = cover.lower.tolist() == cover.upper.tolist() == [1] and (cover.options.sizes == 1).all()
         is_one_choice = is_one_choice and (model.upper == 1).all()
         return "one_choice" if is_one_choice and equations.modulus == 2 and model.costs is None else None
     if not equations.modulus:
-        return "integer"
+        return "integer" if model.charges is None else None
     upper = model.upper[:1] if model.upper.strides == (0,) else model.upper
-    if model.costs is None or any(most != equations.modulus - 1 for most in upper.tolist()):
+    if any(most != equations.modulus - 1 for most in upper.tolist()):
         return None
-    return "parity" if equations.modulus == 2 else "modular"
+    if equations.modulus == 2:
+        return "parity" if model.charges is None else None
+    pays_one_way = model.costs is not None and (model.charges is None or not model.costs.any())
+    return "modular" if pays_one_way and Feature.NEGATIVE_COSTS not in model.features else None
+
+
+def _is_searchable_cover(model: Model) -> bool:
+    if model.cover is None or model.charges is not None or not (model.upper == 1).all():
+        return False
+    return bool(model.cover.options.sizes.all() and (model.hints.cells or Feature.NEGATIVE_COSTS not in model.features))
 
 
 class Native(Backend):
     name = "native"
+    accepts = frozenset(Feature) - {Feature.CLAUSES}
     isolated = False
     traces = True
 
@@ -69,7 +81,7 @@ class Native(Backend):
         return family.split(model, task, parts, limits) if hasattr(family, "split") else [task]
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
-        modulus = model.equations.modulus if model.equations else 0
+        modulus = model.equations.modulus if model.equations and not model.linear else 0
         if modulus > _kernels.MOST_SCANNED_STATES and task.goal == "best":
             return Fit.FAVORITE, "elimination leaves little to search, unless a variable with many values stays free"
         if modulus:

@@ -32,6 +32,7 @@ HOWELL_CALL = 1e-4
 HOWELL_ENTRY = 3e-8
 
 # Covers, for each node of a search
+BEAM_RUN = 1e-4
 BEAM_STEP = 1.2e-8
 FIRST_CELL_NODE = 2e-8
 SWEEP_NODE = 4e-8  # for each node of the first-cell search, where no states merge

@@ -44,8 +44,10 @@ class SatBackend(GeneralBackend):
                 return
             if lists_all:
                 cnf.exclude(true)
+            elif (cost := model.objective(values)) > model.least_objective:
+                cnf.limit_cost(cost - 1)
             else:
-                cnf.limit_cost((cost := model.objective(values)) - 1)
+                break
             limits.stop.check()
         emit(Counted(solutions) if lists_all else Bound(cost) if solutions else Refuted())
 

@@ -1,7 +1,7 @@
 """A tiling as a cover. The items are the cells and the classes of pieces; the options are the placements.
 
 A cell that stays empty is covered by an option of its own, so that every cell is covered exactly once,
-and one more item counts those options.
+and one more item counts those options. The items of the rules come after these.
 """
 
 from __future__ import annotations
@@ -11,14 +11,16 @@ from math import prod
 import numpy as np
 
 from ..._kernels import Stop
-from ...core import caps
 from ...core.fields import Position
 from ...core.lazy import cached_property
 from ...model import Array, Covering, Hints, Model, Rows
-from ...puzzles.tiling.puzzle import Placement, Placements, Tiling
+from ...pieces import Placement, Placements
+from ...puzzles.tiling.puzzle import Tiling
 from ..encoding import Encoding, Shortcuts, Verdict
 from . import packing, reasons
+from .objective import with_objective
 from .placer import Placer
+from .ruling import Ruling
 from .stock import Stock
 from .symmetry import symmetries
 
@@ -29,48 +31,17 @@ _LARGEST_GROUP = 1 << 19  # shifts round a wrapped board, times its cells
 class TilingEncoding(Encoding):
     exhausted = "a complete search found no way to lay the pieces"
 
-    def __init__(self, stock: Stock, placer: Placer, placements: list[Array]) -> None:
-        self._stock, self._placer = stock, placer
-        layout, area, classes = stock.layout, stock.area, stock.classes
-        ranges = [(1, 1)] * area + [(members.least, members.most) for members in classes]
-        most_empty = min(stock.most_empty, area - sum(members.least * members.size for members in classes))
-        blocks = list(placements)
-        if most_empty > 0:
-            least_empty = area - sum(members.most * members.size for members in classes)
-            ranges.append((min(max(0, least_empty), most_empty), most_empty))
-            blocks.append(np.flatnonzero(layout.optional[tuple(placer.positions.T)])[:, None])
-        elif len(classes) == 1 and classes[0].most > 1 and area == classes[0].most * classes[0].size:
-            ranges[-1] = 0, max(classes[0].most, len(blocks[0]))  # the area alone settles the count
-
-        counts = [len(block) for block in blocks]
-        self._block_of = np.repeat(np.arange(len(blocks)), counts)
-        tables = [
-            np.column_stack([rows, np.full(len(rows), area + index)]).ravel() for index, rows in enumerate(blocks)
-        ]
-        sizes = np.repeat(np.array([block.shape[1] + 1 for block in blocks], np.int64), counts)
-        self._options = Rows.of_sizes(sizes, np.concatenate([np.zeros(0, np.int32), *tables]), len(ranges))
-        lower, upper = np.array(ranges, np.int64).reshape(-1, 2).T.copy()
-
-        is_empty = self._block_of == len(classes)
-        costs = {"most-cells": is_empty, "fewest-pieces": ~is_empty}.get(layout.goal)
-        are_connected = all(layout.grid.is_connected(members.pieces[0].cells) for members in classes)
-        self.model = Model(
-            np.ones(len(sizes), np.int64),
-            cover=Covering(self._options, lower, upper),
-            costs=None if costs is None else costs.astype(np.int64),
-            offset=len(layout.placed) if layout.goal == "fewest-pieces" else 0,
-            hints=Hints(
-                cells=area,
-                neighbors=Rows.of_entries(*layout.grid.neighbors(placer.positions), (area, area))
-                if are_connected
-                else None,
-            ),
-        )
-        if (
-            prod(period or 1 for period in layout.grid.periods) * layout.cells.size <= _LARGEST_GROUP
-            or not layout.grid.periods
-        ):
-            self.model = self.model.with_symmetries(symmetries(stock, placer.numbers, len(ranges)))
+    def __init__(self, stock: Stock, placer: Placer, placements: list[Array], ruling: Ruling | None) -> None:
+        self._stock, self._placer, self._ruling = stock, placer, ruling
+        cover = _cover(stock, placer, placements)
+        self._options = cover.options
+        self._block_of = cover.options.columns[cover.options.starts[1:] - 1] - stock.area
+        model = Model(np.ones(cover.options.height, np.int64), cover=cover, hints=_hints(stock, placer))
+        model = with_objective(model, stock, self._block_of)
+        self.model = ruling.imposed(model) if ruling else model
+        periods = stock.layout.grid.periods
+        if not periods or prod(period or 1 for period in periods) * stock.layout.cells.size <= _LARGEST_GROUP:
+            self.model = self.model.with_symmetries(symmetries(stock, placer.numbers, len(cover.lower)))
 
     @cached_property
     def _positions(self) -> list[Position]:
@@ -81,7 +52,7 @@ class TilingEncoding(Encoding):
         return tuple([positions[cell] for cell in self._options[variable][:-1].tolist()])
 
     def decode(self, values: Array) -> Placements:
-        classes, chosen = self._stock.classes, values.nonzero()[0]
+        classes, chosen = self._stock.classes, values[: self._options.height].nonzero()[0]
         laid = [
             (classes[block], self._cells(variable))
             for variable, block in zip(chosen.tolist(), self._block_of[chosen].tolist(), strict=True)
@@ -97,14 +68,42 @@ class TilingEncoding(Encoding):
         return self._positions[item] if item < self._stock.area else None
 
     def describe(self, variable: int) -> str:
+        if variable >= self._options.height:
+            return "a helper of a rule"
         cells = " ".join(str(list(cell)) for cell in self._cells(variable))
         return f"piece {move.piece} on {cells}" if (move := self.move(variable)) else f"a gap at {cells}"
 
     def describe_item(self, item: int) -> str:
         index = item - self._stock.area
+        if self._ruling and item >= self._options.width:
+            return self._ruling.item_titles[item - self._options.width]
         if index < 0:
             return f"cell {list(self._positions[item])}"
         return f"piece {self._stock.classes[index].label}" if index < len(self._stock.classes) else "the gaps"
+
+
+def _cover(stock: Stock, placer: Placer, placements: list[Array]) -> Covering:
+    area, classes, blocks = stock.area, stock.classes, list(placements)
+    ranges = [(1, 1)] * area + [(members.least, members.most) for members in classes]
+    most_empty = min(stock.most_empty, area - sum(members.least * members.size for members in classes))
+    if most_empty > 0:
+        least_empty = area - sum(members.most * members.size for members in classes)
+        ranges.append((min(max(0, least_empty), most_empty), most_empty))
+        blocks.append(np.flatnonzero(stock.layout.optional[tuple(placer.positions.T)])[:, None])
+    elif len(classes) == 1 and classes[0].most > 1 and area == classes[0].most * classes[0].size:
+        ranges[-1] = 0, max(classes[0].most, len(blocks[0]))  # the area alone settles the count
+
+    tables = [np.column_stack([rows, np.full(len(rows), area + index)]).ravel() for index, rows in enumerate(blocks)]
+    sizes = np.repeat(np.array([block.shape[1] + 1 for block in blocks], np.int64), list(map(len, blocks)))
+    options = Rows.of_sizes(sizes, np.concatenate([np.zeros(0, np.int32), *tables]), len(ranges))
+    return Covering(options, *np.array(ranges, np.int64).reshape(-1, 2).T.copy())
+
+
+def _hints(stock: Stock, placer: Placer) -> Hints:
+    grid, area = stock.layout.grid, stock.area
+    if not all(grid.is_connected(members.pieces[0].cells) for members in stock.classes):
+        return Hints(cells=area)
+    return Hints(cells=area, neighbors=Rows.of_entries(*grid.neighbors(placer.positions), (area, area)))
 
 
 def encode(tiling: Tiling, shortcuts: Shortcuts, stop: Stop) -> TilingEncoding | Verdict:
@@ -114,20 +113,21 @@ def encode(tiling: Tiling, shortcuts: Shortcuts, stop: Stop) -> TilingEncoding |
     if verdict := _built(stock, shortcuts, stop):
         return verdict
     placer = Placer(stock)
-    if stock.area * 48 * sum(members.size for members in stock.classes) > caps.PLACEMENT_CELLS:
-        cells = sum(map(placer.most_cells, stock.classes))
-        caps.enforce(cells, caps.PLACEMENT_CELLS, "cells in all placements of the pieces", "pieces")
-    placements = [placer.placements(members, stop) for members in stock.classes]
+    placements = placer.all_placements(stop)
     if shortcuts and (reason := reasons.by_placements(stock, placer.positions, placements)):
         return Verdict(reason)
     stop.check()
-    return TilingEncoding(stock, placer, placements)
+    ruling = Ruling(stock, placer.positions, placements, stop) if stock.layout.rules else None
+    if ruling and shortcuts and (reason := next(ruling.reasons(), None)):
+        return Verdict(reason)
+    return TilingEncoding(stock, placer, ruling.allowed if ruling else placements, ruling)
 
 
 def _built(stock: Stock, shortcuts: Shortcuts, stop: Stop) -> Verdict | None:
     goal, is_large = stock.layout.goal, stock.area >= _LARGE_AREA
     wanted = Shortcuts.LARGE_CONSTRUCTIONS if is_large else Shortcuts.CONSTRUCTIONS
-    if shortcuts < wanted or goal == "fewest-pieces" or not (is_large or goal == "pack"):
+    suits_goal = goal == "pack" or (is_large and goal in ("fill", "most-cells"))
+    if shortcuts < wanted or stock.layout.rules or not suits_goal:
         return None
     if goal == "pack" and (laid := packing.in_blocks(stock)) is not None:
         return Verdict("there is room to give each piece a block of its own", stock.solution(laid))

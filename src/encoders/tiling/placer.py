@@ -5,10 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from ..._kernels import Stop
+from ...core import caps
 from ...model import Array
 from .stock import PieceClass, Stock
 
 _CELLS_TRIED_AT_ONCE = 1 << 21
+_MOST_POSES = 48
 
 
 class Placer:
@@ -40,13 +42,21 @@ class Placer:
         fits: Array = is_within.all(axis=1) & (members.most > 0)
         return fits
 
-    def most_cells(self, members: PieceClass) -> int:
+    def all_placements(self, stop: Stop) -> list[Array]:
+        """For each class."""
+        stock = self._stock
+        if stock.area * _MOST_POSES * sum(members.size for members in stock.classes) > caps.PLACEMENT_CELLS:
+            cells = sum(map(self._most_cells, stock.classes))
+            caps.enforce(cells, caps.PLACEMENT_CELLS, "cells in all placements of the pieces", "pieces")
+        return [self._placements(members, stop) for members in stock.classes]
+
+    def _most_cells(self, members: PieceClass) -> int:
         """At least as many cells as the class's placements have together."""
         shifts = (self._sides - np.ptp(members.poses[0][self._fitting(members)], axis=1)).prod(axis=1)
         area = self._stock.area
         return (len(shifts) * area if self._grid.periods else int(np.minimum(shifts, area).sum())) * members.size
 
-    def placements(self, members: PieceClass, stop: Stop) -> Array:
+    def _placements(self, members: PieceClass, stop: Stop) -> Array:
         """A row of cell numbers for each way to lay a piece of the class."""
         fits = self._fitting(members)
         cells, colors = members.poses[0][fits], members.poses[1][fits]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from math import gcd
 from typing import NamedTuple
@@ -9,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.numbers import counted
-from ...model import Array
-from .stock import Stock
+from ...model import Array, Rows
+from .stock import PieceClass, Stock
 
 _MOST_COPIES_SUMMED = 2048
+_SMALLEST_RING = 6  # of hexagons; on the other grids it takes more cells to enclose one
 
 
 def by_area(stock: Stock) -> str | None:
@@ -45,6 +47,9 @@ def by_placements(stock: Stock, positions: Array, placements: list[Array]) -> st
     if not is_reached.all():
         return f"no piece can cover cell {positions[is_reached.argmin()].tolist()}"
 
+    if holed := _with_unfillable_hole(stock, positions, placements):
+        return f"wherever piece {holed.label} lies, it encloses a cell that no other piece can cover"
+
     for is_marked, coloring in _colorings(stock, positions):
         shares = [
             _Share(
@@ -66,6 +71,32 @@ def by_placements(stock: Stock, positions: Array, placements: list[Array]) -> st
                 f"{counted(stock.area - marked, f'{coloring.other} one')}, but however the pieces are laid, {covered}"
             )
     return None
+
+
+def _with_unfillable_hole(stock: Stock, positions: Array, placements: list[Array]) -> PieceClass | None:
+    grid, classes = stock.layout.grid, stock.classes
+    holed = [pair for pair in zip(classes, placements, strict=True) if pair[0].least and _has_hole(pair[0])]
+    if not holed or stock.most_empty:
+        return None
+    if not all(members.size > 1 and grid.is_connected(members.pieces[0].cells) for members in classes):
+        return None
+    around = Rows.of_entries(*grid.neighbors(positions), (stock.area, stock.area))
+    for members, rows in holed:
+        near = around.select(rows.ravel())
+        pairs, times = np.unique(near.row_of_entries() // members.size * stock.area + near.columns, return_counts=True)
+        row, cell = np.divmod(pairs, stock.area)
+        is_enclosed = (times == around.sizes[cell]) & (rows[row] != cell[:, None]).all(axis=1)
+        if len(np.unique(row[is_enclosed])) == len(rows):
+            return members
+    return None
+
+
+def _has_hole(members: PieceClass) -> bool:
+    grid, cells = members.grid, members.pieces[0].cells
+    if len(cells) < _SMALLEST_RING:
+        return False
+    touched = Counter(near for cell in cells for near in grid.around(cell))
+    return any(touched[near] == len(grid.steps()) for near in touched.keys() - cells)
 
 
 class _Coloring(NamedTuple):

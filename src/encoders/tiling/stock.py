@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,11 +13,17 @@ from ...core.fields import Position
 from ...core.lazy import cached_property
 from ...geometry import Grid
 from ...model import Array
+from ...pieces import Placement, Placements, Shape
 from ...puzzles.tiling.layout import Layout
-from ...puzzles.tiling.pieces import Shape
-from ...puzzles.tiling.puzzle import Placement, Placements
 
 _COLOR_BITS, _AXIS_BITS = 9, 18
+
+
+class Role(NamedTuple):
+    """What may tell two pieces of one shape apart."""
+
+    cost: int
+    in_groups: tuple[bool, ...]  # of the rules
 
 
 @dataclass(eq=False)
@@ -24,9 +31,7 @@ class PieceClass:
     """Pieces that no solution can tell apart. The counts are of those not yet placed."""
 
     grid: Grid
-    keys: (
-        Array  # by form, by whether the colors are turned, by motion and by cell: a position and a color in one number
-    )
+    keys: Array  # by form, by whether the colors are turned, by motion and by cell: a position and a color in one
     allowed: list[int]  # the motions that the first of the pieces may make
     pieces: list[Shape] = field(default_factory=list)
     spare: dict[str, tuple[int, int]] = field(default_factory=dict)
@@ -69,21 +74,28 @@ class Stock:
         self.most_empty = spare_cells if layout.max_empty is None else min(spare_cells, layout.max_empty)
 
         down = Counter(name for name, _ in layout.placed)
-        self.by_poses: dict[frozenset[bytes], PieceClass] = {}
+        self.by_poses: dict[frozenset[bytes], dict[Role, PieceClass]] = {}
+        self.classes: list[PieceClass] = []
         self.class_of: dict[str, PieceClass] = {}
         for piece in layout.pieces:
             if piece.most == 0:
                 continue
             own = PieceClass(layout.grid, _keys(piece, layout), layout.grid.motions.allowed(piece.orient), [piece])
-            members = self.class_of[piece.name] = self.by_poses.setdefault(own.poses_after(0, False), own)
-            if members is not own:
+            alike = self.by_poses.setdefault(own.poses_after(0, False), {})
+            members = self.class_of[piece.name] = alike.setdefault(self.role(piece), own)
+            if members is own:
+                self.classes.append(own)
+            else:
                 members.pieces.append(piece)
             least = max(0, piece.least - down[piece.name])
             most = max(least, self.area) if piece.most is None else piece.most - down[piece.name]
             members.spare[piece.name] = least, most
             members.least += least
             members.most = max(members.least, min(members.most + most, self.area // members.size))
-        self.classes = list(self.by_poses.values())
+
+    def role(self, piece: Shape) -> Role:
+        groups = (group for rule in self.layout.rules for group in rule.groups)
+        return Role(piece.cost if self.layout.goal == "cheapest" else 1, tuple(piece.name in each for each in groups))
 
     def solution(self, laid: Iterable[tuple[PieceClass, tuple[Position, ...]]]) -> Placements:
         """Hands a class's placements to its pieces: to each what it needs, and then the rest as they fit."""

@@ -12,7 +12,7 @@ from ...core.fields import Array
 from ...geometry import Grid
 from .game import Game
 from .puzzle import Flip
-from .rules import play
+from .replay import play
 
 
 def picture_of(game: Game, states: Array, free: Array | None = None) -> Any:

@@ -13,14 +13,15 @@ from ...core.result import Result
 from ...geometry import Square
 from ...render import palette
 from ...render.plan import Plan
-from ...render.scene import Box, Label, Line, Pixels, Scene, Shape, caption, disc, flowed
+from ...render.scene import Box, Label, Line, Pixels, Scene, Shape, caption, disc, flowed, titled
+from ...render.words import printable
 from .game import Game
 from .puzzle import Flip
-from .rules import play
-from .text import labels_of, marks_of, moves
+from .replay import play
+from .text import labels_of, marks_of, moves, placements_of
 from .wiring import Links
 
-_MOST_CELLS_DRAWN, _MOST_NODES, _LONGEST_SIDE = 10_000, 400, 2500
+_MOST_CELLS_DRAWN, _MOST_NODES, _MOST_PIECES_DRAWN, _LONGEST_SIDE = 10_000, 400, 60, 2500
 
 
 def draw(result: Result) -> Scene:
@@ -28,6 +29,8 @@ def draw(result: Result) -> Scene:
     game, presses = flip.game, marks_of(result)
     weights = None if result.certificate is None else result.certificate.weights
     lights = play(game)
+    if game.pieces and lights.size <= _MOST_CELLS_DRAWN:
+        return flowed([board(game, lights, None, side=320), flowed(_piece_panels(game, result), 640, 16)], 0, 16)
     if game.grid:
         return board(game, lights, presses, weights)
     if flip.edges is not None and lights.size <= _MOST_NODES:
@@ -60,6 +63,23 @@ def board(game: Game, lights: Array, presses: Array | None, weights: Array | Non
         if game.locked is not None and game.locked[cell]:
             plan.add(cell, *_cross(x, y, plan.size))
     return plan.scene()
+
+
+def _piece_panels(game: Game, result: Result) -> list[Scene]:
+    """Each piece on a small board of its own, since they overlap. Before there is an answer, just its shape."""
+    assert game.grid is not None
+    placements, panels = placements_of(result), []
+    shapes = [(piece.name + f" ×{piece.least}" * (piece.least != 1), piece.cells) for piece in game.pieces]
+    for name, cells in (placements or shapes)[:_MOST_PIECES_DRAWN]:
+        is_covered = np.zeros(game.lights.shape if placements else np.max(cells, axis=0) + 1, bool)
+        is_covered[tuple(zip(*cells, strict=True))] = True
+        is_lit = np.ones_like(is_covered) if game.holes is None else ~game.holes
+        plan = Plan(game.grid, is_lit if placements else is_covered, 110, (3, 18))
+        for cell in plan.cells:
+            color = palette.ACCENT if is_covered[cell] else palette.DARK_SQUARE
+            plan.add(cell, plan.tile(cell, 0.8, color, color, 1))
+        panels.append(titled(plan.scene(), printable(name)[:20]))
+    return panels
 
 
 def _cross(x: float, y: float, size: float) -> list[Shape]:

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, WithJsonSchema
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from ...core.fields import AnyCase, GridName, Name, NamedShape, Picture, Size, Wrap
-from ...core.puzzle import Puzzle
+from ...core.fields import AnyCase, Fields, GridName, Name, NamedShape, Natural, OneOrMore, Picture, Size, Wrap, plain
+from ...core.puzzle import Expect, Puzzle
+from ...pieces import Orient, Piece, Pieces
 
 Button = int | tuple[int, int] | tuple[int, int, int]
+Unbounded = Annotated[Literal["unbounded"], AnyCase]
+
+
+class PressLimit(Fields):
+    """The presses of some buttons add up to a number in a range."""
+
+    buttons: tuple[Button, ...] | str | int | None = Field(default=None, description="By default, all.")
+    min: Natural | None = None
+    max: Natural | None = None
 
 
 class FlipFields(Puzzle):
@@ -18,7 +28,9 @@ class FlipFields(Puzzle):
     size: Size | NamedShape | None = Field(default=None, description='The sides, or "hexagon:4", in place of board.')
     grid: GridName = "square"
     symbols: str | tuple[Name, ...] | None = Field(default=None, description="The pictures' symbols, state 0 first.")
-    states: int | Annotated[Literal["unbounded"], AnyCase] = Field(2, description="A press adds 1 modulo this.")
+    states: Annotated[int | Unbounded | tuple[Any, ...] | str, BeforeValidator(plain)] = Field(
+        2, union_mode="left_to_right", description="A press adds 1 modulo this: one number, or one for each light."
+    )
     rule: Picture = Field(
         default=None, description="plus, neighbors, king, diagonal, knight, row-column, merlin, or a picture."
     )
@@ -29,7 +41,7 @@ class FlipFields(Puzzle):
     costs: Picture = Field(default=None, description="The cost of each button, in the shape of the answer.")
     lights: Picture = Field(default=None, description="The states of lights that are on no grid.")
     buttons: tuple[tuple[int | tuple[int, int], ...], ...] | None = Field(
-        default=None, description="For each button, the lights that it changes; [light, amount] adds more than 1."
+        default=None, description="For each button, the lights that it changes; [light, amount] adds another amount."
     )
     edges: Annotated[Any, WithJsonSchema({"type": "array"})] = Field(
         default=None, description="Pairs of neighboring lights. The library also takes a NetworkX graph."
@@ -37,3 +49,13 @@ class FlipFields(Puzzle):
     directed: bool = Field(default=False, description="An edge works only from its first light to its second.")
     nodes: tuple[Any, ...] | None = Field(default=None, description="A label for each light of a graph.")
     positions: tuple[tuple[float, float], ...] | None = Field(default=None, description="Where each is drawn: x, y.")
+    rules: Annotated[tuple[PressLimit | str, ...], OneOrMore] = Field(
+        default=(), description='Tables of buttons, min and max; or "apart": no two pressed buttons are neighbors.'
+    )
+    objective: Annotated[Literal["presses", "buttons"], AnyCase] = Field(
+        default="presses", description="Whether a button pays its cost for each press, or once."
+    )
+    pieces: Pieces | None = Field(default=None, description="In place of buttons: each is laid once, and steps lights.")
+    orient: Orient | None = Field(default=None, description="How the pieces may turn; by default not at all.")
+
+    _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "rules": PressLimit, "pieces": Piece}

@@ -48,9 +48,19 @@ def by_index(fields: Fields) -> tuple[Fields, list[str]]:
             raise InputError(f"there is no node {quoted(label)}", field)
         return index[_hashable(label)]
 
+    def indices(entries: Sequence[Any], field: str) -> list[Any]:
+        for entry in map(int, (each for each in entries if isinstance(each, Integral))):
+            if 0 <= entry < len(nodes) and index.get(entry, entry) != entry:
+                cure = f"write {index[entry]}" if field == "rules" else f"write {field}={{{entry}: 1}}"
+                warnings.append(
+                    f"in `{field}`, {entry} is an index, so it means node {quoted(nodes[entry])} and not node {entry}; "
+                    f"to name that node, {cure}"
+                )
+        return [each if isinstance(each, Integral) else index_of(each, field) for each in entries]
+
     lists: Fields = {"nodes": nodes}
     warnings: list[str] = []
-    for field in ("lights", "goal", "costs"):
+    for field in ("lights", "goal", "costs", "states"):
         if isinstance(by_node := fields.get(field), Mapping):
             if missing := [node for node in nodes if node not in by_node]:
                 raise InputError(f"node {quoted(missing[0])} has no value", field)
@@ -59,13 +69,15 @@ def by_index(fields: Fields) -> tuple[Fields, list[str]]:
         if isinstance(given := fields.get(field), Mapping):
             lists[field] = [index_of(node, field) for node, times in given.items() for _ in range(_times(times, field))]
         elif entries := _entries(given):
-            lists[field] = [each if isinstance(each, Integral) else index_of(each, field) for each in entries]
-            warnings += (
-                f"in `{field}`, {entry} is an index, so it means node {quoted(nodes[entry])} and not node {entry}; "
-                f"to name that node, write {field}={{{entry}: 1}}"
-                for entry in map(int, (each for each in entries if isinstance(each, Integral)))
-                if 0 <= entry < len(nodes) and index.get(entry, entry) != entry
-            )
+            lists[field] = indices(entries, field)
+
+    def indexed(rule: Any) -> Any:
+        if not isinstance(rule, Mapping) or not (entries := _entries(rule.get("buttons"))):
+            return rule
+        return {**rule, "buttons": indices(entries, "rules")}
+
+    if rules := fields.get("rules"):
+        lists["rules"] = list(map(indexed, rules)) if isinstance(rules, list | tuple) else indexed(rules)
     return fields | lists, warnings
 
 

@@ -63,6 +63,13 @@ def read_like(
     return np.pad(box, lacking, constant_values=HOLE) if box.ndim == len(shape) and np.min(lacking) >= 0 else box
 
 
+def read_shaped(picture: Any, grid: Grid | None, legend: Legend, shape: tuple[int, ...], place: str) -> Array:
+    values = read_like(picture, grid, shape, legend, place)
+    if values.shape != shape:
+        raise InputError(f"this is {sides_of(values.shape)}, but should be {sides_of(shape)}", place)
+    return values
+
+
 def _layers_of(picture: Any, legend: Legend) -> list[Any] | None:
     """None if it is flat. In a list of lists, a string that can be one cell is one."""
     if isinstance(picture, str):

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.fields import Array
 from ...core.puzzle import Solution
 from .game import Game
-from .rules import check_certificate
+from .replay import check_certificate
 
 _MOST_LISTED = 12
 

@@ -15,12 +15,15 @@ from ...core.lazy import cached_property
 from ...core.numbers import EXACT_IN_JSON, counted
 from ...core.puzzle import Solution
 from ...pictures import Legend, find_tables, legend_on
-from . import graphs, proofs, rules
+from ...pieces import Placements, read_placements
+from . import graphs, proofs
 from .fields import FlipFields
-from .game import Game, game_of
+from .game import Game
 from .legends import HOLE, NUMBERS
 from .pictures import ARROWS, read_like
 from .proofs import Certificate
+from .reading import game_of
+from .replay import replay, replay_pieces
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -71,8 +74,11 @@ class Flip(FlipFields):
     def game(self) -> Game:
         return game_of(self)
 
-    def replay(self, solution: Presses) -> int:
-        return rules.replay(self.game, solution.presses)
+    def replay(self, solution: Presses | Placements) -> int | None:
+        if isinstance(solution, Presses):
+            return replay(self.game, solution.presses)
+        replay_pieces(self.game, solution.placements)
+        return None
 
     def check_certificate(self, certificate: Certificate) -> str:
         return proofs.explain(self.game, certificate, self.nodes)
@@ -84,14 +90,23 @@ class Flip(FlipFields):
         weights = read_like(answer_field(answer, "weights"), game.grid, game.lights.shape, NUMBERS, "weights")
         return Certificate(weights.clip(0) % max(1, game.states), game.states)
 
-    def hint(self, solution: Presses) -> dict[str, Any]:
+    def hint(self, solution: Presses | Placements) -> dict[str, Any]:
         move = solution.first_move()
         return move | {"node": self.nodes[move["press"]]} if move and self.nodes else move
 
     def cost_in_words(self, cost: int) -> str:
-        return counted(cost, "press", "presses") if self.costs is None else super().cost_in_words(cost)
+        if self.costs is not None:
+            return super().cost_in_words(cost)
+        return counted(cost, "button") if self.game.pays_once else counted(cost, "press", "presses")
 
-    def read_solution(self, answer: Any) -> Presses:
+    def read_solution(self, answer: Any) -> Presses | Placements:
+        if not self.game.pieces:
+            return self._read_presses(answer)
+        if placements := read_placements(answer_field(answer, "placements")):
+            return placements
+        raise InputError("pieces may overlap, so the answer lists each with its `piece` and `cells`", "placements")
+
+    def _read_presses(self, answer: Any) -> Presses:
         picture, game = answer_field(answer, "presses"), self.game
         if not game.button_shape[0] and not len(picture):
             return Presses(np.zeros(0, np.int64))

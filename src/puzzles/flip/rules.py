@@ -1,131 +1,51 @@
-"""Plays a flip game by its rules, to check presses and certificates. Shares nothing with the encoder."""
+"""The rules that a flip game may add, each with its own plain test of an answer."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...core.errors import Violation
 from ...core.fields import Array
-from .game import Game
-from .wiring import Links, Offsets
-
-Window = tuple[slice, slice]
-_CELLS_IN_A_BAND = 1 << 18
+from ...core.numbers import counted, in_range
+from ...geometry import Grid
+from ...geometry.plain import stepped
 
 
-def replay(game: Game, presses: Array) -> int:
-    """The cost of presses that win the game."""
-    if presses.shape != game.button_shape:
-        raise Violation(f"the presses have the shape {list(presses.shape)}, not {list(game.button_shape)}")
-    most = int(presses.view(f"u{presses.itemsize}").max(initial=0))  # a negative number reads as a huge one
-    if most >= (game.states or 1 << 63):
-        at = _first((presses < 0) | (presses >= (game.states or np.inf)))
-        raise Violation(f"button {at} is pressed {presses[tuple(np.atleast_1d(at))]} times, which is out of range")
-    if game.locked is not None and presses[game.locked].any():
-        raise Violation(f"button {_first(game.locked & (presses != 0))} is locked or a hole, but is pressed")
+@dataclass(frozen=True, eq=False)
+class Limit:
+    title: str
+    buttons: Array  # which of them count
+    least: int
+    most: int | None
 
-    lights = play(game, presses)
-    goal = game.goal
-    if goal is None:
-        goal = lights.flat[0] if game.holes is None else lights[~game.holes][0]
-    if game.holes is not None or game.free is not None or np.ndim(goal) or goal or lights.any():
-        wrong = (lights != goal) & _watched(game)
-        if wrong.any():
-            at = _first(wrong)
-            ends, wanted = lights[wrong][0], np.broadcast_to(goal, lights.shape)[wrong][0]
-            raise Violation(f"light {at} ends in state {ends}, not {wanted}")
-
-    if game.costs is None and most <= 1:
-        return int(np.count_nonzero(presses))
-    costs = np.ones(presses.shape, np.int64) if game.costs is None else game.costs
-    exact = np.int64 if most * int(costs.sum()) < 1 << 63 else object
-    return int((costs.astype(exact) * presses.astype(exact)).sum())
+    def breaches(self, presses: Array) -> Iterator[str]:
+        total = sum(presses[self.buttons].tolist())
+        if not in_range(total, self.least, self.most):
+            yield f"the answer has {counted(total, 'such press', 'such presses')}"
 
 
-def play(game: Game, presses: Array | None = None) -> Array:
-    """The lights after the game's own `pressed` and then `presses`."""
-    lights = game.lights
-    for times in (game.pressed, presses):
-        if times is not None:
-            lights = _spread(game, times, lights, backwards=False)
-    return lights if game.holes is None else np.where(game.holes, 0, lights)
+@dataclass(frozen=True, eq=False)
+class Apart:
+    title: str
+    grid: Grid | None
+    edges: Array  # where there is no grid: pairs of buttons
+
+    def breaches(self, presses: Array) -> Iterator[str]:
+        for first, second in self._pressed_neighbors(presses):
+            if first != second:
+                yield f"buttons {first} and {second} are both pressed"
+
+    def _pressed_neighbors(self, presses: Array) -> Iterator[tuple[Any, Any]]:
+        if self.grid is None:
+            yield from ((first, second) for first, second in self.edges.tolist() if presses[first] and presses[second])
+            return
+        pressed = dict.fromkeys(map(tuple, np.argwhere(presses).tolist()))
+        for cell in pressed:
+            around = (stepped(self.grid, cell, step) for step in self.grid.steps(self.grid.phase(cell)))
+            yield from ((list(cell), list(other)) for other in around if other in pressed)
 
 
-def check_certificate(game: Game, weights: Array) -> tuple[int, int]:
-    """The weighted sums of the board and of the goal, if the weights prove that no presses join them."""
-    if weights.shape != game.lights.shape or game.goal is None or not game.states:
-        raise Violation("the certificate does not fit the game")
-    if (weights != 0)[~np.broadcast_to(_watched(game), weights.shape)].any():
-        raise Violation("the certificate gives weight to a hole or a free light")
-    changes = _spread(game, weights, np.zeros(game.button_shape, np.int8), backwards=True) != 0
-    if game.locked is not None:
-        changes &= ~game.locked
-    if changes.any():
-        raise Violation(f"button {_first(changes)} changes the certificate's sum")
-    used = weights != 0
-    now, wanted = (
-        int((weights[used].astype(object) * np.broadcast_to(states, weights.shape)[used].astype(object)).sum())
-        % game.states
-        for states in (play(game), game.goal)
-    )
-    if now == wanted:
-        raise Violation("the certificate's sum is the same for the board and the goal")
-    return now, wanted
-
-
-def _watched(game: Game) -> Any:
-    watched: Any = True if game.holes is None else ~game.holes
-    return watched if game.free is None else watched & ~game.free
-
-
-def _first(where: Array) -> Any:
-    at = np.argwhere(where)[0].tolist()
-    return at if len(at) > 1 else at[0]
-
-
-def _spread(game: Game, amounts: Array, onto: Array, backwards: bool) -> Array:
-    """Adds each button's amount to the lights that it changes; backwards, each light's to its buttons."""
-    wiring, states = game.wiring, game.states
-    if states == 2 and not isinstance(wiring, Links):
-        total = onto.astype(np.int8)
-        amounts = amounts.view(np.int8) if amounts.itemsize == 1 else (amounts & 1).astype(np.int8)
-        for buttons, lights in _windows(wiring, total.shape, game.wrap):
-            part = total[buttons if backwards else lights]
-            part ^= amounts[lights if backwards else buttons]
-        return total
-
-    reach = int(wiring.amounts.max(initial=0)) * wiring.amounts.size if isinstance(wiring, Links) else len(wiring)
-    exact = np.int64 if reach * int(amounts.max(initial=0)) + int(onto.max(initial=0)) < 1 << 63 else object
-    total, amounts = onto.astype(exact), amounts.astype(exact)
-    if isinstance(wiring, Links):
-        source, target = (wiring.lights, wiring.buttons) if backwards else (wiring.buttons, wiring.lights)
-        np.add.at(total.reshape(-1), target, amounts.ravel()[source] * wiring.amounts.astype(exact))
-    else:
-        for buttons, lights in _windows(wiring, total.shape, game.wrap):
-            total[buttons if backwards else lights] += amounts[lights if backwards else buttons]
-    return total % states if states else total
-
-
-@lru_cache(32)
-def _windows(offsets: Offsets, shape: tuple[int, int], wrap: bool) -> list[tuple[Window, Window]]:
-    """Rectangles of buttons, each with the lights at one offset from it, in bands that stay in the cache."""
-    height, width = shape
-    band = max(1, _CELLS_IN_A_BAND // width)
-    return [
-        ((button_rows, button_columns), (light_rows, light_columns))
-        for top in range(0, height, band)
-        for down, right in offsets
-        for button_rows, light_rows in _spans(top, min(top + band, height), down, height, wrap)
-        for button_columns, light_columns in _spans(0, width, right, width, wrap)
-    ]
-
-
-def _spans(start: int, end: int, step: int, side: int, wrap: bool) -> Iterator[tuple[slice, slice]]:
-    for shift in (step, step - side) if wrap else (step,):
-        first, last = max(start, -shift), min(end, side - shift)
-        if first < last:
-            yield slice(first, last), slice(first + shift, last + shift)
+Rule: TypeAlias = Limit | Apart

@@ -9,18 +9,21 @@ import numpy as np
 
 from ...core.fields import Array, Position
 from ...core.result import Result
+from ...pieces import Placement
 from ...render.text import styled
 from ...render.words import position, printable, wrapped
 from .game import Game
 from .puzzle import Flip
-from .rules import play
+from .replay import play
 
-_WIDEST_ROOMY, _WIDEST, _TALLEST, _MOST_MOVES = 32, 160, 200, 2500
+_WIDEST_ROOMY, _WIDEST, _TALLEST, _MOST_MOVES, _MOST_PIECES = 32, 160, 200, 2500, 100
 
 
 def marks_of(result: Result) -> Array | None:
     """The presses to show: the solution's, or the one that a hint gives."""
     game = cast(Flip, result.puzzle).game
+    if game.pieces:
+        return None
     if result.hint:
         marks = np.zeros(game.button_shape, np.int8)
         marks[tuple(np.atleast_1d(result.hint["press"]))] = 1
@@ -55,9 +58,26 @@ def lines(result: Result, color: bool) -> list[str]:
         )
     if found and not game.states and isinstance(game.goal, np.ndarray) and game.free is None:
         found += ["The goal:", *grid(game, game.goal, None, color, labels=labels)]
+    if game.pieces:
+        return found + _laying(result)
     if result.hint is not None and not result.hint:
         return [*found, "Hint: there is nothing to press."]
     return found if presses is None else found + moves(game, presses, "Hint: press" if result.hint else "Press", labels)
+
+
+def placements_of(result: Result) -> Sequence[Placement]:
+    if result.hint:
+        return [Placement(result.hint["piece"], tuple(map(tuple, result.hint["cells"])))]
+    return () if result.solution is None else result.solution.placements
+
+
+def _laying(result: Result) -> list[str]:
+    placements = placements_of(result)
+    if len(placements) > _MOST_PIECES:
+        return [f"Lay {len(placements):,} pieces; --json lists them."]
+    width, start = max((len(name) for name, _ in placements), default=0), "Hint: lay" if result.hint else "Lay"
+    each = (wrapped(f"{start} {printable(name):>{width}} on", map(position, sorted(at))) for name, at in placements)
+    return [line for part in each for line in part]
 
 
 def _key(game: Game, words: str, color: bool) -> list[str]:

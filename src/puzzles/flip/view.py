@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.fields import Array
 from .puzzle import Flip
-from .rules import play
+from .replay import play
 from .wiring import Links
 
 _MOST_CELLS = 200 * 200
@@ -21,7 +21,7 @@ def _flat(values: Array, missing: Array | None = None) -> list[int | None]:
 def view(flip: Flip) -> dict[str, Any] | None:
     game, wiring = flip.game, flip.game.wiring
     is_flat = game.grid is None or (game.grid.has_alike_axes and game.lights.ndim == 2 and isinstance(flip.wrap, bool))
-    if not is_flat or game.lights.size > _MOST_CELLS or game.states >= 1 << 31:
+    if not is_flat or game.variations or game.lights.size > _MOST_CELLS or game.states >= 1 << 31:
         return None
     locked = np.zeros(game.button_shape, bool) if game.locked is None else game.locked
     if game.holes is not None and game.holes.shape == locked.shape:
@@ -37,5 +37,6 @@ def view(flip: Flip) -> dict[str, Any] | None:
         "locked": np.flatnonzero(locked).tolist(),
     }
     if isinstance(wiring, Links):
-        return shown | {"links": np.column_stack([wiring.buttons, wiring.lights, wiring.amounts]).tolist()}
+        amounts = wiring.amounts % game.states if game.states else wiring.amounts
+        return shown | {"links": np.column_stack([wiring.buttons, wiring.lights, amounts]).tolist()}
     return shown | {"offsets": wiring}

@@ -118,8 +118,10 @@ def listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
             if light in seen:
                 cure = f"a button lists the indices of its lights, not a 0 or 1 for each; [{light}, amount] adds more"
                 raise InputError(f"light {light} is listed twice; {cure}", f"buttons[{button}]")
-            if not 0 <= amount <= caps.STATES:
-                raise InputError(f"the amount {quoted(amount)} is negative or too large", f"buttons[{button}]")
+            if abs(amount) > caps.STATES:
+                raise InputError(f"the amount {quoted(amount)} is too large", f"buttons[{button}]")
+            if amount < 0 and flip.states == "unbounded":  # then nothing would bound the presses
+                raise InputError("only a light with a number of states can be turned back", f"buttons[{button}]")
             seen.add(light)
             triples.append((button, light, amount))
     return _links(triples)

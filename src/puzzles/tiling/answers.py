@@ -12,10 +12,11 @@ from ...geometry.plain import colorings_on, stepped
 from ...pictures import Legend
 from ...pictures.cutting import cut
 from ...pictures.on_grids import centered
+from ...pieces import Shape
+from ...pieces.legends import naming
 from .layout import Layout
-from .legends import naming
-from .pieces import Shape
-from .rules import Laid, poses_of
+from .replay import poses_of
+from .rules import Laid
 
 _MOST_CUTS_TRIED = 200_000
 

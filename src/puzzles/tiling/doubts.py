@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .fields import Piece, TilingFields
+from ...pieces import Piece
+from ...pieces.legends import PLAIN
+from .fields import TilingFields
 from .layout import Layout
-from .legends import PLAIN
 
 
 def doubts(tiling: TilingFields, layout: Layout) -> Iterator[str]:
@@ -17,6 +18,8 @@ def doubts(tiling: TilingFields, layout: Layout) -> Iterator[str]:
     for piece in () if isinstance(tiling.pieces, str) else tiling.pieces:
         if isinstance(piece, Piece) and tiling.symbols is None:
             yield from _about_shape(piece)
+    if layout.goal != "cheapest" and any(piece.cost != 1 for piece in layout.pieces):
+        yield f"the pieces' costs play no part, as the goal is {layout.goal} and not cheapest"
     if layout.renamed:
         changes = ", ".join(f"{old} is named {new}" for old, new in layout.renamed[:12])
         yield f"a set has pieces whose names are taken, so its {changes}; a `name` beside `set` is a prefix"

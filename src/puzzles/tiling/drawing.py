@@ -12,13 +12,13 @@ import numpy as np
 from ...core.fields import Array, Position
 from ...core.result import Result
 from ...geometry.plain import stepped
+from ...pieces import Placement, Shape
 from ...render import palette
 from ...render.plan import Plan
-from ...render.scene import Label, Line, Outline, Pixels, Scene, disc, flowed, titled
+from ...render.scene import Label, Line, Outline, Pixels, Scene, caption, disc, flowed, titled
 from .layout import Layout
 from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of
-from .pieces import Shape
-from .puzzle import Placement, Tiling
+from .puzzle import Tiling
 
 _MOST_CELLS_DRAWN, _MOST_PIECES_SHOWN = 40_000, 60
 
@@ -33,6 +33,8 @@ def draw(result: Result) -> Scene:
         for index, piece in enumerate(layout.pieces[:_MOST_PIECES_SHOWN])
         if len(piece.cells) < 500
     ]
+    if (more := len(layout.pieces) - _MOST_PIECES_SHOWN) > 0:
+        pieces.append(caption(f"and {more:,} more", 120))
     return flowed([scene, flowed(pieces, max(scene.width, 420), 12)], 0)
 
 

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, WithJsonSchema, field_validator
+from pydantic import Field, WithJsonSchema
 
-from ...core.fields import AnyCase, Fields, GridName, Name, NamedShape, Natural, Picture, Size, Wrap
+from ...core.fields import AnyCase, Fields, GridName, Name, NamedShape, Natural, OneOrMore, Picture, Size, Wrap
 from ...core.puzzle import Expect, Puzzle
+from ...pieces import Orient, Piece, Pieces
 
-Orient = Annotated[Literal["free", "rotate", "fixed"], AnyCase]
+LEAVE_GAPS = ("pack", "most-cells", "most-pieces")  # goals under which any cell may stay empty
+LEAVE_PIECES = ("most-cells", "most-pieces")  # and those under which any piece may stay unused
+
+Names = Annotated[tuple[Name, ...], OneOrMore]
 
 
-class Piece(Fields):
-    """One shape, or a named set of them."""
+class RuleFields(Fields):
+    """One rule. A region is a list of positions, a picture like the board, or "border"."""
 
-    name: Name | None = None
-    shape: Picture = Field(default=None, description="A picture like the board.")
-    cells: tuple[tuple[int, ...], ...] | None = Field(default=None, description="Positions, in place of shape.")
-    set: str | None = Field(default=None, description="A named set, in place of shape.")
-    pick: str | None = Field(default=None, description="Letters of the set; a repeated one is a count.")
-    count: Natural | tuple[Natural, Natural] | Annotated[Literal["any"], AnyCase] = 1
-    orient: Orient | None = None
+    apart: Names | None = Field(default=None, description="No two of these pieces are neighbors.")
+    corners: bool = Field(default=False, description="Pieces that are apart share no corner either.")
+    touch: Names | None = Field(default=None, description="Two pieces that are neighbors.")
+    pieces: Names | None = Field(default=None, description="Those that the rest of the rule is about; by default all.")
+    within: Picture = Field(default=None, description="A region in which they lie wholly.")
+    outside: Picture = Field(default=None, description="A region in which they have no cell.")
+    meets: Picture = Field(default=None, description="A region in which they have a cell.")
+    min: Natural | None = Field(default=None, description="At least so many do, and not all.")
+    max: Natural | None = Field(default=None, description="At most so many do.")
 
 
 class Placed(Fields):
@@ -43,7 +48,7 @@ class TilingFields(Puzzle):
     wrap: Wrap = Field(default=False, description="The last column joins the first, or the last row, or both.")
     checkered: bool = Field(default=False, description="Colors the board w and b in turn, w at the origin.")
     blocked: tuple[tuple[int, ...], ...] = Field(default=(), description="Positions taken out of the board.")
-    pieces: str | tuple[Piece | str, ...] = Field(description="The name of a set, or a list of pieces and sets.")
+    pieces: Pieces = Field(description="The name of a set, or a list of pieces and sets.")
     orient: Orient | None = Field(default=None, description="By default free in 2-D, and rotate in 3-D.")
     backs: Annotated[Literal["same", "opposite"], AnyCase] = Field(
         default="same", description="The color that a cell shows when its piece is turned over."
@@ -57,17 +62,15 @@ class TilingFields(Puzzle):
     started: Annotated[Any, WithJsonSchema({"type": ["string", "array", "boolean"]})] = Field(
         default=None, description="The board with the names of the pieces that are down; true if `board` is that."
     )
-    goal: Annotated[Literal["fill", "pack", "most-cells", "fewest-pieces"], AnyCase] = "fill"
-
-    @field_validator("pieces", mode="before")
-    @classmethod
-    def _listed(cls, pieces: Any) -> Any:
-        """A table from names to shapes, or to pieces, stands for the list of them."""
-        if not isinstance(pieces, Mapping):
-            return pieces
-        if pieces.keys() & {"set", "shape", "cells"}:
-            return [pieces]
-        return [{"name": name, **(it if isinstance(it, Mapping) else {"shape": it})} for name, it in pieces.items()]
+    goal: Annotated[Literal["fill", "pack", "most-cells", "most-pieces", "fewest-pieces", "cheapest"], AnyCase] = "fill"
+    rules: Annotated[tuple[RuleFields | str, ...], OneOrMore] = Field(
+        default=(), description='Tables such as {apart = ["A", "B"]}; "no-crossings"; "fault-free".'
+    )
 
     counts_distinct: ClassVar[bool] = True
-    _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "pieces": Piece, "placed": Placed}
+    _nested: ClassVar[dict[str, type[Fields]]] = {
+        "expect": Expect,
+        "pieces": Piece,
+        "placed": Placed,
+        "rules": RuleFields,
+    }

@@ -15,9 +15,11 @@ from ...geometry import Grid
 from ...geometry.boards import cells_of_size, wrapping
 from ...pictures import Legend, read_on_grid
 from ...pictures.legend import symbols_of
-from .fields import TilingFields
-from .legends import MARKS, NO_CELL, OPTIONAL, PLAIN, legend_of, naming
-from .pieces import Entry, PieceReader, Shape, entries_of, grid_of
+from ...pieces import Entry, PieceReader, Shape, entries_of, grid_of
+from ...pieces.legends import MARKS, NO_CELL, OPTIONAL, PLAIN, legend_of, naming
+from .fields import LEAVE_GAPS, LEAVE_PIECES, TilingFields
+from .rule_reading import RuleReader
+from .rules import Rule
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -34,11 +36,18 @@ class Layout:
     max_empty: int | None
     goal: str
     renamed: tuple[tuple[str, str], ...]  # pieces of sets whose own names were taken
+    rules: tuple[Rule, ...]
+
+    @classmethod
+    def plain(cls, grid: Grid, cells: Array, pieces: tuple[Shape, ...]) -> Layout:
+        """Only a board and pieces, with no colors."""
+        colors, meets = np.full(cells.shape, PLAIN), np.ones((1, 1), bool)
+        return cls(grid, cells, colors, np.zeros_like(cells), ("",), meets, (PLAIN,), pieces, (), None, "fill", (), ())
 
 
 def layout_of(tiling: TilingFields) -> Layout:
-    names, entries = [""], entries_of(tiling)
-    grid_type = grid_of(tiling, entries)
+    names, entries = [""], entries_of(tiling.pieces)
+    grid_type = grid_of(tiling.grid, entries)
     legend = legend_for(tiling, grid_type)
     board, parity = _board(tiling, grid_type, legend, entries, names)
     grid = wrapping(grid_type(board.ndim, (), parity), board.shape, tiling.wrap)
@@ -64,8 +73,8 @@ def layout_of(tiling: TilingFields) -> Layout:
     if not cells.any():
         raise InputError("the board has no cells", "board")
 
-    reader = PieceReader(tiling, grid, legend, names)
-    pieces = reader.read(entries)
+    reader = PieceReader(grid, legend, names, tiling.orient)
+    pieces = _counted_for(tiling.goal, reader.read(entries))
     tiling.remarks.warnings.extend(reader.warnings)
     if on_board == 1:
         pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
@@ -73,7 +82,7 @@ def layout_of(tiling: TilingFields) -> Layout:
         grid,
         cells,
         colors * cells,
-        cells & (optional | (tiling.goal in ("pack", "most-cells"))),
+        cells & (optional | (tiling.goal in LEAVE_GAPS)),
         tuple(names),
         _meets(tiling, names),
         _backs(tiling, names, on_board, pieces),
@@ -82,7 +91,16 @@ def layout_of(tiling: TilingFields) -> Layout:
         tiling.max_empty,
         tiling.goal,
         tuple(reader.renamed),
+        RuleReader(grid, cells, legend, [piece.name for piece in pieces]).read(tiling.rules),
     )
+
+
+def _counted_for(goal: str, pieces: list[Shape]) -> list[Shape]:
+    for piece in pieces if goal == "most-pieces" else ():
+        if piece.most is None:
+            cause = f"most-pieces counts the pieces left over, so piece {quoted(piece.name)} needs a number, not any"
+            raise InputError(cause, "pieces")
+    return [replace(piece, least=0) for piece in pieces] if goal in LEAVE_PIECES else pieces
 
 
 def legend_for(tiling: TilingFields, grid: type[Grid]) -> Legend:
@@ -101,7 +119,7 @@ def _board(
     """Its colors and marks, and its parity. New colors are added to `names`."""
     started = started_picture(tiling)
     if started is not None and (tiling.started is True or (tiling.board is None and tiling.size is None)):
-        labels = [piece.name for piece in PieceReader(tiling, grid(3), legend, [""]).read(entries)]
+        labels = [piece.name for piece in PieceReader(grid(3), legend, [""], tiling.orient).read(entries)]
         board, parity = read_on_grid(started, grid, naming(legend, labels), [], "started")
         return np.minimum(board, PLAIN), parity
     if tiling.board is not None:

@@ -11,10 +11,11 @@ import numpy as np
 
 from ...core.fields import Array
 from ...core.result import Result
+from ...pieces import Placement
 from ...render.palette import piece_color
 from ...render.words import printable
 from .layout import Layout
-from .puzzle import Placement, Tiling
+from .puzzle import Tiling
 
 OFF_BOARD, EMPTY = -2, -1
 

@@ -1,76 +1,102 @@
-"""Lays a tiling's pieces by its rules, to check an answer. Shares nothing with the encoder."""
+"""The rules that a tiling may add, each with its own plain test of an answer."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
-from ...core.errors import InputError, Violation, quoted, unknown
 from ...core.fields import Position
-from ...geometry import plain
-from .layout import Layout
-from .pieces import Shape
+from ...core.numbers import counted, in_range
+from ...geometry import Grid
+from ...geometry.plain import stepped
 
 Laid = tuple[str, tuple[Position, ...]]
+Relation = Literal["within", "outside", "meets"]
 
 
-def replay(layout: Layout, placements: Sequence[Laid]) -> int | None:
-    """The objective of placements that reach the goal."""
-    covered = _lay(layout, placements)
-    used = Counter(name for name, _ in placements)
-    for piece in layout.pieces:
-        if used[piece.name] < piece.least:
-            raise Violation(f"piece {piece.name} is used {used[piece.name]} times, but is needed {piece.least}")
-    if layout.placed:
-        laid = {(name, frozenset(cells)) for name, cells in placements}
-        for name, cells in layout.placed:
-            if (name, frozenset(cells)) not in laid:
-                raise Violation(f"the placed piece {name} has moved")
-    empty = int(layout.cells.sum()) - len(covered)
-    if empty:
-        for cell in zip(*(axis.tolist() for axis in (layout.cells & ~layout.optional).nonzero()), strict=True):
-            if cell not in covered:
-                raise Violation(f"cell {list(cell)} is left empty")
-    if layout.max_empty is not None and empty > layout.max_empty:
-        raise Violation(f"{empty} cells are left empty, but at most {layout.max_empty} may be")
-    return {"most-cells": empty, "fewest-pieces": len(placements)}.get(layout.goal)
+class Table:
+    """A board with the pieces that lie on it."""
+
+    def __init__(self, grid: Grid, board: Sequence[Position], laid: Sequence[Laid]) -> None:
+        self.grid, self.board, self.laid = grid, board, laid
+        self.owners = {cell: index for index, (_, cells) in enumerate(laid) for cell in cells}
+
+    def contacts(self, corners: bool = False) -> Iterator[tuple[str, str, Position]]:
+        """Each two pieces that are neighbors, both ways round, and the cell of the first at which they are."""
+        steps = self.grid.corner_steps if corners else self.grid.steps
+        for cell, owner in self.owners.items():
+            for step in steps(self.grid.phase(cell)):
+                other = self.owners.get(stepped(self.grid, cell, step), owner)
+                if other != owner:
+                    yield self.laid[owner][0], self.laid[other][0], cell
 
 
-def check_placed(layout: Layout) -> None:
-    try:
-        if layout.placed:
-            _lay(layout, layout.placed)
-    except Violation as violation:
-        raise InputError(str(violation), "placed") from None
+@dataclass(frozen=True, kw_only=True)
+class Rule(ABC):
+    """It speaks of pieces only through `groups`, in no order, and of cells only through `region`."""
+
+    title: str = field(compare=False)
+    groups: tuple[frozenset[str], ...] = ()
+    region: frozenset[Position] = frozenset()
+
+    @abstractmethod
+    def breaches(self, table: Table) -> Iterator[str]: ...
 
 
-def _lay(layout: Layout, placements: Sequence[Laid]) -> dict[Position, str]:
-    """Which piece covers each cell."""
-    positions = zip(*(axis.tolist() for axis in layout.cells.nonzero()), strict=True)
-    board = dict(zip(positions, layout.colors[layout.cells].tolist(), strict=True))
-    pieces = {piece.name: piece for piece in layout.pieces}
-    covered: dict[Position, str] = {}
-    for name, times in Counter(name for name, _ in placements).items():
-        if name not in pieces:
-            raise Violation(unknown("piece", name, pieces))
-        if (most := pieces[name].most) is not None and times > most:
-            raise Violation(f"piece {name} is used {times} times, but its count is at most {most}")
-    poses = {name: poses_of(pieces[name], layout) for name in {name for name, _ in placements}}
-    meets = layout.meets.tolist()
-    for name, cells in placements:
-        for cell in cells:
-            if cell not in board:
-                raise Violation(f"piece {name} lies off the board at {quoted(list(cell))}")
-            if cell in covered:
-                raise Violation(f"pieces {covered[cell]} and {name} overlap at {list(cell)}")
-            covered[cell] = name
-        colorings = plain.colorings_on(layout.grid, poses[name], cells) if cells else []
-        if not colorings:
-            raise Violation(f"piece {name} has the wrong shape, or is turned as it may not be")
-        if not any(all(meets[color][board[at]] for at, color in each.items() if color) for each in colorings):
-            raise Violation(f"piece {name} lies on the wrong colors")
-    return covered
+@dataclass(frozen=True, kw_only=True)
+class Apart(Rule):
+    corners: bool
+
+    def breaches(self, table: Table) -> Iterator[str]:
+        for first, second, cell in table.contacts(self.corners):
+            if {first, second} <= self.groups[0]:
+                yield f"pieces {first} and {second} touch at {list(cell)}"
 
 
-def poses_of(piece: Shape, layout: Layout) -> plain.Poses:
-    return plain.poses(layout.grid, piece.cells, piece.colors, piece.orient, layout.backs)
+@dataclass(frozen=True, kw_only=True)
+class Touch(Rule):
+    def breaches(self, table: Table) -> Iterator[str]:
+        if not any(first in self.groups[0] and second in self.groups[1] for first, second, _ in table.contacts()):
+            yield "no two such pieces are neighbors"
+
+
+@dataclass(frozen=True, kw_only=True)
+class InRegion(Rule):
+    """With no `limits`, every piece of the group lies so. Counting the pieces used is counting those on the board."""
+
+    relation: Relation
+    limits: tuple[int, int | None] | None
+
+    def breaches(self, table: Table) -> Iterator[str]:
+        own = [(name, cells) for name, cells in table.laid if name in self.groups[0]]
+        if self.limits is None:
+            astray = ((name, min(cells)) for name, cells in own if not self._holds(cells))
+            yield from (f"piece {name} at {list(cell)} does not lie so" for name, cell in astray)
+        elif not in_range(number := sum(self._holds(cells) for _, cells in own), *self.limits):
+            yield f"the answer has {counted(number, 'such piece')}"
+
+    def _holds(self, cells: Sequence[Position]) -> bool:
+        inside = sum(cell in self.region for cell in cells)
+        return {"within": inside == len(cells), "outside": not inside, "meets": inside > 0}[self.relation]
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoCrossings(Rule):
+    def breaches(self, table: Table) -> Iterator[str]:
+        for row, column in table.board:
+            around = {table.owners.get((row + down, column + right)) for down in (0, 1) for right in (0, 1)}
+            if len(around - {None}) == 4:
+                yield f"four pieces meet at the lower right corner of {[row, column]}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FaultFree(Rule):
+    def breaches(self, table: Table) -> Iterator[str]:
+        for axis, side in enumerate(("above row", "left of column")):
+            lines = set(sorted({cell[axis] for cell in table.board})[1:])
+            for _, cells in table.laid:
+                places = [cell[axis] for cell in cells]
+                lines.difference_update(range(min(places) + 1, max(places) + 1))
+            yield from (f"the line {side} {line} cuts no piece" for line in sorted(lines))

@@ -24,7 +24,7 @@ def lines(result: Result, color: bool) -> list[str]:
     layout, placements = cast(Tiling, result.puzzle).layout, placements_of(result)
     shape = layout.cells.shape
     if shape[-1] * layout.grid.lettering.pitch[1] > _WIDEST or shape[-2] > _TALLEST or layout.cells.size > 4000:
-        found = [styled(f"(the board is {'×'.join(map(str, shape))}; --picture draws it)", "faint", color)]
+        found = [styled(f"(the board has {layout.cells.sum():,} cells; --picture draws it)", "faint", color)]
     else:
         found = picture(layout, look_of(layout, placements), color)
     if layout.grid.periods:

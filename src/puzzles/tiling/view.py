@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ...pieces import Shape
+from .fields import LEAVE_GAPS
 from .layout import Layout
-from .pieces import Shape
 from .puzzle import Tiling
 
 _MOST_CELLS, _MOST_PIECES = 200 * 200, 200
@@ -22,8 +23,10 @@ def view(tiling: Tiling) -> dict[str, Any] | None:
     layout = tiling.layout
     if not _is_drawable(layout) or not layout.grid.has_alike_axes or layout.grid.periods or tiling.started:
         return None
+    if layout.rules or layout.goal in ("most-pieces", "cheapest"):  # which the editor would lose
+        return None
     symbols = np.array(["#", *layout.color_names[1:]])
-    optional = layout.optional & (layout.goal not in ("pack", "most-cells"))
+    optional = layout.optional & (layout.goal not in LEAVE_GAPS)
 
     def piece_view(piece: Shape) -> dict[str, Any]:
         count = "any" if piece.most is None else piece.most if piece.least == piece.most else [piece.least, piece.most]

@@ -9,10 +9,15 @@ export function duration(seconds) {
 }
 
 function objective(problem, value) {
-  if (problem.kind === "tiling") {
-    return problem.goal === "fewest-pieces" ? counted(value, "piece") : `${counted(value, "cell")} left empty`;
+  if (problem.kind === "flip" && !problem.costs) {
+    return problem.objective === "buttons" ? counted(value, "button") : counted(value, "press", "presses");
   }
-  return problem.kind === "flip" && !problem.costs ? counted(value, "press", "presses") : `Cost ${number(value)}`;
+  const byGoal = {
+    "fewest-pieces": counted(value, "piece"),
+    "most-cells": `${counted(value, "cell")} left empty`,
+    "most-pieces": `${counted(value, "piece")} left over`,
+  };
+  return (problem.kind === "tiling" && byGoal[problem.goal]) || `Cost ${number(value)}`;
 }
 
 export function verdict(problem, result) {

@@ -21,6 +21,8 @@ def check_analyzable(puzzle: Puzzle) -> Flip:
     if not isinstance(puzzle, Flip) or not puzzle.game.states:
         source = getattr(puzzle, "source", None)
         raise InputError("only a flip game with finitely many states can be analyzed", source=source)
+    for variation in puzzle.game.variations:
+        raise InputError(f"a game with {variation} cannot be analyzed; leave that out", source=puzzle.source)
     return puzzle
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from PIL import Image
 
 from ...core.result import Result
+from ...pieces import Placement
 from ...puzzles.tiling.drawing import board
-from ...puzzles.tiling.puzzle import Placement, Tiling
+from ...puzzles.tiling.puzzle import Tiling
 from ...render.raster import image_of
 from ...render.scene import Scene, caption, flowed, padded
 from ...render.words import printable, verdict

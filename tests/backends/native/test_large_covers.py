@@ -9,7 +9,7 @@ from puzzle_strategies import tilings
 
 import xomino
 from xomino._kernels import Stop, Stopped
-from xomino.backends import Counted, Found, Limits, Progress, Task
+from xomino.backends import Counted, Found, Limits, Note, Progress, Task
 from xomino.backends.native import Native
 from xomino.backends.native.cover.beams import Beams
 from xomino.backends.native.cover.structure import structured
@@ -57,7 +57,7 @@ def test_a_beam_finds_only_solutions_and_claims_nothing_else(fields):
     if Beams.suit(encoding.model) and Beams(encoding.model, Limits(Stop()), events.append).search(0.0201):
         assert xomino.check(puzzle, encoding.decode(events[-1].values))
     else:
-        assert all(isinstance(event, Progress) for event in events)
+        assert all(isinstance(event, Note | Progress) for event in events)
 
 
 def test_one_seed_gives_one_tiling():
@@ -138,3 +138,30 @@ def test_a_long_count_shows_that_it_moves(size):
 
     with pytest.raises(Stopped):
         Native().run(model, Task("count"), Limits(stop), listen)
+
+
+def test_a_count_that_only_a_lower_limit_prunes():
+    names = [f"x{index}" for index in range(60)]
+    options = [option for name in names for option in ([name], [name, "c"])]
+    cover = xomino.Cover(primary=[*names, {"name": "c", "min": 59, "max": 60}], options=options)
+    assert xomino.count(cover, "native", time_limit=60).count == 61
+
+
+def test_one_long_option_does_not_hold_up_a_count():
+    names = [f"x{index}" for index in range(2800)]
+    cover = xomino.Cover(primary=names, options=[*([name] for name in names), names])
+    assert xomino.count(cover, "native", time_limit=60).count == 2
+
+
+def test_beams_that_die_at_once_leave_the_field():
+    board = ["#" * 9 + "." * 10, "....#" + "." * 14, *["#" * 19] * 12, "....#" + "." * 14, "#" * 13 + "." * 6]
+    puzzle = xomino.Tiling(board=board, pieces=[{"set": "heptominoes", "count": [0, 1]}])
+    assert xomino.solve(puzzle, "native", workers=1, time_limit=60).status == "infeasible"
+
+
+def test_a_piece_with_a_hole_needs_a_hole_or_a_filling():
+    assert "encloses a cell" in xomino.solve(xomino.Tiling(size=(27, 28), pieces="heptominoes")).reason
+    ring = {"shape": ["###", "#.#", "###"]}
+    assert xomino.solve(xomino.Tiling(size=(3, 3), pieces=[ring, {"shape": "#"}])).solution
+    assert xomino.solve(xomino.Tiling(size=(3, 4), pieces=[ring, {"shape": "###"}], blocked=[(1, 1)])).solution
+    assert xomino.solve(xomino.Tiling(size=(3, 4), pieces=[ring, {"shape": ["..#", "#.#", "..#"]}])).solution

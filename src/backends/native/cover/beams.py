@@ -78,7 +78,9 @@ class Beams:
         cover, hints = model.cover, model.hints
         if cover is None or hints.neighbors is None or not (model.variables and 0 < hints.cells <= _MOST_CELLS):
             return False
-        return cover.options.values is None and bool(cover.options.sizes.max() <= _LARGEST_PIECE)
+        options = cover.options
+        has_only_pieces = (options.sums(options.columns >= hints.cells) <= 1).all()  # and no items of rules
+        return options.values is None and bool(has_only_pieces and options.sizes.max() <= _LARGEST_PIECE)
 
     def search(self, seconds: float) -> bool:
         """Whether they found a solution in about so long. Steps measure the time, so one seed gives one answer."""
@@ -94,9 +96,13 @@ class Beams:
                 self._emit(Note("method", "beam"))
                 self._emit(Found(values))
                 return True
-            self._credit -= (max(result.steps for result in results) + self._cells) * timings.BEAM_STEP
+            # A beam that dies at once pays for its width all the same, and so soon leaves the field to the others.
+            steps = max(*(result.steps for result in results), courses[0].width * self._cells)
+            self._credit -= timings.BEAM_RUN + steps * timings.BEAM_STEP
             self._fewest_left = min(self._fewest_left, *(result.cells_left for result in results))
-            self._emit(Progress(min(0.99, 1 - self._fewest_left / self._cells)))
+            filled = min(0.99, 1 - self._fewest_left / self._cells)
+            self._emit(Note("best_try", f"fills {filled:.0%}"))
+            self._emit(Progress(filled))
         return False
 
     def _run(self, job: tuple[_Course, int], stop: Stop) -> _kernels.BeamResult:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from math import inf
 from zlib import crc32
 
 import numpy as np
@@ -18,7 +19,7 @@ from ...protocol import Counted, Emit, Limits, Note, Progress, Task
 from .. import timings
 from ..searching import spread_with_progress
 from .plans import Deal, Tally, forecast, run_dealt
-from .searches import Prepared, Search, Start
+from .searches import Method, Prepared, Search, Start
 from .structure import structured
 
 _CUT_VERSION = 2  # raise this with any change to how the kernels, or the code here, deal work out to parts
@@ -34,7 +35,7 @@ class _Planner:
     """Chooses how to count, writes that down as a cut, and reads it back. Only the choice depends on timings."""
 
     def __init__(self, model: Model, optimum: int | None, limits: Limits) -> None:
-        if optimum is not None and model.costs is not None and model.hints.cells and model.costs.max(initial=0) <= 1:
+        if optimum is not None and model.costs is not None and model.hints.cells and not (model.costs >> 1).any():
             model, optimum = _with_cost_as_item(model, optimum), None
         self._is_plain = not model.hints.cells
         if self._is_plain and not _is_tiny(model, limits.stop):
@@ -51,21 +52,28 @@ class _Planner:
             self.known_count = found if self._trial.is_complete else None
         limits.stop.check()
 
+    def _methods(self) -> list[Method]:
+        methods = self.prepared.methods(self._ignores_costs)
+        return [*methods, self.prepared.narrowing] if self._ignores_costs and self.prepared.narrowing else methods
+
     def choose(self, parts: int) -> Deal | None:
         prepared, trial = self.prepared, self._trial
-        methods = prepared.methods(self._ignores_costs)
-        if self._ignores_costs and prepared.narrowing:
-            methods[-1] = prepared.narrowing
+        methods = self._methods()
+        by_sweep = inf
+        if trial is not None:  # the sweep has the tree of the first method, the first-cell search
+            by_sweep = sum(forecast(methods.pop(0), self.ceiling.value, self._stop).nodes) * timings.SWEEP_NODE
+            if by_sweep < _SOON:
+                return None
         forecasts = (forecast(method, self.ceiling.value, self._stop) for method in methods)
+        best = min(forecasts, key=lambda each: each.seconds)
         if trial is None:
-            return min(forecasts, key=lambda each: each.seconds).deal(prepared.starts, parts)
-        by_sweep = sum(next(forecasts).nodes) * timings.SWEEP_NODE
-        if by_sweep < _SOON or (fewest := next(forecasts)).seconds > min(by_sweep, _NEVER):
+            return best.deal(prepared.starts, parts)
+        if best.seconds > min(by_sweep, _NEVER):
             return None
         # No forecast can see what merging saves. Where states merge, a search must promise a soon end and a clear lead.
-        is_far_ahead = fewest.seconds * max(1, fewest.seconds / 3) < by_sweep * _LEFT_BY_MERGING
-        if is_far_ahead or not self._states_merge(trial, fewest.seconds):
-            return fewest.deal(prepared.starts, parts)
+        is_far_ahead = best.seconds * max(1, best.seconds / 3) < by_sweep * _LEFT_BY_MERGING
+        if is_far_ahead or not self._states_merge(trial, best.seconds):
+            return best.deal(prepared.starts, parts)
         return None
 
     def _states_merge(self, trial: Outcome, seconds_at_stake: float) -> bool:
@@ -92,8 +100,7 @@ class _Planner:
 
     def read(self, cut: str) -> Deal | None:
         """The inverse of `cut_of`, for a cut that fits this cover. So writing the result down again is the test."""
-        offered = *self.prepared.methods(self._ignores_costs), self._ignores_costs and self.prepared.narrowing
-        methods = {method.name: method for method in offered if method}
+        methods = {method.name: method for method in self._methods()}
         stated = re.match(r"(.+); depth (\d+); pieces ([1-9]\d*);", cut)
         return Deal(methods[stated[1]], int(stated[2]), int(stated[3])) if stated and stated[1] in methods else None
 
@@ -111,17 +118,10 @@ def _with_cost_as_item(model: Model, optimum: int) -> Model:
     cover = model.cover
     assert cover is not None
     assert model.costs is not None
-    options, item, most = cover.options, cover.options.width, optimum - model.offset
-    columns = np.insert(options.columns, options.starts[1:][model.costs == 1], item)
-    counted = Covering(
-        Rows.of_sizes(options.sizes + model.costs, columns, item + 1),
-        np.append(cover.lower, 0),
-        np.append(cover.upper, most),
-    )
+    options = cover.options.beside(Rows.of_dense(model.costs[:, None]))
+    counted = Covering(options, np.append(cover.lower, 0), np.append(cover.upper, optimum - model.offset))
     costless, symmetries = replace(model, cover=counted, costs=None), model.symmetries
-    if symmetries is None:
-        return costless
-    return costless.with_symmetries(np.column_stack([symmetries, np.full(len(symmetries), item)]))
+    return costless if symmetries is None else costless.with_symmetries(symmetries)
 
 
 def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:

@@ -33,7 +33,7 @@ class Hunt:
             with self._lock:
                 if self._best is None or model.objective(values) < self._best:
                     self._best = model.objective(values)
-                    ceiling.value = self._ceiling(prepared)
+                    ceiling.value = self._ceiling(prepared) if self._best > model.least_objective else -1
                     self._emit(Found(values))
 
         return prepared, Search(ceiling, found=found, seed=limits.seed)

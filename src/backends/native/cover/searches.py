@@ -82,10 +82,13 @@ class Prepared:
         self.kernel = _kernels.CoverMatrix(self.cover.options, cover.lower, cover.upper, self._costs)
 
     def _price(self, costs: Array) -> None:
-        """Charges each item of a fixed count the least that covering it can cost, and options only the excess."""
+        """Charges each item of a fixed count the least that covering it can cost, and options only the excess.
+
+        So no cost is negative in the end, if every option has such an item.
+        """
         options, cover = self.cover.options, self.cover
         self._unit = gcd(*np.unique(costs).tolist()) or 1
-        self._scale = _SCALE if int(costs.sum()) * _SCALE < UNLIMITED // 2 else 1
+        self._scale = _SCALE if int(abs(costs).sum()) * _SCALE < UNLIMITED // 2 else 1
         is_priced = (cover.lower == cover.upper) & (
             np.arange(options.width) < (self._model.hints.cells or options.width)
         )

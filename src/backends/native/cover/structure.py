@@ -12,7 +12,7 @@ from ...._kernels import Ceiling, Stop
 from ....model import Array, Covering, Hints, Model, Rows
 from .searches import Search
 
-_MOST_PAIRS = 1 << 24  # of items within one option, over all options
+_MOST_PAIRS, _MOST_PAIRS_AN_ENTRY = 1 << 23, 64  # of items within one option, over all options
 _MOST_PIECES = 64  # as many as the first-cell search has bits for
 _NODES_FOR_PIECES = 200
 _CORNERS, _MOST_CELLS_SWEPT = 8, 4096
@@ -27,26 +27,17 @@ def structured(model: Model, stop: Stop) -> Model:
     if not options.height or not options.sums(is_exact[options.columns]).all():
         return model
     cells = np.flatnonzero(is_exact)
-    if int(options.sizes @ options.sizes) <= _MOST_PAIRS:
-        shared = _shared_options(_only(options, cells))
-        cells = np.delete(cells, _pieces(_only(options, cells), shared, stop))
-        rows = _only(options, cells)
+    if int(options.sizes @ options.sizes) <= min(_MOST_PAIRS, _MOST_PAIRS_AN_ENTRY * len(options.columns)):
+        shared = _shared_options(options.only(cells))
+        cells = np.delete(cells, _pieces(options.only(cells), shared, stop))
+        rows = options.only(cells)
         near = _neighbors(_shared_options(rows))
-        stop.check()
-        cells = cells[min(_orders(near), key=lambda order: _span(rows, order))]
+        cells = cells[min(_orders(near, stop), key=lambda order: _span(rows, order))]
     order = np.concatenate([cells, np.setdiff1d(np.arange(options.width), cells)])
     renumbered = Rows(options.starts, np.argsort(order)[options.columns], options.width, options.values)
     return replace(
         model, cover=Covering(renumbered, cover.lower[order], cover.upper[order]), hints=Hints(cells=len(cells))
     )
-
-
-def _only(options: Rows, items: Array) -> Rows:
-    """The options with just these items, numbered by their places."""
-    places = np.full(options.width, -1)
-    places[items] = np.arange(len(items))
-    columns = places[options.columns]
-    return Rows.of_sizes(options.sums(columns >= 0), columns[columns >= 0], len(items))
 
 
 def _shared_options(options: Rows) -> Rows:
@@ -82,16 +73,18 @@ def _neighbors(shared: Rows) -> Rows:
     return Rows.of_sizes(shared.sums(is_near), shared.columns[is_near], shared.width)
 
 
-def _orders(near: Rows) -> Iterator[Array]:
+def _orders(near: Rows, stop: Stop) -> Iterator[Array]:
     """The given order; Cuthill and McKee's, which fans out from a corner; and some that sweep from a side."""
     neighbors, fan = list(near.lists()), dict[int, int]()
     yield np.arange(near.height)
     for cell in range(near.height):
         if cell not in fan:  # each part starts where a first walk through it ended, which is at a far corner
             fan |= _distances(neighbors, next(reversed(_distances(neighbors, cell))))
+    stop.check()
     yield np.array(list(fan))
     # Cells that are equally far from two corners together form a line beside the side between those.
     for corner in np.argsort(near.sizes, kind="stable")[: _CORNERS * (near.height <= _MOST_CELLS_SWEPT)].tolist():
+        stop.check()
         other = _distances(neighbors, corner)
         sums = [distance + other.get(cell, 2 * near.height) for cell, distance in fan.items()]
         yield np.array(list(fan))[np.argsort(sums, kind="stable")]

@@ -34,7 +34,8 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         emit(Found(start))
     if task.goal == "any" and system.nullity:
         return
-    whole = Coset(*system.kernel(stop), start.view(np.uint64), model.costs.astype(np.uint64), modulus)
+    weights = (model.costs if model.charges is None else model.charges).astype(np.uint64)
+    whole = Coset(*system.kernel(stop), start.view(np.uint64), weights, modulus, model.charges is not None)
     if lists_all and task.optimum is None:
         emit(Counted(_walk(whole, ANY_COST, lambda word: emit(Found(word.view(np.int64))), stop)))
         return
@@ -78,7 +79,7 @@ def _count(coset: Coset, limit: int, stop: Stop) -> int:
     """How many words cost less than the limit. Those that differ only where nothing costs are counted together."""
     costly = coset.weights > 0
     basis, pivots = _kernels.howell_form(coset.basis[:, costly], coset.modulus, stop)
-    seen = Coset(basis, pivots, coset.start[costly], coset.weights[costly], coset.modulus)
+    seen = coset.on(costly, basis, pivots)
     return _walk(seen, limit, lambda _: None, stop) * (coset.size // seen.size)
 
 
@@ -104,4 +105,4 @@ def _independent_parts(whole: Coset) -> Iterator[tuple[Array, Coset]]:
         variables = np.flatnonzero(whole.basis[rows].any(axis=0))
         pivots = np.searchsorted(variables, whole.pivots[rows])
         basis = whole.basis[rows][:, variables]
-        yield variables, Coset(basis, pivots, whole.start[variables], whole.weights[variables], whole.modulus)
+        yield variables, whole.on(variables, basis, pivots)

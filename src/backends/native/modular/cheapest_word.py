@@ -92,7 +92,7 @@ class CheapestWord:
         coset = self._coset
         basis, pivots = _kernels.howell_form(coset.basis[:, order], coset.modulus, self._limits.stop)
         start = _kernels.reduce(coset.start[order], basis, pivots, coset.modulus)
-        return Reordering(order, Coset(basis, pivots, start, coset.weights[order], coset.modulus))
+        return Reordering(order, replace(coset.on(order, basis, pivots), start=start))
 
     def _disjoint_sets(self, random: np.random.Generator, seconds: float) -> list[Reordering]:
         """At least one. No variable that costs anything is a pivot of two."""

@@ -23,7 +23,6 @@ _SMALL_NULLITY = 20  # for which merging terms and splitting the code do not pay
 
 def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     assert model.equations is not None
-    assert model.costs is not None
     stop, lists_all = limits.stop, task.goal in ("count", "all")
     system = algebra.parity_system(model.equations.matrix, stop)
     start = system.solve(model.equations.sides, stop)
@@ -42,6 +41,7 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         if not nullity:
             emit(Bound(model.objective(start)))
     elif nullity <= _SMALL_NULLITY and model.variables < 1 << 14:  # each variable is a term of its own
+        assert model.costs is not None
         columns = system.null_columns(stop)[:, 0]
         z, _ = _kernels.scan(columns, np.where(start, -model.costs, model.costs), nullity, ORIGIN, LOWEST, 1, stop)
         emit(Found(best := start ^ np.bitwise_count(columns & z) & 1))

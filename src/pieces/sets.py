@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...core.fields import Position
-from ...geometry import GRIDS, Grid, Square
+from ..core.fields import Position
+from ..geometry import GRIDS, Grid, Square
 
 _TETROMINOES = "I=#### O=##/## T=###/.#. L=#./#./## S=.##/##."
 _PENTOMINOES = (

@@ -1,14 +1,14 @@
-"""What the cells of a tiling's pictures mean."""
+"""What the cells of the pictures of pieces, and of a tiling's board, mean."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
 
-from ...core.errors import InputError
-from ...geometry import Grid
-from ...pictures import Legend, legend_on
-from ...pictures.legend import COLORED_EMOJI, DARK_EMOJI, LIGHT_EMOJI
+from ..core.errors import InputError
+from ..geometry import Grid
+from ..pictures import Legend, legend_on
+from ..pictures.legend import COLORED_EMOJI, DARK_EMOJI, LIGHT_EMOJI
 
 PLAIN = 0  # the color of a cell that has none; the others count from 1
 NO_CELL, OPTIONAL = -1, -2

@@ -1,4 +1,4 @@
-"""A tiling's pieces, with their pictures read and their sets spelled out."""
+"""Pieces, with their pictures read and their sets spelled out."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core import caps
-from ...core.errors import InputError, quoted, unknown
-from ...core.fields import Position
-from ...geometry import GRIDS, Grid, Square
-from ...pictures import Legend, read_on_grid
-from ...pictures.on_grids import doubts_on_grid
-from . import piece_sets
-from .fields import Piece, TilingFields
+from ..core import caps
+from ..core.errors import InputError, quoted, unknown
+from ..core.fields import Position
+from ..geometry import GRIDS, Grid, Square
+from ..pictures import Legend, read_on_grid
+from ..pictures.on_grids import doubts_on_grid
+from . import sets
+from .fields import Piece, Pieces
 from .legends import OPTIONAL, PLAIN
 
 _BARE_LETTERS = re.compile(r"(?:[FILNPTUVWXYZ]'?[ ,]*)+").fullmatch
@@ -32,15 +32,16 @@ class Shape:
     least: int
     most: int | None
     orient: str
+    cost: int
 
 
 Entry = tuple[str, Piece]  # with its place, for messages
 
 
-def entries_of(tiling: TilingFields) -> list[Entry]:
+def entries_of(pieces: Pieces) -> list[Entry]:
     """With each string as a `Piece`, and each set's name checked. Bare letters are one pick of pentominoes."""
-    is_one = isinstance(tiling.pieces, str)
-    given = (tiling.pieces,) if isinstance(tiling.pieces, str) else tiling.pieces
+    is_one = isinstance(pieces, str)
+    given = (pieces,) if isinstance(pieces, str) else pieces
     caps.enforce(len(given), caps.PIECES, "pieces", "pieces")
     if not given:
         raise InputError("there are no pieces", "pieces")
@@ -67,16 +68,16 @@ def _checked(piece: Piece, place: str) -> Piece:
     name, colon, pick = piece.set.partition(":")
     if colon and (not pick.strip() or piece.pick is not None):
         raise InputError("name the pieces to pick either after the colon or in `pick`", place)
-    if name.strip().lower() not in piece_sets.SETS:
-        raise InputError(unknown("set", name, piece_sets.SETS), place)
+    if name.strip().lower() not in sets.SETS:
+        raise InputError(unknown("set", name, sets.SETS), place)
     return piece.model_copy(update={"set": name.strip().lower(), "pick": pick or piece.pick})
 
 
-def grid_of(tiling: TilingFields, entries: list[Entry]) -> type[Grid]:
+def grid_of(named: str | None, entries: list[Entry]) -> type[Grid]:
     """The one that is named, or else that of the sets."""
-    sets = [(place, piece.set, piece_sets.grid_of(piece.set)) for place, piece in entries if piece.set]
-    grid = GRIDS[tiling.grid] if tiling.grid else sets[0][2] if sets else Square
-    for place, name, own in sets:
+    of_sets = [(place, piece.set, sets.grid_of(piece.set)) for place, piece in entries if piece.set]
+    grid = GRIDS[named] if named else of_sets[0][2] if of_sets else Square
+    for place, name, own in of_sets:
         if own is not grid:
             raise InputError(f"the {name} are on the {own.name} grid, but the board is of {grid.cell_name}", place)
     return grid
@@ -85,8 +86,8 @@ def grid_of(tiling: TilingFields, entries: list[Entry]) -> type[Grid]:
 class PieceReader:
     """Gives the pieces different names, and notes those of sets that it had to change."""
 
-    def __init__(self, tiling: TilingFields, grid: Grid, legend: Legend, color_names: list[str]) -> None:
-        self._tiling, self._grid, self._legend, self._color_names = tiling, grid, legend, color_names
+    def __init__(self, grid: Grid, legend: Legend, color_names: list[str], orient: str | None) -> None:
+        self._grid, self._legend, self._color_names, self._orient = grid, legend, color_names, orient
         self.renamed: list[tuple[str, str]] = []
         self.warnings: list[str] = []
 
@@ -107,23 +108,23 @@ class PieceReader:
         return list(shapes.values())
 
     def _shapes(self, piece: Piece, index: int, place: str) -> Iterator[Shape]:
-        count, tiling = piece.count, self._tiling
+        count = piece.count
         least, most = (0, None) if isinstance(count, str) else (count, count) if isinstance(count, int) else count
         if most is not None and least > most:
             raise InputError(f"the count's minimum {quoted(least)} is above its maximum", place)
         caps.enforce(least, caps.STATES, "copies", place)
-        least = 0 if tiling.goal == "most-cells" else least
-        orient = piece.orient or (piece.set and piece_sets.orient_of(piece.set)) or tiling.orient
+        caps.enforce(piece.cost, caps.PIECE_COST, "as a cost", place)
+        orient = piece.orient or (piece.set and sets.orient_of(piece.set)) or self._orient
         orient = orient or ("free" if self._grid.dimensions == 2 else "rotate")
         if piece.set is None:
             name = str(index + 1) if piece.name is None else piece.name
             cells, colors, parity = self._cells(piece, place)
-            yield Shape(name, self._fitted(cells, parity, name, place), colors, least, most, orient)
+            yield Shape(name, self._fitted(cells, parity, name, place), colors, least, most, orient, piece.cost)
             return
-        members = piece_sets.pieces_of(piece.set)
+        members = sets.pieces_of(piece.set)
         for letter, times in _picked(piece.pick, list(members), place).items():
             name, cells = (piece.name or "") + letter, self._fitted(members[letter], 0, letter, place)
-            yield Shape(name, cells, (PLAIN,) * len(cells), least * times, most and most * times, orient)
+            yield Shape(name, cells, (PLAIN,) * len(cells), least * times, most and most * times, orient, piece.cost)
 
     def _cells(self, piece: Piece, place: str) -> tuple[tuple[Position, ...], tuple[int, ...], int]:
         """With their colors, and the parity of their picture."""

@@ -1,0 +1,71 @@
+"""A flip game with pieces. A variable says how many pieces of a class lie in one place, since equal ones may stack.
+
+Each class has a linear row that counts its pieces, and each light that matters has an equation.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..._kernels import Stop
+from ...core.fields import Position
+from ...model import Array, Equations, Linear, Model, Rows
+from ...pieces import Placements
+from ...puzzles.flip.game import Game
+from ...puzzles.flip.wiring import Links
+from ...puzzles.tiling.layout import Layout
+from ..encoding import Encoding, Shortcuts, Verdict
+from ..tiling.placer import Placer
+from ..tiling.stock import Stock
+from .equations import sides_of, structure_of, with_moduli
+
+
+class ShapesEncoding(Encoding):
+    exhausted = "a complete search found no way to lay the pieces"
+
+    def __init__(self, game: Game, stock: Stock, positions: Array, placements: list[Array]) -> None:
+        self._stock, self._positions = stock, positions
+        self._cells = Rows.stacked(list(map(Rows.of_table, placements)), len(positions))
+        ways = np.array(list(map(len, placements)), np.int64)
+        self._class_of = np.repeat(np.arange(len(placements)), ways)
+        counts = np.array([members.least for members in stock.classes], np.int64)
+
+        # To the equations, a placement is a button.
+        lights = np.ravel_multi_index(tuple(positions.T), game.lights.shape)[self._cells.columns]
+        wiring = Links(self._cells.row_of_entries(), lights, self._cells.coefficients)
+        game = replace(game, wiring=wiring, button_shape=(self._cells.height,), locked=None)
+        structure = structure_of(game)
+        upper = np.append(counts[self._class_of], structure.upper[self._cells.height :])
+        model = Model(
+            upper,
+            Equations(structure.matrix, sides_of(game, structure), game.states),
+            linear=Linear(Rows.of_sizes(ways, np.arange(self._cells.height), len(upper)), counts, counts),
+        )
+        self.model = with_moduli(model, game, structure.watched)
+
+    def _covered(self, variable: int) -> tuple[Position, ...]:
+        return tuple(sorted(map(tuple, self._positions[self._cells[variable]].tolist())))
+
+    def decode(self, values: Array) -> Placements:
+        chosen = np.repeat(np.arange(self._cells.height), values[: self._cells.height]).tolist()
+        return self._stock.solution((self._stock.classes[self._class_of[each]], self._covered(each)) for each in chosen)
+
+    def describe(self, variable: int) -> str:
+        if variable == self._cells.height:
+            return "the state that all lights end in"
+        cells = " ".join(str(list(cell)) for cell in self._covered(variable))
+        return f"copies of piece {self._stock.classes[self._class_of[variable]].label} on {cells}"
+
+
+def encode(game: Game, shortcuts: Shortcuts, stop: Stop) -> ShapesEncoding | Verdict:
+    assert game.grid is not None
+    cells = np.ones(game.lights.shape, bool) if game.holes is None else ~game.holes
+    stock = Stock(Layout.plain(game.grid, cells, game.pieces))
+    placer = Placer(stock)
+    placements = placer.all_placements(stop)
+    for members, rows in zip(stock.classes, placements, strict=True):
+        if shortcuts and not len(rows):
+            return Verdict(f"piece {members.label} fits nowhere on the board")
+    return ShapesEncoding(game, stock, placer.positions, placements)

@@ -1,0 +1,145 @@
+"""Each rule of a tiling as sums over the placements, with a range for each sum."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+
+from ...geometry.grid import Index
+from ...model import Array, Linear, Rows
+from ...puzzles.tiling.rules import Apart, FaultFree, InRegion, NoCrossings, Rule, Touch
+from .stock import Stock
+
+_NORTH_WEST, _NORTH_EAST, _SOUTH_WEST, _SOUTH_EAST = 1, 2, 4, 8
+
+
+class Candidates:
+    """The placements that may be chosen, and after them those that are down. Cells go by their reading order."""
+
+    def __init__(self, stock: Stock, open_cells: Array, placements: Sequence[Array]) -> None:
+        self.stock, layout = stock, stock.layout
+        self.positions = np.argwhere(layout.cells)
+        self.index = Index(self.positions)
+        numbers = self.index.of(open_cells)
+        tables = [numbers[rows] for rows in placements]
+        tables += [self.index.of(np.array(cells))[None] for _, cells in layout.placed]
+        classes = [*range(len(placements)), *(stock.classes.index(stock.class_of[name]) for name, _ in layout.placed)]
+        self.cells = Rows.stacked(list(map(Rows.of_table, tables)), len(self.positions))
+        self.classes = np.repeat(np.array(classes, np.int64), list(map(len, tables)))
+        self.count, self.free = len(self.classes), len(self.classes) - len(layout.placed)
+
+    def of_group(self, names: frozenset[str]) -> Array:
+        return np.flatnonzero(np.array([members.label in names for members in self.stock.classes], bool)[self.classes])
+
+    def meeting(self, sets: Rows, among: Array) -> tuple[Array, Array, Array]:
+        """Each set of cells and candidate that share a cell; and which of the set's cells those are, as bits."""
+        bits = 1 << np.arange(len(sets.columns)) - np.repeat(sets.starts[:-1], sets.sizes)
+        own = self.cells.select(among)
+        hits = Rows(sets.starts, sets.columns, sets.width, bits).transposed().select(own.columns)
+        owners = np.repeat(among[own.row_of_entries()], hits.sizes)
+        pairs, places = np.unique(owners * sets.height + hits.columns, return_inverse=True)
+        candidates, which = np.divmod(pairs, max(1, sets.height))
+        return which, candidates, np.bincount(places, hits.coefficients, len(pairs)).astype(np.int64)
+
+    def sums(self, rows: Array, candidates: Array, height: int, least: int, most: int | Array) -> Linear:
+        lower, upper = (np.zeros(height, np.int64) + limit for limit in (least, most))
+        return Linear(Rows.of_entries(rows, candidates, (height, self.count)), lower, upper)
+
+
+@singledispatch
+def sums_of(rule: Rule, candidates: Candidates) -> Linear:
+    """Columns past the candidates are helpers: variables of the rule's own, 0 or 1, which the placements decide."""
+    raise NotImplementedError
+
+
+@sums_of.register
+def _in_region(rule: InRegion, candidates: Candidates) -> Linear:
+    cells, own = candidates.cells, candidates.of_group(rule.groups[0])
+    is_inside = np.zeros(cells.width, bool)
+    is_inside[candidates.index.of(np.array(list(rule.region)))] = True
+    inside = cells.sums(is_inside[cells.columns])
+    holds = {"within": inside == cells.sizes, "outside": inside == 0, "meets": inside > 0}[rule.relation][own]
+    counted, (least, most) = (own[holds], rule.limits) if rule.limits else (own[~holds], (0, 0))
+    beyond = cells.width + 1  # no board holds so many pieces
+    most = beyond if most is None else min(most, beyond)
+    return candidates.sums(np.zeros_like(counted), counted, 1, min(least, beyond), most)
+
+
+@sums_of.register
+def _apart(rule: Apart, candidates: Candidates) -> Linear:
+    """Of cells that all touch each other, at most one of these pieces has any."""
+    here, there = candidates.stock.layout.grid.neighbors(candidates.positions, rule.corners)
+    cliques = _cliques(here, there, candidates.cells.width)
+    which, own, bits = candidates.meeting(cliques, candidates.of_group(rule.groups[0]))
+    leaves_room = bits < (1 << cliques.sizes[which]) - 1
+    return candidates.sums(which[leaves_room], own[leaves_room], cliques.height, 0, 1)
+
+
+def _cliques(here: Array, there: Array, cells: int) -> Rows:
+    """Few sets of mutual neighbors that together hold every pair of neighbors."""
+    around = list(map(set, Rows.of_entries(here, there, (cells, cells)).lists()))
+    unheld, cliques = [set(others) for others in around], []
+    for cell in range(cells):
+        while unheld[cell]:
+            clique, common = [cell], around[cell]
+            while common:
+                clique.append(min(common & unheld[cell] or common))
+                common = common & around[clique[-1]]
+            for member in clique:
+                unheld[member].difference_update(clique)
+            cliques.append(clique)
+    return Rows.of_lists(cliques, cells)
+
+
+@sums_of.register
+def _no_crossings(rule: NoCrossings, candidates: Candidates) -> Linear:
+    """Four pieces meet at a point if each of the four cells round it belongs to a piece that has no other of them."""
+    cells, layout = candidates.cells, candidates.stock.layout
+    fours = candidates.index.of(candidates.positions[:, None] + np.array([(0, 0), (0, 1), (1, 0), (1, 1)]))
+    fours = fours[(fours >= 0).all(axis=1)]
+    point, own, bits = candidates.meeting(Rows.of_table(fours, cells.width), np.arange(candidates.count))
+
+    # As a rule two opposite cells suffice: if they are alone, so are the others. But not if one of those may stay
+    # empty, or one piece may have both. Nor do we use it beside a piece that is down, where it would break symmetry.
+    needs_all: Any = (layout.optional | ~candidates.stock.open)[layout.cells][fours].any(axis=1)
+    needs_all[point[bits == _NORTH_EAST | _SOUTH_WEST]] = True
+    counts = np.where(needs_all[point], np.bitwise_count(bits) == 1, (bits == _NORTH_WEST) | (bits == _SOUTH_EAST))
+    return candidates.sums(point[counts], own[counts], len(fours), 0, np.where(needs_all, 3, 1))
+
+
+@sums_of.register
+def _fault_free(rule: FaultFree, candidates: Candidates) -> Linear:
+    cells, cut = candidates.cells, list[list[int]]()
+    for coordinates in candidates.positions.T:
+        first, last = (end.reduceat(coordinates[cells.columns], cells.starts[:-1]) for end in (np.minimum, np.maximum))
+        cut += (np.flatnonzero((first < line) & (line <= last)).tolist() for line in np.unique(coordinates)[1:])
+    rows = Rows.of_lists(cut, candidates.count)
+    return candidates.sums(rows.row_of_entries(), rows.columns, rows.height, 1, cells.width)
+
+
+@sums_of.register
+def _touch(rule: Touch, candidates: Candidates) -> Linear:
+    """Each step from a cell to a neighbor has a helper: it leaves a piece of one group, and enters one of the other."""
+    pairs = np.column_stack(candidates.stock.layout.grid.neighbors(candidates.positions))
+    steps, helpers = len(pairs), candidates.count + np.arange(len(pairs))
+    rows, columns, values = [np.zeros(steps, np.int64)], [helpers], [np.ones(steps, np.int64)]  # some helper is 1
+
+    def add(first_row: int, step: Array, variables: Array, value: int) -> None:
+        rows.append(first_row + step)
+        columns.append(variables)
+        values.append(np.full(len(step), value))
+
+    # With `leaves` and `enters` for the two sums of pieces: helper = leaves · enters, in three rows for each step.
+    both = 1 + 2 * steps
+    for end, group in enumerate(rule.groups):
+        step, own, bits = candidates.meeting(Rows.of_table(pairs, candidates.cells.width), candidates.of_group(group))
+        for first_row in (1 + end * steps, both):
+            add(first_row, step[bits == 1 << end], own[bits == 1 << end], 1)
+    for first_row in (1, 1 + steps, both):
+        add(first_row, np.arange(steps), helpers, -1)
+    shape = 1 + 3 * steps, candidates.count + steps
+    matrix = Rows.of_entries(np.concatenate(rows), np.concatenate(columns), shape, np.concatenate(values))
+    return Linear(matrix, np.repeat([1, 0], [1, 3 * steps]), np.repeat([steps + 1, 1], [1, 3 * steps]))

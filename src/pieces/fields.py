@@ -1,0 +1,37 @@
+"""Pieces as a file has them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import BeforeValidator, Field
+
+from ..core.fields import AnyCase, Fields, Name, Natural, Picture
+
+Orient = Annotated[Literal["free", "rotate", "fixed"], AnyCase]
+
+
+class Piece(Fields):
+    """One shape, or a named set of them."""
+
+    name: Name | None = None
+    shape: Picture = Field(default=None, description="A picture like the board.")
+    cells: tuple[tuple[int, ...], ...] | None = Field(default=None, description="Positions, in place of shape.")
+    set: str | None = Field(default=None, description="A named set, in place of shape.")
+    pick: str | None = Field(default=None, description="Letters of the set; a repeated one is a count.")
+    count: Natural | tuple[Natural, Natural] | Annotated[Literal["any"], AnyCase] = 1
+    orient: Orient | None = None
+    cost: Natural = Field(default=1, description="Of each copy, when a tiling's goal is cheapest.")
+
+
+def _listed(pieces: Any) -> Any:
+    """A table from names to shapes, or to pieces, stands for the list of them."""
+    if not isinstance(pieces, Mapping):
+        return pieces
+    if pieces.keys() & {"set", "shape", "cells"}:
+        return [pieces]
+    return [{"name": name, **(it if isinstance(it, Mapping) else {"shape": it})} for name, it in pieces.items()]
+
+
+Pieces: TypeAlias = Annotated[str | tuple[Piece | str, ...], BeforeValidator(_listed)]

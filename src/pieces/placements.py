@@ -1,0 +1,47 @@
+"""Where pieces lie."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..core.errors import InputError
+from ..core.fields import Position, integers
+from ..core.puzzle import Solution
+
+
+class Placement(NamedTuple):
+    piece: str
+    cells: tuple[Position, ...]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Placements(Solution):
+    """Where each piece lies. The puzzle's own `placed` pieces come first, and number `given`."""
+
+    placements: tuple[Placement, ...]
+    given: int = 0
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"placements": [{"piece": name, "cells": list(map(list, at))} for name, at in self.placements]}
+
+    to_json = to_dict  # a position is never too large for JSON
+
+    def first_move(self) -> dict[str, Any]:
+        for name, cells in self.placements[self.given :]:
+            return {"piece": name, "cells": list(map(list, cells))}
+        return {}
+
+
+def read_placements(entries: Any) -> Placements | None:
+    """From their JSON form. None for anything else, such as a picture."""
+    if not isinstance(entries, list | tuple) or not all(isinstance(entry, Mapping) for entry in entries):
+        return None
+    placements = []
+    for index, entry in enumerate(entries):
+        place, cells = f"placements[{index}]", entry.get("cells")
+        if "piece" not in entry or not isinstance(cells, list | tuple):
+            raise InputError("a placement has a `piece` and a list of `cells`", place)
+        placements.append(Placement(str(entry["piece"]), tuple(tuple(integers(at, place)) for at in cells)))
+    return Placements(tuple(placements))

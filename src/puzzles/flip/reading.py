@@ -1,0 +1,133 @@
+"""A flip game's fields, checked against each other and turned into arrays."""
+
+from __future__ import annotations
+
+import re
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from ...core import caps
+from ...core.errors import InputError, unknown
+from ...core.fields import Array
+from ...geometry import GRIDS, Grid
+from ...geometry.boards import cells_of_size, wrapping
+from ...pictures import Legend, read_list
+from ...pictures.legend import symbols_of
+from .buttons import set_buttons
+from .fields import FlipFields
+from .game import Game
+from .legends import FREE, HOLE, RULE, legend_of
+from .pictures import read_board, read_shaped, sides_of
+from .shapes import pieces_of
+from .states import check_below, read_moduli, states_of
+from .wiring import RULES, grid_wiring, listed_wiring
+
+GOALS = ("off", "on", "uniform")
+_MERLIN_GOAL = ((1, 1, 1), (1, 0, 1), (1, 1, 1))
+_WORD = re.compile(r"\s*[A-Za-z][A-Za-z _-]+\s*").fullmatch
+
+
+def game_of(flip: FlipFields) -> Game:
+    symbols = symbols_of(flip.symbols)
+    states = states_of(flip.states if "states" in flip.model_fields_set else None, symbols)
+    legend = legend_of(states, symbols)
+    rule = _keyword(flip.rule, RULES, "rule", RULE) if flip.rule is not None else "plus"
+    is_merlin = isinstance(rule, str) and rule == "merlin"
+    goal = _keyword(flip.goal, GOALS, "goal", legend) if flip.goal is not None else None
+
+    starts_off = flip.states == "unbounded" or (isinstance(goal, str) and goal == "on")
+    lights, grid = _lights(flip, legend, is_merlin, starts_off)
+    lights, holes = _without_holes(flip, lights, states, "board" if grid else "lights")
+    moduli = None
+    if not states and flip.states != "unbounded":
+        moduli, states = read_moduli(flip.states, lights, holes, grid)
+        check_below(lights, moduli, "board" if grid else "lights")
+        legend = legend_of(int(moduli.max()), symbols)
+        lights = lights.astype(legend.dtype)
+
+    shape = lights.shape if flip.buttons is None or grid else (len(flip.buttons),)
+    if grid and flip.buttons is None:
+        wiring = grid_wiring(flip, rule, grid, None if holes is None else ~holes, shape)
+    else:
+        wiring = listed_wiring(flip, rule, lights.size)
+    game = Game(states, legend, grid, lights, holes, 0, None, wiring, flip.wrap is True, shape, is_merlin)
+    if goal is not None:
+        _set_goal(game, goal)
+    elif is_merlin:
+        game.goal = np.array(_MERLIN_GOAL, legend.dtype)
+    if moduli is not None and moduli.min() < states:
+        game.moduli = moduli
+        check_below(np.broadcast_to(game.goal if game.goal is not None else 0, moduli.shape), moduli, "goal")
+    set_buttons(game, flip)
+    game.pieces = pieces_of(flip, grid)
+    return game
+
+
+def _without_holes(flip: FlipFields, lights: Array, states: int, place: str) -> tuple[Array, Array | None]:
+    """The lights with 0 at each hole, and where those are."""
+    if lights.min() >= 0:
+        return lights, None
+    if (lights == FREE).any():
+        raise InputError("? stands only in a goal; a hole is _", place)
+    holes = lights == HOLE
+    if holes.all():
+        raise InputError("the board has no lights", "board")
+    typed = flip.board if isinstance(flip.board, str) else ""
+    if states == 2 and lights.all() and "_" in typed and re.search("[xX*]", typed):
+        flip.warn("each _ is a hole, with no light and no button, and no light is off; if _ means off, write . instead")
+    return np.where(holes, 0, lights), holes
+
+
+def _keyword(value: Any, known: tuple[str, ...], place: str, legend: Legend) -> Any:
+    """One of the `known` words in lower case, or a picture as it came."""
+    if not isinstance(value, str) or not _WORD(value):
+        return value
+    word = value.strip().lower()
+    if word in known:
+        return word
+    if all(map(legend.knows, "".join(value.split()))) or all(map(legend.knows, value.split())):
+        return [value]
+    raise InputError(unknown(place, value.strip(), known), place)
+
+
+def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool) -> tuple[Array, Grid | None]:
+    if flip.lights is not None:
+        if flip.board is not None or flip.size is not None or flip.grid != "square":
+            raise InputError("give either `lights`, or a grid with `board` or `size`", "lights")
+        return read_list(flip.lights, legend, "lights", flip.remarks), None
+    if flip.edges is not None:
+        raise InputError("a graph needs `lights` in place of a grid", "edges")
+    grid, size, parity = GRIDS[flip.grid], flip.size or ((3, 3) if is_merlin and flip.board is None else None), 0
+    if flip.board is not None:
+        lights, parity = read_board(flip.board, grid, legend, "board", flip.remarks)
+        if isinstance(size, tuple) and lights.shape == (1, prod(size)) and grid.has_alike_axes and len(size) in (2, 3):
+            lights = lights.reshape(size)
+        if size is not None and size != lights.shape:
+            wanted = size if isinstance(size, str) else sides_of(size)
+            raise InputError(f"the board is {sides_of(lights.shape)}, not {wanted}", "size")
+    elif size is not None:
+        if isinstance(size, tuple):
+            caps.enforce(prod(size), caps.LIGHTS, "cells", "size")
+        is_cell = cells_of_size(grid, size, flip.wrap)
+        lights = np.full(is_cell.shape, not starts_off, legend.dtype)
+        if not is_cell.all():
+            lights[~is_cell] = HOLE
+    else:
+        raise InputError("a flip game needs `board`, `size` or `lights`")
+    return lights, wrapping(grid(lights.ndim, (), parity), lights.shape, flip.wrap)
+
+
+def _set_goal(game: Game, goal: Any) -> None:
+    if isinstance(goal, str) and goal in GOALS:
+        if goal == "uniform" and not game.states:
+            raise InputError("counters that never wrap need a definite goal, not uniform", "goal")
+        game.goal = {"off": 0, "on": 1, "uniform": None}[goal]
+        return
+    goal = read_shaped(goal, game.grid, game.legend, game.lights.shape, "goal")
+    lit = True if game.holes is None else ~game.holes
+    if (stray := (goal == HOLE) & lit).any():
+        raise InputError(f"cell {np.argwhere(stray)[0].tolist()} is a hole here but not on the board", "goal")
+    free = (goal == FREE) & lit
+    game.goal, game.free = np.maximum(goal, 0), free if free.any() else None

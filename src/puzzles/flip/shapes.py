@@ -1,0 +1,34 @@
+"""The pieces of a flip game that is played as Shapeshifter is."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...core.errors import InputError, quoted
+from ...geometry import Grid
+from ...pieces import PieceReader, Shape, entries_of, grid_of
+from ...pieces.legends import PLAIN, legend_of
+from .fields import FlipFields
+
+_OF_BUTTONS = ("rule", "buttons", "pressed", "locked", "costs", "rules", "objective")
+
+
+def pieces_of(flip: FlipFields, grid: Grid | None) -> tuple[Shape, ...]:
+    if flip.pieces is None:
+        if flip.orient is not None:
+            raise InputError("this is for a game with `pieces`", "orient")
+        return ()
+    if grid is None:
+        raise InputError("pieces need a grid to lie on; give `board` in place of `lights`", "pieces")
+    for name in _OF_BUTTONS:
+        if getattr(flip, name) != FlipFields.model_fields[name].default:
+            raise InputError("a game with `pieces` has no buttons, and so none of this", name)
+    entries = entries_of(flip.pieces)
+    reader = PieceReader(grid, legend_of(grid_of(flip.grid, entries), None), [""], flip.orient or "fixed")
+    pieces = reader.read(entries)
+    flip.remarks.warnings += reader.warnings
+    for piece in pieces:
+        if piece.least != piece.most or piece.cost != 1:
+            cause = f"every copy of piece {quoted(piece.name)} is laid, so it has one number as its count, and no cost"
+            raise InputError(cause, "pieces")
+    return tuple(replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces)

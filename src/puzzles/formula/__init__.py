@@ -1,0 +1,1 @@
+"""Formulas: clauses, XORs, and soft clauses with weights."""

@@ -1,0 +1,90 @@
+"""A formula over variables that are 0 or 1, and its solution."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field, StrictInt
+
+from ...core import caps
+from ...core.errors import InputError, Violation, quoted
+from ...core.fields import AnyCase, Fields, Natural, answer_field, integers
+from ...core.lazy import cached_property
+from ...core.puzzle import Expect, Puzzle, Solution
+
+Literals = tuple[StrictInt, ...]
+
+
+class Soft(Fields):
+    """A clause that may be false, at a cost."""
+
+    clause: Literals
+    weight: Natural = 1
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Assignment(Solution):
+    """The value of each variable, the first one first."""
+
+    values: tuple[int, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"values": list(self.values)}
+
+    def first_move(self) -> dict[str, Any]:
+        return {"variable": 1, "value": self.values[0]} if self.values else {}
+
+
+class Formula(Puzzle):
+    """Literal 3 says that variable 3 is 1, and −3 that it is 0. The best answer leaves the least weight false."""
+
+    kind: Annotated[Literal["formula"], AnyCase] = "formula"
+    variables: Natural | None = Field(default=None, description="How many there are; by default, the largest named.")
+    clauses: tuple[Literals, ...] = Field(default=(), description="Each has a true literal.")
+    xors: tuple[Literals, ...] = Field(default=(), description="Each has an odd number of true literals.")
+    soft: tuple[Soft, ...] | None = Field(default=None, description="Clauses that cost their weight if they are false.")
+
+    _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "soft": Soft}
+
+    def prepare(self) -> None:
+        if self.variables is None and not any(self._parts()):
+            raise InputError("a formula needs `variables`, `clauses`, `xors` or `soft`")
+        caps.enforce(self.size, caps.CLAUSES, "variables", "variables")
+        caps.enforce(sum(each.weight for each in self.soft or ()), caps.TOTAL_COST, "as the sum of the weights", "soft")
+        for field, index, literals in self._parts():
+            if 0 in literals:
+                raise InputError("0 is no literal, as the variables count from 1", f"{field}[{index}]")
+            if (largest := max(map(abs, literals), default=0)) > self.size:
+                raise InputError(f"there is no variable {quoted(largest)}, only 1 to {self.size}", f"{field}[{index}]")
+
+    def _parts(self) -> Iterator[tuple[str, int, Sequence[int]]]:
+        fields = {"clauses": self.clauses, "xors": self.xors, "soft": [each.clause for each in self.soft or ()]}
+        return ((field, index, part) for field, parts in fields.items() for index, part in enumerate(parts))
+
+    @cached_property
+    def size(self) -> int:
+        """The number of variables."""
+        if self.variables is not None:
+            return self.variables
+        return max((abs(literal) for _, _, literals in self._parts() for literal in literals), default=0)
+
+    def replay(self, solution: Assignment) -> int | None:
+        if len(solution.values) != self.size or not set(solution.values) <= {0, 1}:
+            raise Violation(f"the answer needs a 0 or a 1 for each of the {self.size} variables")
+        true = {variable if value else -variable for variable, value in enumerate(solution.values, 1)}
+        for index, clause in enumerate(self.clauses):
+            if true.isdisjoint(clause):
+                raise Violation(f"clauses[{index}], {quoted(list(clause))}, is false")
+        for index, xor in enumerate(self.xors):
+            if not sum(literal in true for literal in xor) % 2:
+                raise Violation(f"xors[{index}], {quoted(list(xor))}, is false")
+        return None if self.soft is None else sum(each.weight for each in self.soft if true.isdisjoint(each.clause))
+
+    def read_solution(self, answer: Any) -> Assignment:
+        values = answer_field(answer, "values")
+        if isinstance(values, str) and re.fullmatch(r"[01\s,]*", values):
+            values = list(map(int, re.findall("[01]", values)))
+        return Assignment(tuple(integers(values, "values")))

@@ -1,0 +1,148 @@
+"""A tiling's `rules`, checked against its board and its pieces."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, get_args
+
+import numpy as np
+
+from ...core.errors import InputError, quoted, unknown
+from ...core.fields import Array, Position, inside, limits_of, plain
+from ...core.lazy import cached_property
+from ...core.numbers import range_in_words
+from ...geometry import Grid
+from ...geometry.plain import stepped
+from ...pictures import Legend, read_on_grid
+from ...pieces.legends import NO_CELL
+from .fields import RuleFields
+from .rules import Apart, FaultFree, InRegion, NoCrossings, Relation, Rule, Touch
+
+_NAMED: dict[str, type[NoCrossings | FaultFree]] = {"no-crossings": NoCrossings, "fault-free": FaultFree}
+_RELATIONS: tuple[Relation, ...] = get_args(Relation)
+_MOST_NAMES_SHOWN = 8
+
+
+class RuleReader:
+    def __init__(self, grid: Grid, cells: Array, legend: Legend, names: list[str]) -> None:
+        self._grid, self._cells, self._legend, self._names = grid, cells, legend, names
+
+    def read(self, rules: Sequence[RuleFields | str]) -> tuple[Rule, ...]:
+        return tuple(self._rule(rule, f"rules[{index}]") for index, rule in enumerate(rules))
+
+    def _rule(self, rule: RuleFields | str, place: str) -> Rule:
+        if isinstance(rule, str):
+            return self._named(rule, place)
+        given = {name for name in rule.model_fields_set if getattr(rule, name) is not None}
+        if rule.apart is not None:
+            _refuse_others(given, "apart", {"corners"}, place)
+            return self._apart(rule.apart, rule.corners, place)
+        if rule.touch is not None:
+            _refuse_others(given, "touch", set(), place)
+            return self._touch(rule.touch, place)
+        relation = next((each for each in _RELATIONS if each in given), None)
+        if relation is None and not given & {"min", "max"}:
+            raise InputError("a rule needs `apart`, `touch`, `within`, `outside`, `meets`, `min` or `max`", place)
+        _refuse_others(given, relation or max(given & {"min", "max"}), {"pieces", "min", "max"}, place)
+        return self._in_region(rule, relation, place)
+
+    def _named(self, word: str, place: str) -> Rule:
+        name = word.strip().lower()
+        if name not in _NAMED:
+            forms = '"no-crossings", "fault-free", or a table such as {apart = ["A", "B"]}'
+            raise InputError(f"unknown rule {quoted(word)}; write {forms}", place)
+        if not self._grid.has_alike_axes or self._grid.dimensions != 2 or self._grid.periods:
+            raise InputError(f"{name} is a rule for flat boards of squares that do not wrap", place)
+        return _NAMED[name](title=f"{place} ({name})")
+
+    def _apart(self, names: Sequence[str], corners: bool, place: str) -> Rule:
+        if corners and self._grid.is_round:
+            raise InputError(f"{self._grid.cell_name} have no corners", place)
+        group = self._group(names, f"{place}.apart")
+        title = f"{place} ({_listed(names)} apart{', also at corners' * corners})"
+        return Apart(title=title, groups=(group,), corners=corners)
+
+    def _touch(self, names: Sequence[str], place: str) -> Rule:
+        if len(names) != 2:
+            raise InputError(f"this names two pieces, not {len(names)}", f"{place}.touch")
+        groups = tuple(self._group([name], f"{place}.touch") for name in names)
+        return Touch(title=f"{place} ({names[0]} touches {names[1]})", groups=groups)
+
+    def _in_region(self, rule: RuleFields, relation: Relation | None, place: str) -> Rule:
+        group = self._group(self._names if rule.pieces is None else rule.pieces, f"{place}.pieces")
+        limits = limits_of(rule.min, rule.max, place)
+        subject = "the pieces" if rule.pieces is None else _listed(rule.pieces)
+        subject = f"{range_in_words(*limits) if limits else 'each'} of {subject}"
+        if relation is None:
+            title = f"{place} ({subject} used)"
+            return InRegion(title=title, groups=(group,), region=self._board, relation="within", limits=limits)
+        given = getattr(rule, relation)
+        region = self._region(given, f"{place}.{relation}")
+        where = f"{relation.replace('meets', 'meeting')} the {'border' if _is_border(given) else 'region'}"
+        title = f"{place} ({subject} {where})"
+        return InRegion(title=title, groups=(group,), region=region, relation=relation, limits=limits)
+
+    def _group(self, names: Sequence[str], place: str) -> frozenset[str]:
+        if not names:
+            raise InputError("this names no piece", place)
+        for name in sorted(set(names).difference(self._names)):
+            raise InputError(unknown("piece", name, self._names), place)
+        return frozenset(names)
+
+    @cached_property
+    def _board(self) -> frozenset[Position]:
+        return frozenset(map(tuple, np.argwhere(self._cells).tolist()))
+
+    def _region(self, given: Any, place: str) -> frozenset[Position]:
+        if _is_border(given):
+            marked = list(filter(self._is_on_border, self._board))
+        elif _is_positions(listed := plain(given), self._cells.ndim):
+            marked = [self._cell(position, f"{place}[{index}]") for index, position in enumerate(listed)]
+        else:
+            marked = self._drawn(given, place)
+        if not (region := self._board.intersection(marked)):
+            raise InputError("the region is empty: it holds no cell of the board", place)
+        return region
+
+    def _is_on_border(self, cell: Position) -> bool:
+        grid = self._grid
+        return any(stepped(grid, cell, step) not in self._board for step in grid.steps(grid.phase(cell)))
+
+    def _cell(self, position: list[int], place: str) -> Position:
+        cell = inside(position, self._cells.shape, place)
+        if cell not in self._board and self._grid.is_staggered:
+            raise InputError(f"{position} is no cell of the board; a column is one character", place)
+        return cell
+
+    def _drawn(self, picture: Any, place: str) -> list[Position]:
+        forms = 'a region is "border", a list of positions such as [[0, 0]], or a picture like the board'
+        if isinstance(picture, str) and picture.strip().isalpha() and len(self._cells) > 1:
+            raise InputError(f"unknown region {quoted(picture)}; {forms}", place)
+        box, _ = read_on_grid(picture, type(self._grid), self._legend, [""], place)
+        shape = self._cells.shape
+        may_end_early = self._grid.is_typed_by_column and box.shape[:-1] == shape[:-1]  # as blanks end its rows
+        if box.shape != shape and not may_end_early:
+            sides = ("×".join(map(str, each)) for each in (box.shape, shape))
+            raise InputError(f"this picture is {' but the board '.join(sides)}; {forms}", place)
+        cells = np.argwhere(box != NO_CELL).tolist()
+        return [self._cell(cell, place) for cell in cells]
+
+
+def _refuse_others(given: set[str], main: str, companions: set[str], place: str) -> None:
+    for other in sorted(given - companions - {main}):
+        cure = "it goes only with `apart`" if other == "corners" else "write them as two rules"
+        raise InputError(f"`{other}` does not go with `{main}`; {cure}", place)
+
+
+def _is_border(region: Any) -> bool:
+    return isinstance(region, str) and region.strip().lower() == "border"
+
+
+def _is_positions(region: Any, dimensions: int) -> bool:
+    return isinstance(region, list) and all(
+        isinstance(each, list) and list(map(type, each)) == [int] * dimensions for each in region
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_NAMES_SHOWN]) + ", …" * (len(names) > _MOST_NAMES_SHOWN)
