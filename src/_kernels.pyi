@@ -72,10 +72,9 @@ def reduce(vector: _Array, rows: _Array, pivots: _Array, modulus: int, /) -> _Ar
 def walk_coset(coset: object, budget: int, limit: int, found: Callable[[_Array], int], stop: Stop, /) -> int: ...
 def scan_coset(coset: object, limit: int, found: Callable[[_Array], int], stop: Stop, /) -> None: ...
 def search_picks(
-    columns: object,
+    columns: _Array,
     groups: _Array,
-    least: _Array,
-    most: _Array,
+    counts: _Array,
     sides: _Array,
     modulus: int,
     found: Callable[[_Array], bool] | None,

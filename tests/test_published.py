@@ -68,6 +68,19 @@ def test_checkerboards_whose_pieces_turn_over(name, backs, count, distinct):
     assert (result.count, result.distinct) == (count, distinct)
 
 
+def test_rectangles_that_a_rule_forbids():
+    """Project Euler's problem 256, and Graham's theorem on fault-free tilings."""
+    for name, size in (("tatami", (7, 10)), ("fault-free", (6, 6))):
+        assert xomino.solve(xomino.load(f"problems/tiling/{name}.toml", size=size)).status == "infeasible"
+
+
+@pytest.mark.parametrize(("name", "total"), [("fault-free", 1183), ("pentominoes-on-the-border", 9356)])
+def test_the_counts_that_come_from_sifting(name, total):
+    puzzle = xomino.load(f"problems/tiling/{name}.toml")
+    kept = [xomino.check(puzzle, each).valid for each in xomino.solutions(puzzle.model_copy(update={"rules": []}))]
+    assert (len(kept), sum(kept)) == (total, puzzle.expect.count)
+
+
 def test_y_pentominoes_and_dominoes():
     y = [{"shape": ["####", ".#.."], "count": "any"}]
     result = xomino.count(xomino.Tiling(size=(5, 10), pieces=y), distinct=True)

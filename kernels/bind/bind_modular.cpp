@@ -90,20 +90,16 @@ py::object search(std::vector<std::vector<int64_t>> rows, std::vector<int64_t> s
     return py::int_(uint64_t(count >> 64)) << py::int_(64) | py::int_(uint64_t(count));
 }
 
-uint64_t pick(const py::handle& columns, const Array<int32_t>& groups, const Array<int32_t>& least,
-              const Array<int32_t>& most, const Array<int32_t>& sides, int32_t modulus,
-              const std::optional<py::function>& found, const py::function& progress, const Stop& stop) {
-    const Picking picking{to_rows(columns),
-                          to_vector(columns.attr("coefficients").cast<Array<int32_t>>()),
-                          to_vector(groups),
-                          to_vector(least),
-                          to_vector(most),
-                          to_vector(sides),
-                          modulus};
-    require(groups.size() == picking.columns.height() && least.size() == most.size() &&
-                sides.size() == picking.columns.width && picking.amounts.size() == picking.columns.columns.size(),
-            "the lengths differ");
-    for (int32_t group : picking.groups) require(0 <= group && group < most.size(), "a group is out of range");
+uint64_t pick(const Array<int8_t>& columns, const Array<int32_t>& groups, const Array<int32_t>& counts,
+              const Array<int8_t>& sides, int modulus, const std::optional<py::function>& found,
+              const py::function& progress, const Stop& stop) {
+    const Picking picking{to_vector(sides), to_vector(columns), to_vector(groups), to_vector(counts), int8_t(modulus)};
+    require(2 <= modulus && modulus <= Picking::kMostStates, "the modulus is out of range");
+    require(sides.size() && sides.size() % Picking::kRowsABlock == 0, "the sides are not whole blocks");
+    require(columns.size() == groups.size() * sides.size(), "the lengths differ");
+    require(counts.size() && *std::min_element(picking.counts.begin(), picking.counts.end()) > 0,
+            "a count is not above 0");
+    for (int32_t group : picking.groups) require(0 <= group && group < counts.size(), "a group is out of range");
     PickSink sink;
     if (found)
         sink = [&](const std::vector<int32_t>& picked) {

@@ -11,6 +11,8 @@ namespace {
 
 using OptionsAt = std::vector<std::vector<int32_t>>;  // for each cell, the options that start there
 
+int lowest_bit(WideStock bits) { return uint64_t(bits) ? __builtin_ctzll(bits) : 64 + __builtin_ctzll(bits >> 64); }
+
 int64_t cells_in(const Cover& cover, int32_t option, int32_t cells) {
     const auto items = cover.options[option];
     return std::count_if(items.begin(), items.end(), [&](int32_t item) { return item < cells; });
@@ -85,6 +87,7 @@ private:
 std::unique_ptr<FirstCell> FirstCell::build(const Cover& cover, int32_t cells, const SparseRows& neighbors,
                                             const std::vector<int32_t>& first_options, Poller& poller) {
     constexpr size_t kMostTables = 1 << 22;
+    constexpr int32_t kMostWideOptions = 1 << 15;  // for more, the tables of a wide stock cost more than they save
     if (std::any_of(cover.colors.begin(), cover.colors.end(), [](int32_t color) { return color; })) return {};
     for (int32_t item = 0; item < cells; ++item)
         if (!cover.is_exact(item)) return {};
@@ -118,22 +121,23 @@ std::unique_ptr<FirstCell> FirstCell::build(const Cover& cover, int32_t cells, c
 
     auto plan = std::make_unique<FirstCell>();
     plan->cover_ = &cover;
-    plan->words_ = words > 2 ? kMostWords : words;
     plan->filled_bytes_ = (span + 7) / 8;
     plan->cells_.resize(cells + 1);
-    if (!plan->lay_out_stock(options_at, first_options)) return {};
+    const bool may_be_wide = words <= 2 && cover.options.height() <= kMostWideOptions;
+    if (!plan->lay_out_stock(options_at, first_options, may_be_wide ? 128 : 64)) return {};
+    plan->words_ = words > 2 ? kMostWords : std::max(words, plan->stock_words_);
     plan->fill_tables(options_at, poller);
     if (neighbors.height() == cells) plan->join_cells(neighbors);
     return plan;
 }
 
 // Gives each item that limits anything a field of the stock, which counts down from the most that it can be
-// covered. Fields of one bit come first, as the tables test those. False if 64 bits are too few.
-bool FirstCell::lay_out_stock(const OptionsAt& options_at, const std::vector<int32_t>& first_options) {
+// covered. Fields of one bit come first, as the tables test those. False if `most_bits` are too few.
+bool FirstCell::lay_out_stock(const OptionsAt& options_at, const std::vector<int32_t>& first_options, int most_bits) {
     const std::vector<Usage> usages = usages_of(*cover_, options_at, first_options);
     units_.resize(usages.size());
-    std::vector<uint64_t> due_at(cells() + 1), idle_at(cells() + 1);
-    uint64_t guards = 0;
+    std::vector<WideStock> due_at(cells() + 1), idle_at(cells() + 1);
+    WideStock guards = 0;
     int bits = 0;
     for (const bool one_bit : {true, false}) {
         for (size_t i = 0; i < usages.size(); ++i) {
@@ -147,10 +151,10 @@ bool FirstCell::lay_out_stock(const OptionsAt& options_at, const std::vector<int
             // more than `most`, so that borrows just once, which sets a guard bit above the field.
             const bool is_guarded = usages[i].at_once > 1;
             const int width = 64 - __builtin_clzll(most);
-            if (bits + width + is_guarded > 64) return false;
-            const uint64_t field = ((uint64_t{1} << width) - 1) << bits;
-            units_[i] = uint64_t{1} << bits;
-            full_stock_ |= uint64_t(most) << bits;
+            if (bits + width + is_guarded > most_bits) return false;
+            const WideStock field = ((WideStock{1} << width) - 1) << bits;
+            units_[i] = WideStock{1} << bits;
+            full_stock_ |= WideStock(most) << bits;
             if (!one_bit) counters_.push_back(field);
 
             // Past the item's last start, its field cannot change. If it must end at 0, it must be 0 by then.
@@ -158,13 +162,14 @@ bool FirstCell::lay_out_stock(const OptionsAt& options_at, const std::vector<int
             const int32_t final_from = usages[i].last_start + 1;
             if (least == most) due_at[final_from] |= field;
             else if (!least) idle_at[final_from] |= field;
-            else ranges_.emplace_back(field, uint64_t(most - least) << bits);
+            else ranges_.emplace_back(field, WideStock(most - least) << bits);
             bits += width;
-            if (is_guarded) guards |= uint64_t{1} << bits++;
+            if (is_guarded) guards |= WideStock{1} << bits++;
         }
         if (one_bit) stock_bytes_ = (bits + 7) / 8;
     }
-    uint64_t due = guards, idle = 0;
+    stock_words_ = bits > 64 ? 2 : 1;
+    WideStock due = guards, idle = 0;
     for (int32_t at = 0; at <= cells(); ++at) {
         due |= due_at[at];
         idle |= idle_at[at];
@@ -177,31 +182,33 @@ bool FirstCell::lay_out_stock(const OptionsAt& options_at, const std::vector<int
 // Records what taking an option does to a state at cell `at`, and adds `bit` to the users of each bit that it needs.
 void FirstCell::add_move(int32_t option, int32_t at, uint64_t bit, uint64_t* cell_users, uint64_t* stock_users) {
     options_.push_back(option);
-    moves_.resize(moves_.size() + words_ + 1);
-    uint64_t* const move = &moves_.back() - words_;  // the cells to fill, and then the stock to take
+    moves_.resize(moves_.size() + words_);
+    uint64_t* const move = &moves_[moves_.size() - words_];  // the cells to fill; the stock to take follows them
+    WideStock taken = 0;
     for (int32_t item : cover_->options[option]) {
         if (item < cells()) {
             const int32_t ahead = item - at;
             move[ahead / 64] |= uint64_t{1} << ahead % 64;
             cell_users[ahead] |= bit;
-        } else if (const uint64_t unit = units_[item - cells()]) {
-            move[words_] += unit;
-            stock_users[__builtin_ctzll(unit)] |= bit;
+        } else if (const WideStock unit = units_[item - cells()]) {
+            taken += unit;
+            stock_users[lowest_bit(unit)] |= bit;
         }
     }
+    for (int word = 0; word < stock_words_; ++word) moves_.push_back(taken >> 64 * word);
 }
 
 // An option fits if no byte of the state rules it out, so what fits is the AND of one table entry for each byte.
 void FirstCell::fill_tables(const OptionsAt& options_at, Poller& poller) {
     TableMaker maker(tables_);
-    uint64_t counter_bits = 0;
-    for (uint64_t field : counters_) counter_bits |= field;
+    WideStock counter_bits = 0;
+    for (WideStock field : counters_) counter_bits |= field;
     std::vector<uint64_t> cell_users(8 * filled_bytes_);
     for (int32_t at = 0; at <= cells(); ++at) {
         cells_[at].first_batch = moves_of_.size();
         const size_t count = at < cells() ? options_at[at].size() : 0;
         for (size_t first = 0; first < std::max<size_t>(count, 1); first += 64) {  // every cell has a batch
-            uint64_t all = 0, stock_users[64] = {}, one_bit_users[64];
+            uint64_t all = 0, stock_users[128] = {}, one_bit_users[128];
             std::fill(cell_users.begin(), cell_users.end(), 0);
             moves_of_.push_back(options_.size());
             for (size_t i = first; i < std::min(count, first + 64); ++i) {
@@ -210,12 +217,13 @@ void FirstCell::fill_tables(const OptionsAt& options_at, Poller& poller) {
                 add_move(options_at[at][i], at, bit, cell_users.data(), stock_users);
             }
             // One clear bit does not make a counter 0, so counters stay out of the tables, and go by `spared_`.
-            for (int bit = 0; bit < 64; ++bit) one_bit_users[bit] = counter_bits >> bit & 1 ? 0 : stock_users[bit];
+            for (int bit = 0; bit < 8 * stock_bytes_; ++bit)
+                one_bit_users[bit] = counter_bits >> bit & 1 ? 0 : stock_users[bit];
             for (int byte = 0; byte < filled_bytes_; ++byte)
                 tables_of_.push_back(maker.table_for(&cell_users[8 * byte], all, false));
             for (int byte = 0; byte < stock_bytes_; ++byte)
                 tables_of_.push_back(maker.table_for(one_bit_users + 8 * byte, all, true));
-            for (uint64_t field : counters_) spared_.push_back(~stock_users[__builtin_ctzll(field)]);
+            for (WideStock field : counters_) spared_.push_back(~stock_users[lowest_bit(field)]);
             poller.spend(4096);
         }
         cells_[at].end_batch = moves_of_.size();

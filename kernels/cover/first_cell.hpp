@@ -1,5 +1,5 @@
 // Covers the first empty cell, again and again. The cells are a cover's first items, all exact, in a good
-// order for this; the other items (the pieces) are counted down in one word. What fits at a cell is not
+// order for this; the other items (the pieces) are counted down in a word or two. What fits at a cell is not
 // tested but looked up, a byte of the state at a time.
 #pragma once
 
@@ -10,18 +10,24 @@
 
 namespace xomino {
 
-template <int W>
+using WideStock = unsigned __int128;
+
+template <int W, class StockBits>
 struct State {
+    using Stock = StockBits;
+    static constexpr int kWords = W, kSize = W + sizeof(Stock) / 8;  // of the window, and of all
+
     uint64_t filled[W];  // from the first empty cell on
-    uint64_t stock;      // how often each other item may still be covered
+    Stock stock;         // how often each other item may still be covered
 
     XOMINO_INLINE bool operator==(const State& other) const {
-        uint64_t differ = stock ^ other.stock;
+        Stock differ = stock ^ other.stock;
         for (int w = 0; w < W; ++w) differ |= filled[w] ^ other.filled[w];
         return !differ;
     }
     XOMINO_INLINE uint64_t hash() const {
-        uint64_t sum = stock * 0x9e3779b97f4a7c15;
+        uint64_t sum = uint64_t(stock) * 0x9e3779b97f4a7c15;
+        if constexpr (sizeof(Stock) > 8) sum = (sum ^ sum >> 29 ^ uint64_t(stock >> 64)) * 0xbf58476d1ce4e5b9;
         for (int w = 0; w < W; ++w) sum = (sum ^ sum >> 29 ^ filled[w]) * 0xbf58476d1ce4e5b9;
         return (sum ^ sum >> 32) * 0x94d049bb133111eb;
     }
@@ -59,7 +65,7 @@ public:
 
     struct Cell {
         uint32_t first_batch, end_batch;  // its options, 64 to a batch
-        uint64_t spent, kept;             // stock bits that must be clear by now, and stock that still matters
+        WideStock spent, kept;            // stock bits that must be clear by now, and stock that still matters
         uint64_t lonely;                  // cells that no option covers without a neighbor
         uint64_t joined[kSteps];          // cells whose neighbor lies steps_[i] further on
     };
@@ -69,18 +75,19 @@ public:
     int32_t option(uint32_t batch, int bit) const { return options_[moves_of_[batch] + bit]; }
     int64_t cost(int32_t option) const { return cover_->costs[option]; }
 
-    // Calls run(Width<W>) for the number of words in this cover's states.
+    // Calls `run` with a State of the type that this cover needs.
     template <class Run>
-    void with_words(Run&& run) const {
-        if (words_ == 1) run(Width<1>{});
-        else if (words_ == 2) run(Width<2>{});
-        else run(Width<kMostWords>{});
+    void with_state(Run&& run) const {
+        if (stock_words_ == 2) run(State<2, WideStock>{});
+        else if (words_ == 1) run(State<1, uint64_t>{});
+        else if (words_ == 2) run(State<2, uint64_t>{});
+        else run(State<kMostWords, uint64_t>{});
     }
 
     // The state after `first_option`, and its cell; or -1 if that leads nowhere.
-    template <int W>
-    int32_t start(int32_t first_option, State<W>& state) const {
-        state = {{}, full_stock_};
+    template <class S>
+    int32_t start(int32_t first_option, S& state) const {
+        state = {{}, typename S::Stock(full_stock_)};
         if (first_option >= 0)
             for (int32_t item : cover_->options[first_option]) {
                 if (item < cells()) state.filled[item / 64] |= uint64_t{1} << item % 64;
@@ -92,14 +99,15 @@ public:
     }
 
     // Which options of the batch fit.
-    template <int W>
-    XOMINO_INLINE uint64_t fitting(const State<W>& state, uint32_t batch) const {
+    template <class S>
+    XOMINO_INLINE uint64_t fitting(const S& state, uint32_t batch) const {
         const uint32_t* table = tables_of_.data() + size_t(batch) * (filled_bytes_ + stock_bytes_);
         const uint64_t* const entries = tables_.data();
         uint64_t fits = ~uint64_t{0};
         for_bytes(state, [&](int place, uint8_t byte) XOMINO_KERNEL { fits &= entries[table[place] + byte]; });
         for (size_t i = 0; i < counters_.size(); ++i)
-            fits &= state.stock & counters_[i] ? ~uint64_t{0} : spared_[batch * counters_.size() + i];
+            fits &=
+                state.stock & typename S::Stock(counters_[i]) ? ~uint64_t{0} : spared_[batch * counters_.size() + i];
         return fits;
     }
 
@@ -110,8 +118,8 @@ public:
         explicit Quads(const FirstCell& plan);
 
         // Which options fit, of the cell's batches from 4·quad on.
-        template <int W>
-        XOMINO_INLINE Fits fitting(const State<W>& state, int32_t at, uint32_t quad) const {
+        template <class S>
+        XOMINO_INLINE Fits fitting(const S& state, int32_t at, uint32_t quad) const {
             const size_t index = first_quads_[at] + quad;
             const uint32_t* table = tables_of_.data() + index * (plan_.filled_bytes_ + plan_.stock_bytes_);
             const Fits* const entries = reinterpret_cast<const Fits*>(tables_.data());
@@ -120,7 +128,7 @@ public:
                             [&](int place, uint8_t byte) XOMINO_KERNEL { fits &= entries[table[place] + byte]; });
             for (size_t i = 0; i < plan_.counters_.size(); ++i)
                 fits &= load<Fits>(&spared_[4 * (index * plan_.counters_.size() + i)]) |
-                        -uint64_t((state.stock & plan_.counters_[i]) != 0);
+                        -uint64_t((state.stock & typename S::Stock(plan_.counters_[i])) != 0);
             return fits;
         }
         uint32_t count(int32_t at) const { return first_quads_[at + 1] - first_quads_[at]; }
@@ -135,60 +143,61 @@ public:
 
     // `bit` may run on into the cell's next batches.
     // Takes an option that fits, and moves `at` to the next empty cell. False if that is plainly a dead end.
-    template <int W>
-    XOMINO_INLINE bool take(State<W>& state, int32_t& at, uint32_t batch, int bit) const {
-        const uint64_t* const move = moves_.data() + size_t(moves_of_[batch] + bit) * (W + 1);
-        for (int w = 0; w < W; ++w) state.filled[w] |= move[w];
-        state.stock -= move[W];
+    template <class S>
+    XOMINO_INLINE bool take(S& state, int32_t& at, uint32_t batch, int bit) const {
+        const uint64_t* const move = moves_.data() + size_t(moves_of_[batch] + bit) * S::kSize;
+        for (int w = 0; w < S::kWords; ++w) state.filled[w] |= move[w];
+        state.stock -= load<typename S::Stock>(move + S::kWords);
         at += state.advance();
         return settle(state, at);
     }
 
     // Whether a full board has also met the lower bounds of items with a range.
-    bool is_enough(uint64_t stock) const {
+    bool is_enough(WideStock stock) const {
         for (const auto& [field, most] : ranges_)
             if ((stock & field) > most) return false;
         return true;
     }
 
 private:
-    template <int W, class Visit>
-    XOMINO_INLINE void for_bytes(const State<W>& state, Visit&& visit) const {
+    template <class S, class Visit>
+    XOMINO_INLINE void for_bytes(const S& state, Visit&& visit) const {
         int place = 0;
-        for (int w = 0; w < W; ++w)
+        for (int w = 0; w < S::kWords; ++w)
             for (uint64_t filled = state.filled[w]; place < std::min(8 * w + 8, filled_bytes_); filled >>= 8)
                 visit(place++, filled);
-        for (uint64_t stock = state.stock; place < filled_bytes_ + stock_bytes_; stock >>= 8) visit(place++, stock);
+        for (auto stock = state.stock; place < filled_bytes_ + stock_bytes_; stock >>= 8) visit(place++, stock);
     }
 
-    template <int W>
-    XOMINO_INLINE bool settle(State<W>& state, int32_t at) const {
+    template <class S>
+    XOMINO_INLINE bool settle(S& state, int32_t at) const {
         const Cell& next = cells_[at];
-        const uint64_t filled = state.filled[0], beyond = W > 1 ? state.filled[W > 1] : 0;
+        const uint64_t filled = state.filled[0], beyond = S::kWords > 1 ? state.filled[S::kWords > 1] : 0;
         uint64_t alone = ~filled & next.lonely;
         for (int i = 0; i < kSteps; ++i) {
             const uint64_t pairs = ~(filled | filled >> steps_[i] | beyond << (64 - steps_[i])) & next.joined[i];
             alone &= ~(pairs | pairs << steps_[i]);
         }
-        const bool is_alive = !(alone | (state.stock & next.spent));
+        const bool is_alive = !(alone | (state.stock & typename S::Stock(next.spent)));
         state.stock &= next.kept;
         return is_alive;
     }
 
-    bool lay_out_stock(const std::vector<std::vector<int32_t>>& options_at, const std::vector<int32_t>& first_options);
+    bool lay_out_stock(const std::vector<std::vector<int32_t>>& options_at, const std::vector<int32_t>& first_options,
+                       int most_bits);
     void add_move(int32_t option, int32_t at, uint64_t bit, uint64_t* cell_users, uint64_t* stock_users);
     void fill_tables(const std::vector<std::vector<int32_t>>& options_at, Poller& poller);
     void join_cells(const SparseRows& neighbors);
 
     const Cover* cover_;
     bool is_impossible_ = false;
-    int words_, filled_bytes_, stock_bytes_;
+    int words_, stock_words_, filled_bytes_, stock_bytes_;
     int steps_[kSteps] = {1, 1, 1};
     std::vector<Cell> cells_;  // and one more, for the full board
-    uint64_t full_stock_ = 0;
-    std::vector<uint64_t> units_;     // for each other item, one of it in the stock; 0 if it limits nothing
-    std::vector<uint64_t> counters_;  // the stock's fields of several bits
-    std::vector<std::pair<uint64_t, uint64_t>> ranges_;  // a field, and the most that may be left in it
+    WideStock full_stock_ = 0;
+    std::vector<WideStock> units_;     // for each other item, one of it in the stock; 0 if it limits nothing
+    std::vector<WideStock> counters_;  // the stock's fields of several bits
+    std::vector<std::pair<WideStock, WideStock>> ranges_;  // a field, and the most that may be left in it
     std::vector<uint64_t> tables_, spared_, moves_;
     std::vector<uint32_t> tables_of_, moves_of_;
     std::vector<int32_t> options_;

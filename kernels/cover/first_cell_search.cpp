@@ -5,16 +5,16 @@ namespace xomino {
 namespace {
 
 // What finishing from a state is known to cost at least. A full table forgets, which costs only time.
-template <int W>
+template <class S>
 class Memo {
 public:
     explicit Memo(size_t bytes) : most_(bytes / sizeof(Entry)), entries_(1 << 10) {}
 
-    XOMINO_INLINE int64_t least_cost(const State<W>& state, int32_t at) const {
+    XOMINO_INLINE int64_t least_cost(const S& state, int32_t at) const {
         const Entry& entry = entries_[slot(state, at)];
         return entry.at == at && entry.state == state ? entry.least : 0;
     }
-    void remember(const State<W>& state, int32_t at, int64_t least) {
+    void remember(const S& state, int32_t at, int64_t least) {
         if (++stored_ > entries_.size() && entries_.size() * 5 <= most_) {
             std::vector<Entry> old(entries_.size() * 4);
             old.swap(entries_);
@@ -26,11 +26,11 @@ public:
 
 private:
     struct Entry {
-        State<W> state;
+        S state;
         int64_t least;
         int32_t at;
     };
-    XOMINO_INLINE size_t slot(const State<W>& state, int32_t at) const {
+    XOMINO_INLINE size_t slot(const S& state, int32_t at) const {
         return ((state.hash() >> 32) + at * size_t{0x9e3779b1}) & (entries_.size() - 1);
     }
 
@@ -38,24 +38,23 @@ private:
     std::vector<Entry> entries_;
 };
 
-template <int W>
+template <class S>
 XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t memo_bytes, Outcome& outcome,
                            Poller& poller) {
     constexpr int64_t kNodesWorthRemembering = 8;
     struct Frame {
-        State<W> state;
+        S state;
         int32_t at, option;
         uint32_t batch;
         uint64_t fits, path, solutions;  // the last, and `nodes`, are the totals on entry
         int64_t cost, nodes;
     };
     std::vector<Frame> frames(plan.cells() + 2);
-    Memo<W> memo(memo_bytes);
+    Memo<S> memo(memo_bytes);
     std::vector<int32_t> chosen;
     int depth = -1;
 
-    const auto enter = [&](const State<W>& state, int32_t at, int32_t option, int64_t cost,
-                           uint64_t path) XOMINO_KERNEL {
+    const auto enter = [&](const S& state, int32_t at, int32_t option, int64_t cost, uint64_t path) XOMINO_KERNEL {
         if (depth < search.split_depth && !search.enters(depth + 1, path = mixed(path + option))) return;
         if (at == plan.cells()) {
             if (!plan.is_enough(state.stock) || !search.reports(depth + 1)) return;
@@ -73,7 +72,7 @@ XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t m
         frames[++depth] = {state, at, option, batch, fits, path, outcome.solutions, cost, outcome.nodes};
     };
 
-    State<W> state;
+    S state;
     if (const int32_t at = plan.start(search.first_option, state); at >= 0) {
         const int64_t cost = search.first_option < 0 ? 0 : plan.cost(search.first_option);
         if (cost <= search.ceiling->get()) enter(state, at, search.first_option, cost, 0);
@@ -103,11 +102,11 @@ XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t m
     outcome.is_complete = true;
 }
 
-template <int W>
+template <class S>
 std::vector<double> sample(const FirstCell& plan, const std::vector<int32_t>& firsts, int64_t ceiling, int descents,
                            Poller& poller) {
     struct Child {
-        State<W> state;
+        S state;
         int32_t at;
         int64_t cost;
     };
@@ -140,15 +139,15 @@ std::vector<double> sample(const FirstCell& plan, const std::vector<int32_t>& fi
 }  // namespace
 
 void FirstCell::search(const Search& search, size_t memo_bytes, Outcome& outcome, Poller& poller) const {
-    with_words([&](auto words) {
-        dispatch([&](auto) XOMINO_KERNEL { descend<words()>(*this, search, memo_bytes, outcome, poller); });
+    with_state([&](auto state) {
+        dispatch([&](auto) XOMINO_KERNEL { descend<decltype(state)>(*this, search, memo_bytes, outcome, poller); });
     });
 }
 
 std::vector<double> FirstCell::estimate(const std::vector<int32_t>& first_options, int64_t ceiling, int descents,
                                         Poller& poller) const {
     std::vector<double> nodes;
-    with_words([&](auto words) { nodes = sample<words()>(*this, first_options, ceiling, descents, poller); });
+    with_state([&](auto state) { nodes = sample<decltype(state)>(*this, first_options, ceiling, descents, poller); });
     return nodes;
 }
 

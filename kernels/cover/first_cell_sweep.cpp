@@ -15,7 +15,7 @@ struct Overflow {};
 struct OutOfNodes {};
 
 // IsShort says that a count is one digit long.
-template <int W, bool IsShort>
+template <class S, bool IsShort>
 class Sweep {
 public:
     Sweep(const FirstCell& plan, const Search& search, size_t digits, Outcome& outcome, Poller& poller)
@@ -32,7 +32,7 @@ public:
 
     void run(const std::vector<std::pair<int32_t, uint64_t>>& starts, size_t memo_bytes) {
         for (const auto& [option, ways] : starts) {
-            State<W> state;
+            S state;
             const int32_t at = plan_.start(option, state);
             if (at < 0) continue;
             std::vector<uint64_t> count(digits_);
@@ -51,13 +51,13 @@ private:
         uint64_t *next = nullptr, *end = nullptr;
     };
 
-    size_t stride() const { return W + 1 + (IsShort ? 1 : digits_); }
+    size_t stride() const { return S::kSize + (IsShort ? 1 : digits_); }
     size_t size(const Queue& queue) const { return queue.blocks.size() * kBlock - (queue.end - queue.next) / stride(); }
     uint64_t* entry(const Queue& queue, size_t index) const {
         return queue.blocks[index / kBlock] + index % kBlock * stride();
     }
-    static XOMINO_INLINE State<W> state_of(const uint64_t* entry) {
-        State<W> state;
+    static XOMINO_INLINE S state_of(const uint64_t* entry) {
+        S state;
         std::memcpy(&state, entry, sizeof state);
         return state;
     }
@@ -70,18 +70,18 @@ private:
     }
     size_t blocks_in_use() const { return owned_.size() - spare_.size(); }
 
-    XOMINO_INLINE void append(Queue& queue, const State<W>& state, const uint64_t* count) {
+    XOMINO_INLINE void append(Queue& queue, const S& state, const uint64_t* count) {
         if (__builtin_expect(queue.next == queue.end, 0)) grow(queue);
         uint64_t* const place = queue.next;
-        for (int w = 0; w < W; ++w) place[w] = state.filled[w];
-        place[W] = state.stock;
-        for (size_t i = 0; i < stride() - W - 1; ++i) place[W + 1 + i] = count[i];
+        for (int w = 0; w < S::kWords; ++w) place[w] = state.filled[w];
+        std::memcpy(place + S::kWords, &state.stock, sizeof state.stock);
+        for (size_t i = 0; i < stride() - S::kSize; ++i) place[S::kSize + i] = count[i];
         queue.next = place + stride();
     }
 
     XOMINO_INLINE void add(uint64_t* sum, const uint64_t* count) const {
         unsigned __int128 carry = 0;
-        for (size_t i = 0; i < stride() - W - 1; ++i) sum[i] = carry = (carry >> 64) + sum[i] + count[i];
+        for (size_t i = 0; i < stride() - S::kSize; ++i) sum[i] = carry = (carry >> 64) + sum[i] + count[i];
         if (carry >> 64) throw Overflow();
     }
 
@@ -114,7 +114,7 @@ private:
                     if ((slots[slot] ^ tag) >> kIndexBits) continue;
                     uint64_t* const other = entry(queue, (slots[slot] ^ tag) - 1);
                     if (!(state_of(other) == state_of(own))) continue;
-                    add(other + W + 1, own + W + 1);
+                    add(other + S::kSize, own + S::kSize);
                     break;
                 }
             }
@@ -134,7 +134,7 @@ private:
             uint16_t tags[4 * kBlock + 1];  // a state of the block, and which of the batches
             size_t found = 0;
             for (size_t i = 0; i < count; ++i) {
-                const State<W> state = state_of(block + i * stride());
+                const S state = state_of(block + i * stride());
                 if constexpr (ByQuads) {
                     const auto fits = quads_->fitting(state, at, (batch - cell.first_batch) / 4);
                     for (int j = 0; j < 4; ++j)
@@ -168,7 +168,7 @@ private:
         const FirstCell& plan = plan_;
         Queue* const queues = queues_.data();
         struct Child {
-            State<W> state;
+            S state;
             int32_t at, parent;
         } children[kBlock + 64];
         size_t alive = 0;
@@ -194,7 +194,7 @@ private:
         }
         for (size_t i = 0; i < open; ++i) {
             const Child& child = children[kept[i]];
-            append(queues[child.at], child.state, block + child.parent * stride() + W + 1);
+            append(queues[child.at], child.state, block + child.parent * stride() + S::kSize);
         }
     }
 
@@ -203,9 +203,9 @@ private:
         for (size_t at = from; at < queues_.size(); ++at) {
             const Queue all = std::exchange(queues_[at], {});
             for (size_t i = 0; i < size(all); ++i) {
-                const State<W> state = state_of(entry(all, i));
+                const S state = state_of(entry(all, i));
                 const bool is_own = int(mixed(state.hash()) % search_.parts) == search_.part;
-                if (is_own) append(queues_[at], state, entry(all, i) + W + 1);
+                if (is_own) append(queues_[at], state, entry(all, i) + S::kSize);
             }
             spare_.insert(spare_.end(), all.blocks.begin(), all.blocks.end());
         }
@@ -228,7 +228,8 @@ private:
             size_t count = size(queue);
             if (at == plan_.cells()) {
                 for (size_t i = 0; i < count; ++i)
-                    if (plan_.is_enough(entry(queue, i)[W])) add(total_.data(), entry(queue, i) + W + 1);
+                    if (plan_.is_enough(state_of(entry(queue, i)).stock))
+                        add(total_.data(), entry(queue, i) + S::kSize);
                 count = 0;
             }
             if (count > 1) dispatch([&](auto) XOMINO_KERNEL { count = merge(queue); });
@@ -283,9 +284,9 @@ std::vector<uint64_t> FirstCell::sweep(const std::vector<std::pair<int32_t, uint
     };
     for (size_t digits = 1; total.empty(); digits *= 2) {
         try {
-            with_words([&](auto words) {
-                if (digits == 1) attempt(Sweep<words(), true>(*this, search, digits, outcome, poller));
-                else attempt(Sweep<words(), false>(*this, search, digits, outcome, poller));
+            with_state([&](auto state) {
+                if (digits == 1) attempt(Sweep<decltype(state), true>(*this, search, digits, outcome, poller));
+                else attempt(Sweep<decltype(state), false>(*this, search, digits, outcome, poller));
             });
         } catch (const Overflow&) {  // start again, with longer counts
         }

@@ -1,125 +1,165 @@
-// Settles the rows in turn. A column is picked, or passed over for good, at its first row, so a row must be right
-// before the search leaves it. And each time that a row wraps round, k of all that the columns add is lost: the
-// search turns back as soon as the picks that are left cannot add as much as the rows still need.
+// Picks columns in their order. Two things end a branch early. No later column reaches back to a row before its
+// first, so the first row that still needs something limits the next pick. And each time that a row wraps round, k of
+// all that the columns add is lost, so the picks that are left may no longer add as much as the rows need.
 #include "modular/picking.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <numeric>
+
+#include "common/simd.hpp"
 
 namespace xomino {
 namespace {
 
-struct Enough {};
-
 class Picker {
 public:
-    Picker(const Picking& picking, const PickSink& sink, const std::function<void(uint64_t)>& progress, Poller& poller)
+    explicit Picker(const Picking& picking)
         : picking_(picking),
-          sink_(sink),
-          progress_(progress),
-          poller_(poller),
           rows_(picking.sides.size()),
-          needs_(picking.sides),
-          left_(picking.most),
+          columns_(picking.groups.size()),
+          words_(columns_ / 64 + 1),
+          picks_(std::accumulate(picking.counts.begin(), picking.counts.end(), 0)),
+          left_(picking.counts),
           reaches_(left_.size()),
-          runs_at_(rows_ + 1) {
-        needs_.push_back(0);  // one more row, which needs nothing, has the columns that change no other
-        for (int32_t column = 0; column < picking.columns.height(); ++column) add_to_runs(column);
-        mark_last_runs();
+          group_ends_(left_.size()),
+          row_ends_(rows_ + 1),
+          members_(left_.size() * words_),
+          live_((picks_ + 1) * words_),
+          needs_((picks_ + 1) * rows_),
+          frames_(picks_ + 1) {
+        for (int32_t column = 0; column < columns_; ++column) add_column(column);
+        std::partial_sum(row_ends_.begin(), row_ends_.end(), row_ends_.begin());
+        by_end_.resize(left_.size());
+        std::iota(by_end_.begin(), by_end_.end(), 0);
+        std::sort(by_end_.begin(), by_end_.end(),
+                  [&](int32_t a, int32_t b) { return group_ends_[a] < group_ends_[b]; });
     }
 
-    uint64_t run() {
-        int64_t slack = 0;
-        for (size_t group = 0; group < left_.size(); ++group) slack += reaches_[group] * left_[group];
-        for (int32_t need : needs_) slack -= need;
-        try {
-            if (slack >= 0) settle(0, 0, 0, slack);
-        } catch (const Enough&) {
+    XOMINO_INLINE uint64_t run(const PickSink& sink, const std::function<void(uint64_t)>& progress, Poller& poller) {
+        uint64_t solutions = 0, nodes = 0;
+        start();
+        for (int32_t depth = 0; depth >= 0;) {
+            const int32_t column = next_column(depth);
+            if (column >= frames_[depth].end) {
+                if (--depth >= 0) ++left_[picking_.groups[frames_[depth].next - 1]];
+                continue;
+            }
+            poller.spend(rows_);
+            if (++nodes % kNodesAReport == 0) progress(solutions);
+            if (!add(depth, column)) continue;
+            if (depth + 1 < picks_) {
+                enter(++depth, column);
+            } else if (first_needy(depth + 1) == rows_) {
+                ++solutions;
+                if (sink && !sink(picked())) break;
+            }
         }
-        return solutions_;
+        return solutions;
     }
 
 private:
-    static constexpr uint64_t kNodesAReport = 1 << 24;
+    static constexpr uint64_t kNodesAReport = 1 << 25;
 
-    // Columns side by side, of one group and with one first row.
-    struct Run {
-        int32_t group, first, end;
-        bool is_last = false;  // of its group
+    struct Frame {
+        int32_t next, end;  // of the columns to try
+        int32_t row;        // the first that needs something
+        int32_t due;        // the first place in `by_end_` of a group with picks left
+        int64_t slack;      // the most that the picks that are left can add, less what the rows need
     };
 
-    void add_to_runs(int32_t column) {
-        const auto& columns = picking_.columns;
+    void add_column(int32_t column) {
+        const int8_t *const first = &picking_.columns[size_t(column) * rows_], *const last = first + rows_;
         const int32_t group = picking_.groups[column];
-        int64_t sum = 0;
-        for (int64_t entry = columns.starts[column]; entry < columns.starts[column + 1]; ++entry)
-            sum += picking_.amounts[entry];
-        reaches_[group] = std::max(reaches_[group], sum);
-        auto& runs = runs_at_[columns[column].size() ? *columns[column].begin() : rows_];
-        if (runs.empty() || runs.back().group != group) runs.push_back({group, column, column});
-        ++runs.back().end;
+        sums_.push_back(std::accumulate(first, last, int64_t{0}));
+        reaches_[group] = std::max(reaches_[group], sums_.back());
+        group_ends_[group] = column + 1;
+        ++row_ends_[std::find_if(first, last, [](int8_t amount) { return amount; }) - first];
+        members_[size_t(group) * words_ + column / 64] |= uint64_t{1} << column % 64;
+        live_[column / 64] |= uint64_t{1} << column % 64;
     }
 
-    void mark_last_runs() {
-        std::vector<uint8_t> is_seen(left_.size());
-        for (auto runs = runs_at_.rbegin(); runs != runs_at_.rend(); ++runs)
-            for (auto run = runs->rbegin(); run != runs->rend(); ++run)
-                run->is_last = !std::exchange(is_seen[run->group], true);
+    XOMINO_INLINE void start() {
+        std::copy(picking_.sides.begin(), picking_.sides.end(), needs_.begin());
+        const int64_t most = std::inner_product(reaches_.begin(), reaches_.end(), left_.begin(), int64_t{0});
+        frames_[0].slack = most - std::accumulate(picking_.sides.begin(), picking_.sides.end(), int64_t{0});
+        frames_[0].row = first_needy(0);
+        set_end(frames_[0]);
     }
 
-    // Picks from this run of the row on, and not before column `from`. `slack` is the most that the picks that are
-    // left can add, less what the rows need.
-    void settle(int32_t row, size_t next_run, int32_t from, int64_t slack) {
-        for (; row <= rows_; ++row, next_run = 0) {
-            for (; next_run < runs_at_[row].size(); ++next_run) {
-                const Run& run = runs_at_[row][next_run];
-                if (!left_[run.group]) continue;
-                for (int32_t column = std::max(from, run.first); column < run.end; ++column)
-                    pick(row, next_run, column, slack);
-                if (!run.is_last) continue;
-                slack -= reaches_[run.group] * left_[run.group];
-                if (slack < 0 || picking_.most[run.group] - left_[run.group] < picking_.least[run.group]) return;
-            }
-            if (needs_[row]) return;
+    XOMINO_INLINE int32_t next_column(int32_t depth) {
+        Frame& frame = frames_[depth];
+        const uint64_t* const live = &live_[size_t(depth) * words_];
+        int32_t word = frame.next / 64;
+        uint64_t bits = live[word] >> frame.next % 64 << frame.next % 64;
+        while (!bits && 64 * ++word < frame.end) bits = live[word];
+        return (frame.next = bits ? 64 * word + __builtin_ctzll(bits) + 1 : frame.end + 1) - 1;
+    }
+
+    // Writes the needs and the slack of the next depth. False if that leaves no slack.
+    XOMINO_INLINE bool add(int32_t depth, int32_t column) {
+        using Block = Vector<int8_t, Picking::kRowsABlock>;
+        const int8_t* const amounts = &picking_.columns[size_t(column) * rows_];
+        int8_t* const needs = &needs_[size_t(depth) * rows_];
+        int64_t wraps = 0;
+        for (int32_t row = 0; row < rows_; row += Picking::kRowsABlock) {
+            const Block less = load<Block>(needs + row) - load<Block>(amounts + row), is_wrapped = less < 0;
+            const Block need = less + (is_wrapped & picking_.modulus);
+            __builtin_memcpy(needs + rows_ + row, &need, sizeof need);
+            const auto marks = (Vector<uint64_t, 32>)(is_wrapped & 1);
+            wraps += (marks[0] + marks[1] + marks[2] + marks[3]) * 0x0101010101010101 >> 56;  // the sum of the bytes
         }
-        ++solutions_;
-        if (sink_ && !sink_(picked_)) throw Enough();
+        const int64_t lost = reaches_[picking_.groups[column]] - sums_[column] + wraps * picking_.modulus;
+        return (frames_[depth + 1].slack = frames_[depth].slack - lost) >= 0;
     }
 
-    void pick(int32_t row, size_t run, int32_t column, int64_t slack) {
-        const int32_t group = picking_.groups[column], k = picking_.modulus;
-        const int64_t first = picking_.columns.starts[column], end = picking_.columns.starts[column + 1];
-        const int32_t *const rows = picking_.columns.columns.data(), *const amounts = picking_.amounts.data();
-        int32_t* const needs = needs_.data();
-        poller_.spend(4 * (end - first) + 8);
-        if (++nodes_ % kNodesAReport == 0) progress_(solutions_);
+    XOMINO_INLINE void enter(int32_t depth, int32_t column) {
+        const int32_t group = picking_.groups[column];
+        const uint64_t spent = --left_[group] ? 0 : ~uint64_t{0};
+        uint64_t* const live = &live_[size_t(depth) * words_];
+        for (int32_t word = column / 64; word < words_; ++word)
+            live[word] = live[word - words_] & ~(members_[size_t(group) * words_ + word] & spent);
+        Frame& frame = frames_[depth];
+        frame.next = column, frame.due = frames_[depth - 1].due, frame.row = first_needy(depth);
+        set_end(frame);
+    }
 
-        slack -= reaches_[group];
-        for (int64_t i = first; i < end; ++i) slack += amounts[i] - (needs[rows[i]] < amounts[i] ? k : 0);
-        if (slack < 0) return;
-        for (int64_t i = first; i < end; ++i) needs[rows[i]] += (needs[rows[i]] < amounts[i] ? k : 0) - amounts[i];
-        --left_[group], picked_.push_back(column);
-        settle(row, run, column, slack);
-        ++left_[group], picked_.pop_back();
-        for (int64_t i = first; i < end; ++i) needs[rows[i]] += amounts[i] - (needs[rows[i]] + amounts[i] >= k ? k : 0);
+    XOMINO_INLINE void set_end(Frame& frame) const {
+        while (!left_[by_end_[frame.due]]) ++frame.due;
+        frame.end = std::min(row_ends_[frame.row], group_ends_[by_end_[frame.due]]);
+    }
+
+    XOMINO_INLINE int32_t first_needy(int32_t depth) const {
+        for (int32_t row = 0; row < rows_; row += 8)
+            if (const auto bytes = load<uint64_t>(&needs_[size_t(depth) * rows_ + row]))
+                return row + __builtin_ctzll(bytes) / 8;
+        return rows_;
+    }
+
+    std::vector<int32_t> picked() const {
+        std::vector<int32_t> columns;
+        for (int32_t depth = 0; depth < picks_; ++depth) columns.push_back(frames_[depth].next - 1);
+        return columns;
     }
 
     const Picking& picking_;
-    const PickSink& sink_;
-    const std::function<void(uint64_t)>& progress_;
-    Poller& poller_;
-    const int32_t rows_;
-    std::vector<int32_t> needs_, left_, picked_;
-    std::vector<int64_t> reaches_;  // for each group, the most that one of its columns adds to all rows
-    std::vector<std::vector<Run>> runs_at_;
-    uint64_t solutions_ = 0, nodes_ = 0;
+    const int32_t rows_, columns_, words_, picks_;
+    std::vector<int32_t> left_;            // picks, for each group
+    std::vector<int64_t> reaches_, sums_;  // what a group's largest column adds to all rows; what each column does
+    std::vector<int32_t> group_ends_, row_ends_;  // past the last column of a group, and the last that starts at a row
+    std::vector<int32_t> by_end_;                 // the groups
+    std::vector<uint64_t> members_, live_;  // sets of columns: of each group, and at each depth those still wanted
+    std::vector<int8_t> needs_;             // at each depth
+    std::vector<Frame> frames_;
 };
 
 }  // namespace
 
 uint64_t search_picks(const Picking& picking, const PickSink& sink, const std::function<void(uint64_t)>& progress,
                       Poller& poller) {
-    return Picker(picking, sink, progress, poller).run();
+    Picker picker(picking);
+    uint64_t solutions = 0;
+    dispatch([&](auto) XOMINO_KERNEL { solutions = picker.run(sink, progress, poller); });
+    return solutions;
 }
 
 }  // namespace xomino

@@ -2,24 +2,26 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
-#include "common/peeling.hpp"
+#include "common/stop.hpp"
 
 namespace xomino {
 
 struct Picking {
-    SparseRows columns;                // each column's rows, ascending; the columns are in order of their first rows
-    std::vector<int32_t> amounts;      // for each entry, from 1 to below the modulus
-    std::vector<int32_t> groups;       // for each column
-    std::vector<int32_t> least, most;  // picks from each group; one with no column must allow none
-    std::vector<int32_t> sides;
-    int32_t modulus;
+    static constexpr int kMostStates = 127, kRowsABlock = 32;
+
+    std::vector<int8_t> sides;    // whole blocks of rows
+    std::vector<int8_t> columns;  // each as long as the sides; in order of their first rows that are not 0
+    std::vector<int32_t> groups;  // for each column
+    std::vector<int32_t> counts;  // for each group, and above 0
+    int8_t modulus;
 };
 
 // Takes the picked columns, and says whether to go on.
 using PickSink = std::function<bool(const std::vector<int32_t>& columns)>;
 
-// Returns how many solutions it met. With no sink it only counts, and tells `progress` the count now and then.
+// Returns how many solutions it met. With no sink it only counts. `progress` hears the count now and then.
 uint64_t search_picks(const Picking& picking, const PickSink& sink, const std::function<void(uint64_t)>& progress,
                       Poller& poller);
 

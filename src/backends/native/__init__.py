@@ -63,7 +63,9 @@ class Native(Backend):
         family = _family_name(model)
         if family:
             load(f"{__name__}.{family}")
-        if family == "cover" or (family and model.variables > 400):  # a smaller system seldom needs a hard search
+        if family in ("cover", "picking") or (
+            family and model.variables > 400
+        ):  # a smaller system seldom needs a hard search
             load("numpy.ma")  # which NumPy's set routines import on first use
             if family in ("parity", "modular"):
                 load("numpy.random")

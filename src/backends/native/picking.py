@@ -1,74 +1,86 @@
-"""Modular equations whose variables fall into groups, each with a range for its sum: so many picks from each group."""
+"""Modular equations whose variables fall into groups, each with a given sum: so many picks from each group."""
 
 from __future__ import annotations
 
 from heapq import heapify, heappop, heappush
+from itertools import product
+from math import prod
 
 import numpy as np
 
 from ... import _kernels
 from ..._kernels import Stop
-from ...model import Array, Feature, Linear, Model, Rows
+from ...model import Array, Feature, Model, Rows
 from ..protocol import Counted, Emit, Found, Limits, Note, Refuted, Task
 
-_MOST_STATES = 1 << 30
-_MOST_PICKS = 2000  # the search goes one call deeper for each
+_MOST_STATES, _ROWS_A_BLOCK = 127, 32  # as in kernels/modular/picking.hpp
+_MOST_BYTES = 1 << 28
+_MOST_SETTINGS = 128  # of the variables that are in no group; each setting is searched on its own
 
 
 def suits(model: Model) -> bool:
-    if model.features != {Feature.EQUATIONS, Feature.LINEAR}:
+    equations, groups = model.equations, model.linear
+    if equations is None or groups is None or model.features != {Feature.EQUATIONS, Feature.LINEAR}:
         return False
-    assert model.equations is not None
-    assert model.linear is not None
-    rows, most = model.linear.rows, model.linear.upper
+    rows, counts = groups.rows, groups.upper
     are_groups = (rows.coefficients == 1).all() and len(np.unique(rows.columns)) == len(rows.columns)
-    may_repeat = (model.upper[rows.columns] >= np.repeat(most, rows.sizes)).all()
-    is_small = 0 < model.equations.modulus <= _MOST_STATES and sum(_groups(model).upper.tolist()) <= _MOST_PICKS
-    return bool(are_groups and may_repeat and is_small)
+    are_counts = len(counts) and (groups.lower == counts).all() and counts.min() > 0
+    may_repeat = (model.upper[rows.columns] >= np.repeat(counts, rows.sizes)).all()
+    table_bytes = (model.variables + sum(counts.tolist())) * (len(equations.sides) + model.variables // 8 + 64)
+    settings = prod(most + 1 for most in np.delete(model.upper, rows.columns).tolist() if most)
+    is_small = 0 < equations.modulus <= _MOST_STATES and table_bytes <= _MOST_BYTES and settings <= _MOST_SETTINGS
+    return bool(are_groups and are_counts and may_repeat and is_small)
 
 
-def _groups(model: Model) -> Linear:
-    """A variable that is in no group is one of its own."""
-    assert model.linear is not None
-    alone = np.setdiff1d(np.arange(model.variables), model.linear.rows.columns)
-    own = Linear(Rows.of_table(alone[:, None]), np.zeros_like(alone), model.upper[alone])
-    return Linear.stacked([model.linear, own], model.variables)
+class _Picking:
+    """The kernel's problem: the grouped variables as dense columns, in the order in which it tries them."""
+
+    def __init__(self, model: Model, stop: Stop) -> None:
+        assert model.equations is not None
+        assert model.linear is not None
+        self._equations, self._counts, groups = model.equations, model.linear.upper, model.linear.rows
+        self._matrix = self._equations.matrix.rows()
+        self._order = _order(self._matrix.only(groups.columns), stop)
+        rows = self._matrix.select(self._order).only(groups.columns)
+        columns = np.zeros((rows.width, (rows.height // _ROWS_A_BLOCK + 1) * _ROWS_A_BLOCK), np.int8)
+        columns[rows.columns, rows.row_of_entries()] = rows.coefficients
+        first_rows = np.where(columns.any(axis=1), (columns != 0).argmax(axis=1), rows.height)
+        # Large columns first: they are the likeliest to wrap rows round, and so to end a branch early.
+        tried = np.lexsort([-columns.sum(axis=1), first_rows])
+        self._columns, self._groups = columns[tried], groups.row_of_entries()[tried]
+        self._variables = groups.columns[tried]
+
+    def search(self, given: Array, goal: str, before: int, stop: Stop, emit: Emit) -> int:
+        """Counts the solutions with the `given` values of the other variables, after so many `before`."""
+        modulus, sides = self._equations.modulus, np.zeros(self._columns.shape[1], np.int8)
+        sides[: len(self._order)] = ((self._equations.sides - self._matrix.times(given)) % modulus)[self._order]
+
+        def found(picked: Array) -> bool:
+            emit(Found(given + np.bincount(self._variables[picked], minlength=len(given))))
+            return goal == "all"
+
+        def progress(count: int) -> None:
+            if goal == "count":
+                emit(Counted(before + count, complete=False))
+
+        sink = None if goal == "count" else found
+        return _kernels.search_picks(self._columns, self._groups, self._counts, sides, modulus, sink, progress, stop)
 
 
 def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-    assert model.equations is not None
-    groups, lists_all = _groups(model), task.goal in ("count", "all")
+    assert model.linear is not None
     emit(Note("method", "picks, row by row"))
-    if (np.maximum(groups.lower, 0) > groups.upper * (groups.rows.sizes > 0)).any() or (groups.upper < 0).any():
-        emit(Counted(0) if lists_all else Refuted())
-        return
-    order = _order(model.equations.matrix.rows(), limits.stop)
-    columns, group_of = model.equations.matrix.rows().select(order).transposed(), groups.rows.transposed().columns
-    first_rows = np.where(columns.sizes > 0, np.append(columns.columns, 0)[columns.starts[:-1]], len(order))
-    # Large columns first: they are the likeliest to wrap rows round, and so to end a branch early.
-    sizes = np.zeros(groups.rows.height, np.int64)
-    np.maximum.at(sizes, group_of, columns.sizes)
-    variables = np.lexsort([group_of, -sizes[group_of], first_rows])
-
-    def found(picked: Array) -> bool:
-        emit(Found(np.bincount(variables[picked], minlength=model.variables)))
-        return lists_all
-
-    count = _kernels.search_picks(
-        columns.select(variables),
-        group_of[variables],
-        groups.lower.clip(0),
-        groups.upper,
-        model.equations.sides[order],
-        model.equations.modulus,
-        None if task.goal == "count" else found,
-        lambda so_far: emit(Counted(so_far, complete=False)) if task.goal == "count" else None,
-        limits.stop,
+    picking, lists_all, count = _Picking(model, limits.stop), task.goal in ("count", "all"), 0
+    others, given = (
+        np.delete(np.arange(model.variables), model.linear.rows.columns),
+        np.zeros(model.variables, np.int64),
     )
-    if lists_all:
-        emit(Counted(count))
-    elif not count:
-        emit(Refuted())
+    for setting in product(*(range(most + 1) for most in model.upper[others].tolist())):
+        given[others] = setting
+        count += picking.search(given, task.goal, count, limits.stop, emit)
+        if count and not lists_all:
+            return
+    emit(Counted(count) if lists_all else Refuted())
 
 
 def _order(rows: Rows, stop: Stop) -> Array:
