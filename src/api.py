@@ -76,10 +76,23 @@ def loads(text: str, format: str | None = None, **fields: Any) -> Puzzle:
 
 
 def solve(
-    puzzle: Puzzle, backend: str = "auto", *, any: bool = False, hint: bool = False, **options: Unpack[Options]
+    puzzle: Puzzle,
+    backend: str = "auto",
+    *,
+    any: bool = False,
+    hint: bool = False,
+    proof: Source | None = None,
+    **options: Unpack[Options],
 ) -> Result:
-    """The best solution, checked. With `any`, the first one found; with `hint`, only its next move."""
-    return run(puzzle, Solve(any, hint), _settings(backend, options))
+    """The best solution, checked. With `any`, the first one found; with `hint`, only its next move.
+
+    `proof` is a folder, for the formula and the DRAT proof of `optimal` or `infeasible`.
+    """
+    settings, folder = _settings(backend, options), proof and imported(".tasks.proofs:make_folder")(proof)
+    result = run(puzzle, Solve(any, hint), settings)
+    if folder:
+        imported(".tasks.proofs:write_proof")(result, folder, settings)
+    return result
 
 
 def count(
@@ -130,11 +143,12 @@ def compare(
     *,
     task: str = "solve",
     repeat: int = 1,
+    seeds: Iterable[int] = (),
     **options: Unpack[Options],
 ) -> Comparison:
-    """Each backend, by default all that are installed, on each puzzle."""
+    """Each backend, by default all that are installed, on each puzzle, and with each of the `seeds`."""
     settings, names = _settings("auto", options), (backends,) if isinstance(backends, str) else tuple(backends)
-    plan = imported(".tasks.compare.runs:Plan")(names, task, (settings.presolve,), repeat, settings)
+    plan = imported(".tasks.compare.runs:Plan")(names, task, (settings.presolve,), repeat, settings, tuple(seeds))
     problems = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
     comparison: Comparison = imported(".tasks.compare.comparison:compare")(problems, plan)
     return comparison
@@ -150,6 +164,7 @@ def generate(kind: str, *, seed: int = 0, time_limit: float | None = None, **opt
     return puzzle
 
 
-def export(puzzle: Puzzle, to: str) -> str:
+def export(puzzle: Puzzle, to: str, *, below: int | None = None) -> str:
     """The puzzle as `cnf`, `xcnf`, `wcnf`, `dlx`, `cpsat`, `toml`, `json` or `tatham`."""
-    return str(imported(".tasks.export:export")(puzzle, to))
+    below = None if below is None else whole_number(below, 0, 1 << 126, "below")
+    return str(imported(".tasks.export:export")(puzzle, to, below=below))

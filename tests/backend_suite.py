@@ -3,12 +3,20 @@
 from functools import partial
 from itertools import islice
 
+import numpy as np
 import oracle
 from hypothesis import assume, example, given
 from puzzle_strategies import RARE_TILINGS, covers, flip_games, tilings
 from tiling_oracle import Rules
 
 import xomino
+
+
+def is_within_reach(backend, fields, truth):
+    """Some backends solve afresh for each solution that they list; and `mip` declines large costs."""
+    if backend.startswith("mip") and np.max(fields.get("costs", 0), initial=0) > 1 << 16:
+        return False
+    return len(truth) <= (6 if backend.startswith(("mip", "dimacs")) else 300)
 
 
 def best_of(truth):
@@ -51,7 +59,7 @@ def check_flip_games(backend, **options):
     @given(flip_games)
     def check(fields):
         puzzle, truth = xomino.Flip(**fields), oracle.flip_solutions(fields)
-        assume(len(truth) <= 300)
+        assume(is_within_reach(backend, fields, truth))
         result = agrees(puzzle, truth, lambda solution: tuple(solution.presses.ravel().tolist()), backend, **options)
         has_certificate = not truth and fields["states"] != "unbounded" and fields.get("goal") != "uniform"
         assert (result.certificate is not None) == has_certificate
@@ -62,13 +70,9 @@ def check_flip_games(backend, **options):
 def check_covers(backend, **options):
     @given(covers())
     def check(fields):
-        agrees(
-            xomino.Cover(**fields),
-            oracle.cover_solutions(fields),
-            lambda solution: solution.options,
-            backend,
-            **options,
-        )
+        truth = oracle.cover_solutions(fields)
+        assume(is_within_reach(backend, fields, truth))
+        agrees(xomino.Cover(**fields), truth, lambda solution: solution.options, backend, **options)
 
     check()
 
@@ -78,7 +82,7 @@ def check_tilings(backend, **options):
     def check(fields):
         puzzle, rules = xomino.Tiling(**fields), Rules(fields)
         truth, key = dict(islice(rules.solutions(), 301)), partial(placements_of, rules)
-        assume(len(truth) <= 300)
+        assume(is_within_reach(backend, fields, truth))
         agrees(puzzle, truth, key, backend, **options)
         assert xomino.count(puzzle, backend, distinct=True, **options).distinct == rules.classes(truth)
         agrees_without_shortcuts(puzzle, truth, key, backend, **options)

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -49,3 +51,11 @@ def run(tmp_path):
         return Ran(done.returncode, done.stdout, done.stderr)
 
     return run
+
+
+CADICAL = pytest.param(
+    "dimacs:cadical",
+    marks=pytest.mark.skipif(
+        not shutil.which("cadical") and not os.environ.get("XOMINO_NEEDS_CADICAL"), reason="cadical is not on the PATH"
+    ),
+)

@@ -13,14 +13,14 @@ FUNCTIONS = {
     "load": "source format fields",
     "load_all": "source format fields",
     "loads": "text format fields",
-    "solve": "puzzle backend any hint options",
+    "solve": "puzzle backend any hint proof options",
     "count": "puzzle backend optimal distinct options",
     "solutions": "puzzle backend optimal limit options",
     "check": "puzzle answer",
     "analyze": "puzzle worst_case inverse chase time_limit",
-    "compare": "puzzles backends task repeat options",
+    "compare": "puzzles backends task repeat seeds options",
     "generate": "kind seed time_limit options",
-    "export": "puzzle to",
+    "export": "puzzle to below",
 }
 CLASSES = "Puzzle Flip Tiling Cover Formula Coins CoinStrategy Result"
 CLASSES += " XominoError InputError Unsupported BackendError LimitReached Interrupted"
@@ -30,16 +30,16 @@ FOR_BACKENDS = (
 FIELDS = "size grid states rule goal wrap wrap-columns wrap-rows symbols blocked pieces started key"
 WORK = f"{FIELDS} format json time-limit memory-limit workers seed no-presolve scheduler backend"
 FLAGS = {
-    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace",
+    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof",
     "count": f"{WORK} checkpoint verbose optimal distinct",
-    "compare": f"{WORK} task both-presolves repeat report csv",
+    "compare": f"{WORK} task both-presolves repeat report csv table plot checkpoint",
     "check": f"{FIELDS} format json",
     "analyze": f"{FIELDS} format json worst-case inverse chase sweep picture csv time-limit",
     "generate": f"{FIELDS} json seed presses checkered unique piece-size time-limit output",
-    "export": f"{FIELDS} format to encoding output",
+    "export": f"{FIELDS} format to encoding below output",
     "backends": "json",
     "schema": "",
-    "serve": "host port data token workers max-time-limit memory-limit max-queue keep-days scheduler",
+    "serve": "host port data token workers max-time-limit memory-limit max-queue keep-days scheduler backend",
 }
 FOR_KINDS = (
     "Box Clauses Cnf Covering Encoding Equations Formula InputError Kind Label Line Linear Model Puzzle PySat Result"

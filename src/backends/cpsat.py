@@ -2,22 +2,44 @@
 
 from __future__ import annotations
 
+import re
 from math import ceil
+from typing import Any
 
 import numpy as np
 
-from ..core.errors import BackendError
+from ..core.errors import BackendError, InputError, quoted, unknown
 from ..core.lazy import load, version_of
 from ..model import Model
 from .general import GeneralBackend
-from .protocol import Bound, Counted, Emit, Fit, Found, Limits, Refuted, Task
+from .protocol import Bound, Counted, Emit, Fit, Found, Limits, Note, Refuted, Task
+from .variants import full_name, read_variant, refuse_reserved, silenced
 
 _COUNTS_BETWEEN_REPORTS = 256
+_RESERVED = ("gap_limit", "enumerate_all", "keep_all_feasible", "_workers", "random_seed", "max_time", "sigint")
 
 
 class CpSat(GeneralBackend):
     name = "cpsat"
     imports = ("ortools.sat.python.cp_model",)
+
+    def __init__(self, variant: str | None = None) -> None:
+        word, self._parameters = read_variant(variant)
+        if word:
+            raise InputError(f"{quoted(word)} is no parameter of CP-SAT; write NAME=VALUE", "backend")
+        refuse_reserved(self._parameters, _RESERVED)
+        if self._parameters:
+            with silenced():
+                self._set_parameters(load("ortools.sat.python.cp_model:CpSolver")().parameters)
+        self.name = full_name(type(self).name, None, self._parameters)
+
+    def _set_parameters(self, parameters: Any) -> None:
+        for name, value in self._parameters.items():
+            if not hasattr(parameters, name):
+                raise InputError(unknown("parameter of CP-SAT", name, dir(parameters)), "backend")
+            forms = (value, value.upper(), f'"{value}"') if re.fullmatch(r"[\w.+-]+", value) else ()
+            if not any(parameters.merge_text_format(f"{name}: {form}") for form in forms):
+                raise InputError(f"{quoted(value)} is no value of CP-SAT's {name}", "backend")
 
     def version(self) -> str:
         return f"OR-Tools {version_of('ortools')}"
@@ -45,6 +67,7 @@ class CpSat(GeneralBackend):
             solver.parameters.linearization_level = 2
             solver.parameters.extra_subsolvers.append("max_lp")
         solver.parameters.random_seed = limits.seed % (1 << 31)
+        self._set_parameters(solver.parameters)
 
         class Listener(cp_model.CpSolverSolutionCallback):
             solutions = 0
@@ -60,8 +83,11 @@ class CpSat(GeneralBackend):
             solver.best_bound_callback = lambda bound: emit(Bound(model.offset + ceil(bound - 1e-6 * (1 + abs(bound)))))
         listener = Listener()
         status = solver.solve(program.cp, listener)
+        emit(Note("conflicts", solver.num_conflicts))
         if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-            raise BackendError(f"CP-SAT ended with {solver.status_name(status)}: {program.cp.validate()}")
+            raise BackendError(
+                f"CP-SAT ended with {solver.status_name(status)}: {program.cp.validate() or solver.solution_info()}"
+            )
         if lists_all:
             emit(Counted(listener.solutions))
         elif status == cp_model.INFEASIBLE:

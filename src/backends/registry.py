@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 
@@ -15,6 +16,8 @@ BUILT_IN = {
     "cpsat": "xomino.backends.cpsat:CpSat",
     "pysat": "xomino.backends.sat.pysat:PySat",
     "cryptominisat": "xomino.backends.sat.cryptominisat:CryptoMiniSat",
+    "mip": "xomino.backends.mip:Mip",
+    "dimacs": "xomino.backends.sat.dimacs:Dimacs",
 }
 
 
@@ -41,6 +44,12 @@ def backend_named(name: str) -> Backend:
     return backend
 
 
+def can_reach_outside(name: str) -> bool:
+    """Whether the name runs a program, or sets a solver's own parameters, some of which name files."""
+    family, _, variant = name.strip().lower().partition(":")
+    return family == "dimacs" or (family in ("cpsat", "cryptominisat", "mip") and "=" in variant)
+
+
 def installed() -> list[Backend]:
     found = []
     for name in _registered():
@@ -51,10 +60,10 @@ def installed() -> list[Backend]:
     return found
 
 
-def catalog() -> list[dict[str, str | bool]]:
+def catalog(more: Iterable[str] = ()) -> list[dict[str, str | bool]]:
     """Every backend that is registered, with its version or the reason that it cannot be used."""
     entries: list[dict[str, str | bool]] = []
-    for name in _registered():
+    for name in [*_registered(), *more]:
         try:
             entries.append({"name": name, "available": True, "version": backend_named(name).version()})
         except InputError as error:

@@ -39,6 +39,8 @@ def swept(fields: Fields, all_rectangles: bool) -> Iterator[Puzzle]:
         raise InputError("a range runs from a size of at least 1 to a larger one", "--size")
     caps.enforce(len(rows) * len(columns or [0]), caps.SWEPT_SIZES, "sizes", "--size")
     overrides = replace(fields, size=None).overrides()
+    if "vary" in overrides:
+        raise InputError("a sweep varies only the size", "--states")
     for size in ((r, c) for r in rows for c in columns or [r]):
         yield Flip(**overrides, size=size)._loaded_from("x".join(map(str, size)))
 

@@ -9,10 +9,11 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.puzzle import Puzzle
+from ..core.result import Result
 from ..formats.decoding import decoded
 from ..formats.documents import json_values
 from ..formats.sources import read_bytes
-from ..render.text import styled
+from ..render.text import board, styled
 from ..render.words import printable
 from ..tasks.check import check
 from .session import FAILED, Session
@@ -63,5 +64,7 @@ def run(session: Session, puzzles: list[Puzzle], path: str) -> int:
             "" if outcome.objective is None else f", with an objective of {outcome.objective}"
         )
         verdict = styled("valid", "good", session.color) if outcome else styled("invalid", "bad", session.color)
+        if outcome.solution:
+            print("\n".join(board(Result(puzzle, "feasible", solution=outcome.solution), session.color)))
         print(f"{printable(puzzle.source or '')}: {verdict}: {printable(words)}")
     return session.status

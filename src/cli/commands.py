@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from json import dumps
 from pathlib import Path
@@ -12,10 +13,11 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 from .. import __version__
-from ..backends.registry import catalog
+from ..backends.registry import backend_named, catalog
 from ..core.errors import InputError, XominoError, warn
 from ..core.lazy import load
 from ..core.question import Count, Listing, Solve
+from ..formats.families import members
 from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, with_groups
 from .session import FAILED, INTERRUPTED, LIMITED, Session, check_writable, say
 from .solving import Batch
@@ -93,18 +95,23 @@ def solve(
     trace: Annotated[
         Path | None, Option(metavar="FILE", help="Write the search step by step, as .gif or text.")
     ] = None,
+    proof: Annotated[
+        Path | None, Option(metavar="DIR", help="Write a formula and its DRAT proof, for optimal or infeasible.")
+    ] = None,
     json: Json = False,
 ) -> int:
     """Find the best solution of each problem."""
     lists = all or limit is not None
-    if (lists and (any or hint or trace)) or (hint and trace) or (any and optimal):
+    if (lists and (any or hint or trace or proof)) or (hint and trace) or (any and optimal):
         raise InputError(
-            "--all and --limit go with none of --any, --hint and --trace; "
+            "--all and --limit go with none of --any, --hint, --trace and --proof; "
             "nor does --hint with --trace, or --any with --optimal"
         )
     question = Listing(optimal, limit) if lists else Solve(any, hint, trace is not None)
     session = Session(json)
-    return Batch(session, question, solving, picture, trace).run(session.puzzles(paths, reading, solving.verbose))
+    return Batch(session, question, solving, picture, trace, proof).run(
+        session.puzzles(paths, reading, solving.verbose)
+    )
 
 
 @command
@@ -126,7 +133,7 @@ def check(
     reading: Reading,
     path: Annotated[str, Argument(metavar="PATH", help="The problem.")],
     answer: Annotated[
-        str, Argument(metavar="ANSWER", help="A file, or -: the JSON of solve, or a picture of presses or pieces.")
+        str, Argument(metavar="ANSWER", help="A file, or -: the JSON of solve, a picture, or a SAT solver's output.")
     ],
     json: Json = False,
 ) -> int:
@@ -188,8 +195,12 @@ def generate(
     api = load(".api")
     check_writable(output, ".toml", ".json")
     options = {"presses": presses, "checkered": checkered, "unique": unique, "piece_size": piece_size}
-    puzzle = api.generate(kind, seed=seed, time_limit=time_limit, **fields.overrides(), **options)
-    return _write(api.export(puzzle, "json" if json or (output and output.suffix == ".json") else "toml"), output)
+    overrides = fields.overrides()
+    puzzles = [api.generate(kind, seed=seed, time_limit=time_limit, **own, **options) for own, _ in members(overrides)]
+    as_json = json or "vary" in overrides or (output and output.suffix == ".json")
+    if as_json and output and output.suffix == ".toml" and not json:
+        raise InputError("a range gives several problems, as JSON Lines; name a file that ends in .jsonl", "--output")
+    return _write("".join(api.export(puzzle, "json" if as_json else "toml") for puzzle in puzzles), output)
 
 
 @command
@@ -198,6 +209,7 @@ def export(
     to: Annotated[str, Option(metavar="FORMAT", help="cnf, xcnf, wcnf, dlx, cpsat, toml, json or tatham.")],
     paths: Paths = None,
     encoding: Annotated[str, Option(metavar="cut=4,amo=product", help="The SAT encodings to use.")] = "",
+    below: Annotated[int | None, Option(metavar="N", min=0, help="Also ask for an objective below N.")] = None,
     output: Output = None,
 ) -> int:
     """Write a problem in another format."""
@@ -208,7 +220,8 @@ def export(
     puzzles = list(session.puzzles(paths, reading))
     if len(puzzles) > 1 and to.lower() not in ("json", "tatham"):
         raise InputError(f"there are {len(puzzles)} problems, and only json and tatham can hold several", "--to")
-    return session.status or _write("".join(exporting.export(puzzle, to, settings) for puzzle in puzzles), output)
+    texts = (exporting.export(puzzle, to, settings, below) for puzzle in puzzles)
+    return session.status or _write("".join(texts), output)
 
 
 @command
@@ -224,13 +237,19 @@ def compare(
     repeat: Annotated[int, Option(metavar="N", help="Run each so often, and rank by the median.")] = 1,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report with plots.")] = None,
     csv: Csv = None,
+    table: Annotated[Path | None, Option(metavar="FILE", help="Write a LaTeX table.")] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Plot time against size, as .pdf, .svg or .png; the others beside it.")
+    ] = None,
+    checkpoint: Annotated[Path | None, Option(metavar="FILE", help="Keep finished runs here, and resume.")] = None,
     json: Json = False,
 ) -> int:
     """Run each backend on each problem, by default for up to 10 seconds, and rank them."""
     session = Session(json)
     presolves = (True, False) if both_presolves else (not work.no_presolve,)
-    plan = load(".tasks.compare.runs:Plan")(tuple(backend or ()), task, presolves, repeat, work.settings())
-    return int(load(".cli.comparing:run")(session, session.puzzles(paths, reading), plan, report, csv))
+    settings, comparing = replace(work, seed="0").settings(checkpoint=checkpoint), load(".cli.comparing")
+    plan = load(".tasks.compare.runs:Plan")(tuple(backend or ()), task, presolves, repeat, settings, work.seeds())
+    return int(comparing.run(session, session.puzzles(paths, reading), plan, comparing.Files(report, csv, table, plot)))
 
 
 @command
@@ -244,7 +263,10 @@ def backends(json: Json = False) -> int:
             print(f"{entry['name']:<15}{entry.get('version') or entry['reason']}")
     if not json:
         print(f"{'auto':<15}picks one of them by the problem's structure, or races them")
-        print(f"\npysat:SOLVER takes {', '.join(dict.fromkeys(load('.backends.sat.pysat:solver_names')().values()))}")
+        print(
+            f"\npysat:SOLVER takes {', '.join(dict.fromkeys(load('.backends.sat.pysat:solver_names')().values()))}, rc2"
+        )
+        print("mip:SOLVER takes highs, scip")
     return 0
 
 
@@ -275,8 +297,14 @@ def serve(
     max_queue: Annotated[int, Option(metavar="N", min=1, help="Jobs that may wait.")] = 1000,
     keep_days: Annotated[float, Option(metavar="DAYS", min=0, help="How long a finished job is kept.")] = 7,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Send long work to this Dask scheduler.")] = None,
+    backend: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A dimacs:COMMAND, or parameters, that requests may name.")
+    ] = None,
 ) -> int:
     """Start the HTTP service and its web page."""
     limits = max_time_limit, memory_limit, max_queue, keep_days
-    load(".service.server:serve")(load(".service.config:Config")(host, port, data, token, workers, *limits, scheduler))
+    for name in backend or ():
+        backend_named(name)
+    config = load(".service.config:Config")(host, port, data, token, workers, *limits, scheduler, tuple(backend or ()))
+    load(".service.server:serve")(config)
     return 0

@@ -8,12 +8,15 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from rich.console import Console, Group
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from ..core.errors import InputError
+from ..core.lazy import load
 from ..core.numbers import rounded
 from ..core.puzzle import Puzzle
 from ..core.result import Result
@@ -21,10 +24,12 @@ from ..render.words import duration, printable
 from ..runtime.cluster import connect
 from ..tasks.compare import report
 from ..tasks.compare.comparison import Cell, Comparison, cells_of, label_of
+from ..tasks.compare.latex import latex_of
 from ..tasks.compare.runs import Plan, results_of
 from .session import FAILED, INTERRUPTED, Session, check_writable, say
 
 _LIVE_ROWS, _PRINTED_ROWS = 12, 500
+_PLOTS = (".pdf", ".svg", ".png")
 
 
 def _cell(cell: Cell) -> Text:
@@ -95,7 +100,7 @@ class _Tally:
         return Group(_results_table(shown, self.comparison.plan), "", _ranking_table(self.comparison))
 
     def print(self) -> None:
-        Console(width=None if sys.stdout.isatty() else 200, highlight=False).print(
+        Console(width=None if sys.stdout.isatty() else 1000, highlight=False).print(
             self.tables(_PRINTED_ROWS), "", sep="\n"
         )
         if len(self.problems) == _PRINTED_ROWS:
@@ -104,12 +109,35 @@ class _Tally:
         print("\n".join(f"DISAGREEMENT: {printable(words)}" for words in found) or "No disagreement.")
 
 
-def run(
-    session: Session, puzzles: Iterator[Puzzle], plan: Plan, report_path: Path | None, csv_path: Path | None
-) -> int:
-    tally = _Tally(session, plan := plan.checked(), report_path is not None)
-    check_writable(report_path, ".html")
-    check_writable(csv_path, ".csv")
+class Files(NamedTuple):
+    """Where to write what."""
+
+    report: Path | None
+    csv: Path | None
+    table: Path | None
+    plot: Path | None
+
+    def check(self) -> None:
+        if self.plot and self.plot.suffix.lower() not in _PLOTS:
+            raise InputError(f"a plot ends in {', '.join(_PLOTS)}", source=str(self.plot))
+        for path, suffixes in zip(self, ([".html"], [".csv"], [".tex"], _PLOTS), strict=True):
+            check_writable(path, *suffixes)
+
+    def write(self, comparison: Comparison, is_interrupted: bool) -> None:
+        """The CSV is written as the runs end."""
+        if self.report:
+            self.report.write_text(report.html_of(comparison, is_interrupted), "utf-8")
+        if self.table:
+            self.table.write_text(latex_of(comparison), "utf-8")
+        if self.plot:
+            paths = load(".tasks.compare.plots:save_all")(comparison, self.plot)
+            say("note", f"{self.plot} has time against size; {len(paths) - 1} more figures are beside it")
+
+
+def run(session: Session, puzzles: Iterator[Puzzle], plan: Plan, files: Files) -> int:
+    tally, csv_path = _Tally(session, plan := plan.checked(), any((files.report, files.table, files.plot))), files.csv
+    files.check()
+    plan.kept_runs()  # a wrong checkpoint is refused before any file is overwritten
     if plan.settings.scheduler:
         connect(plan.settings.scheduler)
     with ExitStack() as stack:
@@ -137,6 +165,6 @@ def run(
 
     if tally.problems and not session.as_json:
         tally.print()
-    if tally.problems and report_path:
-        report_path.write_text(report.html_of(tally.comparison, session.status == INTERRUPTED), "utf-8")
+    if tally.problems:
+        files.write(tally.comparison, session.status == INTERRUPTED)
     return session.status

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from inspect import Parameter, signature
+from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..core import caps
 from ..core.errors import InputError, quoted
 from ..core.settings import Settings
 
@@ -36,11 +39,37 @@ def _numbers(text: str, flag: str, example: str) -> list[int]:
     return list(map(int, re.findall(r"-?[0-9]+", text)))
 
 
+def _spelled_out(text: str, flag: str) -> list[str]:
+    """The text once for each combination of the numbers in its ranges, such as 5..9."""
+    parts = re.split(r"([0-9]{1,18})\.\.([0-9]{1,18})", text)
+    ranges = [range(int(first), int(last) + 1) for first, last in zip(parts[1::3], parts[2::3], strict=True)]
+    if not all(ranges):
+        raise InputError(f"in {quoted(text)}, a range runs backwards", flag)
+    caps.enforce(prod(map(len, ranges)), caps.SWEPT_SIZES, "values", flag)
+    return [parts[0] + "".join(map("{}{}".format, numbers, parts[3::3])) for numbers in product(*ranges)]
+
+
+def _size(text: str) -> Any:
+    if ":" in text:
+        return text
+    sides = tuple(_numbers(text, "--size", "5x5"))
+    return sides * 2 if len(sides) == 1 else sides
+
+
+def _states(text: str) -> Any:
+    if text.lower() == "unbounded":
+        return text
+    rows = [_numbers(row, "--states", "3, or 2,3/3,2 for each light") for row in text.split("/")]
+    return rows if len(rows) > 1 else rows[0] if len(rows[0]) > 1 else rows[0][0]
+
+
 @dataclass
 class Fields:
     """Flags that set a puzzle's fields."""
 
-    size: Annotated[str | None, _field("Rows x columns, layers x rows x columns, or hexagon:4.", "5x5")] = None
+    size: Annotated[
+        str | None, _field("Rows x columns, layers x rows x columns, hexagon:4, or a range: 5..9.", "5x5")
+    ] = None
     grid: Annotated[str | None, _field("square, hex, triangle or spheres.", "GRID")] = None
     states: Annotated[str | None, _field("Of a light; unbounded; or of each, as in 2,3/3,2.", "N")] = None
     rule: Annotated[
@@ -75,12 +104,11 @@ class Fields:
         joined = [axis for axis in ("columns", "rows") if given.pop(f"wrap_{axis}", False)]
         if joined:
             given["wrap"] = joined[0] if len(joined) == 1 and not self.wrap else True
-        if self.size is not None and ":" not in self.size:
-            given["size"] = tuple(_numbers(self.size, "--size", "5x5"))
-            given["size"] *= 2 if len(given["size"]) == 1 else 1
-        if self.states is not None and self.states.lower() != "unbounded":
-            rows = [_numbers(row, "--states", "3, or 2,3/3,2 for each light") for row in self.states.split("/")]
-            given["states"] = rows if len(rows) > 1 else rows[0] if len(rows[0]) > 1 else rows[0][0]
+        for name, read in (("size", _size), ("states", _states)):
+            if ".." in given.get(name, ""):
+                given.setdefault("vary", {})[name] = list(map(read, _spelled_out(given.pop(name), f"--{name}")))
+            elif name in given:
+                given[name] = read(given[name])
         for name in {"rule", "goal"} & set(given):
             given[name] = given[name].replace("/", "\n")
         if self.blocked:
@@ -114,18 +142,23 @@ class Work:
     time_limit: Annotated[float | None, _limit("For each problem.", "SECONDS")] = None
     memory_limit: Annotated[int | None, _limit("For the backend.", "MB")] = None
     workers: Annotated[int | None, _limit("Threads; by default, all cores.", "N")] = None
-    seed: Annotated[int, _limit("For the backends' random choices.", "N")] = 0
+    seed: Annotated[str, _limit("For the backends' random choices; in compare also a range, as 0..4.", "N")] = "0"
     no_presolve: Annotated[
         bool, _limit("Give CP-SAT and the SAT solvers the bare equations.", None, "--no-presolve")
     ] = False
     scheduler: Annotated[str | None, _limit("Send the work to this Dask scheduler.", "ADDRESS")] = None
 
+    def seeds(self) -> tuple[int, ...]:
+        return tuple(seed for text in _spelled_out(self.seed, "--seed") for seed in _numbers(text, "--seed", "7"))
+
     def settings(self, backend: str = "auto", checkpoint: Path | None = None) -> Settings:
+        if len(self.seeds()) > 1:
+            raise InputError("only compare takes several", "--seed")
         return Settings(
             backend,
             self.time_limit,
             self.workers,
-            self.seed,
+            self.seeds()[0],
             not self.no_presolve,
             self.memory_limit,
             self.scheduler,

@@ -19,7 +19,7 @@ def state_of(inquiry: Inquiry) -> str:
     if findings is None:
         words.append("encoding")
     else:
-        words.append(findings.backend or "")
+        words.append(findings.backend or "searching")
         if "best_try" in findings.notes:
             words.append(f"the best try {findings.notes['best_try']}")
         elif findings.fraction is not None:

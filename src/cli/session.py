@@ -6,14 +6,14 @@ import json
 import os
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import BackendError, InputError, LimitReached, XominoError
-from ..core.kinds import from_fields
 from ..core.puzzle import Puzzle
 from ..formats import read_source
-from ..formats.sources import check_format
+from ..formats.sources import Loaded, check_format, read_fields
 from ..render.text import styled
 from ..render.words import printable
 from .options import Reading
@@ -64,6 +64,15 @@ def check_writable(path: Path | None, *suffixes: str) -> None:
         raise InputError(f"cannot write this file: {(error.strerror or '').lower()}", source=str(path)) from None
 
 
+def _of_flags(overrides: dict[str, Any]) -> Loaded:
+    size = overrides.get("size", (3, 3) if str(overrides.get("rule")).lower() == "merlin" else None)
+    if size is None and "size" not in overrides.get("vary", {}):
+        raise InputError("name a file, a folder, - for standard input or a game ID; or give a board with --size")
+    kind = "tiling" if "pieces" in overrides else "flip"
+    name = kind if size is None else size if isinstance(size, str) else "x".join(map(str, size))
+    return read_fields({"kind": kind, **overrides}, name)
+
+
 class Session:
     def __init__(self, as_json: bool = False) -> None:
         self.as_json, self.color = as_json, has_color(sys.stdout)
@@ -88,21 +97,12 @@ class Session:
         """Goes on past any problem that cannot be read, after saying why."""
         overrides = reading.overrides()
         check_format(reading.format)
-        if not paths:
-            if "size" not in overrides and str(overrides.get("rule")).lower() != "merlin":
-                raise InputError(
-                    "name a file, a folder, - for standard input or a game ID; or give a board with --size"
-                )
-            size = overrides.get("size", (3, 3))
-            name = size if isinstance(size, str) else "x".join(map(str, size))
-            puzzle = from_fields({"kind": "tiling" if "pieces" in overrides else "flip", **overrides})
-            yield self._remarked(puzzle._loaded_from(name), is_verbose)
-        for path in paths or ():
-            for loaded in read_source(path, reading.format, overrides):
-                if isinstance(loaded, InputError):
-                    self.complain(loaded)
-                else:
-                    yield self._remarked(loaded, is_verbose)
+        sources = (read_source(path, reading.format, overrides) for path in paths) if paths else [_of_flags(overrides)]
+        for loaded in chain.from_iterable(sources):
+            if isinstance(loaded, InputError):
+                self.complain(loaded)
+            else:
+                yield self._remarked(loaded, is_verbose)
 
     def _remarked(self, puzzle: Puzzle, is_verbose: bool) -> Puzzle:
         for note in puzzle.remarks.notes if is_verbose else ():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -41,10 +42,11 @@ class Batch:
         flags: Solving,
         picture: Path | None = None,
         trace: Path | None = None,
+        proof: Path | None = None,
     ) -> None:
         self._session, self._question, self._is_verbose = session, question, flags.verbose
         self._settings = flags.settings(flags.backend, flags.checkpoint)
-        self._picture_path, self._trace_path = picture, trace
+        self._picture_path, self._trace_path, self._proof_folder = picture, trace, proof
         self._pictured: list[Result] = []
         self._problems = self._solved = self._infeasible = 0
         self._sum: int | None = None
@@ -52,11 +54,12 @@ class Batch:
     def run(self, puzzles: Iterator[Puzzle]) -> int:
         settings = self._settings
         self._check_beforehand()
-        if self._trace_path or settings.checkpoint or settings.scheduler:
+        for_one = {"--trace": self._trace_path, "--checkpoint": settings.checkpoint, "--proof": self._proof_folder}
+        if any(for_one.values()) or settings.scheduler:
             firsts = list(islice(puzzles, 2))
             puzzles = chain(firsts, puzzles)
-            if len(firsts) > 1 and (self._trace_path or settings.checkpoint):
-                raise InputError("this takes one problem at a time", "--trace" if self._trace_path else "--checkpoint")
+            for flag in (flag for flag, given in for_one.items() if given and len(firsts) > 1):
+                raise InputError("this takes one problem at a time", flag)
             if len(firsts) > 1 and not isinstance(self._question, Listing):
                 return self._finished(self._on_cluster, puzzles)
         return self._finished(self._here, puzzles)
@@ -69,6 +72,8 @@ class Batch:
             load(".render.files:check_picture_path")(self._picture_path)
         check_writable(self._picture_path)
         check_writable(None if str(self._trace_path) == "-" else self._trace_path, ".txt", ".gif")
+        if self._proof_folder:
+            load(".tasks.proofs:make_folder")(self._proof_folder)
         if settings.scheduler:
             load(".runtime.cluster:connect")(settings.scheduler)
 
@@ -110,6 +115,13 @@ class Batch:
                     self._session.complain(error, puzzle.source)
                 else:
                     self._show(result)
+                    self._prove(result)
+
+    def _prove(self, result: Result) -> None:
+        if folder := self._proof_folder:
+            sys.stdout.flush()
+            if load(".tasks.proofs:write_proof")(result, folder, self._settings):
+                say("note", f"{folder / 'proof.drat'} refutes {folder / 'formula.cnf'}")
 
     def _answered(self, puzzle: Puzzle, watcher: Watcher) -> Result:
         asked, seen = (puzzle, self._question, self._settings), 0

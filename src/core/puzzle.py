@@ -76,8 +76,13 @@ class Puzzle(Fields):
         """Where the puzzle was loaded from."""
         return self.__dict__.get("_source")
 
-    def _loaded_from(self, source: str, said: Remarks | None = None) -> Self:
-        self.__dict__["_source"] = source
+    @property
+    def varied(self) -> dict[str, Any] | None:
+        """For one of a family, the values that `vary` gave it."""
+        return self.__dict__.get("_varied") or None
+
+    def _loaded_from(self, source: str, said: Remarks | None = None, varied: dict[str, Any] | None = None) -> Self:
+        self.__dict__["_source"], self.__dict__["_varied"] = source, varied
         if said:
             self.remarks.warnings[:0], self.remarks.notes[:0] = said.warnings, said.notes
         return self

@@ -33,6 +33,8 @@ class Result:
     backend: str | None = None
     seconds: float = 0.0
     stats: dict[str, int | float | str] = field(default_factory=dict)
+    seed: int | None = None
+    version: str | None = None
 
     @property
     def source(self) -> str | None:
@@ -41,6 +43,10 @@ class Result:
     @property
     def kind(self) -> str:
         return self.puzzle.kind
+
+    @property
+    def varied(self) -> dict[str, Any] | None:
+        return self.puzzle.varied
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -76,5 +82,5 @@ _SHOWN = [each.name for each in fields(Result) if each.name != "puzzle"]
 
 def heading(puzzle: Puzzle) -> dict[str, Any]:
     """The fields that say which problem an answer is to."""
-    known = {"source": puzzle.source, "name": puzzle.name, "kind": puzzle.kind}
+    known = {"source": puzzle.source, "name": puzzle.name, "kind": puzzle.kind, "varied": json_safe(puzzle.varied)}
     return {name: value for name, value in known.items() if value is not None}

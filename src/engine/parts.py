@@ -14,7 +14,8 @@ from ..core.errors import BackendError, warn
 from ..core.settings import Settings
 from ..model import Model
 from ..runtime import cluster
-from ..runtime.checkpoint import Checkpoint, Record, Split
+from ..runtime.checkpoint import Checkpoint, Split
+from ..runtime.journal import Record
 from ..runtime.threads import spread
 from .findings import Findings
 from .local import run_here

@@ -18,6 +18,7 @@ def problem_definitions(reference: str) -> tuple[dict[str, Any], dict[str, Any]]
         definition = definitions[root["$ref"].rpartition("/")[2]]
         definition["required"] = ["kind", *definition.get("required", [])]
         definition["properties"]["$schema"] = {"type": "string"}
+        definition["properties"]["vary"] = {"type": "object", "description": "Lists of values, by field."}
         definition["properties"].get("size", {}).get("anyOf", []).append({"type": "string"})
     for field in ("count", "distinct"):
         definitions["Expect"]["properties"][field]["anyOf"].append({"type": "string"})

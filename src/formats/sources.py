@@ -19,6 +19,7 @@ from .decoding import decoded, normalized, unfenced, unzipped
 from .detect import FORMATS, GAME_ID, GAME_LINK, SUFFIXES, UNTELLING_SUFFIXES, Format, detect
 from .documents import read_json_lines
 from .entry import Entries, Overrides, Remarked
+from .families import axes_of, in_words, members
 
 Loaded = Iterator[Puzzle | InputError]
 """Each puzzle, or in its place the reason that it cannot be read."""
@@ -168,24 +169,39 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: F
     try:
         for label, fields in entries:
             is_empty = False
-            try:
-                loaded: Puzzle | InputError = _puzzle(fields, name + label, overrides, format)
-            except InputError as error:
-                loaded = error.within(name + label)
-            yield loaded
+            if isinstance(fields, InputError):
+                yield fields.within(name + label)
+                continue
+            for loaded in read_fields(fields, name + label, overrides):
+                if format and format.caveats and isinstance(loaded, Puzzle):
+                    loaded.remarks.warnings += load(format.caveats)(loaded)
+                yield loaded
         if is_empty:
             raise InputError("the file holds no problem")
     except InputError as error:
         yield error.within(name)
 
 
-def _puzzle(entry: Any, source: str, overrides: Overrides | None, format: Format | None) -> Puzzle:
-    if isinstance(entry, InputError):
-        raise entry
+def read_fields(entry: Any, source: str, overrides: Overrides | None = None) -> Loaded:
+    """The puzzle that has these fields, or each of the family that they `vary`."""
     fields, remarks = entry if isinstance(entry, Remarked) else (entry, None)
-    if overrides and isinstance(fields, Mapping):  # what was known of the file's puzzle is not of this one
-        fields = {**fields, "expect": None, **overrides}
-    puzzle: Puzzle = from_fields(fields)._loaded_from(source, remarks)
-    if format and format.caveats:
-        puzzle.remarks.warnings += load(format.caveats)(puzzle)
-    return puzzle
+    try:
+        for own, varied in members(_overridden(fields, overrides) if isinstance(fields, Mapping) else fields):
+            label = f"{source}[{in_words(varied)}]" if varied else source
+            try:
+                loaded: Puzzle | InputError = from_fields(own)._loaded_from(label, remarks, varied)
+            except InputError as error:
+                loaded = error.within(label)
+            yield loaded
+    except InputError as error:
+        yield error.within(source)
+
+
+def _overridden(fields: Mapping[str, Any], overrides: Overrides | None) -> Mapping[str, Any]:
+    """What was known of the file's puzzle is not of this one. A field that is set no longer varies."""
+    if not overrides:
+        return fields
+    axes = {
+        key: values for key, values in axes_of(fields.get("vary", {})).items() if key.split(".")[0] not in overrides
+    }
+    return {**fields, "expect": None, **overrides, "vary": axes | axes_of(overrides.get("vary", {}))}

@@ -37,7 +37,8 @@ def status_line(result: Result, color: bool) -> list[str]:
     style = "warning" if result.stopped else _STATUS_STYLES.get(result.status, "warning")
     how = [result.backend or "no search needed" if not result.stopped else result.backend, duration(result.seconds)]
     if (left := result.stats.get("variables_after_presolve")) is not None:
-        how.append(f"presolve left {left} of {result.stats.get('variables')} variables")
+        before = int(result.stats.get("variables", 0))
+        how.append(f"presolve left {left} of {before} variables" if int(left) <= before else "after presolve")
     line = f"{styled(result.status, style, color)}: {verdict(result)}"
     lines = [f"{line}  {styled('(' + ', '.join(filter(None, how)) + ')', 'faint', color)}"]
     reason = result.reason or (result.stats.get("method") if result.backend is None else None)

@@ -1,4 +1,4 @@
-"""A file from which a killed run resumes. It is JSON Lines: a heading, and then records that only ever add to it.
+"""A file from which a killed run resumes. It is a journal, and a damaged line is a part to do again.
 
 The heading names the puzzle by its own fields. A record is the best answer so far, or a finished part of one
 `step` of the work. A part counts only under the very `split` that it was cut by.
@@ -6,23 +6,17 @@ The heading names the puzzle by its own fields. A record is the best answer so f
 
 from __future__ import annotations
 
-import json
 import os
 from collections import defaultdict
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from threading import Lock
-from typing import Any, NamedTuple
-from zlib import crc32
+from typing import NamedTuple
 
 from ..core.errors import InputError, warn
 from ..core.puzzle import Puzzle
+from .journal import Journal, Record, fingerprint
 
 _VERSION = 2
-_NOT_THE_PUZZLE = ("name", "description", "expect")
-
-Record = dict[str, Any]
 
 
 class Split(NamedTuple):
@@ -34,29 +28,25 @@ class Split(NamedTuple):
 
 class Checkpoint:
     def __init__(self, path: str | os.PathLike[str], puzzle: Puzzle) -> None:
-        self.path, self._lock = Path(path), Lock()
+        self.path, self._journal = Path(path), Journal(path)
         self.answers: list[Record] = []
         self._parts: dict[str, dict[Split, dict[int, Record]]] = defaultdict(lambda: defaultdict(dict))
-        fields = {name: value for name, value in puzzle.to_dict().items() if name not in _NOT_THE_PUZZLE}
-        name = sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
         try:
-            self._open({"xomino_checkpoint": _VERSION, "puzzle": name})
+            self._open({"xomino_checkpoint": _VERSION, "puzzle": fingerprint(puzzle)})
         except OSError as error:
             raise InputError(f"cannot use the checkpoint: {error.strerror}", source=str(path)) from None
 
     def _open(self, wanted: Record) -> None:
-        text = self.path.read_bytes() if self.path.exists() else b""
-        heading, *records = map(_record, text.split(b"\n"))
+        if not (lines := self._journal.read()):
+            self._journal.append(wanted)
+            return
+        heading, *records = lines
         version = heading.get("xomino_checkpoint")
-        if not text:
-            self._append(wanted)
-        elif version == 1:
+        if version == 1:
             self._take_over(records, wanted)
         elif heading == wanted:
             for record in records:
                 self._remember(record)
-            if not text.endswith(b"\n"):  # the run was killed in the middle of a line
-                self._append({})
         else:
             what = {None: "not a checkpoint", _VERSION: "the checkpoint of another problem"}
             cause = what.get(version, "a checkpoint of a later Xomino")
@@ -72,7 +62,7 @@ class Checkpoint:
             f"{self.path} is in the first release's format, and is kept as {aside}. "
             "Its parts are resumed where they are known to mean the same, and the rest starts again"
         )
-        self._append(heading)
+        self._journal.append(heading)
         for record in records:
             words = record.pop("part", "").split(" ")
             if len(words) == 7 and words[2:4] == ["native", "count"] and words[5]:
@@ -92,10 +82,7 @@ class Checkpoint:
         self._add({"answer": answer})
 
     def _add(self, record: Record) -> None:
-        try:
-            self._append(record)
-        except OSError as error:
-            raise InputError(f"cannot write the checkpoint: {error.strerror}", source=str(self.path)) from None
+        self._journal.append(record)
         self._remember(record)
 
     def _remember(self, record: Record) -> None:
@@ -103,23 +90,3 @@ class Checkpoint:
             self.answers.append(record["answer"])
         elif "part" in record:
             self._parts[record["step"]][Split(*record["split"])][record["part"]] = record
-
-    def _append(self, record: Record) -> None:
-        line = json.dumps(record | {"check": _check(record)}) if record else ""
-        with self._lock, self.path.open("a") as file:
-            file.write(line + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-
-
-def _check(record: Record) -> int:
-    return crc32(json.dumps(record).encode())
-
-
-def _record(line: bytes) -> Record:
-    """A damaged line counts for nothing, so its part is done again."""
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return record if isinstance(record, dict) and record.pop("check", None) == _check(record) else {}

@@ -21,7 +21,7 @@ from ..core.errors import BackendError
 from ..core.lazy import no_fork
 from .channel import await_ready, receive, send
 
-POLL_SECONDS = 0.02
+POLL_SECONDS, _CHILDREN_SECONDS = 0.02, 0.25
 _UNREAD_MESSAGES = 64  # then the worker waits, so a slow reader of solutions takes no memory
 _START = "import sys; sys.path[:] = sys.argv[3:]; import xomino.runtime.worker_main as m; "
 _START += "m.serve(int(sys.argv[1]), sys.argv[2].split())"
@@ -51,6 +51,7 @@ class Worker:
                 start_new_session=True,  # Ctrl-C is the caller's to handle
             )
         self._handle = psutil.Process(self._process.pid)
+        self._children, self._children_due = list[psutil.Process](), 0.0
         self._messages: Queue[bytearray | None] = Queue(_UNREAD_MESSAGES)
         Thread(target=self._listen, args=(on_ready,), daemon=True).start()
 
@@ -80,6 +81,7 @@ class Worker:
         with suppress(OSError):  # if it is dead, the listener will tell
             send(self._process.stdin, (function, arguments, memory_bytes))
         self.peak_bytes, self.has_begun, due = 0, False, monotonic() + POLL_SECONDS
+        self._children, self._children_due = [], due + _CHILDREN_SECONDS
         while True:
             kind, value = self._next_message()
             if kind == "begun":
@@ -111,8 +113,15 @@ class Worker:
         return kind, Stopped() if kind == "stopped" else value
 
     def _measure(self) -> int:
+        """The peak of the worker, or of a program that it runs."""
         with suppress(psutil.Error):
-            self.peak_bytes = max(self.peak_bytes, self._handle.memory_info().rss)
+            if monotonic() >= self._children_due:  # finding them means going through every process
+                self._children, self._children_due = (
+                    self._handle.children(recursive=True),
+                    monotonic() + _CHILDREN_SECONDS,
+                )
+            for process in (self._handle, *self._children):
+                self.peak_bytes = max(self.peak_bytes, process.memory_info().rss)
         return self.peak_bytes
 
     def kill(self) -> None:

@@ -36,6 +36,7 @@ class Config:
     max_queue: int
     keep_days: float
     scheduler: str | None
+    backends: tuple[str, ...] = ()  # which requests may name, though they can reach outside
 
     @property
     def folder(self) -> Path:

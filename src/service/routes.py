@@ -68,13 +68,13 @@ def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
     app.add_middleware(Guard, config=config, registry=registry)
     for error in (XominoError, Stopped, OSError, sqlite3.Error, Exception):
         app.add_exception_handler(error, _refuse)
-    _add_waiting_routes(app, exchange)
-    _add_job_routes(app, jobs, exchange)
+    _add_waiting_routes(app, config, exchange)
+    _add_job_routes(app, config, jobs, exchange)
 
     @app.get("/v1/backends", response_model=list[messages.BackendEntry])
     def backends() -> Response:
         """The backends, and whether each can be used."""
-        return _json(catalog())
+        return _json(catalog(config.backends))
 
     @app.get("/v1/problems", response_model=list[messages.Listed])
     def problems() -> Response:
@@ -102,11 +102,12 @@ def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
     return app
 
 
-def _add_waiting_routes(app: FastAPI, exchange: Exchange) -> None:
+def _add_waiting_routes(app: FastAPI, config: Config, exchange: Exchange) -> None:
     @app.post("/v1/solve", response_model=messages.Answer, **takes(SolveRequest))
     async def solve(request: Request) -> Response:
         """Solves, counts, analyzes or compares, and waits for the answer."""
         body, started = await exchange.body(request, SolveRequest), monotonic()
+        work.check_backends(body, config.backends)
         try:
             return _json(await exchange.answer(request, work.solve, body))
         except LimitReached as reached:
@@ -125,7 +126,7 @@ def _add_waiting_routes(app: FastAPI, exchange: Exchange) -> None:
     add(work.export, ExportRequest, messages.Exported, "The problem in another format, or as a picture.")
 
 
-def _add_job_routes(app: FastAPI, jobs: Jobs, exchange: Exchange) -> None:
+def _add_job_routes(app: FastAPI, config: Config, jobs: Jobs, exchange: Exchange) -> None:
     missing: dict[int | str, dict[str, Any]] = {404: {"model": messages.Refusal}}
 
     def found(view: dict[str, Any] | None) -> dict[str, Any]:
@@ -137,6 +138,7 @@ def _add_job_routes(app: FastAPI, jobs: Jobs, exchange: Exchange) -> None:
     async def submit(request: Request) -> Response:
         """Queues the work. The job is on disk before this answers."""
         body = await exchange.body(request, SolveRequest)
+        work.check_backends(body, config.backends)
         await exchange.answer(request, work.validate, body)
         try:
             id = await asyncio.to_thread(jobs.submit, body)

@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import Any
 
 from .. import api
-from ..backends.registry import backend_named
+from ..backends.registry import backend_named, can_reach_outside
 from ..core.claims import HasSolution, result_of
 from ..core.errors import InputError, Violation
 from ..core.kinds import from_fields, kind_named
@@ -22,6 +22,7 @@ from ..core.settings import Settings, cores
 from ..engine import Inquiry, check_question, run
 from ..formats import read_text
 from ..formats.decoding import decoded, unzipped
+from ..formats.sources import read_fields
 from ..render.drawing import to_svg
 from ..tasks.analysis import analyze, check_analyzable
 from ..tasks.check import claim_of
@@ -59,16 +60,19 @@ def _puzzles(request: ReadRequest) -> Iterator[Puzzle]:
         raise InputError("give exactly one of `problem`, `text` and `base64`")
     name, text = request.filename or "request", request.text
     try:
-        if request.problem is not None:
+        if request.problem is not None and "vary" not in request.problem:
             yield from_fields(request.problem | request.overrides())._loaded_from(name)
             return
-        if text is None:
+        if text is None and request.problem is None:
             text = decoded(unzipped(b64decode(request.base64 or "", validate=True)))
     except InputError as error:
         raise error.within(request.filename) from None
     except ValueError:
         raise InputError("this is not Base64", "base64") from None
-    for loaded in read_text(text, name, request.format, request.overrides()):
+    given = request.overrides()
+    for loaded in (
+        read_fields(request.problem, name, given) if text is None else read_text(text, name, request.format, given)
+    ):
         if isinstance(loaded, InputError):
             raise loaded
         yield loaded
@@ -121,6 +125,13 @@ def _backends(request: SolveRequest) -> tuple[str, ...]:
     if len(names) > (8 if request.task == "compare" else 1):
         raise InputError("only compare takes several backends, and at most 8", "backend")
     return names
+
+
+def check_backends(request: SolveRequest, listed: tuple[str, ...]) -> None:
+    for name in _backends(request):
+        if can_reach_outside(name) and name not in listed:
+            cause = "a request may name a command or a solver's parameters only if `serve --backend` lists just that"
+            raise InputError(cause, "backend")
 
 
 def settings_of(request: SolveRequest, scheduler: str | None, threads: int) -> Settings:

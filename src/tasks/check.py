@@ -8,9 +8,11 @@ from typing import Any
 
 from ..core.claims import HasNone, HasSolution
 from ..core.errors import InputError, Violation, quoted
+from ..core.lazy import load
 from ..core.numbers import json_safe
 from ..core.puzzle import Puzzle, Solution
 from ..core.result import Result, heading
+from ..core.solver_output import read_solver_output
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Check:
     valid: bool
     objective: int | None = None
     reason: str | None = None
+    solution: Solution | None = None  # where the answer was a SAT solver's
 
     def __bool__(self) -> bool:
         return self.valid
@@ -30,18 +33,31 @@ class Check:
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"valid": self.valid, "objective": json_safe(self.objective), "reason": self.reason}
+        fields["solution"] = self.solution and self.solution.to_json()
         return heading(self.puzzle) | {name: value for name, value in fields.items() if value is not None}
 
 
 def check(puzzle: Puzzle, answer: Any) -> Check:
-    """The answer is a result or a solution, the JSON form of either, or a picture of presses or pieces."""
+    """The answer is a result or a solution, the JSON form of either, a picture, or a SAT solver's output."""
+    decoded = _decoded(puzzle, answer) if isinstance(answer, str) and isinstance(puzzle, Puzzle) else None
     try:
-        claim = claim_of(puzzle, answer)
+        claim = claim_of(puzzle, decoded or answer)
     except Violation as violation:
         return Check(puzzle, False, reason=str(violation))
     if isinstance(claim, HasNone):
         return Check(puzzle, True, reason=f"there is no solution; {claim.reason}")
-    return Check(puzzle, True, claim.cost)
+    return Check(puzzle, True, claim.cost, solution=decoded)
+
+
+def _decoded(puzzle: Puzzle, text: str) -> Solution | None:
+    """What a solver's values for the exported formula mean. The puzzle's variables come first under any encoding."""
+    if (output := read_solver_output(text)) is None:
+        return None
+    if output.true is None:
+        raise InputError(f"the solver says {output.status}, so there is no solution to replay; see solve --proof")
+    encoding = load(".encoders.encoding:encode")(puzzle)
+    solution: Solution = encoding.decode(load(".transforms.cnf:Cnf")(encoding.model).values(output.true))
+    return solution
 
 
 def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:

@@ -24,11 +24,13 @@ TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham")
 CLAUSAL = ("cnf", "xcnf", "wcnf")
 
 
-def export(puzzle: Puzzle, target: str, settings: Sequence[str] = ()) -> str:
+def export(puzzle: Puzzle, target: str, settings: Sequence[str] = (), below: int | None = None) -> str:
     """`settings` choose the SAT encodings. Symmetry is broken only if they ask for it."""
     target, style = target.lower(), Style.parse(["symmetry=off", *settings])
     if target not in TARGETS:
         raise InputError(unknown("format", target, TARGETS))
+    if below is not None and target not in CLAUSAL:
+        raise InputError(f"only {', '.join(CLAUSAL)} can ask for an objective below a number", "below")
     try:
         if target in ("toml", "json"):
             return (documents.write_toml if target == "toml" else documents.write_json)(puzzle.to_dict())
@@ -36,7 +38,7 @@ def export(puzzle: Puzzle, target: str, settings: Sequence[str] = ()) -> str:
             return _game_id(puzzle)
         encoding = encode(puzzle)
         if target in CLAUSAL:
-            return "".join(_dimacs(encoding, target, style))
+            return "".join(_dimacs(encoding, target, style, below))
         return "".join(_dlx(puzzle, encoding) if target == "dlx" else _program(encoding))
     except InputError as error:
         raise error.within(puzzle.source) from None
@@ -46,12 +48,17 @@ def _meaning(encoding: Encoding, variable: int) -> str:
     return " ".join(encoding.describe(variable).split())
 
 
-def _dimacs(encoding: Encoding, target: str, style: Style) -> Iterator[str]:
+def _dimacs(encoding: Encoding, target: str, style: Style, below: int | None) -> Iterator[str]:
     formula = Formula(style, keeps_xors=target == "xcnf")
     model = break_symmetry(encoding.model).model if style.symmetry == "on" else encoding.model
     if style.symmetry == "on" and model is encoding.model:
         warn("symmetry=on has no effect, as this puzzle has no symmetry that can be broken")
     cnf = Cnf(model, formula)
+    if below is not None:
+        if model.costs is None:
+            raise InputError("this puzzle has no objective", "below")
+        cnf.limit_cost(below - 1)
+        yield f"c The objective is below {below}.\n"
     yield "c Some solutions are left out, each a symmetric image of one that is kept.\n" * (model is not encoding.model)
     for variable in range(model.variables):
         bits = cnf.bits(variable)
@@ -67,7 +74,7 @@ def _dimacs(encoding: Encoding, target: str, style: Style) -> Iterator[str]:
         yield f"c The objective is {cnf.least_cost} plus the weights of the soft clauses that are broken.\n"
         yield f"p wcnf {formula.variables} {len(formula.clauses) + len(soft)} {hard.strip()}\n"
     else:
-        yield "c The objective is left out; wcnf has it.\n" * (encoding.model.costs is not None)
+        yield "c The objective is left out; wcnf has it.\n" * (model.costs is not None and below is None)
         yield f"p cnf {formula.variables} {len(formula.clauses) + len(formula.xors)}\n"
     yield from (f"{hard}{' '.join(map(str, clause))} 0\n" for clause in formula.clauses)
     yield from (f"x{'' if odd else '-'}{' '.join(map(str, variables))} 0\n" for variables, odd in formula.xors)

@@ -31,6 +31,10 @@ class Style:
     card: str = "sequential"  # at most, or at least, several
     symmetry: str = "on"
 
+    @staticmethod
+    def has_setting(name: str) -> bool:
+        return name in _CHOICES
+
     @classmethod
     def parse(cls, settings: Iterable[str]) -> Style:
         chosen = {}

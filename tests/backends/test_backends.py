@@ -3,13 +3,15 @@ import tomllib
 
 import backend_suite
 import pytest
-from conftest import ROOT
+from conftest import CADICAL, ROOT
 
 import xomino
-from xomino.backends.registry import BUILT_IN
+from xomino.backends import Bound, Limits, Stop, Task
+from xomino.backends.registry import BUILT_IN, backend_named
 from xomino.backends.sat.pysat import solver_names
+from xomino.extend import encode
 
-BACKENDS = ["auto", "native", "cpsat", "pysat", "cryptominisat"]
+BACKENDS = ["auto", "native", "cpsat", "pysat", "cryptominisat", "mip", "mip:scip", "pysat:rc2", CADICAL]
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -91,6 +93,47 @@ def test_coin_strategies(backend, coins, messages, exists):
         assert result.backend == backend
 
 
+@pytest.mark.parametrize(
+    "backend",
+    [
+        "cpsat:linearization_level=2,search_branching=fixed_search",
+        "pysat:cadical153,elim=0,cut=3",
+        "pysat:rc2,adapt=1,minz=true",
+        "cryptominisat:polar=rnd,amo=pairwise",
+        "mip:presolve=off",
+        "mip:scip,presolving/maxrounds=0",
+    ],
+)
+def test_parameters(backend):
+    result = xomino.solve(xomino.Flip(size=(5, 5)), backend, presolve=False, seed=3, workers=1)
+    assert (result.objective, result.bound, result.backend) == (15, 15, backend)
+
+
+@pytest.mark.parametrize(
+    ("plain", "tuned"),
+    [("cpsat", "cpsat:cp_model_presolve=false,linearization_level=0"), ("pysat", "pysat:phase=0,lucky=0,restart=0")],
+)
+def test_parameters_reach_the_solver(plain, tuned):
+    solved = (xomino.solve(xomino.Flip(size=(9, 9)), name, presolve=False, workers=1) for name in (plain, plain, tuned))
+    first, again, other = (result.stats["conflicts"] for result in solved)
+    assert first == again != other
+
+
+def test_rc2_reports_its_bounds_as_it_goes():
+    events = []
+    backend_named("pysat:rc2").run(
+        encode(xomino.Flip(size=(5, 5))).model, Task("best", presolve=False), Limits(Stop()), events.append
+    )
+    bounds = [event.value for event in events if isinstance(event, Bound)]
+    assert (bounds == sorted(bounds), len(set(bounds)) > 3, bounds[-1]) == (True, True, 15)
+
+
+def test_mip_declines_what_floating_point_cannot_tell_apart():
+    puzzle = xomino.Cover(primary=["a"], options=[["a"], ["a"]], costs=[2**50 + 1, 2**50])
+    with pytest.raises(xomino.Unsupported, match="floating point"):
+        xomino.solve(puzzle, "mip")
+
+
 def test_presolve_says_what_it_left():
     stats = xomino.solve(xomino.Flip(size=(5, 5)), "cpsat").stats
     assert (stats["variables"], stats["variables_after_presolve"]) == (25, 2)
@@ -109,6 +152,19 @@ def test_a_backend_declines_what_it_cannot_prove():
         ("pysat:kisat404", "kissat404"),
         ("pysat:cut=1", "cut is one of"),
         ("native:x", "no variants"),
+        ("cpsat:linearisation_level=2", "did you mean 'linearization_level'"),
+        ("cpsat:linearization_level=high", "no value of"),
+        ("cpsat:relative_gap_limit=0.5", "cannot be set"),
+        ("pysat:elimm=0", "did you mean 'elim'"),
+        ("pysat:phase=7", "from 0 to 1"),
+        ("pysat:glucose4,elim=0", "unknown setting"),
+        ("cryptominisat:nonesuch=1", "nonesuch"),
+        ("mip:gurobi", "highs, scip"),
+        ("mip:nonesuch=1", "highs has no parameter"),
+        ("mip:scip,presolving/maxrounds=many", "scip has no parameter"),
+        ("mip:mip_rel_gap=0.5", "cannot be set"),
+        ("dimacs", "name a solver's command"),
+        ("dimacs:no-such-solver", "no program"),
     ],
 )
 def test_bad_backend_names(name, words):

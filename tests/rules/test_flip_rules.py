@@ -6,11 +6,11 @@ from math import lcm
 from random import Random
 
 import pytest
-from backend_suite import agrees, agrees_without_shortcuts
+from backend_suite import agrees, agrees_without_shortcuts, is_within_reach
 
 import xomino
 
-SEEDS = [("native", range(80)), ("cpsat", range(80, 110)), ("pysat", range(110, 150))]
+SEEDS = [("native", range(80)), ("cpsat", range(80, 110)), ("pysat", range(110, 150)), ("mip", range(150, 170))]
 
 
 def is_won(lights, states, goal):
@@ -71,6 +71,8 @@ def test_random_games(backend, seeds):
     for seed in seeds:
         fields, wiring = random_game(Random(seed), backend != "native")
         puzzle, truth = xomino.Flip(**fields), all_presses(fields, wiring)
+        if not is_within_reach(backend, fields, truth):
+            continue
         result = agrees(puzzle, truth, presses_of, backend, presolve=backend == "native" or seed % 2 == 0)
         assert result.certificate is None or xomino.check(puzzle, result)
         agrees_without_shortcuts(puzzle, truth, presses_of, backend)
@@ -142,6 +144,10 @@ def test_random_pieces(backend, seeds):
 
 def cells_of(solution):
     return tuple(sorted(cells for _, cells in solution.placements))
+
+
+def test_a_set_implies_its_grid():
+    assert xomino.Flip(size="hexagon:3", pieces="trihexes").game.grid.name == "hex"
 
 
 def test_pieces_turn_only_if_they_may():

@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from backend_suite import agrees, agrees_without_shortcuts
+from backend_suite import agrees, agrees_without_shortcuts, is_within_reach
 
 import xomino
 
@@ -38,12 +38,15 @@ def all_values(fields):
 
 
 @pytest.mark.parametrize(
-    ("backend", "longest"), [("native", 1), ("cpsat", 1), ("cpsat", 3), ("pysat", 1), ("pysat", 3)]
+    ("backend", "longest"),
+    [("native", 1), ("cpsat", 1), ("cpsat", 3), ("pysat", 1), ("pysat", 3), ("mip", 3), ("pysat:rc2", 3)],
 )
 def test_random_formulas(backend, longest):
     for seed in range(30):
         fields = random_formula(Random(seed), longest)
         puzzle, truth = xomino.Formula(**fields), all_values(fields)
+        if not is_within_reach(backend, fields, truth):
+            continue
         agrees(puzzle, truth, lambda solution: solution.values, backend)
         agrees_without_shortcuts(puzzle, truth, lambda solution: solution.values, backend)
 
@@ -111,3 +114,8 @@ def test_what_export_writes_is_read_back():
     for rule, status in (({"touch": ["A", "B"]}, "feasible"), ({"apart": ["A", "B"]}, "infeasible")):
         tiling = xomino.Tiling(size=(2, 2), pieces={"A": "##", "B": "##"}, rules=rule)
         assert xomino.solve(xomino.loads(xomino.export(tiling, "cnf"))).status == status
+
+
+@pytest.mark.parametrize("answer", ["[1, 0]\n", "1 0", "10", "s SATISFIABLE\nv 1 -2 0"])
+def test_typed_answers(answer):
+    assert xomino.check(xomino.Formula(clauses=[[1, 2], [-2]]), answer)

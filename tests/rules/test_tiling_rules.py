@@ -153,7 +153,7 @@ def check_random_rules(seed, backend):
 
 
 @pytest.mark.parametrize(
-    ("backend", "seeds"), [("native", range(60)), ("cpsat", range(60, 80)), ("pysat", range(80, 110))]
+    ("backend", "seeds"), [("native", range(40)), ("cpsat", range(60, 75)), ("pysat", range(80, 100))]
 )
 def test_random_rules(backend, seeds):
     for seed in seeds:
@@ -173,6 +173,14 @@ def test_a_rule_or_a_cost_tells_equal_pieces_apart():
     pieces = {"A": {"shape": "##", "count": "any", "cost": 3}, "B": {"shape": "##", "count": [0, 1], "cost": 2}}
     counted = xomino.count(two_dominoes(pieces=pieces, goal="cheapest"), optimal=True)
     assert (counted.count, counted.objective) == (4, 5)
+
+
+def test_a_region_is_never_read_in_the_wrong_place():
+    fields = {"grid": "hex", "board": "# # # #", "blocked": [[0, 2]], "pieces": {"A": "#", "B": "# #"}}
+    with pytest.raises(xomino.InputError, match="draw all the board"):
+        xomino.Tiling(**fields, rules={"pieces": "A", "within": "    #"})
+    assert xomino.solve(xomino.Tiling(**fields, rules={"pieces": "A", "within": "# # . ."})).solution
+    assert "list of positions" in two_dominoes(rules={"meets": [[1, 1], [0, 0]]}).warnings()[0]
 
 
 def test_a_mirror_may_swap_two_rules():

@@ -11,6 +11,8 @@ from ...core.lazy import load
 from ...model import Feature, Model
 from ..protocol import Backend, Emit, Fit, Limits, Task
 
+_SMALL_SYSTEM = 400  # variables; one so small seldom needs a hard search
+
 
 def _family(model: Model) -> Any:
     return load(f"{__name__}.{_family_name(model)}")
@@ -63,9 +65,9 @@ class Native(Backend):
         family = _family_name(model)
         if family:
             load(f"{__name__}.{family}")
-        if family in ("cover", "picking") or (
-            family and model.variables > 400
-        ):  # a smaller system seldom needs a hard search
+        if family == "cover" and (flows := load(f"{__name__}.cover.flows")).cells_of_options(model):
+            load(flows.SOLVER)
+        if family in ("cover", "picking") or (family and model.variables > _SMALL_SYSTEM):
             load("numpy.ma")  # which NumPy's set routines import on first use
             if family in ("parity", "modular"):
                 load("numpy.random")

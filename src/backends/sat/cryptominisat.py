@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ...core.errors import BackendError
-from ...core.lazy import version_of
-from ..protocol import Limits
+from ...core.errors import BackendError, InputError, quoted
+from ...core.lazy import load, version_of
+from ..protocol import Emit, Limits
+from ..variants import full_name, read_variant, refuse_reserved
 from .search import SatBackend, SatCall, Xors
 
 
@@ -13,13 +14,28 @@ class CryptoMiniSat(SatBackend):
     imports = ("pycryptosat",)
     keeps_xors = True
 
+    def __init__(self, variant: str | None = None) -> None:
+        word, settings = read_variant(variant)
+        if word:
+            raise InputError(f"{quoted(word)} is no option of CryptoMiniSat; write NAME=VALUE", "backend")
+        self._options = self.take_style(settings)
+        if "cut" in settings:
+            raise InputError("CryptoMiniSat takes each XOR whole, so there is no `cut`", "backend")
+        refuse_reserved(self._options, ("seed", "threads", "maxtime", "maxconfl"))
+        try:
+            if self._options:
+                load("pycryptosat:Solver")(options=self._options)
+        except ValueError as error:
+            raise InputError(f"CryptoMiniSat refuses its options: {error}", "backend") from None
+        self.name = full_name(type(self).name, None, settings)
+
     def version(self) -> str:
         return f"pycryptosat {version_of('pycryptosat')}"
 
-    def solver(self, xors: Xors, limits: Limits) -> SatCall:
+    def solver(self, xors: Xors, limits: Limits, emit: Emit) -> SatCall:
         from pycryptosat import Solver
 
-        solver = Solver(threads=limits.workers)
+        solver = Solver(threads=limits.workers, options={"seed": str(limits.seed % (1 << 31)), **self._options})
         for variables, odd in xors:
             solver.add_xor_clause(variables, odd)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from random import Random
 from typing import ClassVar
 
@@ -23,16 +23,27 @@ class SatBackend(GeneralBackend):
     formula: ClassVar[type[Formula]] = Formula
     keeps_xors: ClassVar[bool] = False
 
+    def take_style(self, settings: Mapping[str, str]) -> dict[str, str]:
+        """Chooses the encodings, and gives back the other settings."""
+        self.style = Style.parse(
+            f"{name}={value.lower()}" for name, value in settings.items() if Style.has_setting(name)
+        )
+        self.breaks_symmetry = self.style.symmetry == "on"
+        return {name: value for name, value in settings.items() if not Style.has_setting(name)}
+
     @abstractmethod
-    def solver(self, xors: Xors, limits: Limits) -> SatCall: ...
+    def solver(self, xors: Xors, limits: Limits, emit: Emit) -> SatCall: ...
 
     def search(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-        lists_all = task.goal in ("count", "all")
         cnf = Cnf(model, self.formula(self.style, self.keeps_xors), limits.stop)
         if task.optimum is not None:
             cnf.limit_cost(task.optimum)
         emit(Note("clauses", len(cnf.formula.clauses) + len(cnf.formula.xors)))
-        solve = self._following(cnf.formula, limits)
+        self.search_formula(cnf, task, limits, emit)
+
+    def search_formula(self, cnf: Cnf, task: Task, limits: Limits, emit: Emit) -> None:
+        model, lists_all = cnf.model, task.goal in ("count", "all")
+        solve = self._following(cnf.formula, limits, emit)
         solutions, cost = 0, 0
         while (true := solve()) is not None:
             solutions += 1
@@ -51,10 +62,10 @@ class SatBackend(GeneralBackend):
             limits.stop.check()
         emit(Counted(solutions) if lists_all else Bound(cost) if solutions else Refuted())
 
-    def _following(self, formula: Formula, limits: Limits) -> Callable[[], set[int] | None]:
+    def _following(self, formula: Formula, limits: Limits, emit: Emit) -> Callable[[], set[int] | None]:
         """A function that solves the formula as it then stands."""
         shuffle = Shuffle(formula.variables, limits.seed)
-        call = self.solver([(shuffle.clause(variables), odd) for variables, odd in formula.xors], limits)
+        call = self.solver([(shuffle.clause(variables), odd) for variables, odd in formula.xors], limits, emit)
         given = 0
 
         def solve() -> set[int] | None:

@@ -35,7 +35,7 @@ class TilingEncoding(Encoding):
         self._stock, self._placer, self._ruling = stock, placer, ruling
         cover = _cover(stock, placer, placements)
         self._options = cover.options
-        self._block_of = cover.options.columns[cover.options.starts[1:] - 1] - stock.area
+        self._block_of = cover.options.columns[cover.options.starts[1:] - 1] - stock.area  # by its last item
         model = Model(np.ones(cover.options.height, np.int64), cover=cover, hints=_hints(stock, placer))
         model = with_objective(model, stock, self._block_of)
         self.model = ruling.imposed(model) if ruling else model

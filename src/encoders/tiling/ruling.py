@@ -20,14 +20,15 @@ class Ruling:
 
     def __init__(self, stock: Stock, positions: Array, placements: Sequence[Array], stop: Stop) -> None:
         self._stock, self._positions, self._placements = stock, positions, placements
-        self._candidates = candidates = Candidates(stock, positions, placements)
+        self._candidates = candidates = Candidates(stock, positions, placements, stop)
         self._as_items: dict[Rule, Linear] = {}
         self._with_helpers: dict[Rule, Linear] = {}
         self._is_allowed = np.ones(candidates.free, bool)
         for rule in stock.layout.rules:
             stop.check()
             sums = _less_placed(sums_of(rule, candidates), candidates)
-            if sums.rows.values is None:
+            only_counts = sums.rows.values is None  # placements, as an item does
+            if only_counts:
                 self._as_items[rule] = sums
                 self._is_allowed &= _allowed_by(sums)
             else:
@@ -123,7 +124,8 @@ def _allowed_by(sums: Linear) -> Array:
 def _binding(sums: Linear) -> Linear:
     """The sums that can leave their ranges, with ranges that an item can have.
 
-    One that is past its range already has lost all its placements to the filter, and now asks for one.
+    Where the pieces that are down have overdrawn a sum, the filter has left it no placement. A range of 1 to 1 then
+    says that there is no solution.
     """
     lower = np.where(sums.upper < 0, 1, np.maximum(sums.lower, 0))
     binds = np.flatnonzero((lower > 0) | (sums.rows.sizes > sums.upper))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import singledispatch
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._kernels import Stop
 from ...geometry.grid import Index
 from ...model import Array, Linear, Rows
 from ...puzzles.tiling.rules import Apart, FaultFree, InRegion, NoCrossings, Rule, Touch
@@ -16,11 +17,19 @@ from .stock import Stock
 _NORTH_WEST, _NORTH_EAST, _SOUTH_WEST, _SOUTH_EAST = 1, 2, 4, 8
 
 
+class Meetings(NamedTuple):
+    """An entry for each set of cells and candidate that share a cell."""
+
+    sets: Array
+    candidates: Array
+    shared: Array  # which of the set's cells the candidate has: bit i for the ith
+
+
 class Candidates:
     """The placements that may be chosen, and after them those that are down. Cells go by their reading order."""
 
-    def __init__(self, stock: Stock, open_cells: Array, placements: Sequence[Array]) -> None:
-        self.stock, layout = stock, stock.layout
+    def __init__(self, stock: Stock, open_cells: Array, placements: Sequence[Array], stop: Stop) -> None:
+        self.stock, self.stop, layout = stock, stop, stock.layout
         self.positions = np.argwhere(layout.cells)
         self.index = Index(self.positions)
         numbers = self.index.of(open_cells)
@@ -34,15 +43,14 @@ class Candidates:
     def of_group(self, names: frozenset[str]) -> Array:
         return np.flatnonzero(np.array([members.label in names for members in self.stock.classes], bool)[self.classes])
 
-    def meeting(self, sets: Rows, among: Array) -> tuple[Array, Array, Array]:
-        """Each set of cells and candidate that share a cell; and which of the set's cells those are, as bits."""
-        bits = 1 << np.arange(len(sets.columns)) - np.repeat(sets.starts[:-1], sets.sizes)
+    def meeting(self, sets: Rows, among: Array) -> Meetings:
+        bits = 1 << (np.arange(len(sets.columns)) - np.repeat(sets.starts[:-1], sets.sizes))
         own = self.cells.select(among)
         hits = Rows(sets.starts, sets.columns, sets.width, bits).transposed().select(own.columns)
         owners = np.repeat(among[own.row_of_entries()], hits.sizes)
         pairs, places = np.unique(owners * sets.height + hits.columns, return_inverse=True)
         candidates, which = np.divmod(pairs, max(1, sets.height))
-        return which, candidates, np.bincount(places, hits.coefficients, len(pairs)).astype(np.int64)
+        return Meetings(which, candidates, np.bincount(places, hits.coefficients, len(pairs)).astype(np.int64))
 
     def sums(self, rows: Array, candidates: Array, height: int, least: int, most: int | Array) -> Linear:
         lower, upper = (np.zeros(height, np.int64) + limit for limit in (least, most))
@@ -72,17 +80,18 @@ def _in_region(rule: InRegion, candidates: Candidates) -> Linear:
 def _apart(rule: Apart, candidates: Candidates) -> Linear:
     """Of cells that all touch each other, at most one of these pieces has any."""
     here, there = candidates.stock.layout.grid.neighbors(candidates.positions, rule.corners)
-    cliques = _cliques(here, there, candidates.cells.width)
+    cliques = _cliques(here, there, candidates.cells.width, candidates.stop)
     which, own, bits = candidates.meeting(cliques, candidates.of_group(rule.groups[0]))
     leaves_room = bits < (1 << cliques.sizes[which]) - 1
     return candidates.sums(which[leaves_room], own[leaves_room], cliques.height, 0, 1)
 
 
-def _cliques(here: Array, there: Array, cells: int) -> Rows:
+def _cliques(here: Array, there: Array, cells: int, stop: Stop) -> Rows:
     """Few sets of mutual neighbors that together hold every pair of neighbors."""
     around = list(map(set, Rows.of_entries(here, there, (cells, cells)).lists()))
     unheld, cliques = [set(others) for others in around], []
     for cell in range(cells):
+        stop.check()
         while unheld[cell]:
             clique, common = [cell], around[cell]
             while common:
@@ -103,7 +112,7 @@ def _no_crossings(rule: NoCrossings, candidates: Candidates) -> Linear:
     point, own, bits = candidates.meeting(Rows.of_table(fours, cells.width), np.arange(candidates.count))
 
     # As a rule two opposite cells suffice: if they are alone, so are the others. But not if one of those may stay
-    # empty, or one piece may have both. Nor do we use it beside a piece that is down, where it would break symmetry.
+    # empty, or one piece may have both. Nor beside a piece that is down, where that would break symmetry.
     needs_all: Any = (layout.optional | ~candidates.stock.open)[layout.cells][fours].any(axis=1)
     needs_all[point[bits == _NORTH_EAST | _SOUTH_WEST]] = True
     counts = np.where(needs_all[point], np.bitwise_count(bits) == 1, (bits == _NORTH_WEST) | (bits == _SOUTH_EAST))
@@ -124,22 +133,21 @@ def _fault_free(rule: FaultFree, candidates: Candidates) -> Linear:
 def _touch(rule: Touch, candidates: Candidates) -> Linear:
     """Each step from a cell to a neighbor has a helper: it leaves a piece of one group, and enters one of the other."""
     pairs = np.column_stack(candidates.stock.layout.grid.neighbors(candidates.positions))
-    steps, helpers = len(pairs), candidates.count + np.arange(len(pairs))
-    rows, columns, values = [np.zeros(steps, np.int64)], [helpers], [np.ones(steps, np.int64)]  # some helper is 1
+    steps, width = len(pairs), candidates.count + len(pairs)
+    helpers = candidates.count + np.arange(steps)
 
-    def add(first_row: int, step: Array, variables: Array, value: int) -> None:
-        rows.append(first_row + step)
-        columns.append(variables)
-        values.append(np.full(len(step), value))
+    def pieces_at(end: int) -> Array:
+        """Each step, over each candidate of the end's group that has only that end of it."""
+        met = candidates.meeting(Rows.of_table(pairs, candidates.cells.width), candidates.of_group(rule.groups[end]))
+        return np.array([met.sets, met.candidates])[:, met.shared == 1 << end]
 
-    # With `leaves` and `enters` for the two sums of pieces: helper = leaves · enters, in three rows for each step.
-    both = 1 + 2 * steps
-    for end, group in enumerate(rule.groups):
-        step, own, bits = candidates.meeting(Rows.of_table(pairs, candidates.cells.width), candidates.of_group(group))
-        for first_row in (1 + end * steps, both):
-            add(first_row, step[bits == 1 << end], own[bits == 1 << end], 1)
-    for first_row in (1, 1 + steps, both):
-        add(first_row, np.arange(steps), helpers, -1)
-    shape = 1 + 3 * steps, candidates.count + steps
-    matrix = Rows.of_entries(np.concatenate(rows), np.concatenate(columns), shape, np.concatenate(values))
-    return Linear(matrix, np.repeat([1, 0], [1, 3 * steps]), np.repeat([steps + 1, 1], [1, 3 * steps]))
+    def helper_or_one_more(pieces: Array) -> Linear:
+        """0 ≤ pieces − helper ≤ 1, for each step."""
+        rows, columns = np.hstack([pieces, [np.arange(steps), helpers]])
+        matrix = Rows.of_entries(rows, columns, (steps, width), np.where(columns < candidates.count, 1, -1))
+        return Linear(matrix, np.zeros(steps, np.int64), np.ones(steps, np.int64))
+
+    leaves, enters = pieces_at(0), pieces_at(1)  # each sums to 0 or 1, so these three make the helper their product
+    product = map(helper_or_one_more, (leaves, enters, np.hstack([leaves, enters])))
+    some_helper = Linear(Rows.of_table(helpers[None]), np.array([1]), np.array([steps + 1]))
+    return Linear.stacked([some_helper, *product], width)

@@ -23,7 +23,7 @@ def _tally(game: Game, buttons: Any, place: str) -> Array:
     if not isinstance(buttons, tuple):
         buttons = buttons if isinstance(buttons, str) else quoted(buttons)
         if not game.is_merlin or not re.fullmatch(r"[0-9\s,]*", buttons):
-            raise InputError("this is a list of buttons; only merlin's keys may be a string of digits", place)
+            raise InputError("this is a list of buttons, such as [[0, 1]]; only merlin's keys may be a string", place)
         buttons = [int(key) for key in re.findall("[0-9]", buttons)]
     tally = np.zeros(game.button_shape, np.int64)
     for button in buttons:

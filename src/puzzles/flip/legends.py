@@ -16,7 +16,12 @@ _OFF = dict.fromkeys([*".~-·○", *DARK_EMOJI, "false", "off"], 0)
 _ON = dict.fromkeys([*"*#xX●•", *LIGHT_EMOJI, *COLORED_EMOJI, "true", "on"], 1)
 
 NUMBERS = Legend(_OFF | _ON | _MARKS, caps.STATES, "write a whole number from 0 up")
-RULE = Legend(_OFF | _ON | {"_": 0, "0": 0, "1": 1}, 2, "a rule's picture holds only 0 and 1", digits=False)
+RULE = Legend(
+    _OFF | _ON | {"_": 0, "0": 0, "1": 1},
+    2,
+    "a rule's picture holds only 0 and 1; other amounts need `buttons`",
+    digits=False,
+)
 
 
 @lru_cache(64)

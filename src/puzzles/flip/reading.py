@@ -11,7 +11,7 @@ import numpy as np
 from ...core import caps
 from ...core.errors import InputError, unknown
 from ...core.fields import Array
-from ...geometry import GRIDS, Grid
+from ...geometry import Grid
 from ...geometry.boards import cells_of_size, wrapping
 from ...pictures import Legend, read_list
 from ...pictures.legend import symbols_of
@@ -20,7 +20,7 @@ from .fields import FlipFields
 from .game import Game
 from .legends import FREE, HOLE, RULE, legend_of
 from .pictures import read_board, read_shaped, sides_of
-from .shapes import pieces_of
+from .shapes import grid_type_of, pieces_of
 from .states import check_below, read_moduli, states_of
 from .wiring import RULES, grid_wiring, listed_wiring
 
@@ -99,7 +99,7 @@ def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool)
         return read_list(flip.lights, legend, "lights", flip.remarks), None
     if flip.edges is not None:
         raise InputError("a graph needs `lights` in place of a grid", "edges")
-    grid, size, parity = GRIDS[flip.grid], flip.size or ((3, 3) if is_merlin and flip.board is None else None), 0
+    grid, size, parity = grid_type_of(flip), flip.size or ((3, 3) if is_merlin and flip.board is None else None), 0
     if flip.board is not None:
         lights, parity = read_board(flip.board, grid, legend, "board", flip.remarks)
         if isinstance(size, tuple) and lights.shape == (1, prod(size)) and grid.has_alike_axes and len(size) in (2, 3):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...core import caps
 from ...core.errors import InputError, quoted
 from ...geometry import Grid
 from ...pieces import PieceReader, Shape, entries_of, grid_of
@@ -11,6 +12,12 @@ from ...pieces.legends import PLAIN, legend_of
 from .fields import FlipFields
 
 _OF_BUTTONS = ("rule", "buttons", "pressed", "locked", "costs", "rules", "objective")
+
+
+def grid_type_of(flip: FlipFields) -> type[Grid]:
+    """The one that is named, or else that of a set of pieces."""
+    named = flip.grid if "grid" in flip.model_fields_set else None
+    return grid_of(named, [] if flip.pieces is None else entries_of(flip.pieces))
 
 
 def pieces_of(flip: FlipFields, grid: Grid | None) -> tuple[Shape, ...]:
@@ -24,11 +31,12 @@ def pieces_of(flip: FlipFields, grid: Grid | None) -> tuple[Shape, ...]:
         if getattr(flip, name) != FlipFields.model_fields[name].default:
             raise InputError("a game with `pieces` has no buttons, and so none of this", name)
     entries = entries_of(flip.pieces)
-    reader = PieceReader(grid, legend_of(grid_of(flip.grid, entries), None), [""], flip.orient or "fixed")
+    reader = PieceReader(grid, legend_of(type(grid), None), [""], flip.orient or "fixed")
     pieces = reader.read(entries)
     flip.remarks.warnings += reader.warnings
     for piece in pieces:
         if piece.least != piece.most or piece.cost != 1:
             cause = f"every copy of piece {quoted(piece.name)} is laid, so it has one number as its count, and no cost"
             raise InputError(cause, "pieces")
+    caps.enforce(sum(piece.least for piece in pieces), caps.PIECES, "pieces", "pieces")
     return tuple(replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces)

@@ -85,6 +85,8 @@ class Formula(Puzzle):
 
     def read_solution(self, answer: Any) -> Assignment:
         values = answer_field(answer, "values")
-        if isinstance(values, str) and re.fullmatch(r"[01\s,]*", values):
+        if isinstance(values, str):
+            if not re.fullmatch(r"[][01\s,]*", values):
+                raise InputError("give a 0 or a 1 for each variable, or a SAT solver's `s` and `v` lines", "values")
             values = list(map(int, re.findall("[01]", values)))
         return Assignment(tuple(integers(values, "values")))

@@ -23,5 +23,5 @@ def lines(result: Result, color: bool) -> list[str]:
         return [sizes]
     ones = [str(variable) for variable, value in enumerate(result.solution.values, 1) if value]
     if len(ones) > _MOST_LISTED:
-        return [sizes, f"{len(ones):,} variables are 1; --json lists them."]
-    return [sizes, *(wrapped("These are 1, and any others 0:", ones) if ones else ["Every variable is 0."])]
+        return [sizes, f"{len(ones):,} variables are true; --json lists them."]
+    return [sizes, *(wrapped("The true variables:", ones) if ones else ["No variable is true."])]

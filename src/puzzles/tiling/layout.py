@@ -78,6 +78,9 @@ def layout_of(tiling: TilingFields) -> Layout:
     tiling.remarks.warnings.extend(reader.warnings)
     if on_board == 1:
         pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
+    rule_reader = RuleReader(grid, cells, legend, [piece.name for piece in pieces])
+    rules = rule_reader.read(tiling.rules)
+    tiling.remarks.warnings.extend(rule_reader.warnings)
     return Layout(
         grid,
         cells,
@@ -91,7 +94,7 @@ def layout_of(tiling: TilingFields) -> Layout:
         tiling.max_empty,
         tiling.goal,
         tuple(reader.renamed),
-        RuleReader(grid, cells, legend, [piece.name for piece in pieces]).read(tiling.rules),
+        rules,
     )
 
 

@@ -26,6 +26,7 @@ _MOST_NAMES_SHOWN = 8
 class RuleReader:
     def __init__(self, grid: Grid, cells: Array, legend: Legend, names: list[str]) -> None:
         self._grid, self._cells, self._legend, self._names = grid, cells, legend, names
+        self.warnings: list[str] = []
 
     def read(self, rules: Sequence[RuleFields | str]) -> tuple[Rule, ...]:
         return tuple(self._rule(rule, f"rules[{index}]") for index, rule in enumerate(rules))
@@ -97,6 +98,8 @@ class RuleReader:
         if _is_border(given):
             marked = list(filter(self._is_on_border, self._board))
         elif _is_positions(listed := plain(given), self._cells.ndim):
+            if np.shape(listed) == self._cells.shape and set(np.ravel(listed)) <= {0, 1}:
+                self.warnings.append(f"{place} is read as a list of positions; write a picture's rows as strings")
             marked = [self._cell(position, f"{place}[{index}]") for index, position in enumerate(listed)]
         else:
             marked = self._drawn(given, place)
@@ -110,7 +113,7 @@ class RuleReader:
 
     def _cell(self, position: list[int], place: str) -> Position:
         cell = inside(position, self._cells.shape, place)
-        if cell not in self._board and self._grid.is_staggered:
+        if self._grid.is_staggered and (sum(cell[-2:]) - sum(next(iter(self._board))[-2:])) % 2:
             raise InputError(f"{position} is no cell of the board; a column is one character", place)
         return cell
 
@@ -119,11 +122,10 @@ class RuleReader:
         if isinstance(picture, str) and picture.strip().isalpha() and len(self._cells) > 1:
             raise InputError(f"unknown region {quoted(picture)}; {forms}", place)
         box, _ = read_on_grid(picture, type(self._grid), self._legend, [""], place)
-        shape = self._cells.shape
-        may_end_early = self._grid.is_typed_by_column and box.shape[:-1] == shape[:-1]  # as blanks end its rows
-        if box.shape != shape and not may_end_early:
-            sides = ("×".join(map(str, each)) for each in (box.shape, shape))
-            raise InputError(f"this picture is {' but the board '.join(sides)}; {forms}", place)
+        if box.shape != self._cells.shape:  # an indent is dropped, so a smaller picture could lie anywhere
+            sides = ("×".join(map(str, each)) for each in (box.shape, self._cells.shape))
+            cure = "draw all the board, with # in the region and . outside it; or list positions, as in [[0, 0]]"
+            raise InputError(f"this picture is {' but the board '.join(sides)}; {cure}", place)
         cells = np.argwhere(box != NO_CELL).tolist()
         return [self._cell(cell, place) for cell in cells]
 

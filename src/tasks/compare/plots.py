@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from io import StringIO
 from itertools import cycle
+from pathlib import Path
+from statistics import median_high
 from typing import Any
 
 from matplotlib import rc_context
@@ -11,10 +15,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ...core.result import Result
+from ...render.words import printable
 from .comparison import Cell, Comparison, cells_of
+from .runs import NO_PRESOLVE
 
-_COLORS = ("#2563eb", "#e07b00", "#15803d", "#c026a3", "#555555", "#0e9fb0", "#b91c1c")
+_COLORS = ("#2563eb", "#e07b00", "#15803d", "#c026a3", "#555555", "#0e9fb0", "#b91c1c", "#7c5e10", "#6d28d9")
 _MARKERS = "osD^vP*"
+_MOST_LABELS_INSIDE = 6
 _GUIDE: dict[str, Any] = {"color": "#9ca3af", "linewidth": 1}
 
 Problems = list[dict[str, Cell]]
@@ -23,13 +31,38 @@ Looks = dict[str, dict[str, Any]]  # by backend, Matplotlib's keywords
 
 def figures(comparison: Comparison) -> dict[str, Figure]:
     problems, limit = [cells_of(each, comparison.plan) for each in comparison.by_problem()], comparison.plan.time_limit
-    looks: Looks = {
-        each.backend: {"label": each.backend.replace("$", r"\$"), "color": color, "marker": marker, "markersize": 4}
-        for each, color, marker in zip(comparison.ranking, cycle(_COLORS), cycle(_MARKERS))
-    }
+    looks = _looks([each.backend for each in comparison.ranking])
     first, *others = looks
     scatters = {f"scatter {other}": _scatter(problems, looks, first, other, limit) for other in others}
-    return {"cactus": _cactus(problems, looks, limit), "growth": _growth(problems, looks, limit)} | scatters
+    is_family = len({(result.kind, result.puzzle.name) for result in comparison}) == 1
+    growth = _spread(comparison.results, looks, limit) if is_family else _growth(problems, looks, limit)
+    return {"cactus": _cactus(problems, looks, limit), "growth": growth} | scatters
+
+
+def _looks(labels: list[str]) -> Looks:
+    """A backend has one color and marker, and a dashed line without presolve."""
+    backends = dict.fromkeys(label.removesuffix(NO_PRESOLVE) for label in labels)
+    marks = dict(zip(backends, zip(cycle(_COLORS), cycle(_MARKERS)), strict=False))
+    return {
+        label: {"label": printable(label).replace("$", r"\$"), "color": color, "marker": marker, "markersize": 4}
+        | ({"dashes": (3, 2)} if label.endswith(NO_PRESOLVE) else {})
+        for label in labels
+        for color, marker in [marks[label.removesuffix(NO_PRESOLVE)]]
+    }
+
+
+def save_all(comparison: Comparison, path: Path) -> list[Path]:
+    """Time against size goes to the path, and each other figure beside it."""
+    paths = []
+    for name, figure in figures(comparison).items():
+        ending = "" if name == "growth" else "-" + "-".join(re.findall(r"[A-Za-z0-9]+", name))[:60]
+        paths.append(path.with_stem(path.stem + ending))
+        if path.suffix.lower() == ".svg":
+            paths[-1].write_text(svg_of(figure), "utf-8")
+        else:
+            with rc_context({"pdf.fonttype": 42}):  # which journals ask for
+                figure.savefig(paths[-1], dpi=200)
+    return paths
 
 
 def svg_of(figure: Figure) -> str:
@@ -50,6 +83,20 @@ def _frame(title: str, x: str, y: str, limit: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
+def _add_legend(figure: Figure, axes: Axes) -> None:
+    if len(axes.get_legend_handles_labels()[1]) <= _MOST_LABELS_INSIDE:
+        axes.legend(frameon=False, fontsize=9)
+    else:
+        figure.set_figwidth(8.2)
+        figure.legend(loc="outside right center", frameon=False, fontsize=8)
+
+
+def _dots(look: dict[str, Any]) -> dict[str, Any]:
+    """With no line to be dashed, a hollow marker takes its place."""
+    plain = {name: value for name, value in look.items() if name != "dashes"}
+    return plain | {"linestyle": "none", "fillstyle": "none" if "dashes" in look else "full"}
+
+
 def _solved(problems: Problems, label: str) -> list[Cell]:
     return [cells[label] for cells in problems if label in cells and cells[label].shortfall is None]
 
@@ -60,7 +107,7 @@ def _cactus(problems: Problems, looks: Looks, limit: float) -> Figure:
         times = sorted(cell.penalty for cell in _solved(problems, label))
         axes.plot(range(1, len(times) + 1), times, linewidth=1.3, **look)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(frameon=False, fontsize=9)
+    _add_legend(figure, axes)
     return figure
 
 
@@ -69,10 +116,37 @@ def _growth(problems: Problems, looks: Looks, limit: float) -> Figure:
     for label, look in looks.items():
         cells = [cell for cell in _solved(problems, label) if cell.result.stats.get("variables")]
         sizes = [cell.result.stats["variables"] for cell in cells]
-        axes.plot(sizes, [cell.penalty for cell in cells], linestyle="none", alpha=0.75, **look)
+        axes.plot(sizes, [cell.penalty for cell in cells], alpha=0.75, **_dots(look))
     axes.set_xscale("log")
-    axes.legend(frameon=False, fontsize=9)
+    _add_legend(figure, axes)
     return figure
+
+
+def _spread(results: list[Result], looks: Looks, limit: float) -> Figure:
+    """For each backend the median time at each size, in a band of all its runs. One that failed stands at the limit."""
+    sides = [_side(result) for result in results]
+    sizes = sides if all(sides) else [int(result.stats.get("variables", 0)) for result in results]
+    figure, axes = _frame("Time against size", "side" if all(sides) else "variables in the model", "seconds", limit)
+    for label, look in looks.items():
+        times = defaultdict(list)
+        for result, size in zip(results, sizes, strict=True):
+            if result.backend == label and size:
+                times[size].append(min(Cell(result, limit).penalty, limit))
+        xs = sorted(times)
+        axes.plot(xs, [median_high(times[x]) for x in xs], linewidth=1.3, **look)
+        lows, highs = ([end(times[x]) for x in xs] for end in (min, max))
+        axes.fill_between(xs, lows, highs, color=look["color"], alpha=0.12, linewidth=0)
+    if known := list(filter(None, sizes)):
+        axes.set_xlim(min(known) - 0.5, max(known) + 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    _add_legend(figure, axes)
+    return figure
+
+
+def _side(result: Result) -> int:
+    """Of a square or a cube whose size is all that varies; or else 0."""
+    size = result.varied.get("size") if result.varied and len(result.varied) == 1 else None
+    return int(size[0]) if isinstance(size, list) and len(set(size)) == 1 else 0
 
 
 def _scatter(problems: Problems, looks: Looks, first: str, other: str, limit: float) -> Figure:
@@ -84,7 +158,7 @@ def _scatter(problems: Problems, looks: Looks, first: str, other: str, limit: fl
     xs, ys = ([cells[label].penalty for cells in shared] for label in (first, other))
     low = min([*xs, *ys, limit]) / 2
     axes.plot([low, 3 * limit], [low, 3 * limit], **_GUIDE)
-    axes.plot(xs, ys, linestyle="none", alpha=0.75, **looks[other])
+    axes.plot(xs, ys, alpha=0.75, **_dots(looks[other]))
     axes.axvline(limit, linestyle="--", **_GUIDE)
     axes.set_xscale("log")
     return figure

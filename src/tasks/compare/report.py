@@ -15,6 +15,7 @@ from ...backends.registry import backend_named
 from ...core.lazy import load
 from ...core.result import Result
 from ...core.settings import cores
+from ...formats.families import in_words
 from ...render.words import csv_cell, duration, printable, verdict
 from .agreement import disagreements
 from .comparison import Comparison, cells_of, fastest_of, label_of
@@ -28,13 +29,17 @@ _STATS = (
     "variables_after_presolve",
     "peak_megabytes",
     "answered_by",
+    "clauses",
+    "conflicts",
+    "nodes",
 )
-CSV_HEADER = (*_OWN, *_STATS)
+CSV_HEADER = (*_OWN, *_STATS, "seed", "varied", "version")
 
 
 def csv_row(result: Result) -> list[Any]:
     values = [result.puzzle.name if name == "name" else getattr(result, name) for name in _OWN]
-    return [csv_cell(value) for value in (*values, *map(result.stats.get, _STATS))]
+    values += *map(result.stats.get, _STATS), result.seed, result.varied and in_words(result.varied), result.version
+    return list(map(csv_cell, values))
 
 
 def machine() -> str:

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import tee
+from functools import cache
+from itertools import product, tee
 from typing import Any
 
+from ... import __version__
 from ..._kernels import Stop
 from ...backends.general import GeneralBackend
 from ...backends.registry import backend_named, installed
-from ...core.errors import BackendError, InputError, Unsupported, unknown, warn
+from ...core.errors import BackendError, InputError, Unsupported, unknown
 from ...core.puzzle import Puzzle
 from ...core.question import Count, Solve
 from ...core.result import Result
-from ...core.settings import Settings, whole_number
+from ...core.settings import Settings, cores, whole_number
 from ...encoders.encoding import encode
 from ...engine import run
 from ...engine.launch import prepare
 from ...runtime.cluster import in_order
 from ...transforms.presolve import can_presolve
+from .resuming import KeptRuns
 
 TIME_LIMIT, MEMORY_LIMIT = 10.0, 4096
 NO_PRESOLVE = " (no presolve)"
@@ -32,24 +35,25 @@ class Plan:
     presolve: tuple[bool, ...] = (True,)
     repeat: int = 1
     settings: Settings = field(default_factory=Settings)
+    seeds: tuple[int, ...] = ()  # by default, that of the settings
 
     def checked(self) -> Plan:
         """With the defaults filled in. Whatever is wrong with it is raised here, before any solving."""
         if self.task not in ("solve", "count"):
             raise InputError(unknown("task", self.task, ("solve", "count")))
-        if self.settings.checkpoint is not None:
-            warn("the checkpoint is not used: a comparison times each run from its start")
         names = [name if name == "auto" else backend_named(name).name for name in self.backends]
         memory_limit = self.settings.memory_limit or MEMORY_LIMIT
         return replace(
             self,
             backends=tuple(dict.fromkeys(names or [each.name for each in installed()])),
             repeat=whole_number(self.repeat, 1, 1000, "repeat"),
+            seeds=tuple(
+                dict.fromkeys(replace(self.settings, seed=seed).seed for seed in self.seeds or [self.settings.seed])
+            ),
             settings=replace(
                 self.settings,
                 time_limit=self.time_limit,
                 memory_limit=memory_limit,
-                checkpoint=None,
                 is_comparison=True,
             ),
         )
@@ -63,9 +67,19 @@ class Plan:
         for name in self.backends:
             has_choice = tries_both and name != "auto" and isinstance(backend_named(name), GeneralBackend)
             for presolve in self.presolve if has_choice else self.presolve[:1]:
-                settings = replace(self.settings, backend=name, presolve=presolve, scheduler=None)
+                settings = replace(self.settings, backend=name, presolve=presolve, scheduler=None, checkpoint=None)
                 label = name + NO_PRESOLVE * (has_choice and not presolve)
-                yield from [Run(puzzle, self.task, settings, label, self.backends)] * self.repeat
+                for seed, turn in product(self.seeds, range(self.repeat)):
+                    yield Run(puzzle, self.task, replace(settings, seed=seed), label, self.backends, turn)
+
+    def kept_runs(self) -> KeptRuns | None:
+        settings = self.settings
+        limits = {
+            "time limit": self.time_limit,
+            "memory limit": settings.memory_limit,
+            "workers": settings.workers or cores(),
+        }
+        return None if settings.checkpoint is None else KeptRuns(settings.checkpoint, {"task": self.task, **limits})
 
 
 def _has_presolve(puzzle: Puzzle) -> bool:
@@ -82,6 +96,20 @@ class Run:
     settings: Settings
     label: str
     rivals: tuple[str, ...]
+    turn: int = 0  # of its repeats
+
+    @property
+    def version(self) -> str:
+        return _version(self.settings.backend)
+
+    @property
+    def details(self) -> list[Any]:
+        return [self.settings.backend, self.version, self.settings.presolve, self.settings.seed, self.turn]
+
+
+@cache
+def _version(backend: str) -> str:
+    return f"Xomino {__version__}" if backend == "auto" else backend_named(backend).version()
 
 
 def perform(one: Run, stop: Stop | None = None) -> Result:
@@ -111,17 +139,26 @@ def perform(one: Run, stop: Stop | None = None) -> Result:
 def results_of(puzzles: Iterable[Puzzle], plan: Plan, stop: Stop | None = None) -> Iterator[tuple[Result, bool]]:
     """Each result in order, with whether it is its problem's last."""
 
-    def all_runs() -> Iterator[tuple[Run, bool]]:
+    kept = plan.kept_runs()
+
+    def all_runs() -> Iterator[tuple[Run, Result | None, bool]]:
         for puzzle in puzzles:
             runs = list(plan.runs(puzzle))
-            yield from ((one, index == len(runs)) for index, one in enumerate(runs, 1))
+            for index, one in enumerate(runs, 1):
+                yield one, kept.get(puzzle, one.details) if kept else None, index == len(runs)
 
-    sent, kept = tee(all_runs())
+    ahead, behind = tee(all_runs())
+    outcomes = _outcomes((one for one, earlier, _ in ahead if earlier is None), plan, stop)
+    for one, earlier, is_last in behind:
+        outcome = earlier or next(outcomes)
+        result = outcome if isinstance(outcome, Result) else Result(one.puzzle, "error", reason=str(outcome))
+        result.backend, result.seed, result.version = one.label, one.settings.seed, one.version
+        if kept and not earlier:
+            kept.add(result, one.details)
+        yield result, is_last
+
+
+def _outcomes(runs: Iterator[Run], plan: Plan, stop: Stop | None) -> Iterator[Any]:
     if plan.settings.scheduler is None:
-        outcomes: Iterator[Any] = (perform(one, stop) for one, _ in sent)
-    else:
-        outcomes = in_order(plan.settings.scheduler, perform, (one for one, _ in sent), plan.time_limit)
-    for outcome, (one, is_last) in zip(outcomes, kept, strict=True):
-        if not isinstance(outcome, Result):
-            outcome = Result(one.puzzle, "error", reason=str(outcome), backend=one.label)
-        yield outcome, is_last
+        return (perform(one, stop) for one in runs)
+    return in_order(plan.settings.scheduler, perform, runs, plan.time_limit)

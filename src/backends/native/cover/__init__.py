@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...._kernels import Ceiling
 from ....model import Model
 from ...protocol import Counted, Emit, Found, Limits, Note, Task
+from . import flows
 from .beams import Beams
 from .counting import count, split
 from .hunt import Hunt
@@ -50,6 +51,8 @@ def _quickest(prepared: Prepared, ceiling: Ceiling, limits: Limits) -> Forecast:
 
 
 def _find(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+    if not task.trace and flows.settle(model, task, emit):
+        return
     beams = Beams(model, limits, emit) if task.goal == "any" and not task.trace and Beams.suit(model) else None
     if beams and beams.search(beams.head_start):
         return

@@ -1,0 +1,137 @@
+"""Integer programming by HiGHS or SCIP, through the MathOpt of OR-Tools.
+
+They work in floating point. So a solution is rounded and tested exactly, a bound is rounded down by a margin, and a
+model with large numbers is declined.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from math import ceil, isfinite
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import BackendError, InputError, Unsupported, quoted, unknown
+from ..core.lazy import load, version_of
+from ..model import Array, Model
+from ..transforms.integer_program import IntegerProgram
+from .general import GeneralBackend
+from .protocol import Bound, Counted, Emit, Fit, Found, Limits, Note, Refuted, Task
+from .variants import full_name, read_variant, refuse_reserved, silenced
+
+_MATHOPT = "ortools.math_opt.python.mathopt"
+_SOLVERS = {"highs": "HIGHS", "scip": "GSCIP"}
+_RESERVED = ("tolerance", "numerics/", "gap", "objective_", "limits/", "time_limit", "seed", "threads", "relaxation")
+_SCIP_TYPES = {"bool_params": {"true": True, "false": False}.__getitem__, "int_params": int, "long_params": int}
+_SCIP_TYPES |= {"real_params": float, "char_params": str, "string_params": str}
+_MARGIN = 0.4  # by which the solver's bound may be too high
+
+
+class Mip(GeneralBackend):
+    name = "mip"
+    imports = (_MATHOPT,)
+
+    def __init__(self, variant: str | None = None) -> None:
+        word, settings = read_variant(variant)
+        self._solver = word or "highs"
+        if self._solver not in _SOLVERS:
+            raise InputError(unknown("MIP solver", word, _SOLVERS), "backend")
+        refuse_reserved(settings, _RESERVED)
+        self._options = [self._option(name, value) for name, value in settings.items()]
+        self.name = full_name(type(self).name, word, settings)
+
+    def _option(self, name: str, value: str) -> tuple[str, str, Any]:
+        """MathOpt has a table of options for each type, and only the solver knows the type of each."""
+        types: dict[str, Any] = _SCIP_TYPES if self._solver == "scip" else {"string_options": str}
+        for table, typed in types.items():
+            with silenced(), suppress(Exception):  # MathOpt's refusals have no class of their own
+                self._solve(load(_MATHOPT).Model(), [option := (table, name, typed(value))])
+                return option
+        raise InputError(f"{self._solver} has no parameter {quoted(name)} that takes {quoted(value)}", "backend")
+
+    def _solve(self, problem: Any, options: list[tuple[str, str, Any]], **common: Any) -> Any:
+        mathopt = load(_MATHOPT)
+        parameters = mathopt.SolveParameters(absolute_gap_tolerance=0, relative_gap_tolerance=0, **common)
+        for table, name, value in options:
+            getattr(parameters.gscip if self._solver == "scip" else parameters.highs, table)[name] = value
+        return mathopt.solve(problem, mathopt.SolverType[_SOLVERS[self._solver]], params=parameters)
+
+    def version(self) -> str:
+        return f"OR-Tools {version_of('ortools')}, {self._solver}"
+
+    def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
+        if task.goal == "best" and model.cover is not None and model.equations is None:
+            return Fit.RIVAL, "the linear relaxation of a cover with costs is often nearly exact"
+        return super().appraise(model, task)
+
+    def search(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+        program, nodes = IntegerProgram(model), 0
+
+        def solve(minimizes: bool, **common: Any) -> tuple[Array | None, float]:
+            """The values of all the program's variables, and the solver's bound."""
+            nonlocal nodes
+            if (program.constraints.lower > program.constraints.upper).any():
+                return None, 0
+            result = self._solve(
+                _problem(program, minimizes), self._options, random_seed=limits.seed % (1 << 31), **common
+            )
+            emit(Note("nodes", nodes := nodes + result.solve_stats.node_count))
+            return _values(result, program), result.termination.objective_bounds.dual_bound
+
+        if task.goal in ("count", "all"):
+            program.spell_in_bits()
+            if task.optimum is not None:
+                program.fix_cost(task.optimum)
+            count = 0
+            while (values := solve(False)[0]) is not None:
+                count += 1
+                emit(Found(values[: model.variables]) if task.goal == "all" else Counted(count, complete=False))
+                program.exclude(values)
+            emit(Counted(count))
+            return
+        # Nothing is heard of a search until it ends, so a first one ends at its first solution.
+        for common in ({"solution_limit": 1}, {}):
+            values, bound = solve(task.goal == "best", **common)
+            emit(Refuted() if values is None else Found(values[: model.variables]))
+            if values is None or task.goal == "any":
+                return
+            cost = model.objective(values[: model.variables])
+            if isfinite(bound):
+                emit(Bound(least := min(cost, model.offset + ceil(bound - _MARGIN))))
+                if least == cost:
+                    return
+        raise Unsupported("its bound is not exact enough to prove the best cost")
+
+
+def _problem(program: IntegerProgram, minimizes: bool) -> Any:
+    """With one more variable, held at 0, as the solvers take no problem without any."""
+    proto, constraints = load("ortools.math_opt.model_pb2:ModelProto")(), program.constraints
+    count, matrix = len(program.upper) + 1, proto.linear_constraint_matrix
+    proto.variables.ids.extend(range(count))
+    proto.variables.lower_bounds.extend([0] * count)
+    proto.variables.upper_bounds.extend([*program.upper.tolist(), 0])
+    proto.variables.integers.extend([True] * count)
+    proto.linear_constraints.ids.extend(range(constraints.rows.height))
+    proto.linear_constraints.lower_bounds.extend(constraints.lower.tolist())
+    proto.linear_constraints.upper_bounds.extend(constraints.upper.tolist())
+    matrix.row_ids.extend(constraints.rows.row_of_entries().tolist())
+    matrix.column_ids.extend(constraints.rows.columns.tolist())
+    matrix.coefficients.extend(constraints.rows.coefficients.tolist())
+    if minimizes:
+        proto.objective.linear_coefficients.ids.extend(program.objective.columns.tolist())
+        proto.objective.linear_coefficients.values.extend(program.objective.coefficients.tolist())
+    return load(_MATHOPT).Model.from_model_proto(proto)
+
+
+def _values(result: Any, program: IntegerProgram) -> Array | None:
+    """None if there is no solution. No variable is unbounded, so neither is the objective."""
+    if result.termination.reason.name in ("INFEASIBLE", "INFEASIBLE_OR_UNBOUNDED"):
+        return None
+    if not result.has_primal_feasible_solution():
+        raise BackendError(f"the MIP solver ended with {result.termination.reason.name}: {result.termination.detail}")
+    by_index = {variable.id: round(value) for variable, value in result.variable_values().items()}
+    values = np.array([by_index[index] for index in range(len(program.upper))], np.int64)
+    if not program.is_solved_by(values):
+        raise Unsupported("its solution in floating point is none in whole numbers")
+    return values

@@ -1,0 +1,63 @@
+"""A comparison as a LaTeX table."""
+
+from __future__ import annotations
+
+from ...formats.families import in_words
+from ...render.words import printable
+from .comparison import Cell, Comparison, cells_of, fastest_of, label_of
+
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*-`'"}  # which \\\\ or a ligature would take
+    | {
+        character: f"\\text{name}{{}}"
+        for character, name in zip(
+            "\\~^<>|", ["backslash", "asciitilde", "asciicircum", "less", "greater", "bar"], strict=True
+        )
+    }
+)
+_LEVEL_HEADINGS = 5
+
+
+def escaped(text: str) -> str:
+    return printable(text).translate(_ESCAPES)
+
+
+def latex_of(comparison: Comparison) -> str:
+    plan, ranking, problems = comparison.plan, comparison.ranking, comparison.by_problem()
+    is_one_family = len({(each[0].source or "").partition("[")[0] for each in problems}) == 1
+    rows = []
+    for results in problems:
+        puzzle, cells = results[0].puzzle, cells_of(results, plan)
+        name = in_words(puzzle.varied) if puzzle.varied and is_one_family else label_of(puzzle)
+        name = name if puzzle.varied else puzzle.name or name
+        rows.append([escaped(name), *(_cell(cells.get(it.backend), it.backend == fastest_of(cells)) for it in ranking)])
+    totals = [
+        ["solved", *(str(each.solved) for each in ranking)],
+        ["PAR-2", *(_seconds(each.par2) for each in ranking)],
+    ]
+    headings = [escaped(each.backend) for each in ranking]
+    if len(headings) > _LEVEL_HEADINGS:
+        headings = [f"\\rotatebox{{90}}{{{heading}}}" for heading in headings]
+    lines = [
+        f"% Seconds: the median of {plan.repeat * len(plan.seeds)} for each cell, with a limit of {plan.time_limit:g}.",
+        "% The fastest is bold. A dagger marks an answer of presolve or the encoder, and a dash none.",
+        *["% The headings need the package graphicx."] * (len(headings) > _LEVEL_HEADINGS),
+        f"\\begin{{tabular}}{{l{'r' * len(ranking)}}}",
+    ]
+    for part in ([["problem", *headings]], rows, totals):
+        lines += "\\hline", *(" & ".join(row) + " \\\\" for row in part)
+    return "\n".join([*lines, "\\hline", "\\end{tabular}", ""])
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:.3f}"
+
+
+def _cell(cell: Cell | None, is_fastest: bool) -> str:
+    if cell is None:
+        return ""
+    if cell.shortfall is None or cell.is_unsearched:
+        time = _seconds(cell.result.seconds) + "\\rlap{\\dag}" * cell.is_unsearched
+        return f"\\textbf{{{time}}}" if is_fastest else time
+    return "error" if cell.result.status == "error" else "--"

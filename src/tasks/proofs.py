@@ -1,0 +1,66 @@
+"""A DRAT proof that a puzzle has no solution, or none better than the one found.
+
+It is made from the very text that `export` gives, so no presolve, symmetry or shortcut has a part in it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from .._kernels import Stop, Stopped
+from ..core.errors import BackendError, InputError, LimitReached, warn
+from ..core.lazy import load
+from ..core.result import Result
+from ..core.settings import Settings
+from .export import export
+
+_SOLVER = "cadical195"
+
+
+def make_folder(folder: str | os.PathLike[str]) -> Path:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make this folder: {(error.strerror or '').lower()}", source=str(folder)) from None
+    return Path(folder)
+
+
+def write_proof(result: Result, folder: Path, settings: Settings) -> bool:
+    """Whether the result had anything to prove. The proof gets the limits on time and memory afresh."""
+    if result.status not in ("optimal", "infeasible"):
+        warn(f"no proof is written, as only optimal and infeasible have one, and this is {result.status}")
+        return False
+    stop = Stop(settings.time_limit or inf)
+    formula = export(result.puzzle, "cnf", below=result.objective if result.status == "optimal" else None)
+    try:
+        limits = {"imports": ("pysat.solvers", __name__), "memory_bytes": (settings.memory_limit or 0) << 20}
+        proof, _ = load(".runtime.workers:call")(_refute, (formula,), lambda _: None, stop, **limits)
+    except (Stopped, MemoryError) as limit:
+        ran_out = "memory" if isinstance(limit, MemoryError) else "time"
+        raise LimitReached(f"the limit on {ran_out} ended the work on the proof, so none is written", ran_out) from None
+    if proof is None:
+        raise BackendError(f"the answer is {result.status}, but a SAT solver finds values that contradict that")
+    try:
+        (folder / "formula.cnf").write_text(formula, "utf-8")
+        (folder / "proof.drat").write_text(proof, "utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write the proof: {(error.strerror or '').lower()}", source=str(folder)) from None
+    return True
+
+
+def _refute(formula: str, report: Callable[[Any], None]) -> str | None:
+    from pysat.solvers import Solver
+
+    with Solver(name=_SOLVER, with_proof=True) as solver:
+        for line in formula.splitlines():
+            if not line.startswith(("c", "p")):
+                solver.add_clause(list(map(int, line.split()[:-1])))
+        if solver.solve():
+            return None
+        steps = [step.strip() for step in solver.get_proof()]
+    # The proof ends at the empty clause, which the solver leaves unsaid if unit clauses alone give it.
+    return "".join(f"{step}\n" for step in steps[: steps.index("0") if "0" in steps else None]) + "0\n"

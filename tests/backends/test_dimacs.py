@@ -1,0 +1,70 @@
+"""An outside solver that misbehaves."""
+
+import shlex
+import sys
+import time
+
+import psutil
+import pytest
+from serving import Server
+
+import xomino
+
+GAME = xomino.Flip(size=(3, 3))
+
+
+def solver(folder, code, *arguments):
+    (folder / "solver.py").write_text(
+        f"import os, subprocess, sys, time\nif '--version' in sys.argv: sys.exit()\n{code}"
+    )
+    return f"dimacs:{shlex.join([sys.executable, str(folder / 'solver.py'), *arguments])}"
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("os.abort()", "killed by signal"),
+        ("print('s UNSATISFIABLE', flush=True); os.abort()", "killed by signal"),
+        ("print('s UNSATISFIABLE'); sys.exit(10)", "status 10"),
+        ("sys.stdout.buffer.write(bytes(range(256)))", "no answer"),
+        ("print('s SATISFIABLE')", "lines with the solution are missing"),
+        ("print('s SATISFIABLE\\nv 1 two 0')", "no literal"),
+        ("print('s SATISFIABLE\\nv 0')", "leave a clause false"),
+        ("print('s UNSATISFIABLE')", "elimination finds one"),
+    ],
+)
+def test_a_crash_or_garbage_is_one_error_row(tmp_path, code, words):
+    bad, good = xomino.compare(GAME, [solver(tmp_path, code), "native"], presolve=False).results
+    assert (bad.status, good.status) == ("error", "optimal")
+    assert words in bad.reason
+
+
+def test_no_shell_reads_the_command_and_the_seed_is_passed(tmp_path):
+    backend = solver(tmp_path, "print(*sys.argv[1:3])", "$HOME;", "--seed={seed}")
+    with pytest.raises(xomino.BackendError, match=r"\$HOME; --seed=7"):
+        xomino.solve(GAME, backend, presolve=False, seed=7)
+
+
+def test_a_limit_kills_its_children(tmp_path):
+    pids = tmp_path / "pids"
+    code = "child = subprocess.Popen(['sleep', '99'])\n"
+    code += f"print(os.getpid(), child.pid, file=open({str(pids)!r}, 'w'), flush=True); child.wait()"
+    assert xomino.solve(GAME, solver(tmp_path, code), presolve=False, time_limit=2).stopped == "time"
+    time.sleep(0.2)
+    for pid in map(int, pids.read_text().split()):
+        assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+def test_the_memory_limit_holds_for_it(tmp_path):
+    backend = solver(tmp_path, "held = b'x' * (600 << 20); time.sleep(99)")
+    assert xomino.solve(GAME, backend, presolve=False, memory_limit=400, time_limit=30).stopped == "memory"
+
+
+def test_a_request_names_only_the_commands_that_were_listed(tmp_path):
+    listed, problem = solver(tmp_path, "print('s UNSATISFIABLE')"), {"kind": "formula", "clauses": [[1, 2], [-1], [-2]]}
+    with Server(tmp_path / "data", "--backend", listed) as server:
+        assert server.post("/v1/solve", problem=problem, backend=listed).json()["status"] == "infeasible"
+        for name in (f"{listed} more", f" {listed.replace('dimacs', 'DIMACS')}", f"mip:log_file={tmp_path}/log"):
+            for route, more in (("/v1/solve", {}), ("/v1/jobs", {}), ("/v1/jobs", {"task": "compare"})):
+                refusal = server.post(route, problem=problem, backend=[name], **more)
+                assert (refusal.is_client_error, "serve --backend" in refusal.text) == (True, True)
