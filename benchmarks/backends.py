@@ -17,9 +17,9 @@ from xomino.tasks.compare import plots
 from xomino.tasks.compare.comparison import cells_of
 
 from .covers import langford, queens, tiling
-from .measure import Row, faster, random_board, within
+from .measure import Row, best_of, faster, random_board, within
 
-_LIMIT = 5
+_LIMIT, _HEAD_START = 5, 0.15
 
 
 def _generated() -> Iterator[xomino.Puzzle]:
@@ -33,7 +33,7 @@ def _generated() -> Iterator[xomino.Puzzle]:
 
 def choosing() -> Iterator[Row]:
     """Choosing a backend"""
-    puzzles, names = [*xomino.load_all("problems"), *_generated()], ["native", "cpsat", "pysat", "auto"]
+    puzzles, names = [*xomino.load_all("problems"), *_generated()], ["native", "cpsat", "pysat", "mip", "auto"]
     comparison = xomino.compare(puzzles, names, time_limit=_LIMIT)
     assert not comparison.disagreements, comparison.disagreements
     times = [
@@ -43,9 +43,28 @@ def choosing() -> Iterator[Row]:
     hindsight = mean(min(by[name] for name in names[:-1]) for by in times)
     work = f"PAR-2 of auto on {len(puzzles)} problems, bundled and generated, at {_LIMIT} s"
     yield within(work, mean(by["auto"] for by in times), "the best for each, with hindsight", hindsight, 1.2)
+    allowed = [2 * min(by[name] for name in names[:-1]) + _HEAD_START for by in times]
+    bundled = [each for each in zip(times, allowed, puzzles, strict=True) if each[2].source]
+    by, most, worst = max(bundled, key=lambda each: each[0]["auto"] / each[1])
+    work = f"auto on the bundled problem that suits it least: {Path(worst.source).stem}"
+    yield within(work, by["auto"], "twice the best backend, and the head start", most, 1)
+    yield _dominoes_with_holes()
     for each in comparison.ranking:
         yield Row(f"PAR-2 of {each.backend}, which solves {each.solved}", duration(each.par2))
     (Path(__file__).parent.parent / "docs/cactus.svg").write_text(plots.svg_of(plots.figures(comparison)["cactus"]))
+
+
+def _dominoes_with_holes() -> Row:
+    def seconds(blocked: list[tuple[int, int]]) -> float:
+        pieces = [{"shape": "##", "count": "any"}]
+        result = xomino.solve(
+            xomino.Tiling(size=(100, 100), pieces=pieces, goal="most-cells", blocked=blocked), workers=1
+        )
+        assert (result.status, result.objective) == ("optimal", len(blocked)), result
+        return result.seconds
+
+    holed, plain = best_of(lambda: seconds([(10, 20), (71, 55)])), best_of(lambda: seconds([]))
+    return within("the most dominoes on 100×100 with two holes of one color", holed, "with no holes", plain, 10)
 
 
 def encodings() -> Iterator[Row]:

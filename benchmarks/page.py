@@ -11,7 +11,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 METHOD = """\
 # Benchmarks
 
-`make benchmarks` measures everything here and rewrites this page; it takes about half an hour, and needs Linux, git and
+`make benchmarks` measures everything here and rewrites this page; it takes most of an hour, and needs Linux, git and
 M4RI (Debian's `libm4ri-dev`). `python -m benchmarks SECTION...` redoes only some of it.
 
 Each figure is a ratio to a peer in the same run, on one worker unless the row says otherwise. Our time is the result's

@@ -5,11 +5,16 @@ from itertools import islice
 
 import numpy as np
 import oracle
-from hypothesis import assume, example, given
+from hypothesis import assume, example, given, settings
 from puzzle_strategies import RARE_TILINGS, covers, flip_games, tilings
 from tiling_oracle import Rules
 
 import xomino
+
+
+def examples_for(backend):
+    """An outside solver is slower to ask, and has less of Xomino's own code to test."""
+    return settings(max_examples=settings.default.max_examples // (1 if backend in ("auto", "native") else 3))
 
 
 def is_within_reach(backend, fields, truth):
@@ -56,6 +61,7 @@ def agrees_without_shortcuts(puzzle, truth, key, backend, **options):
 
 
 def check_flip_games(backend, **options):
+    @examples_for(backend)
     @given(flip_games)
     def check(fields):
         puzzle, truth = xomino.Flip(**fields), oracle.flip_solutions(fields)
@@ -68,6 +74,7 @@ def check_flip_games(backend, **options):
 
 
 def check_covers(backend, **options):
+    @examples_for(backend)
     @given(covers())
     def check(fields):
         truth = oracle.cover_solutions(fields)
@@ -78,6 +85,7 @@ def check_covers(backend, **options):
 
 
 def check_tilings(backend, **options):
+    @examples_for(backend)
     @given(tilings())
     def check(fields):
         puzzle, rules = xomino.Tiling(**fields), Rules(fields)

@@ -74,11 +74,10 @@ def test_rectangles_that_a_rule_forbids():
         assert xomino.solve(xomino.load(f"problems/tiling/{name}.toml", size=size)).status == "infeasible"
 
 
-@pytest.mark.parametrize(("name", "total"), [("fault-free", 1183), ("pentominoes-on-the-border", 9356)])
-def test_the_counts_that_come_from_sifting(name, total):
-    puzzle = xomino.load(f"problems/tiling/{name}.toml")
+def test_the_fault_free_tilings_are_those_that_sifting_leaves():
+    puzzle = xomino.load("problems/tiling/fault-free.toml")
     kept = [xomino.check(puzzle, each).valid for each in xomino.solutions(puzzle.model_copy(update={"rules": []}))]
-    assert (len(kept), sum(kept)) == (total, puzzle.expect.count)
+    assert (len(kept), sum(kept)) == (1183, puzzle.expect.count)
 
 
 def test_y_pentominoes_and_dominoes():

@@ -19,6 +19,7 @@ BUILT_IN = {
     "mip": "xomino.backends.mip:Mip",
     "dimacs": "xomino.backends.sat.dimacs:Dimacs",
 }
+_SAT_SOLVERS = ("cadical", "kissat", "minisat", "glucose", "lingeling")
 
 
 @cache
@@ -32,7 +33,8 @@ def backend_named(name: str) -> Backend:
     family, _, variant = name.strip().partition(":")
     target = BUILT_IN.get(family.lower()) or _registered().get(family)
     if target is None:
-        raise InputError(unknown("backend", family, ["auto", *_registered()]))
+        cure = f"; an outside SAT solver is named as dimacs:{family}" * family.startswith(_SAT_SOLVERS)
+        raise InputError(unknown("backend", family, ["auto", *_registered()]) + cure)
     try:
         factory = load(target)
     except Exception as error:

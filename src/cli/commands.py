@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
+from itertools import product
 from json import dumps
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,7 +19,7 @@ from ..core.errors import InputError, XominoError, warn
 from ..core.lazy import load
 from ..core.question import Count, Listing, Solve
 from ..formats.families import members
-from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, with_groups
+from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, read_seeds, with_groups
 from .session import FAILED, INTERRUPTED, LIMITED, Session, check_writable, say
 from .solving import Batch
 
@@ -131,15 +132,19 @@ def count(
 @command
 def check(
     reading: Reading,
-    path: Annotated[str, Argument(metavar="PATH", help="The problem.")],
+    path: Annotated[str, Argument(metavar="PATH", help="The problem; with --size it may be left out.")],
     answer: Annotated[
-        str, Argument(metavar="ANSWER", help="A file, or -: the JSON of solve, a picture, or a SAT solver's output.")
-    ],
+        str | None,
+        Argument(metavar="ANSWER", help="A file, or -: the JSON of solve, a picture, or a SAT solver's output."),
+    ] = None,
     json: Json = False,
 ) -> int:
     """Replay an answer against the puzzle's rules."""
     session = Session(json)
-    return int(load(".cli.checking:run")(session, list(session.puzzles([path], reading)), answer))
+    if answer is None and reading.size is None:
+        raise InputError("name the problem, and then the answer")
+    puzzles = list(session.puzzles(None if answer is None else [path], reading))
+    return int(load(".cli.checking:run")(session, puzzles, answer or path))
 
 
 @command
@@ -182,7 +187,7 @@ def _write(text: str, output: Path | None) -> int:
 def generate(
     fields: Fields,
     kind: Annotated[str, Argument(metavar="KIND", help="flip, tiling or coins.")],
-    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same file.")] = 0,
+    seed: Annotated[str, Option(metavar="N", help="The same seed gives the same file; 0..4 gives five.")] = "0",
     presses: Annotated[int | None, Option(metavar="N", help="A flip board whose proved minimum is N.")] = None,
     checkered: Annotated[bool, Option("--checkered", help="Cut a checkered board.")] = False,
     unique: Annotated[bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")] = False,
@@ -195,9 +200,9 @@ def generate(
     api = load(".api")
     check_writable(output, ".toml", ".json")
     options = {"presses": presses, "checkered": checkered, "unique": unique, "piece_size": piece_size}
-    overrides = fields.overrides()
-    puzzles = [api.generate(kind, seed=seed, time_limit=time_limit, **own, **options) for own, _ in members(overrides)]
-    as_json = json or "vary" in overrides or (output and output.suffix == ".json")
+    wanted = product(members(fields.overrides()), read_seeds(seed))
+    puzzles = [api.generate(kind, seed=each, time_limit=time_limit, **own, **options) for (own, _), each in wanted]
+    as_json = json or len(puzzles) > 1 or (output and output.suffix == ".json")
     if as_json and output and output.suffix == ".toml" and not json:
         raise InputError("a range gives several problems, as JSON Lines; name a file that ends in .jsonl", "--output")
     return _write("".join(api.export(puzzle, "json" if as_json else "toml") for puzzle in puzzles), output)
@@ -248,7 +253,9 @@ def compare(
     session = Session(json)
     presolves = (True, False) if both_presolves else (not work.no_presolve,)
     settings, comparing = replace(work, seed="0").settings(checkpoint=checkpoint), load(".cli.comparing")
-    plan = load(".tasks.compare.runs:Plan")(tuple(backend or ()), task, presolves, repeat, settings, work.seeds())
+    plan = load(".tasks.compare.runs:Plan")(
+        tuple(backend or ()), task, presolves, repeat, settings, read_seeds(work.seed)
+    )
     return int(comparing.run(session, session.puzzles(paths, reading), plan, comparing.Files(report, csv, table, plot)))
 
 

@@ -17,7 +17,7 @@ from rich.text import Text
 
 from ..core.errors import InputError
 from ..core.lazy import load
-from ..core.numbers import rounded
+from ..core.numbers import counted, rounded
 from ..core.puzzle import Puzzle
 from ..core.result import Result
 from ..render.words import duration, printable
@@ -105,6 +105,8 @@ class _Tally:
         )
         if len(self.problems) == _PRINTED_ROWS:
             print(f"The table shows the last {_PRINTED_ROWS} problems; --csv and --json have them all.")
+        if any(each.unsearched for each in self.comparison.ranking):
+            print("What was not searched is left out of the plots; --no-presolve makes the solvers do all the work.")
         found = self.comparison.disagreements
         print("\n".join(f"DISAGREEMENT: {printable(words)}" for words in found) or "No disagreement.")
 
@@ -137,7 +139,8 @@ class Files(NamedTuple):
 def run(session: Session, puzzles: Iterator[Puzzle], plan: Plan, files: Files) -> int:
     tally, csv_path = _Tally(session, plan := plan.checked(), any((files.report, files.table, files.plot))), files.csv
     files.check()
-    plan.kept_runs()  # a wrong checkpoint is refused before any file is overwritten
+    if (kept := plan.kept_runs()) and kept.count:  # a wrong checkpoint is refused before any file is overwritten
+        say("note", f"{plan.settings.checkpoint} holds {counted(kept.count, 'finished run')}, not to be done again")
     if plan.settings.scheduler:
         connect(plan.settings.scheduler)
     with ExitStack() as stack:
@@ -162,6 +165,7 @@ def run(session: Session, puzzles: Iterator[Puzzle], plan: Plan, files: Files) -
         except KeyboardInterrupt:
             session.earn(INTERRUPTED)
             tally.close_problem()
+            say("note", "the comparison was interrupted; only the runs that finished are shown")
 
     if tally.problems and not session.as_json:
         tally.print()

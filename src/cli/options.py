@@ -49,6 +49,12 @@ def _spelled_out(text: str, flag: str) -> list[str]:
     return [parts[0] + "".join(map("{}{}".format, numbers, parts[3::3])) for numbers in product(*ranges)]
 
 
+def read_seeds(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[-+]?[0-9]{1,100}|[0-9]{1,18}\.\.[0-9]{1,18}", text.strip()):
+        raise InputError(f"cannot read {quoted(text)}; write it like 7 or 0..4", "--seed")
+    return tuple(map(int, _spelled_out(text, "--seed")))
+
+
 def _size(text: str) -> Any:
     if ":" in text:
         return text
@@ -148,17 +154,15 @@ class Work:
     ] = False
     scheduler: Annotated[str | None, _limit("Send the work to this Dask scheduler.", "ADDRESS")] = None
 
-    def seeds(self) -> tuple[int, ...]:
-        return tuple(seed for text in _spelled_out(self.seed, "--seed") for seed in _numbers(text, "--seed", "7"))
-
     def settings(self, backend: str = "auto", checkpoint: Path | None = None) -> Settings:
-        if len(self.seeds()) > 1:
+        seed, *more = read_seeds(self.seed)
+        if more:
             raise InputError("only compare takes several", "--seed")
         return Settings(
             backend,
             self.time_limit,
             self.workers,
-            self.seeds()[0],
+            seed,
             not self.no_presolve,
             self.memory_limit,
             self.scheduler,
@@ -168,7 +172,9 @@ class Work:
 
 @dataclass
 class Solving(Work):
-    backend: Annotated[str, _limit("auto, native, cpsat, pysat, pysat:SOLVER or cryptominisat.", "NAME")] = "auto"
+    backend: Annotated[
+        str, _limit("auto, native, cpsat, mip, pysat[:SOLVER], cryptominisat or dimacs:COMMAND.", "NAME")
+    ] = "auto"
     checkpoint: Annotated[Path | None, _limit("Keep finished parts here, and resume from them.", "FILE")] = None
     verbose: Annotated[
         bool,

@@ -100,7 +100,7 @@ def _solve(inquiry: Inquiry, question: Solve) -> None:
     building = Shortcuts.CONSTRUCTIONS if inquiry.backend is None else Shortcuts.LARGE_CONSTRUCTIONS
     if model := inquiry.encode(Shortcuts.REASONS if question.trace else building):
         if question.trace and model.equations:
-            raise InputError("only the search of a tiling or a cover can be traced")
+            raise InputError("this puzzle has no search to trace; only tilings and covers have")
         is_any_enough = question.any or model.costs is None
         task = Task("any" if is_any_enough else "best", None, inquiry.settings.presolve, trace=question.trace)
         if inquiry.search(task).is_refuted:

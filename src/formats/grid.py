@@ -95,7 +95,7 @@ def _joined_if_one(tables: list[Table], text: str, legend: Legend, size: tuple[i
 
 
 def _tiling(text: str, overrides: Overrides) -> Remarked:
-    legend = load(".puzzles.tiling.legends:legend_of")(_grid(overrides), symbols_of(overrides.get("symbols")))
+    legend = load(".pieces.legends:legend_of")(_grid(overrides), symbols_of(overrides.get("symbols")))
     return _as_layers(find_tables(text, legend), {"kind": "tiling"})
 
 

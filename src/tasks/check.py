@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -52,6 +53,8 @@ def check(puzzle: Puzzle, answer: Any) -> Check:
 def _decoded(puzzle: Puzzle, text: str) -> Solution | None:
     """What a solver's values for the exported formula mean. The puzzle's variables come first under any encoding."""
     if (output := read_solver_output(text)) is None:
+        if re.search(r"^c [^\n]*[a-z]{4}", text, re.MULTILINE):
+            raise InputError("this looks like a SAT solver's output, but has no `s` line with an answer")
         return None
     if output.true is None:
         raise InputError(f"the solver says {output.status}, so there is no solution to replay; see solve --proof")

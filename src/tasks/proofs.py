@@ -32,7 +32,8 @@ def make_folder(folder: str | os.PathLike[str]) -> Path:
 def write_proof(result: Result, folder: Path, settings: Settings) -> bool:
     """Whether the result had anything to prove. The proof gets the limits on time and memory afresh."""
     if result.status not in ("optimal", "infeasible"):
-        warn(f"no proof is written, as only optimal and infeasible have one, and this is {result.status}")
+        stale = f"; the one in {folder} is not of this run" * (folder / "proof.drat").exists()
+        warn(f"no proof is written, as only optimal and infeasible have one, and this is {result.status}{stale}")
         return False
     stop = Stop(settings.time_limit or inf)
     formula = export(result.puzzle, "cnf", below=result.objective if result.status == "optimal" else None)

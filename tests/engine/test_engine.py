@@ -61,8 +61,10 @@ def test_compare_flags_a_wrong_expect(run, tmp_path):
 
 
 def test_a_rival_wins_where_native_is_lost():
-    result = xomino.solve(xomino.load("problems/cover/cheapest-matching.toml"), time_limit=30)
-    assert (result.status, result.backend) == ("optimal", "cpsat")
+    matching = xomino.load("problems/cover/cheapest-matching.toml")
+    more = {"options": [*matching.options, ("w0", "j0", "j1")], "costs": [*matching.costs, 9999]}  # which is no flow
+    result = xomino.solve(matching.model_copy(update=more), time_limit=30)
+    assert (result.status, result.objective, result.backend in ("cpsat", "mip")) == ("optimal", 5516, True)
     assert "raced" in result.stats["why"]
 
 

@@ -38,7 +38,8 @@ class Dimacs(SatBackend):
         if not self._command:
             raise InputError("name a solver's command after it, as in dimacs:cadical")
         if not shutil.which(self._command[0]):
-            raise InputError(f"there is no program {quoted(self._command[0])} to run", "backend")
+            cure = '; write its own options as its flags, as in "dimacs:cadical --elim=0"' * ("=" in self._command[0])
+            raise InputError(f"there is no program {quoted(self._command[0])} to run{cure}", "backend")
         self.name = f"{type(self).name}:{(variant or '').strip()}"
 
     def version(self) -> str:

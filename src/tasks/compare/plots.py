@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ...core.result import Result
+from ...formats.families import in_words
 from ...render.words import printable
 from .comparison import Cell, Comparison, cells_of
 from .runs import NO_PRESOLVE
@@ -35,13 +36,13 @@ def figures(comparison: Comparison) -> dict[str, Figure]:
     first, *others = looks
     scatters = {f"scatter {other}": _scatter(problems, looks, first, other, limit) for other in others}
     is_family = len({(result.kind, result.puzzle.name) for result in comparison}) == 1
-    growth = _spread(comparison.results, looks, limit) if is_family else _growth(problems, looks, limit)
+    growth = _spread(comparison.results, limit) if is_family else _growth(problems, looks, limit)
     return {"cactus": _cactus(problems, looks, limit), "growth": growth} | scatters
 
 
 def _looks(labels: list[str]) -> Looks:
     """A backend has one color and marker, and a dashed line without presolve."""
-    backends = dict.fromkeys(label.removesuffix(NO_PRESOLVE) for label in labels)
+    backends = sorted({label.removesuffix(NO_PRESOLVE) for label in labels})
     marks = dict(zip(backends, zip(cycle(_COLORS), cycle(_MARKERS)), strict=False))
     return {
         label: {"label": printable(label).replace("$", r"\$"), "color": color, "marker": marker, "markersize": 4}
@@ -79,6 +80,7 @@ def _frame(title: str, x: str, y: str, limit: float) -> tuple[Figure, Axes]:
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
     axes.axhline(limit, linestyle="--", **_GUIDE)
+    axes.annotate("limit", (1, limit), (3, 0), ("axes fraction", "data"), "offset points", va="center", color="#6b7280")
     axes.plot([1], [limit], linestyle="none")  # a logarithmic axis needs a point, even if nothing was solved
     return figure, axes
 
@@ -122,30 +124,35 @@ def _growth(problems: Problems, looks: Looks, limit: float) -> Figure:
     return figure
 
 
-def _spread(results: list[Result], looks: Looks, limit: float) -> Figure:
-    """For each backend the median time at each size, in a band of all its runs. One that failed stands at the limit."""
-    sides = [_side(result) for result in results]
-    sizes = sides if all(sides) else [int(result.stats.get("variables", 0)) for result in results]
-    figure, axes = _frame("Time against size", "side" if all(sides) else "variables in the model", "seconds", limit)
-    for label, look in looks.items():
-        times = defaultdict(list)
-        for result, size in zip(results, sizes, strict=True):
-            if result.backend == label and size:
-                times[size].append(min(Cell(result, limit).penalty, limit))
-        xs = sorted(times)
-        axes.plot(xs, [median_high(times[x]) for x in xs], linewidth=1.3, **look)
-        lows, highs = ([end(times[x]) for x in xs] for end in (min, max))
-        axes.fill_between(xs, lows, highs, color=look["color"], alpha=0.12, linewidth=0)
-    if known := list(filter(None, sizes)):
-        axes.set_xlim(min(known) - 0.5, max(known) + 0.5)
+def _spread(results: list[Result], limit: float) -> Figure:
+    """For each series the median time at each size, in a band of all its runs. One that failed stands at the limit."""
+    searched = [result for result in results if not Cell(result, limit).is_unsearched]
+    are_squares = all(map(_side, results))
+    series: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for result in searched:
+        if size := _side(result) if are_squares else int(result.stats.get("variables", 0)):
+            series[_series_of(result)][size].append(min(Cell(result, limit).penalty, limit))
+    figure, axes = _frame("Time against size", "side" if are_squares else "variables in the model", "seconds", limit)
+    for label, look in _looks(sorted(series)).items():
+        xs, times = zip(*sorted(series[label].items()), strict=True)
+        axes.plot(xs, list(map(median_high, times)), linewidth=1.3, **look)
+        axes.fill_between(xs, list(map(min, times)), list(map(max, times)), color=look["color"], alpha=0.12, lw=0)
+    if sizes := [size for times_by_size in series.values() for size in times_by_size]:
+        axes.set_xlim(min(sizes) - 0.5, max(sizes) + 0.5)
+        _add_legend(figure, axes)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    _add_legend(figure, axes)
     return figure
 
 
+def _series_of(result: Result) -> str:
+    """Its backend, after whatever varies besides the size."""
+    others = {key: value for key, value in (result.varied or {}).items() if key != "size"}
+    return f"{in_words(others)}: " * bool(others) + (result.backend or "")
+
+
 def _side(result: Result) -> int:
-    """Of a square or a cube whose size is all that varies; or else 0."""
-    size = result.varied.get("size") if result.varied and len(result.varied) == 1 else None
+    """Of a square or a cube whose size varies; or else 0."""
+    size = (result.varied or {}).get("size")
     return int(size[0]) if isinstance(size, list) and len(set(size)) == 1 else 0
 
 

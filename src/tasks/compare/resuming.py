@@ -31,6 +31,7 @@ class KeptRuns:
             cause = f"its runs had {lines[0].get(name)} as their {name}, not {terms[name]}"
             raise InputError(f"{cause}; keep to that, or name a new file", source=str(path))
         self._rows = {line["run"]: line["row"] for line in lines if "run" in line}
+        self.count = len(self._rows)
 
     def get(self, puzzle: Puzzle, details: list[Any]) -> Result | None:
         if (row := self._rows.get(_key(puzzle, details))) is None:

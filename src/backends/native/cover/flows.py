@@ -13,7 +13,7 @@ from ....model import Array, Model, Rows
 from ...protocol import Bound, Emit, Found, Note, Refuted, Task
 
 SOLVER = "ortools.graph.python.min_cost_flow"
-_OPTIONS = range(300, 1 << 18)  # with fewer a search is as quick, and with more the flow would outlast a time limit
+_OPTIONS = range(100, 1 << 18)  # with fewer a search is as quick, and with more the flow would outlast a time limit
 
 
 def cells_of_options(model: Model) -> Rows | None:
