@@ -1,5 +1,6 @@
 """What pyproject.toml cannot say: the C++ extension, and the folders that make up the package."""
 
+import os
 from glob import glob
 
 from pybind11.setup_helpers import ParallelCompile, Pybind11Extension
@@ -22,7 +23,7 @@ setup(
             depends=sorted(glob("kernels/*/*.hpp")),
             include_dirs=["kernels"],
             cxx_std=17,
-            extra_compile_args=["-O3", "-Wall", "-Wextra", "-Wno-psabi"],
+            extra_compile_args=["-O3", "-Wall", "-Wextra", "-Wno-psabi", *os.environ.get("CXXFLAGS", "").split()],
         )
     ],
 )
