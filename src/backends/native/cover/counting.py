@@ -53,8 +53,13 @@ class _Planner:
         limits.stop.check()
 
     def _methods(self) -> list[Method]:
-        methods = self.prepared.methods(self._ignores_costs)
-        return [*methods, self.prepared.narrowing] if self._ignores_costs and self.prepared.narrowing else methods
+        prepared, cover = self.prepared, self.prepared.cover
+        *first_cell, fewest = prepared.methods(self._ignores_costs)
+        if not self._ignores_costs or not prepared.narrowing:
+            return [*first_cell, fewest]
+        # Narrowing is quicker for each node, and has the same tree unless an item that is not exact is needed.
+        has_same_tree = (cover.upper[cover.lower > 0] == 1).all()
+        return [*first_cell, prepared.narrowing] if has_same_tree else [*first_cell, fewest, prepared.narrowing]
 
     def choose(self, parts: int) -> Deal | None:
         prepared, trial = self.prepared, self._trial
@@ -80,7 +85,7 @@ class _Planner:
         """Merging may start late, so a long count is worth a longer trial."""
         if 100 * trial.merged > trial.nodes:
             return True
-        nodes = int(min(seconds_at_stake / 40, 2) / timings.SWEEP_NODE)
+        nodes = max(2 * _TRIAL_NODES, int(min(seconds_at_stake / 40, 2) / timings.SWEEP_NODE))
         _, longer = _sweep(self.prepared, self.prepared.starts, Search(Ceiling(0), max_nodes=nodes), self._stop)
         return longer.is_complete or 20 * longer.merged > longer.nodes
 
