@@ -25,6 +25,7 @@ SECTIONS = {
     "plain_covers": "large_covers",
     "long_counts": "large_covers",
     "rules": "rules",
+    "designing": "designing",
     "commands": "commands",
     "choosing": "backends",
     "encodings": "backends",

@@ -12,7 +12,8 @@ METHOD = """\
 # Benchmarks
 
 `make benchmarks` measures everything here and rewrites this page; it takes most of an hour, and needs Linux, git and
-M4RI (Debian's `libm4ri-dev`). `python -m benchmarks SECTION...` redoes only some of it.
+M4RI (Debian's `libm4ri-dev`). `python -m benchmarks SECTION...` redoes only some of it. The row for burrs
+needs `XOMINO_BURRS`, the path of BurrTools' example `SolidSixPieceBurrs.xmpuzzle`.
 
 Each figure is a ratio to a peer in the same run, on one worker unless the row says otherwise. Our time is the result's
 own `seconds`: encoding and checking count, start-up does not, and no factorization is kept from run to run. Work that

@@ -29,6 +29,7 @@ __all__ = [
     "check",
     "compare",
     "count",
+    "draw",
     "export",
     "generate",
     "load",

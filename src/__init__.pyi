@@ -1,4 +1,4 @@
-from .api import analyze, check, compare, count, export, generate, load, load_all, loads, solutions, solve
+from .api import analyze, check, compare, count, draw, export, generate, load, load_all, loads, solutions, solve
 from .core.errors import BackendError, InputError, Interrupted, LimitReached, Unsupported, XominoError
 from .core.puzzle import Puzzle
 from .core.result import Result
@@ -28,6 +28,7 @@ __all__ = [
     "check",
     "compare",
     "count",
+    "draw",
     "export",
     "generate",
     "load",

@@ -151,3 +151,13 @@ class FirstCell:
     def sweep(
         self, starts: Sequence[tuple[int, int]], search: object, memo_bytes: int, stop: Stop, /
     ) -> tuple[list[int], Outcome]: ...
+
+_Cell = tuple[int, ...]  # layer, row and column
+
+class Assembly:
+    def __init__(
+        self, pieces: list[list[_Cell]], phases: list[list[int]], tracks: list[tuple[_Cell, list[list[_Cell]]]], /
+    ) -> None: ...
+    def first_split(
+        self, part: list[int], offsets: list[_Cell], most_bytes: int, stop: Stop, /
+    ) -> list[tuple[list[int], int, int]] | None: ...

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
-from ._kernels import Stop, Stopped
-from .core.errors import InputError, LimitReached, unknown
+from ._kernels import Stop
+from .core.errors import InputError, unknown, warn
 from .core.lazy import load as imported
 from .core.puzzle import Puzzle
 from .core.question import Count, Listing, Solve
@@ -81,25 +82,36 @@ def solve(
     *,
     any: bool = False,
     hint: bool = False,
+    disassemble: bool = False,
     proof: Source | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """The best solution, checked. With `any`, the first one found; with `hint`, only its next move.
 
+    With `disassemble`, one that comes apart by sliding, and its moves.
     `proof` is a folder, for the formula and the DRAT proof of `optimal` or `infeasible`.
     """
+    if proof and disassemble:
+        raise InputError("a DRAT proof cannot cover the sliding of pieces", "proof")
     settings, folder = _settings(backend, options), proof and imported(".tasks.proofs:make_folder")(proof)
-    result = run(puzzle, Solve(any, hint), settings)
+    result = run(puzzle, Solve(any, hint, disassemble=disassemble), settings)
     if folder:
         imported(".tasks.proofs:write_proof")(result, folder, settings)
     return result
 
 
 def count(
-    puzzle: Puzzle, backend: str = "auto", *, optimal: bool = False, distinct: bool = False, **options: Unpack[Options]
+    puzzle: Puzzle,
+    backend: str = "auto",
+    *,
+    optimal: bool = False,
+    distinct: bool = False,
+    by: str | None = None,
+    disassemble: bool = False,
+    **options: Unpack[Options],
 ) -> Result:
     """A result whose `count` is the number of solutions, or with `optimal`, of best ones."""
-    return run(puzzle, Count(optimal, distinct), _settings(backend, options))
+    return run(puzzle, Count(optimal, distinct, by, disassemble), _settings(backend, options))
 
 
 def solutions(
@@ -108,10 +120,13 @@ def solutions(
     *,
     optimal: bool = False,
     limit: int | None = None,
+    distinct: bool = False,
+    disassemble: bool = False,
     **options: Unpack[Options],
 ) -> Iterator[Any]:
     """Each solution, checked, and found only when it is asked for. A time limit raises `LimitReached`."""
-    question = Listing(optimal, None if limit is None else whole_number(limit, 0, 1 << 126, "limit"))
+    limit = None if limit is None else whole_number(limit, 0, 1 << 126, "limit")
+    question = Listing(optimal, limit, distinct, disassemble)
     settings = _settings(backend, options)
     check_question(puzzle, question, settings)
     found: Iterator[Any] = imported(".engine.stream:stream")(puzzle, question, settings)
@@ -154,17 +169,62 @@ def compare(
     return comparison
 
 
-def generate(kind: str, *, seed: int = 0, time_limit: float | None = None, **options: Any) -> Puzzle:
-    """A solvable flip, tiling or coins puzzle. Keywords are its fields, `presses`, `unique` and `piece_size`."""
-    try:
-        stop = Stop(Settings(time_limit=time_limit).time_limit or inf)
-        puzzle: Puzzle = imported(".tasks.generate:generate")(kind, seed, options, stop)
-    except Stopped:
-        raise LimitReached("the time limit ended the work before a puzzle was found") from None
-    return puzzle
+@overload
+def generate(
+    kind: str, *, count: int, seed: int = 0, time_limit: float | None = None, **options: Any
+) -> list[Puzzle]: ...
+@overload
+def generate(kind: str, *, seed: int = 0, time_limit: float | None = None, **options: Any) -> Puzzle: ...
+def generate(
+    kind: str,
+    *,
+    count: int | None = None,
+    from_: Puzzle | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+    **options: Any,
+) -> Puzzle | list[Puzzle]:
+    """A solvable flip, tiling or coins puzzle. Keywords are its fields, `presses`, `unique` and `piece_size`.
+
+    With `count`, a list of so many, no two alike. `from_` gives the game, or the tiling to make challenges of.
+    """
+    generating, stop = imported(".tasks.generate"), Stop(Settings(time_limit=time_limit).time_limit or inf)
+    if count is None and from_ is None:
+        puzzle: Puzzle = generating.generate(kind, seed, options, stop)
+        return puzzle
+    pack = generating.deal(kind, seed, options, 1 if count is None else count, from_, stop)
+    if pack.shortfall:
+        warn(pack.shortfall)
+    puzzles: list[Puzzle] = pack.puzzles
+    return puzzles[0] if count is None else puzzles
 
 
-def export(puzzle: Puzzle, to: str, *, below: int | None = None) -> str:
-    """The puzzle as `cnf`, `xcnf`, `wcnf`, `dlx`, `cpsat`, `toml`, `json` or `tatham`."""
+def export(
+    puzzle: Puzzle, to: str, *, below: int | None = None, cell: float | None = None, gap: float | None = None
+) -> str:
+    """The puzzle in a format of `xomino export`. For `cut` and `stl`, the `cell` and the `gap` are in millimeters."""
     below = None if below is None else whole_number(below, 0, 1 << 126, "below")
-    return str(imported(".tasks.export:export")(puzzle, to, below=below))
+    return str(imported(".tasks.export:export")(puzzle, to, (), below, cell, gap))
+
+
+def draw(
+    subjects: Puzzle | Result | Iterable[Puzzle | Result],
+    picture: Source,
+    *,
+    answers: bool = False,
+    solutions: Iterable[Any] | None = None,
+    **options: Unpack[Options],
+) -> None:
+    """Writes puzzles or results as SVG, PNG or a paged PDF; or a result's moves as a GIF.
+
+    With `answers`, each puzzle is solved at the back. With `solutions` of one puzzle, those are drawn in its place.
+    """
+    albums, settings = imported(".tasks.album"), _settings("auto", options)
+    album = albums.Album(Path(picture), imported(".render.files:format_of")(Path(picture), albums.FORMATS))
+    if solutions is None:
+        listed = [subjects] if isinstance(subjects, Puzzle | Result) else subjects
+        albums.draw_all(listed, album, (lambda puzzle: run(puzzle, Solve(), settings)) if answers else None)
+    elif isinstance(subjects, Puzzle) and not answers:
+        albums.draw_solutions(subjects, solutions, album)
+    else:
+        raise InputError("these go with one puzzle, and without `answers`", "solutions")

@@ -52,4 +52,5 @@ PYBIND11_MODULE(_kernels, module) {
     bind_gf2(module);
     bind_modular(module);
     bind_cover(module);
+    bind_sliding(module);
 }

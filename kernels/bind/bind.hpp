@@ -53,5 +53,6 @@ auto released(const Stop& stop, Work&& work) {
 void bind_gf2(py::module_& module);
 void bind_modular(py::module_& module);
 void bind_cover(py::module_& module);
+void bind_sliding(py::module_& module);
 
 }  // namespace xomino

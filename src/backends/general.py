@@ -34,6 +34,7 @@ class GeneralBackend(Backend):
                 emit(Refuted() if task.goal in ("any", "best") else Counted(0))
                 return
             reduction = presolved
+        needs = Keeps.ORBITS if task.up_to_symmetry else needs
         if self.breaks_symmetry and needs in (broken := break_symmetry(reduction.model)).keeps:
             reduction = reduction.then(broken)
 

@@ -34,6 +34,8 @@ class Task:
     it. `split` gets the cut of an earlier run, if there was one, and should cut in that way again if it can."""
     trace: bool = False
     """Whether to emit a `Step` for each move of the search."""
+    up_to_symmetry: bool = False
+    """For `all`: solutions that Xomino's own breaking of symmetry rules out are not wanted, though they may come."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from ..core.errors import InputError, XominoError, quoted
 from ..core.numbers import rounded
 from ..core.puzzle import Puzzle
 from ..puzzles.flip.puzzle import Flip
-from ..render.files import check_picture_path, save
+from ..render.files import format_of, save
 from ..render.scene import Scene, flowed
 from ..render.words import csv_cell
 from ..tasks.analysis import analyze
@@ -58,8 +58,7 @@ def run(
     session: Session, puzzles: Iterable[Puzzle], is_sweep: bool, picture: Path | None, table: Path | None, **wanted: Any
 ) -> int:
     """A sweep has one time limit for all its sizes, and shows those that it reached."""
-    if picture:
-        check_picture_path(picture)
+    format = format_of(picture) if picture else ""
     check_writable(picture)
     check_writable(table, ".csv")
     lines, drawn, stop = list[Line](), list[Scene](), Stop((is_sweep and wanted["time_limit"]) or inf)
@@ -88,7 +87,7 @@ def run(
         _write_csv(lines, table)
     if picture and lines:
         nullities = {line.shape: log((line.figures["quiet_patterns"] or 0) + 1, line.states) for line in lines}
-        save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture)
+        save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture, format)
     return session.status
 
 

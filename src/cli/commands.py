@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from itertools import product
 from json import dumps
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,12 +14,14 @@ from typer import Argument, Exit, Option, Typer
 
 from .. import __version__
 from ..backends.registry import backend_named, catalog
-from ..core.errors import InputError, XominoError, warn
+from ..core.errors import InputError, LimitReached, XominoError, warn
 from ..core.lazy import load
+from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Solve
-from ..formats.families import members
-from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, read_seeds, with_groups
-from .session import FAILED, INTERRUPTED, LIMITED, Session, check_writable, say
+from ..core.result import Result
+from ..engine import run
+from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, read_range, with_groups
+from .session import FAILED, INTERRUPTED, LIMITED, Session, check_writable, say, write_out
 from .solving import Batch
 
 app = Typer(
@@ -31,6 +32,7 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 Optimal = Annotated[bool, Option("--optimal", help="Only the best solutions.")]
+Disassemble = Annotated[bool, Option("--disassemble", help="Only assemblies that come apart by sliding.")]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, and not to standard output.")
 ]
@@ -91,6 +93,8 @@ def solve(
     all: Annotated[bool, Option("--all", help="Every solution, as a stream.")] = False,
     limit: Annotated[int | None, Option(metavar="N", min=1, help="Like --all, but at most so many.")] = None,
     optimal: Optimal = False,
+    distinct: Annotated[bool, Option("--distinct", help="With --all or --limit, no two alike by symmetry.")] = False,
+    disassemble: Disassemble = False,
     hint: Annotated[bool, Option("--hint", help="Only the next move of a best solution.")] = False,
     picture: Picture = None,
     trace: Annotated[
@@ -108,7 +112,11 @@ def solve(
             "--all and --limit go with none of --any, --hint, --trace and --proof; "
             "nor does --hint with --trace, or --any with --optimal"
         )
-    question = Listing(optimal, limit) if lists else Solve(any, hint, trace is not None)
+    if distinct and not lists:
+        raise InputError("this goes with --all or --limit; to count, use `count --distinct`", "--distinct")
+    if disassemble and proof:
+        raise InputError("a DRAT proof cannot cover the sliding of pieces", "--proof")
+    question = Listing(optimal, limit, distinct, disassemble) if lists else Solve(any, hint, bool(trace), disassemble)
     session = Session(json)
     return Batch(session, question, solving, picture, trace, proof).run(
         session.puzzles(paths, reading, solving.verbose)
@@ -122,11 +130,15 @@ def count(
     paths: Paths = None,
     optimal: Optimal = False,
     distinct: Annotated[bool, Option("--distinct", help="Count a tiling's solutions up to symmetry as well.")] = False,
+    by: Annotated[str | None, Option(metavar="pieces", help="Count for each choice of pieces as well.")] = None,
+    disassemble: Annotated[
+        bool, Option("--disassemble", help="Count the distinct assemblies that come apart by sliding as well.")
+    ] = False,
     json: Json = False,
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
-    session = Session(json)
-    return Batch(session, Count(optimal, distinct), solving).run(session.puzzles(paths, reading, solving.verbose))
+    session, question = Session(json), Count(optimal, distinct, by and by.lower(), disassemble)
+    return Batch(session, question, solving).run(session.puzzles(paths, reading, solving.verbose))
 
 
 @command
@@ -175,20 +187,18 @@ def analyze(
     return int(analyzing.run(session, puzzles, is_sweep, picture, csv, time_limit=time_limit, **wanted))
 
 
-def _write(text: str, output: Path | None) -> int:
-    if output:
-        output.write_text(text, "utf-8")
-    else:
-        sys.stdout.write(text)
-    return 0
-
-
 @command
 def generate(
     fields: Fields,
     kind: Annotated[str, Argument(metavar="KIND", help="flip, tiling or coins.")],
     seed: Annotated[str, Option(metavar="N", help="The same seed gives the same file; 0..4 gives five.")] = "0",
-    presses: Annotated[int | None, Option(metavar="N", help="A flip board whose proved minimum is N.")] = None,
+    count: Annotated[int | None, Option(metavar="N", help="A pack of so many, no two alike, as JSON Lines.")] = None,
+    base: Annotated[
+        str | None, Option("--from", metavar="PATH", help="Levels of this flip game, or challenges of this tiling.")
+    ] = None,
+    presses: Annotated[
+        str | None, Option(metavar="N", help="A flip board whose proved minimum is N; 4..12 spreads a pack's grades.")
+    ] = None,
     checkered: Annotated[bool, Option("--checkered", help="Cut a checkered board.")] = False,
     unique: Annotated[bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")] = False,
     piece_size: Annotated[int | None, Option(metavar="N", help="About how many cells a piece has.")] = None,
@@ -196,28 +206,51 @@ def generate(
     output: Output = None,
     json: Annotated[bool, Option("--json", help="Write JSON, and not TOML.")] = False,
 ) -> int:
-    """Make a solvable problem file. For flip, --rule random gives Tatham's random shapes."""
-    api = load(".api")
-    check_writable(output, ".toml", ".json")
-    options = {"presses": presses, "checkered": checkered, "unique": unique, "piece_size": piece_size}
-    wanted = product(members(fields.overrides()), read_seeds(seed))
-    puzzles = [api.generate(kind, seed=each, time_limit=time_limit, **own, **options) for (own, _), each in wanted]
-    as_json = json or len(puzzles) > 1 or (output and output.suffix == ".json")
-    if as_json and output and output.suffix == ".toml" and not json:
-        raise InputError("a range gives several problems, as JSON Lines; name a file that ends in .jsonl", "--output")
-    return _write("".join(api.export(puzzle, "json" if as_json else "toml") for puzzle in puzzles), output)
+    """Make a solvable problem file, or a pack of them. For flip, --rule random gives Tatham's random shapes."""
+    generating, grades = load(".cli.generating"), presses and read_range(presses, "--presses")
+    options = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
+    order = generating.Order(kind, read_range(seed, "--seed"), count, base, grades, options, time_limit)
+    return int(generating.run(Session(json), order, fields, output))
+
+
+@command
+def draw(
+    reading: Reading,
+    picture: Annotated[Path, Option(metavar="FILE", help="A .pdf with pages, or one .svg or .png.")],
+    paths: Paths = None,
+    answers: Annotated[bool, Option("--answers", help="Add the answers at the back.")] = False,
+    time_limit: TimeLimit = None,
+) -> int:
+    """Draw the problems unsolved, with their pieces."""
+    session, albums, settings = Session(), load(".tasks.album"), Work(time_limit).settings()
+    album = albums.Album(picture, load(".render.files:format_of")(picture))
+    check_writable(picture)
+    if time_limit and not answers:
+        warn("--time-limit has no effect, as nothing is solved without --answers")
+
+    def answer(puzzle: Puzzle) -> Result:
+        if (result := run(puzzle, Solve(), settings)).stopped:
+            session.complain(LimitReached(f"{puzzle.source}: {result.reason}"))
+        return result
+
+    albums.draw_all(session.puzzles(paths, reading), album, answer if answers else None)
+    return session.status
 
 
 @command
 def export(
     reading: Reading,
-    to: Annotated[str, Option(metavar="FORMAT", help="cnf, xcnf, wcnf, dlx, cpsat, toml, json or tatham.")],
+    to: Annotated[
+        str, Option(metavar="FORMAT", help="cnf, xcnf, wcnf, dlx, cpsat, toml, json, tatham, xmpuzzle, cut or stl.")
+    ],
     paths: Paths = None,
     encoding: Annotated[str, Option(metavar="cut=4,amo=product", help="The SAT encodings to use.")] = "",
     below: Annotated[int | None, Option(metavar="N", min=0, help="Also ask for an objective below N.")] = None,
+    cell: Annotated[float | None, Option(metavar="MM", help="For cut and stl, a cell's size; by default 15.")] = None,
+    gap: Annotated[float | None, Option(metavar="MM", help="The play between two pieces; by default 0.2.")] = None,
     output: Output = None,
 ) -> int:
-    """Write a problem in another format."""
+    """Write a problem in another format, or its pieces and tray to cut or print."""
     session, exporting, settings = Session(), load(".tasks.export"), [word for word in encoding.split(",") if word]
     if settings and to.lower() not in exporting.CLAUSAL:
         warn(f"--encoding has no effect on {to}, which is not made of clauses")
@@ -225,8 +258,8 @@ def export(
     puzzles = list(session.puzzles(paths, reading))
     if len(puzzles) > 1 and to.lower() not in ("json", "tatham"):
         raise InputError(f"there are {len(puzzles)} problems, and only json and tatham can hold several", "--to")
-    texts = (exporting.export(puzzle, to, settings, below) for puzzle in puzzles)
-    return session.status or _write("".join(texts), output)
+    texts = (exporting.export(puzzle, to, settings, below, cell, gap) for puzzle in puzzles)
+    return session.status or write_out("".join(texts), output)
 
 
 @command
@@ -254,7 +287,7 @@ def compare(
     presolves = (True, False) if both_presolves else (not work.no_presolve,)
     settings, comparing = replace(work, seed="0").settings(checkpoint=checkpoint), load(".cli.comparing")
     plan = load(".tasks.compare.runs:Plan")(
-        tuple(backend or ()), task, presolves, repeat, settings, read_seeds(work.seed)
+        tuple(backend or ()), task, presolves, repeat, settings, read_range(work.seed, "--seed")
     )
     return int(comparing.run(session, session.puzzles(paths, reading), plan, comparing.Files(report, csv, table, plot)))
 

@@ -21,7 +21,10 @@ Paths = Annotated[
     Argument(metavar="PATH...", help="Files, folders, - for standard input, or Flip game IDs.", show_default=False),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
-Picture = Annotated[Path | None, Option(metavar="FILE", help="Draw it, as .svg or .png.")]
+Picture = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Draw it, as .svg, .png or a paged .pdf; the moves of --disassemble also as .gif."),
+]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="For each problem.")]
 
 
@@ -49,10 +52,10 @@ def _spelled_out(text: str, flag: str) -> list[str]:
     return [parts[0] + "".join(map("{}{}".format, numbers, parts[3::3])) for numbers in product(*ranges)]
 
 
-def read_seeds(text: str) -> tuple[int, ...]:
+def read_range(text: str, flag: str) -> tuple[int, ...]:
     if not re.fullmatch(r"[-+]?[0-9]{1,100}|[0-9]{1,18}\.\.[0-9]{1,18}", text.strip()):
-        raise InputError(f"cannot read {quoted(text)}; write it like 7 or 0..4", "--seed")
-    return tuple(map(int, _spelled_out(text, "--seed")))
+        raise InputError(f"cannot read {quoted(text)}; write it like 7 or 0..4", flag)
+    return tuple(map(int, _spelled_out(text, flag)))
 
 
 def _size(text: str) -> Any:
@@ -60,6 +63,14 @@ def _size(text: str) -> Any:
         return text
     sides = tuple(_numbers(text, "--size", "5x5"))
     return sides * 2 if len(sides) == 1 else sides
+
+
+def _cell(text: str) -> Any:
+    """A position, or else labels, which only the board can read."""
+    try:
+        return _numbers(text, "--blocked", "0,3")
+    except InputError:
+        return text
 
 
 def _states(text: str) -> Any:
@@ -93,7 +104,8 @@ class Fields:
         str | None, _field("The board's symbols: state 0 first, or for a tiling the gap first.", "OX")
     ] = None
     blocked: Annotated[
-        list[str] | None, _field("A cell to take out of a tiling's board. It repeats.", "ROW,COLUMN")
+        list[str] | None,
+        _field("A cell to take out of a tiling's board, or labels as in Oct,6. It repeats.", "ROW,COLUMN"),
     ] = None
     pieces: Annotated[
         str | None, _field("A set, or some of it as in tetrominoes:IOTLL, which makes the board a tiling.", "SET")
@@ -123,7 +135,7 @@ class Fields:
                 for flag in self.blocked
                 for cell in re.split(r";|(?<=[\])])\s*,?\s*(?=[\[(])|(?<=\d)\s+(?=\d+,)", flag)
             ]
-            given["blocked"] = [_numbers(cell, "--blocked", "0,3") for cell in cells if cell.strip()]
+            given["blocked"] = [_cell(cell) for cell in cells if cell.strip()]
         if self.key is not None:
             given["key"] = _numbers(self.key, "--key", "0,3")
         return given
@@ -155,7 +167,7 @@ class Work:
     scheduler: Annotated[str | None, _limit("Send the work to this Dask scheduler.", "ADDRESS")] = None
 
     def settings(self, backend: str = "auto", checkpoint: Path | None = None) -> Settings:
-        seed, *more = read_seeds(self.seed)
+        seed, *more = read_range(self.seed, "--seed")
         if more:
             raise InputError("only compare takes several", "--seed")
         return Settings(

@@ -26,6 +26,8 @@ def state_of(inquiry: Inquiry) -> str:
             words.append(f"{findings.fraction:.0%}")
         if findings.task.goal == "count" and (findings.count or findings.fraction is None):
             words.append(f"{number(findings.count)[:40]} so far")
+        if findings.task.goal == "all" and (seen := inquiry.so_far().count):
+            words.append(f"{number(seen)} so far")
         if findings.task.goal == "best":
             words.append(f"best {findings.best[0]:,}" if findings.best else "no solution yet")
             words.append(f"bound {findings.floor:,}")

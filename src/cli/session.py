@@ -64,6 +64,14 @@ def check_writable(path: Path | None, *suffixes: str) -> None:
         raise InputError(f"cannot write this file: {(error.strerror or '').lower()}", source=str(path)) from None
 
 
+def write_out(text: str, output: Path | None) -> int:
+    if output:
+        output.write_text(text, "utf-8")
+    else:
+        sys.stdout.write(text)
+    return 0
+
+
 def _of_flags(overrides: dict[str, Any]) -> Loaded:
     size = overrides.get("size", (3, 3) if str(overrides.get("rule")).lower() == "merlin" else None)
     if size is None and "size" not in overrides.get("vary", {}):

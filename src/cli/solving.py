@@ -8,14 +8,14 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from .._kernels import Stop
 from ..backends.registry import backend_named
 from ..core.errors import BackendError, InputError, Interrupted, XominoError
 from ..core.lazy import load
-from ..core.numbers import digits
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Question
+from ..core.question import Count, Listing, Question, Solve
 from ..core.result import Result
 from ..core.settings import Settings
 from ..engine import run
@@ -23,8 +23,7 @@ from ..render import text
 from .options import Solving
 from .progress import Watcher
 from .session import INTERRUPTED, LIMITED, Session, check_writable, say
-
-MOST_PICTURED = 100
+from .summary import Summary
 
 
 def _remotely(question: Question, settings: Settings, puzzle: Puzzle, stop: Stop) -> Result:
@@ -47,9 +46,8 @@ class Batch:
         self._session, self._question, self._is_verbose = session, question, flags.verbose
         self._settings = flags.settings(flags.backend, flags.checkpoint)
         self._picture_path, self._trace_path, self._proof_folder = picture, trace, proof
-        self._pictured: list[Result] = []
-        self._problems = self._solved = self._infeasible = 0
-        self._sum: int | None = None
+        self._album: Any = None
+        self._summary, self._listed = Summary(isinstance(question, Count)), 0
 
     def run(self, puzzles: Iterator[Puzzle]) -> int:
         settings = self._settings
@@ -68,8 +66,12 @@ class Batch:
         settings = self._settings
         if settings.backend != "auto":
             backend_named(settings.backend)
-        if self._picture_path:
-            load(".render.files:check_picture_path")(self._picture_path)
+        if path := self._picture_path:
+            albums, files = load(".tasks.album"), load(".render.files")
+            has_moves = isinstance(self._question, Solve) and self._question.disassemble
+            self._album = albums.Album(
+                path, files.format_of(path, albums.FORMATS if has_moves else files.STILL_FORMATS)
+            )
         check_writable(self._picture_path)
         check_writable(None if str(self._trace_path) == "-" else self._trace_path, ".txt", ".gif")
         if self._proof_folder:
@@ -85,13 +87,11 @@ class Batch:
             session.earn(INTERRUPTED)
             if isinstance(interrupt, Interrupted):
                 self._show(interrupt.result)
-        if self._pictured:
-            sheet = load(".render.drawing:contact_sheet")(self._pictured[:MOST_PICTURED])
-            load(".render.files:save")(sheet, self._picture_path)
-            if len(self._pictured) > MOST_PICTURED:
-                say("note", f"the picture shows the first {MOST_PICTURED}")
-        if not session.as_json and self._problems + session.faults > 1 and self._problems:
-            session.print_text(self._summary())
+        finally:
+            if self._album:
+                self._album.close()
+        if not session.as_json and self._summary.problems + session.faults > 1 and self._summary.problems:
+            session.print_text(self._summary.text(session.faults))
         return session.status
 
     def _on_cluster(self, puzzles: Iterator[Puzzle]) -> None:
@@ -124,21 +124,22 @@ class Batch:
                 say("note", f"{folder / 'proof.drat'} refutes {folder / 'formula.cnf'}")
 
     def _answered(self, puzzle: Puzzle, watcher: Watcher) -> Result:
-        asked, seen = (puzzle, self._question, self._settings), 0
+        asked, self._listed = (puzzle, self._question, self._settings), 0
         if self._trace_path:
             traced: Result = load(".cli.tracing:traced")(*asked, watcher.watch, self._trace_path)
             return traced
 
         def visit(result: Result) -> None:
-            nonlocal seen
             watcher.clear()
-            self._show_listed(result, seen := seen + 1)
+            self._listed += 1
+            self._show_listed(result, self._listed)
 
         return run(*asked, watch=watcher.watch, visit=visit)
 
     def _show_listed(self, result: Result, place: int) -> None:
         session = self._session
-        self._picture(result)
+        if self._album:
+            self._album.add_listed(result, place)
         if session.as_json:
             session.print_json(result.to_dict())
         else:
@@ -146,28 +147,20 @@ class Batch:
             cost = "" if result.objective is None else f": {result.puzzle.cost_in_words(result.objective)}"
             session.print_text("\n".join([*heading, f"Solution {place}{cost}", *text.board(result, session.color)]))
 
-    def _picture(self, result: Result) -> None:
-        if self._picture_path and len(self._pictured) <= MOST_PICTURED:
-            self._pictured.append(result)
-
     def _show(self, result: Result) -> None:
         session = self._session
-        ends_a_list = isinstance(self._question, Listing) and bool(result.count)
-        self._problems += 1
-        self._solved += result.status in ("optimal", "feasible")
-        self._infeasible += result.status == "infeasible"
-        if (value := result.count if isinstance(self._question, Count) else result.objective) is not None:
-            self._sum = (self._sum or 0) + value
+        ends_a_list = self._listed > 0
+        self._summary.add(result)
         if result.stopped:
             session.earn(LIMITED)
-        if not ends_a_list:
-            self._picture(result)
         if not session.as_json:
             session.print_text(text.describe(result, session.color, has_title=not ends_a_list))
         elif not ends_a_list:
             session.print_json(result.to_dict())
         elif result.stopped:
             say("warning", f"{result.source}: {result.reason}")
+        if self._album and not ends_a_list:
+            self._album.add(result)
         if self._is_verbose:
             stats = dict(result.stats)
             if why := stats.pop("why", None):
@@ -177,12 +170,3 @@ class Batch:
                 "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in stats.items())
                 or "no search was needed",
             )
-
-    def _summary(self) -> str:
-        open_ended = self._problems - self._solved - self._infeasible
-        counts = ((self._infeasible, "with no solution"), (open_ended, "unknown"), (self._session.faults, "failed"))
-        rest = ", ".join(f"{count:,} {words}" for count, words in counts if count)
-        line = f"Solved {self._solved:,} of {self._problems + self._session.faults:,} problems"
-        line += f" ({rest})." if rest else "."
-        summed = "counts" if isinstance(self._question, Count) else "objectives"
-        return line if self._sum is None else f"{line} Sum of the {summed}: {digits(self._sum)}"

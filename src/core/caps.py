@@ -58,6 +58,12 @@ GENERATED_CELLS = 1 << 20
 """Cells of a generated board of lights or coins, and its presses."""
 UNIQUE_CELLS = 150
 """Cells of a generated tiling that must have one solution."""
+DEALT_PUZZLES = 100_000
+"""Puzzles of one pack."""
+DEALT_IMAGES = 1 << 24
+"""Lights of a game that a pack is dealt for, times its symmetries."""
+MADE_CELLS = 20_000
+"""Cells of the pieces and the tray that are cut or printed."""
 WORKERS = 1024
 """Threads of one task."""
 

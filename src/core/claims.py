@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import BackendError
 from .puzzle import Puzzle, Solution
-from .question import Question, Solve
+from .question import Question, Solve, is_up_to_symmetry, sorted_by
 from .result import Result, Status
+
+Choice = tuple[str, ...]  # of pieces: their sorted names, one for each copy
 
 
 @dataclass(slots=True)
@@ -18,12 +21,20 @@ class Claim:
     """The backend; None for the encoder."""
 
 
+class Disassembly(NamedTuple):
+    """Moves that take an assembly apart, which the puzzle's rules have replayed."""
+
+    level: int
+    moves: list[dict[str, list[int]]]
+
+
 @dataclass(slots=True)
 class HasSolution(Claim):
     """The puzzle's rules have replayed it. Its cost is None if the puzzle has no objective."""
 
     solution: Solution
     cost: int | None
+    disassembly: Disassembly | None = None
 
 
 @dataclass(slots=True)
@@ -48,6 +59,18 @@ class HasCount(Claim):
     count: int
     is_complete: bool
     distinct: int | None = None
+    separable: int | None = None
+    by_choice: Counter[Choice] | None = None
+    distinct_by_choice: Counter[Choice] | None = None
+
+    @classmethod
+    def zero(cls, by: str | None, question: Question, is_complete: bool) -> HasCount:
+        """With each figure that the question asks for."""
+        tally = cls(by, 0, is_complete, 0 if is_up_to_symmetry(question) else None, 0 if question.disassemble else None)
+        if sorted_by(question):
+            tally.by_choice = Counter()
+            tally.distinct_by_choice = None if tally.distinct is None else Counter()
+        return tally
 
 
 def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Result:
@@ -74,13 +97,24 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
     elif floor:
         result.bound = floor.bound
     if not isinstance(question, Solve):
-        result.count, result.distinct = (tally.count, tally.distinct) if tally else (0, None)
-        result.complete = tally is not None and tally.is_complete
+        _add_counts(result, tally or HasCount(None, 0, False))
     elif best and question.hint:
         result.hint = puzzle.hint(best.solution)
     elif best:
         result.solution = best.solution
+        result.level, result.moves = best.disassembly or (None, None)
     return result
+
+
+def _add_counts(result: Result, tally: HasCount) -> None:
+    result.count, result.complete = tally.count, tally.is_complete
+    result.distinct, result.separable = tally.distinct, tally.separable
+    if tally.by_choice is not None:
+        distinct = tally.distinct_by_choice
+        result.by_pieces = [
+            {"pieces": list(choice), "count": count} | ({} if distinct is None else {"distinct": distinct[choice]})
+            for choice, count in sorted(dict(tally.by_choice).items())  # a copy, since the count may be under way
+        ]
 
 
 def _strength(tally: HasCount) -> tuple[bool, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import ValidationError
@@ -58,6 +58,8 @@ class Puzzle(Fields):
 
     counts_distinct: ClassVar[bool] = False
     """Whether its encoder proves the puzzle's whole symmetry, so that solutions can be counted up to it."""
+    counts_by: ClassVar[dict[str, Callable[[Any], tuple[str, ...]]]] = {}
+    """What its solutions can be sorted by, each with the function that tells a solution's choice."""
     _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect}
 
     def __init__(self, /, **fields: Any) -> None:

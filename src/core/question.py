@@ -1,4 +1,4 @@
-"""What can be asked of a puzzle."""
+"""What can be asked of a puzzle. With `disassemble`, of each assembly also whether it comes apart by sliding."""
 
 from __future__ import annotations
 
@@ -13,22 +13,42 @@ class Solve:
     any: bool = False
     hint: bool = False
     trace: bool = False
+    disassemble: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """How many solutions there are; with `optimal`, how many best ones. `distinct` adds how many up to symmetry."""
+    """How many solutions there are; with `optimal`, how many best ones.
+
+    `distinct` adds how many up to symmetry, and `by` how many for each choice of that.
+    """
 
     optimal: bool = False
     distinct: bool = False
+    by: str | None = None
+    disassemble: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """Each solution, or the first `limit`; with `optimal`, only best ones."""
+    """Each solution, or the first `limit`; with `optimal`, only best ones; with `distinct`, one of each orbit."""
 
     optimal: bool = False
     limit: int | None = None
+    distinct: bool = False
+    disassemble: bool = False
 
 
 Question: TypeAlias = Solve | Count | Listing
+
+
+def is_up_to_symmetry(question: Question) -> bool:
+    return question.disassemble or (not isinstance(question, Solve) and question.distinct)
+
+
+def sorted_by(question: Question) -> str | None:
+    return question.by if isinstance(question, Count) else None
+
+
+def sees_each_solution(question: Question) -> bool:
+    return isinstance(question, Listing) or question.disassemble or sorted_by(question) is not None

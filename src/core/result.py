@@ -35,6 +35,10 @@ class Result:
     stats: dict[str, int | float | str] = field(default_factory=dict)
     seed: int | None = None
     version: str | None = None
+    separable: int | None = None
+    by_pieces: list[dict[str, Any]] | None = None
+    level: int | None = None
+    moves: list[dict[str, list[int]]] | None = None
 
     @property
     def source(self) -> str | None:
@@ -65,7 +69,7 @@ class Result:
         return shown
 
     def __repr__(self) -> str:
-        shown = ("status", "objective", "bound", "count", "distinct", "reason", "backend")
+        shown = ("status", "objective", "bound", "count", "distinct", "separable", "level", "reason", "backend")
         values = ((name, getattr(self, name)) for name in shown if getattr(self, name) is not None)
         words = (f"{name}={digits(value) if isinstance(value, int) else repr(value)}" for name, value in values)
         return f"Result({', '.join(words)})"

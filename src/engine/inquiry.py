@@ -77,7 +77,7 @@ class Inquiry:
 
     def _accept(self, verdict: Verdict) -> None:
         if verdict.solution is None:
-            self.claims += self._none(None, verdict.reason)
+            self.claims += self.none(None, verdict.reason)
             return
         self.stats["method"] = verdict.reason
         self.claims.append(built := self.replayed(None, verdict.solution))
@@ -109,8 +109,8 @@ class Inquiry:
         assert self.encoding is not None
         by, model, best = findings.backend, findings.model, findings.best
         if findings.is_refuted or (findings.is_counted and not findings.count):
-            yield from self._none(by, self.encoding.exhausted)
-        if findings.task.goal in ("count", "all"):
+            yield from self.none(by, self.encoding.exhausted)
+        if findings.task.goal == "count":
             awaits_distinct = isinstance(self.question, Count) and self.question.distinct
             yield HasCount(by, findings.count, findings.is_counted and not awaits_distinct)
             return
@@ -119,10 +119,10 @@ class Inquiry:
         if model.costs is not None:
             yield CostsAtLeast(by, findings.floor)
 
-    def _none(self, by: str | None, reason: str) -> list[Claim]:
+    def none(self, by: str | None, reason: str) -> list[Claim]:
         if isinstance(self.question, Solve):
             return [HasNone(by, reason)]
-        return [HasNone(by, reason), HasCount(by, 0, True, 0 if getattr(self.question, "distinct", False) else None)]
+        return [HasNone(by, reason), HasCount.zero(by, self.question, True)]
 
     def decoded(self, by: str | None, values: Array) -> HasSolution:
         assert self.encoding is not None

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 
 from .._kernels import Stop, Stopped
-from ..backends.protocol import Backend, Event, Found, Limits, Task
+from ..backends.protocol import Backend, Limits, Task
 from ..backends.registry import backend_named
 from ..core import caps
-from ..core.claims import Claim, CostsAtLeast, HasCount, result_of
-from ..core.errors import BackendError, InputError, Interrupted, warn
+from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, result_of
+from ..core.errors import BackendError, InputError, Interrupted, unknown, warn
 from ..core.kinds import kind_named
 from ..core.lazy import load
+from ..core.numbers import counted
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Question, Solve
+from ..core.question import Count, Listing, Question, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
 from ..core.result import Limit, Result
 from ..core.settings import Settings, cores
 from ..encoders.encoding import Shortcuts
@@ -22,6 +24,7 @@ from ..model import Feature, Model
 from .findings import Findings
 from .inquiry import Inquiry
 from .launch import prepare
+from .sieve import Sieve
 
 Visit = Callable[[Result], None]
 
@@ -68,17 +71,25 @@ def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Ba
     """Raises what can be known to be wrong before any work. Gives the named backend, or None for `auto`."""
     if not isinstance(puzzle, Puzzle):
         raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
-    if isinstance(question, Count) and question.distinct and not puzzle.counts_distinct:
+    if question.disassemble:
+        load(".disassembly:check_can_slide")(puzzle)
+    if isinstance(question, Solve) and question.trace and question.disassemble:
+        raise InputError("a trace shows the search for any assembly, so it does not go with this", "disassemble")
+    if is_up_to_symmetry(question) and not puzzle.counts_distinct:
         raise InputError("only tilings have a count up to symmetry", "distinct", puzzle.source)
+    if (by := sorted_by(question)) is not None and by not in puzzle.counts_by:
+        cause = unknown("choice", by, puzzle.counts_by) if puzzle.counts_by else "only tilings are counted by pieces"
+        raise InputError(cause, "by", puzzle.source)
     return None if settings.backend == "auto" else backend_named(settings.backend)
 
 
 def _answer(inquiry: Inquiry, visit: Visit | None) -> None:
     question, settings = inquiry.question, inquiry.settings
-    if isinstance(question, Listing) or (isinstance(question, Solve) and question.trace):
+    if sees_each_solution(question) or (isinstance(question, Solve) and question.trace):
         for option in ("checkpoint", "scheduler"):
             if getattr(settings, option) is not None:
-                warn(f"the {option} is not used: a listing or a trace is done in one piece, on this machine")
+                warn(f"the {option} is not used: work that sees each solution or step is done in one piece, here")
+        inquiry.settings = replace(settings, checkpoint=None, scheduler=None)
     elif settings.checkpoint is not None:
         with load(".engine.resuming:resumed")(inquiry):
             _ask(inquiry, visit)
@@ -89,10 +100,10 @@ def _answer(inquiry: Inquiry, visit: Visit | None) -> None:
 def _ask(inquiry: Inquiry, visit: Visit | None) -> None:
     match inquiry.question:
         case Solve() as question:
-            _solve(inquiry, question)
-        case Count() as question:
+            (_solve_apart if question.disassemble else _solve)(inquiry, question)
+        case Count() as question if not sees_each_solution(question):
             _count(inquiry, question)
-        case Listing() as question:
+        case question:
             _list(inquiry, question, visit)
 
 
@@ -120,9 +131,7 @@ def _count(inquiry: Inquiry, question: Count) -> None:
 
 def _orbits(inquiry: Inquiry, model: Model, task: Task, total: int) -> int:
     """Burnside's lemma: there are as many orbits as a symmetry fixes solutions, on average."""
-    symmetry, group = load(".transforms.symmetry"), model.symmetries
-    if group is None:
-        raise InputError("this puzzle has too many symmetries to count up to them", "distinct")
+    symmetry, group = load(".transforms.symmetry"), load(".transforms.orbits:group_of")(model)
     for index, (permutation, alike) in enumerate(symmetry.conjugacy_classes(group)):
         inquiry.limits.stop.check()
         fixed = Findings(symmetry.fixed_by(model, permutation), task)
@@ -133,7 +142,8 @@ def _orbits(inquiry: Inquiry, model: Model, task: Task, total: int) -> int:
     return total // len(group)
 
 
-def _list(inquiry: Inquiry, question: Listing, visit: Visit | None) -> None:
+def _list(inquiry: Inquiry, question: Listing | Count, visit: Visit | None) -> None:
+    """A count comes here too, if it has to see each solution."""
     model = inquiry.encode(Shortcuts.REASONS)
     if model is None or not (task := _wanted(inquiry, model, question.optimal)):
         return
@@ -142,28 +152,55 @@ def _list(inquiry: Inquiry, question: Listing, visit: Visit | None) -> None:
         floors.append(CostsAtLeast(None, model.least_objective))
     listed = 0
 
-    def listen(event: Event) -> None:
+    def take(claim: HasSolution) -> bool:
         nonlocal listed
-        if isinstance(event, Found) and inquiry.findings:
-            one = result_of(inquiry.puzzle, _ONE, [inquiry.decoded(inquiry.findings.backend, event.values), *floors])
-            one.seconds, listed = inquiry.seconds, listed + 1
-            if visit:
-                visit(one)
-            if listed == question.limit:
-                inquiry.limits.stop.set()
-                raise Stopped
+        if isinstance(question, Count):
+            return False
+        one = result_of(inquiry.puzzle, _ONE, [claim, *floors])
+        one.seconds, listed = inquiry.seconds, listed + 1
+        if visit:
+            visit(one)
+        return listed == question.limit
 
-    inquiry.listener = listen
-    try:
-        if inquiry.search(task).count != listed:
-            raise BackendError("the backend's count differs from the solutions that it listed")
-    except Stopped:
-        if listed != question.limit:
-            raise
-    finally:
-        inquiry.claims.append(HasCount(inquiry.findings.backend if inquiry.findings else None, listed, False))
-    if not listed:
+    sieve = Sieve(inquiry, model, take)
+    inquiry.claims.append(sieve.tally)  # which grows as the work goes on
+    sieve.sift(task)
+    if not sieve.tally.count:
+        assert inquiry.encoding is not None
+        inquiry.claims += inquiry.none(sieve.tally.by, inquiry.encoding.exhausted)
         _certify(inquiry, model)
+
+
+def _solve_apart(inquiry: Inquiry, question: Solve) -> None:
+    """Where assemblies have costs, the best ones are tried first, and only then all."""
+    if not (model := inquiry.encode(Shortcuts.REASONS)):
+        return
+    assert inquiry.encoding is not None
+    floor, presolve = None, inquiry.settings.presolve
+
+    def take(claim: HasSolution) -> bool:
+        inquiry.claims.append(claim)
+        sieve.ceiling = claim.cost
+        return floor is None or claim.cost == floor
+
+    if model.costs is not None and not question.any:
+        inquiry.settle(cheapest := Findings(model, Task("best", None, presolve)), "best")
+        if cheapest.best:
+            inquiry.claims.append(CostsAtLeast(cheapest.backend, floor := cheapest.best[0]))
+            (sieve := Sieve(inquiry, model, take)).sift(Task("all", floor, presolve))
+            if not sieve.tally.is_complete:
+                return
+            inquiry.claims.append(CostsAtLeast(sieve.tally.by, floor := floor + 1))
+    (sieve := Sieve(inquiry, model, take)).sift(Task("all", None, presolve))
+    if not (tally := sieve.tally).is_complete:
+        return
+    if sieve.ceiling is not None:
+        inquiry.claims.append(CostsAtLeast(tally.by, sieve.ceiling))
+    elif tally.distinct:
+        assemblies = counted(tally.distinct, "distinct assembly", "distinct assemblies")
+        inquiry.claims.append(HasNone(tally.by, f"the pieces fit, in {assemblies}, but none comes apart by sliding"))
+    else:
+        inquiry.claims.append(HasNone(tally.by, inquiry.encoding.exhausted))
 
 
 def _wanted(inquiry: Inquiry, model: Model, optimal: bool) -> Task | None:
@@ -179,7 +216,7 @@ def _wanted(inquiry: Inquiry, model: Model, optimal: bool) -> Task | None:
         return None
     if encoding.endless and (encoding.endless_at_no_cost or not wants_best):
         raise InputError(f"there are infinitely many solutions: {encoding.endless}")
-    if isinstance(inquiry.question, Count):
+    if not sees_each_solution(inquiry.question):
         inquiry.claims.append(HasCount(findings.backend, 1, False))
     return Task("all", findings.best[0], presolve)
 

@@ -23,7 +23,7 @@ FORMATS = {
     "matrix": Format(".formats.dlx:read_matrix"),
     "cnf": Format(".formats.dimacs:read"),
     "wcnf": Format(".formats.dimacs:read_weighted"),
-    "burrtools": Format(".formats.burrtools:read", ".formats.burrtools:caveats"),
+    "burrtools": Format(".formats.burrtools.reading:read", ".formats.burrtools.reading:caveats"),
     "aoc-lights": Format(".formats.advent:read_lights"),
     "aoc-counters": Format(".formats.advent:read_counters"),
     "aoc-presents": Format(".formats.advent:read_presents"),

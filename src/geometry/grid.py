@@ -85,6 +85,10 @@ class Grid(ABC):
         """Whether this step takes every cell to one of its own phase."""
         return True
 
+    def slides(self) -> tuple[Position, ...]:
+        """The shortest shift along each line on which a piece can slide. Its first number that is not 0 is positive."""
+        return ()
+
     def _moved(self, cells: Array) -> Array:
         """By motion and cell, where the cells go."""
         return self.motions.moved(cells)

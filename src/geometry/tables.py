@@ -41,6 +41,9 @@ class Square(Grid):
             return (1, 0), (0, 1), (-1, 0), (0, -1)
         return (1, 0, 0), (0, 1, 0), (0, 0, 1), (-1, 0, 0), (0, -1, 0), (0, 0, -1)
 
+    def slides(self) -> tuple[Position, ...]:
+        return () if self.is_round else self.steps()[: self.dimensions]
+
     @classmethod
     def _motions(cls, dimensions: int) -> Motions:
         return Motions.of(_signed_permutations(dimensions))
@@ -151,6 +154,9 @@ class Triangle(Grid):
 
     def is_shift(self, step: Sequence[int]) -> bool:
         return (step[-2] + step[-1]) % 2 == 0
+
+    def slides(self) -> tuple[Position, ...]:
+        return _in_layers([(0, 2), (1, 1), (1, -1)], self.dimensions)[: self.dimensions + 1]
 
     @classmethod
     def _motions(cls, dimensions: int) -> Motions:

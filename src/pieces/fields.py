@@ -23,6 +23,7 @@ class Piece(Fields):
     count: Natural | tuple[Natural, Natural] | Annotated[Literal["any"], AnyCase] = 1
     orient: Orient | None = None
     cost: Natural = Field(default=1, description="Of each copy, when a tiling's goal is cheapest.")
+    group: Name | None = Field(default=None, description="Pieces of one group need not come apart from each other.")
 
 
 def _listed(pieces: Any) -> Any:

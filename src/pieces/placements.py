@@ -28,6 +28,10 @@ class Placements(Solution):
 
     to_json = to_dict  # a position is never too large for JSON
 
+    def names(self) -> tuple[str, ...]:
+        """Sorted, and one for each copy."""
+        return tuple(sorted([name for name, _ in self.placements]))
+
     def first_move(self) -> dict[str, Any]:
         for name, cells in self.placements[self.given :]:
             return {"piece": name, "cells": list(map(list, cells))}

@@ -33,6 +33,7 @@ class Shape:
     most: int | None
     orient: str
     cost: int
+    group: str | None = None
 
 
 Entry = tuple[str, Piece]  # with its place, for messages
@@ -119,12 +120,14 @@ class PieceReader:
         if piece.set is None:
             name = str(index + 1) if piece.name is None else piece.name
             cells, colors, parity = self._cells(piece, place)
-            yield Shape(name, self._fitted(cells, parity, name, place), colors, least, most, orient, piece.cost)
+            cells = self._fitted(cells, parity, name, place)
+            yield Shape(name, cells, colors, least, most, orient, piece.cost, piece.group)
             return
         members = sets.pieces_of(piece.set)
         for letter, times in _picked(piece.pick, list(members), place).items():
             name, cells = (piece.name or "") + letter, self._fitted(members[letter], 0, letter, place)
-            yield Shape(name, cells, (PLAIN,) * len(cells), least * times, most and most * times, orient, piece.cost)
+            colors = (PLAIN,) * len(cells)
+            yield Shape(name, cells, colors, least * times, most and most * times, orient, piece.cost, piece.group)
 
     def _cells(self, piece: Piece, place: str) -> tuple[tuple[Position, ...], tuple[int, ...], int]:
         """With their colors, and the parity of their picture."""

@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import BinaryIO
 
 from ..core.errors import InputError
 from ..core.lazy import load
 from .scene import Scene
 from .svg import svg_of
 
-
-def check_picture_path(path: Path) -> None:
-    if path.suffix.lower() not in (".svg", ".png"):
-        raise InputError("a picture's name ends in .svg or .png", source=str(path))
+Target = Path | BinaryIO
+STILL_FORMATS = ("svg", "png", "pdf")
 
 
-def save(scene: Scene, path: Path) -> None:
-    check_picture_path(path)
-    if path.suffix.lower() == ".svg":
-        path.write_text(svg_of(scene), "utf-8")
+def format_of(path: Path, formats: tuple[str, ...] = STILL_FORMATS) -> str:
+    if (format := path.suffix.lower()[1:]) not in formats:
+        *firsts, last = (f".{each}" for each in formats)
+        raise InputError(f"a picture's name ends in {', '.join(firsts)} or {last}", source=str(path))
+    return format
+
+
+def save(scene: Scene, target: Target, format: str) -> None:
+    if format == "png":
+        load(".render.raster:image_of")(scene).save(target, "PNG")
+    elif format == "pdf":
+        pdf = load(".render.pdf:Pdf")(target)
+        pdf.add_page(scene.width, scene.height, [(0, 0, 1, scene)])
+        pdf.close()
     else:
-        load(".render.raster:image_of")(scene).save(path, "PNG")
+        (target.write_bytes if isinstance(target, Path) else target.write)(svg_of(scene).encode())

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from textwrap import wrap
+from typing import Any
 
 from ..core.kinds import kind_named
 from ..core.puzzle import Puzzle
@@ -45,6 +47,17 @@ def status_line(result: Result, color: bool) -> list[str]:
     return lines + (wrap(f"{printable(str(reason))[0].upper()}{printable(str(reason))[1:]}.", 100) if reason else [])
 
 
+def _ranking(choices: list[dict[str, Any]]) -> list[str]:
+    """The choices of pieces, from the one with the most solutions to the one with the fewest."""
+    figures = [name for name in ("count", "distinct") if name in choices[0]]
+    lines = ["".join(f"{name:>10}" for name in figures) + "  pieces"]
+    for choice in sorted(choices, key=lambda choice: -choice["count"]):
+        names = (name + f"×{copies}" * (copies > 1) for name, copies in Counter(choice["pieces"]).items())
+        lines.append("".join(f"{choice[name]:>10,}" for name in figures) + f"  {printable(' '.join(names)) or 'none'}")
+    return lines
+
+
 def describe(result: Result, color: bool = False, has_title: bool = True) -> str:
     body = board(result, color) if result.count is None or result.certificate else []
+    body += _ranking(result.by_pieces) if result.by_pieces else []
     return "\n".join([*(title(result.puzzle, color) if has_title else []), *body, *status_line(result, color)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -51,6 +52,9 @@ def verdict(result: Result) -> str:
     is_counted = result.count is not None and result.status != "infeasible"
     if is_counted and (result.objective is None or result.status == "optimal"):
         return _count(result)
+    if result.level is not None:
+        apart = f"it comes apart in {counted(len(result.moves or ()), 'move')}, at level {result.level}"
+        return f"{verdict(replace(result, level=None))}; {apart}"
     if result.objective is None:
         words = {
             "feasible": "solved" if result.hint is None else "solvable",
@@ -72,7 +76,11 @@ def _count(result: Result) -> str:
     words = ("" if result.complete else "at least ") + counted(result.count or 0, "solution")
     if result.objective is not None:
         words += f" with {result.puzzle.cost_in_words(result.objective)}, the best"
-    return words if result.distinct is None else f"{words}, {number(result.distinct)} distinct"
+    if result.distinct is not None:
+        words += f", {number(result.distinct)} distinct"
+    if result.separable is not None:
+        words += f", of which {counted(result.separable, 'comes', 'come')} apart"
+    return words if result.by_pieces is None else f"{words}, from {counted(len(result.by_pieces), 'choice')} of pieces"
 
 
 def csv_cell(value: Any) -> Any:

@@ -15,7 +15,7 @@ from ..core.puzzle import Puzzle
 
 Record = dict[str, Any]
 
-_NOT_THE_PUZZLE = ("name", "description", "expect")
+_NOT_THE_PUZZLE = ("name", "description", "expect", "difficulty")
 
 
 def fingerprint(puzzle: Puzzle) -> str:

@@ -24,7 +24,7 @@ class PuzzleFields(Fields):
     grid: str | None = None
     wrap: bool | str | None = None
     symbols: str | list[str] | None = None
-    blocked: list[list[int]] | None = None
+    blocked: list[list[int] | str | int] | None = None
     pieces: str | list[Any] | None = None
     started: bool | None = None
     key: list[int] | None = None
@@ -58,6 +58,8 @@ class SolveRequest(ReadRequest):
     limit: int | None = Field(default=None, ge=1, le=MOST_LISTED)
     optimal: bool = False
     distinct: bool = False
+    by: str | None = Field(default=None, description="For `count`: pieces.")
+    disassemble: bool = False
     trace: bool = False
     worst_case: bool = False
     inverse: bool = False
@@ -69,15 +71,23 @@ class CheckRequest(ReadRequest):
 
 
 class ExportRequest(ReadRequest):
-    to: str = Field(description="A format of `xomino export`, or svg.")
-    answer: Any = Field(default=None, description="For svg, a result or a solution to draw.")
+    to: str = Field(description="A format of `xomino export`; or a picture: svg, png, pdf or gif.")
+    answer: Any = Field(default=None, description="For a picture, a result or a solution to draw.")
+    answers: bool = Field(default=False, description="For a picture, solve each problem at the back.")
+    below: int | None = None
+    cell: float | None = Field(default=None, description="For cut and stl, in millimeters.")
+    gap: float | None = Field(default=None, description="For cut and stl, in millimeters.")
 
 
 class GenerateRequest(PuzzleFields):
     kind: str
     seed: int = 0
     board: str | list[Any] | None = Field(default=None, description="A board whose holes or cells to keep.")
-    presses: int | None = None
+    count: int | None = Field(default=None, ge=1, le=MOST_LISTED, description="A pack of so many, as `problems`.")
+    base: Problem | None = Field(
+        default=None, alias="from", description="The game, or the tiling to make challenges of."
+    )
+    presses: int | list[int] | None = Field(default=None, description="For a pack, a list of grades.")
     checkered: bool = False
     unique: bool = False
     piece_size: int | None = None
@@ -102,6 +112,10 @@ class Answer(Open):
     certificate: dict[str, Any] | None = None
     count: Exact | None = None
     distinct: Exact | None = None
+    separable: Exact | None = None
+    by_pieces: list[dict[str, Any]] | None = None
+    level: int | None = None
+    moves: list[dict[str, list[int]]] | None = None
     complete: bool | None = None
     stopped: Literal["time", "memory", "interrupt"] | None = None
     backend: str | None = None
@@ -128,8 +142,13 @@ class Listed(Open):
     view: dict[str, Any] | None = Field(default=None, description="The puzzle as the page draws it.")
 
 
+class Generated(Listed):
+    problems: list[Problem] | None = Field(default=None, description="With `count`, the pack; `problem` is its first.")
+
+
 class Exported(Open):
-    text: str
+    text: str | None = None
+    base64: str | None = Field(default=None, description="In place of `text`, for png, pdf and gif.")
 
 
 class BackendEntry(BaseModel):

@@ -22,7 +22,7 @@ from .._kernels import Stopped
 from ..backends.registry import catalog
 from ..core.errors import InputError, LimitReached, XominoError
 from ..formats.sources import bundled_problems, read_source
-from . import messages, pool, work
+from . import making, messages, pool, work
 from .config import Config
 from .exchange import Exchange, busy
 from .guard import Guard
@@ -121,9 +121,9 @@ def _add_waiting_routes(app: FastAPI, config: Config, exchange: Exchange) -> Non
         app.post(f"/v1/{name}", name=name, description=description, response_model=answer, **takes(model))(route)
 
     add(work.check, CheckRequest, messages.Checked, "Replays an answer against the puzzle's rules.")
-    add(work.generate, GenerateRequest, messages.Listed, "Makes a solvable puzzle.")
+    add(making.generate, GenerateRequest, messages.Generated, "Makes a solvable puzzle, or a pack.")
     add(work.read, ReadRequest, list[messages.Listed], "The problems in a file of any format, up to 200.")
-    add(work.export, ExportRequest, messages.Exported, "The problem in another format, or as a picture.")
+    add(making.export, ExportRequest, messages.Exported, "The problem in another format, or as a picture.")
 
 
 def _add_job_routes(app: FastAPI, config: Config, jobs: Jobs, exchange: Exchange) -> None:

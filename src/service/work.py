@@ -11,8 +11,7 @@ from typing import Any
 
 from .. import api
 from ..backends.registry import backend_named, can_reach_outside
-from ..core.claims import HasSolution, result_of
-from ..core.errors import InputError, Violation
+from ..core.errors import InputError
 from ..core.kinds import from_fields, kind_named
 from ..core.numbers import json_safe
 from ..core.puzzle import Puzzle
@@ -23,22 +22,20 @@ from ..engine import Inquiry, check_question, run
 from ..formats import read_text
 from ..formats.decoding import decoded, unzipped
 from ..formats.sources import read_fields
-from ..render.drawing import to_svg
 from ..tasks.analysis import analyze, check_analyzable
-from ..tasks.check import claim_of
 from ..tasks.compare.agreement import disagreements
 from ..tasks.compare.comparison import Cell
 from ..tasks.compare.runs import Plan, results_of
 from ..tasks.trace.recorder import Recorder
 from .config import MOST_LISTED, MOST_READ
-from .messages import CheckRequest, ExportRequest, GenerateRequest, ReadRequest, SolveRequest
+from .messages import CheckRequest, ReadRequest, SolveRequest
 
 Report = Callable[[dict[str, Any]], None]
 Watch = Callable[[Inquiry], None]
 
 _ANALYSES = ("worst_case", "inverse", "chase")
 _SOLVING = ("backend", "workers", "seed", "no_presolve")
-_OPTIONS = (*_SOLVING, "any", "hint", "trace", "all", "limit", "optimal", "distinct", *_ANALYSES)
+_OPTIONS = (*_SOLVING, "any", "hint", "trace", "all", "limit", "optimal", "distinct", "by", "disassemble", *_ANALYSES)
 
 
 def listed(puzzle: Puzzle) -> dict[str, Any]:
@@ -48,14 +45,14 @@ def listed(puzzle: Puzzle) -> dict[str, Any]:
         "problem": json_safe(puzzle.to_dict()),
         "view": viewer(puzzle) if viewer else None,
     }
-    return _warned(entry, puzzle.warnings())
+    return warned(entry, puzzle.warnings())
 
 
-def _warned(answer: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
+def warned(answer: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
     return answer | {"warnings": warnings} if warnings else answer
 
 
-def _puzzles(request: ReadRequest) -> Iterator[Puzzle]:
+def puzzles_in(request: ReadRequest) -> Iterator[Puzzle]:
     if [request.problem, request.text, request.base64].count(None) != 2:
         raise InputError("give exactly one of `problem`, `text` and `base64`")
     name, text = request.filename or "request", request.text
@@ -78,46 +75,19 @@ def _puzzles(request: ReadRequest) -> Iterator[Puzzle]:
         yield loaded
 
 
-def _puzzle(request: ReadRequest) -> Puzzle:
-    first, *more = islice(_puzzles(request), 2)
+def puzzle_in(request: ReadRequest) -> Puzzle:
+    first, *more = islice(puzzles_in(request), 2)
     if more:
         raise InputError("this holds several problems; /v1/read splits them, to be sent one at a time")
     return first
 
 
 def read(request: ReadRequest, report: Report) -> list[dict[str, Any]]:
-    return [listed(puzzle) for puzzle in islice(_puzzles(request), MOST_READ)]
+    return [listed(puzzle) for puzzle in islice(puzzles_in(request), MOST_READ)]
 
 
 def check(request: CheckRequest, report: Report) -> dict[str, Any]:
-    return api.check(_puzzle(request), request.answer).to_dict()
-
-
-def generate(request: GenerateRequest, report: Report) -> dict[str, Any]:
-    return listed(api.generate(**request.model_dump(exclude_none=True)))
-
-
-def export(request: ExportRequest, report: Report) -> dict[str, Any]:
-    puzzle = _puzzle(request)
-    if request.to.lower() != "svg":
-        unused = [] if request.answer is None else ["`answer` has no effect, as only svg shows one"]
-        return _warned({"text": api.export(puzzle, request.to)}, unused)
-    answer = request.answer
-    if isinstance(answer, dict) and answer.get("solutions"):  # of a listing, the first is drawn
-        answer = answer["solutions"][0]
-    if answer is None:
-        return {"text": to_svg(puzzle)}
-    if isinstance(answer, dict) and "status" in answer and not (answer.get("solution") or answer.get("certificate")):
-        return _warned(
-            {"text": to_svg(puzzle)}, ["the result has no solution or certificate, so the puzzle is drawn alone"]
-        )
-    try:
-        claim = claim_of(puzzle, answer)
-    except Violation as violation:
-        raise InputError(str(violation), "answer") from None
-    # Whether an answer from outside is the best is not known here, so the caption says neither.
-    words = puzzle.cost_in_words(claim.cost) if isinstance(claim, HasSolution) and claim.cost is not None else None
-    return {"text": to_svg(result_of(puzzle, Solve(), [claim]), words)}
+    return api.check(puzzle_in(request), request.answer).to_dict()
 
 
 def _backends(request: SolveRequest) -> tuple[str, ...]:
@@ -141,10 +111,10 @@ def settings_of(request: SolveRequest, scheduler: str | None, threads: int) -> S
 
 def _question(request: SolveRequest) -> Question:
     if request.task == "count":
-        return Count(request.optimal, request.distinct)
+        return Count(request.optimal, request.distinct, request.by, request.disassemble)
     if request.all or request.limit:
-        return Listing(request.optimal, request.limit or MOST_LISTED)
-    return Solve(request.any, request.hint, request.trace)
+        return Listing(request.optimal, request.limit or MOST_LISTED, request.distinct, request.disassemble)
+    return Solve(request.any, request.hint, request.trace, request.disassemble)
 
 
 def _unused_options(request: SolveRequest) -> list[str]:
@@ -160,7 +130,7 @@ def _unused_options(request: SolveRequest) -> list[str]:
 
 def validate(request: SolveRequest, report: Report) -> None:
     """Raises what can be known to be wrong with a job before it is queued."""
-    puzzle = _puzzle(request)
+    puzzle = puzzle_in(request)
     check_question(puzzle, _question(request), settings_of(request, None, 1))
     for name in set(_backends(request)) - {"auto"}:
         backend_named(name)
@@ -175,14 +145,14 @@ def solve(request: SolveRequest, report: Report) -> dict[str, Any]:
 def perform(
     request: SolveRequest, settings: Settings, watch: Watch | None = None, report: Report | None = None
 ) -> dict[str, Any]:
-    puzzle = _puzzle(request)
+    puzzle = puzzle_in(request)
     if request.task == "analyze":
         answer = analyze(puzzle, request.worst_case, request.inverse, request.chase, request.time_limit).to_dict()
     elif request.task == "compare":
         answer = _compare(puzzle, Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report)
     else:
         answer = _ask(puzzle, _question(request), settings, watch)
-    return _warned(answer, puzzle.warnings() + _unused_options(request))
+    return warned(answer, puzzle.warnings() + _unused_options(request))
 
 
 def _ask(puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | None) -> dict[str, Any]:

@@ -47,7 +47,8 @@ def check(puzzle: Puzzle, answer: Any) -> Check:
         return Check(puzzle, False, reason=str(violation))
     if isinstance(claim, HasNone):
         return Check(puzzle, True, reason=f"there is no solution; {claim.reason}")
-    return Check(puzzle, True, claim.cost, solution=decoded)
+    reason = claim.disassembly and "it obeys the rules, and its moves take it apart"
+    return Check(puzzle, True, claim.cost, reason, decoded)
 
 
 def _decoded(puzzle: Puzzle, text: str) -> Solution | None:
@@ -69,13 +70,13 @@ def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
         raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
     if isinstance(answer, Result | Solution):
         answer = answer.to_dict()
-    claimed = None
+    claimed = moves = None
     if isinstance(answer, Mapping) and {"status", "solution", "certificate"} & answer.keys():
         if answer.get("kind", puzzle.kind) != puzzle.kind:
             raise InputError(f"the answer is to a {quoted(answer['kind'])} puzzle, not a {puzzle.kind}")
         if answer.get("solution") is None:
             return _certified(puzzle, answer.get("certificate"))
-        answer, claimed = answer["solution"], answer.get("objective")
+        answer, claimed, moves = answer["solution"], answer.get("objective"), answer.get("moves")
     try:
         solution = puzzle.read_solution(answer)
     except (LookupError, TypeError, ValueError) as error:  # of a plug-in that trusts the answer's form
@@ -83,7 +84,9 @@ def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
     cost = puzzle.replay(solution)
     if claimed is not None and str(claimed) != str(cost):
         raise Violation(f"the answer claims an objective of {quoted(claimed)}, but it is {cost}")
-    return HasSolution(None, solution, cost)
+    return HasSolution(
+        None, solution, cost, None if moves is None else load(".disassembly:replayed")(puzzle, solution, moves)
+    )
 
 
 def _certified(puzzle: Puzzle, given: Any) -> HasNone:

@@ -1,4 +1,4 @@
-"""A puzzle in the formats that other solvers read. Models are exported whole, with no presolve."""
+"""A puzzle in the formats that other programs read. Models are exported whole, with no presolve."""
 
 from __future__ import annotations
 
@@ -20,18 +20,32 @@ from ..transforms.clauses import Formula, Style
 from ..transforms.cnf import Cnf
 from ..transforms.symmetry import break_symmetry
 
-TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham")
+TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham", "xmpuzzle", "cut", "stl")
+_MAKERS = {"cut": ".tasks.making.cutting:write", "stl": ".tasks.making.meshes:write"}
 CLAUSAL = ("cnf", "xcnf", "wcnf")
 
 
-def export(puzzle: Puzzle, target: str, settings: Sequence[str] = (), below: int | None = None) -> str:
+def export(
+    puzzle: Puzzle,
+    target: str,
+    settings: Sequence[str] = (),
+    below: int | None = None,
+    cell: float | None = None,
+    gap: float | None = None,
+) -> str:
     """`settings` choose the SAT encodings. Symmetry is broken only if they ask for it."""
     target, style = target.lower(), Style.parse(["symmetry=off", *settings])
     if target not in TARGETS:
         raise InputError(unknown("format", target, TARGETS))
     if below is not None and target not in CLAUSAL:
         raise InputError(f"only {', '.join(CLAUSAL)} can ask for an objective below a number", "below")
+    if (cell, gap) != (None, None) and target not in _MAKERS:
+        raise InputError("only cut and stl are in millimeters", "gap" if cell is None else "cell")
     try:
+        if target in _MAKERS:
+            return str(load(_MAKERS[target])(load(".tasks.making.kit:Kit")(puzzle, cell, gap)))
+        if target == "xmpuzzle":
+            return str(load(".formats.burrtools.writing:write")(puzzle))
         if target in ("toml", "json"):
             return (documents.write_toml if target == "toml" else documents.write_json)(puzzle.to_dict())
         if target == "tatham":

@@ -16,7 +16,8 @@ class Keeps(Flag):
     OPTIMUM = auto()  # a best solution lifts to a best solution
     COUNT = auto()  # after multiplying
     SOLUTIONS = auto()  # lifting gives each of them once, at its own cost
-    ALL = OPTIMUM | COUNT | SOLUTIONS
+    ORBITS = auto()  # a solution of each orbit under the model's symmetries
+    ALL = OPTIMUM | COUNT | SOLUTIONS | ORBITS
 
 
 @dataclass(frozen=True)

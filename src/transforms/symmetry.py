@@ -67,7 +67,7 @@ def break_symmetry(model: Model) -> Reduction:
         return Reduction(model)
     upper = model.upper.copy()
     upper[np.setdiff1d(anchor.options, anchor.representatives)] = 0
-    return Reduction(replace(model, upper=upper), keeps=Keeps.OPTIMUM)
+    return Reduction(replace(model, upper=upper), keeps=Keeps.OPTIMUM | Keeps.ORBITS)
 
 
 def fixed_by(model: Model, symmetry: Array) -> Model:

@@ -254,3 +254,20 @@ def test_the_database_has_a_version(tmp_path, run):
     database.execute("PRAGMA user_version = 99")
     database.close()
     assert "later Xomino" in run("serve", "--port", 0, "--data", tmp_path).err
+
+
+def test_a_designer_is_served(server):
+    def post(path, **body):
+        return described(server, "post", f"/v1/{path}", server.post(f"/v1/{path}", body))
+
+    assert len(post("solve", problem=DOMINOES, all=True, distinct=True)["solutions"]) == 4
+    assert post("solve", problem=DOMINOES, task="count", by="pieces")["by_pieces"][0]["count"] == 5
+    assert post("solve", problem=DOMINOES, task="count", disassemble=True)["separable"] == 4
+    apart = post("solve", problem=DOMINOES, disassemble=True)
+    assert base64.b64decode(post("export", problem=DOMINOES, to="gif", answer=apart)["base64"])[:3] == b"GIF"
+    pack = post("generate", kind="tiling", count=50, **{"from": DOMINOES})
+    assert "different puzzles exist" in pack["warnings"][0]
+    lines = "\n".join(map(json.dumps, pack["problems"]))
+    assert base64.b64decode(post("export", text=lines, to="pdf", answers=True)["base64"])[:4] == b"%PDF"
+    assert post("export", problem=DOMINOES, to="stl", cell=10)["text"].startswith("solid")
+    assert "no effect" in post("export", problem=DOMINOES, to="svg", cell=10)["warnings"][0]

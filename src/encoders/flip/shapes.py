@@ -59,13 +59,18 @@ class ShapesEncoding(Encoding):
         return f"copies of piece {self._stock.classes[self._class_of[variable]].label} on {cells}"
 
 
-def encode(game: Game, shortcuts: Shortcuts, stop: Stop) -> ShapesEncoding | Verdict:
+def placements_in(game: Game, stop: Stop) -> tuple[Stock, Array, list[Array]]:
+    """The pieces in classes, the positions of the lights, and for each class a row of those for each way to lay it."""
     assert game.grid is not None
     cells = np.ones(game.lights.shape, bool) if game.holes is None else ~game.holes
     stock = Stock(Layout.plain(game.grid, cells, game.pieces))
     placer = Placer(stock)
-    placements = placer.all_placements(stop)
+    return stock, placer.positions, placer.all_placements(stop)
+
+
+def encode(game: Game, shortcuts: Shortcuts, stop: Stop) -> ShapesEncoding | Verdict:
+    stock, positions, placements = placements_in(game, stop)
     for members, rows in zip(stock.classes, placements, strict=True):
         if shortcuts and not len(rows):
             return Verdict(f"piece {members.label} fits nowhere on the board")
-    return ShapesEncoding(game, stock, placer.positions, placements)
+    return ShapesEncoding(game, stock, positions, placements)

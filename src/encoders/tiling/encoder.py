@@ -6,7 +6,9 @@ and one more item counts those options. The items of the rules come after these.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from math import prod
+from operator import itemgetter
 
 import numpy as np
 
@@ -21,10 +23,11 @@ from . import packing, reasons
 from .objective import with_objective
 from .placer import Placer
 from .ruling import Ruling
-from .stock import Stock
+from .stock import PieceClass, Stock
 from .symmetry import symmetries
 
 _LARGE_AREA = 1024
+_MOST_REMEMBERED = 1 << 16  # placements, which a listing decodes again and again
 _LARGEST_GROUP = 1 << 19  # shifts round a wrapped board, times its cells
 
 
@@ -34,7 +37,7 @@ class TilingEncoding(Encoding):
     def __init__(self, stock: Stock, placer: Placer, placements: list[Array], ruling: Ruling | None) -> None:
         self._stock, self._placer, self._ruling = stock, placer, ruling
         cover = _cover(stock, placer, placements)
-        self._options = cover.options
+        self._options, self._laid = cover.options, lru_cache(_MOST_REMEMBERED)(self._laid_by)
         self._block_of = cover.options.columns[cover.options.starts[1:] - 1] - stock.area  # by its last item
         model = Model(np.ones(cover.options.height, np.int64), cover=cover, hints=_hints(stock, placer))
         model = with_objective(model, stock, self._block_of)
@@ -52,17 +55,27 @@ class TilingEncoding(Encoding):
         return tuple([positions[cell] for cell in self._options[variable][:-1].tolist()])
 
     def decode(self, values: Array) -> Placements:
-        classes, chosen = self._stock.classes, values[: self._options.height].nonzero()[0]
-        laid = [
-            (classes[block], self._cells(variable))
-            for variable, block in zip(chosen.tolist(), self._block_of[chosen].tolist(), strict=True)
-            if block < len(classes)
-        ]
-        return self._stock.solution(sorted(laid, key=lambda piece: piece[1]))
+        laid = filter(None, map(self._laid, values[: self._options.height].nonzero()[0].tolist()))
+        return self._stock.solution(sorted(laid, key=itemgetter(1)))
+
+    def _laid_by(self, variable: int) -> tuple[PieceClass, tuple[Position, ...]] | None:
+        """None for a gap."""
+        classes, block = self._stock.classes, self._block_of[variable]
+        return (classes[block], self._cells(variable)) if block < len(classes) else None
+
+    def variable_of(self, placement: Placement) -> int:
+        """For a placement from one of this model's solutions."""
+        first, wanted = self._placer.numbers[placement.cells[0]], self._stock.class_of[placement.piece]
+        variables = self._users[first].tolist()
+        return int(next(each for each in variables if self._laid(each) == (wanted, placement.cells)))
+
+    @cached_property
+    def _users(self) -> Rows:
+        return self._options.transposed()
 
     def move(self, variable: int) -> Placement | None:
-        classes, block = self._stock.classes, self._block_of[variable]
-        return Placement(classes[block].label, self._cells(variable)) if block < len(classes) else None
+        laid = self._laid(variable)
+        return laid and Placement(laid[0].label, laid[1])
 
     def cell(self, item: int) -> Position | None:
         return self._positions[item] if item < self._stock.area else None

@@ -101,7 +101,7 @@ class Stock:
         """Hands a class's placements to its pieces: to each what it needs, and then the rest as they fit."""
         laid = list(laid)
         names = {}
-        for members, count in Counter(members for members, _ in laid).items():
+        for members, count in Counter(members for members, _ in laid if len(members.pieces) > 1).items():
             extra, order = count - members.least, []
             for name, (least, most) in members.spare.items():
                 more = max(0, min(extra, most - least))
@@ -109,7 +109,8 @@ class Stock:
                 extra -= more
             names[members] = iter(order + [members.label] * extra)
         given = [Placement(*placed) for placed in self.layout.placed]
-        return Placements((*given, *(Placement(next(names[members]), at) for members, at in laid)), len(given))
+        found = [Placement(next(names[members]) if members in names else members.label, at) for members, at in laid]
+        return Placements((*given, *found), len(given))
 
 
 def _keys(piece: Shape, layout: Layout) -> Array:

@@ -44,16 +44,20 @@ def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
     dropped = ("size", "symbols", "pressed", "expect", "name", "description")
     fields = {name: value for name, value in flip.to_dict().items() if name not in dropped}
     fields["board" if game.grid else "lights"] = picture_of(game, lights)
-    if flip.symbols is not None and game.states > 2:
+    if flip.symbols is not None and game.states > 2 and game.moduli is None:
         fields["states"] = game.states  # which the symbols may have implied
     if flip.symbols is not None and isinstance(game.goal, np.ndarray):
         fields["goal"] = picture_of(game, game.goal, game.free)
     return Flip(**fields | changes)
 
 
+def states_of(game: Game) -> Array | int:
+    return game.states if game.moduli is None else game.moduli
+
+
 def before(flip: Flip, presses: Array) -> Array:
     """The lights from which these presses reach the goal; under `uniform`, all 0."""
     game = flip.game
     added = play(replace(game, lights=np.zeros_like(game.lights), pressed=None), presses).astype(np.int64)
-    lights: Array = ((0 if game.goal is None else game.goal) - added) % game.states
+    lights: Array = ((0 if game.goal is None else game.goal) - added) % states_of(game)
     return lights

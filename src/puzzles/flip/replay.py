@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -112,6 +113,11 @@ def check_certificate(game: Game, weights: Array) -> tuple[int, int]:
     if now == wanted:
         raise Violation("the certificate's sum is the same for the board and the goal")
     return now, wanted
+
+
+def felt_by_buttons(game: Game, weights: Array) -> Array:
+    """For each button, the exact sum of the weights of its lights, each times the amount that it adds."""
+    return _spread(replace(game, states=0), weights, np.zeros(game.button_shape, np.int64), backwards=True)
 
 
 def _watched(game: Game) -> Any:

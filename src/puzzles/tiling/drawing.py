@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import cast
 
 import numpy as np
@@ -17,7 +18,7 @@ from ...render import palette
 from ...render.plan import Plan
 from ...render.scene import Label, Line, Outline, Pixels, Scene, caption, disc, flowed, titled
 from .layout import Layout
-from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of
+from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of, shown_cells
 from .puzzle import Tiling
 
 _MOST_CELLS_DRAWN, _MOST_PIECES_SHOWN = 40_000, 60
@@ -28,10 +29,11 @@ def draw(result: Result) -> Scene:
     scene = board(layout, placements_of(result))
     if result.solution is not None:
         return scene
+    down = Counter(name for name, _ in layout.placed)
     pieces = [
-        _piece(layout, index, piece)
+        _piece(layout, index, piece, down[piece.name])
         for index, piece in enumerate(layout.pieces[:_MOST_PIECES_SHOWN])
-        if len(piece.cells) < 500
+        if len(piece.cells) < 500 and down[piece.name] != piece.most
     ]
     if (more := len(layout.pieces) - _MOST_PIECES_SHOWN) > 0:
         pieces.append(caption(f"and {more:,} more", 120))
@@ -43,11 +45,16 @@ def board(layout: Layout, placements: Sequence[Placement], flagged: Position | N
     look = look_of(layout, placements)
     if layout.cells.size > _MOST_CELLS_DRAWN:
         return _pixels(look)
-    plan = Plan(layout.grid, layout.cells, 760, (4, 36))
+    plan = Plan(layout.grid, shown_cells(layout), 760, (4, 36))
     _paint(plan, look, layout.colors, layout.color_names)
     for cell in plan.cells:
-        if layout.optional[cell] and look.owners[cell] == EMPTY:
+        if look.owners[cell] < 0 and (word := layout.labels.get(cell, "")[:12]):
+            ink = palette.FAINT if layout.cells[cell] else palette.INK
+            plan.add(cell, Label(*plan.center(cell), word, plan.size * min(0.36, 1.3 / len(word)), ink))
+        elif layout.optional[cell] and look.owners[cell] == EMPTY:
             plan.add(cell, disc(*plan.center(cell), plan.size / 14, palette.DARK_SQUARE))
+    for cell in (cell for _, cells in layout.placed for cell in cells):  # a ring marks each cell of a given piece
+        plan.add(cell, disc(*plan.center(cell), plan.size * 0.3, None, palette.INK, max(0.6, plan.size / 40)))
     if flagged is not None:
         (x, y), reach = plan.center(flagged), plan.size / 4
         plan.add(
@@ -56,7 +63,8 @@ def board(layout: Layout, placements: Sequence[Placement], flagged: Position | N
     return plan.scene()
 
 
-def _piece(layout: Layout, index: int, piece: Shape) -> Scene:
+def _piece(layout: Layout, index: int, piece: Shape, down: int) -> Scene:
+    """With the number of its copies that are not down yet."""
     at = tuple(np.array(piece.cells).T)
     if max(axis.max() for axis in at) > 60:
         return Scene(0, 0)
@@ -65,9 +73,8 @@ def _piece(layout: Layout, index: int, piece: Shape) -> Scene:
     owners[at], colors[at] = 0, piece.colors
     plan = Plan(replace(layout.grid, periods=()), owners == 0, 0, (13, 13))
     _paint(plan, Look(owners, [""], [palette.piece_color(index)]), colors, layout.color_names)
-    count = (
-        "any" if piece.most is None else str(piece.most) if piece.least == piece.most else f"{piece.least}–{piece.most}"
-    )
+    least, most = max(0, piece.least - down), piece.most and piece.most - down
+    count = "any" if most is None else str(most) if least == most else f"{least}–{most}"
     return titled(plan.scene(has_titles=False), piece.name[:20] + f" × {count}" * (count != "1"))
 
 
@@ -82,7 +89,7 @@ def _pixels(look: Look) -> Scene:
 
 
 def _paint(plan: Plan, look: Look, colors: Array, names: tuple[str, ...]) -> None:
-    owners = {cell: int(look.owners[cell]) for cell in plan.cells}
+    owners = {cell: int(look.owners[cell]) for cell in plan.cells if look.owners[cell] != OFF_BOARD}
     fills = {
         cell: palette.shaded(palette.EMPTY if owner == EMPTY else look.colors[owner], int(colors[cell]), names)
         for cell, owner in owners.items()
@@ -103,7 +110,7 @@ def _paint(plan: Plan, look: Look, colors: Array, names: tuple[str, ...]) -> Non
 def _paint_polygons(plan: Plan, owners: dict[Position, int], fills: dict[Position, str]) -> None:
     """Each piece has one outline in each layer, which stays open where the piece goes on over a seam."""
     outlines = defaultdict(list)
-    for cell, owner in owners.items():
+    for cell, owner in sorted(owners.items(), key=itemgetter(1)):  # a PDF fills a run of one color at once
         plan.add(cell, plan.tile(cell, 1, fills[cell], palette.mixed(fills[cell], palette.INK, 0.08), 0.6))
         for near, start, end in plan.sides(cell):
             if owners.get(stepped(plan.grid, near, (0,) * len(near)), OFF_BOARD) != owner:

@@ -2,18 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, WithJsonSchema
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from ...core.fields import AnyCase, Fields, GridName, Name, NamedShape, Natural, OneOrMore, Picture, Size, Wrap
+from ...core.fields import AnyCase, Fields, GridName, Name, NamedShape, Natural, OneOrMore, Picture, Size, Wrap, plain
 from ...core.puzzle import Expect, Puzzle
 from ...pieces import Orient, Piece, Pieces
 
 LEAVE_GAPS = ("pack", "most-cells", "most-pieces")  # goals under which any cell may stay empty
 LEAVE_PIECES = ("most-cells", "most-pieces")  # and those under which any piece may stay unused
 
+
+def _cells(given: Any) -> Any:
+    """Two or three integers together are a position. Any other words or numbers together are so many labels."""
+    given = plain(given)
+    entries = given if isinstance(given, list) and not _is_position(given) else [given]
+    cells: list[Any] = []
+    for entry in entries:
+        words = re.findall(r"[^\s,;]+", entry) if isinstance(entry, str) else entry
+        are_labels = isinstance(words, list) and words and not all(re.fullmatch(r"-?[0-9.]+", str(it)) for it in words)
+        cells += words if are_labels or (isinstance(words, list) and len(words) == 1) else [words]
+    return cells
+
+
+def _is_position(given: list[Any]) -> bool:
+    return len(given) in (2, 3) and all(type(each) is int for each in given)
+
+
 Names = Annotated[tuple[Name, ...], OneOrMore]
+Cells = Annotated[tuple[tuple[int, ...] | Name, ...], BeforeValidator(_cells)]
 
 
 class RuleFields(Fields):
@@ -34,7 +53,7 @@ class Placed(Fields):
     """A piece that is already down."""
 
     piece: Name
-    cells: tuple[tuple[int, ...], ...]
+    cells: Cells
 
 
 class TilingFields(Puzzle):
@@ -47,7 +66,8 @@ class TilingFields(Puzzle):
     grid: GridName | None = Field(default=None, description="By default square, or that of the set of pieces.")
     wrap: Wrap = Field(default=False, description="The last column joins the first, or the last row, or both.")
     checkered: bool = Field(default=False, description="Colors the board w and b in turn, w at the origin.")
-    blocked: tuple[tuple[int, ...], ...] = Field(default=(), description="Positions taken out of the board.")
+    labels: Picture = Field(default=None, description="A word for each cell, which serves in place of its position.")
+    blocked: Cells = Field(default=(), description="Positions taken out of the board.")
     pieces: Pieces = Field(description="The name of a set, or a list of pieces and sets.")
     orient: Orient | None = Field(default=None, description="By default free in 2-D, and rotate in 3-D.")
     backs: Annotated[Literal["same", "opposite"], AnyCase] = Field(
@@ -56,7 +76,7 @@ class TilingFields(Puzzle):
     matches: tuple[tuple[Name, Name], ...] | None = Field(
         default=None, description="Pairs of a piece's color and a board's color that may meet."
     )
-    optional: tuple[tuple[int, ...], ...] = Field(default=(), description="Positions that may stay empty.")
+    optional: Cells = Field(default=(), description="Positions that may stay empty.")
     max_empty: Natural | None = Field(default=None, description="The most cells that may stay empty.")
     placed: tuple[Placed, ...] = Field(default=(), description="Pieces already down.")
     started: Annotated[Any, WithJsonSchema({"type": ["string", "array", "boolean"]})] = Field(
@@ -66,6 +86,7 @@ class TilingFields(Puzzle):
     rules: Annotated[tuple[RuleFields | str, ...], OneOrMore] = Field(
         default=(), description='Tables such as {apart = ["A", "B"]}; "no-crossings"; "fault-free".'
     )
+    difficulty: Natural | None = Field(default=None, description="Of a generated challenge. Nothing reads it.")
 
     counts_distinct: ClassVar[bool] = True
     _nested: ClassVar[dict[str, type[Fields]]] = {

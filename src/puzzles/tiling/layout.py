@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any
 
@@ -18,6 +18,7 @@ from ...pictures.legend import symbols_of
 from ...pieces import Entry, PieceReader, Shape, entries_of, grid_of
 from ...pieces.legends import MARKS, NO_CELL, OPTIONAL, PLAIN, legend_of, naming
 from .fields import LEAVE_GAPS, LEAVE_PIECES, TilingFields
+from .labels import Labels, board_of
 from .rule_reading import RuleReader
 from .rules import Rule
 
@@ -37,6 +38,7 @@ class Layout:
     goal: str
     renamed: tuple[tuple[str, str], ...]  # pieces of sets whose own names were taken
     rules: tuple[Rule, ...]
+    labels: dict[Position, str] = field(default_factory=dict)  # of blocked cells too
 
     @classmethod
     def plain(cls, grid: Grid, cells: Array, pieces: tuple[Shape, ...]) -> Layout:
@@ -60,15 +62,14 @@ def layout_of(tiling: TilingFields) -> Layout:
         names += ["w", "b"]
         colors = (1 + np.indices(board.shape).sum(axis=0) % 2).astype(board.dtype)
     on_board = len(names)
-    for index, position in enumerate(tiling.blocked):
-        if board[inside(position, board.shape, f"blocked[{index}]")] == NO_CELL and grid.is_typed_by_column:
-            raise InputError(
-                f"{list(position)} is no cell of the board; a column is one character", f"blocked[{index}]"
-            )
+    labels = Labels(tiling.labels, cells)
+    for position, place in labels.positions(tiling.blocked, "blocked"):
+        if board[inside(position, board.shape, place)] == NO_CELL and grid.is_typed_by_column:
+            raise InputError(f"{list(position)} is no cell of the board; a column is one character", place)
         cells[position] = False
-    for index, position in enumerate(tiling.optional):
-        if board[inside(position, board.shape, f"optional[{index}]")] == NO_CELL:
-            raise InputError(f"{list(position)} is no cell of the board", f"optional[{index}]")
+    for position, place in labels.positions(tiling.optional, "optional"):
+        if board[inside(position, board.shape, place)] == NO_CELL:
+            raise InputError(f"{list(position)} is no cell of the board", place)
         optional[position] = True
     if not cells.any():
         raise InputError("the board has no cells", "board")
@@ -78,7 +79,7 @@ def layout_of(tiling: TilingFields) -> Layout:
     tiling.remarks.warnings.extend(reader.warnings)
     if on_board == 1:
         pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
-    rule_reader = RuleReader(grid, cells, legend, [piece.name for piece in pieces])
+    rule_reader = RuleReader(grid, cells, legend, labels, [piece.name for piece in pieces])
     rules = rule_reader.read(tiling.rules)
     tiling.remarks.warnings.extend(rule_reader.warnings)
     return Layout(
@@ -90,11 +91,12 @@ def layout_of(tiling: TilingFields) -> Layout:
         _meets(tiling, names),
         _backs(tiling, names, on_board, pieces),
         tuple(pieces),
-        tuple((given.piece, given.cells) for given in tiling.placed),
+        tuple((it.piece, tuple(labels.position(cell, "placed") for cell in it.cells)) for it in tiling.placed),
         tiling.max_empty,
         tiling.goal,
         tuple(reader.renamed),
         rules,
+        labels.words,
     )
 
 
@@ -130,6 +132,8 @@ def _board(
         if tiling.size is not None and tiling.size != board.shape:
             raise InputError(f"the board is {'×'.join(map(str, board.shape))}; leave `size` out", "size")
         return board, parity
+    if tiling.size is None and tiling.labels is not None and grid.has_alike_axes:
+        return read_on_grid(board_of(tiling.labels), grid, legend_of(grid, None), names, "labels")
     if tiling.size is None:
         raise InputError("a tiling needs `board` or `size`")
     if isinstance(tiling.size, tuple):

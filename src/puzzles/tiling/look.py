@@ -49,3 +49,11 @@ def look_of(layout: Layout, placements: Sequence[Placement]) -> Look:
         for name, index in number.items()
     }
     return Look(owners, [short[name] for name, _ in placements], colors)
+
+
+def shown_cells(layout: Layout) -> Array:
+    """A blocked cell is shown too if it has a label, as a calendar shows its date."""
+    shown = layout.cells.copy()
+    for cell in layout.labels:
+        shown[cell] = True
+    return shown

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
+from ...core.errors import InputError, Violation
 from ...core.fields import answer_field
 from ...core.lazy import cached_property
 from ...core.numbers import counted
@@ -13,7 +15,7 @@ from .answers import read_drawn, read_started
 from .doubts import doubts
 from .fields import TilingFields
 from .layout import Layout, layout_of, legend_for, started_picture
-from .replay import check_placed, replay
+from .replay import Referee
 
 _COSTS_IN_WORDS = {
     "fewest-pieces": ("piece", ""),
@@ -25,8 +27,14 @@ _COSTS_IN_WORDS = {
 class Tiling(TilingFields):
     """A board, flat or solid, and pieces to lay on it."""
 
+    counts_by: ClassVar[dict[str, Callable[[Any], tuple[str, ...]]]] = {"pieces": Placements.names}
+
     def prepare(self) -> None:
-        check_placed(self.layout)
+        try:
+            if self.layout.placed:
+                self.referee.lay(self.layout.placed)
+        except Violation as violation:
+            raise InputError(str(violation), "placed") from None
         self.remarks.warnings += doubts(self, self.layout)
 
     @cached_property
@@ -38,8 +46,12 @@ class Tiling(TilingFields):
             layout, placed=(*layout.placed, *read_started(layout, picture, legend_for(self, type(layout.grid))))
         )
 
+    @cached_property
+    def referee(self) -> Referee:
+        return Referee(self.layout)
+
     def replay(self, solution: Placements) -> int | None:
-        return replay(self.layout, solution.placements)
+        return self.referee.replay(solution.placements)
 
     def cost_in_words(self, cost: int) -> str:
         if self.goal not in _COSTS_IN_WORDS:

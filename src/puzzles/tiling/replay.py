@@ -4,89 +4,113 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
-from ...core.errors import InputError, Violation, quoted, unknown
-from ...core.fields import Position
+from ...core.errors import Violation, quoted, unknown
+from ...core.fields import Array, Position
 from ...geometry import plain
 from ...pieces import Shape
 from .layout import Layout
 from .rules import Laid, Table
 
+_MOST_REMEMBERED = 1 << 16
 
-def replay(layout: Layout, placements: Sequence[Laid]) -> int | None:
-    """The objective of placements that reach the goal."""
-    covered = _lay(layout, placements)
-    used = Counter(name for name, _ in placements)
-    for piece in layout.pieces:
-        if used[piece.name] < piece.least:
-            raise Violation(f"piece {piece.name} is used {used[piece.name]} times, but is needed {piece.least}")
-    if layout.placed:
-        laid = {(name, frozenset(cells)) for name, cells in placements}
-        for name, cells in layout.placed:
-            if (name, frozenset(cells)) not in laid:
-                raise Violation(f"the placed piece {name} has moved")
-    empty = int(layout.cells.sum()) - len(covered)
-    if empty:
-        for cell in zip(*(axis.tolist() for axis in (layout.cells & ~layout.optional).nonzero()), strict=True):
+
+class Referee:
+    """It remembers the placements that it has found to be right, since a listing brings the same ones again."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._pieces = layout, {piece.name: piece for piece in layout.pieces}
+        self._board = dict(zip(_cells_of(layout.cells), layout.colors[layout.cells].tolist(), strict=True))
+        self._meets = layout.meets.tolist()
+        self._needed = [piece for piece in layout.pieces if piece.least]
+        self._right: set[Laid] = set()
+
+    def replay(self, placements: Sequence[Laid]) -> int | None:
+        """The objective of placements that reach the goal."""
+        layout, (used, covered) = self._layout, self.lay(placements)
+        for piece in self._needed:
+            if used[piece.name] < piece.least:
+                raise Violation(f"piece {piece.name} is used {used[piece.name]} times, but is needed {piece.least}")
+        if layout.placed:
+            laid = {(name, frozenset(cells)) for name, cells in placements}
+            for name, cells in layout.placed:
+                if (name, frozenset(cells)) not in laid:
+                    raise Violation(f"the placed piece {name} has moved")
+        empty = len(self._board) - len(covered)
+        for cell in _cells_of(layout.cells & ~layout.optional) if empty else ():
             if cell not in covered:
                 raise Violation(f"cell {list(cell)} is left empty")
-    if layout.max_empty is not None and empty > layout.max_empty:
-        raise Violation(f"{empty} cells are left empty, but at most {layout.max_empty} may be")
-    _check_rules(layout, placements)
-    objectives = {
-        "most-cells": empty,
-        "most-pieces": sum(piece.most or 0 for piece in layout.pieces) - len(placements),
-        "fewest-pieces": len(placements),
-        "cheapest": sum(piece.cost * used[piece.name] for piece in layout.pieces),
-    }
-    return objectives.get(layout.goal)
+        if layout.max_empty is not None and empty > layout.max_empty:
+            raise Violation(f"{empty} cells are left empty, but at most {layout.max_empty} may be")
+        if layout.rules:
+            self._check_rules(placements)
+        return self._objective(used, empty)
 
+    def lay(self, placements: Sequence[Laid]) -> tuple[Counter[str], set[Position]]:
+        """How often each piece is used, and the cells that are covered."""
+        used = Counter(map(itemgetter(0), placements))
+        for name, times in used.items():
+            if name not in self._pieces:
+                raise Violation(unknown("piece", name, self._pieces))
+            if (most := self._pieces[name].most) is not None and times > most:
+                raise Violation(f"piece {name} is used {times} times, but its count is at most {most}")
+        cells = list(chain.from_iterable(map(itemgetter(1), placements)))
+        if len(covered := set(cells)) < len(cells):
+            raise _overlap(placements)
+        for placement in placements:
+            if placement not in self._right:
+                self._check_placement(*placement)
+                if len(self._right) < _MOST_REMEMBERED:
+                    self._right.add(placement)
+        return used, covered
 
-def _check_rules(layout: Layout, placements: Sequence[Laid]) -> None:
-    if not layout.rules:
-        return
-    table = Table(layout.grid, list(map(tuple, np.argwhere(layout.cells).tolist())), placements)
-    for rule in layout.rules:
-        for breach in rule.breaches(table):
-            raise Violation(f"{rule.title} is broken: {breach}")
-
-
-def check_placed(layout: Layout) -> None:
-    try:
-        if layout.placed:
-            _lay(layout, layout.placed)
-    except Violation as violation:
-        raise InputError(str(violation), "placed") from None
-
-
-def _lay(layout: Layout, placements: Sequence[Laid]) -> dict[Position, str]:
-    """Which piece covers each cell."""
-    positions = zip(*(axis.tolist() for axis in layout.cells.nonzero()), strict=True)
-    board = dict(zip(positions, layout.colors[layout.cells].tolist(), strict=True))
-    pieces = {piece.name: piece for piece in layout.pieces}
-    covered: dict[Position, str] = {}
-    for name, times in Counter(name for name, _ in placements).items():
-        if name not in pieces:
-            raise Violation(unknown("piece", name, pieces))
-        if (most := pieces[name].most) is not None and times > most:
-            raise Violation(f"piece {name} is used {times} times, but its count is at most {most}")
-    poses = {name: poses_of(pieces[name], layout) for name in {name for name, _ in placements}}
-    meets = layout.meets.tolist()
-    for name, cells in placements:
+    def _check_placement(self, name: str, cells: Sequence[Position]) -> None:
+        board, meets = self._board, self._meets
         for cell in cells:
             if cell not in board:
                 raise Violation(f"piece {name} lies off the board at {quoted(list(cell))}")
-            if cell in covered:
-                raise Violation(f"pieces {covered[cell]} and {name} overlap at {list(cell)}")
-            covered[cell] = name
-        colorings = plain.colorings_on(layout.grid, poses[name], cells) if cells else []
+        poses = poses_of(self._pieces[name], self._layout)
+        colorings = plain.colorings_on(self._layout.grid, poses, cells) if cells else []
         if not colorings:
             raise Violation(f"piece {name} has the wrong shape, or is turned as it may not be")
         if not any(all(meets[color][board[at]] for at, color in each.items() if color) for each in colorings):
             raise Violation(f"piece {name} lies on the wrong colors")
-    return covered
+
+    def _check_rules(self, placements: Sequence[Laid]) -> None:
+        table = Table(self._layout.grid, list(self._board), placements)
+        for rule in self._layout.rules:
+            for breach in rule.breaches(table):
+                raise Violation(f"{rule.title} is broken: {breach}")
+
+    def _objective(self, used: Counter[str], empty: int) -> int | None:
+        match self._layout.goal:
+            case "most-cells":
+                return empty
+            case "most-pieces":
+                return sum(piece.most or 0 for piece in self._layout.pieces) - used.total()
+            case "fewest-pieces":
+                return used.total()
+            case "cheapest":
+                return sum(self._pieces[name].cost * times for name, times in used.items())
+        return None
+
+
+def _cells_of(mask: Array) -> list[Position]:
+    return list(zip(*(axis.tolist() for axis in np.nonzero(mask)), strict=True))
+
+
+def _overlap(placements: Sequence[Laid]) -> Violation:
+    covered: dict[Position, str] = {}
+    for name, cells in placements:
+        for cell in cells:
+            if cell in covered:
+                return Violation(f"pieces {covered[cell]} and {name} overlap at {list(cell)}")
+            covered[cell] = name
+    raise AssertionError("no two pieces overlap")
 
 
 def poses_of(piece: Shape, layout: Layout) -> plain.Poses:

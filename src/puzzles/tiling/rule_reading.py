@@ -16,6 +16,7 @@ from ...geometry.plain import stepped
 from ...pictures import Legend, read_on_grid
 from ...pieces.legends import NO_CELL
 from .fields import RuleFields
+from .labels import Labels
 from .rules import Apart, FaultFree, InRegion, NoCrossings, Relation, Rule, Touch
 
 _NAMED: dict[str, type[NoCrossings | FaultFree]] = {"no-crossings": NoCrossings, "fault-free": FaultFree}
@@ -24,8 +25,8 @@ _MOST_NAMES_SHOWN = 8
 
 
 class RuleReader:
-    def __init__(self, grid: Grid, cells: Array, legend: Legend, names: list[str]) -> None:
-        self._grid, self._cells, self._legend, self._names = grid, cells, legend, names
+    def __init__(self, grid: Grid, cells: Array, legend: Legend, labels: Labels, names: list[str]) -> None:
+        self._grid, self._cells, self._legend, self._labels, self._names = grid, cells, legend, labels, names
         self.warnings: list[str] = []
 
     def read(self, rules: Sequence[RuleFields | str]) -> tuple[Rule, ...]:
@@ -97,7 +98,7 @@ class RuleReader:
     def _region(self, given: Any, place: str) -> frozenset[Position]:
         if _is_border(given):
             marked = list(filter(self._is_on_border, self._board))
-        elif _is_positions(listed := plain(given), self._cells.ndim):
+        elif _is_positions(listed := self._without_labels(plain(given), place), self._cells.ndim):
             if np.shape(listed) == self._cells.shape and set(np.ravel(listed)) <= {0, 1}:
                 self.warnings.append(f"{place} is read as a list of positions; write a picture's rows as strings")
             marked = [self._cell(position, f"{place}[{index}]") for index, position in enumerate(listed)]
@@ -106,6 +107,13 @@ class RuleReader:
         if not (region := self._board.intersection(marked)):
             raise InputError("the region is empty: it holds no cell of the board", place)
         return region
+
+    def _without_labels(self, region: Any, place: str) -> Any:
+        """A list that holds a label is one of cells, and no picture."""
+        entries = region if isinstance(region, list) else [region]
+        if not any(each in self._labels for each in entries):
+            return region
+        return [each if isinstance(each, list) else list(self._labels.position(str(each), place)) for each in entries]
 
     def _is_on_border(self, cell: Position) -> bool:
         grid = self._grid

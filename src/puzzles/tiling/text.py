@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
 
+from ...core.lazy import load
 from ...core.result import Result
+from ...pieces import Placement
 from ...render.palette import rgb, shaded
 from ...render.text import styled
 from ...render.words import position, printable, wrapped
 from .layout import Layout
-from .look import EMPTY, Look, look_of, placements_of
+from .look import Look, look_of, placements_of, shown_cells
 from .puzzle import Tiling
 
 _JOINTS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # by the bits up, right, down and left
@@ -36,18 +39,28 @@ def lines(result: Result, color: bool) -> list[str]:
         )
     if result.solution is None:
         return found
+    return found + _pieces(layout, placements) + (_moves(result, color) if result.moves else [])
+
+
+def _moves(result: Result, color: bool) -> list[str]:
+    steps = load(".puzzles.tiling.steps")
+    words = map(steps.Steps(result).words, range(len(result.moves or ())))
+    return [f"To take it apart {styled(f'({steps.COMPASS})', 'faint', color)}:", *(f"  {each}" for each in words)]
+
+
+def _pieces(layout: Layout, placements: Sequence[Placement]) -> list[str]:
     if len(placements) > _MOST_LISTED:
-        return [*found, f"Lay {len(placements):,} pieces; --json lists them."]
+        return [f"Lay {len(placements):,} pieces; --json lists them."]
     labels = look_of(layout, placements).labels
     names = [
         printable(name) + f" ({label})" * (label != name) for (name, _), label in zip(placements, labels, strict=True)
     ]
-    width = max(map(len, names), default=0)
-    for name, (_, cells) in zip(names, placements, strict=True):
+    width, found = max(map(len, names), default=0), []
+    for index, (name, (_, cells)) in enumerate(zip(names, placements, strict=True)):
         shown = (
             [*map(position, sorted(cells))] if len(cells) <= 12 else [f"{len(cells)} cells from", position(min(cells))]
         )
-        found += wrapped(f"  {name:>{width}} on", shown)
+        found += wrapped(f"  {name:>{width}} on", [*shown, *["(given)"] * (index < len(layout.placed))])
     return found
 
 
@@ -80,10 +93,13 @@ class _Spot(NamedTuple):
 def _layer(layout: Layout, look: Look, layer: tuple[int, ...], color: bool) -> list[str]:
     """Every cell draws its lettering. A stroke that two cells of one piece both drew is rubbed out."""
     lettering, spots = layout.grid.lettering, defaultdict[tuple[int, int], list[_Spot]](list)
-    for r, c in np.argwhere(layout.cells[layer]).tolist():
+    for r, c in np.argwhere(shown_cells(layout)[layer]).tolist():
         cell = (*layer, r, c)
         owner, shade = int(look.owners[cell]), int(layout.colors[cell])
-        label = look.labels[owner] if owner != EMPTY else layout.color_names[shade] or "#·"[int(layout.optional[cell])]
+        word = printable(layout.labels.get(cell, ""))[: lettering.label_width]
+        label = (
+            look.labels[owner] if owner >= 0 else word or layout.color_names[shade] or "#·"[int(layout.optional[cell])]
+        )
         for down, line in enumerate(lettering.cells[layout.grid.phase(cell)]):
             written = line.replace("L".ljust(lettering.label_width, "."), label.center(lettering.label_width, "."))
             for right, mark in enumerate(written):

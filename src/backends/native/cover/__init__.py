@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...._kernels import Ceiling
+import numpy as np
+
+from ...._kernels import Ceiling, CoverMatrix, Stop
 from ....model import Model
 from ...protocol import Counted, Emit, Found, Limits, Note, Task
 from . import flows
@@ -16,7 +18,7 @@ from .searches import Method, Prepared, Search
 from .structure import structured
 from .turns import Turns
 
-__all__ = ["run", "split"]
+__all__ = ["run", "split", "tree_size"]
 
 _FIRST_ROUND, _LAST_ROUND = 0.002, 0.5  # seconds for each search, before one is chosen
 _PATIENCE = 30  # beams go on while a complete search is forecast to take so many times as long as a round
@@ -33,15 +35,28 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
 
 def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     """One thread serves, since each solution takes longer to check than to find."""
-    model = model if model.hints.cells else structured(model, limits.stop)
-    prepared = Prepared(model, task.optimum is not None, False, 1, limits.stop)
+    model = model if model.hints.cells or task.up_to_symmetry else structured(model, limits.stop)
+    prepared = Prepared(model, task.optimum is not None, task.up_to_symmetry, 1, limits.stop)
     ceiling = Ceiling(0 if task.optimum is None else prepared.ceiling_for(task.optimum))
     method = _quickest(prepared, ceiling, limits).method
     emit(Note("method", method.name))
-    outcome = method.run(Search(ceiling, found=lambda chosen: emit(Found(prepared.values(chosen)))), limits.stop)
-    if not outcome.is_complete:
-        limits.stop.check()
-    emit(Counted(outcome.solutions, outcome.is_complete))
+    search, listed = Search(ceiling, found=lambda chosen: emit(Found(prepared.values(chosen)))), 0
+    for option, _ in prepared.starts:
+        outcome = method.run(replace(search, first_option=option), limits.stop)
+        listed += outcome.solutions
+        if not outcome.is_complete:
+            limits.stop.check()
+    emit(Counted(listed))
+
+
+def tree_size(model: Model, stop: Stop) -> int:
+    """The nodes of a whole search of the cover alone, which always branches on the item with the fewest options."""
+    assert model.cover is not None
+    cover, options = model.cover, model.cover.options.select(np.flatnonzero(model.cover.options.sizes))
+    matrix = CoverMatrix(options, cover.lower, cover.upper, np.zeros(options.height, np.int64))
+    outcome = matrix.search(Search(Ceiling(0)), stop)
+    stop.check()
+    return outcome.nodes
 
 
 def _quickest(prepared: Prepared, ceiling: Ceiling, limits: Limits) -> Forecast:

@@ -1,49 +1,29 @@
-"""BurrTools' .xmpuzzle files, on cubes, triangular prisms and spheres."""
+"""An .xmpuzzle file as tilings."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 import numpy as np
 
-from ..core import caps
-from ..core.errors import InputError, quoted
-from ..core.fields import Position
-from ..core.puzzle import Puzzle
-from ..geometry.plain import mirrored
-from ..puzzles.tiling.puzzle import Tiling
-from ..puzzles.tiling.replay import poses_of
-from .entry import Entries, Overrides
+from ...core import caps
+from ...core.errors import InputError, quoted
+from ...core.puzzle import Puzzle
+from ...geometry.plain import mirrored
+from ...puzzles.tiling.puzzle import Tiling
+from ...puzzles.tiling.replay import poses_of
+from ...puzzles.tiling.sliding import SHARED_GROUP
+from ..entry import Entries, Overrides
+from .spaces import LETTERS, SPACES, Space
 
 _OTHER_GRIDS = {"3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}
-_LETTERS = "#abcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWYZβδζηθλξπφχψωΩ"  # by color; x and X mean no color
-_NOTE = "From BurrTools. Whether the pieces can be put together or taken apart is not checked."
-
-
-class _Space(NamedTuple):
-    """One of BurrTools' grids as one of ours."""
-
-    grid: str
-    place: Callable[[int, int, int], Position | None]  # from x, y and z; None where that is no cell
-    letters: str = _LETTERS
-
-
-def _sphere(x: int, y: int, z: int) -> Position | None:
-    return None if (x + y + z) % 2 else (z, (x + y - z) // 2, (x - y - z) // 2)
-
-
-_SPACES = {
-    "0": _Space("square", lambda x, y, z: (z, y, x)),
-    # Its first triangle points toward the later rows, which here is down; and v says that, so it is no color.
-    "1": _Space("triangle", lambda x, y, z: (z, y, x + 1), _LETTERS.replace("v", "") + "Λ"),
-    "2": _Space("spheres", _sphere),
-}
+_NOTE = "From BurrTools. Whether the pieces can be taken apart is checked only with --disassemble."
 
 
 def _parsed(text: str) -> Element:
@@ -87,7 +67,7 @@ def read(text: str, overrides: Overrides) -> Entries:
     if root.tag != "puzzle" or root.get("version") not in ("1", "2"):
         raise InputError("this is no BurrTools puzzle of version 1 or 2")
     number = next((each.get("type", "0") for each in root.findall("gridType")), "0")
-    if number not in _SPACES:
+    if number not in SPACES:
         name = _OTHER_GRIDS.get(number, "an unknown type")
         raise InputError(f"its grid is of {name}, and only cubes, prisms and spheres are read", "gridType")
     shapes, has_colors = root.findall("shapes/voxel"), root.find("colors/color") is not None
@@ -95,7 +75,7 @@ def read(text: str, overrides: Overrides) -> Entries:
     for index, problem in enumerate(problems):
         label = f"[{index}]" if len(problems) > 1 else ""
         try:
-            yield label, _problem(problem, shapes, _SPACES[number], has_colors)
+            yield label, _problem(problem, shapes, SPACES[number], has_colors)
         except InputError as error:
             yield label, error
 
@@ -107,14 +87,14 @@ def _number(element: Element, name: str) -> int:
     return int(value)
 
 
-def _letter(color: int, space: _Space, place: str) -> str:
-    if color >= len(_LETTERS):
-        raise InputError(f"color {color} is above {len(_LETTERS) - 1}", place)
+def _letter(color: int, space: Space, place: str) -> str:
+    if color >= len(LETTERS):
+        raise InputError(f"color {color} is above {len(LETTERS) - 1}", place)
     return space.letters[color]
 
 
 def _voxel(
-    shapes: list[Element], index: int, space: _Space, has_colors: bool
+    shapes: list[Element], index: int, space: Space, has_colors: bool
 ) -> tuple[list[list[list[str]]], list[list[int]]]:
     """The shape's layers, and the positions of its variable cells."""
     place = f"shape {index}"
@@ -141,7 +121,7 @@ def _voxel(
     return box.tolist(), positions[[state == "+" for state, _ in cells.values()]].tolist()
 
 
-def _problem(problem: Element, shapes: list[Element], space: _Space, has_colors: bool) -> dict[str, Any]:
+def _problem(problem: Element, shapes: list[Element], space: Space, has_colors: bool) -> dict[str, Any]:
     result = problem.find("result")
     if result is None or _number(result, "id") >= len(shapes):
         raise InputError("the problem has no result shape yet")
@@ -161,7 +141,7 @@ def _problem(problem: Element, shapes: list[Element], space: _Space, has_colors:
         name = shapes[index].get("name") or f"S{index + 1}"
         name = name if name not in names else f"{name} ({len(pieces) + 1})"
         names.add(name)
-        pieces.append({"name": name, "shape": layers, "count": count})
+        pieces.append({"name": name, "shape": layers, "count": count} | _group(entry, count))
     fields: dict[str, Any] = {
         "kind": "tiling",
         "name": problem.get("name") or None,
@@ -182,6 +162,17 @@ def _problem(problem: Element, shapes: list[Element], space: _Space, has_colors:
     if has_ranges and "maxHoles" in problem.attrib:
         fields["max_empty"] = _number(problem, "maxHoles")
     return fields
+
+
+def _group(entry: Element, count: int | list[int]) -> dict[str, str]:
+    """BurrTools can also share a shape's copies among groups, which a tiling cannot state."""
+    copies = count if isinstance(count, int) else count[1]
+    shares = {each.get("group", "0"): _number(each, "count") for each in entry.findall("group")}
+    shares = {group: size for group, size in (shares or {entry.get("group", "0"): copies}).items() if size}
+    if not shares.keys() - {"0"}:
+        return {}
+    is_whole = len(shares) == 1 and sum(shares.values()) >= copies
+    return {"group": next(iter(shares)) if is_whole else SHARED_GROUP}
 
 
 def caveats(puzzle: Puzzle) -> Iterator[str]:

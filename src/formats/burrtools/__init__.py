@@ -1,0 +1,1 @@
+"""BurrTools' .xmpuzzle files, on cubes, triangular prisms and spheres."""

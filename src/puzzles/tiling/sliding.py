@@ -1,0 +1,112 @@
+"""Slides an assembly's pieces cell by cell, to check that some moves take it apart. Shares nothing with the search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from operator import add
+from typing import Any, NamedTuple
+
+from ...core import caps
+from ...core.errors import InputError, Violation
+from ...core.fields import Position, integers
+from ...geometry import Grid
+from .layout import Layout
+from .rules import Laid
+
+SHARED_GROUP = "several groups"  # stands for copies that a BurrTools file shares among groups
+
+
+class Slide(NamedTuple):
+    pieces: tuple[int, ...]  # indices of placements
+    by: Position
+
+    def to_dict(self) -> dict[str, list[int]]:
+        return {"pieces": list(self.pieces), "by": list(self.by)}
+
+
+class Stage(NamedTuple):
+    """A slide that has been replayed."""
+
+    pieces: tuple[int, ...]
+    step: Position
+    steps: int
+    part: frozenset[int]  # the pieces that were still together with these
+    separates: bool
+
+
+def read_slides(moves: Any) -> list[Slide]:
+    if not isinstance(moves, list) or not all(isinstance(each, Mapping) for each in moves):
+        raise InputError("this is a list of tables with `pieces` and `by`", "moves")
+    return [
+        Slide(*(tuple(integers(move.get(field), f"moves[{index}].{field}")) for field in Slide._fields))
+        for index, move in enumerate(moves)
+    ]
+
+
+def level_of(stages: Sequence[Stage]) -> int:
+    return next((number for number, stage in enumerate(stages, 1) if stage.separates), 0)
+
+
+def may_stay_together(layout: Layout, names: Iterable[str]) -> bool:
+    groups = {piece.name: piece.group for piece in layout.pieces}
+    own = [groups[name] for name in names]
+    return len(own) < 2 or (len(set(own)) == 1 and None not in own)
+
+
+def replay_slides(layout: Layout, placements: Sequence[Laid], slides: Sequence[Slide]) -> list[Stage]:
+    """Raises `Violation` unless no piece ever meets another, and in the end every piece is free."""
+    cells = [list(own) for _, own in placements]
+    owners = {cell: index for index, own in enumerate(cells) for cell in own}
+    parts, stages = [frozenset(range(len(cells)))], []
+    for number, (pieces, by) in enumerate(slides, 1):
+        moving = frozenset(pieces)
+        if not (part := next((each for each in parts if moving and moving <= each), None)):
+            raise Violation(f"move {number} does not name pieces that are still together")
+        step, steps = _in_steps(layout.grid, by, number)
+        for index in moving:
+            for cell in cells[index]:
+                del owners[cell]
+        for index in moving:
+            if (hit := _first_hit(layout.grid, cells[index], step, steps, owners)) is not None:
+                raise Violation(f"in move {number}, piece {placements[index][0]} runs into {placements[hit][0]}")
+            cells[index] = [tuple(map(add, cell, by)) for cell in cells[index]]
+        owners |= {cell: index for index in moving for cell in cells[index]}
+        moved, others = ([cell for index in side for cell in cells[index]] for side in (moving, part - moving))
+        if separates := bool(others) and are_clear(moved, others):
+            parts.remove(part)
+            parts += [moving, part - moving]
+        stages.append(Stage(tuple(sorted(moving)), step, steps, part, separates))
+    for names in (sorted(placements[index][0] for index in part) for part in parts):
+        if not may_stay_together(layout, names):
+            raise Violation(f"after the moves, pieces {', '.join(names[:12])} are still together")
+    return stages
+
+
+def are_clear(these: Sequence[Position], those: Sequence[Position]) -> bool:
+    """Whether, along some axis, the one set of cells ends before the other begins."""
+    axes = zip(zip(*these, strict=True), zip(*those, strict=True), strict=True)
+    return any(max(one) < min(other) or max(other) < min(one) for one, other in axes)
+
+
+def _in_steps(grid: Grid, by: Position, number: int) -> tuple[Position, int]:
+    for forward in grid.slides():
+        steps = max(map(abs, by), default=0) // max(forward)
+        for step in (forward, tuple(-each for each in forward)):
+            if steps and by == tuple(steps * each for each in step):
+                caps.enforce(steps, caps.CELLS, "steps", f"moves[{number - 1}]")
+                return step, steps
+    raise Violation(f"move {number} is no straight slide on this grid")
+
+
+def _first_hit(
+    grid: Grid, cells: list[Position], step: Position, steps: int, owners: dict[Position, int]
+) -> int | None:
+    """A triangle that slides along its edge passes through the one that lies between its start and its end."""
+    ends = {tuple(map(add, cell, step)): cell for cell in cells}
+    between = {near for end, cell in ends.items() for near in set(grid.around(cell)) & set(grid.around(end))}
+    ahead = list((ends.keys() | between).difference(cells))
+    for _ in range(steps):
+        for cell in owners.keys() & ahead:
+            return owners[cell]
+        ahead = [tuple(map(add, cell, step)) for cell in ahead]
+    return None

@@ -1,0 +1,86 @@
+"""The moves that take an assembly apart, in words and as views of the solid."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from operator import add
+from typing import NamedTuple, cast
+
+from ...core.fields import Position
+from ...core.result import Result
+from ...render.palette import PAPER, mixed
+from ...render.scene import Scene, titled
+from ...render.solid import View
+from ...render.words import position, printable
+from .look import look_of
+from .puzzle import Tiling
+from .sliding import Stage, are_clear, read_slides, replay_slides
+
+COMPASS = "north is toward row 0, and layer 0 is at the bottom"
+_WAYS = (("down", "", "up"), ("north", "", "south"), ("west", "", "east"))
+
+
+class Pose(NamedTuple):
+    """The pieces that are still together, after one step of a move."""
+
+    move: int
+    pieces: dict[int, list[Position]]
+    is_last: bool  # of its move
+
+
+class Steps:
+    def __init__(self, result: Result) -> None:
+        self._layout, self._placements = cast(Tiling, result.puzzle).layout, result.solution.placements
+        self.stages = replay_slides(self._layout, self._placements, read_slides(result.moves))
+        copies = Counter(name for name, _ in self._placements)
+        self._names = [
+            printable(name) + f" (from {position(min(cells))})" * (copies[name] > 1) for name, cells in self._placements
+        ]
+
+    def words(self, move: int) -> str:
+        stage = self.stages[move]
+        names = ", ".join(self._names[piece] for piece in stage.pieces)
+        ways = zip(_WAYS[-len(stage.step) :], stage.step, strict=True)
+        way = "-".join(words[1 + max(-1, min(1, length))] for words, length in ways if length)
+        return f"{move + 1}. " + (
+            f"Take {names} away, {way}" if stage.separates else f"Slide {names} {way} by {stage.steps}"
+        )
+
+    def poses(self) -> Iterator[Pose]:
+        """Pieces that leave go only until they are clear, and their own moves start again from where they were."""
+        places = {piece: list(cells) for piece, (_, cells) in enumerate(self._placements)}
+        for move, stage in enumerate(self.stages):
+            shown = {piece: places[piece] for piece in stage.part}
+            yield Pose(move, shown, False)
+            for taken in range(1, stage.steps + 1):
+                shown = shown | {piece: _moved(shown[piece], stage.step) for piece in stage.pieces}
+                is_last = taken == stage.steps or (stage.separates and _have_left(stage, shown))
+                yield Pose(move, shown, is_last)
+                if is_last:
+                    break
+            if not stage.separates:
+                places |= shown
+
+    def panel(self, pose: Pose) -> Scene:
+        return titled(next(self.scenes([pose], 240)), self.words(pose.move))
+
+    def scenes(self, poses: list[Pose], room: float) -> Iterator[Scene]:
+        """All in one frame. The pieces that stay are paler."""
+        cells = {cell for pose in poses for own in pose.pieces.values() for cell in own}
+        view, strong = View(self._layout.grid, cells, room), look_of(self._layout, self._placements).colors
+        for pose in poses:
+            moving = self.stages[pose.move].pieces
+            colors = {piece: mixed(strong[piece], PAPER, 0 if piece in moving else 0.45) for piece in pose.pieces}
+            yield view.scene({cell: colors[piece] for piece, own in pose.pieces.items() for cell in own})
+
+
+def _moved(cells: list[Position], step: Position) -> list[Position]:
+    return [tuple(map(add, cell, step)) for cell in cells]
+
+
+def _have_left(stage: Stage, pieces: dict[int, list[Position]]) -> bool:
+    """With a step to spare, so that a gap shows."""
+    back = tuple(-length for length in stage.step)
+    leaving = [cell for piece in stage.pieces for cell in _moved(pieces[piece], back)]
+    return are_clear(leaving, [cell for piece in stage.part.difference(stage.pieces) for cell in pieces[piece]])

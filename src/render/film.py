@@ -1,0 +1,27 @@
+"""Scenes of one size as an animated GIF."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from .files import Target
+from .raster import image_of
+from .scene import Scene, caption, flowed, padded
+
+
+def frame_of(picture: Scene, words: str) -> Image.Image:
+    """The words get two lines, so that all frames are equally high."""
+    width = max(picture.width, 280)
+    note = Scene(width, 36, caption(words, width, 12).shapes[:2])
+    return image_of(padded(flowed([picture, note], 0, 8), 12), 1.25)
+
+
+def save_film(frames: Sequence[Image.Image], milliseconds: Sequence[int], target: Target) -> None:
+    samples = [*frames[:: max(1, len(frames) // 12)], frames[-1]]
+    strip = Image.fromarray(np.concatenate([np.asarray(each) for each in samples]))
+    palette = strip.quantize(127, Image.Quantize.MAXCOVERAGE)  # one for all frames, so that only changes are stored
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
+    first.save(target, "GIF", save_all=True, append_images=rest, duration=list(milliseconds), loop=0, optimize=True)

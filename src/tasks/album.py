@@ -1,0 +1,126 @@
+"""Pictures of puzzles and answers in one file: a drawing, a sheet of solutions, a booklet, or a film of moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from ..core.claims import result_of
+from ..core.errors import InputError, Violation, warn
+from ..core.lazy import load
+from ..core.puzzle import Puzzle
+from ..core.question import Solve
+from ..core.result import Result
+from ..render.drawing import body, captioned
+from ..render.files import STILL_FORMATS, Target
+from ..render.scene import Scene, titled
+from ..render.sheets import MOST_ON_A_POSTER, open_sheet
+from .check import claim_of
+
+FORMATS = (*STILL_FORMATS, "gif")
+_MOST_FRAMES = 600
+_LARGE, _SMALL = 2, 4  # panels in a row of a page
+
+
+class Album:
+    """Takes its pictures one by one, and has written them once it is closed."""
+
+    def __init__(self, target: Target, format: str) -> None:
+        self._target, self._is_film = target, format == "gif"
+        self._sheet = open_sheet(target, format)
+        self._section: tuple[str, int] | None = None
+        self._has_left_out = self._has_film = False
+
+    def add(self, subject: Puzzle | Result, words: str | None = None) -> None:
+        """`words` stand below a result, in place of its verdict."""
+        if not isinstance(subject, Puzzle | Result):
+            raise InputError(f"a {type(subject).__name__} is no puzzle or result; give a puzzle's `solutions` as that")
+        if self._is_film:
+            self._film(subject)
+        elif isinstance(subject, Puzzle):
+            self._add("", _LARGE, lambda: captioned(subject, subject.description))
+        else:
+            self._add("", _LARGE, lambda: captioned(subject, words))
+            self._add_steps(subject)
+
+    def add_listed(self, result: Result, place: int) -> None:
+        figures = [] if result.objective is None else [result.puzzle.cost_in_words(result.objective)]
+        figures += [f"level {result.level}"] * (result.level is not None)
+        words = f"{place}: {', '.join(figures)}" if figures else str(place)
+        self._add(result.puzzle.name or result.source or "", _SMALL, lambda: titled(body(result), words))
+
+    def add_answer(self, result: Result) -> None:
+        self._add("Answers", _SMALL, lambda: captioned(result))
+
+    def close(self) -> None:
+        self._sheet.close()
+        if self._has_left_out:
+            warn(f"the picture shows only the first {MOST_ON_A_POSTER} drawings; a PDF holds any number")
+
+    def _add(self, heading: str, across: int, panel: Callable[[], Scene]) -> None:
+        if self._is_film:
+            raise _not_a_film()
+        if self._sheet.is_full:
+            self._has_left_out = True
+            return
+        if self._section != (heading, across):
+            self._section = heading, across
+            self._sheet.start(heading, across)
+        self._sheet.add(panel())
+
+    def _add_steps(self, result: Result) -> None:
+        if not result.moves:
+            return
+        steps = load(".puzzles.tiling.steps:Steps")(result)
+        for pose in (pose for pose in steps.poses() if pose.is_last):
+            self._add("To take it apart", _SMALL, partial(steps.panel, pose))
+
+    def _film(self, result: Puzzle | Result) -> None:
+        if isinstance(result, Puzzle) or self._has_film:
+            raise _not_a_film()
+        if not result.moves:
+            warn("no GIF is written, as there are no moves to show")
+            return
+        film, steps = load(".render.film"), load(".puzzles.tiling.steps:Steps")(result)
+        poses = list(steps.poses())
+        if len(poses) > _MOST_FRAMES:
+            poses = [pose for pose in poses if pose.is_last]
+        if len(poses) > _MOST_FRAMES:
+            warn(f"the GIF shows only the first {_MOST_FRAMES} moves")
+            del poses[_MOST_FRAMES:]
+        scenes = zip(steps.scenes(poses, 420), poses, strict=True)
+        frames = [film.frame_of(scene, steps.words(pose.move)) for scene, pose in scenes]
+        film.save_film(frames, [700 if pose.is_last else 160 for pose in poses], self._target)
+        self._has_film = True
+
+
+def _not_a_film() -> InputError:
+    return InputError("a GIF shows how one assembly comes apart; solve one problem with `disassemble`", "picture")
+
+
+def draw_all(
+    subjects: Iterable[Puzzle | Result], album: Album, solve: Callable[[Puzzle], Result | None] | None = None
+) -> None:
+    """With `solve`, each puzzle's answer comes at the back."""
+    answers = []
+    try:
+        for subject in subjects:
+            album.add(subject)
+            if solve and isinstance(subject, Puzzle):
+                answers.append(solve(subject))
+        for answer in filter(None, answers):
+            album.add_answer(answer)
+    finally:
+        album.close()
+
+
+def draw_solutions(puzzle: Puzzle, solutions: Iterable[Any], album: Album) -> None:
+    """They may come from anywhere, so each is replayed."""
+    try:
+        for place, solution in enumerate(solutions, 1):
+            album.add_listed(result_of(puzzle, Solve(), [claim_of(puzzle, solution)]), place)
+    except Violation as violation:
+        raise InputError(str(violation), f"solution {place}") from None
+    finally:
+        album.close()

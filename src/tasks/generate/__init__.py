@@ -1,0 +1,120 @@
+"""Makes solvable puzzles, singly or in packs. The choices rest on the seed, and not on a solver's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
+
+from ..._kernels import Stop, Stopped
+from ...core import caps
+from ...core.errors import InputError, LimitReached, quoted, unknown
+from ...core.lazy import load
+from ...core.numbers import counted
+from ...core.puzzle import Puzzle
+from ...core.settings import whole_number
+from ...formats.tatham import Dice
+from .coins import tossed_coins
+from .dealer import Dealer, Draws
+from .flips import game_of, random_flip
+from .tilings import cut_tiling, likeness_of_cut
+
+_MAKERS: dict[str, Callable[..., Puzzle]] = {"flip": random_flip, "tiling": cut_tiling, "coins": tossed_coins}
+_OWN_OPTIONS = {"flip": {"presses"}, "tiling": {"unique", "piece_size"}, "coins": set()}
+_NONE_IN_TIME = "the time limit ended the work before a puzzle was found"
+
+
+class Pack(NamedTuple):
+    puzzles: list[Puzzle]  # from the easiest
+    shortfall: str | None = None  # why they are fewer than were asked for
+    is_cut_short: bool = False  # by the time limit
+
+
+def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzle:
+    """`options` holds fields of the kind, and `presses`, `unique` or `piece_size`."""
+    kind, fields, own = _sorted_out(kind, options)
+    try:
+        return _MAKERS[kind](fields, Dice(str(seed)), stop, **own)
+    except Stopped:
+        raise LimitReached(_NONE_IN_TIME) from None
+
+
+def deal(kind: str, seed: int, options: dict[str, Any], count: int | None, base: Puzzle | None, stop: Stop) -> Pack:
+    """Here `presses` may be several grades, and the `count` is by default one for each."""
+    grades = _grades(options.get("presses"))
+    count = whole_number(len(grades or [0]) if count is None else count, 1, caps.DEALT_PUZZLES, "count")
+    if grades and count < len(grades):  # still from the first grade to the last
+        grades = [grades[index * (len(grades) - 1) // max(1, count - 1)] for index in range(count)]
+    kind, fields, own = _sorted_out(kind, options | {"presses": grades and grades[0]})
+    dealt, is_cut_short = [], False
+    try:
+        dealer = _dealer(kind, fields, own, grades, base, Dice(str(seed)), stop)
+        for graded in islice(dealer.puzzles(), count):
+            dealt.append(graded)
+    except Stopped:
+        if not dealt:
+            raise LimitReached(_NONE_IN_TIME) from None
+        is_cut_short = True
+    in_order = enumerate((puzzle for _, puzzle in sorted(dealt, key=itemgetter(0))), 1)
+    puzzles = [puzzle.model_copy(update={"name": f"{dealer.noun} {number}"}) for number, puzzle in in_order]
+    if len(puzzles) == count:
+        return Pack(puzzles)
+    if not puzzles:
+        raise InputError(f"no such puzzle {'exists' if dealer.has_tried_all else 'turned up'}")
+    found = counted(len(puzzles), "different puzzle")
+    if is_cut_short:
+        return Pack(puzzles, f"the time limit ended the work after {found} of {count:,}", True)
+    ending = (
+        "exist" + "s" * (len(puzzles) == 1) if dealer.has_tried_all else "turned up, before tries brought only repeats"
+    )
+    return Pack(puzzles, f"{count:,} were asked for, but up to symmetry only {found} {ending}")
+
+
+def _sorted_out(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, Any]]:
+    """The kind, the puzzle's fields, and the generator's own options."""
+    kind = kind.lower()
+    if kind not in _OWN_OPTIONS:
+        raise InputError(unknown("kind to generate", kind, _OWN_OPTIONS))
+    fields = {name: value for name, value in options.items() if value is not None and value is not False}
+    own = {name: fields.pop(name) for name in _OWN_OPTIONS[kind] if name in fields}
+    for name in set(own) - {"unique"}:
+        own[name] = whole_number(own[name], int(name == "piece_size"), caps.STATES, name)
+    for name in set(fields) & {"presses", "unique", "piece_size"}:
+        raise InputError(f"this does not apply to {kind}", name.replace("_", " "))
+    return kind, fields, own
+
+
+def _grades(presses: Any) -> list[int] | None:
+    if presses is None:
+        return None
+    several = presses if isinstance(presses, Sequence) and not isinstance(presses, str) else [presses]
+    if not 0 < len(several) <= caps.SWEPT_SIZES:
+        raise InputError(f"give from 1 to {caps.SWEPT_SIZES:,} numbers, not {quoted(presses)}", "presses")
+    return sorted({whole_number(each, 0, caps.STATES, "presses") for each in several})
+
+
+def _dealer(
+    kind: str,
+    fields: dict[str, Any],
+    own: dict[str, Any],
+    grades: list[int] | None,
+    base: Puzzle | None,
+    dice: Dice,
+    stop: Stop,
+) -> Dealer:
+    if base is not None:
+        if not isinstance(base, Puzzle) or base.kind != kind or kind == "coins":
+            raise InputError("give the kind flip with a flip game, or tiling with a tiling", "from")
+        base = base.model_copy(update=fields) if fields else base
+    dealer: Dealer
+    if kind == "flip":
+        dealer = load(".tasks.generate.levels:Levels")(base or game_of(fields, dice), grades, dice, stop)
+    elif base is None:
+        likeness = likeness_of_cut if kind == "tiling" else attrgetter("board", "key")
+        dealer = Draws(lambda: _MAKERS[kind](dict(fields), dice, stop, **own), likeness, stop)
+    elif own:
+        raise InputError("this is for cutting new pieces, but `from` brings its own", next(iter(own)).replace("_", " "))
+    else:
+        dealer = load(".tasks.generate.challenges:Challenges")(base, dice, stop)
+    return dealer

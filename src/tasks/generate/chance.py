@@ -1,0 +1,24 @@
+"""Random choices that are the same on any machine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import prod
+from typing import TypeVar
+
+import numpy as np
+
+from ...core import caps
+from ...core.fields import Array
+from ...formats.tatham import Dice
+
+Item = TypeVar("Item")
+
+
+def numbers(dice: Dice, limit: int, shape: tuple[int, ...]) -> Array:
+    caps.enforce(prod(shape), caps.GENERATED_CELLS, "cells to generate")
+    return np.array([dice.below(limit) for _ in range(prod(shape))], np.int64).reshape(shape)
+
+
+def shuffled(dice: Dice, items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=lambda _: dice.below(1 << 30))

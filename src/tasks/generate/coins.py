@@ -1,0 +1,26 @@
+"""Makes a board of coins with its key."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..._kernels import Stop
+from ...core.errors import InputError
+from ...formats.tatham import Dice
+from ...puzzles.coins.puzzle import Coins
+from ...puzzles.flip.puzzle import Flip
+from .chance import numbers
+
+
+def _flat(size: Any) -> tuple[int, ...]:
+    if len(shape := Flip(size=size).game.lights.shape) != 2:
+        raise InputError("a board of coins has two sides: [rows, columns]", "size")
+    return shape
+
+
+def tossed_coins(fields: dict[str, Any], dice: Dice, stop: Stop) -> Coins:
+    height, width = _flat(fields.pop("size", (8, 8)))
+    if height * width & (height * width - 1):
+        raise InputError(f"{height * width} coins have no strategy; their number must be a power of two", "size")
+    board = "".join(" ".join("TH"[coin] for coin in row) + "\n" for row in numbers(dice, 2, (height, width)).tolist())
+    return Coins(**fields, board=board, key=divmod(dice.below(height * width), width))

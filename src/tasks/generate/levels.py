@@ -1,0 +1,98 @@
+"""Deals the levels of a flip game."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations_with_replacement, product
+from math import comb
+
+import numpy as np
+
+from ..._kernels import Stop
+from ...core.errors import InputError, warn
+from ...core.fields import Array
+from ...core.numbers import counted
+from ...core.puzzle import Puzzle
+from ...formats.tatham import Dice
+from ...puzzles.flip.puzzle import Flip
+from .chance import shuffled
+from .dealer import Dealer
+from .flips import Boards
+from .likeness import Likeness
+
+_MOST_TRIED_IN_TURN = 1 << 14  # ways of pressing; where there are more, they are drawn at random
+
+
+class Levels(Dealer):
+    noun = "Level"
+
+    def __init__(self, base: Flip, grades: Sequence[int] | None, dice: Dice, stop: Stop) -> None:
+        super().__init__(stop)
+        if grades and base.game.pieces:
+            raise InputError("a game with `pieces` has no presses", "presses")
+        self._boards, self._grades, self._dice = Boards(base, dice, stop), grades, dice
+        self._likeness = Likeness(self._boards)
+        self._needs: dict[object, int | None] = {}
+
+    def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
+        """The grades take turns, so that one which runs out leaves its share to the others."""
+        turns = deque(map(self._levels, self._grades) if self._grades else [self._levels(None)])
+        while turns:
+            if level := next(turns[0], None):
+                yield level
+                turns.rotate(-1)
+            else:
+                turns.popleft()
+
+    def _levels(self, grade: int | None) -> Iterator[tuple[int, Puzzle]]:
+        every = self._every_board(grade)
+        self.has_tried_all &= every is not None
+        for board in self.new(every or self._random_boards(grade), self._likeness.of, every is None):
+            needed = 0 if self._boards.game.pieces else self._needed(board)
+            is_solved_already = grade is None and not needed and not self._boards.game.pieces
+            if not is_solved_already and (expect := self.proved(puzzle := self._boards.puzzle(board))):
+                yield needed or 0, puzzle.model_copy(update={"expect": expect, "description": self._words(needed)})
+
+    def _needed(self, board: Array) -> int | None:
+        if (key := self._likeness.of(board)) not in self._needs:
+            self._needs[key] = self._boards.needs(board)
+        return self._needs[key]
+
+    def _words(self, needed: int | None) -> str | None:
+        nouns = ("button",) if self._boards.game.pays_once else ("press", "presses")
+        return f"It can be done with {counted(needed, *nouns)}." if needed else None
+
+    def _every_board(self, grade: int | None) -> Iterator[Array] | None:
+        """In a random order; or None if they are too many to go through."""
+        boards, buttons = self._boards, self._boards.buttons
+        ways: Iterable[Sequence[int]]  # how often each of the buttons is pressed
+        if boards.game.pieces or not (boards.game.states or grade):
+            return None
+        if (
+            grade
+            and not boards.game.pays_once
+            and grade < 100
+            and comb(len(buttons) + grade - 1, grade) <= _MOST_TRIED_IN_TURN
+        ):
+            ways = ([way.count(each) for each in buttons] for way in combinations_with_replacement(buttons, grade))
+        elif boards.game.states and boards.turns ** min(len(buttons), 64) <= _MOST_TRIED_IN_TURN:
+            ways = product(range(boards.turns), repeat=len(buttons))
+        else:
+            return None
+        solved = map(self._solved_by, shuffled(self._dice, ways))
+        return (board for board in solved if grade is None or self._needed(board) == grade)
+
+    def _solved_by(self, times: Sequence[int]) -> Array:
+        presses = np.zeros(self._boards.game.button_shape, np.int64)
+        presses.flat[self._boards.buttons] = times
+        return self._boards.solved_by(presses)
+
+    def _random_boards(self, grade: int | None) -> Iterator[Array]:
+        while grade is None:
+            yield self._boards.random()
+        try:
+            while True:
+                yield self._boards.needing(grade)
+        except InputError as error:  # no board of this grade is to be had, but other grades may have some
+            warn(error.cause)

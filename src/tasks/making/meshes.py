@@ -1,0 +1,77 @@
+"""An STL to print: a watertight body for each piece and for the tray, side by side on the bed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+
+import numpy as np
+from manifold3d import CrossSection, Manifold, OpType
+
+from ...core.errors import InputError, warn
+from ...core.fields import Position
+from .kit import Kit, Part, grown, layers_of, shelved
+
+_LEAST_GAP = 0.004  # so that cells that meet only at an edge never share its vertices
+_FLOOR = 2.0  # of the tray, in millimeters
+_SEGMENTS = 24  # round a sphere
+_ROD = 0.2  # the radius of what joins two spheres, in cells
+
+
+def write(kit: Kit) -> str:
+    if any(color for part in kit.parts for color in part.colors.values()):
+        warn("a mesh has no colors; `xomino draw` shows how to paint the pieces")
+    by_name = {part.name: part for part in kit.parts}
+    made = {name: (_spheres if kit.grid.is_round else _prisms)(kit, part) for name, part in by_name.items()}
+    if not (bodies := [*_tray(kit), *(made[part.name] for part in kit.parts)]):
+        raise InputError("there is nothing to print")
+    boxes = np.array([body.bounding_box() for body in bodies])
+    shifts = np.column_stack([shelved(boxes[:, [0, 1, 3, 4]].tolist()), -boxes[:, 2]])
+    shifts[:, 1] -= (boxes[:, 1] + shifts[:, 1]).min()
+    facets = (facet for body, shift in zip(bodies, shifts, strict=True) for facet in _facets(body, shift))
+    return "".join(["solid xomino\n", *facets, "endsolid xomino\n"])
+
+
+def _prisms(kit: Kit, part: Part) -> Manifold:
+    """Every face is set back by half the gap. So two layers are joined only where both have a cell."""
+    back, height = max(kit.gap, _LEAST_GAP) / 2, kit.cell
+    sections = [grown(kit.section(cells), -back) for cells in layers_of(part.colors)]
+    slabs = [_slab(section, z * height + back, (z + 1) * height - back) for z, section in enumerate(sections)]
+    for z, (lower, upper) in enumerate(pairwise(sections), 1):
+        slabs.append(_slab(lower ^ upper, (z - 0.5) * height, (z + 0.5) * height))
+    return Manifold.batch_boolean(slabs, OpType.Add)
+
+
+def _slab(section: CrossSection, bottom: float, top: float) -> Manifold:
+    return Manifold.extrude(section, top - bottom).translate((0, 0, bottom))
+
+
+def _spheres(kit: Kit, part: Part) -> Manifold:
+    def ball(cell: Position, radius: float, segments: int) -> Manifold:
+        height = cell[0] * kit.cell / 2**0.5 if len(cell) == 3 else 0
+        return Manifold.sphere(radius, segments).translate((*kit.center(cell), height))
+
+    balls = [ball(cell, (kit.cell - max(kit.gap, _LEAST_GAP)) / 2, _SEGMENTS) for cell in part.colors]
+    pairs = (pair for pair in combinations(part.colors, 2) if pair[1] in kit.grid.around(pair[0]))
+    rods = [Manifold.batch_hull([ball(cell, _ROD * kit.cell, _SEGMENTS // 2) for cell in pair]) for pair in pairs]
+    return Manifold.batch_boolean(balls + rods, OpType.Add)
+
+
+def _tray(kit: Kit) -> Iterator[Manifold]:
+    """An open box round the board's shadow. For spheres it is a rim, which holds the bottom layer."""
+    if not (cells := kit.tray_cells()):
+        return
+    layers = layers_of(cells)
+    shadow = kit.section(layers[0] if kit.grid.is_round else cells)
+    height = kit.cell * (0.6 if kit.grid.is_round else len(layers))
+    opening = grown(shadow, max(kit.gap, _LEAST_GAP) / 2)
+    yield _slab(kit.frame(opening), 0, _FLOOR + height) - _slab(opening, _FLOOR, 2 * (_FLOOR + height))
+
+
+def _facets(body: Manifold, shift: np.ndarray) -> Iterator[str]:
+    mesh = body.simplify(_LEAST_GAP / 8).to_mesh()
+    corners = (np.array(mesh.vert_properties, float)[:, :3] + shift)[np.array(mesh.tri_verts)]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    facet = "facet normal %.4f %.4f %.4f\nouter loop\n" + "vertex %.5f %.5f %.5f\n" * 3 + "endloop\nendfacet\n"
+    return (facet % tuple(row) for row in np.hstack([normals, corners.reshape(-1, 9)]).tolist())
