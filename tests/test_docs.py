@@ -48,8 +48,9 @@ def run_console(page, folder, edit=str, **variables):
             assert line in printed, command
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tour.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tour.md", "docs/designing.md"])
 def test_commands(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     run_console(page, tmp_path)
 
 

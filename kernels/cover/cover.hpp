@@ -82,7 +82,8 @@ std::vector<double> estimate_fewest(const Cover& cover, int64_t ceiling, int des
 bool suits_bit_sets(const Cover& cover);
 void count_by_bit_sets(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
 
-// Likewise for large covers, with multiplicities but no colors. It branches only on exact items.
+// Likewise for large covers, with multiplicities but no colors, and it can list as well. It branches only on exact
+// items.
 bool suits_narrowing(const Cover& cover);
 void count_by_narrowing(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
 std::vector<double> estimate_narrowing(const Cover& cover, int descents, Poller& poller);

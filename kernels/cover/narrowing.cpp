@@ -48,6 +48,7 @@ public:
         states_ = std::move(state);
         states_.resize((exact + 2) * stride_);
         paths_.resize(exact + 2);
+        taken_.resize(exact + 2);
 
         Numbering& all = numberings_.emplace_back();
         for (int32_t option = 0; option < cover.options.height(); ++option) {
@@ -142,6 +143,7 @@ private:
             state[item / 64] &= ~(uint64_t{1} << item % 64);
             for (int w = 0; w < words; ++w) live[w] &= ~users[item * words + w];
         }
+        taken_[depth] = option;
         if (depth - root_ < search_.split_depth) paths_[depth + 1] = mixed(paths_[depth] + option);
         return true;
     }
@@ -157,7 +159,7 @@ private:
         const uint64_t least = scarcest<W>(numbering, depth);
         if (!(least >> 32)) return false;
         if (least == UINT64_MAX) {
-            outcome_.solutions += is_enough(state) && search_.reports(depth - root_);
+            if (is_enough(state) && search_.reports(depth - root_)) report(depth);
             return false;
         }
         if ((W == 0 || W > 4) && least >> 32 >= kWaysWorthNarrowing && !levels_) {
@@ -185,6 +187,11 @@ private:
                 least = std::min(least, ways << 32 | item);
             }
         return least;
+    }
+
+    void report(int depth) {
+        ++outcome_.solutions;
+        if (search_.found) search_.found({taken_.begin(), taken_.begin() + depth});
     }
 
     bool is_enough(const uint64_t* state) const {
@@ -226,6 +233,7 @@ private:
     size_t item_words_, stride_;
     std::vector<uint64_t> states_;     // by depth: a bit for each open exact item, and then the counters
     std::vector<uint64_t> paths_;      // by depth
+    std::vector<int32_t> taken_;       // by depth
     std::vector<int32_t> counter_of_;  // by item, its place in a state; 0 if it is covered at most once
     std::vector<int32_t> counted_;
     std::deque<Numbering> numberings_;  // the widest first

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.errors import BackendError, InputError, quoted, unknown
+from ..core.errors import BackendError, InputError, Unsupported, quoted, unknown
 from ..core.lazy import load, version_of
 from ..model import Model
 from .general import GeneralBackend
@@ -17,6 +17,9 @@ from .variants import full_name, read_variant, refuse_reserved, silenced
 
 _COUNTS_BETWEEN_REPORTS = 256
 _RESERVED = ("gap_limit", "enumerate_all", "keep_all_feasible", "_workers", "random_seed", "max_time", "sigint")
+_RESERVED += ("stop_after", "max_deterministic", "max_number_of_conflicts", "max_memory", "_proof")  # end it early
+# Some of the others make CP-SAT skip or repeat solutions, so a count takes only those that steer its plain search.
+_FIT_FOR_COUNTS = ("linearization_level", "search_branching", "cp_model_presolve", "log_", "restart", "clause_cleanup")
 
 
 class CpSat(GeneralBackend):
@@ -43,6 +46,12 @@ class CpSat(GeneralBackend):
 
     def version(self) -> str:
         return f"OR-Tools {version_of('ortools')}"
+
+    def supports(self, model: Model, task: Task) -> bool:
+        for name in self._parameters if task.goal in ("count", "all") else ():
+            if not name.startswith(_FIT_FOR_COUNTS):
+                raise Unsupported(f"with {name} set, it may not meet each solution just once")
+        return True
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         if task.goal in ("any", "best"):

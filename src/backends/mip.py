@@ -6,6 +6,7 @@ model with large numbers is declined.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from math import ceil, isfinite
 from typing import Any
@@ -22,10 +23,26 @@ from .variants import full_name, read_variant, refuse_reserved, silenced
 
 _MATHOPT = "ortools.math_opt.python.mathopt"
 _SOLVERS = {"highs": "HIGHS", "scip": "GSCIP"}
-_RESERVED = ("tolerance", "numerics/", "gap", "objective_", "limits/", "time_limit", "seed", "threads", "relaxation")
+_RESERVED = ("tolerance", "gap", "seed")
+# Only what steers the search may be set. Many other parameters change what counts as a solution, or end the search.
+_STEERING = {
+    "highs": (
+        "presolve",
+        "simplex_",
+        "mip_heuristic",
+        "mip_detect_",
+        "mip_allow_",
+        "mip_pool_",
+        "mip_lp_",
+        "mip_pscost",
+    ),
+    "scip": ("presolving/", "separating/", "heuristics/", "branching/", "nodeselection/", "propagating/", "conflict/"),
+}
 _SCIP_TYPES = {"bool_params": {"true": True, "false": False}.__getitem__, "int_params": int, "long_params": int}
 _SCIP_TYPES |= {"real_params": float, "char_params": str, "string_params": str}
 _MARGIN = 0.4  # by which the solver's bound may be too high
+
+_Solve = Callable[..., tuple[Array | None, float]]
 
 
 class Mip(GeneralBackend):
@@ -38,6 +55,10 @@ class Mip(GeneralBackend):
         if self._solver not in _SOLVERS:
             raise InputError(unknown("MIP solver", word, _SOLVERS), "backend")
         refuse_reserved(settings, _RESERVED)
+        for name in (name for name in settings if not name.startswith(_STEERING[self._solver])):
+            starts = ", ".join(_STEERING[self._solver])
+            cause = f"{self._solver} has no parameter {quoted(name)} that may be set; those start with {starts}"
+            raise InputError(cause, "backend")
         self._options = [self._option(name, value) for name, value in settings.items()]
         self.name = full_name(type(self).name, word, settings)
 
@@ -55,7 +76,10 @@ class Mip(GeneralBackend):
         parameters = mathopt.SolveParameters(absolute_gap_tolerance=0, relative_gap_tolerance=0, **common)
         for table, name, value in options:
             getattr(parameters.gscip if self._solver == "scip" else parameters.highs, table)[name] = value
-        return mathopt.solve(problem, mathopt.SolverType[_SOLVERS[self._solver]], params=parameters)
+        try:
+            return mathopt.solve(problem, mathopt.SolverType[_SOLVERS[self._solver]], params=parameters)
+        except (AttributeError, RuntimeError, ValueError) as error:  # MathOpt can fail in wording the solver's failure
+            raise BackendError(f"{self._solver} failed: {error.__context__ or error}") from None
 
     def version(self) -> str:
         return f"OR-Tools {version_of('ortools')}, {self._solver}"
@@ -80,28 +104,36 @@ class Mip(GeneralBackend):
             return _values(result, program), result.termination.objective_bounds.dual_bound
 
         if task.goal in ("count", "all"):
-            program.spell_in_bits()
-            if task.optimum is not None:
-                program.fix_cost(task.optimum)
-            count = 0
-            while (values := solve(False)[0]) is not None:
-                count += 1
-                emit(Found(values[: model.variables]) if task.goal == "all" else Counted(count, complete=False))
-                program.exclude(values)
-            emit(Counted(count))
+            _go_through(model, task, program, solve, emit)
+        else:
+            _find(model, task, solve, emit)
+
+
+def _go_through(model: Model, task: Task, program: IntegerProgram, solve: _Solve, emit: Emit) -> None:
+    program.spell_in_bits()
+    if task.optimum is not None:
+        program.fix_cost(task.optimum)
+    count = 0
+    while (values := solve(False)[0]) is not None:
+        count += 1
+        emit(Found(values[: model.variables]) if task.goal == "all" else Counted(count, complete=False))
+        program.exclude(values)
+    emit(Counted(count))
+
+
+def _find(model: Model, task: Task, solve: _Solve, emit: Emit) -> None:
+    """Nothing is heard of a search until it ends, so a first one ends at its first solution."""
+    for common in ({"solution_limit": 1}, {}):
+        values, bound = solve(task.goal == "best", **common)
+        emit(Refuted() if values is None else Found(values[: model.variables]))
+        if values is None or task.goal == "any":
             return
-        # Nothing is heard of a search until it ends, so a first one ends at its first solution.
-        for common in ({"solution_limit": 1}, {}):
-            values, bound = solve(task.goal == "best", **common)
-            emit(Refuted() if values is None else Found(values[: model.variables]))
-            if values is None or task.goal == "any":
+        if isfinite(bound):
+            cost, least = model.objective(values[: model.variables]), model.offset + ceil(bound - _MARGIN)
+            emit(Bound(min(cost, least)))
+            if least >= cost:
                 return
-            cost = model.objective(values[: model.variables])
-            if isfinite(bound):
-                emit(Bound(least := min(cost, model.offset + ceil(bound - _MARGIN))))
-                if least == cost:
-                    return
-        raise Unsupported("its bound is not exact enough to prove the best cost")
+    raise Unsupported("its bound is not exact enough to prove the best cost")
 
 
 def _problem(program: IntegerProgram, minimizes: bool) -> Any:

@@ -17,7 +17,7 @@ def read_variant(variant: str | None) -> tuple[str | None, dict[str, str]]:
         name, _, value = (part.strip() for part in word.partition("="))
         if not name or not value:
             raise InputError(f"{quoted(word)} is no setting; write NAME=VALUE", "backend")
-        settings[name.lower()] = value
+        settings[name if "/" in name else name.lower()] = value  # SCIP's paths have capitals
     return first, settings
 
 
@@ -28,7 +28,7 @@ def full_name(family: str, word: str | None, settings: Mapping[str, str]) -> str
 
 def refuse_reserved(settings: Iterable[str], fragments: Iterable[str]) -> None:
     for name in settings:
-        if any(fragment in name for fragment in fragments):
+        if any(fragment in name.lower() for fragment in fragments):
             cause = f"{name} cannot be set, since Xomino's proofs or its flags for time, seed and workers decide it"
             raise InputError(cause, "backend")
 

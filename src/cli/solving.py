@@ -60,6 +60,8 @@ class Batch:
                 raise InputError("this takes one problem at a time", flag)
             if len(firsts) > 1 and not isinstance(self._question, Listing):
                 return self._finished(self._on_cluster, puzzles)
+        if self._proof_folder:
+            load(".tasks.proofs:make_folder")(self._proof_folder)
         return self._finished(self._here, puzzles)
 
     def _check_beforehand(self) -> None:
@@ -74,8 +76,6 @@ class Batch:
             )
         check_writable(self._picture_path)
         check_writable(None if str(self._trace_path) == "-" else self._trace_path, ".txt", ".gif")
-        if self._proof_folder:
-            load(".tasks.proofs:make_folder")(self._proof_folder)
         if settings.scheduler:
             load(".runtime.cluster:connect")(settings.scheduler)
 

@@ -57,7 +57,7 @@ class Sieve:
         inquiry, tally = self._inquiry, self.tally
         if self.ceiling is not None and self._model.objective(values) >= self.ceiling:
             return
-        chosen = values.nonzero()[0].tolist() if self._orbits else []
+        chosen = (values != 0).nonzero()[0].tolist() if self._orbits else []
         stands_for = self._orbits.led_by(chosen) if self._orbits else 1
         if not stands_for and not self._choice_in:
             return

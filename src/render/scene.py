@@ -124,8 +124,8 @@ def flowed(scenes: Sequence[Scene], width: float, gap: float = 16) -> Scene:
     return whole
 
 
-def titled(scene: Scene, text: str) -> Scene:
-    return flowed([caption(text, max(scene.width, 150), 12), scene], 0, 3)
+def titled(scene: Scene, text: str, size: float = 12) -> Scene:
+    return flowed([caption(text, max(scene.width, 12.5 * size), size), scene], 0, 3)
 
 
 def padded(scene: Scene, margin: float = 18) -> Scene:

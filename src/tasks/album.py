@@ -16,11 +16,13 @@ from ..render.drawing import body, captioned
 from ..render.files import STILL_FORMATS, Target
 from ..render.scene import Scene, titled
 from ..render.sheets import MOST_ON_A_POSTER, open_sheet
+from ..render.words import verdict
 from .check import claim_of
 
 FORMATS = (*STILL_FORMATS, "gif")
 _MOST_FRAMES = 600
 _LARGE, _SMALL = 2, 4  # panels in a row of a page
+_SMALL_TITLE = 20  # in pixels, of a panel that a page shrinks
 
 
 class Album:
@@ -48,10 +50,12 @@ class Album:
         figures = [] if result.objective is None else [result.puzzle.cost_in_words(result.objective)]
         figures += [f"level {result.level}"] * (result.level is not None)
         words = f"{place}: {', '.join(figures)}" if figures else str(place)
-        self._add(result.puzzle.name or result.source or "", _SMALL, lambda: titled(body(result), words))
+        self._add(result.puzzle.name or result.source or "", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
 
     def add_answer(self, result: Result) -> None:
-        self._add("Answers", _SMALL, lambda: captioned(result))
+        name, is_plain = result.puzzle.name or result.source or "", result.solution and result.objective is None
+        words = name if is_plain else f"{name}: {verdict(result)}"
+        self._add("Answers", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
 
     def close(self) -> None:
         self._sheet.close()

@@ -163,6 +163,9 @@ def test_a_backend_declines_what_it_cannot_prove():
         ("mip:nonesuch=1", "highs has no parameter"),
         ("mip:scip,presolving/maxrounds=many", "scip has no parameter"),
         ("mip:mip_rel_gap=0.5", "cannot be set"),
+        ("mip:small_matrix_value=1", "that may be set"),
+        ("mip:scip,constraints/countsols/active=true", "that may be set"),
+        ("cpsat:stop_after_first_solution=true", "cannot be set"),
         ("dimacs", "name a solver's command"),
         ("dimacs:no-such-solver", "no program"),
     ],
@@ -175,3 +178,10 @@ def test_bad_backend_names(name, words):
 def test_the_built_in_table_is_the_entry_points():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert project["entry-points"]["xomino.backends"] == BUILT_IN
+
+
+def test_a_parameter_that_may_spoil_a_count_is_taken_only_for_solving():
+    puzzle, backend = xomino.Flip(size=(4, 4)), "cpsat:fill_tightened_domains_in_response=true"
+    assert xomino.solve(puzzle, backend).objective == 4
+    with pytest.raises(xomino.Unsupported, match="just once"):
+        xomino.count(puzzle, backend)

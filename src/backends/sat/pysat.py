@@ -55,7 +55,7 @@ class PySat(SatBackend):
 
     def __init__(self, variant: str | None = None) -> None:
         word, settings = read_variant(variant)
-        names = solver_names() | {_CORE_GUIDED: _DEFAULT} if word else {}
+        names = (solver_names() | {_CORE_GUIDED: _DEFAULT}) if word else {}
         if word and word not in names:
             raise InputError(unknown("PySAT solver", word, [*dict.fromkeys(names.values()), _CORE_GUIDED]))
         self._solver, self._is_core_guided = names[word] if word else _DEFAULT, word == _CORE_GUIDED

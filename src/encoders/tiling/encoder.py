@@ -55,7 +55,7 @@ class TilingEncoding(Encoding):
         return tuple([positions[cell] for cell in self._options[variable][:-1].tolist()])
 
     def decode(self, values: Array) -> Placements:
-        laid = filter(None, map(self._laid, values[: self._options.height].nonzero()[0].tolist()))
+        laid = filter(None, map(self._laid, (values[: self._options.height] != 0).nonzero()[0].tolist()))
         return self._stock.solution(sorted(laid, key=itemgetter(1)))
 
     def _laid_by(self, variable: int) -> tuple[PieceClass, tuple[Position, ...]] | None:

@@ -102,9 +102,11 @@ def _first_hit(
     grid: Grid, cells: list[Position], step: Position, steps: int, owners: dict[Position, int]
 ) -> int | None:
     """A triangle that slides along its edge passes through the one that lies between its start and its end."""
-    ends = {tuple(map(add, cell, step)): cell for cell in cells}
-    between = {near for end, cell in ends.items() for near in set(grid.around(cell)) & set(grid.around(end))}
-    ahead = list((ends.keys() | between).difference(cells))
+    ahead = [tuple(map(add, cell, step)) for cell in cells]
+    if step not in grid.steps():
+        ways = zip(cells, ahead, strict=True)
+        ahead += [near for start, end in ways for near in grid.around(start) if near in grid.around(end)]
+    ahead = list(set(ahead).difference(cells))
     for _ in range(steps):
         for cell in owners.keys() & ahead:
             return owners[cell]

@@ -63,7 +63,7 @@ class Steps:
                 places |= shown
 
     def panel(self, pose: Pose) -> Scene:
-        return titled(next(self.scenes([pose], 240)), self.words(pose.move))
+        return titled(next(self.scenes([pose], 240)), self.words(pose.move), 16)
 
     def scenes(self, poses: list[Pose], room: float) -> Iterator[Scene]:
         """All in one frame. The pieces that stay are paler."""

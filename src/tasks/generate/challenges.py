@@ -48,7 +48,7 @@ class Challenges(Dealer):
         every = (given for solution in solutions or () for given in self._all_thinned(solution))
         yield from self._challenges(self.new(every, self._likeness, False))
 
-    def _likeness(self, given: Given) -> bytes:
+    def _likeness(self, given: Given) -> tuple[bytes, ...]:
         return self._orbits.least_form(list(map(self._encoding.variable_of, given)))
 
     def _all_solutions(self) -> list[Given] | None:

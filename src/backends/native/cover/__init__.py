@@ -38,7 +38,7 @@ def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     model = model if model.hints.cells or task.up_to_symmetry else structured(model, limits.stop)
     prepared = Prepared(model, task.optimum is not None, task.up_to_symmetry, 1, limits.stop)
     ceiling = Ceiling(0 if task.optimum is None else prepared.ceiling_for(task.optimum))
-    method = _quickest(prepared, ceiling, limits).method
+    method = _quickest(prepared.whole_searches(task.optimum is None, False), ceiling, limits).method
     emit(Note("method", method.name))
     search, listed = Search(ceiling, found=lambda chosen: emit(Found(prepared.values(chosen)))), 0
     for option, _ in prepared.starts:
@@ -59,10 +59,8 @@ def tree_size(model: Model, stop: Stop) -> int:
     return outcome.nodes
 
 
-def _quickest(prepared: Prepared, ceiling: Ceiling, limits: Limits) -> Forecast:
-    return min(
-        (forecast(each, ceiling.value, limits.stop) for each in prepared.methods(False)), key=lambda f: f.seconds
-    )
+def _quickest(methods: list[Method], ceiling: Ceiling, limits: Limits) -> Forecast:
+    return min((forecast(method, ceiling.value, limits.stop) for method in methods), key=lambda each: each.seconds)
 
 
 def _find(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
@@ -96,7 +94,7 @@ def _race(prepared: Prepared, search: Search, beams: Beams | None, limits: Limit
     turns, seconds, quickest = Turns(prepared, search, limits), _FIRST_ROUND, None
     while (winner := turns.take(seconds)) is None:
         if seconds * 3 > _LAST_ROUND:
-            quickest = quickest or _quickest(prepared, search.ceiling, limits)
+            quickest = quickest or _quickest(prepared.methods(False), search.ceiling, limits)
             if beams is None or quickest.seconds < seconds * _PATIENCE:
                 deal = quickest.deal(prepared.starts, 1)
                 run_dealt(deal, prepared.starts, search, (0, 1), limits, Tally(lambda _: None), emit)

@@ -19,7 +19,7 @@ from ...protocol import Counted, Emit, Limits, Note, Progress, Task
 from .. import timings
 from ..searching import spread_with_progress
 from .plans import Deal, Tally, forecast, run_dealt
-from .searches import Method, Prepared, Search, Start
+from .searches import Prepared, Search, Start
 from .structure import structured
 
 _CUT_VERSION = 2  # raise this with any change to how the kernels, or the code here, deal work out to parts
@@ -52,18 +52,9 @@ class _Planner:
             self.known_count = found if self._trial.is_complete else None
         limits.stop.check()
 
-    def _methods(self) -> list[Method]:
-        prepared, cover = self.prepared, self.prepared.cover
-        *first_cell, fewest = prepared.methods(self._ignores_costs)
-        if not self._ignores_costs or not prepared.narrowing:
-            return [*first_cell, fewest]
-        # Narrowing is quicker for each node, and has the same tree unless an item that is not exact is needed.
-        has_same_tree = (cover.upper[cover.lower > 0] == 1).all()
-        return [*first_cell, prepared.narrowing] if has_same_tree else [*first_cell, fewest, prepared.narrowing]
-
     def choose(self, parts: int) -> Deal | None:
         prepared, trial = self.prepared, self._trial
-        methods = self._methods()
+        methods = prepared.whole_searches(self._ignores_costs, True)
         by_sweep = inf
         if trial is not None:  # the sweep has the tree of the first method, the first-cell search
             by_sweep = sum(forecast(methods.pop(0), self.ceiling.value, self._stop).nodes) * timings.SWEEP_NODE
@@ -105,7 +96,7 @@ class _Planner:
 
     def read(self, cut: str) -> Deal | None:
         """The inverse of `cut_of`, for a cut that fits this cover. So writing the result down again is the test."""
-        methods = {method.name: method for method in self._methods()}
+        methods = {method.name: method for method in self.prepared.whole_searches(self._ignores_costs, True)}
         stated = re.match(r"(.+); depth (\d+); pieces ([1-9]\d*);", cut)
         return Deal(methods[stated[1]], int(stated[2]), int(stated[3])) if stated and stated[1] in methods else None
 

@@ -138,7 +138,7 @@ class Prepared:
 
     @cached_property
     def narrowing(self) -> Method | None:
-        """It only counts, and ignores costs."""
+        """It ignores costs."""
         if self.kernel.suits_bit_sets or not self.kernel.suits_narrowing:
             return None
 
@@ -157,6 +157,15 @@ class Prepared:
             return tables.search(search, self.memo_bytes // 4, stop)
 
         return [Method("first cell", run, tables.estimate, timings.FIRST_CELL_NODE), fewest]
+
+    def whole_searches(self, ignores_costs: bool, only_counts: bool) -> list[Method]:
+        """Those worth a forecast, for going through all the solutions."""
+        *first_cell, fewest = self.methods(ignores_costs and only_counts)
+        if not ignores_costs or not self.narrowing:
+            return [*first_cell, fewest]
+        # Narrowing is quicker for each node, and has the same tree unless an item that is not exact is needed.
+        has_same_tree = (self.cover.upper[self.cover.lower > 0] == 1).all()
+        return [*first_cell, self.narrowing] if has_same_tree else [*first_cell, fewest, self.narrowing]
 
     def fingerprint(self) -> str:
         """Of all that the kernels are given, and so of the trees that they search."""
