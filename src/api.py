@@ -46,6 +46,11 @@ def _settings(backend: str, options: Options) -> Settings:
     return Settings(backend, **options)
 
 
+def _check_is_puzzle(given: object, place: str) -> None:
+    if not isinstance(given, Puzzle):
+        raise InputError(f"a {type(given).__name__} is no puzzle; `load` reads one from a file", place)
+
+
 def _all(loaded: Iterable[Puzzle | InputError]) -> Iterator[Puzzle]:
     for each in loaded:
         if isinstance(each, InputError):
@@ -188,6 +193,8 @@ def generate(
 
     With `count`, a list of so many, no two alike. `from_` gives the game, or the tiling to make challenges of.
     """
+    if from_ is not None:
+        _check_is_puzzle(from_, "from_")
     generating, stop = imported(".tasks.generate"), Stop(Settings(time_limit=time_limit).time_limit or inf)
     if count is None and from_ is None:
         puzzle: Puzzle = generating.generate(kind, seed, options, stop)
@@ -203,6 +210,7 @@ def export(
     puzzle: Puzzle, to: str, *, below: int | None = None, cell: float | None = None, gap: float | None = None
 ) -> str:
     """The puzzle in a format of `xomino export`. For `cut` and `stl`, the `cell` and the `gap` are in millimeters."""
+    _check_is_puzzle(puzzle, "puzzle")
     below = None if below is None else whole_number(below, 0, 1 << 126, "below")
     return str(imported(".tasks.export:export")(puzzle, to, (), below, cell, gap))
 
@@ -221,8 +229,11 @@ def draw(
     """
     albums, settings = imported(".tasks.album"), _settings("auto", options)
     album = albums.Album(Path(picture), imported(".render.files:format_of")(Path(picture), albums.FORMATS))
+    if not Path(picture).parent.is_dir():
+        raise InputError("cannot write this file: there is no such folder", source=os.fspath(picture))
     if solutions is None:
-        listed = [subjects] if isinstance(subjects, Puzzle | Result) else subjects
+        if not (listed := [subjects] if isinstance(subjects, Puzzle | Result) else list(subjects)):
+            raise InputError("there is nothing to draw", "subjects")
         albums.draw_all(listed, album, (lambda puzzle: run(puzzle, Solve(), settings)) if answers else None)
     elif isinstance(subjects, Puzzle) and not answers:
         albums.draw_solutions(subjects, solutions, album)

@@ -16,7 +16,15 @@ from .protocol import Bound, Counted, Emit, Fit, Found, Limits, Note, Refuted, T
 from .variants import full_name, read_variant, refuse_reserved, silenced
 
 _COUNTS_BETWEEN_REPORTS = 256
-_RESERVED = ("gap_limit", "enumerate_all", "keep_all_feasible", "_workers", "random_seed", "max_time", "sigint")
+_RESERVED: tuple[str, ...] = (
+    "gap_limit",
+    "enumerate_all",
+    "keep_all_feasible",
+    "_workers",
+    "random_seed",
+    "max_time",
+    "sigint",
+)
 _RESERVED += ("stop_after", "max_deterministic", "max_number_of_conflicts", "max_memory", "_proof")  # end it early
 # Some of the others make CP-SAT skip or repeat solutions, so a count takes only those that steer its plain search.
 _FIT_FOR_COUNTS = ("linearization_level", "search_branching", "cp_model_presolve", "log_", "restart", "clause_cleanup")

@@ -254,10 +254,11 @@ def export(
     session, exporting, settings = Session(), load(".tasks.export"), [word for word in encoding.split(",") if word]
     if settings and to.lower() not in exporting.CLAUSAL:
         warn(f"--encoding has no effect on {to}, which is not made of clauses")
-    check_writable(output)
+    check_writable(output, *exporting.SUFFIXES.get(to.lower(), ()))
     puzzles = list(session.puzzles(paths, reading))
     if len(puzzles) > 1 and to.lower() not in ("json", "tatham"):
-        raise InputError(f"there are {len(puzzles)} problems, and only json and tatham can hold several", "--to")
+        cure = "; a flag such as --blocked picks one of a family" * bool(puzzles[0].varied)
+        raise InputError(f"there are {len(puzzles)} problems, and only json and tatham can hold several{cure}", "--to")
     texts = (exporting.export(puzzle, to, settings, below, cell, gap) for puzzle in puzzles)
     return session.status or write_out("".join(texts), output)
 

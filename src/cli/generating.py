@@ -62,9 +62,14 @@ def _dealt(session: Session, order: Order, fields: Fields) -> Iterator[Puzzle]:
     else:
         games = [(None, own) for own, _ in members(fields.overrides())]
     for (base, own), seed in product(games, order.seeds):
-        pack = deal(order.kind, seed, own | order.options | {"presses": order.grades}, order.number, base, order.stop())
+        options, source = own | order.options | {"presses": order.grades}, base and base.source
+        try:
+            pack = deal(order.kind, seed, options, order.number, base, order.stop())
+        except InputError as error:  # the other games still get their packs
+            session.complain(error.within(source))
+            continue
         if pack.is_cut_short:
             session.earn(LIMITED)
         if pack.shortfall:
-            say("warning", pack.shortfall)
+            say("warning", f"{source}: {pack.shortfall}" if len(games) > 1 and source else pack.shortfall)
         yield from pack.puzzles

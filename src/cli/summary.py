@@ -11,7 +11,7 @@ from ..core.result import Result
 from ..formats.families import in_words
 from ..render.words import printable
 
-_RAREST_SHOWN = 3
+_RAREST_SHOWN, _UNSOLVABLE_SHOWN = 3, 6
 
 
 class Summary:
@@ -20,6 +20,7 @@ class Summary:
         self._sum: int | None = None
         self._rarest: list[tuple[int, str]] = []  # of a family's finished counts above 0
         self._commonest = 0, ""
+        self._unsolvable: list[str] = []
 
     @property
     def problems(self) -> int:
@@ -29,6 +30,8 @@ class Summary:
         self._statuses[result.status] += 1
         if (value := result.count if self._is_of_counts else result.objective) is not None:
             self._sum = (self._sum or 0) + value
+        if result.varied and result.status == "infeasible" and len(self._unsolvable) < _UNSOLVABLE_SHOWN:
+            self._unsolvable.append(printable(in_words(result.varied)))
         if self._is_of_counts and result.varied and result.complete and result.count:
             member = result.count, printable(in_words(result.varied))
             insort(self._rarest, member, key=itemgetter(0))
@@ -46,4 +49,7 @@ class Summary:
         extremes = {"Most solutions": [self._commonest], "Fewest": self._rarest} if len(self._rarest) > 1 else {}
         for title, members in extremes.items():
             line += f"\n{title}: " + "; ".join(f"{rounded(count)} for {words}" for count, words in members)
+        if self._unsolvable:
+            more = statuses["infeasible"] - len(self._unsolvable)
+            line += f"\nNo solution: {'; '.join(self._unsolvable)}" + f"; and {more:,} more" * (more > 0)
         return line

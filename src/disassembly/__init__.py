@@ -12,7 +12,7 @@ from ..core.puzzle import Puzzle
 from ..pieces import Placements, Shape
 from ..puzzles.tiling.layout import Layout
 from ..puzzles.tiling.puzzle import Tiling
-from ..puzzles.tiling.replay import poses_of
+from ..puzzles.tiling.replay import likeness_of
 from ..puzzles.tiling.sliding import SHARED_GROUP, Slide, level_of, may_stay_together, read_slides, replay_slides
 from .assembly import Assembly, Split
 from .spacing import slides_of
@@ -39,8 +39,7 @@ def _check_groups(layout: Layout, source: str | None) -> None:
             raise InputError(
                 f"all copies of piece {quoted(piece.name)} need one `group`, or none", "disassemble", source
             )
-        poses = poses_of(replace(piece, orient="free"), layout)
-        twin = by_shape.setdefault(frozenset((outline, frozenset(each)) for outline, each in poses.items()), piece)
+        twin = by_shape.setdefault(likeness_of(replace(piece, orient="free"), layout), piece)
         if twin.group != piece.group:
             cause = f"pieces {quoted(twin.name)} and {quoted(piece.name)} are alike, so they need the same `group`"
             raise InputError(cause, "disassemble", source)

@@ -175,32 +175,39 @@ def _solve_apart(inquiry: Inquiry, question: Solve) -> None:
     """Where assemblies have costs, the best ones are tried first, and only then all."""
     if not (model := inquiry.encode(Shortcuts.REASONS)):
         return
-    assert inquiry.encoding is not None
-    floor, presolve = None, inquiry.settings.presolve
+    floor = None
+    if model.costs is not None and not question.any:
+        inquiry.settle(cheapest := Findings(model, Task("best", None, inquiry.settings.presolve)), "best")
+        if cheapest.best:
+            inquiry.claims.append(CostsAtLeast(cheapest.backend, least := cheapest.best[0]))
+            if not (tally := _sift_for_one(inquiry, model, least, least).tally).is_complete:
+                return
+            inquiry.claims.append(CostsAtLeast(tally.by, floor := least + 1))
+    if (sieve := _sift_for_one(inquiry, model, None, floor)).tally.is_complete:
+        inquiry.claims.append(_after_all_assemblies(inquiry, sieve))
+
+
+def _sift_for_one(inquiry: Inquiry, model: Model, cost: int | None, floor: int | None) -> Sieve:
+    """Claims ever cheaper assemblies that come apart, of this `cost` or any, until one is as cheap as the `floor`."""
 
     def take(claim: HasSolution) -> bool:
         inquiry.claims.append(claim)
         sieve.ceiling = claim.cost
         return floor is None or claim.cost == floor
 
-    if model.costs is not None and not question.any:
-        inquiry.settle(cheapest := Findings(model, Task("best", None, presolve)), "best")
-        if cheapest.best:
-            inquiry.claims.append(CostsAtLeast(cheapest.backend, floor := cheapest.best[0]))
-            (sieve := Sieve(inquiry, model, take)).sift(Task("all", floor, presolve))
-            if not sieve.tally.is_complete:
-                return
-            inquiry.claims.append(CostsAtLeast(sieve.tally.by, floor := floor + 1))
-    (sieve := Sieve(inquiry, model, take)).sift(Task("all", None, presolve))
-    if not (tally := sieve.tally).is_complete:
-        return
+    (sieve := Sieve(inquiry, model, take)).sift(Task("all", cost, inquiry.settings.presolve))
+    return sieve
+
+
+def _after_all_assemblies(inquiry: Inquiry, sieve: Sieve) -> CostsAtLeast | HasNone:
+    tally = sieve.tally
+    assert inquiry.encoding is not None
     if sieve.ceiling is not None:
-        inquiry.claims.append(CostsAtLeast(tally.by, sieve.ceiling))
-    elif tally.distinct:
-        assemblies = counted(tally.distinct, "distinct assembly", "distinct assemblies")
-        inquiry.claims.append(HasNone(tally.by, f"the pieces fit, in {assemblies}, but none comes apart by sliding"))
-    else:
-        inquiry.claims.append(HasNone(tally.by, inquiry.encoding.exhausted))
+        return CostsAtLeast(tally.by, sieve.ceiling)
+    if not tally.distinct:
+        return HasNone(tally.by, inquiry.encoding.exhausted)
+    assemblies = counted(tally.distinct, "distinct assembly", "distinct assemblies")
+    return HasNone(tally.by, f"the pieces fit, in {assemblies}, but none comes apart by sliding")
 
 
 def _wanted(inquiry: Inquiry, model: Model, optimal: bool) -> Task | None:

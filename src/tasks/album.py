@@ -37,7 +37,7 @@ class Album:
     def add(self, subject: Puzzle | Result, words: str | None = None) -> None:
         """`words` stand below a result, in place of its verdict."""
         if not isinstance(subject, Puzzle | Result):
-            raise InputError(f"a {type(subject).__name__} is no puzzle or result; give a puzzle's `solutions` as that")
+            raise InputError(f"a {type(subject).__name__} is no puzzle or result; solutions go in `solutions=`")
         if self._is_film:
             self._film(subject)
         elif isinstance(subject, Puzzle):

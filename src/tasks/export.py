@@ -22,6 +22,7 @@ from ..transforms.symmetry import break_symmetry
 
 TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham", "xmpuzzle", "cut", "stl")
 _MAKERS = {"cut": ".tasks.making.cutting:write", "stl": ".tasks.making.meshes:write"}
+SUFFIXES = {"cut": (".svg",), "stl": (".stl",), "xmpuzzle": (".xmpuzzle",)}  # of files that other programs go by
 CLAUSAL = ("cnf", "xcnf", "wcnf")
 
 

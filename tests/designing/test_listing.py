@@ -135,3 +135,10 @@ def test_the_calendar_ends_with_its_rarest_date(run):
     *_, most, fewest = run("count", ROOT / "examples/calendar.toml").out.splitlines()
     assert most == "Most solutions: 216 for blocked.0=Jan, blocked.1=25"
     assert fewest.startswith("Fewest: 7 for blocked.0=Oct, blocked.1=6;")
+
+
+@pytest.mark.parametrize("collection", [set, frozenset, iter, list])
+def test_positions_come_in_any_collection(collection):
+    corners = [(0, 0), (1, 2)]
+    tiling = Tiling(size=(2, 3), pieces=[DOMINOES], blocked=collection(corners))
+    assert sorted(tiling.blocked) == corners

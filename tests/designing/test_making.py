@@ -156,3 +156,15 @@ def test_a_burrtools_file_reads_back_as_the_same_puzzle(puzzle):
 def test_what_cannot_be_made_is_refused(puzzle, to, options, words):
     with pytest.raises(InputError, match=words):
         xomino.export(puzzle, to, **options)
+
+
+def test_the_library_says_what_is_wrong_with_its_arguments(tmp_path):
+    flip = xomino.Flip(size=(2, 2))
+    for cause, call in {
+        "is no puzzle": lambda: xomino.export("soma.toml", "stl"),
+        "`load` reads": lambda: xomino.generate("tiling", from_="soma.toml"),
+        "no such folder": lambda: xomino.draw(flip, tmp_path / "missing/a.svg"),
+        "nothing to draw": lambda: xomino.draw([], tmp_path / "a.svg"),
+    }.items():
+        with pytest.raises(xomino.InputError, match=cause):
+            call()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -15,15 +14,15 @@ import numpy as np
 from ...core import caps
 from ...core.errors import InputError, quoted
 from ...core.puzzle import Puzzle
-from ...geometry.plain import mirrored
+from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
-from ...puzzles.tiling.replay import poses_of
+from ...puzzles.tiling.replay import likeness_of, mirror_image, poses_of
 from ...puzzles.tiling.sliding import SHARED_GROUP
 from ..entry import Entries, Overrides
 from .spaces import LETTERS, SPACES, Space
 
 _OTHER_GRIDS = {"3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}
-_NOTE = "From BurrTools. Whether the pieces can be taken apart is checked only with --disassemble."
+_NOTE = "From BurrTools. Whether the pieces can be taken apart is not checked, unless you ask to disassemble."
 
 
 def _parsed(text: str) -> Element:
@@ -178,21 +177,18 @@ def _group(entry: Element, count: int | list[int]) -> dict[str, str]:
 def caveats(puzzle: Puzzle) -> Iterator[str]:
     """Where BurrTools would count other assemblies than `distinct` does."""
     assert isinstance(puzzle, Tiling)
-    layout, causes = (
-        Tiling(board=[[["a"]]], grid=puzzle.grid, pieces=puzzle.pieces).layout,
-        [],
-    )  # a plain board would drop their colors
-    pieces = [piece for piece in layout.pieces if piece.most != 0]
-    poses = [poses_of(piece, layout) for piece in pieces]
-    shapes = [frozenset((outline, frozenset(colorings)) for outline, colorings in each.items()) for each in poses]
-    if len(set(shapes)) < len(shapes):
-        causes.append("it tells apart equal shapes that are listed separately")
-    if any(len(colorings) > 1 for each in poses for colorings in each.values()):
-        causes.append("it tells apart the poses of a colored piece that cover the same cells")
-    for piece, own in zip(pieces, poses, strict=True):
-        image = poses_of(replace(piece, cells=tuple(mirrored(layout.grid, at) for at in piece.cells)), layout)
-        if not piece.least and image != own and image not in poses:
-            causes.append("it merges mirror images that leave a chiral piece unused")
-            break
-    if causes:
+    # On a plain board the pieces would lose their colors.
+    layout = Tiling(board=[[["a"]]], grid=puzzle.grid, pieces=puzzle.pieces).layout
+    if causes := list(_causes_to_differ(layout)):
         yield f"`count --distinct` may differ from BurrTools' assemblies, as {', and '.join(causes)}"
+
+
+def _causes_to_differ(layout: Layout) -> Iterator[str]:
+    pieces = [piece for piece in layout.pieces if piece.most != 0]
+    shapes = {likeness_of(piece, layout) for piece in pieces}
+    if len(shapes) < len(pieces):
+        yield "it tells apart equal shapes that are listed separately"
+    if any(len(colorings) > 1 for piece in pieces for colorings in poses_of(piece, layout).values()):
+        yield "it tells apart the poses of a colored piece that cover the same cells"
+    if any(likeness_of(mirror_image(piece, layout), layout) not in shapes for piece in pieces if not piece.least):
+        yield "it merges mirror images that leave a chiral piece unused"

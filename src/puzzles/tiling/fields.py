@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Set
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
@@ -17,7 +18,8 @@ LEAVE_PIECES = ("most-cells", "most-pieces")  # and those under which any piece 
 
 def _cells(given: Any) -> Any:
     """Two or three integers together are a position. Any other words or numbers together are so many labels."""
-    given = plain(given)
+    is_stream = isinstance(given, Set | Iterator)
+    given = plain(list(given) if is_stream else given)
     entries = given if isinstance(given, list) and not _is_position(given) else [given]
     cells: list[Any] = []
     for entry in entries:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from itertools import chain
 from operator import itemgetter
 
@@ -115,3 +116,12 @@ def _overlap(placements: Sequence[Laid]) -> Violation:
 
 def poses_of(piece: Shape, layout: Layout) -> plain.Poses:
     return plain.poses(layout.grid, piece.cells, piece.colors, piece.orient, layout.backs)
+
+
+def likeness_of(piece: Shape, layout: Layout) -> Hashable:
+    """The same for two pieces just if each can lie wherever the other can."""
+    return frozenset((outline, frozenset(colorings)) for outline, colorings in poses_of(piece, layout).items())
+
+
+def mirror_image(piece: Shape, layout: Layout) -> Shape:
+    return replace(piece, cells=tuple(plain.mirrored(layout.grid, at) for at in piece.cells))

@@ -88,7 +88,9 @@ def _sorted_out(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, Any]
 def _grades(presses: Any) -> list[int] | None:
     if presses is None:
         return None
-    several = presses if isinstance(presses, Sequence) and not isinstance(presses, str) else [presses]
+    if isinstance(presses, str):
+        raise InputError(f"give a number or a list of them, not {quoted(presses)}", "presses")
+    several = presses if isinstance(presses, Sequence) else [presses]
     if not 0 < len(several) <= caps.SWEPT_SIZES:
         raise InputError(f"give from 1 to {caps.SWEPT_SIZES:,} numbers, not {quoted(presses)}", "presses")
     return sorted({whole_number(each, 0, caps.STATES, "presses") for each in several})

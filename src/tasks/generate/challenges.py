@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations, count, cycle
+from itertools import combinations, cycle
 
 from ..._kernels import Stop
 from ...backends.native.cover import tree_size
@@ -61,7 +61,7 @@ class Challenges(Dealer):
         return shuffled(self._dice, sorted(found)) if result.complete else None
 
     def _random_solutions(self) -> Iterator[Given]:
-        for _ in count():
+        while True:
             result = run(self._base, Solve(), Settings(seed=1 + self._dice.below(1 << 30)), stop=self.stop)
             self.stop.check()
             _check_solvable(result)
@@ -89,11 +89,8 @@ class Challenges(Dealer):
         open_sets: set[Given] = set()
         for size in range(len(solution) + 1):
             larger = {(*given, piece) for given in open_sets for piece in solution if given[-1:] < (piece,)}
-            tried = (
-                [each for each in sorted(larger) if open_sets.issuperset(combinations(each, size - 1))]
-                if size
-                else [()]
-            )
+            fresh = [each for each in sorted(larger) if open_sets.issuperset(combinations(each, size - 1))]
+            tried = fresh if size else [()]
             yield from filter(self._is_unique, tried)
             open_sets = {given for given in tried if not self._is_unique(given)}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, product
-from math import comb
+from math import comb, log2
 
 import numpy as np
 
@@ -22,6 +22,12 @@ from .flips import Boards
 from .likeness import Likeness
 
 _MOST_TRIED_IN_TURN = 1 << 14  # ways of pressing; where there are more, they are drawn at random
+
+_MOST_PRESSES_IN_TURN = 100
+
+
+def _choices_are_few(buttons: int, presses: int) -> bool:
+    return presses < _MOST_PRESSES_IN_TURN and comb(buttons + presses - 1, presses) <= _MOST_TRIED_IN_TURN
 
 
 class Levels(Dealer):
@@ -65,23 +71,21 @@ class Levels(Dealer):
 
     def _every_board(self, grade: int | None) -> Iterator[Array] | None:
         """In a random order; or None if they are too many to go through."""
-        boards, buttons = self._boards, self._boards.buttons
-        ways: Iterable[Sequence[int]]  # how often each of the buttons is pressed
-        if boards.game.pieces or not (boards.game.states or grade):
-            return None
-        if (
-            grade
-            and not boards.game.pays_once
-            and grade < 100
-            and comb(len(buttons) + grade - 1, grade) <= _MOST_TRIED_IN_TURN
-        ):
-            ways = ([way.count(each) for each in buttons] for way in combinations_with_replacement(buttons, grade))
-        elif boards.game.states and boards.turns ** min(len(buttons), 64) <= _MOST_TRIED_IN_TURN:
-            ways = product(range(boards.turns), repeat=len(buttons))
-        else:
+        if (ways := self._every_way(grade)) is None:
             return None
         solved = map(self._solved_by, shuffled(self._dice, ways))
         return (board for board in solved if grade is None or self._needed(board) == grade)
+
+    def _every_way(self, grade: int | None) -> Iterable[Sequence[int]] | None:
+        """How often each of the buttons is pressed."""
+        game, buttons, turns = self._boards.game, self._boards.buttons, self._boards.turns
+        if game.pieces:
+            return None
+        if grade and not game.pays_once and _choices_are_few(len(buttons), grade):
+            return ([way.count(each) for each in buttons] for way in combinations_with_replacement(buttons, grade))
+        if game.states and len(buttons) * log2(turns) <= log2(_MOST_TRIED_IN_TURN):
+            return product(range(turns), repeat=len(buttons))
+        return None
 
     def _solved_by(self, times: Sequence[int]) -> Array:
         presses = np.zeros(self._boards.game.button_shape, np.int64)

@@ -20,11 +20,10 @@ from ...core.settings import Settings
 from ...engine import run
 from ...formats.tatham import Dice
 from ...geometry import Grid
-from ...geometry.plain import mirrored
-from ...pieces import Piece, Shape
+from ...pieces import Piece
 from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
-from ...puzzles.tiling.replay import poses_of
+from ...puzzles.tiling.replay import likeness_of, mirror_image
 from .chance import shuffled
 
 _MOST_CUTS = 400
@@ -34,7 +33,7 @@ def cut_tiling(
     fields: dict[str, Any], dice: Dice, stop: Stop, unique: bool = False, piece_size: int | None = None
 ) -> Tiling:
     if "pieces" in fields:
-        raise InputError("the pieces are cut from the board, and cannot be given", "pieces")
+        raise InputError("these are cut from the board; to keep given ones, generate `from` their tiling", "pieces")
     if fields.get("rules"):
         raise InputError("a tiling with `rules` cannot be generated")
     if "board" not in fields:
@@ -108,12 +107,5 @@ def _is_unique(tiling: Tiling, stop: Stop) -> bool:
 def likeness_of_cut(tiling: Tiling) -> Hashable:
     """The same for two cuts of one board that give the same pieces, or their mirror images."""
     layout = tiling.layout
-
-    def stock(pieces: list[Shape]) -> Hashable:
-        shapes = (
-            frozenset((at, frozenset(colors)) for at, colors in poses_of(each, layout).items()) for each in pieces
-        )
-        return frozenset(Counter(shapes).items())
-
-    images = [replace(piece, cells=tuple(mirrored(layout.grid, at) for at in piece.cells)) for piece in layout.pieces]
-    return frozenset({stock(list(layout.pieces)), stock(images)})
+    stocks = layout.pieces, [mirror_image(piece, layout) for piece in layout.pieces]
+    return frozenset(frozenset(Counter(likeness_of(piece, layout) for piece in stock).items()) for stock in stocks)

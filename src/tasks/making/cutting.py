@@ -37,7 +37,7 @@ def write(kit: Kit) -> str:
         '<g id="cut" fill="none" stroke="#ff0000" stroke-width="0.1">',
         *(_outline(cut, shift) for cut, shift in placed),
         f'</g>\n<g id="engrave" fill="#0000ff" font-size="{kit.cell / 4:.3g}">',
-        *(_text(at, shift, word) for cut, shift in placed for at, word in cut.words),
+        *(_text(at, shift, word, kit.cell) for cut, shift in placed for at, word in cut.words),
         "</g>\n</svg>\n",
     ]
     return "\n".join(lines)
@@ -70,5 +70,7 @@ def _outline(cut: _Cut, shift: list[float]) -> str:
     return f'<path d="{path}"><title>{escape(printable(cut.name))}</title></path>'
 
 
-def _text(at: Point, shift: list[float], word: str) -> str:
-    return f'<text x="{at[0] + shift[0]:.3f}" y="{-at[1] - shift[1]:.3f}" dy=".35em">{escape(printable(word))}</text>'
+def _text(at: Point, shift: list[float], word: str, cell: float) -> str:
+    place = f'x="{at[0] + shift[0]:.3f}" y="{-at[1] - shift[1]:.3f}" dy=".35em"'
+    size = f' font-size="{1.3 * cell / len(word):.3g}"' * (len(word) > 5)  # so that it stays in its cell
+    return f"<text {place}{size}>{escape(printable(word))}</text>"
