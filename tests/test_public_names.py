@@ -13,14 +13,15 @@ FUNCTIONS = {
     "load": "source format fields",
     "load_all": "source format fields",
     "loads": "text format fields",
-    "solve": "puzzle backend any hint proof options",
-    "count": "puzzle backend optimal distinct options",
-    "solutions": "puzzle backend optimal limit options",
+    "solve": "puzzle backend any hint disassemble proof options",
+    "count": "puzzle backend optimal distinct by disassemble options",
+    "solutions": "puzzle backend optimal limit distinct disassemble options",
     "check": "puzzle answer",
     "analyze": "puzzle worst_case inverse chase time_limit",
     "compare": "puzzles backends task repeat seeds options",
-    "generate": "kind seed time_limit options",
-    "export": "puzzle to below",
+    "generate": "kind count from_ seed time_limit options",
+    "export": "puzzle to below cell gap",
+    "draw": "subjects picture answers solutions options",
 }
 CLASSES = "Puzzle Flip Tiling Cover Formula Coins CoinStrategy Result"
 CLASSES += " XominoError InputError Unsupported BackendError LimitReached Interrupted"
@@ -30,13 +31,14 @@ FOR_BACKENDS = (
 FIELDS = "size grid states rule goal wrap wrap-columns wrap-rows symbols blocked pieces started key"
 WORK = f"{FIELDS} format json time-limit memory-limit workers seed no-presolve scheduler backend"
 FLAGS = {
-    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof",
-    "count": f"{WORK} checkpoint verbose optimal distinct",
+    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof distinct disassemble",
+    "count": f"{WORK} checkpoint verbose optimal distinct by disassemble",
     "compare": f"{WORK} task both-presolves repeat report csv table plot checkpoint",
     "check": f"{FIELDS} format json",
     "analyze": f"{FIELDS} format json worst-case inverse chase sweep picture csv time-limit",
-    "generate": f"{FIELDS} json seed presses checkered unique piece-size time-limit output",
-    "export": f"{FIELDS} format to encoding below output",
+    "generate": f"{FIELDS} json seed presses checkered unique piece-size time-limit output count from",
+    "export": f"{FIELDS} format to encoding below output cell gap",
+    "draw": f"{FIELDS} format answers picture time-limit",
     "backends": "json",
     "schema": "",
     "serve": "host port data token workers max-time-limit memory-limit max-queue keep-days scheduler backend",

@@ -30,9 +30,11 @@ class Kind:
     read: Part | None = None
     """(text) → the puzzle's fields, or None if the text is not such a puzzle as people type it."""
     view: Part | None = None
-    """(puzzle) → JSON for the page's editor of this kind, or None if the puzzle is too large for it."""
+    """(puzzle) → the JSON that /v1/read gives as `view`, or None."""
+    bench: Part | None = None
+    """The page's editor, which only built-in kinds have. Without it, the page shows the drawing."""
 
-    def part(self, name: Literal["puzzle", "encode", "text", "draw", "read", "view"]) -> Any:
+    def part(self, name: Literal["puzzle", "encode", "text", "draw", "read", "view", "bench"]) -> Any:
         given = getattr(self, name)
         return load(given) if isinstance(given, str) else given
 
@@ -44,6 +46,7 @@ BUILT_IN = {
         ".puzzles.flip.text:lines",
         ".puzzles.flip.drawing:draw",
         view=".puzzles.flip.view:view",
+        bench=".service.bench.flip:FlipBench",
     ),
     "tiling": Kind(
         ".puzzles.tiling.puzzle:Tiling",
@@ -51,6 +54,7 @@ BUILT_IN = {
         ".puzzles.tiling.text:lines",
         ".puzzles.tiling.drawing:draw",
         view=".puzzles.tiling.view:view",
+        bench=".service.bench.tiling:TilingBench",
     ),
     "cover": Kind(
         ".puzzles.cover.puzzle:Cover",
@@ -67,6 +71,7 @@ BUILT_IN = {
         ".puzzles.coins.text:board_lines",
         ".puzzles.coins.drawing:draw_board",
         view=".puzzles.coins.puzzle:view",
+        bench=".service.bench.coins:CoinsBench",
     ),
     "coin-strategy": Kind(
         ".puzzles.coins.puzzle:CoinStrategy",

@@ -48,14 +48,14 @@ def poses(
         if (coloring := tuple(color for _, color in pose)) in seen:
             continue
         seen.add(coloring)
-        for turn in _turns(grid, [at for at, _ in pose]) if orient != "fixed" else ():
+        for turn in turns(grid, [at for at, _ in pose]) if orient != "fixed" else ():
             waiting.append([(turn(at), color) for at, color in pose])
         if orient == "free":
             waiting.append([(mirrored(grid, at), backs[color]) for at, color in pose])
     return found
 
 
-def _turns(grid: Grid, cells: list[Position]) -> Iterator[Move]:
+def turns(grid: Grid, cells: list[Position]) -> Iterator[Move]:
     """Turns that, repeated, give all of them."""
     if isinstance(grid, Spheres) and grid.dimensions == 3:
         yield from _turns_of_spheres(cells)

@@ -73,6 +73,11 @@ def grid_of(name: str) -> type[Grid]:
     return type(grown.grid) if grown else Square
 
 
+def is_solid(name: str) -> bool:
+    grown = _GROWN.get(name.removeprefix(_ONE_SIDED))
+    return grown.grid.dimensions == 3 if grown else "|" in _DRAWN[name]
+
+
 @cache
 def pieces_of(name: str) -> dict[str, Cells]:
     if name not in _DRAWN:

@@ -36,7 +36,9 @@ def mixed(color: str, other: str, share: float) -> str:
 
 
 def shaded(color: str, board_color: int, names: tuple[str, ...]) -> str:
-    """A cell's color, darker on the dark squares of a colored board."""
-    if not board_color or names[board_color] == "w":
+    """A cell's color, paler on the white squares of a colored board and darker on the others."""
+    if not board_color:
         return color
-    return mixed(color, INK, 0.24 if names[board_color] == "b" else 0.3 * (board_color - 1) / max(1, len(names) - 2))
+    if names[board_color] == "w":
+        return mixed(color, PAPER, 0.35)
+    return mixed(color, INK, 0.4 if names[board_color] == "b" else 0.3 * (board_color - 1) / max(1, len(names) - 2))

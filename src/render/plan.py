@@ -11,24 +11,23 @@ from ..geometry import Grid
 from ..geometry.grid import Point
 from .scene import Polygon, Scene, Shape, disc, flowed, titled
 
-_MARGIN = 3
-
 
 class Plan:
     """Each layer has a scene of its own, and all have the same frame. A cell is `size` pixels across."""
 
-    def __init__(self, grid: Grid, is_cell: Array, room: float, sizes: tuple[float, float]) -> None:
+    def __init__(self, grid: Grid, is_cell: Array, room: float, sizes: tuple[float, float], margin: float = 3) -> None:
         """The board takes about `room` pixels on its longer side, with a cell's size within the two `sizes`."""
-        self.grid, self.cells = grid, list(map(tuple, np.argwhere(is_cell).tolist()))
+        self.grid, self.cells, self.margin = grid, list(map(tuple, np.argwhere(is_cell).tolist())), margin
         corners = np.array([grid.corners(0), grid.corners(1)])[grid.phases(np.array(self.cells))]
         points = (np.array([grid.center(cell) for cell in self.cells])[:, None] + corners).reshape(-1, 2)
         self._origin, extent = points.min(axis=0).tolist(), np.ptp(points, axis=0)
         self.size = float(np.clip(room // extent.max(), *sizes))
-        width, height = (extent * self.size + 2 * _MARGIN).tolist()
-        self._layers = [Scene(width, height) for _ in range(len(is_cell) if is_cell.ndim == 3 else 1)]
+        width, height = (extent * self.size + 2 * margin).tolist()
+        self.layers = [Scene(width, height) for _ in range(len(is_cell) if is_cell.ndim == 3 else 1)]
 
     def _pixel(self, point: Point) -> Point:
-        return (point[0] - self._origin[0]) * self.size + _MARGIN, (point[1] - self._origin[1]) * self.size + _MARGIN
+        x, y = point[0] - self._origin[0], point[1] - self._origin[1]
+        return x * self.size + self.margin, y * self.size + self.margin
 
     def center(self, cell: Position) -> Point:
         return self._pixel(self.grid.center(cell))
@@ -46,11 +45,11 @@ class Plan:
 
     def add(self, cell: Position, *shapes: Shape) -> None:
         """To the layer of this cell."""
-        self._layers[cell[0] if len(cell) == 3 else 0].add(*shapes)
+        self.layers[cell[0] if len(cell) == 3 else 0].add(*shapes)
 
     def scene(self, has_titles: bool = True) -> Scene:
-        if len(self._layers) == 1:
-            return self._layers[0]
+        if len(self.layers) == 1:
+            return self.layers[0]
         if not has_titles:
-            return flowed(self._layers, 400, 4)
-        return flowed([titled(layer, f"layer {z}") for z, layer in enumerate(self._layers)], 900)
+            return flowed(self.layers, 400, 4)
+        return flowed([titled(layer, f"layer {z}") for z, layer in enumerate(self.layers)], 900)

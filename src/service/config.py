@@ -14,6 +14,7 @@ BODY_SECONDS = 300
 DEFAULT_TIME_LIMIT = 60.0
 MOST_LISTED = 1000  # solutions in one answer
 MOST_READ = 200  # problems from one text
+MOST_JOBS_LISTED = 100
 MOST_CRASHES = 3  # of its worker, before a job has failed
 
 

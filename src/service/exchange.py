@@ -18,9 +18,9 @@ from ..formats.decoding import decoded
 from ..formats.documents import json_values
 from . import pool
 from .config import BODY_BYTES, BODY_SECONDS, DEFAULT_TIME_LIMIT, STALL_SECONDS, WAITING_REQUESTS, Config
-from .messages import GenerateRequest, ReadRequest
+from .messages import Timed
 
-Body = TypeVar("Body", bound=ReadRequest | GenerateRequest)
+Body = TypeVar("Body", bound=Timed)
 _HUNG_UP = 499
 
 
@@ -70,7 +70,7 @@ class Exchange:
             raise InputError(f"this service allows at most {most:g} seconds", "time_limit")
         return body
 
-    async def answer(self, request: Request, function: Callable[..., Any], body: ReadRequest | GenerateRequest) -> Any:
+    async def answer(self, request: Request, function: Callable[..., Any], body: Timed) -> Any:
         """What the function returns in a worker. If the client hangs up first, the worker is killed."""
         if self._waiting >= WAITING_REQUESTS:
             raise busy(f"{WAITING_REQUESTS} requests are waiting already; send long work to /v1/jobs")

@@ -17,7 +17,7 @@ from ..core.numbers import from_json
 from ..core.settings import cores
 from ..runtime.worker import Crashed
 from . import job_work, pool
-from .config import MOST_CRASHES, Config
+from .config import MOST_CRASHES, MOST_JOBS_LISTED, Config
 from .messages import SolveRequest
 from .store import Store
 
@@ -83,6 +83,10 @@ class Jobs:
         if running := self._running.get(id):
             return {"id": id, "state": "running", "result": running.saved, "progress": running.progress}
         return self.store.view(id)
+
+    def open_jobs(self) -> list[dict[str, Any]]:
+        jobs, running = self.store.open_jobs(MOST_JOBS_LISTED), dict(self._running)
+        return [job | {"progress": running[job["id"]].progress} if job["id"] in running else job for job in jobs]
 
     def cancel(self, id: str) -> dict[str, Any] | None:
         """Returns once the job has stopped. A job that had ended stays as it is."""

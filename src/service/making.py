@@ -27,7 +27,7 @@ _SHARE_TO_DEAL = 0.8  # of a pack's time; the rest is for handing over what was 
 
 
 @contextmanager
-def _heard() -> Iterator[list[str]]:
+def heard() -> Iterator[list[str]]:
     """The warnings of the work inside, once that has ended."""
     words: list[str] = []
     with warnings.catch_warnings(record=True, category=XominoWarning, action="always") as caught:
@@ -39,17 +39,17 @@ def generate(request: GenerateRequest, report: Report) -> dict[str, Any]:
     options = request.model_dump(exclude_none=True, exclude={"base"})
     if request.count and request.time_limit:
         options["time_limit"] *= _SHARE_TO_DEAL
-    with _heard() as heard:
+    with heard() as said:
         made: Any = api.generate(from_=None if request.base is None else from_fields(request.base), **options)
     if request.count is None:
-        return warned(listed(made), heard)
-    return warned(listed(made[0]) | {"problems": [json_safe(each.to_dict()) for each in made]}, heard)
+        return warned(listed(made), said)
+    return warned(listed(made[0]) | {"problems": [json_safe(each.to_dict()) for each in made]}, said)
 
 
 def export(request: ExportRequest, report: Report) -> dict[str, Any]:
     format = request.to.lower()
     unused = ("below", "cell", "gap") if format in FORMATS else ("answer", "answers")
-    with _heard() as heard:
+    with heard() as said:
         for name in (name for name in unused if name in request.model_fields_set and getattr(request, name)):
             warn(f"`{name}` has no effect on {format}")
         if format in FORMATS:
@@ -59,7 +59,7 @@ def export(request: ExportRequest, report: Report) -> dict[str, Any]:
         else:
             sizes = {"below": request.below, "cell": request.cell, "gap": request.gap}
             answer = {"text": api.export(puzzle_in(request), format, **sizes)}  # type: ignore[arg-type]
-    return warned(answer, heard)
+    return warned(answer, said)
 
 
 def _draw(request: ExportRequest, album: Album) -> None:

@@ -14,7 +14,13 @@ Exact = Annotated[int | str, Field(description="An integer; above 2^53, a string
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 
 
-class PuzzleFields(Fields):
+class Timed(Fields):
+    """Any request that a worker serves."""
+
+    time_limit: float | None = Field(default=None, gt=0, allow_inf_nan=False, description="Seconds; by default 60.")
+
+
+class PuzzleFields(Timed):
     """Fields of the puzzle, set as the command's flags set them."""
 
     size: str | list[int] | None = None
@@ -30,7 +36,8 @@ class PuzzleFields(Fields):
     key: list[int] | None = None
 
     def overrides(self) -> dict[str, Any]:
-        return {name: value for name in PuzzleFields.model_fields if (value := getattr(self, name)) is not None}
+        names = (name for name in PuzzleFields.model_fields if name not in Timed.model_fields)
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
 
 
 class ReadRequest(PuzzleFields):
@@ -43,7 +50,6 @@ class ReadRequest(PuzzleFields):
     filename: str = Field(
         default="", max_length=200, description="Only for messages, and for its suffix. It is never opened."
     )
-    time_limit: float | None = Field(default=None, gt=0, allow_inf_nan=False, description="Seconds; by default 60.")
 
 
 class SolveRequest(ReadRequest):
@@ -91,7 +97,6 @@ class GenerateRequest(PuzzleFields):
     checkered: bool = False
     unique: bool = False
     piece_size: int | None = None
-    time_limit: float | None = Field(default=None, gt=0, allow_inf_nan=False)
 
 
 class Open(BaseModel):
@@ -131,6 +136,14 @@ class JobView(BaseModel):
     error: str | None = None
 
 
+class OpenJob(BaseModel):
+    id: str
+    state: State
+    task: str
+    name: str | None = Field(default=None, description="The problem's, or its file's.")
+    progress: dict[str, Any] | None = None
+
+
 class Checked(Open):
     valid: bool
     objective: Exact | None = None
@@ -139,7 +152,7 @@ class Checked(Open):
 
 class Listed(Open):
     problem: Problem
-    view: dict[str, Any] | None = Field(default=None, description="The puzzle as the page draws it.")
+    view: dict[str, Any] | None = Field(default=None, description="The cells and pieces of a plain board, parsed.")
 
 
 class Generated(Listed):

@@ -10,7 +10,7 @@ from ..core.errors import LimitReached
 from ..core.kinds import BUILT_IN
 from ..runtime import workers
 from .config import DEFAULT_TIME_LIMIT, Config
-from .messages import GenerateRequest, ReadRequest
+from .messages import Timed
 
 _ENCODERS = tuple(str(kind.encode) for kind in BUILT_IN.values())
 _GRACE = 10.0  # seconds past its limit, for reading the problem and starting solvers, before a worker is killed
@@ -27,7 +27,7 @@ def warm(function: Callable[..., Any]) -> None:
 
 def run(
     function: Callable[..., Any],
-    request: ReadRequest | GenerateRequest,
+    request: Timed,
     config: Config,
     stop: Stop,
     *more: Any,

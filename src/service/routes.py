@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from functools import cache, partial
 from pathlib import Path
 from time import monotonic
@@ -21,13 +21,12 @@ from .. import __version__
 from .._kernels import Stopped
 from ..backends.registry import catalog
 from ..core.errors import InputError, LimitReached, XominoError
-from ..formats.sources import bundled_problems, read_source
-from . import making, messages, pool, work
+from . import bench, making, messages, pool, work
 from .config import Config
 from .exchange import Exchange, busy
 from .guard import Guard
 from .jobs import Jobs, QueueFull
-from .messages import CheckRequest, ExportRequest, GenerateRequest, ReadRequest, SolveRequest
+from .messages import CheckRequest, ExportRequest, GenerateRequest, ReadRequest, SolveRequest, Timed
 from .openapi import describe, takes
 from .store import StoreFault
 
@@ -49,13 +48,8 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 
 @cache
-def _gallery() -> list[dict[str, Any]]:
-    folder = bundled_problems()
-    puzzles = (each for each in read_source(folder) if not isinstance(each, InputError))
-    return [
-        work.listed(each) | {"source": Path(each.source or "").relative_to(folder.parent).as_posix()}
-        for each in puzzles
-    ]
+def _bundled() -> list[dict[str, Any]]:
+    return list(map(work.listed, work.bundled()))
 
 
 def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
@@ -70,6 +64,7 @@ def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
         app.add_exception_handler(error, _refuse)
     _add_waiting_routes(app, config, exchange)
     _add_job_routes(app, config, jobs, exchange)
+    _add_page_routes(app, exchange)
 
     @app.get("/v1/backends", response_model=list[messages.BackendEntry])
     def backends() -> Response:
@@ -79,7 +74,7 @@ def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
     @app.get("/v1/problems", response_model=list[messages.Listed])
     def problems() -> Response:
         """The bundled problems."""
-        return _json(_gallery())
+        return _json(_bundled())
 
     @app.get("/healthz")
     async def health() -> Response:
@@ -92,14 +87,28 @@ def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
         """For Prometheus."""
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
+    describe(app, bool(config.token))
+    return app
+
+
+def _waiting_route(exchange: Exchange, function: Callable[..., Any], model: type[Timed]) -> Callable[..., Any]:
+    async def route(request: Request) -> Response:
+        return _json(await exchange.answer(request, function, await exchange.body(request, model)))
+
+    return route
+
+
+def _add_page_routes(app: FastAPI, exchange: Exchange) -> None:
+    """Those under /v1/page serve the page alone, and may change with it."""
+
     @app.get("/", response_class=FileResponse, responses={200: {"content": {"text/html": {}}}})
     def page() -> Response:
         """The page to draw, solve and play puzzles."""
         return FileResponse(_PAGE / "index.html")
 
     app.mount("/page", StaticFiles(directory=_PAGE))
-    describe(app, bool(config.token))
-    return app
+    for name, (function, model) in bench.ROUTES.items():
+        app.post(f"/v1/page/{name}", include_in_schema=False)(_waiting_route(exchange, function, model))
 
 
 def _add_waiting_routes(app: FastAPI, config: Config, exchange: Exchange) -> None:
@@ -114,10 +123,7 @@ def _add_waiting_routes(app: FastAPI, config: Config, exchange: Exchange) -> Non
             return _json(pool.cut_short(body, None, reached.limit, str(reached), monotonic() - started))
 
     def add(function: Any, model: Any, answer: type[BaseModel] | type[list[Any]], description: str) -> None:
-        async def route(request: Request) -> Response:
-            return _json(await exchange.answer(request, function, await exchange.body(request, model)))
-
-        name = function.__name__
+        name, route = function.__name__, _waiting_route(exchange, function, model)
         app.post(f"/v1/{name}", name=name, description=description, response_model=answer, **takes(model))(route)
 
     add(work.check, CheckRequest, messages.Checked, "Replays an answer against the puzzle's rules.")
@@ -145,6 +151,11 @@ def _add_job_routes(app: FastAPI, config: Config, jobs: Jobs, exchange: Exchange
         except QueueFull:
             raise busy("the queue of jobs is full") from None
         return JSONResponse({"id": id, "state": "queued"}, 202, {"Location": f"/v1/jobs/{id}"})
+
+    @app.get("/v1/jobs", response_model=list[messages.OpenJob])
+    def open_jobs() -> Response:
+        """The jobs that run or wait, from the oldest, up to 100."""
+        return _json(jobs.open_jobs())
 
     @app.get("/v1/jobs/{id}", response_model=messages.JobView, responses=missing)
     def job(id: str) -> Response:

@@ -128,6 +128,18 @@ class Store:
                     return id, row["request"]
             return None
 
+    def open_jobs(self, most: int) -> list[dict[str, Any]]:
+        """The oldest that have not ended, each with its task and a name."""
+        statement = """
+            SELECT id, state, coalesce(json_extract(request, '$.task'), 'solve') AS task,
+                coalesce(json_extract(request, '$.problem.name'), json_extract(request, '$.filename')) AS name
+            FROM jobs WHERE number IN (SELECT number FROM jobs WHERE finished IS NULL ORDER BY number LIMIT ?)
+            ORDER BY number"""
+        with self._lock:
+            held = self._held_states()
+            jobs = [dict(row) | {"state": held.get(row["id"], row["state"])} for row in self._run(statement, most)]
+        return [job for job in jobs if job["state"] in ("queued", "running")]
+
     def update(self, id: str, state: str, result: dict[str, Any] | None = None, error: str | None = None) -> None:
         """With no result, the job keeps the one that it has."""
         finished = None if state in ("queued", "running") else time()

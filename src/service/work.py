@@ -6,6 +6,7 @@ from base64 import b64decode
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, fields
 from itertools import islice
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -21,7 +22,7 @@ from ..core.settings import Settings, cores
 from ..engine import Inquiry, check_question, run
 from ..formats import read_text
 from ..formats.decoding import decoded, unzipped
-from ..formats.sources import read_fields
+from ..formats.sources import bundled_problems, read_fields, read_source
 from ..tasks.analysis import analyze, check_analyzable
 from ..tasks.compare.agreement import disagreements
 from ..tasks.compare.comparison import Cell
@@ -50,6 +51,13 @@ def listed(puzzle: Puzzle) -> dict[str, Any]:
 
 def warned(answer: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
     return answer | {"warnings": warnings} if warnings else answer
+
+
+def bundled() -> Iterator[Puzzle]:
+    """Each has its path in the project as its source."""
+    folder = bundled_problems()
+    for puzzle in (each for each in read_source(folder) if not isinstance(each, InputError)):
+        yield puzzle._loaded_from(Path(puzzle.source or "").relative_to(folder.parent).as_posix())
 
 
 def puzzles_in(request: ReadRequest) -> Iterator[Puzzle]:

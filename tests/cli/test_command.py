@@ -61,7 +61,7 @@ def test_commands(run, arguments, words):
         ("solve --size 5x5 --workers 0", "from 1"),
         ("solve --size 5x5 --backend nope", "unknown backend"),
         ("solve --size 5x5 --format csv", "unknown format"),
-        ("solve --size 5x5 --picture a.bmp", ".svg or .png"),
+        ("solve --size 5x5 --picture a.bmp", ".svg, .png or .pdf"),
         ("solve --size 5x5 --picture no/a.svg", "cannot write"),
         ("solve --size 5x5 --trace a.txt", "no search to trace"),
         ("solve --size 5x5 --all --hint", "go with none"),

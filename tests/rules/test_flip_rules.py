@@ -187,7 +187,6 @@ def test_what_knows_only_plain_games_refuses_the_others(fields):
     for task in (
         xomino.analyze,
         lambda it: xomino.export(it, "tatham"),
-        lambda it: xomino.generate("flip", size=(2, 2), **fields),
     ):
         with pytest.raises(xomino.InputError):
             task(puzzle)

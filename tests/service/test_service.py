@@ -258,7 +258,7 @@ def test_the_database_has_a_version(tmp_path, run):
 
 def test_a_designer_is_served(server):
     def post(path, **body):
-        return described(server, "post", f"/v1/{path}", server.post(f"/v1/{path}", body))
+        return described(server, "post", f"/v1/{path}", server.post(f"/v1/{path}", **body))
 
     assert len(post("solve", problem=DOMINOES, all=True, distinct=True)["solutions"]) == 4
     assert post("solve", problem=DOMINOES, task="count", by="pieces")["by_pieces"][0]["count"] == 5

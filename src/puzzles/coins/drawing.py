@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
 
 from ...core.fields import Array, Position
 from ...core.result import Result
+from ...geometry import Square
 from ...render import palette
-from ...render.scene import Box, Label, Line, Scene, caption, disc, flowed, titled
+from ...render.plan import Plan
+from ...render.scene import Box, Label, Line, Scene, Shape, caption, disc, flowed, titled
 from ...render.words import position
 from .puzzle import Coins, CoinStrategy
 from .text import move_of, regions
 
-_MOST_COINS_DRAWN = 1024
+_MOST_COINS_DRAWN, _MOST_COINS_IN_A_TABLE = 1024, 10
+KEY_GROUND, _REGION_GROUND = "#bbe5c3", "#c7d8fb"
 _AXES = ((130, 0), (0, 130), (62, 48), (290, 22))  # where each coin moves a corner of the cube
 
 
@@ -35,71 +39,76 @@ def draw_board(result: Result) -> Scene:
         )
         heads[move["flip"]] ^= True
     panels.append(titled(_coins(heads, size, key), f"The second reads the key at {position(key or ())}"))
-    counts = [
-        titled(
-            _coins(heads, max(5, size // 3), region=region),
-            f"{(count := int((region & heads).sum()))} heads: {count % 2}",
-        )
-        for region in regions(heads)
-    ]
+    counts = region_panels(heads, max(5, size // 3))
     both = flowed(panels, 1300, 30)
     how = caption("The parity of the heads in each region is a binary digit of the key's square:", max(both.width, 400))
     return flowed([both, how, flowed(counts, max(both.width, 680), 10)], 0, 12)
 
 
+def region_panels(heads: Array, size: int) -> list[Scene]:
+    counts = ((region, int((region & heads).sum())) for region in regions(heads))
+    return [titled(_coins(heads, size, region=region), f"{count} heads: {count % 2}") for region, count in counts]
+
+
 def _coins(
     heads: Array, size: int, key: Position | None = None, flip: Position | None = None, region: Array | None = None
 ) -> Scene:
-    scene = Scene(heads.shape[1] * size, len(heads) * size)
-    for r, c in np.ndindex(heads.shape):
-        x, y, is_in = c * size, r * size, region is None or region[r, c]
-        ground = "#bbe5c3" if (r, c) == key else "#c7d8fb" if region is not None and is_in else palette.EMPTY
-        scene.add(Box(x, y, size, size, ground, 0, palette.GOOD if (r, c) == key else None, 2))
-        fill = palette.state_color(1) if heads[r, c] else palette.DARK_SQUARE
-        is_turned = (r, c) == flip
-        scene.add(
-            disc(
-                x + size / 2,
-                y + size / 2,
-                size * 0.38,
-                fill if is_in else palette.RULE,
-                palette.ACCENT if is_turned else None,
-                3.5,
-            )
-        )
-        if size >= 16:
-            scene.add(Label(x + size / 2, y + size / 2, "H" if heads[r, c] else "T", size * 0.38))
+    paint(plan := Plan(Square(2), np.ones_like(heads), 0, (size, size)), heads, key, flip, region)
+    return plan.scene()
+
+
+def paint(plan: Plan, heads: Array, key: Position | None, flip: Position | None, region: Array | None = None) -> None:
+    for cell in plan.cells:
+        (x, y), is_in = plan.center(cell), region is None or region[cell]
+        ground = KEY_GROUND if cell == key else _REGION_GROUND if region is not None and is_in else palette.EMPTY
+        fill = palette.RULE if not is_in else palette.state_color(1) if heads[cell] else palette.DARK_SQUARE
+        plan.add(cell, plan.tile(cell, 1, ground, ground, 0.5))
+        plan.add(cell, disc(x, y, plan.size * 0.38, fill, palette.ACCENT if cell == flip else None, 3.5))
+        if plan.size >= 16:
+            plan.add(cell, Label(x, y, "H" if heads[cell] else "T", plan.size * 0.38))
     if key:
-        scene.add(Box(key[1] * size, key[0] * size, size, size, None, 2, palette.GOOD, 2.5))
-    return scene
+        x, y = (middle - plan.size / 2 for middle in plan.center(key))
+        plan.add(key, Box(x, y, plan.size, plan.size, None, 2, palette.GOOD, 2.5))
 
 
 def draw_strategy(result: Result) -> Scene:
     puzzle, colors = cast(CoinStrategy, result.puzzle), result.solution.colors if result.solution else None
-    if puzzle.coins > len(_AXES):
+    if puzzle.coins > _MOST_COINS_IN_A_TABLE:
         return caption(f"The cube of {puzzle.coins} coins has {1 << puzzle.coins:,} corners.", 400)
-    corners = range(1 << puzzle.coins)
-    spots = [
-        [30 + sum(_AXES[coin][axis] for coin in range(puzzle.coins) if corner >> coin & 1) for axis in (0, 1)]
-        for corner in corners
-    ]
-    scene = Scene(spots[-1][0] + 30, spots[-1][1] + 34)
-    for corner in corners:
-        for coin in range(puzzle.coins):
-            if not corner >> coin & 1:
-                (x, y), (to_x, to_y) = spots[corner], spots[corner | 1 << coin]
-                scene.add(Line(x, y, to_x, to_y, palette.RULE if coin == 3 else palette.FAINT, 1.4))
+    picture = (_cube if puzzle.coins <= len(_AXES) else _table)(puzzle.coins, colors)
+    words = "A number is the message that a row of coins stands for. From any row, one turn reaches each message."
+    return flowed([picture, caption(words if colors else "", max(picture.width, 320))], 0, 6)
+
+
+def _spelled(corner: int, coins: int) -> str:
+    return "".join("TH"[corner >> coin & 1] for coin in range(coins))
+
+
+def _message(x: float, y: float, colors: Sequence[int] | None, corner: int) -> list[Shape]:
+    fill = palette.piece_color(colors[corner]) if colors else palette.EMPTY
+    return [disc(x, y, 15, fill, palette.INK, 1.4), Label(x, y, str(colors[corner]) if colors else "")]
+
+
+def _cube(coins: int, colors: Sequence[int] | None) -> Scene:
+    is_heads = np.arange(1 << coins)[:, None] >> np.arange(coins) & 1
+    spots = (is_heads @ np.array(_AXES[:coins]) + 36).tolist()
+    scene = Scene(spots[-1][0] + 30, spots[-1][1] + 24)
+    for corner, coin in np.argwhere(is_heads == 0).tolist():
+        (x, y), (to_x, to_y) = spots[corner], spots[corner | 1 << coin]
+        scene.add(Line(x, y, to_x, to_y, palette.RULE if coin == 3 else palette.FAINT, 1.4))
     for corner, (x, y) in enumerate(spots):
-        scene.add(disc(x, y, 15, palette.piece_color(colors[corner]) if colors else palette.EMPTY, palette.INK, 1.4))
-        scene.add(Label(x, y, str(colors[corner]) if colors else ""))
-        scene.add(
-            Label(
-                x - 4,
-                y - 22,
-                "".join("TH"[corner >> coin & 1] for coin in range(puzzle.coins)),
-                9,
-                palette.FAINT,
-                "end",
-            )
-        )
+        scene.add(*_message(x, y, colors, corner))
+        scene.add(Label(x - 4, y - 22, _spelled(corner, coins), 9, palette.FAINT, "end"))
+    return scene
+
+
+def _table(coins: int, colors: Sequence[int] | None) -> Scene:
+    """The first coins name a row, and the others a column."""
+    firsts, lasts = (coins + 1) // 2, coins // 2
+    scene = Scene(60 + (38 << lasts), 24 + (34 << firsts))
+    scene.add(*(Label(50, 40 + 34 * row, _spelled(row, firsts) + "…", 9, anchor="end") for row in range(1 << firsts)))
+    scene.add(*(Label(76 + 38 * column, 12, _spelled(column, lasts), 9) for column in range(1 << lasts)))
+    for corner in range(1 << coins):
+        column, row = divmod(corner, 1 << firsts)
+        scene.add(*_message(76 + 38 * column, 40 + 34 * row, colors, corner))
     return scene

@@ -72,7 +72,7 @@ class Coins(Puzzle):
 
 
 def view(coins: Coins) -> dict[str, Any] | None:
-    """For the page, which draws no more than 1,024 coins."""
+    """As /v1/read shows it."""
     return {"shape": coins.heads.shape, "heads": coins.heads.ravel().tolist()} if coins.heads.size <= 1024 else None
 
 

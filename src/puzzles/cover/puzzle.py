@@ -17,6 +17,9 @@ from ...pictures import Legend, read_grid
 
 BITS = Legend({"false": 0, "true": 1, "0": 0, "1": 1}, 2, "a matrix holds 0 and 1", {0: "0", 1: "1"}, digits=False)
 
+Place = Annotated[int, Field(ge=0, lt=100)]
+Side = Annotated[int, Field(ge=1)]
+
 
 class Item(Fields):
     """A primary item that is covered from `min` to `max` times."""
@@ -24,6 +27,15 @@ class Item(Fields):
     name: Name
     min: Natural | None = None
     max: Natural | None = None
+
+
+class Drawing(Fields):
+    """How an answer looks on a grid of squares. Nothing is solved by it."""
+
+    marks: tuple[tuple[Name, tuple[tuple[Place, Place], ...]], ...] = Field(
+        description="For each option: its text, and the positions in which that is written."
+    )
+    boxes: tuple[Side, Side] | None = Field(default=None, description="Thick lines after so many rows and columns.")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -65,12 +77,15 @@ class Cover(Puzzle):
     options: tuple[tuple[Name, ...], ...] | None = Field(default=None, description='Lists of "item" and "item:color".')
     costs: tuple[Natural, ...] | None = Field(default=None, description="The cost of each option.")
     matrix: Picture = Field(default=None, description="Rows of 0 and 1, in place of primary and options.")
+    drawing: Drawing | None = None
 
-    _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "primary": Item}
+    _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "primary": Item, "drawing": Drawing}
 
     def prepare(self) -> None:
         options = len(self.table.options)
         self._warn_of_ignored()
+        if self.drawing and len(self.drawing.marks) != options:
+            raise InputError(f"there are {len(self.drawing.marks)} marks for {options} options", "drawing.marks")
         if self.costs is not None:
             if len(self.costs) != options:
                 raise InputError(f"there are {len(self.costs)} costs for {options} options", "costs")

@@ -6,6 +6,7 @@ from typing import cast
 
 from ...core.result import Result
 from ...render.words import printable
+from .marks import chosen_options, marks_of
 from .puzzle import Cover
 
 _MOST_LISTED, _WIDTH = 400, 100
@@ -13,7 +14,7 @@ _MOST_LISTED, _WIDTH = 400, 100
 
 def chosen(result: Result) -> list[str]:
     cover = cast(Cover, result.puzzle)
-    options = result.solution.options if result.solution else list((result.hint or {}).values())
+    options = chosen_options(result)
     width = len(str(max(options, default=0)))
     return [
         printable(f"{option:>{width}}: {' '.join(cover.table.spelled(option))}")[:300]
@@ -23,6 +24,13 @@ def chosen(result: Result) -> list[str]:
 
 
 def lines(result: Result, color: bool) -> list[str]:
+    if not (grid := marks_of(result)):
+        return _listed(result)
+    width = max(len(mark.text) for row in grid for mark in row)
+    return ["  " + " ".join((mark.text or "·").rjust(width) for mark in row) for row in grid] + _listed(result)
+
+
+def _listed(result: Result) -> list[str]:
     options = chosen(result)
     if not options:
         return ["Choose no option."] if result.solution or result.hint is not None else []

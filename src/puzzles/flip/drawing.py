@@ -22,6 +22,7 @@ from .text import labels_of, marks_of, moves, placements_of
 from .wiring import Links
 
 _MOST_CELLS_DRAWN, _MOST_NODES, _MOST_PIECES_DRAWN, _LONGEST_SIDE = 10_000, 400, 60, 2500
+NODE_SIZE, _IN_A_ROW = 40, 12
 
 
 def draw(result: Result) -> Scene:
@@ -30,11 +31,11 @@ def draw(result: Result) -> Scene:
     weights = None if result.certificate is None else result.certificate.weights
     lights = play(game)
     if game.pieces and lights.size <= _MOST_CELLS_DRAWN:
-        return flowed([board(game, lights, None, side=320), flowed(_piece_panels(game, result), 640, 16)], 0, 16)
+        return flowed([board(game, lights, None, side=320), flowed(piece_panels(game, result), 640, 16)], 0, 16)
     if game.grid:
         return board(game, lights, presses, weights)
     if flip.edges is not None and lights.size <= _MOST_NODES:
-        return _graph(flip, lights, presses, weights)
+        return graph(flip, spots_of(flip), lights, presses, weights)
     across = min(lights.size, max(16, int(lights.size**0.5)))
 
     def folded(values: Array, filler: int) -> Array:
@@ -49,23 +50,24 @@ def draw(result: Result) -> Scene:
 
 def board(game: Game, lights: Array, presses: Array | None, weights: Array | None = None, side: float = 520) -> Scene:
     assert game.grid is not None
-    holes = np.zeros(lights.shape, bool) if game.holes is None else game.holes
     if lights.size > _MOST_CELLS_DRAWN:
-        marks = weights if presses is None else presses
-        rows = -1, lights.shape[-1]
-        return _pixels(lights.reshape(rows), holes.reshape(rows), None if marks is None else marks.reshape(rows))
-    plan = Plan(game.grid, ~holes, side, (6, min(side / 11, 47)))
-    for cell in plan.cells:
-        state, (x, y), color = int(lights[cell]), plan.center(cell), _color(game, int(lights[cell]))
-        press, weight = (0 if marks is None else int(marks[cell]) for marks in (presses, weights))
-        plan.add(cell, plan.tile(cell, 0.72, color, color, plan.size * 0.18))  # the stroke rounds its corners
-        plan.add(cell, *_marks(game, x, y, plan.size, state, press, weight))
-        if game.locked is not None and game.locked[cell]:
-            plan.add(cell, *_cross(x, y, plan.size))
+        return _pixels(image_of(game, lights, weights if presses is None else presses))
+    is_lit = np.ones(lights.shape, bool) if game.holes is None else ~game.holes
+    paint(plan := Plan(game.grid, is_lit, side, (6, min(side / 11, 47))), game, lights, presses, weights)
     return plan.scene()
 
 
-def _piece_panels(game: Game, result: Result) -> list[Scene]:
+def paint(plan: Plan, game: Game, lights: Array, presses: Array | None, weights: Array | None) -> None:
+    for cell in (cell for cell in plan.cells if game.holes is None or not game.holes[cell]):
+        state, (x, y), color = int(lights[cell]), plan.center(cell), color_of(game, int(lights[cell]))
+        press, weight = (0 if marks is None else int(marks[cell]) for marks in (presses, weights))
+        plan.add(cell, plan.tile(cell, 0.72, color, color, plan.size * 0.18))  # the stroke rounds its corners
+        plan.add(cell, *marks_on(game, x, y, plan.size, state, press, weight))
+        if game.locked is not None and game.locked[cell]:
+            plan.add(cell, *cross(x, y, plan.size))
+
+
+def piece_panels(game: Game, result: Result) -> list[Scene]:
     """Each piece on a small board of its own, since they overlap. Before there is an answer, just its shape."""
     assert game.grid is not None
     placements, panels = placements_of(result), []
@@ -82,16 +84,16 @@ def _piece_panels(game: Game, result: Result) -> list[Scene]:
     return panels
 
 
-def _cross(x: float, y: float, size: float) -> list[Shape]:
+def cross(x: float, y: float, size: float) -> list[Shape]:
     reach = size * 0.28
     return [Line(x - reach, y - by, x + reach, y + by, palette.FAINT, size / 20) for by in (reach, -reach)]
 
 
-def _color(game: Game, state: int) -> str:
+def color_of(game: Game, state: int) -> str:
     return palette.state_color(state if game.states else min(state, 1))
 
 
-def _marks(game: Game, x: float, y: float, size: float, state: int, press: int, weight: int) -> Iterator[Shape]:
+def marks_on(game: Game, x: float, y: float, size: float, state: int, press: int, weight: int) -> Iterator[Shape]:
     ink, mark = palette.INK if state else palette.PAPER, press or weight
     if press:
         yield disc(x, y, size * 0.25, palette.ACCENT, palette.PAPER, size / 16)
@@ -105,39 +107,55 @@ def _marks(game: Game, x: float, y: float, size: float, state: int, press: int, 
         yield Label(x - offset, y - offset, str(state), size * min(0.2 if mark else 0.32, 1.2 / len(str(state))), ink)
 
 
-def _pixels(lights: Array, holes: Array, marks: Array | None) -> Scene:
-    step = -(-max(lights.shape) // _LONGEST_SIDE)
-    part = (slice(None, None, step),) * 2
+def image_of(game: Game, lights: Array, marks: Array | None) -> Array:
+    """A pixel for each light, with the layers one below another. Of a huge board, only so many rows and columns."""
     colors = [palette.state_color(state) for state in range(8)]
-    table = np.array(
-        [
-            palette.rgb(color)
-            for color in (*colors, *(palette.mixed(c, palette.ACCENT, 0.7) for c in colors), palette.PAPER)
-        ],
-        np.uint8,
-    )
-    index = (lights[part] % 8).astype(np.uint8) + (0 if marks is None else 8 * (marks[part] != 0))
-    image = table[np.where(holes[part], 16, index)]
+    colors += [*(palette.mixed(color, palette.ACCENT, 0.7) for color in colors), palette.PAPER]
+    rows = -1, lights.shape[-1]
+    part = (slice(None, None, -(-max(lights.reshape(rows).shape) // _LONGEST_SIDE)),) * 2
+    index = (lights.reshape(rows)[part] % 8).astype(np.uint8)
+    if marks is not None:
+        index[marks.reshape(rows)[part] != 0] += 8
+    if game.holes is not None:
+        index[game.holes.reshape(rows)[part]] = len(colors) - 1
+    image: Array = np.array(list(map(palette.rgb, colors)), np.uint8)[index]
+    return image
+
+
+def _pixels(image: Array) -> Scene:
     scale = max(1, 800 // max(image.shape[:2]))
     return Scene(image.shape[1] * scale, len(image) * scale, [Pixels(0, 0, image, scale)])
 
 
-def _graph(flip: Flip, lights: Array, presses: Array | None, weights: Array | None) -> Scene:
+def _edges(flip: Flip) -> list[tuple[int, int]]:
+    wiring = flip.game.wiring
+    assert isinstance(wiring, Links)
+    pairs = () if flip.edges is None else zip(wiring.buttons.tolist(), wiring.lights.tolist(), strict=True)
+    return sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
+
+
+def spots_of(flip: Flip) -> Array:
+    """Where lights that are on no grid are drawn: as their graph, or else in rows."""
+    count = flip.game.lights.size
+    if flip.edges is None:
+        return np.array([(45 + 52 * (light % _IN_A_ROW), 45 + 70 * (light // _IN_A_ROW)) for light in range(count)])
+    places = np.array(flip.positions or _laid_out(count, _edges(flip))) * [1, -1]  # y runs upward, as in a plot
+    side = 90 * max(3, count**0.5) - 10
+    spots: Array = (places - places.min(axis=0)) / (np.ptp(places, axis=0).max() or 1) * side + 45
+    return spots
+
+
+def graph(flip: Flip, spots: Array, lights: Array, presses: Array | None, weights: Array | None) -> Scene:
+    """`presses` are by light, as they are where there are edges."""
     game, labels = flip.game, labels_of(flip) or list(map(str, range(lights.size)))
-    assert isinstance(game.wiring, Links)
-    pairs = zip(game.wiring.buttons.tolist(), game.wiring.lights.tolist(), strict=True)
-    edges = sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
-    side, size = 90 * max(3, lights.size**0.5) + 80, 40
-    places = np.array(flip.positions or _laid_out(lights.size, edges)) * [1, -1]  # y runs upward, as in a plot
-    spots = (places - places.min(axis=0)) / (np.ptp(places, axis=0).max() or 1) * (side - 90) + 45
-    scene = Scene(*(spots.max(axis=0) + 45).tolist())
-    scene.add(*(Line(spots[a, 0], spots[a, 1], spots[b, 0], spots[b, 1], palette.DARK_SQUARE, 2) for a, b in edges))
+    scene, ends = Scene(*(spots.max(axis=0) + 45).tolist()), (spots[list(edge)].tolist() for edge in _edges(flip))
+    scene.add(*(Line(x, y, to_x, to_y, palette.DARK_SQUARE, 2) for (x, y), (to_x, to_y) in ends))
     for node, (x, y) in enumerate(spots.tolist()):
         press, weight = (0 if marks is None else int(marks[node]) for marks in (presses, weights))
-        scene.add(disc(x, y, size / 2, _color(game, int(lights[node]))), Label(x, y - 28, labels[node][:20], 11))
-        scene.add(*_marks(game, x, y, size, int(lights[node]), press, weight))
-        if game.locked is not None and game.locked[node]:
-            scene.add(*_cross(x, y, size))
+        scene.add(disc(x, y, NODE_SIZE / 2, color_of(game, int(lights[node]))), Label(x, y - 28, labels[node][:20], 11))
+        scene.add(*marks_on(game, x, y, NODE_SIZE, int(lights[node]), press, weight))
+        if flip.edges is not None and game.locked is not None and game.locked[node]:
+            scene.add(*cross(x, y, NODE_SIZE))
     return scene
 
 

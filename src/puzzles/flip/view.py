@@ -1,4 +1,4 @@
-"""A flip game as the page draws and edits it, so that the page needs no parser and no table of rules."""
+"""A flip game as /v1/read shows it, so that a client needs no parser and no table of rules."""
 
 from __future__ import annotations
 

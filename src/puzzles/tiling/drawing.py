@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import cast
@@ -12,6 +12,7 @@ import numpy as np
 
 from ...core.fields import Array, Position
 from ...core.result import Result
+from ...geometry import Grid
 from ...geometry.plain import stepped
 from ...pieces import Placement, Shape
 from ...render import palette
@@ -42,10 +43,14 @@ def draw(result: Result) -> Scene:
 
 def board(layout: Layout, placements: Sequence[Placement], flagged: Position | None = None) -> Scene:
     """`flagged` is a cell to cross out."""
-    look = look_of(layout, placements)
     if layout.cells.size > _MOST_CELLS_DRAWN:
-        return _pixels(look)
-    plan = Plan(layout.grid, shown_cells(layout), 760, (4, 36))
+        return _pixels(look_of(layout, placements))
+    paint(plan := Plan(layout.grid, shown_cells(layout), 760, (4, 36)), layout, placements, flagged)
+    return plan.scene()
+
+
+def paint(plan: Plan, layout: Layout, placements: Sequence[Placement], flagged: Position | None) -> None:
+    look = look_of(layout, placements)
     _paint(plan, look, layout.colors, layout.color_names)
     for cell in plan.cells:
         if look.owners[cell] < 0 and (word := layout.labels.get(cell, "")[:12]):
@@ -54,28 +59,42 @@ def board(layout: Layout, placements: Sequence[Placement], flagged: Position | N
         elif layout.optional[cell] and look.owners[cell] == EMPTY:
             plan.add(cell, disc(*plan.center(cell), plan.size / 14, palette.DARK_SQUARE))
     for cell in (cell for _, cells in layout.placed for cell in cells):  # a ring marks each cell of a given piece
-        plan.add(cell, disc(*plan.center(cell), plan.size * 0.3, None, palette.INK, max(0.6, plan.size / 40)))
+        plan.add(cell, disc(*plan.center(cell), plan.size * 0.34, None, palette.INK, max(0.6, plan.size / 40)))
     if flagged is not None:
         (x, y), reach = plan.center(flagged), plan.size / 4
         plan.add(
             flagged, *(Line(x - reach, y - by, x + reach, y + by, palette.BAD, plan.size / 9) for by in (reach, -reach))
         )
-    return plan.scene()
 
 
 def _piece(layout: Layout, index: int, piece: Shape, down: int) -> Scene:
     """With the number of its copies that are not down yet."""
-    at = tuple(np.array(piece.cells).T)
-    if max(axis.max() for axis in at) > 60:
+    if max(map(max, piece.cells)) > 60:
         return Scene(0, 0)
-    owners = np.full([axis.max() + 1 for axis in at], OFF_BOARD)
-    colors = np.zeros(owners.shape, np.int64)
-    owners[at], colors[at] = 0, piece.colors
-    plan = Plan(replace(layout.grid, periods=()), owners == 0, 0, (13, 13))
-    _paint(plan, Look(owners, [""], [palette.piece_color(index)]), colors, layout.color_names)
+    count = copies_left(piece, down)
+    scene = shape(layout.grid, dict(zip(piece.cells, piece.colors, strict=True)), layout.color_names, index)
+    return titled(scene, piece.name[:20] + f" × {count}" * (count != "1"))
+
+
+def copies_left(piece: Shape, down: int) -> str:
     least, most = max(0, piece.least - down), piece.most and piece.most - down
-    count = "any" if most is None else str(most) if least == most else f"{least}–{most}"
-    return titled(plan.scene(has_titles=False), piece.name[:20] + f" × {count}" * (count != "1"))
+    return "any" if most is None else str(most) if least == most else f"{least}–{most}"
+
+
+def shape(grid: Grid, colors: Mapping[Position, int], names: tuple[str, ...], index: int) -> Scene:
+    """A piece by itself, with its layers side by side."""
+    is_cell = np.zeros(np.max(list(colors), axis=0) + 1, bool)
+    is_cell[tuple(zip(*colors, strict=True))] = True
+    paint_shape(plan := Plan(replace(grid, periods=()), is_cell, 0, (13, 13)), colors, names, index)
+    return plan.scene(has_titles=False)
+
+
+def paint_shape(plan: Plan, colors: Mapping[Position, int], names: tuple[str, ...], index: int) -> None:
+    """`colors` are those of its cells, and `index` gives the piece its own."""
+    owners, at = np.full(np.max(plan.cells, axis=0) + 1, OFF_BOARD), tuple(zip(*colors, strict=True))
+    numbers = np.zeros_like(owners)
+    owners[at], numbers[at] = 0, list(colors.values())
+    _paint(plan, Look(owners, [""], [palette.piece_color(index)]), numbers, names)
 
 
 def _pixels(look: Look) -> Scene:
@@ -100,7 +119,7 @@ def _paint(plan: Plan, look: Look, colors: Array, names: tuple[str, ...]) -> Non
         x, y = plan.center(cell)
         if owner >= 0 and (plan.grid.is_round or (owner, *cell[:-2]) not in labelled) and plan.size > 13:
             labelled.add((owner, *cell[:-2]))
-            plan.add(cell, Label(x, y, look.labels[owner], plan.size * 0.4))
+            plan.add(cell, Label(x, y, look.labels[owner], plan.size * min(0.4, 0.9 / len(look.labels[owner] or " "))))
         if colors[cell] and not set(names) <= {"", "w", "b"}:
             plan.add(
                 cell, Label(x + plan.size * 0.28, y + plan.size * 0.22, names[colors[cell]], max(7, plan.size * 0.27))

@@ -1,4 +1,4 @@
-"""A tiling as the page draws and edits it, so that the page needs no parser."""
+"""A tiling as /v1/read shows it, so that a client needs no parser."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def view(tiling: Tiling) -> dict[str, Any] | None:
     layout = tiling.layout
     if not _is_drawable(layout) or not layout.grid.has_alike_axes or layout.grid.periods or tiling.started:
         return None
-    if layout.rules or layout.goal in ("most-pieces", "cheapest"):  # which the editor would lose
+    if layout.rules or layout.goal in ("most-pieces", "cheapest"):  # which a view does not hold
         return None
     symbols = np.array(["#", *layout.color_names[1:]])
     optional = layout.optional & (layout.goal not in LEAVE_GAPS)

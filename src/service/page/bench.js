@@ -1,52 +1,134 @@
-// The workbench around one puzzle: its title, its kind's view, and the panels that all kinds have.
+// The screen of one puzzle. It shows the view that the service made, and has no words or rules of its own.
 
-import { coinsView } from "./coins.js";
-import { comparePanel } from "./compare.js";
-import { h, panel } from "./dom.js";
-import { flipView } from "./flip.js";
-import { plainView } from "./plain.js";
+import { Controls } from "./controls.js";
+import { button, errorLine, h, heading, keepChildren, picture, row, setText } from "./dom.js";
+import { Player } from "./player.js";
 import { sharePanel } from "./share.js";
-import { tilingView } from "./tiling.js";
-import { Work } from "./work.js";
+import { Solid } from "./solid.js";
+import { Stage } from "./stage.js";
 
-const VIEWS = { flip: flipView, tiling: tilingView, coins: coinsView };
-const TITLES = { flip: "Your lights", tiling: "Your tiling", coins: "The prisoners' coins" };
+const [FASTEST, SLOWEST] = [1e-4, 5]; // seconds, at the ends of a bar
 
-export function workbench(entry) {
-  const [title, about] = [h("h1", { tabIndex: -1 }), h("p.faint")];
-  const compare = comparePanel(() => view.problem());
-  const share = sharePanel(
-    () => view.problem(),
-    () => bench.answer,
+// Its height is fixed, so that the board below it never moves.
+function statusLine(session) {
+  const [headline, detail, error] = [h("strong"), h("span.faint.small"), errorLine()];
+  const [bar, clock] = [h("progress", { "aria-label": "Progress" }), h("span.faint.small")];
+  const busy = h(
+    "div.row.middle.busy",
+    {},
+    bar,
+    clock,
+    button("Cancel", () => session.cancel()),
   );
-  const bench = {
-    work: new Work(),
-    answer: undefined,
-    retitle({ name, description, kind }) {
-      title.textContent = name ?? TITLES[kind] ?? "Your puzzle";
-      about.textContent = description ?? "";
-      document.title = `${title.textContent} · Xomino`;
-    },
-    changed() {
-      bench.answer = undefined;
-      bench.work.drop();
-      compare.clear();
-      share.clear();
-    },
-  };
-  bench.retitle(entry.problem);
-  const view = (entry.view ? VIEWS[entry.problem.kind] : plainView)(entry, bench);
+  const words = h("div.status", { role: "status" }, headline, detail);
+
+  function show() {
+    const { work, view, record } = session;
+    const isUnanswered = work && !record.state.report;
+    words.className = `status ${work ? "" : view.status.mood}`;
+    setText(headline, isUnanswered ? "Working…" : view.status.headline);
+    setText(detail, work || session.error ? "" : view.status.detail);
+    setText(error, session.error);
+    setText(clock, work?.words ?? "");
+    busy.hidden = !work;
+    if (work?.fraction) bar.value = work.fraction;
+    else bar.removeAttribute("value");
+  }
+
+  return { element: h("div.saying", {}, words, busy, error), show };
+}
+
+function comparisonTable(rows) {
+  const lines = rows.map(({ backend, answer, time, seconds }) => {
+    const bar = h("div.bar");
+    const share = Math.log(Math.max(seconds / FASTEST, 1)) / Math.log(SLOWEST / FASTEST);
+    bar.style.width = `${seconds === null ? 0 : Math.min(100, Math.max(3, 100 * share))}%`;
+    return h("tr", {}, h("th", { scope: "row" }, backend), h("td", {}, answer), h("td", {}, time, bar));
+  });
+  const head = h(
+    "tr",
+    {},
+    ["Backend", "Answer", "Time (logarithmic bars)"].map((name) => h("th", { scope: "col" }, name)),
+  );
+  return h("table", { "aria-label": "The backends compared" }, head, lines);
+}
+
+export function workbench(session) {
+  const [controls, status, share, solid] = [
+    new Controls(session),
+    statusLine(session),
+    sharePanel(session),
+    new Solid(),
+  ];
+  const stage = new Stage((positions) => session.use("stroke", positions));
+  const player = new Player((step) => session.step(step));
+  const [undo, redo] = [button("Undo", () => session.undo()), button("Redo", () => session.redo())];
+  const [title, help, legend] = [heading(""), h("p.faint.small.told"), h("div.legend")];
+  const [actions, tools] = [h("div.row.actions"), h("div.row.tools", { role: "group", "aria-label": "Tool" })];
+  const [extras, warnings, side] = [h("div.figures"), h("div.stack"), h("div.stack")];
+  const [about, compared] = [h("p.faint.small"), h("section.panel")];
+  let shown = null;
+
+  function showView(view) {
+    setText(title, view.title);
+    document.title = `${view.title} · Xomino`;
+    controls.fill(actions, view.actions);
+    controls.fill(tools, view.tools);
+    setText(help, view.tool?.help ?? "");
+    help.hidden = !view.tool;
+    legend.replaceChildren(...view.legend.map(({ svg, words }) => h("span", {}, picture(svg), words)));
+    extras.replaceChildren(...view.figures.map((svg) => picture(svg, "A figure")));
+    compared.replaceChildren(view.comparison.length ? comparisonTable(view.comparison) : "");
+    compared.hidden = !view.comparison.length;
+    setText(about, view.description);
+    const doubts = new Set([...session.record.warnings, ...view.warnings]);
+    warnings.replaceChildren(...[...doubts].map((words) => h("p.warning", {}, words)));
+    solid.show(view.solid);
+    player.show(view.steps);
+    share.show(view.files);
+  }
+
+  // A comparison stands below the button that asks for it.
+  function showPanels(panels) {
+    const after = session.view.panels.findIndex(({ rows }) => rows.flat().some(({ request }) => request)) + 1;
+    keepChildren(side, [...panels.toSpliced(after, 0, compared), share.element]);
+  }
+
+  // While changes wait their turn, the boxes keep what was typed; after the last, they show what the puzzle has.
+  function show() {
+    const { view, record, waiting } = session;
+    const isNew = view !== shown;
+    element.ariaBusy = waiting > 0;
+    [undo.disabled, redo.disabled] = [!record.past.length && !waiting, !record.future.length && !waiting];
+    if (isNew) showView((shown = view));
+    if (isNew || !waiting) stage.show(view.boards, view.tool);
+    if (!waiting) showPanels(view.panels.map((each) => controls.panelOf(each)));
+    status.show();
+  }
+
+  function onkeydown(event) {
+    if (!(event.ctrlKey || event.metaKey) || event.target.closest("input")) return;
+    const key = event.key.toLowerCase();
+    if (key === "y" || (key === "z" && event.shiftKey)) session.redo();
+    else if (key === "z") session.undo();
+  }
+
+  const top = h("div.top", {}, title, row(undo, redo));
+  const below = h("div.below", {}, legend, stage.zoomButtons);
+  const parts = [actions, status.element, tools, help, stage.element, below, player.element, warnings, solid.element];
+  const main = h("section.panel.stack.main", {}, parts, extras, about);
+  const element = h("div", {}, top, h("div.bench", {}, main, side));
+  new ResizeObserver(() => main.style.setProperty("--height", `${main.offsetHeight}px`)).observe(main);
+  session.onchange = show;
+  document.addEventListener("keydown", onkeydown);
   return {
-    element: h(
-      "div",
-      {},
-      title,
-      about,
-      h("div.bench", {}, panel("", ...view.main), h("div.stack", {}, view.side, compare.element, share.element)),
-    ),
+    element,
+    show,
     close() {
-      bench.changed();
-      view.close?.();
+      document.removeEventListener("keydown", onkeydown);
+      session.onchange = () => {};
+      player.stop();
+      session.close();
     },
   };
 }

@@ -8,7 +8,7 @@ export function h(tag, properties = {}, ...children) {
     if (key.startsWith("aria-") || key === "role") element.setAttribute(key, value);
     else element[key] = value;
   }
-  element.append(...children.flat().filter((child) => child || child === 0));
+  element.append(...children.flat().filter(Boolean));
   return element;
 }
 
@@ -16,43 +16,24 @@ export const button = (text, onclick, kind = "") => h(`button${kind}`, { type: "
 export const row = (...children) => h("div.row", {}, ...children);
 export const errorLine = () => h("p.error", { role: "alert" });
 export const panel = (title, ...children) => h("section.panel.stack", {}, title && h("h2", {}, title), ...children);
-export const labelled = (text, control) => h("label", {}, text, control);
+export const labelled = (text, control) => h("label", {}, h("span", {}, text), control);
+export const heading = (text) => h("h1", { tabIndex: -1 }, text);
+export const imageSource = (svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`;
+export const picture = (svg, alt = "") => h("img.drawn", { src: imageSource(svg), alt, draggable: false });
 
-export function select(choices, value, onchange) {
-  const options = choices.map((choice) => h("option", { value: choice }, choice));
-  return h(
-    "select",
-    { onchange: (event) => onchange(event.target.value) },
-    options.map((option) => {
-      option.selected = option.value === value;
-      return option;
-    }),
-  );
-}
-
-export function numberInput(value, min, max, onchange) {
-  const input = h("input", { type: "number", value, min, max, required: true });
-  input.onchange = () => input.reportValidity() && onchange(input.valueAsNumber);
-  return input;
-}
-
-// Buttons of which one is pressed. `choices` maps each value to its text.
-export function toggles(label, choices, value, onchange) {
-  const buttons = Object.entries(choices).map(([choice, text]) => {
-    const each = button(text, () => {
-      for (const other of buttons) other.setAttribute("aria-pressed", other === each);
-      onchange(choice);
-    });
-    each.setAttribute("aria-pressed", choice === value);
-    return each;
+// Like replaceChildren, but a child that stays is not touched, and so keeps the focus and what is typed in it.
+export function keepChildren(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  children.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
   });
-  return h("div.row", { role: "group", "aria-label": label }, buttons);
+}
+
+// A change alone is told to a screen reader, so the same words are not set again.
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 export function speak(words) {
   document.getElementById("spoken").textContent = words;
 }
-
-export const range = (length) => Array.from({ length }, (_, index) => index);
-export const chunks = (items, size) =>
-  range(Math.ceil(items.length / size)).map((i) => items.slice(i * size, (i + 1) * size));

@@ -1,86 +1,97 @@
 // Shows what the address asks for, and takes what is pasted or dropped anywhere on the page.
 
-import { call, post } from "./api.js";
+import { post } from "./api.js";
 import { workbench } from "./bench.js";
 import { h } from "./dom.js";
-import { cards, gallery } from "./gallery.js";
-import { openForm } from "./open.js";
+import { batch, gallery } from "./gallery.js";
+import { watchJobs } from "./jobs.js";
+import { addressIn, openForm } from "./open.js";
+import { recordOf, Session } from "./session.js";
 import { unpacked } from "./share.js";
+import * as store from "./store.js";
 
 const main = document.querySelector("main");
-let [bundled, opened, current, visits] = [null, [], null, 0];
+let [bundled, current, visits] = [null, null, 0];
 
-const form = openForm((entries) => {
-  opened = entries;
-  location.hash = entries.length > 1 ? "opened" : "opened=0";
+const form = openForm(async ({ cards, has_more: hasMore }) => {
+  const title = hasMore ? `The first ${cards.length} puzzles` : `${cards.length} puzzles`;
+  const record =
+    cards.length > 1 ? { id: store.newId(), cards, title } : { ...recordOf(cards[0]), title: cards[0].title };
+  await store.keep({ ...record, svg: cards[0].svg });
+  location.hash = `${record.cards ? "file" : "puzzle"}=${record.id}`;
 });
 
-async function problems() {
-  bundled ??= await call("GET", "/v1/problems");
+async function bundledCards() {
+  bundled ??= await post("page/gallery", {});
   return bundled;
 }
 
-async function fresh(kind) {
-  if (kind !== "tiling") return post("generate", { kind, seed: crypto.getRandomValues(new Uint32Array(1))[0] });
-  return (await post("read", { problem: { kind, size: [6, 10], pieces: "pentominoes" } }))[0];
+function found(thing) {
+  if (!thing) throw new Error("there is no such puzzle in this browser; to pass one on, use Copy link");
+  return thing;
 }
 
-async function screenFor(name, value) {
-  if (name === "open" || (name === "opened" && !opened.length)) return form;
-  if (name === "opened" && !value)
-    return {
-      element: h(
-        "div.stack",
-        {},
-        h("h1", { tabIndex: -1 }, `${opened.length} puzzles`),
-        cards(opened, (_, index) => `#opened=${index}`),
-      ),
-    };
-  const finders = {
-    opened: () => opened[value],
-    new: () => fresh(value),
-    problem: async () => (await problems()).find(({ source }) => source === value),
-    p: async () => (await post("read", { problem: await unpacked(value) }))[0],
-  };
-  if (!Object.hasOwn(finders, name)) return { element: gallery(await problems()) };
-  const entry = await finders[name]();
-  if (!entry) throw new Error("there is no such puzzle");
-  return { entry };
+async function bench(record, isKeptAtOnce = false) {
+  const session = new Session(record);
+  await session.open();
+  return { ...workbench(session), session, isKeptAtOnce };
 }
+
+async function fresh(kind) {
+  if (kind === "tiling") return bench(recordOf({ problem: { kind, size: [6, 10], pieces: "pentominoes" } }));
+  return bench(recordOf(await post("generate", { kind, seed: crypto.getRandomValues(new Uint32Array(1))[0] })), true);
+}
+
+async function ofFile(value) {
+  const [id, index] = value.split("/");
+  const record = found(await store.find(id));
+  return index ? bench(recordOf(found(record.cards[index]))) : { element: batch(record) };
+}
+
+// A puzzle that is only looked at keeps the address it came by. The first change gives it one of its own.
+const SCREENS = {
+  open: async () => form,
+  new: fresh,
+  file: ofFile,
+  puzzle: async (id) => bench(found(await store.find(id))),
+  problem: async (path) => bench(recordOf(found((await bundledCards()).find(({ source }) => source === path)))),
+  p: async (packed) => bench(recordOf({ problem: await unpacked(packed) })),
+};
+
+const home = async () => ({ element: gallery(await bundledCards(), await store.all().catch(() => [])) });
 
 async function route() {
-  const [visit, [name, value]] = [++visits, location.hash.slice(1).split("=")];
-  const screen = await screenFor(name, value).catch((error) => ({
+  const [visit, [name, value = ""]] = [++visits, location.hash.slice(1).split("=")];
+  current?.close?.();
+  main.inert = true;
+  const screen = await (Object.hasOwn(SCREENS, name) ? SCREENS[name](value) : home()).catch((error) => ({
     element: h("p.error", { role: "alert" }, error.message),
   }));
-  if (visit !== visits) return;
-  current?.close?.();
-  document.title = "Xomino";
-  current = screen.entry ? workbench(screen.entry) : screen;
-  main.replaceChildren(current.element);
-  if (visit > 1) main.querySelector("h1")?.focus({ preventScroll: true });
+  if (visit !== visits) return screen.close?.();
+  [current, document.title, main.inert] = [screen, "Xomino", false];
+  main.replaceChildren(screen.element);
   scrollTo(0, 0);
+  screen.show?.();
+  if (visit > 1) main.querySelector("h1")?.focus({ preventScroll: true });
+  return screen.isKeptAtOnce && screen.session.keep();
 }
 
-function take(given) {
-  location.hash = "open";
-  form.take(given);
+function take(transfer) {
+  const [file, text] = [transfer.files[0], transfer.getData("text")];
+  if (addressIn(text)) location.assign(addressIn(text));
+  else if (file || text.trim()) form.take(file ?? text);
 }
 
 addEventListener("hashchange", route);
-addEventListener("pagehide", () => current?.close?.());
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-  for (const canvas of document.querySelectorAll("canvas")) canvas.dispatchEvent(new Event("themechange"));
-});
 document.addEventListener("paste", (event) => {
-  if (!event.target.closest?.("input, textarea"))
-    take(event.clipboardData.files[0] ?? event.clipboardData.getData("text"));
+  if (!event.target.closest?.("input, textarea")) take(event.clipboardData);
 });
 for (const name of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(name, (event) => {
     event.preventDefault();
     document.body.classList.toggle("dropping", name === "dragover");
-    if (name === "drop") take(event.dataTransfer.files[0] ?? event.dataTransfer.getData("text"));
+    if (name === "drop") take(event.dataTransfer);
   });
 }
 route();
+watchJobs(document.getElementById("jobs"), () => current?.session?.work?.job);

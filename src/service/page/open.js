@@ -1,77 +1,96 @@
-// Opening a puzzle that is pasted, chosen or dropped.
+// Opening a puzzle that is typed, pasted, chosen or dropped.
 
 import { post } from "./api.js";
-import { button, errorLine, h, labelled, panel, row, select } from "./dom.js";
+import { button, errorLine, h, heading, labelled, panel, row } from "./dom.js";
 import { toBase64 } from "./share.js";
 
-const FORMATS = [
-  "as it looks",
-  "toml",
-  "json",
-  "grid",
-  "tatham",
-  "merlin",
-  "dlx",
-  "matrix",
-  "burrtools",
-  "aoc-lights",
-  "aoc-counters",
-  "aoc-presents",
-];
+const FORMATS = "toml json grid tatham merlin dlx matrix dimacs burrtools aoc-lights aoc-counters aoc-presents";
 const LARGEST = 6e6;
+const LEAD = `Type or paste a board of 0 and 1, a problem file, a Flip game ID or a link from this page.
+  Or choose or drop a file: a spreadsheet's CSV, DLX, DIMACS or BurrTools.`;
 
+function select(label, blank, choices) {
+  const options = choices.split(" ").map((value) => h("option", { value }, value));
+  return h("select", { "aria-label": label }, h("option", { value: "" }, blank), options);
+}
+
+// The address in a link to this page, or to another Xomino's shared puzzle.
+export function addressIn(text) {
+  const [, site, address] = text.trim().match(/^(https?:\/\/[^\s#]*)(#\S*)$/) ?? [];
+  return address && (site.startsWith(`${location.origin}/`) || /^#p(roblem)?=/.test(address)) ? address : null;
+}
+
+// `opened` gets the service's answer: the cards of the puzzles.
 export function openForm(opened) {
   const text = h("textarea", {
     rows: 9,
     spellcheck: false,
     placeholder: "0 1 0\n1 1 1\n0 1 0",
     "aria-label": "The puzzle as text",
-    oninput: () => (file = null),
+    value: sessionStorage.typed ?? "",
+    oninput: () => {
+      choose(null);
+      sessionStorage.typed = text.value.length < 1e6 ? text.value : "";
+    },
   });
-  const [symbols, states, format, error] = [
-    h("input.short"),
-    h("input.short", { placeholder: "2" }),
-    select(FORMATS, "", () => {}),
-    errorLine(),
-  ];
+  const boxes = {
+    format: select("Format", "as it looks", FORMATS),
+    grid: select("Grid", "as it says", "square hex triangle spheres"),
+    symbols: h("input.short", { placeholder: "OX" }),
+    states: h("input.short", { placeholder: "2" }),
+    size: h("input.short", { placeholder: "5x5" }),
+    pieces: h("input", { placeholder: "pentominoes" }),
+    started: h("input", { type: "checkbox" }),
+  };
+  const [error, go] = [errorLine(), button("Open", open, ".primary")];
   const chooser = h("input", { type: "file", onchange: () => take(chooser.files[0]) });
+  const captions = Object.entries(boxes).map(([name, box]) => labelled(name[0].toUpperCase() + name.slice(1), box));
+  const options = h("form.row", { onsubmit: (event) => event.preventDefault() }, captions);
   let file = null;
 
+  function choose(chosen) {
+    file = chosen;
+    chooser.value = error.textContent = "";
+    go.textContent = file ? `Open ${file.name}` : "Open";
+  }
+
+  async function content() {
+    if (file?.size > LARGEST) throw new Error(`${file.name} is too large for this page; use the command`);
+    if (!file) return { text: text.value };
+    return { base64: toBase64(new Uint8Array(await file.arrayBuffer())), filename: file.name.slice(-200) };
+  }
+
+  // The boxes hold for one opening, so that none applies unseen to a later one.
   async function open() {
     error.textContent = "";
+    if (!file && addressIn(text.value)) return location.assign(addressIn(text.value));
+    const given = Object.entries(boxes).map(([name, box]) => [name, box.type === "checkbox" ? box.checked : box.value]);
+    const fields = Object.fromEntries(given.filter(([, value]) => value));
     try {
-      if (file?.size > LARGEST) throw new Error(`${file.name} is too large for this page; use the command`);
-      const content = file
-        ? { base64: toBase64(new Uint8Array(await file.arrayBuffer())), filename: file.name.slice(-200) }
-        : { text: text.value };
-      const fields = {
-        format: format.selectedIndex ? format.value : undefined,
-        symbols: symbols.value || undefined,
-        states: Number(states.value) || states.value || undefined,
-      };
-      opened(await post("read", { ...content, ...fields }));
+      await opened(await post("page/open", { ...(await content()), ...fields }));
+      options.reset();
+      choose(null);
     } catch (refusal) {
       error.textContent = refusal.message;
+      location.hash = "open";
     }
   }
 
+  // What was typed is never overwritten: a paste beside it is opened as a file would be.
   function take(given) {
-    [file, text.value] = given instanceof File ? [given, ""] : [null, given ?? ""];
-    if (given) open();
+    if (!element.isConnected) options.reset();
+    const isTyped = typeof given === "string" && !text.value.trim();
+    if (isTyped) sessionStorage.typed = (text.value = given).slice(0, 1e6);
+    choose(isTyped ? null : given instanceof File ? given : new File([given], "what was pasted"));
+    open();
   }
 
-  const lead = "Paste a board, a problem file, a Flip game ID or DLX text; or choose or drop a file, BurrTools' too.";
-  const options = row(
-    labelled("Format", format),
-    labelled("Symbols", symbols),
-    labelled("States", states),
-    labelled("Or a file", chooser),
-  );
-  const element = h(
-    "div.stack",
+  const hint = h(
+    "p.faint.small",
     {},
-    h("div", {}, h("h1", { tabIndex: -1 }, "Open a puzzle"), h("p.faint", {}, lead)),
-    panel("", h("div", {}, text, error), options, row(button("Open", open, ".primary"))),
+    "The boxes are for a board that does not say these itself. Pieces make it a tiling.",
   );
+  const form = panel("", text, labelled("Or a file", chooser), options, hint, error, row(go));
+  const element = h("div.stack", {}, h("div", {}, heading("Open a puzzle"), h("p.faint", {}, LEAD)), form);
   return { element, take };
 }

@@ -1,14 +1,15 @@
-// Plays, pauses and steps through a sequence: solutions, or the moves of a search.
+// Plays, pauses and steps through a sequence: solutions, or the moves of a search or of a disassembly.
 
-import { button, h } from "./dom.js";
+import { pause } from "./api.js";
+import { button, h, setText } from "./dom.js";
 
 export class Player {
-  #timer = 0;
-  #show = null;
-  #pause = 0;
-  #words = h("p.faint.small", { role: "status" });
-  #slider = h("input", { type: "range", min: 0, "aria-label": "Position", oninput: () => this.#step(0) });
-  #toggle = button("Play", () => this.#play(!this.#timer));
+  #steps = null;
+  #run = null;
+  #go;
+  #words = h("p.faint.small.told", { role: "status" });
+  #slider = h("input", { type: "range", min: 0, "aria-label": "Position", onchange: () => this.#step(0) });
+  #toggle = button("Run", () => this.#play(!this.#run));
   element = h(
     "div.stack",
     { hidden: true },
@@ -23,37 +24,39 @@ export class Player {
     this.#words,
   );
 
-  // `show(step)` draws one step, and returns the words for it.
-  open(length, pause, startsPlaying, show) {
-    this.close();
-    if (!length) return;
-    [this.#show, this.#pause] = [show, pause];
-    Object.assign(this.#slider, { max: length - 1, value: 0 });
-    this.element.hidden = false;
-    this.#move(0);
-    this.#play(startsPlaying);
+  // `go(step)` settles once that step is shown.
+  constructor(go) {
+    this.#go = go;
   }
 
-  close() {
-    this.#play(false);
-    this.element.hidden = true;
+  show(steps) {
+    const isNew = !this.#steps;
+    this.#steps = steps;
+    this.element.hidden = !steps;
+    if (!steps) return this.stop();
+    Object.assign(this.#slider, { max: steps.length - 1, value: steps.step });
+    setText(this.#words, steps.words);
+    return isNew && steps.starts_playing && !steps.step && this.#play(true);
+  }
+
+  stop() {
+    this.#run = null;
+    setText(this.#toggle, "Run");
   }
 
   #step(by) {
-    this.#play(false);
-    this.#move(by);
-  }
-
-  #move(by) {
+    this.stop();
     this.#slider.valueAsNumber += by;
-    this.#words.textContent = this.#show(this.#slider.valueAsNumber);
-    if (this.#slider.value === this.#slider.max) this.#play(false);
+    this.#go(this.#slider.valueAsNumber);
   }
 
-  #play(isOn) {
-    clearInterval(this.#timer);
-    if (isOn && this.#slider.value === this.#slider.max) this.#slider.value = 0;
-    this.#timer = isOn ? setInterval(() => this.#move(1), this.#pause) : 0;
-    this.#toggle.textContent = isOn ? "Pause" : "Play";
+  async #play(isOn) {
+    this.stop();
+    if (!isOn) return;
+    const [run, { length, step: first, pause: seconds }] = [(this.#run = {}), this.#steps];
+    setText(this.#toggle, "Pause");
+    for (let step = (first + 1) % length; step < length && this.#run === run; step++)
+      await Promise.all([this.#go(step), pause(seconds)]);
+    if (this.#run === run) this.stop();
   }
 }

@@ -12,6 +12,8 @@ export function toBase64(bytes) {
   return btoa(text);
 }
 
+const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+
 async function through(transform, bytes) {
   const [reader, parts] = [new Blob([bytes]).stream().pipeThrough(transform).getReader(), []];
   for (let chunk = await reader.read(), size = 0; !chunk.done; chunk = await reader.read()) {
@@ -28,54 +30,54 @@ async function packed(problem) {
 
 export async function unpacked(text) {
   try {
-    const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (letter) =>
-      letter.charCodeAt(0),
-    );
+    const bytes = fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
     return JSON.parse(new TextDecoder().decode(await through(new DecompressionStream("deflate"), bytes)));
   } catch {
     throw new Error("this link is damaged or cut short");
   }
 }
 
-export function sharePanel(currentProblem, currentAnswer) {
-  const [error, link, note] = [
-    errorLine(),
-    h("input", { readOnly: true, hidden: true, "aria-label": "The link" }),
-    h("p.faint.small", { role: "status" }),
-  ];
+function save({ name, base64 }) {
+  const href = URL.createObjectURL(new Blob([fromBase64(base64)]));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+export function sharePanel(session) {
+  const [buttons, error, note] = [row(), errorLine(), h("p.faint.small", { role: "status" })];
+  const link = h("input", { readOnly: true, hidden: true, "aria-label": "The link" });
+  let labels = [];
+
+  function clear() {
+    link.hidden = true;
+    error.textContent = note.textContent = "";
+  }
+
+  // An action gets the state as it is once all edits have landed, and returns what there is to say.
   const guarded = (action) => async () => {
-    error.textContent = "";
-    await action().catch((refusal) => (error.textContent = refusal.message));
+    const state = await session.settled();
+    clear();
+    note.textContent = "Making it…";
+    note.textContent = await action(state).catch((refusal) => ((error.textContent = refusal.message), ""));
   };
-  const download = (to, type) =>
-    guarded(async () => {
-      const problem = currentProblem();
-      const { text } = await post("export", { problem, to, answer: to === "svg" ? currentAnswer() : undefined });
-      const href = URL.createObjectURL(new Blob([text], { type }));
-      h("a", {
-        href,
-        download: `${(problem.name ?? problem.kind).toLowerCase().replace(/[^a-z0-9]+/g, "-")}.${to}`,
-      }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 10_000);
+  const download = (control) =>
+    guarded(async (state) => {
+      const file = await post("page/file", { state, control });
+      save(file);
+      return file.warnings.join("; ");
     });
-  const copy = guarded(async () => {
-    Object.assign(link, { value: `${location.origin}/#p=${await packed(currentProblem())}`, hidden: false }).select();
-    const isCopied = await navigator.clipboard?.writeText(link.value).then(
-      () => true,
-      () => false,
-    );
-    note.textContent = isCopied ? "The link is copied." : "Copy the link from the box.";
+  const copy = guarded(async ({ problem }) => {
+    Object.assign(link, { value: `${location.origin}/#p=${await packed(problem)}`, hidden: false }).select();
+    const [{ status }] = await Promise.allSettled([navigator.clipboard?.writeText(link.value) ?? Promise.reject()]);
+    return status === "fulfilled" ? "The link is copied." : "Copy the link from the box.";
   });
-  const buttons = row(
-    button("Puzzle file", download("toml", "application/toml")),
-    button("Picture", download("svg", "image/svg+xml")),
-    button("Copy link", copy),
-  );
-  return {
-    element: panel("Take it with you", h("div", {}, buttons, note, error), link),
-    clear() {
-      link.hidden = true;
-      note.textContent = "";
-    },
-  };
+
+  function show(files) {
+    clear();
+    if (String(files) === String(labels)) return;
+    labels = files;
+    buttons.replaceChildren(button("Copy link", copy), ...files.map((label) => button(label, download(label))));
+  }
+
+  return { element: panel("Take it with you", buttons, link, note, error), show };
 }

@@ -1,84 +1,88 @@
-// A solid tiling in perspective, with its pieces pulled apart.
+// Pieces in space, which can be turned and pulled apart. The service sends their faces, or the centers of their balls.
 
 import { h, labelled, row } from "./dom.js";
 
-const [WIDTH, HEIGHT, MOST_CUBES] = [960, 760, 3000];
-// Each face of a cube: the direction that it looks in, and two directions along it.
-const FACES = [0, 1, 2].flatMap((axis) =>
-  [1, -1].map((sign) => ({ axis, sign, along: [(axis + 1) % 3, (axis + 2) % 3] })),
-);
+const [WIDTH, HEIGHT, INK] = [960, 760, "#1b2130"];
 
-export function solidView() {
-  const canvas = h("canvas.solid", { width: WIDTH, height: HEIGHT, role: "img", "aria-label": "The exploded view" });
-  const [apart, turn] = [
-    [100, 55],
-    [360, 32],
-  ].map(([max, value]) => h("input", { type: "range", min: 0, max, value, oninput: draw }));
-  const element = h("figure", { hidden: true }, canvas, row(labelled("Pull apart", apart), labelled("Turn", turn)));
-  let [pieces, shape] = [[], []];
+const mean = (points) => [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+const plus = (point, step, times = 1) => point.map((value, axis) => value + times * step[axis]);
 
-  function draw() {
-    const [angle, spread] = [(turn.valueAsNumber * Math.PI) / 180, apart.valueAsNumber / 45];
-    const project = ([z, r, c]) => {
-      const [x, depth] = [c * Math.cos(angle) - r * Math.sin(angle), c * Math.sin(angle) + r * Math.cos(angle)];
-      return [x, depth * 0.5 - z * 0.866, depth * 0.866 + z * 0.5];
-    };
-    const cubes = pieces.flatMap((piece) => {
-      const middle = shape.map(
-        (side, axis) => piece.cells.reduce((sum, cell) => sum + cell[axis], 0) / piece.cells.length - (side - 1) / 2,
-      );
-      return piece.cells.map((cell) => ({
-        piece,
-        at: project(cell.map((value, axis) => value - (shape[axis] - 1) / 2 + spread * middle[axis])),
-      }));
-    });
-    const reach = (axis) => Math.max(...cubes.map(({ at }) => Math.abs(at[axis]))) + 1;
-    const [pen, scale] = [canvas.getContext("2d"), Math.min(WIDTH / 2 / reach(0), HEIGHT / 2 / reach(1), 110)];
-    const units = [
-      [1, 0, 0],
-      [0, 1, 0],
-      [0, 0, 1],
-    ].map(project);
-    pen.reset();
-    pen.setTransform(scale, 0, 0, scale, WIDTH / 2, HEIGHT / 2);
-    Object.assign(pen, {
-      lineWidth: 2.4 / scale,
-      lineJoin: "round",
-      strokeStyle: "#1b2130",
-      textAlign: "center",
-      textBaseline: "middle",
-    });
-    for (const { piece, at } of cubes.sort((a, b) => a.at[2] - b.at[2])) {
-      for (const { axis, sign, along } of FACES.filter((face) => face.sign * units[face.axis][2] > 0)) {
-        pen.beginPath();
-        for (const [a, b] of [
-          [1, 1],
-          [1, -1],
-          [-1, -1],
-          [-1, 1],
-        ]) {
-          pen.lineTo(
-            ...[0, 1].map((i) => at[i] + (sign * units[axis][i] + a * units[along[0]][i] + b * units[along[1]][i]) / 2),
-          );
+export class Solid {
+  #solid = null;
+  #slider = (min, max, value) => h("input", { type: "range", min, max, value, oninput: () => this.#draw() });
+  #turn = this.#slider(-180, 180, 25);
+  #tilt = this.#slider(-90, 90, 30);
+  #apart = this.#slider(0, 100, 40);
+  #canvas = h("canvas.solid", {
+    width: WIDTH,
+    height: HEIGHT,
+    role: "img",
+    "aria-label": "The solid",
+    onpointermove: (event) => event.buttons && this.#drag(event),
+  });
+  element = h(
+    "figure",
+    { hidden: true },
+    this.#canvas,
+    row(labelled("Turn it", this.#turn), labelled("Tilt it", this.#tilt), labelled("Pull apart", this.#apart)),
+  );
+
+  show(solid) {
+    this.#solid = solid;
+    this.element.hidden = !solid;
+    this.#apart.parentElement.hidden = Boolean(solid?.is_moving);
+    if (solid) this.#draw();
+  }
+
+  #drag({ movementX, movementY }) {
+    this.#turn.value = ((this.#turn.valueAsNumber - movementX + 540) % 360) - 180;
+    this.#tilt.valueAsNumber += movementY;
+    this.#draw();
+  }
+
+  // Rightward, downward, and toward the viewer.
+  #seen([x, y, z]) {
+    const [turn, tilt] = [this.#turn, this.#tilt].map((slider) => (slider.valueAsNumber * Math.PI) / 180);
+    const depth = x * Math.sin(turn) + y * Math.cos(turn);
+    return [
+      x * Math.cos(turn) - y * Math.sin(turn),
+      depth * Math.sin(tilt) - z * Math.cos(tilt),
+      depth * Math.cos(tilt) + z * Math.sin(tilt),
+    ];
+  }
+
+  *#shapes(spread) {
+    for (const { color, cells } of this.#solid.pieces) {
+      const shift = mean(cells.map(({ center }) => center));
+      const seen = (point) => this.#seen(plus(point, shift, spread));
+      for (const { center, faces } of cells) {
+        if (!faces) yield { color, middle: seen(center) };
+        for (const corners of (faces ?? []).map((face) => face.map(seen))) {
+          const middle = mean(corners);
+          const outward = plus(middle, seen(center), -1);
+          if (outward[2] > 0)
+            yield { color, middle, corners, shade: Math.max(0, 0.2 + 0.2 * outward[0] + 0.4 * outward[1]) };
         }
-        pen.closePath();
-        for (const fill of [piece.color, `rgb(20 25 45 / ${[0, 0.14, 0.3][axis]})`])
-          Object.assign(pen, { fillStyle: fill }).fill();
-        pen.stroke();
       }
-      pen.save();
-      pen.translate(at[0], at[1] + units[0][1] / 2);
-      pen.scale(0.01, 0.01);
-      Object.assign(pen, { font: "600 28px system-ui, sans-serif", fillStyle: "#1b2130" }).fillText(piece.label, 0, 0);
-      pen.restore();
     }
   }
 
-  function show(puzzle, owners) {
-    [pieces, shape] = [[...new Set(owners.filter(Boolean))], puzzle.shape];
-    element.hidden = !puzzle.isSolid || !pieces.length || owners.length > MOST_CUBES;
-    if (!element.hidden) draw();
+  // The nearer is painted over the farther.
+  #draw() {
+    const spread = this.#solid.is_moving ? 0 : this.#apart.valueAsNumber / 50;
+    const [pen, scale] = [this.#canvas.getContext("2d"), HEIGHT / 2 / (this.#solid.radius * (1 + 0.8 * spread) + 1)];
+    pen.reset();
+    pen.setTransform(scale, 0, 0, scale, WIDTH / 2, HEIGHT / 2);
+    Object.assign(pen, { lineWidth: 2 / scale, lineJoin: "round", strokeStyle: INK });
+    for (const { color, middle, corners, shade = 0 } of [...this.#shapes(spread)].sort(
+      (a, b) => a.middle[2] - b.middle[2],
+    )) {
+      pen.beginPath();
+      if (corners) corners.forEach(([x, y]) => pen.lineTo(x, y));
+      else pen.arc(middle[0], middle[1], 0.5, 0, 2 * Math.PI);
+      pen.closePath();
+      for (const fill of [color, `rgb(20 25 45 / ${shade})`]) Object.assign(pen, { fillStyle: fill }).fill();
+      pen.stroke();
+    }
   }
-
-  return { element, show };
 }

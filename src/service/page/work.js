@@ -1,104 +1,71 @@
-// The status line, and the one piece of work that may be running behind it.
+// One piece of work: answered at once if that is quick, and otherwise followed as a job until it ends.
 
-import { call, events, post } from "./api.js";
-import { button, errorLine, h } from "./dom.js";
-import { details, verdict } from "./words.js";
+import { call, pause, post } from "./api.js";
 
-const QUICK_SECONDS = 0.4;
+const [QUICK_SECONDS, JOB_SECONDS, POLL_SECONDS] = [0.4, 3600, 0.25];
 
 export class Work {
-  #current = null;
-  #words = h("div.status", { role: "status" });
-  #bar = h("progress", { "aria-label": "Progress" });
-  #clock = h("span.faint.small");
-  #busy = h(
-    "div.row.middle",
-    { hidden: true },
-    this.#bar,
-    this.#clock,
-    button("Cancel", () => this.#cancel()),
-  );
-  #error = errorLine();
-  element = h("div", {}, this.#words, this.#busy, this.#error);
+  #aborter = new AbortController();
+  #listener;
+  job = null;
+  words = "";
+  fraction = null;
 
-  say(headline, more = "", mood = "") {
-    this.#words.className = `status ${mood}`;
-    this.#words.replaceChildren(h("strong", {}, headline), h("span.faint.small", {}, more));
+  // The listener has `onProgress()`, `onJob()` and `onReport(report, isFinal)`.
+  constructor(listener) {
+    this.#listener = listener;
   }
 
-  report(problem, result) {
-    const mood = result.status === "infeasible" ? "bad" : result.stopped || result.status === "unknown" ? "" : "good";
-    this.say(verdict(problem, result), details(result), mood);
+  get #isLeft() {
+    return this.#aborter.signal.aborted;
   }
 
-  // Call this whenever the puzzle changes. What was running is stopped, and its answer is never shown.
-  drop() {
-    const work = this.#current;
-    this.#current = null;
-    work?.aborter.abort();
-    if (work?.job) call("DELETE", work.job).catch(() => {});
-    this.#busy.hidden = true;
-    this.#error.textContent = "";
-  }
-
-  #cancel() {
-    const work = this.#current;
-    if (work?.job) {
-      call("DELETE", work.job).catch(() => {});
-    } else {
-      this.drop();
-      this.say("Cancelled");
+  async start(request) {
+    if (request.task !== "compare") {
+      const options = { signal: this.#aborter.signal };
+      const quick = await post("solve", { ...request, time_limit: QUICK_SECONDS }, options);
+      // An answer that the quick try cut short would speak of a limit that the user never set.
+      if (!quick.stopped) return this.#listener.onReport(quick, true);
     }
-  }
-
-  // Runs a request to any route. `show` gets the answer, unless something else has happened meanwhile.
-  ask(route, request, show, errorElement) {
-    return this.#run((work) => post(route, request, work.aborter.signal), show, errorElement);
-  }
-
-  // Solves, at once if that is quick and otherwise as a job. `show` also gets each answer on the way.
-  solve(request, show, { isLong = false } = {}) {
-    return this.#run(async (work) => {
-      if (!isLong) {
-        const quick = await post("solve", { ...request, time_limit: QUICK_SECONDS }, work.aborter.signal);
-        if (!quick.stopped) return quick;
-        if (this.#current === work && quick.solution) show(quick);
-      }
-      return this.#follow(work, request, show);
-    }, show);
-  }
-
-  async #follow(work, request, show) {
     const submit = (seconds) => post("jobs", { time_limit: seconds, ...request });
-    const { id } = await submit(3600).catch((error) =>
-      error.place === "time_limit" ? submit(undefined) : Promise.reject(error),
-    );
-    work.job = `/v1/jobs/${id}`;
-    if (this.#current !== work) return call("DELETE", work.job);
-    for await (const [name, data] of events(`${work.job}/events`, work.aborter.signal)) {
-      if (this.#current !== work) break;
-      if (name === "state") this.#clock.textContent = data.state;
-      if (name === "result") show(data);
-      if (name === "progress") this.#clock.textContent = `${data.seconds.toFixed(0)} s`;
-      if (name === "progress" && data.fraction) this.#bar.value = data.fraction;
-      if (name === "end" && data.state === "failed") throw new Error(data.error);
-      if (name === "end") return data.result ?? { status: "unknown", seconds: 0, reason: "the job was cancelled" };
-    }
-    throw new Error("the service stopped before the work was done");
+    const { id } = await submit(JOB_SECONDS).catch((error) => {
+      if (error.place !== "time_limit") throw error;
+      return submit(undefined);
+    });
+    this.job = id;
+    if (this.#isLeft) return this.cancel();
+    this.#listener.onJob();
+    return this.follow(id);
   }
 
-  async #run(task, show, errorElement = this.#error) {
-    this.drop();
-    const work = { aborter: new AbortController(), job: null };
-    this.#current = work;
-    errorElement.textContent = this.#clock.textContent = "";
-    this.#bar.removeAttribute("value");
-    setTimeout(() => this.#current === work && (this.#busy.hidden = false), 250);
-    const [outcome] = await Promise.allSettled([task(work)]);
-    if (this.#current !== work) return;
-    this.#current = null;
-    this.#busy.hidden = true;
-    if (outcome.status === "fulfilled") show(outcome.value);
-    else errorElement.textContent = outcome.reason.message;
+  // Asking again and again also outlasts a restart of the service, which then runs the job anew.
+  async follow(id) {
+    this.job = id;
+    for (let last = "null"; !this.#isLeft; await pause(POLL_SECONDS)) {
+      const job = await call("GET", `/v1/jobs/${id}`).catch((error) => (error.status ? Promise.reject(error) : null));
+      if (this.#isLeft) break;
+      if (job?.state === "failed") throw new Error(job.error);
+      if (job && !["queued", "running"].includes(job.state)) return this.#listener.onReport(job.result, true);
+      this.#note(job);
+      if (job?.result && last !== (last = JSON.stringify(job.result))) await this.#listener.onReport(job.result, false);
+    }
+    return null;
+  }
+
+  #note(job) {
+    const { seconds = 0, fraction = null } = job?.progress ?? {};
+    const waiting = job ? "Waiting for other jobs to end" : "The service does not answer; trying again";
+    [this.words, this.fraction] = [job?.state === "running" ? `${seconds.toFixed(0)} s` : waiting, fraction];
+    this.#listener.onProgress();
+  }
+
+  // The job ends with its best answer so far, which `follow` still brings.
+  cancel() {
+    return this.job && call("DELETE", `/v1/jobs/${this.job}`).catch(() => {});
+  }
+
+  // No more is heard of it. Its job goes on.
+  leave() {
+    this.#aborter.abort();
   }
 }

@@ -1,0 +1,81 @@
+"""The page's buttons, boxes and tools, each with what it does. A control is known by its label."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from ...core.errors import InputError, quoted
+from ...core.fields import Position
+from .state import Json, State
+
+Value = TypeVar("Value")
+
+
+class Control(NamedTuple):
+    label: str
+    shown: Json
+    act: Callable[[Any], State]
+
+    def to_json(self) -> Json:
+        return {"label": self.label, **self.shown}
+
+
+class Panel(NamedTuple):
+    title: str
+    rows: Sequence[Sequence[Control | None]]
+    words: str = ""
+
+    @property
+    def controls(self) -> list[Control]:
+        return [control for row in self.rows for control in row if control]
+
+    def to_json(self) -> Json:
+        rows = [[control.to_json() for control in row if control] for row in self.rows]
+        return {"title": self.title, "rows": [row for row in rows if row], "words": self.words}
+
+
+class Tool(NamedTuple):
+    """What a click on the board does. One that `drags` takes all the cells of a stroke."""
+
+    label: str
+    help: str
+    act: Callable[[list[Position]], State]
+    drags: bool = True
+
+
+def button(label: str, act: Callable[[], State], **shown: Any) -> Control:
+    return Control(label, {"type": "button", **shown}, lambda _: act())
+
+
+def text(label: str, value: str, act: Callable[[str], State], **shown: Any) -> Control:
+    return Control(label, {"type": "text", "value": value, **shown}, lambda given: act(str(given).strip()))
+
+
+def number(label: str, value: float, least: float, most: float, act: Callable[[Any], State]) -> Control:
+    """A whole one, unless `least` is a float."""
+
+    def checked(given: Any) -> State:
+        if type(given) not in (int, type(least)) or not least <= given <= most:
+            raise InputError(f"give a number from {least:,} to {most:,}", label)
+        return act(given)
+
+    step = "any" if isinstance(least, float) else 1
+    return Control(label, {"type": "number", "value": value, "min": least, "max": most, "step": step}, checked)
+
+
+def choice(label: str, value: Any, choices: Mapping[str, Value], act: Callable[[Value], State]) -> Control:
+    """A value that is none of the choices is shown as "its own"; or if it is None, as a blank."""
+
+    def checked(given: Any) -> State:
+        if str(given) not in choices:
+            raise InputError(f"{quoted(given)} is none of the choices", label)
+        return act(choices[given])
+
+    words = next((words for words, each in choices.items() if each == value), "" if value is None else "its own")
+    return Control(label, {"type": "choice", "value": words, "choices": list(choices)}, checked)
+
+
+def named(names: Iterable[str]) -> dict[str, str]:
+    """Choices that are their own words."""
+    return {name: name for name in names}

@@ -1,0 +1,83 @@
+"""A flip game with its pictures spelled out as arrays, which an edit can change."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...core.fields import Array
+from ...puzzles.flip.boards import picture_of
+from ...puzzles.flip.legends import FREE
+from ...puzzles.flip.puzzle import Flip
+from ...puzzles.flip.replay import play
+from .boards import places_of
+
+_SPELLED = ("board", "lights", "size", "symbols", "pressed", "locked", "states", "costs")
+
+
+def buttons_in(times: Array) -> list[Any]:
+    """Each as often as it counts."""
+    return [at if len(at) > 1 else at[0] for at in np.argwhere(times).tolist() for _ in range(int(times[tuple(at)]))]
+
+
+class FlipDraft:
+    """What was pressed is part of the lights."""
+
+    def __init__(self, flip: Flip) -> None:
+        game = self._game = flip.game
+        self.fields = {name: value for name, value in flip.to_dict().items() if name not in _SPELLED}
+        self.lights = play(game).astype(np.int64)
+        self.holes = np.zeros(self.lights.shape, bool) if game.holes is None else game.holes.copy()
+        self.states: Array | int = game.states if game.moduli is None else game.moduli
+        self.costs, self.goal = game.costs, None
+        self.locked = np.zeros(game.button_shape, bool) if game.locked is None else game.locked.copy()
+        if game.grid or flip.edges is not None:
+            self.locked &= ~self.holes
+        if isinstance(game.goal, np.ndarray):
+            self.goal = np.where(False if game.free is None else game.free, FREE, game.goal.astype(np.int64))
+
+    def drawn_goal(self) -> Array:
+        """The goal as a picture, which from now on it is."""
+        if self.goal is None:
+            self.goal = np.full(self.lights.shape, FREE if self._game.goal is None else self._game.goal)
+        return self.goal
+
+    def resize(self, shape: Sequence[int]) -> None:
+        """What lies within both boxes stays. New lights are off."""
+        assert self._game.grid is not None
+        self.holes = _resized(self.holes, shape, False) | ~places_of(self._game.grid, ~self.holes, shape)
+        self.lights, self.locked = _resized(self.lights, shape, 0), _resized(self.locked, shape, False)
+        self.goal = None if self.goal is None else _resized(self.goal, shape, 0)
+        self.costs = None if self.costs is None else _resized(self.costs, shape, 1)
+        if isinstance(self.states, np.ndarray):
+            self.states = _resized(self.states, shape, 2)
+        self.fields.pop("buttons", None)
+
+    def set_states(self, states: int) -> None:
+        self.states, self.lights = states, self.lights % states
+        self.goal = None if self.goal is None else np.where(self.goal < 0, self.goal, self.goal % states)
+
+    def puzzle(self, **changes: Any) -> Flip:
+        grid, states = self._game.grid, self.states
+        game = replace(self._game, holes=self.holes, states=0 if isinstance(states, np.ndarray) else states)
+        numbers = replace(game, states=0, grid=grid and replace(grid, parity=0))  # which need no arrows
+        fields = self.fields | {"board" if grid else "lights": picture_of(game, self.lights)}
+        fields["states"] = picture_of(numbers, states) if isinstance(states, np.ndarray) else states or "unbounded"
+        if self.goal is not None:
+            fields["goal"] = picture_of(replace(numbers, states=game.states), self.goal, self.goal == FREE)
+        if self.costs is not None:
+            fields["costs"] = picture_of(numbers, self.costs) if grid else self.costs.tolist()
+        if locked := buttons_in(self.locked & ~self.holes if grid else self.locked):
+            fields["locked"] = locked
+        return Flip(**{name: value for name, value in (fields | changes).items() if value is not None})
+
+
+def _resized(values: Array, shape: Sequence[int], filler: int) -> Array:
+    solid = (1, *shape)[-3:]
+    old, new = values.reshape((1, *values.shape)[-3:]), np.full(solid, filler, values.dtype)
+    shared = tuple(slice(min(sides)) for sides in zip(old.shape, solid, strict=True))
+    new[shared] = old[shared]
+    return new.reshape(shape)

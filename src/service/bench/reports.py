@@ -1,0 +1,86 @@
+"""What the page says of an answer. The words are the command's."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from ...core.errors import InputError, Violation
+from ...core.numbers import counted, from_json
+from ...core.puzzle import Puzzle
+from ...core.result import Result
+from ...render.words import duration, verdict
+from ..messages import Answer
+from .state import Json
+
+COMPARED_SECONDS = 5
+_FIGURES = {"objective", "bound", "count", "distinct", "separable"}
+_OTHERS = {"reason", "complete", "stopped", "backend", "seconds", "level", "moves"}
+_FLAG = re.compile(r"(?:(?:the field )?`\w+` (?:or |(\()))?--(symbols|states|format|size|started)(?(1)\))")
+
+
+class Status(NamedTuple):
+    headline: str
+    detail: str = ""
+    mood: str = ""  # good, bad or neither
+
+
+def capitalized(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def in_page_words(message: str) -> str:
+    """Where the command has a flag, the form for opening a puzzle has a box."""
+    message = _FLAG.sub(lambda flag: f"the box “{flag[2].title()}”", message)
+    return message.removeprefix("request: ").replace("`count --distinct`", "the distinct count")
+
+
+def restored(puzzle: Puzzle, report: Json | None) -> Result:
+    """The report without its solution."""
+    if report is None:
+        return Result(puzzle, "unknown")
+    try:
+        answer = Answer(**report)
+        figures = {name: from_json(value) for name, value in answer if name in _FIGURES and value is not None}
+    except (ValidationError, ArithmeticError, ValueError):
+        raise InputError("this is no answer of the service", "report") from None
+    result = Result(puzzle, answer.status or "unknown", hint=report.get("hint"), **answer.model_dump(include=_OTHERS))
+    for name, value in figures.items():
+        setattr(result, name, value)
+    if answer.certificate:
+        with suppress(Violation):
+            result.certificate = puzzle.read_certificate(answer.certificate)
+    return result
+
+
+def status_of(result: Result) -> Status:
+    reason = f"{capitalized(in_page_words(result.reason))}. " if result.reason else ""
+    how = ", ".join(filter(None, (result.backend, duration(result.seconds))))
+    is_open = result.stopped or result.complete is False or (result.status == "feasible" and result.objective)
+    mood = "bad" if result.status == "infeasible" else "" if is_open or result.status == "unknown" else "good"
+    return Status(capitalized(verdict(result)), f"{reason}({how})", mood)
+
+
+def agreement(report: Json) -> Status:
+    if faults := report["disagreements"]:
+        return Status("The backends disagree", capitalized("; ".join(faults)) + ".", "bad")
+    finished = sum(row["status"] in ("optimal", "feasible", "infeasible") for row in report["results"])
+    if finished < 2:
+        return Status(f"{counted(finished, 'backend has', 'backends have')} an answer, so there is none to compare")
+    return Status(f"The answers of {finished} backends agree", f"Each had up to {COMPARED_SECONDS} s.", "good")
+
+
+def comparison(puzzle: Puzzle, report: Json) -> list[Json]:
+    """A row for each backend."""
+    rows = []
+    for row in report["results"]:
+        result = restored(puzzle, row | {"certificate": None})
+        has_run = result.status not in ("unsupported", "error")
+        answer = verdict(result) if has_run else result.reason or result.status
+        time = row["shortfall"] or duration(result.seconds)
+        seconds = None if row["shortfall"] else result.seconds
+        rows.append({"backend": result.backend, "answer": answer, "time": time, "seconds": seconds})
+    return rows

@@ -1,0 +1,121 @@
+"""What a worker process does with the page's requests."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from ...core.errors import InputError, quoted
+from ...core.fields import Fields, Natural
+from ...core.kinds import from_fields
+from ...core.numbers import json_safe
+from ...core.puzzle import Puzzle
+from ...core.result import Result
+from ...render.drawing import body
+from ...render.svg import svg_of
+from ..config import MOST_READ
+from ..making import heard
+from ..messages import ReadRequest, Timed
+from ..work import Report, bundled, puzzles_in
+from .bench import bench_of
+from .reports import in_page_words
+from .state import Hand, Json, State
+
+_ROOM_FOR_PICTURES = 6 << 20  # characters, on all the cards of one answer
+
+
+class Sent(Fields):
+    """A `State` in JSON."""
+
+    problem: Json
+    hand: Hand = Hand()
+    report: Json | None = None
+    solution: Json | None = None
+    step: Natural = 0
+
+    def state(self) -> State:
+        return State(from_fields(self.problem), self.hand, self.report, self.solution, self.step)
+
+
+class ViewRequest(Timed):
+    """With a `report` that has come, or the `control` that was used, or neither."""
+
+    state: Sent
+    report: Json | None = None
+    is_final: bool = True
+    control: str | None = None
+    value: Any = None
+
+
+@contextmanager
+def _reworded() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(in_page_words(str(error))) from None
+
+
+@_reworded()
+def view(request: ViewRequest, report: Report) -> Json:
+    before = state = request.state.state()
+    if request.report is not None:
+        state = bench_of(state).told(request.report, request.is_final)
+    elif request.control is not None:
+        state = bench_of(state).used(request.control, request.value)
+    sent = {name: getattr(state, name) for name in ("report", "solution", "step")}
+    sent |= {"problem": json_safe(state.puzzle.to_dict()), "hand": state.hand.model_dump(exclude_defaults=True)}
+    return {"state": sent, "view": bench_of(state).view(), "is_edit": state.puzzle != before.puzzle}
+
+
+@_reworded()
+def file(request: ViewRequest, report: Report) -> Json:
+    state = request.state.state()
+    for each in bench_of(state).files():
+        if each.label == request.control:
+            with heard() as warnings:
+                data = b64encode(each.make()).decode()
+            stem = re.sub(r"\W+", "-", (state.puzzle.name or state.puzzle.kind).lower()).strip("-")[:80]
+            return {"name": f"{stem or 'puzzle'}.{each.suffix}", "base64": data, "warnings": warnings}
+    raise InputError(f"there is no {quoted(request.control)} of the puzzle as it now is")
+
+
+def _cards(puzzles: Iterable[Puzzle]) -> Iterator[Json]:
+    room = _ROOM_FOR_PICTURES
+    for puzzle in puzzles:
+        svg = svg_of(body(Result(puzzle, "unknown"))) if room > 0 else None
+        room -= len(svg or "")
+        yield {
+            "source": puzzle.source,
+            "title": puzzle.name or puzzle.source,
+            "problem": json_safe(puzzle.to_dict()),
+            "warnings": list(map(in_page_words, puzzle.warnings())),
+            "svg": svg,
+        }
+
+
+@_reworded()
+def opened(request: ReadRequest, report: Report) -> Json:
+    puzzles = list(islice(puzzles_in(request), MOST_READ + 1))
+    return {"cards": list(_cards(puzzles[:MOST_READ])), "has_more": len(puzzles) > MOST_READ}
+
+
+@cache
+def _bundled_cards() -> list[Json]:
+    return list(_cards(bundled()))
+
+
+def gallery(request: Timed, report: Report) -> list[Json]:
+    return _bundled_cards()
+
+
+ROUTES: dict[str, tuple[Callable[..., Any], type[Timed]]] = {
+    "view": (view, ViewRequest),
+    "file": (file, ViewRequest),
+    "open": (opened, ReadRequest),
+    "gallery": (gallery, Timed),
+}

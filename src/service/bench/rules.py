@@ -1,0 +1,40 @@
+"""The panel in which a puzzle's rules are listed, added and removed."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ...core.errors import InputError
+from .controls import Control, Panel, button, text
+from .state import State
+
+
+def rules_panel(
+    rules: Sequence[Any],
+    titles: Sequence[str],
+    with_rules: Callable[[list[Any]], State],
+    offers: Sequence[Control | None],
+    example: str,
+) -> Panel:
+    """`offers` add the usual rules. Any other is typed as a problem file has it."""
+
+    def typed(words: str) -> State:
+        try:
+            rule = tomllib.loads(f"rule = {words}")["rule"] if words[:1] in ("{", '"') else words
+        except tomllib.TOMLDecodeError:
+            raise InputError(f"write a rule as a problem file has it, such as {example}") from None
+        return with_rules([*rules, rule] if words else list(rules))
+
+    removals = [
+        [button(f"Remove rule {index}: {_words(title)}", partial(with_rules, [*rules[:index], *rules[index + 1 :]]))]
+        for index, title in enumerate(titles)
+    ]
+    return Panel("Rules", [*removals, offers, [text("Or write a rule", "", typed, placeholder=example, wide=True)]])
+
+
+def _words(title: str) -> str:
+    """A rule's title is its place, and then its words in brackets."""
+    return title.partition(" (")[2].removesuffix(")")

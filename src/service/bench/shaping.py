@@ -1,0 +1,39 @@
+"""The controls of a board's size and grid, which flip games and tilings share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from math import prod
+
+from ...core.errors import InputError
+from ...geometry import GRIDS, Grid
+from .boards import MOST_CELLS
+from .controls import Control, choice, number
+from .state import State
+
+WRAPS: dict[str, bool | str] = {"no": False, "columns": "columns", "rows": "rows", "both": True}
+FIRST_SIZES = {"square": (5, 5), "hex": "hexagon:3", "triangle": "hexagon:2", "spheres": "pyramid:3"}
+
+
+def sides(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], State]) -> list[Control]:
+    """One layer makes a flat board."""
+    solid = (1, *shape)[-3:]
+
+    def with_side(axis: int, side: int) -> State:
+        new = (*solid[:axis], side, *solid[axis + 1 :])
+        if prod(new) > MOST_CELLS:
+            raise InputError(f"the page edits boards of up to {MOST_CELLS:,} cells; open a larger one from a file")
+        return resized(new[new[0] == 1 :])
+
+    limits = (1, "Rows", 400), (2, "Columns", 400), (0, "Layers", 30)
+    return [number(label, solid[axis], 1, most, partial(with_side, axis)) for axis, label, most in limits]
+
+
+def grid_choice(grid: Grid, fresh: Callable[[str], State]) -> Control:
+    return choice("Grid", grid.name, {each.cell_name: name for name, each in GRIDS.items()}, fresh)
+
+
+def shape_choice(grid: Grid, shaped: Callable[[str], State]) -> Control | None:
+    shapes = {f"{name} of side {side}": f"{name}:{side}" for name in grid.shapes for side in range(2, 9)}
+    return choice("Start from", None, shapes, shaped) if shapes else None

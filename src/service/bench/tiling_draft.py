@@ -1,0 +1,147 @@
+"""A tiling with its board and pieces spelled out cell by cell, which an edit can change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import InputError, Violation
+from ...core.fields import Position
+from ...geometry import Grid
+from ...pieces import PieceReader, Placement, Shape, entries_of
+from ...puzzles.tiling.fields import LEAVE_GAPS
+from ...puzzles.tiling.layout import legend_for
+from ...puzzles.tiling.puzzle import Tiling
+from ...puzzles.tiling.rules import InRegion
+from .boards import places_of
+from .state import Json
+
+PLAIN = "#"
+_SPELLED = ("board", "size", "symbols", "checkered", "blocked", "optional", "labels", "placed", "started", "pieces")
+_UNSAID = "unsaid"  # an orient that is left to the puzzle, and so follows the board from flat to solid
+
+Symbols = dict[Position, str]  # for each cell, `PLAIN` or a color's letter
+
+
+class TilingDraft:
+    def __init__(self, tiling: Tiling) -> None:
+        layout = (tiling.model_copy(update={"goal": "fill"}) if tiling.goal in LEAVE_GAPS else tiling).layout
+        self.grid, self.shape, self._was_cell = layout.grid, tuple(layout.cells.shape), layout.cells
+        self.fields = {name: value for name, value in tiling.to_dict().items() if name not in _SPELLED}
+        self.cells = {cell: layout.color_names[layout.colors[cell]] or PLAIN for cell in _cells_of(layout.cells)}
+        self.optional, self.labels = set(_cells_of(layout.optional)), dict(layout.labels)
+        self.placed = [Placement(*each) for each in layout.placed]
+
+        names = [""]  # the pieces are read anew, since on a plain board the layout has dropped their colors
+        shapes = PieceReader(self.grid, legend_for(tiling, type(self.grid)), names, _UNSAID).read(
+            entries_of(tiling.pieces)
+        )
+        self.pieces = {shape.name: _fields_of(shape) for shape in shapes}
+        self.shapes = {
+            shape.name: {cell: names[color] or PLAIN for cell, color in zip(shape.cells, shape.colors, strict=True)}
+            for shape in shapes
+        }
+        self.rules: list[Any] = self.fields.pop("rules", [])
+        for given, rule in zip(self.rules, layout.rules, strict=True):
+            if isinstance(rule, InRegion) and given.get(rule.relation) not in (None, "border"):
+                given[rule.relation] = sorted(rule.region or ())
+
+    def places(self, shape: tuple[int, ...]) -> list[Position]:
+        return _cells_of(places_of(self.grid, self._was_cell, shape))
+
+    def resize(self, shape: tuple[int, ...]) -> None:
+        """What lies within both boxes stays, and the new places get cells."""
+        is_flat = all(len({cell[:-2] for cell in cells}) == 1 for cells in self.shapes.values())
+        shape = shape if is_flat else (1, *shape)[-3:]  # solid pieces need a board with layers
+
+        def moved(cell: Position) -> Position | None:
+            solid = (0, *cell)[-3:]
+            is_inside = all(index < side for index, side in zip(solid, (1, *shape)[-3:], strict=True))
+            return solid[-len(shape) :] if is_inside else None
+
+        def all_moved(cells: Iterable[Position]) -> list[Position]:
+            return [new for cell in cells if (new := moved(cell))]
+
+        before = set(all_moved(np.ndindex(self.shape)))
+        added = set(self.places(shape)) - before
+        self.cells = dict.fromkeys(added, PLAIN) | {new: it for cell, it in self.cells.items() if (new := moved(cell))}
+        self.labels = {new: word for cell, word in self.labels.items() if (new := moved(cell))}
+        self.optional, self.shape = set(all_moved(self.optional)), shape
+        self.placed = [Placement(name, tuple(all_moved(cells))) for name, cells in self.placed]
+        for rule in (rule for rule in self.rules if isinstance(rule, dict)):
+            regions = (name for name in ("within", "outside", "meets") if isinstance(rule.get(name), list))
+            rule |= {name: all_moved(rule[name]) for name in regions}
+
+    def written_pieces(self) -> list[Json]:
+        return [
+            fields | {"shape": _piece_picture(self.grid, self.shapes[name])} for name, fields in self.pieces.items()
+        ]
+
+    def puzzle(self, **changes: Any) -> Tiling:
+        """Of the pieces that were laid, those stay that still fit."""
+        if not self.cells:
+            raise InputError("the board needs a cell")
+        blocked = sorted(self.labels.keys() - self.cells.keys())  # a cell that has a label stays in sight
+        fields: Json = self.fields | {
+            "grid": self.grid.name,
+            "board": _picture(self.grid, dict.fromkeys(blocked, PLAIN) | self.cells, self.shape),
+            "labels": self.labels and _rows(self.labels, self.shape, "."),
+            "blocked": blocked,
+            "optional": sorted(self.optional & self.cells.keys()),
+            "pieces": self.written_pieces(),
+            "rules": self.rules,
+        }
+        tiling = Tiling(**{name: value for name, value in (fields | changes).items() if value not in ([], {}, None)})
+        return with_placed(tiling, kept) if (kept := _fitting(tiling, self.placed)) else tiling
+
+
+def with_placed(tiling: Tiling, placements: Iterable[tuple[str, Sequence[Position]]]) -> Tiling:
+    if tiling.started:
+        (draft := TilingDraft(tiling)).placed = []
+        tiling = draft.puzzle()
+    return tiling.model_copy(update={"placed": [{"piece": name, "cells": cells} for name, cells in placements]})
+
+
+def _fitting(tiling: Tiling, placements: Iterable[Placement]) -> list[Placement]:
+    kept: list[Placement] = []
+    for placement in placements:
+        try:
+            tiling.referee.lay([*kept, placement])
+        except Violation:
+            continue
+        kept.append(placement)
+    return kept
+
+
+def _cells_of(mask: Any) -> list[Position]:
+    return list(map(tuple, np.argwhere(mask).tolist()))
+
+
+def _fields_of(shape: Shape) -> Json:
+    count = "any" if shape.most is None else shape.most if shape.least == shape.most else [shape.least, shape.most]
+    usual = {"count": 1, "orient": _UNSAID, "cost": 1, "group": None}
+    own = {"count": count, "orient": shape.orient, "cost": shape.cost, "group": shape.group}
+    return {"name": shape.name} | {name: value for name, value in own.items() if value != usual[name]}
+
+
+def _rows(words: Mapping[Position, str], shape: Sequence[int], filler: str) -> list[list[str]]:
+    """Of all layers together."""
+    return [[words.get((*row, column), filler) for column in range(shape[-1])] for row in np.ndindex(*shape[:-1])]
+
+
+def _picture(grid: Grid, cells: Symbols, shape: Sequence[int]) -> list[Any]:
+    if grid.parity:  # only an arrow can say that the triangle at the origin would point down
+        if PLAIN not in cells.values():
+            raise InputError("on this board of triangles, the board and each piece need a cell with no color")
+        cells = {cell: "△▽"[grid.phase(cell)] if symbol == PLAIN else symbol for cell, symbol in cells.items()}
+    rows: list[Any] = _rows(cells, shape, ".")
+    rows = rows if shape[-1] == 1 else list(map("".join, rows))  # single letters in lists would be read as one layer
+    return rows if len(shape) == 2 else [rows[first : first + shape[1]] for first in range(0, len(rows), shape[1])]
+
+
+def _piece_picture(grid: Grid, cells: Symbols) -> list[Any]:
+    is_flat = len({cell[:-2] for cell in cells}) == 1
+    fitted = grid.fitted([cell[-2:] if is_flat else cell for cell in cells], grid.parity)
+    return _picture(grid, dict(zip(fitted, cells.values(), strict=True)), np.max(fitted, axis=0) + 1)

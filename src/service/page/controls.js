@@ -1,0 +1,97 @@
+// The buttons and boxes that the service describes. Each is made once, and from then on only updated.
+
+import { h, imageSource, keepChildren, labelled, setText } from "./dom.js";
+
+function makeButton(use) {
+  const [image, words, badge] = [h("img.drawn", { alt: "", draggable: false }), h("span"), h("strong.badge")];
+  const element = h("button", { type: "button", onclick: () => use() }, words, badge);
+  const update = ({ label, caption, svg, pressed, faded = false, disabled = false, badge: mark = "" }) => {
+    setText(words, caption ?? label);
+    setText(badge, mark);
+    element.classList.toggle("faded", faded);
+    element.disabled = disabled;
+    if (pressed !== undefined) element.setAttribute("aria-pressed", pressed);
+    if (!svg) return;
+    element.classList.add("tile");
+    element.setAttribute("aria-label", label);
+    element.prepend(Object.assign(image, { src: imageSource(svg) }));
+  };
+  return { element, update };
+}
+
+// What is being typed is never overwritten. Anything else gives way to what the puzzle really has.
+function makeBox(use, { label, type, wide }) {
+  let isTyping = false;
+  const input = h(wide ? "input.wide" : "input.short", { type, spellcheck: false, oninput: () => (isTyping = true) });
+  input.onblur = () => (isTyping = false);
+  input.onchange = () => {
+    isTyping = false;
+    use(type === "number" ? input.valueAsNumber : input.value);
+  };
+  const update = ({ value, min = "", max = "", step = "", placeholder = "" }) => {
+    Object.assign(input, { min, max, step, placeholder });
+    if (!isTyping && input.value !== String(value)) input.value = value;
+  };
+  return { element: labelled(label, input), update };
+}
+
+function makeChoice(use, { label }) {
+  const select = h("select", { "aria-label": label, onchange: () => use(select.value) });
+  const update = ({ value, choices }) => {
+    const shown = choices.includes(value) ? choices : [value, ...choices];
+    if (String(shown) !== String([...select.options].map((option) => option.value)))
+      select.replaceChildren(
+        ...shown.map((words) => h("option", { value: words, disabled: !choices.includes(words) }, words)),
+      );
+    select.value = value;
+  };
+  return { element: labelled(label, select), update };
+}
+
+const MAKERS = { button: makeButton, number: makeBox, text: makeBox, choice: makeChoice };
+
+export class Controls {
+  #made = new Map();
+  #session;
+
+  constructor(session) {
+    this.#session = session;
+  }
+
+  #once(key, make) {
+    if (!this.#made.has(key)) this.#made.set(key, make());
+    return this.#made.get(key);
+  }
+
+  elementOf(control) {
+    const use = (value) => (control.request ? this.#session.ask(control) : this.#session.use(control.label, value));
+    const { element, update } = this.#once(control.label, () => MAKERS[control.type](use, control));
+    update(control);
+    return element;
+  }
+
+  fill(parent, controls) {
+    keepChildren(
+      parent,
+      controls.map((control) => this.elementOf(control)),
+    );
+    return parent;
+  }
+
+  panelOf({ title, words, rows }) {
+    const [element, name, note] = this.#once(`panel ${title}`, () => [
+      h("section.panel.stack"),
+      h("h2", {}, title),
+      h("p.faint.small"),
+    ]);
+    const lines = rows.map((controls) =>
+      this.fill(
+        this.#once(`row ${controls[0].label}`, () => h("div.row")),
+        controls,
+      ),
+    );
+    setText(note, words);
+    keepChildren(element, [name, ...lines, note]);
+    return element;
+  }
+}

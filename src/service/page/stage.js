@@ -1,0 +1,75 @@
+// The board's layers, as large as fits in the window, and zoomed from there.
+
+import { Board } from "./board.js";
+import { button, h, keepChildren } from "./dom.js";
+
+const [GAP, CAPTION, LARGEST, SMALLEST_ROOM, BELOW] = [8, 20, 1.9, 260, 64];
+
+export class Stage {
+  #boards = [];
+  #zoom = 1;
+  #layers = h("div.layers");
+  #out = button("−", () => this.#zoomBy(1 / 1.6));
+  #in = button("+", () => this.#zoomBy(1.6));
+  zoomButtons = h("div.row", {}, this.#out, this.#in);
+  element = h("div.stage", {}, this.#layers);
+  drags = false;
+
+  constructor(act) {
+    this.act = act;
+    [this.#out.ariaLabel, this.#in.ariaLabel] = ["Zoom out", "Zoom in"];
+    new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(this.element);
+  }
+
+  show(boards, tool) {
+    this.drags = Boolean(tool?.drags);
+    this.#boards = boards.map((_, index) => this.#boards[index] ?? new Board(this));
+    boards.forEach((board, index) => this.#boards[index].show(board, boards.length > 1));
+    keepChildren(
+      this.#layers,
+      this.#boards.map((board) => board.element),
+    );
+    this.element.hidden = this.zoomButtons.hidden = !boards.length;
+    this.#fit();
+  }
+
+  foresee(cell) {
+    for (const board of this.#boards) board.foresee(cell?.[5] ?? []);
+  }
+
+  // About the middle of what is in sight.
+  #zoomBy(factor) {
+    const stage = this.element;
+    const [x, y] = [stage.scrollLeft + stage.clientWidth / 2, stage.scrollTop + stage.clientHeight / 2];
+    const [across, down] = [x / stage.scrollWidth, y / stage.scrollHeight];
+    this.#zoom = Math.max(1, this.#zoom * factor);
+    this.#fit();
+    stage.scrollTo(
+      across * stage.scrollWidth - stage.clientWidth / 2,
+      down * stage.scrollHeight - stage.clientHeight / 2,
+    );
+  }
+
+  // Of all ways to set the layers in rows, the one in which they are largest.
+  #fit() {
+    if (!this.#boards.length || !this.element.isConnected) return;
+    const [{ width, height }, count] = [this.#boards[0], this.#boards.length];
+    // The panel may be stuck to the window as the page scrolls, so its place is taken from what holds it.
+    const [own, panel, bench] = [".stage", ".main", ".bench"].map(
+      (name) => this.element.closest(name).getBoundingClientRect().top,
+    );
+    const above = own - panel + bench + scrollY;
+    const room = Math.max(SMALLEST_ROOM, document.documentElement.clientHeight - above - BELOW);
+    const ways = this.#boards.map((_, index) => {
+      const [columns, rows, caption] = [index + 1, Math.ceil(count / (index + 1)), count > 1 ? CAPTION : 0];
+      const [wide, tall] = [this.element.offsetWidth / columns - GAP, room / rows - GAP - caption];
+      const factor = Math.max(0.02, Math.min(LARGEST, wide / width, tall / height));
+      return { columns, factor, tall: rows * (factor * height + GAP + caption) };
+    });
+    const { columns, factor, tall } = ways.reduce((best, way) => (way.factor >= best.factor ? way : best));
+    this.#layers.style.gridTemplateColumns = `repeat(${columns}, max-content)`;
+    this.element.style.height = `${Math.ceil(this.#zoom > 1 ? room : tall)}px`;
+    for (const board of this.#boards) board.scale(factor * this.#zoom);
+    [this.#out.disabled, this.#in.disabled] = [this.#zoom === 1, factor * this.#zoom > 1.5 * LARGEST];
+  }
+}
