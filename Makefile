@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUILT_FROM := pyproject.toml setup.py $(wildcard kernels/*/*)
 
-.PHONY: demo test lint benchmarks clean
+.PHONY: demo test lint wheels benchmarks clean
 
 demo: .venv/.package
 	$(BIN)/xomino solve problems
@@ -20,11 +20,14 @@ lint: .venv/.extra-test .venv/.extra-lint
 benchmarks: .venv/.extra-benchmarks
 	$(BIN)/python -m benchmarks
 
+wheels:
+	.ci/wheels
+
 clean:
-	rm -rf .venv build *.egg-info src/*.so
+	rm -rf .venv build dist *.egg-info src/*.so
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Xomino needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Xomino needs Python 3.11 to 3.14: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
 .venv/.package: $(BUILT_FROM) | $(BIN)/python

@@ -46,7 +46,9 @@ def run(tmp_path):
 
     def run(*arguments, stdin="", env=None):
         command = [sys.executable, "-m", "xomino", *map(str, arguments)]
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=300, env=env)
+        done = subprocess.run(
+            command, input=stdin, capture_output=True, encoding="utf-8", cwd=tmp_path, timeout=300, env=env
+        )
         assert "Traceback" not in done.stderr, done.stderr
         return Ran(done.returncode, done.stdout, done.stderr)
 

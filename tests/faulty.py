@@ -9,6 +9,8 @@ import numpy as np
 
 from xomino.backends import Backend, Bound, Found, Refuted
 
+ABORTED = "exited with status" if sys.platform == "win32" else "killed by signal 6"
+
 
 class Faulty(Backend):
     def __init__(self, variant):

@@ -5,10 +5,11 @@ import re
 import subprocess
 import sys
 import time
-from pathlib import Path
+from contextlib import suppress
 
 import httpx
 import numpy as np
+import psutil
 
 import xomino
 from xomino.puzzles.flip.boards import before
@@ -31,28 +32,40 @@ def eventually(probe, seconds=60):
 
 
 def descendants(pid):
-    found = []
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        try:
-            found += map(int, children.read_text().split())
-        except OSError:
-            continue
-    return found + [each for child in found for each in descendants(child)]
+    return psutil.Process(pid).children(recursive=True)
 
 
-def state_of(pid):
-    """The process's state letter and niceness; Z if it is gone."""
+def is_gone(process):
     try:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    except OSError:
-        return "Z", 0
-    return fields[0], int(fields[16])
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def has_ended(pid):
+    try:
+        return is_gone(psutil.Process(pid))
+    except psutil.NoSuchProcess:
+        return True
+
+
+def is_busy(process):
+    """Whether it uses a processor just now."""
+    try:
+        return process.cpu_percent(0.1) > 15
+    except psutil.Error:
+        return False
+
+
+def priority_of(process):
+    with suppress(psutil.Error):
+        return None if is_gone(process) else process.nice()
 
 
 class Server:
     def __init__(self, folder, *flags, env=None):
         command = [sys.executable, "-m", "xomino", "serve", "--port", "0", "--data", str(folder), *map(str, flags)]
-        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | (env or {}))
+        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", env=os.environ | (env or {}))
         line = self.process.stderr.readline()
         assert "http://" in line, line + self.process.stderr.read()
         self.url = re.search(r"http://[^/]+", line)[0]
@@ -72,8 +85,8 @@ class Server:
 
     def job_workers(self):
         """They are the processes that have lowered their priority."""
-        own = state_of(self.process.pid)[1]
-        return [pid for pid in descendants(self.process.pid) if state_of(pid)[0] != "Z" and state_of(pid)[1] > own]
+        usual = (None, priority_of(psutil.Process(self.process.pid)))
+        return [each for each in descendants(self.process.pid) if priority_of(each) not in usual]
 
     def __enter__(self):
         return self

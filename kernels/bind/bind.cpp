@@ -1,11 +1,7 @@
 // The module xomino._kernels. Its types are in src/_kernels.pyi.
 #include "bind/bind.hpp"
 
-#include <signal.h>
-#include <unistd.h>
-
-#include <thread>
-
+#include "common/lifeline.hpp"
 #include "common/simd.hpp"
 
 namespace xomino {
@@ -17,16 +13,6 @@ void run_signal_handlers() {
     if (PyThread_get_thread_ident() != main_thread) return;
     py::gil_scoped_acquire acquire;
     if (PyErr_CheckSignals()) throw py::error_already_set();
-}
-
-// Ends this process and its group once its parent is gone. It is a thread of C++, since a SAT solver may hold
-// the GIL for as long as it runs.
-void end_with_parent(pid_t parent) {
-    std::thread([=] {
-        while (getppid() == parent) std::this_thread::sleep_for(std::chrono::milliseconds(50));
-        if (getpgrp() == getpid()) kill(0, SIGKILL);
-        _exit(1);
-    }).detach();
 }
 
 }  // namespace

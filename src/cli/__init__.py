@@ -7,13 +7,12 @@ import os
 import sys
 
 from ..core.lazy import load
+from . import console
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads are slow to start
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+    console.set_up()
     try:
         gc.disable()  # importing makes no garbage, and collecting then only slows the start
         app = load(".cli.commands:app")

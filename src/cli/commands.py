@@ -1,6 +1,5 @@
 """The commands and their flags. Each loads what it needs when it runs, so that the others start quickly."""
 
-import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -20,6 +19,7 @@ from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Solve
 from ..core.result import Result
 from ..engine import run
+from . import console
 from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, read_range, with_groups
 from .session import FAILED, INTERRUPTED, LIMITED, Session, check_writable, say, write_out
 from .solving import Batch
@@ -54,15 +54,16 @@ def command(function: Callable[..., int]) -> Callable[..., int]:
             status = session.status
         except KeyboardInterrupt:
             status = INTERRUPTED
-        except BrokenPipeError:  # the reader has had enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            status = 0
         except MemoryError:
             say("error", "there is not enough memory")
             status = LIMITED
         except OSError as error:
-            say("error", str(error))
-            status = FAILED
+            if console.has_lost_its_reader(error):
+                console.discard_output()
+                status = 0
+            else:
+                say("error", str(error))
+                status = FAILED
         raise Exit(status)
 
     app.command()(guarded)
@@ -323,7 +324,7 @@ def serve(
     host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     data: Annotated[
-        Path | None, Option(metavar="DIR", help="Where the jobs are kept; by default, ~/.local/state/xomino.")
+        Path | None, Option(metavar="DIR", help="Where the jobs are kept; by default, among your user's files.")
     ] = None,
     token: Annotated[
         str | None, Option(envvar="XOMINO_TOKEN", help="The bearer token that requests must carry.")

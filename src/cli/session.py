@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections.abc import Iterator
 from itertools import chain
@@ -16,6 +15,7 @@ from ..formats import read_source
 from ..formats.sources import Loaded, check_format, read_fields
 from ..render.text import styled
 from ..render.words import printable
+from .console import has_color
 from .options import Reading
 
 FAILED, BAD_INPUT, LIMITED, INTERRUPTED = 1, 2, 3, 130
@@ -33,10 +33,6 @@ _TELLING_SUFFIXES = {
     ".xlsx",
     ".docx",
 }
-
-
-def has_color(stream: Any) -> bool:
-    return bool(stream.isatty()) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def say(label: str, message: str) -> None:
@@ -66,7 +62,7 @@ def check_writable(path: Path | None, *suffixes: str) -> None:
 
 def write_out(text: str, output: Path | None) -> int:
     if output:
-        output.write_text(text, "utf-8")
+        output.write_text(text, "utf-8", newline="\n")
     else:
         sys.stdout.write(text)
     return 0

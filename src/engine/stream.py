@@ -14,6 +14,7 @@ from ..core.puzzle import Puzzle
 from ..core.question import Listing
 from ..core.result import Result
 from ..core.settings import Settings
+from ..runtime.threads import POLL_SECONDS
 from .questions import run
 
 _AHEAD = 16
@@ -39,7 +40,7 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
     thread.start()
     try:
         while given != question.limit:
-            item = queue.get()
+            item = _next_of(queue)
             if isinstance(item, BaseException):
                 raise item
             if item.stopped:
@@ -53,3 +54,9 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
         with suppress(Empty):
             queue.get_nowait()
         thread.join(2)
+
+
+def _next_of(queue: Queue[Result | BaseException]) -> Result | BaseException:
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=POLL_SECONDS)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from threading import Event, Thread, main_thread
 from typing import Protocol, TypeVar
 
 from .._kernels import Stop, Stopped
+
+POLL_SECONDS = 0.02
+"""The longest that the main thread waits at a time, since on Windows Ctrl-C does not break into a wait."""
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -38,6 +41,8 @@ def spread(work: Callable[[Item, Stop], Outcome], items: Sequence[Item], limits:
     with ThreadPoolExecutor(limits.workers) as pool:
         try:
             helpers = [pool.submit(serve) for _ in range(min(limits.workers, len(items)))]
+            while wait(helpers, POLL_SECONDS).not_done:
+                pass
             failures = [failure for helper in helpers if (failure := helper.exception())]
         finally:
             stop.set()  # for Ctrl-C, which only this thread sees

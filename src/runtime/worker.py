@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import pickle
-import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -20,8 +19,10 @@ from .._kernels import Stop, Stopped
 from ..core.errors import BackendError
 from ..core.lazy import no_fork
 from .channel import await_ready, receive, send
+from .processes import apart_from_terminal, ending, kill_family
+from .threads import POLL_SECONDS
 
-POLL_SECONDS, _CHILDREN_SECONDS = 0.02, 0.25
+_CHILDREN_SECONDS = 0.25
 _UNREAD_MESSAGES = 64  # then the worker waits, so a slow reader of solutions takes no memory
 _START = "import sys; sys.path[:] = sys.argv[3:]; import xomino.runtime.worker_main as m; "
 _START += "m.serve(int(sys.argv[1]), sys.argv[2].split())"
@@ -48,7 +49,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,  # Ctrl-C is the caller's to handle
+                **apart_from_terminal(),  # Ctrl-C is the caller's to handle
             )
         self._handle = psutil.Process(self._process.pid)
         self._children, self._children_due = list[psutil.Process](), 0.0
@@ -107,8 +108,9 @@ class Worker:
         if message is None:
             self.kill()
             status = self._process.returncode  # 0 where the caller ignores SIGCHLD, which loses the status
-            cause = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-            raise (Crashed if self.has_begun else DiedIdle)(f"the solver's process {cause if status else 'ended'}")
+            raise (Crashed if self.has_begun else DiedIdle)(
+                f"the solver's process {ending(status) if status else 'ended'}"
+            )
         kind, value = pickle.loads(message)
         return kind, Stopped() if kind == "stopped" else value
 
@@ -125,16 +127,9 @@ class Worker:
         return self.peak_bytes
 
     def kill(self) -> None:
-        """With all its descendants. Where there are process groups, that also finds those whose parent has died."""
-        self.has_ended, family = True, []
-        with suppress(psutil.Error):
-            family = self._handle.children(recursive=True)
-        if hasattr(os, "killpg"):
-            with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        for process in (self._handle, *family):
-            with suppress(psutil.Error):
-                process.kill()
+        """With all its descendants."""
+        self.has_ended = True
+        kill_family(self._handle)
         self._process.wait()
         assert self._process.stdin is not None
         self._process.stdin.close()

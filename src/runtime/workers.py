@@ -16,7 +16,8 @@ from typing import Any
 from .._kernels import Stop
 from ..core.settings import cores
 from . import worker_main
-from .worker import POLL_SECONDS, DiedIdle, Worker
+from .threads import POLL_SECONDS
+from .worker import DiedIdle, Worker
 
 Imports = tuple[str, ...]
 

@@ -41,4 +41,5 @@ class Config:
 
     @property
     def folder(self) -> Path:
-        return self.data or Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "xomino"
+        state = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_STATE_HOME")
+        return self.data or Path(state or Path.home() / ".local/state") / "xomino"

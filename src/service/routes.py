@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import mimetypes
 import sqlite3
 from collections.abc import AsyncIterator, Callable
 from functools import cache, partial
@@ -106,6 +107,7 @@ def _add_page_routes(app: FastAPI, exchange: Exchange) -> None:
         """The page to draw, solve and play puzzles."""
         return FileResponse(_PAGE / "index.html")
 
+    mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say text/plain, which browsers refuse
     app.mount("/page", StaticFiles(directory=_PAGE))
     for name, (function, model) in bench.ROUTES.items():
         app.post(f"/v1/page/{name}", include_in_schema=False)(_waiting_route(exchange, function, model))

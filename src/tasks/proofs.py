@@ -46,8 +46,8 @@ def write_proof(result: Result, folder: Path, settings: Settings) -> bool:
     if proof is None:
         raise BackendError(f"the answer is {result.status}, but a SAT solver finds values that contradict that")
     try:
-        (folder / "formula.cnf").write_text(formula, "utf-8")
-        (folder / "proof.drat").write_text(proof, "utf-8")
+        (folder / "formula.cnf").write_text(formula, "utf-8", newline="\n")
+        (folder / "proof.drat").write_text(proof, "utf-8", newline="\n")
     except OSError as error:
         raise InputError(f"cannot write the proof: {(error.strerror or '').lower()}", source=str(folder)) from None
     return True

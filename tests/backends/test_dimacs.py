@@ -2,11 +2,11 @@
 
 import shlex
 import sys
-import time
+from pathlib import Path
 
-import psutil
 import pytest
-from serving import Server
+from faulty import ABORTED
+from serving import Server, eventually, has_ended
 
 import xomino
 
@@ -23,8 +23,8 @@ def solver(folder, code, *arguments):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("os.abort()", "killed by signal"),
-        ("print('s UNSATISFIABLE', flush=True); os.abort()", "killed by signal"),
+        ("os.abort()", ABORTED),
+        ("print('s UNSATISFIABLE', flush=True); os.abort()", ABORTED),
         ("print('s UNSATISFIABLE'); sys.exit(10)", "status 10"),
         ("sys.stdout.buffer.write(bytes(range(256)))", "no answer"),
         ("print('s SATISFIABLE')", "lines with the solution are missing"),
@@ -47,12 +47,19 @@ def test_no_shell_reads_the_command_and_the_seed_is_passed(tmp_path):
 
 def test_a_limit_kills_its_children(tmp_path):
     pids = tmp_path / "pids"
-    code = "child = subprocess.Popen(['sleep', '99'])\n"
-    code += f"print(os.getpid(), child.pid, file=open({str(pids)!r}, 'w'), flush=True); child.wait()"
-    assert xomino.solve(GAME, solver(tmp_path, code), presolve=False, time_limit=2).stopped == "time"
-    time.sleep(0.2)
-    for pid in map(int, pids.read_text().split()):
-        assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    code = "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
+    code += f"file = open({str(pids)!r}, 'w')\n"
+    code += "print(sys.argv[-1], os.getpid(), child.pid, sep=chr(10), file=file, flush=True); child.wait()"
+    assert xomino.solve(GAME, solver(tmp_path, code), presolve=False, time_limit=3).stopped == "time"
+    formula, *started = pids.read_text().splitlines()
+    eventually(lambda: all(has_ended(int(pid)) for pid in started), 5)
+    assert formula == "/dev/stdin" or not Path(formula).exists()
+
+
+def test_it_reads_the_formula_by_the_path_that_it_is_given(tmp_path):
+    backend = solver(tmp_path, "assert open(sys.argv[-1]).read().startswith('p cnf'); print('s SATISFIABLE\\nv 1 0')")
+    unquoted = backend.replace("'", "")  # as a path is typed on Windows, with its backslashes
+    assert xomino.solve(xomino.Formula(clauses=[[1]]), unquoted, presolve=False).status == "feasible"
 
 
 def test_the_memory_limit_holds_for_it(tmp_path):

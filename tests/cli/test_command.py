@@ -3,14 +3,13 @@
 import csv
 import json
 import os
-import signal
 import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
-from serving import descendants, endless, eventually, state_of
+from serving import endless
 
 import xomino
 
@@ -116,43 +115,6 @@ def test_a_time_limit_keeps_the_best_so_far(run, backend):
 def test_a_count_cut_short(run):
     ran = run("count", "--size", "9x10", "--pieces", "one-sided-pentominoes", "--time-limit", 0.3, "--json")
     assert (ran.status, ran.objects[0]["complete"]) == (3, False)
-
-
-@pytest.mark.parametrize("backend", ["native", "pysat"])
-def test_ctrl_c(backend):
-    command = [
-        sys.executable,
-        "-m",
-        "xomino",
-        "solve",
-        "--size",
-        "131x131" if backend == "native" else "39x39",
-        "--backend",
-        backend,
-        "--json",
-    ]
-    with subprocess.Popen(
-        command,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while "best" not in (line := process.stderr.readline()):
-            assert line
-        solvers = descendants(process.pid)
-        process.send_signal(signal.SIGINT)
-        result = json.loads(process.communicate(timeout=30)[0])
-    assert (process.returncode, result["status"], result["stopped"]) == (130, "feasible", "interrupt")
-    eventually(lambda: all(state_of(pid)[0] == "Z" for pid in solvers), 10)
-
-
-def test_a_closed_pipe_ends_a_stream():
-    command = [sys.executable, "-m", "xomino", "solve", "--size", "39x39", "--all", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.readline()
-        process.stdout.close()
-        assert (process.wait(60), process.stderr.read()) == (0, b"")
 
 
 def test_check(run, tmp_path):

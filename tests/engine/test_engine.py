@@ -4,6 +4,7 @@ import json
 from itertools import islice
 
 import pytest
+from faulty import ABORTED
 from serving import endless
 
 import xomino
@@ -20,7 +21,7 @@ def _faulty_backend(monkeypatch):
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        ("crashes", "signal 6"),
+        ("crashes", ABORTED),
         ("raises", "oops"),
         ("lies", "failed its check"),
         ("refutes", "elimination finds one"),

@@ -5,10 +5,9 @@ import subprocess
 import sys
 import textwrap
 
-import psutil
 import pytest
 from conftest import ROOT
-from serving import eventually
+from serving import eventually, has_ended
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork or SIGCHLD")
 PRELUDE = """
@@ -35,13 +34,6 @@ def script(tmp_path):
         return done.stdout.split()
 
     return run
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_default_timeout_for_sockets(script):
@@ -104,7 +96,7 @@ def test_a_worker_takes_its_children_along(script, tmp_path, ending):
             pass
     """
     (pid,) = script(text)
-    eventually(lambda: is_gone(int(pid)), 10)
+    eventually(lambda: has_ended(int(pid)), 10)
 
 
 def test_what_a_solver_prints_does_not_reach_the_messages(script):

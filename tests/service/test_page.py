@@ -19,7 +19,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shuti
 if not CHROMIUM and not os.environ.get("XOMINO_NEEDS_BROWSER"):
     pytest.skip("the page is NOT tested: there is no chromium on PATH", allow_module_level=True)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -346,6 +346,13 @@ def test_comparing_backends(page):
     press(page, "Compare backends")
     expect(status(page)).to_contain_text("backends agree")
     expect(page.get_by_role("row", name=re.compile("^cpsat"))).to_contain_text("1 press, proved best")
+    expect(page.get_by_role("row", name=re.compile("^cpsat"))).to_be_in_viewport()
+
+
+def test_the_pad_comes_into_sight(phone):
+    phone.goto("/#new=tiling")
+    phone.get_by_role("button", name="Draw a new piece").tap()
+    expect(phone.get_by_role("button", name="Done")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("device", ["page", "phone"])

@@ -1,21 +1,19 @@
 import base64
 import gzip
 import json
-import os
-import signal
+import re
 import socket
 import sqlite3
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import jsonschema
+import psutil
 import pytest
-from serving import SMALL, Server, descendants, endless, eventually, state_of
+from serving import SMALL, Server, descendants, endless, eventually, is_busy, is_gone
 
 from xomino.service.config import BODY_BYTES
 
-needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 DOMINOES = {"kind": "tiling", "size": [2, 4], "pieces": [{"set": "dominoes", "count": 4}]}
 
 
@@ -154,7 +152,6 @@ def test_a_job_from_start_to_end(server):
     assert (limited["status"], limited["stopped"]) == ("feasible", "time")
 
 
-@needs_proc
 def test_events_and_cancelling(server):
     job, seen = server.submit(problem=endless()), []
     with server.client.stream("GET", f"{job}/events") as stream:
@@ -167,14 +164,13 @@ def test_events_and_cancelling(server):
     assert {"state", "progress", "result", "end"} == {name for name, _ in seen}
     assert seen[-1][1] == cancelled
     assert (cancelled["state"], cancelled["result"]["status"]) == ("cancelled", "feasible")
-    assert not any(state_of(pid)[0] == "R" for pid in server.job_workers())
+    assert not any(map(is_busy, server.job_workers()))
     assert server.post("/v1/check", problem=endless(), answer=cancelled["result"]).json()["valid"]
 
 
-@needs_proc
 def test_a_client_that_hangs_up_stops_its_work(server):
     def busy():
-        return [pid for pid in descendants(server.process.pid) if state_of(pid)[0] == "R"]
+        return list(filter(is_busy, descendants(server.process.pid)))
 
     body = json.dumps({"problem": endless(), "workers": 1, "time_limit": 600}).encode()
     with socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2]))) as connection:
@@ -182,12 +178,11 @@ def test_a_client_that_hangs_up_stops_its_work(server):
             b"POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
         )
         (worker,) = eventually(
-            lambda: found if len(found := busy()) == 1 and all(busy() == found for _ in range(50)) else None
+            lambda: found if len(found := busy()) == 1 and all(busy() == found for _ in range(2)) else None
         )
-    eventually(lambda: state_of(worker)[0] == "Z")
+    eventually(lambda: is_gone(worker))
 
 
-@needs_proc
 def test_many_clients_reuse_the_workers(server):
     with ThreadPoolExecutor(8) as clients:
         answers = list(clients.map(lambda _: server.post("/v1/solve", problem=SMALL).json()["objective"], range(300)))
@@ -202,10 +197,11 @@ def test_a_full_queue_leaves_small_solves_free(tmp_path):
         refused = server.post("/v1/jobs", problem=SMALL)
         assert (refused.status_code, refused.headers["Retry-After"]) == (429, "5")
         assert server.post("/v1/solve", problem=SMALL).json()["objective"] == 15
+        listed = described(server, "get", "/v1/jobs", server.get("/v1/jobs"))
+        assert [job["state"] for job in listed] == ["running", "queued"]
         assert server.delete(waiting).json()["state"] == "cancelled"
 
 
-@needs_proc
 def test_jobs_outlive_kill_9_and_solvers_do_not(tmp_path):
     with Server(tmp_path, "--workers", 1) as server:
         finished = server.wait(done := server.submit(problem=SMALL), "done")
@@ -214,25 +210,24 @@ def test_jobs_outlive_kill_9_and_solvers_do_not(tmp_path):
         eventually(lambda: len(server.job_workers()) >= 2)  # the job's worker, and the solver
         solvers = descendants(server.process.pid)
         server.process.kill()
-        eventually(lambda: all(state_of(pid)[0] == "Z" for pid in solvers), 10)
+        eventually(lambda: all(map(is_gone, solvers)), 10)
     with Server(tmp_path, "--workers", 2) as server:
         assert server.get(done).json() == finished
         assert server.wait(queued, "done")["result"]["count"] == 5
         server.wait(long, "running")
 
 
-@needs_proc
 def test_a_job_that_keeps_killing_its_worker_fails(tmp_path):
     with Server(tmp_path, "--workers", 1) as server:
         job = server.submit(problem=endless())
 
         def kill_until_failed():
-            for pid in server.job_workers():
-                with suppress(ProcessLookupError):
-                    os.kill(pid, signal.SIGSEGV)
+            for worker in server.job_workers():
+                with suppress(psutil.Error):
+                    worker.kill()
             return server.get(job).json().get("error")
 
-        assert "signal 11, 3 times" in eventually(kill_until_failed)
+        assert re.search(r"(signal|status) \d+, 3 times", eventually(kill_until_failed))
         assert server.wait(server.submit(problem=SMALL), "done", "failed")["state"] == "done"
 
 

@@ -72,6 +72,11 @@ def test_stalled_requests_are_closed(server):
     assert answers == [b"", b"", b"HTTP/1.1 408"]
 
 
+def test_a_port_that_is_taken_is_refused(server, run):
+    refused = run("serve", "--port", server.url.rpartition(":")[2], "--data", "other")
+    assert (refused.status, "cannot listen" in refused.err) == (2, True)
+
+
 def test_head(server):
     job = server.submit(problem=endless())
     for path in ("/", "/healthz", "/v1/backends", "/metrics", job, f"{job}/events"):

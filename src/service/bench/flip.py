@@ -96,12 +96,14 @@ class FlipBench(Bench[Flip]):
     # What there is to use.
 
     def tools(self) -> list[Tool]:
+        """The first is in hand after Solve, and so must not edit the board."""
         if self._game.pieces:
-            return self._setup.tools()
-        if self._has_own_buttons:
-            return [Tool("Play", "Press the buttons in the panel.", lambda _: self.state, False), *self._setup.tools()]
-        pressing = Tool("Play", "A click presses a button.", lambda cells: self._press(cells[0]), False)
-        return [pressing, *self._setup.tools()]
+            first = Tool("Look", "The pictures below show the pieces, and where they go.", lambda _: self.state, False)
+        elif self._has_own_buttons:
+            first = Tool("Play", "Press the buttons in the panel.", lambda _: self.state, False)
+        else:
+            first = Tool("Play", "A click presses a button.", lambda cells: self._press(cells[0]), False)
+        return [first, *self._setup.tools()]
 
     def actions(self) -> list[Control]:
         return [self.ask("Solve"), self.ask("Hint", hint=True), button("Start over", self._start_over)]

@@ -9,6 +9,7 @@ from typing import Any, cast
 import numpy as np
 
 from ... import api
+from ...core.errors import InputError, quoted
 from ...core.fields import Array, Position
 from ...puzzles.flip.legends import FREE
 from ...puzzles.flip.puzzle import Flip
@@ -128,7 +129,11 @@ class FlipSetup:
         return self._with(draft)
 
     def _retype(self, field: str, words: str) -> State:
-        return self._set(field, words.replace(",", " ").split())
+        states = words.replace(",", " ").split()
+        for state in states:
+            if not state.isdecimal() and (state, field) != ("?", "goal"):
+                raise InputError(f"{quoted(state)} is no state; type a number for each light, with spaces between")
+        return self._set(field, states)
 
     def _with_states(self, states: int) -> State:
         (draft := FlipDraft(self._flip)).set_states(states)

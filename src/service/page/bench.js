@@ -48,7 +48,7 @@ function comparisonTable(rows) {
   const head = h(
     "tr",
     {},
-    ["Backend", "Answer", "Time (logarithmic bars)"].map((name) => h("th", { scope: "col" }, name)),
+    ["Backend", "Answer", "Time (log scale)"].map((name) => h("th", { scope: "col" }, name)),
   );
   return h("table", { "aria-label": "The backends compared" }, head, lines);
 }
@@ -100,10 +100,18 @@ export function workbench(session) {
     const isNew = view !== shown;
     element.ariaBusy = waiting > 0;
     [undo.disabled, redo.disabled] = [!record.past.length && !waiting, !record.future.length && !waiting];
+    const before = shown;
     if (isNew) showView((shown = view));
     if (isNew || !waiting) stage.show(view.boards, view.tool);
     if (!waiting) showPanels(view.panels.map((each) => controls.panelOf(each)));
     status.show();
+    if (isNew && before) reveal(before, view);
+  }
+
+  // What a button far from the board has called up, such as the pad, may be out of sight.
+  function reveal(before, view) {
+    if (view.actions[0]?.label !== before.actions[0]?.label) top.scrollIntoView({ block: "nearest" });
+    else if (view.comparison.length && !before.comparison.length) compared.scrollIntoView({ block: "nearest" });
   }
 
   function onkeydown(event) {

@@ -134,7 +134,7 @@ export class Board {
         (cell[1] - x) * right + (cell[2] - y) * down,
         (cell[1] - x) * down - (cell[2] - y) * right,
       ];
-      return along > Math.abs(aside) / 1.5 + 1 ? along + 2 * Math.abs(aside) : Infinity;
+      return along > Math.abs(aside) / 1.5 + 1 ? along + Math.abs(aside) : Infinity;
     });
     if (!next) return;
     this.#focus = cells.indexOf(next);
