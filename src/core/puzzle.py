@@ -123,6 +123,10 @@ class Puzzle(Fields):
     def cost_in_words(self, cost: int) -> str:
         return f"cost {number(cost)}"
 
+    def conditions(self) -> list[str]:
+        """What a player must be told that its drawing does not show, in a few words each."""
+        return []
+
     def _given(self) -> dict[str, Any]:
         given = self.model_fields_set | {"kind"}
         return {name: getattr(self, name) for name in type(self).model_fields if name in given}

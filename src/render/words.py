@@ -89,3 +89,8 @@ def csv_cell(value: Any) -> Any:
         return digits(value) if type(value) is int else round(value, 6) if isinstance(value, float) else value
     text = printable(value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def rule_in_words(title: str) -> str:
+    """A rule's title is its place in the file, and then these words in brackets."""
+    return title.partition(" (")[2].removesuffix(")")

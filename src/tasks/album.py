@@ -41,7 +41,7 @@ class Album:
         if self._is_film:
             self._film(subject)
         elif isinstance(subject, Puzzle):
-            self._add("", _LARGE, lambda: captioned(subject, subject.description))
+            self._add("", _LARGE, lambda: captioned(subject, _instructions(subject)))
         else:
             self._add("", _LARGE, lambda: captioned(subject, words))
             self._add_steps(subject)
@@ -97,6 +97,11 @@ class Album:
         frames = [film.frame_of(scene, steps.words(pose.move)) for scene, pose in scenes]
         film.save_film(frames, [700 if pose.is_last else 160 for pose in poses], self._target)
         self._has_film = True
+
+
+def _instructions(puzzle: Puzzle) -> str:
+    conditions = "; ".join(puzzle.conditions())
+    return " ".join(filter(None, [puzzle.description, conditions and f"Rules: {conditions}."]))
 
 
 def _not_a_film() -> InputError:

@@ -120,3 +120,16 @@ def test_the_command_prints_json_lines_and_keeps_what_a_limit_leaves(run):
     assert [each["objective"] for each in run("solve", "-", "--json", stdin=pack.out).objects] == [2, 2, 3, 3, 4, 4]
     cut = run("generate", "flip", "--size", "9x9", "--count", 100_000, "--time-limit", 1)
     assert (cut.status, "time limit" in cut.err, len(cut.objects) > 0) == (3, True, True)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "words"),
+    [
+        (xomino.Tiling(size=(6, 10), pieces="pentominoes", rules=["no-crossings"]), "no-crossings"),
+        (xomino.Flip(size=(3, 3), goal="on"), "the goal is on"),
+        (xomino.Flip(size=(3, 3), wrap=True), "wraps around"),
+    ],
+)
+def test_a_printed_puzzle_states_its_rules(tmp_path, puzzle, words):
+    xomino.draw([puzzle], tmp_path / "sheet.svg")
+    assert words in (tmp_path / "sheet.svg").read_text()

@@ -227,3 +227,36 @@ def test_a_sudoku_is_drawn_as_one():
     puzzle = xomino.load(ROOT / "problems/cover/sudoku.toml")
     assert "8 1 2 7 5 3 6 4 9" in str(xomino.solve(puzzle))
     assert puzzle._repr_svg_().count("<text") == 1 + 21  # its name, and its clues
+
+
+@pytest.mark.parametrize(
+    ("size", "words"),
+    [([3, 3], "Every way"), ([2, 5], "1 way of pressing changes nothing."), ([39, 39], "12 of the 32")],
+)
+def test_what_is_said_of_quiet_patterns(size, words):
+    assert words in User({"kind": "flip", "size": size}).use("Quiet patterns").view["status"]["detail"]
+
+
+def test_backends_that_ran_out_of_time_do_not_agree():
+    row = {
+        "source": "",
+        "kind": "flip",
+        "status": "feasible",
+        "stopped": "time",
+        "shortfall": "out of time",
+        "seconds": 5,
+    }
+    rows = [row | {"objective": best} for best in (15, 17)]
+    user = User({"kind": "flip", "size": [5, 5]}).send(report={"results": rows, "disagreements": []})
+    assert "nothing to compare" in user.headline
+
+
+def test_an_edit_changes_nothing_beside_it():
+    with pytest.raises(InputError, match="wired for this size"):
+        User({"kind": "flip", "board": ["11"], "buttons": [[0], [1]]}).use("Columns", 3)
+    user = User({"kind": "tiling", "size": [2, 2], "pieces": DOMINOES, "rules": [{"within": ["##", "##"]}]})
+    assert xomino.count(user.use("Gap").click((0, 0)).use("Cell").click((0, 0)).puzzle).count == 2
+    user = User({"kind": "flip", "board": ["0_0"], "costs": ["5_5"]}).use("Holes").click((0, 1))
+    assert user.puzzle.game.costs.tolist() == [[5, 1, 5]]
+    user = User({"kind": "flip", "board": ["010", "111", "010"]}).click((0, 0)).use("Add a rule", "at most 3 presses")
+    assert user.use("Start over").use("Solve").headline == "1 press, proved best"

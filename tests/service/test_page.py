@@ -75,11 +75,12 @@ def settled(page):
 
 
 def centers(page):
-    """Of the shapes that the board's picture has for its cells, in the window. Gaps come before cells."""
+    """Of the shapes that the board's picture has for its cells, in the window, in reading order."""
     settled(page)
     page.get_by_role("application").first.scroll_into_view_if_needed()
     script = "all => all.map(it => it.getBoundingClientRect()).map(it => [it.x + it.width / 2, it.y + it.height / 2])"
-    return page.get_by_role("application").first.locator("polygon").evaluate_all(script)
+    found = page.get_by_role("application").first.locator("polygon").evaluate_all(script)
+    return sorted(found, key=lambda center: (round(center[1]), center[0]))
 
 
 def click_cell(page, index):
@@ -173,6 +174,24 @@ def test_each_file_has_its_own_address_and_its_own_options(page):
     expect(box(page, "The puzzle as text")).to_have_value("O X\nX X")
 
 
+def test_undo_brings_the_answer_back_and_two_tabs_keep_both_drawings(page):
+    open_text(page, "11111\n" * 5)
+    press(page, "Solve")
+    expect(status(page)).to_contain_text("15 presses")
+    settled(page)
+    with page.expect_popup() as opening:
+        page.evaluate("open(location.href)")
+    settled(other := opening.value)
+    press(page, "Clear")
+    settled(page)
+    press(other, "Lock")
+    settled(other)
+    page.reload()
+    assert (lights_on(page)[0], lights_on(other)[0]) == ([0] * 5, [1] * 5)
+    press(page, "Undo")
+    expect(status(page)).to_contain_text("15 presses")
+
+
 def test_a_swipe_scrolls_and_a_tap_paints(phone):
     open_text(phone, "000\n000\n000")
     phone.get_by_role("button", name="Paint").tap()
@@ -215,6 +234,10 @@ def test_an_edit_cancels_the_work_and_its_answer_never_lands(page, server):
     open_text(page, "\n".join(endless()["board"]))
     press(page, "Solve")
     expect(status(page)).to_contain_text("not proved best")
+    box(page, "Name").fill("Mine")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Mine")
+    assert len(server.get("/v1/jobs").json()) == 1
     page.get_by_role("application").click()
     eventually(lambda: page.wait_for_timeout(50) or server.get("/v1/jobs").json() == [])
     expect(status(page).get_by_role("status")).to_contain_text("1 press so far")
@@ -353,6 +376,16 @@ def test_the_pad_comes_into_sight(phone):
     phone.goto("/#new=tiling")
     phone.get_by_role("button", name="Draw a new piece").tap()
     expect(phone.get_by_role("button", name="Done")).to_be_in_viewport()
+
+
+def test_an_answer_and_an_error_come_into_sight(phone):
+    phone.goto("/#new=tiling")
+    box(phone, "Or write a rule").fill('{apart = ["X", "I"')
+    phone.keyboard.press("Enter")
+    expect(phone.get_by_text("write a rule as a problem file has it")).to_be_in_viewport()
+    expect(box(phone, "Or write a rule")).to_have_value('{apart = ["X", "I"')
+    phone.get_by_role("button", name="Distinct solutions").tap()
+    expect(phone.get_by_role("button", name="Solve")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("device", ["page", "phone"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,14 +16,16 @@ from ...core.numbers import EXACT_IN_JSON, counted
 from ...core.puzzle import Solution
 from ...pictures import Legend, find_tables, legend_on
 from ...pieces import Placements, read_placements
+from ...render.words import rule_in_words
 from . import graphs, proofs
 from .fields import FlipFields
 from .game import Game
 from .legends import HOLE, NUMBERS
 from .pictures import ARROWS, read_like
 from .proofs import Certificate
-from .reading import game_of
+from .reading import GOALS, game_of
 from .replay import replay, replay_pieces
+from .wiring import RULES
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -99,6 +101,17 @@ class Flip(FlipFields):
             return super().cost_in_words(cost)
         return counted(cost, "button") if self.game.pays_once else counted(cost, "press", "presses")
 
+    def conditions(self) -> list[str]:
+        game = self.game
+        said = {
+            f"the goal is {_named(self.goal, GOALS)}": isinstance(game.goal, np.ndarray) or game.goal != 0,
+            f"the rule of a press is {_named(self.rule, RULES)}": self.rule not in (None, "plus") or self.buttons,
+            f"a light has {game.states} states": game.states > 2 and game.moduli is None,
+            "the board wraps around": self.wrap,
+        }
+        rules = [rule_in_words(rule.title) for rule in game.rules]
+        return [words for words, holds in said.items() if holds] + rules
+
     def read_solution(self, answer: Any) -> Presses | Placements:
         if not self.game.pieces:
             return self._read_presses(answer)
@@ -130,3 +143,7 @@ def _presses(picture: Any, game: Game, legend: Legend) -> Array:
         tables = find_tables(picture, typed, game.button_shape, None if legend.symbols else "0")
         picture = "\n\n".join(table.text for table in tables)
     return read_like(picture, game.grid, game.button_shape, legend, "presses", game.holes)
+
+
+def _named(given: Any, names: Collection[str]) -> str:
+    return given if isinstance(given, str) and given in names else "a pattern of its own"

@@ -11,6 +11,7 @@ from ...core.fields import answer_field
 from ...core.lazy import cached_property
 from ...core.numbers import counted
 from ...pieces import Placement, Placements, read_placements
+from ...render.words import rule_in_words
 from .answers import read_drawn, read_started
 from .doubts import doubts
 from .fields import TilingFields
@@ -58,6 +59,11 @@ class Tiling(TilingFields):
             return super().cost_in_words(cost)
         noun, ending = _COSTS_IN_WORDS[self.goal]
         return counted(cost, noun) + ending
+
+    def conditions(self) -> list[str]:
+        said = {f"the goal is {self.goal}": self.goal != "fill", "the board wraps around": self.wrap}
+        rules = [rule_in_words(rule.title) for rule in self.layout.rules]
+        return [words for words, holds in said.items() if holds] + rules
 
     def read_solution(self, answer: Any) -> Placements:
         entries = answer_field(answer, "placements")

@@ -98,7 +98,7 @@ class RuleReader:
     def _region(self, given: Any, place: str) -> frozenset[Position]:
         if _is_border(given):
             marked = list(filter(self._is_on_border, self._board))
-        elif _is_positions(listed := self._without_labels(plain(given), place), self._cells.ndim):
+        elif is_positions(listed := self._without_labels(plain(given), place), self._cells.ndim):
             if np.shape(listed) == self._cells.shape and set(np.ravel(listed)) <= {0, 1}:
                 self.warnings.append(f"{place} is read as a list of positions; write a picture's rows as strings")
             marked = [self._cell(position, f"{place}[{index}]") for index, position in enumerate(listed)]
@@ -148,7 +148,7 @@ def _is_border(region: Any) -> bool:
     return isinstance(region, str) and region.strip().lower() == "border"
 
 
-def _is_positions(region: Any, dimensions: int) -> bool:
+def is_positions(region: Any, dimensions: int) -> bool:
     return isinstance(region, list) and all(
         isinstance(each, list) and list(map(type, each)) == [int] * dimensions for each in region
     )

@@ -127,7 +127,10 @@ class Bench(Generic[Own]):
         return [self.ask("Solve"), self.ask("Count", task="count")]
 
     def questions(self) -> list[Control]:
-        return [self.ask("Step through solutions", limit=LISTED, optimal=True)]
+        return [
+            self.ask("Step through solutions", limit=LISTED, optimal=True),
+            self.ask("Compare backends", task="compare", time_limit=reports.COMPARED_SECONDS),
+        ]
 
     def tools(self) -> list[Tool]:
         return []
@@ -177,10 +180,10 @@ class Bench(Generic[Own]):
 
     @cached_property
     def _panels(self) -> list[Panel]:
-        compare = self.ask("Compare backends", task="compare", time_limit=reports.COMPARED_SECONDS)
         name = text("Name", self.puzzle.name or "", self._renamed, placeholder=self.untitled, wide=True)
         panels = self.panels()
-        panels.insert(min(1, len(panels)), Panel("Ask more", [[*self.questions(), compare]]))
+        if questions := self.questions():
+            panels.insert(min(1, len(panels)), Panel("Ask more", [questions]))
         return [*panels, Panel("Keep it", [[name]], "This browser keeps it, under Gallery.")]
 
     def _renamed(self, name: str) -> State:

@@ -17,6 +17,7 @@ class File(NamedTuple):
     label: str
     suffix: str
     make: Callable[[], bytes]
+    sort: str = ""  # ends its name, where another file has the same suffix
 
 
 def exported(
@@ -42,4 +43,4 @@ def booklet(label: str, puzzle: Puzzle) -> File:
         pack = api.generate(puzzle.kind, count=_IN_A_BOOKLET, from_=puzzle, time_limit=_SECONDS_TO_DEAL)
         draw_all(pack, album, api.solve)
 
-    return drawn(label, "pdf", fill)
+    return drawn(label, "pdf", fill)._replace(sort="booklet")

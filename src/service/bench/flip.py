@@ -21,8 +21,8 @@ from .bench import Bench
 from .boards import MOST_CELLS, Board, places_of
 from .controls import Control, Panel, Tool, button
 from .files import File, booklet
-from .flip_draft import buttons_in
-from .flip_look import FlipLook
+from .flip_draft import buttons_in, has_own_buttons, lights_of
+from .flip_look import MOST_PATTERNS, FlipLook
 from .flip_setup import FlipSetup
 from .reports import Status, capitalized
 from .state import Json, State
@@ -39,8 +39,7 @@ class FlipBench(Bench[Flip]):
         self._pressed = (
             np.zeros(self._game.button_shape, np.int64) if self._game.pressed is None else self._game.pressed
         )
-        self._is_lit = np.ones(self._game.lights.shape, bool) if self._game.holes is None else ~self._game.holes
-        self._has_own_buttons = self._game.grid is None and self.puzzle.edges is None
+        self._is_lit, self._has_own_buttons = lights_of(self._game), has_own_buttons(self.puzzle)
 
     @classmethod
     def of(cls, state: State) -> Bench[Flip]:
@@ -72,10 +71,8 @@ class FlipBench(Bench[Flip]):
 
     def idle_status(self) -> Status:
         if not (count := int(self._pressed.sum())):
-            how = "To enter your own board: Clear, then click its lights. Or paste it on this page."
-            return Status(
-                "Let Xomino solve it" if self._game.pieces else "Press the lights, or let Xomino solve it", how
-            )
+            how = "For your own board: Clear, and click its lights; or paste it."
+            return Status("Let Xomino solve it" if self._game.pieces else "Play, or press Solve", how)
         so_far, unruled = counted(count, "press", "presses"), self.puzzle.model_copy(update={"rules": ()})
         if _breach(unruled, np.zeros_like(self._pressed)) is None:
             breaches = (f"{rule.title} is broken" for rule in self._game.rules if any(rule.breaches(self._pressed)))
@@ -90,8 +87,11 @@ class FlipBench(Bench[Flip]):
             return super().status()
         share, quiet = (from_json(self.report[name]) for name in ("solvable_one_in", "quiet_patterns"))
         headline = "Every board is solvable" if share == 1 else f"1 board in {number(share)} is solvable"
-        ways = f"{number(quiet)} ways of pressing change nothing; those below make the others."
-        return Status(headline, ways if quiet > 1 else "Only pressing nothing changes nothing.")
+        if not quiet:
+            return Status(headline, "Every way of pressing changes something.")
+        ways, basis = counted(quiet, "way of pressing changes", "ways of pressing change"), len(self.report["patterns"])
+        shown = f"below are {MOST_PATTERNS} of the {basis} that" if basis > MOST_PATTERNS else "those below"
+        return Status(headline, f"{ways} nothing; {shown} make the others." if quiet > basis else f"{ways} nothing.")
 
     # What there is to use.
 
@@ -110,8 +110,9 @@ class FlipBench(Bench[Flip]):
 
     def questions(self) -> list[Control]:
         counts = [self.ask("Count", task="count"), self.ask("Count the best", task="count", optimal=True)]
-        quiet = [self.ask("Quiet patterns", task="analyze")] * (self._game.states > 0 and not self._game.variations)
-        return [*counts, *super().questions(), *quiet]
+        if self._game.states > 0 and not self._game.variations:
+            counts.append(self.ask("Quiet patterns", task="analyze"))
+        return [*counts, *super().questions()]
 
     def panels(self) -> list[Panel]:
         if not self._has_own_buttons:

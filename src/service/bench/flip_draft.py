@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ...core.errors import InputError
 from ...core.fields import Array
 from ...puzzles.flip.boards import picture_of
+from ...puzzles.flip.game import Game
 from ...puzzles.flip.legends import FREE
 from ...puzzles.flip.puzzle import Flip
 from ...puzzles.flip.replay import play
@@ -23,6 +25,16 @@ def buttons_in(times: Array) -> list[Any]:
     return [at if len(at) > 1 else at[0] for at in np.argwhere(times).tolist() for _ in range(int(times[tuple(at)]))]
 
 
+def lights_of(game: Game) -> Array:
+    """Where there is no hole."""
+    return np.ones(game.lights.shape, bool) if game.holes is None else ~game.holes
+
+
+def has_own_buttons(flip: Flip) -> bool:
+    """Otherwise each light is a button."""
+    return flip.game.grid is None and flip.edges is None
+
+
 class FlipDraft:
     """What was pressed is part of the lights."""
 
@@ -30,12 +42,13 @@ class FlipDraft:
         game = self._game = flip.game
         self.fields = {name: value for name, value in flip.to_dict().items() if name not in _SPELLED}
         self.lights = play(game).astype(np.int64)
-        self.holes = np.zeros(self.lights.shape, bool) if game.holes is None else game.holes.copy()
+        self.holes = ~lights_of(game)
         self.states: Array | int = game.states if game.moduli is None else game.moduli
         self.costs, self.goal = game.costs, None
         self.locked = np.zeros(game.button_shape, bool) if game.locked is None else game.locked.copy()
-        if game.grid or flip.edges is not None:
+        if not has_own_buttons(flip):  # a hole that is filled gets a usual button
             self.locked &= ~self.holes
+            self.costs = None if game.costs is None else np.where(self.holes, 1, game.costs)
         if isinstance(game.goal, np.ndarray):
             self.goal = np.where(False if game.free is None else game.free, FREE, game.goal.astype(np.int64))
 
@@ -48,13 +61,14 @@ class FlipDraft:
     def resize(self, shape: Sequence[int]) -> None:
         """What lies within both boxes stays. New lights are off."""
         assert self._game.grid is not None
+        if "buttons" in self.fields:
+            raise InputError("its buttons are wired for this size; first choose a rule under “A press changes”")
         self.holes = _resized(self.holes, shape, False) | ~places_of(self._game.grid, ~self.holes, shape)
         self.lights, self.locked = _resized(self.lights, shape, 0), _resized(self.locked, shape, False)
         self.goal = None if self.goal is None else _resized(self.goal, shape, 0)
         self.costs = None if self.costs is None else _resized(self.costs, shape, 1)
         if isinstance(self.states, np.ndarray):
             self.states = _resized(self.states, shape, 2)
-        self.fields.pop("buttons", None)
 
     def set_states(self, states: int) -> None:
         self.states, self.lights = states, self.lights % states

@@ -19,18 +19,17 @@ from ...render import palette
 from ...render.plan import Plan
 from ...render.scene import Label, Pixels, Scene, Shape, disc, titled
 from .boards import CIRCLE, SWATCH, Board, Spot, boards_of, framed, swatch
-from .flip_draft import FlipDraft
+from .flip_draft import FlipDraft, has_own_buttons, lights_of
 from .state import Json
 
-_MOST_DRAWN_ONE_BY_ONE, _MOST_PATTERNS = 10_000, 12
+_MOST_DRAWN_ONE_BY_ONE, MOST_PATTERNS = 10_000, 12
 
 
 class FlipLook:
     def __init__(self, result: Result, shows_goal: bool) -> None:
         self._result, self._flip = result, cast(Flip, result.puzzle)
         game = self._game = self._flip.game
-        self._is_lit = np.ones(game.lights.shape, bool) if game.holes is None else ~game.holes
-        self._has_own_buttons = game.grid is None and self._flip.edges is None
+        self._is_lit, self._has_own_buttons = lights_of(game), has_own_buttons(self._flip)
         presses = None if self._has_own_buttons else marks_of(result)
         weights = None if result.certificate is None else result.certificate.weights
         self._shown = (FlipDraft(self._flip).drawn_goal(), None, None) if shows_goal else (play(game), presses, weights)
@@ -100,7 +99,7 @@ class FlipLook:
         figures = drawing.piece_panels(game, self._result) if game.pieces else []
         if isinstance(game.goal, np.ndarray):
             figures.insert(0, titled(self._small(game.goal, None, game.free), "The goal"))
-        for index, pattern in enumerate(patterns[:_MOST_PATTERNS], 1):
+        for index, pattern in enumerate(patterns[:MOST_PATTERNS], 1):
             if self._has_own_buttons:
                 figures.append(titled(Scene(400, 0), f"Quiet pattern {index}, by button: {pattern}"))
             else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -17,7 +18,7 @@ from ...puzzles.flip.reading import GOALS
 from ...puzzles.flip.wiring import RULES
 from . import shaping
 from .controls import Control, Panel, Tool, button, choice, named, number, text
-from .flip_draft import FlipDraft
+from .flip_draft import FlipDraft, has_own_buttons
 from .rules import rules_panel
 from .state import State
 
@@ -37,7 +38,7 @@ class FlipSetup:
         ]
         if self._game.grid:
             tools.append(Tool("Holes", "A click takes a light away, or puts one back.", self._cut))
-        if (self._game.grid or self._flip.edges is not None) and not self._game.pieces:
+        if not has_own_buttons(self._flip) and not self._game.pieces:
             tools.append(Tool("Lock", "A click locks a button, or frees it.", self._lock))
         return tools
 
@@ -49,8 +50,8 @@ class FlipSetup:
         settings = [
             states if game.moduli is None else None,
             self._rule_choice(),
-            choice("Ends as", goal, named(GOALS), partial(self._set, "goal")),
-            None if game.pieces else choice("Fewest", flip.objective, _COUNTED, partial(self._set, "objective")),
+            choice("Ends as", goal, named(GOALS), partial(self._ask_for, "goal")),
+            None if game.pieces else choice("Fewest", flip.objective, _COUNTED, partial(self._ask_for, "objective")),
         ]
         board = Panel("The game", [[clear, deal], *self._board_rows(), settings])
         return [board] if game.pieces else [board, self._rules()]
@@ -69,7 +70,7 @@ class FlipSetup:
 
     def _rule_choice(self) -> Control | None:
         flip, grid = self._flip, self._game.grid
-        if self._game.pieces or (grid is None and flip.edges is None):
+        if self._game.pieces or has_own_buttons(flip):
             return None
         rule = "drawn" if flip.buttons else flip.rule or "plus"
         rules = RULES if grid and grid.has_alike_axes and grid.dimensions == 2 else RULES[:2]
@@ -79,12 +80,18 @@ class FlipSetup:
         rules = self._flip.to_dict().get("rules", [])
         usual: dict[str, Any] = {"no two pressed buttons are neighbors": "apart"}
         usual |= {f"at most {most} presses": {"max": most} for most in (3, 5, 10, 20)}
-        offer = choice("Add a rule", None, usual, lambda rule: self._set("rules", [*rules, rule]))
+        offer = choice("Add a rule", None, usual, lambda rule: self._ask_for("rules", [*rules, rule]))
         titles = [rule.title for rule in self._game.rules]
-        return rules_panel(rules, titles, partial(self._set, "rules"), [offer], "{buttons = [[0, 0], [0, 1]], max = 1}")
+        return rules_panel(
+            rules, titles, partial(self._ask_for, "rules"), [offer], "{buttons = [[0, 0], [0, 1]], max = 1}"
+        )
 
     def _set(self, field: str, value: Any) -> State:
         return self._with(**{field: value})
+
+    def _ask_for(self, field: str, value: Any) -> State:
+        """The board and its buttons stay, and so what was pressed can still be taken back."""
+        return self._state.changed(self._flip.model_copy(update={field: value}))
 
     def _with(self, draft: FlipDraft | None = None, **changes: Any) -> State:
         return self._state.changed((draft or FlipDraft(self._flip)).puzzle(**changes))
@@ -141,7 +148,8 @@ class FlipSetup:
 
     def _fresh(self, grid: str, size: str | None = None) -> State:
         states = self._game.states if self._game.moduli is None and self._game.states else 2
-        return self._state.changed(Flip(grid=grid, size=size or shaping.FIRST_SIZES[grid], states=states))
+        fresh = Flip(grid=grid, size=size or shaping.FIRST_SIZES[grid], states=states)
+        return replace(self._state.changed(fresh), note=shaping.REPLACED)
 
 
 def _toggle(marks: Array, cells: list[Position]) -> None:

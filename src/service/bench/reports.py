@@ -67,10 +67,14 @@ def status_of(result: Result) -> Status:
 def agreement(report: Json) -> Status:
     if faults := report["disagreements"]:
         return Status("The backends disagree", capitalized("; ".join(faults)) + ".", "bad")
-    finished = sum(row["status"] in ("optimal", "feasible", "infeasible") for row in report["results"])
+    rows = report["results"]
+    finished = sum(row["status"] in ("optimal", "feasible", "infeasible") and not row.get("stopped") for row in rows)
     if finished < 2:
-        return Status(f"{counted(finished, 'backend has', 'backends have')} an answer, so there is none to compare")
-    return Status(f"The answers of {finished} backends agree", f"Each had up to {COMPARED_SECONDS} s.", "good")
+        return Status(
+            f"{counted(finished, 'backend')} finished in {COMPARED_SECONDS} s, so there is nothing to compare"
+        )
+    others = " The others did not finish." if finished < len(rows) else ""
+    return Status(f"The answers of {finished} backends agree", f"Each had up to {COMPARED_SECONDS} s.{others}", "good")
 
 
 def comparison(puzzle: Puzzle, report: Json) -> list[Json]:

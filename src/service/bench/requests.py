@@ -18,6 +18,7 @@ from ...core.puzzle import Puzzle
 from ...core.result import Result
 from ...render.drawing import body
 from ...render.svg import svg_of
+from ...runtime.journal import fingerprint
 from ..config import MOST_READ
 from ..making import heard
 from ..messages import ReadRequest, Timed
@@ -69,7 +70,14 @@ def view(request: ViewRequest, report: Report) -> Json:
         state = bench_of(state).used(request.control, request.value)
     sent = {name: getattr(state, name) for name in ("report", "solution", "step")}
     sent |= {"problem": json_safe(state.puzzle.to_dict()), "hand": state.hand.model_dump(exclude_defaults=True)}
-    return {"state": sent, "view": bench_of(state).view(), "is_edit": state.puzzle != before.puzzle}
+    return {"state": sent, "view": bench_of(state).view(), "change": _change(before.puzzle, state.puzzle)}
+
+
+def _change(old: Puzzle, new: Puzzle) -> str | None:
+    """Either can be undone, but a new name leaves the work on the puzzle running."""
+    if old == new:
+        return None
+    return "name" if fingerprint(old) == fingerprint(new) else "puzzle"
 
 
 @_reworded()
@@ -79,7 +87,8 @@ def file(request: ViewRequest, report: Report) -> Json:
         if each.label == request.control:
             with heard() as warnings:
                 data = b64encode(each.make()).decode()
-            stem = re.sub(r"\W+", "-", (state.puzzle.name or state.puzzle.kind).lower()).strip("-")[:80]
+            words = f"{(state.puzzle.name or state.puzzle.kind)[:70]} {each.sort}"
+            stem = re.sub(r"\W+", "-", words.lower()).strip("-")
             return {"name": f"{stem or 'puzzle'}.{each.suffix}", "base64": data, "warnings": warnings}
     raise InputError(f"there is no {quoted(request.control)} of the puzzle as it now is")
 

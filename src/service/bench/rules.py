@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from ...core.errors import InputError
+from ...render.words import rule_in_words
 from .controls import Control, Panel, button, text
 from .state import State
 
@@ -29,12 +30,12 @@ def rules_panel(
         return with_rules([*rules, rule] if words else list(rules))
 
     removals = [
-        [button(f"Remove rule {index}: {_words(title)}", partial(with_rules, [*rules[:index], *rules[index + 1 :]]))]
+        [
+            button(
+                f"Remove rule {index}: {rule_in_words(title)}",
+                partial(with_rules, [*rules[:index], *rules[index + 1 :]]),
+            )
+        ]
         for index, title in enumerate(titles)
     ]
     return Panel("Rules", [*removals, offers, [text("Or write a rule", "", typed, placeholder=example, wide=True)]])
-
-
-def _words(title: str) -> str:
-    """A rule's title is its place, and then its words in brackets."""
-    return title.partition(" (")[2].removesuffix(")")

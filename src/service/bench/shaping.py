@@ -13,6 +13,7 @@ from .controls import Control, choice, number
 from .state import State
 
 WRAPS: dict[str, bool | str] = {"no": False, "columns": "columns", "rows": "rows", "both": True}
+REPLACED = "A new board; Undo has the old one"
 FIRST_SIZES = {"square": (5, 5), "hex": "hexagon:3", "triangle": "hexagon:2", "spheres": "pyramid:3"}
 
 
@@ -24,7 +25,7 @@ def sides(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], State]) -
         new = (*solid[:axis], side, *solid[axis + 1 :])
         if prod(new) > MOST_CELLS:
             raise InputError(f"the page edits boards of up to {MOST_CELLS:,} cells; open a larger one from a file")
-        return resized(new[new[0] == 1 :])
+        return resized(new[1:] if new[0] == 1 else new)
 
     limits = (1, "Rows", 400), (2, "Columns", 400), (0, "Layers", 30)
     return [number(label, solid[axis], 1, most, partial(with_side, axis)) for axis, label, most in limits]

@@ -43,6 +43,9 @@ class State:
     def holding(self, **changes: Any) -> State:
         return replace(self, hand=self.hand.model_copy(update=changes))
 
+    def holding_unturned(self, **changes: Any) -> State:
+        return self.holding(pose=None, is_turned_over=False, **changes)
+
     def played(self, puzzle: Puzzle, solution: Json | None = None) -> State:
         """The same puzzle, further on."""
         return State(puzzle.model_copy(update={"expect": None}) if puzzle.expect else puzzle, self.hand, None, solution)

@@ -85,8 +85,8 @@ class TilingBench(Bench[Tiling]):
 
     def idle_status(self) -> Status:
         if not self._placed:
-            how = "To enter your own: Clear, cut gaps, and take or draw pieces. Or paste it on this page."
-            return Status("Lay some pieces, or let Xomino solve it", how)
+            how = "For your own: Clear, cut gaps, and take or draw pieces; or paste it."
+            return Status("Lay pieces, or press Solve", how)
         try:
             cost = self.puzzle.referee.replay(self._placed)
         except Violation as violation:
@@ -102,12 +102,12 @@ class TilingBench(Bench[Tiling]):
     # What there is to use.
 
     def tools(self) -> list[Tool]:
-        held = self._tray.held
-        words = (
-            f"A click lays piece {held.name}, or lifts one."
-            if held
-            else "Choose a piece to lay, or click one to lift it."
-        )
+        if held := self._tray.held:
+            words = f"A click lays piece {held.name}, or lifts one."
+        elif self.result.solution:
+            words = "A click lays a piece of this solution for good, or lifts one so laid."
+        else:
+            words = "Choose a piece to lay, or click one to lift it."
         return [Tool("Lay", words, self._lay_or_lift, False), *self._setup.tools()]
 
     def actions(self) -> list[Control]:
@@ -115,13 +115,15 @@ class TilingBench(Bench[Tiling]):
 
     def questions(self) -> list[Control]:
         grid = self._layout.grid
-        return [
-            *super().questions(),
+        questions = [
             self.ask("Distinct solutions", limit=LISTED, optimal=True, distinct=True),
             self.ask("Watch the search", trace=True),
-            *[self.ask("Take it apart", disassemble=True)] * bool(grid.slides() and not grid.periods),
-            *[button("Lift all pieces", lambda: self._with_placed([]))] * bool(self._placed),
         ]
+        if grid.slides() and not grid.periods:
+            questions.append(self.ask("Take it apart", disassemble=True))
+        if self._placed:
+            questions.append(button("Lift all pieces", lambda: self._with_placed([])))
+        return [*questions, *super().questions()]
 
     def panels(self) -> list[Panel]:
         sizes = [
@@ -136,7 +138,7 @@ class TilingBench(Bench[Tiling]):
         if self._moves:
             yield drawn("The moves, as GIF", "gif", self.draw)
         yield booklet("A booklet of challenges", self.puzzle)
-        yield exported("Sheet to cut", "svg", self.puzzle, "cut", self.hand.cell, self.hand.gap)
+        yield exported("Sheet to cut", "svg", self.puzzle, "cut", self.hand.cell, self.hand.gap)._replace(sort="cut")
         yield exported("STL to print", "stl", self.puzzle, "stl", self.hand.cell, self.hand.gap)
         yield exported("BurrTools file", "xmpuzzle", self.puzzle, "xmpuzzle")
 

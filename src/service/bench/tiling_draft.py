@@ -14,6 +14,7 @@ from ...pieces import PieceReader, Placement, Shape, entries_of
 from ...puzzles.tiling.fields import LEAVE_GAPS
 from ...puzzles.tiling.layout import legend_for
 from ...puzzles.tiling.puzzle import Tiling
+from ...puzzles.tiling.rule_reading import is_positions
 from ...puzzles.tiling.rules import InRegion
 from .boards import places_of
 from .state import Json
@@ -46,7 +47,10 @@ class TilingDraft:
         self.rules: list[Any] = self.fields.pop("rules", [])
         for given, rule in zip(self.rules, layout.rules, strict=True):
             if isinstance(rule, InRegion) and given.get(rule.relation) not in (None, "border"):
-                given[rule.relation] = sorted(rule.region or ())
+                is_listed = is_positions(
+                    given[rule.relation], len(self.shape)
+                )  # and may then hold gaps, which it keeps
+                given[rule.relation] = given[rule.relation] if is_listed else sorted(rule.region or ())
 
     def places(self, shape: tuple[int, ...]) -> list[Position]:
         return _cells_of(places_of(self.grid, self._was_cell, shape))

@@ -119,19 +119,19 @@ class TilingSetup:
 
     def _resize(self, shape: tuple[int, ...]) -> State:
         (draft := TilingDraft(self._tiling)).resize(shape)
-        return self._with(draft).holding(pose=None, is_turned_over=False, pad=None)
+        return self._with(draft).holding_unturned(pad=None)
 
     def _shape(self, size: str) -> State:
         draft = TilingDraft(self._tiling)
         changed = self._with(draft, board=None, size=size, labels=None, blocked=None, optional=None, wrap=None)
-        return changed.holding(pose=None, is_turned_over=False, pad=None)
+        return changed.holding_unturned(pad=None)
 
     def _deal(self) -> State:
         fields = TilingDraft(self._tiling).puzzle().to_dict()
         return self._cut_up(**{name: fields[name] for name in ("grid", "board", "blocked", "wrap") if name in fields})
 
     def _fresh(self, grid: str) -> State:
-        return self._cut_up(grid=grid, size=shaping.FIRST_SIZES[grid])
+        return replace(self._cut_up(grid=grid, size=shaping.FIRST_SIZES[grid]), note=shaping.REPLACED)
 
     def _cut_up(self, **board: Any) -> State:
         dealt = api.generate("tiling", seed=secrets.randbits(32), **board)

@@ -70,7 +70,7 @@ class Tray:
         return faults[0] if faults else Violation("its cell points the other way")
 
     def take(self, name: str | None) -> State:
-        return self._state.holding(tool=None, piece=name, pose=None, is_turned_over=False, pad=None)
+        return self._state.holding_unturned(tool=None, piece=name, pad=None)
 
     # The panel.
 
@@ -87,7 +87,8 @@ class Tray:
 
     def _turning(self) -> list[Control]:
         """They are there with no piece in hand too, so that nothing moves when one is taken."""
-        orient, cells = (self.held.orient, self._pose(self.held)) if self.held else ("fixed", [(0, 0, 0)])
+        orient = self.held.orient if self.held else "fixed"
+        cells: list[Position] = self._pose(self.held) if self.held else [(0, 0, 0)]
         moves = dict(zip(("Turn", "Tilt"), plain.turns(self._grid, cells), strict=False))
         turns = [button(label, partial(self._moved, it), disabled=orient == "fixed") for label, it in moves.items()]
         mirror = partial(self._moved, partial(plain.mirrored, self._grid), True)
@@ -98,7 +99,7 @@ class Tray:
         backs = self._layout.backs if is_held and self._hand.is_turned_over else range(len(self._layout.backs))
         colors = {cell: backs[color] for cell, color in zip(self._pose(piece), piece.colors, strict=True)}
         svg = svg_of(drawing.shape(self._grid, colors, self._layout.color_names, index))
-        shown = {"svg": svg, "caption": piece.name + f" × {left}" * (left != "1"), "faded": left == "0"}
+        shown = {"svg": svg, "caption": piece.name + f" (×{left})" * (left != "1"), "faded": left == "0"}
         return button(
             f"Piece {piece.name}", partial(self.take, None if is_held else piece.name), pressed=is_held, **shown
         )
@@ -123,7 +124,12 @@ class Tray:
         return sets.grid_of(name) is type(self._grid) and (self._grid.dimensions == 3 or not sets.is_solid(name))
 
     def _with(self, draft: TilingDraft, **changes: Any) -> State:
-        return self._state.changed(draft.puzzle(**changes)).holding(pose=None, is_turned_over=False)
+        try:
+            return self._state.changed(draft.puzzle(**changes)).holding_unturned()
+        except InputError as error:
+            if (error.place or "").startswith("rules"):
+                raise InputError("a rule is about a piece that would go; first remove it, under Rules") from None
+            raise
 
     def _set(self, field: str, value: Any) -> State:
         assert self.held is not None

@@ -108,10 +108,15 @@ export function workbench(session) {
     if (isNew && before) reveal(before, view);
   }
 
-  // What a button far from the board has called up, such as the pad, may be out of sight.
+  // What a button far from the board has called up, such as an answer or the pad, may be out of sight.
   function reveal(before, view) {
-    if (view.actions[0]?.label !== before.actions[0]?.label) top.scrollIntoView({ block: "nearest" });
-    else if (view.comparison.length && !before.comparison.length) compared.scrollIntoView({ block: "nearest" });
+    const hasChanged = (part) => part(before) !== part(view);
+    const held = (each) => each.tools.find(({ pressed }) => pressed)?.label;
+    const isAsking = session.work && !session.record.state.report;
+    const sight = { block: "nearest" };
+    if (view.comparison.length && !before.comparison.length) compared.scrollIntoView(sight);
+    else if (hasChanged((each) => each.actions[0]?.label) || isAsking) actions.scrollIntoView(sight);
+    else if (hasChanged(held)) tools.scrollIntoView(sight);
   }
 
   function onkeydown(event) {

@@ -99,6 +99,7 @@ export class Board {
   #move(event) {
     if (event.pointerType === "touch") return;
     const cell = this.#cellAt(event);
+    this.#surface.title = cell?.[4] ?? ""; // zoomed in, the numbers of the rows and columns may be out of sight
     if (!this.#stroke) return this.#stage.foresee(cell);
     const isNew = cell && !this.#stroke.some(([position]) => String(position) === String(cell[0]));
     if (!isNew || (this.#stroke.length && !this.#stage.drags)) return;

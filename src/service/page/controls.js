@@ -21,14 +21,18 @@ function makeButton(use) {
 
 // What is being typed is never overwritten. Anything else gives way to what the puzzle really has.
 function makeBox(use, { label, type, wide }) {
-  let isTyping = false;
+  let [isTyping, isBlank] = [false, false];
   const input = h(wide ? "input.wide" : "input.short", { type, spellcheck: false, oninput: () => (isTyping = true) });
   input.onblur = () => (isTyping = false);
-  input.onchange = () => {
+  input.onchange = async () => {
+    const typed = input.value;
     isTyping = false;
-    use(type === "number" ? input.valueAsNumber : input.value);
+    const isTaken = await use(type === "number" ? input.valueAsNumber : typed);
+    // A box that is usually empty shows nothing of the puzzle, so it can keep what was refused, to be mended.
+    if (!isTaken && isBlank) [input.value, isTyping] = [typed, true];
   };
   const update = ({ value, min = "", max = "", step = "", placeholder = "" }) => {
+    isBlank = value === "";
     Object.assign(input, { min, max, step, placeholder });
     if (!isTyping && input.value !== String(value)) input.value = value;
   };

@@ -39,8 +39,9 @@ export class Session {
     this.work?.leave();
   }
 
+  // Whether it was taken.
   use(control, value) {
-    return this.#inTurn(() => this.#show({ control, value }));
+    return this.#inTurn(() => this.#show({ control, value })).then(() => !this.error);
   }
 
   // If a change before it is refused, the puzzle is not the one that the user meant to ask about.
@@ -82,19 +83,25 @@ export class Session {
   async keep() {
     const { title, boards } = this.view;
     const svg = boards[0]?.svg.length < LARGEST_PICTURE ? boards[0].svg : null;
-    await keep({ ...this.record, title, svg });
-    if (location.hash === this.#address) history.replaceState(null, "", `#puzzle=${this.record.id}`);
+    await keep(Object.assign(this.record, { title, svg }));
+    if (this.#isClosed || location.hash !== this.#address) return;
+    history.replaceState(null, "", (this.#address = `#puzzle=${this.record.id}`));
   }
 
   #travel(from, to) {
     return this.#inTurn(async () => {
       if (!this.record[from].length) return;
-      const { problem, hand } = this.record.state;
-      await this.#show({ state: this.record[from].at(-1) });
+      const before = this.#snapshot();
+      await this.#show({ state: JSON.parse(this.record[from].at(-1)) });
       this.#dropWork();
       this.record[from].pop();
-      this.record[to].push({ problem, hand });
+      this.record[to].push(before);
     });
+  }
+
+  // For the history, without the report of work that has not ended.
+  #snapshot() {
+    return JSON.stringify({ ...this.record.state, ...(this.work && { report: null }) });
   }
 
   #inTurn(task, clearsError = true) {
@@ -118,11 +125,11 @@ export class Session {
   }
 
   async #show(event) {
-    const { problem, hand } = this.record.state;
-    const { state, view, is_edit: isEdit } = await post("page/view", { state: this.record.state, ...event });
-    if (isEdit) {
+    const { state, view, change } = await post("page/view", { state: this.record.state, ...event });
+    if (change) Object.assign(this.record, { past: trimmed([...this.record.past, this.#snapshot()]), future: [] });
+    if (change === "puzzle") {
       this.#dropWork();
-      Object.assign(this.record, { past: trimmed([...this.record.past, { problem, hand }]), future: [], warnings: [] });
+      this.record.warnings = [];
     }
     [this.record.state, this.view] = [state, view];
   }
@@ -134,9 +141,12 @@ export class Session {
       onProgress: () => this.onchange(),
       onJob: () => ifCurrent(() => (this.record.job = work.job)),
       onReport: (report, isFinal) =>
-        ifCurrent(() => {
-          if (isFinal) end();
-          return this.#show({ report, is_final: isFinal });
+        ifCurrent(async () => {
+          const showing = { report, is_final: isFinal };
+          if (!isFinal) return this.#show(showing).catch(() => {}); // the service may be restarting, and more will come
+          this.work = null;
+          await this.#show(showing);
+          return end(); // only now, so that if that failed, a reload asks the job again
         }),
     });
     this.work = work;
@@ -157,6 +167,7 @@ export class Session {
 }
 
 function trimmed(past) {
-  const room = Math.floor(MOST_HISTORY_SIZE / JSON.stringify(past.at(-1)).length);
-  return past.slice(-Math.max(2, Math.min(MOST_UNDONE, room)));
+  let room = MOST_HISTORY_SIZE;
+  const fitting = past.toReversed().filter((state) => (room -= state.length) > 0).length;
+  return past.slice(-Math.max(2, Math.min(MOST_UNDONE, fitting)));
 }

@@ -21,8 +21,16 @@ async function records(mode) {
 export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 export const find = async (id) => settled((await records("readonly")).get(id));
 export const forget = async (id) => settled((await records("readwrite")).delete(id).transaction);
-export const keep = async (record) =>
-  settled((await records("readwrite")).put({ ...record, time: Date.now() }).transaction);
+
+// If another tab has changed the record meanwhile, this one becomes a copy with a new id, so that neither is lost.
+export async function keep(record) {
+  const store = await records("readwrite");
+  store.get(record.id).onsuccess = ({ target: { result: stored } }) => {
+    if (stored && stored.revision !== record.revision) record.id = newId();
+    store.put(Object.assign(record, { revision: newId(), time: Date.now() }));
+  };
+  await settled(store.transaction);
+}
 
 // From the latest.
 export async function all() {
