@@ -149,7 +149,7 @@ def test_a_backend_declines_what_it_cannot_prove():
     ("name", "words"),
     [
         ("cpsta", "did you mean 'cpsat'"),
-        ("pysat:kisat404", "kissat404"),
+        ("pysat:glucos42", "glucose42"),
         ("pysat:cut=1", "cut is one of"),
         ("native:x", "no variants"),
         ("cpsat:linearisation_level=2", "did you mean 'linearization_level'"),

@@ -93,7 +93,7 @@ def test_a_batch_goes_on_past_a_bad_problem(run, tmp_path):
     assert "warning: batch.jsonl:4: option 1 has no primary item" in ran.err
 
 
-@pytest.mark.parametrize("backend", ["native", "cpsat", "pysat", "pysat:kissat404", "cryptominisat"])
+@pytest.mark.parametrize("backend", ["native", "cpsat", "pysat", "pysat:glucose42", "cryptominisat"])
 def test_a_time_limit_keeps_the_best_so_far(run, backend):
     ran = run(
         "solve",

@@ -238,16 +238,11 @@ def test_what_is_said_of_quiet_patterns(size, words):
 
 
 def test_backends_that_ran_out_of_time_do_not_agree():
-    row = {
-        "source": "",
-        "kind": "flip",
-        "status": "feasible",
-        "stopped": "time",
-        "shortfall": "out of time",
-        "seconds": 5,
-    }
-    rows = [row | {"objective": best} for best in (15, 17)]
-    user = User({"kind": "flip", "size": [5, 5]}).send(report={"results": rows, "disagreements": []})
+    user = User({"kind": "flip", "size": [5, 5]})
+    report = work.solve(SolveRequest(problem=user.state["problem"], task="compare", backend=["native", "pysat"]), None)
+    assert "2 backends agree" in user.send(report=json.loads(json.dumps(report))).headline
+    report["results"][1] |= {"status": "feasible", "objective": 17, "stopped": "time", "shortfall": "out of time"}
+    user.send(report=json.loads(json.dumps(report)))
     assert "nothing to compare" in user.headline
 
 

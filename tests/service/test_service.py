@@ -4,6 +4,7 @@ import json
 import re
 import socket
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -169,18 +170,15 @@ def test_events_and_cancelling(server):
 
 
 def test_a_client_that_hangs_up_stops_its_work(server):
-    def busy():
-        return list(filter(is_busy, descendants(server.process.pid)))
-
     body = json.dumps({"problem": endless(), "workers": 1, "time_limit": 600}).encode()
     with socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2]))) as connection:
         connection.sendall(
             b"POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
         )
-        (worker,) = eventually(
-            lambda: found if len(found := busy()) == 1 and all(busy() == found for _ in range(2)) else None
-        )
-    eventually(lambda: is_gone(worker))
+        time.sleep(2)  # for a worker to take it up
+        workers = descendants(server.process.pid)
+    eventually(lambda: any(map(is_gone, workers)))
+    eventually(lambda: not any(map(is_busy, workers)))
 
 
 def test_many_clients_reuse_the_workers(server):
@@ -207,7 +205,7 @@ def test_jobs_outlive_kill_9_and_solvers_do_not(tmp_path):
         finished = server.wait(done := server.submit(problem=SMALL), "done")
         server.wait(long := server.submit(problem=SMALL | {"size": [39, 39]}, backend="pysat"), "running")
         queued = server.submit(problem=DOMINOES, task="count")
-        eventually(lambda: len(server.job_workers()) >= 2)  # the job's worker, and the solver
+        eventually(lambda: any(worker.children() for worker in server.job_workers()))  # which is the solver
         solvers = descendants(server.process.pid)
         server.process.kill()
         eventually(lambda: all(map(is_gone, solvers)), 10)

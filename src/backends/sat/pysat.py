@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,6 +19,7 @@ from .search import SatBackend, SatCall, Xors
 
 _DEFAULT, _CORE_GUIDED = "cadical195", "rc2"
 _CADICALS = ("cadical153", "cadical195", "cadical300")
+_LACKING = ("ergo", "kissat404") if sys.platform == "win32" else ()  # one is not built there, and the other crashes
 
 # PySAT passes on any option in silence, and CaDiCaL drops what it does not know. So these are listed, with ranges.
 _SWITCHES = "block cover decompose elim forcephase inprocessing lucky minimize phase probe reduce rephase restart score"
@@ -35,7 +37,7 @@ def solver_names() -> dict[str, str]:
     from pysat.solvers import SolverNames
 
     solvers = {name: aliases for name, aliases in vars(SolverNames).items() if isinstance(aliases, tuple)}
-    for outside in ("cryptosat", "minisatgh"):  # the first needs another package, and the second is a stub
+    for outside in ("cryptosat", "minisatgh", *_LACKING):  # the first needs another package, and the second is a stub
         solvers.pop(outside, None)
     return {name: name for name in solvers} | {alias: name for name, aliases in solvers.items() for alias in aliases}
 
@@ -56,6 +58,8 @@ class PySat(SatBackend):
     def __init__(self, variant: str | None = None) -> None:
         word, settings = read_variant(variant)
         names = (solver_names() | {_CORE_GUIDED: _DEFAULT}) if word else {}
+        if word in _LACKING:
+            raise InputError(f"PySAT's build for Windows has no working {word}; dimacs:COMMAND runs any other solver")
         if word and word not in names:
             raise InputError(unknown("PySAT solver", word, [*dict.fromkeys(names.values()), _CORE_GUIDED]))
         self._solver, self._is_core_guided = names[word] if word else _DEFAULT, word == _CORE_GUIDED
