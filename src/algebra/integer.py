@@ -43,14 +43,22 @@ def eliminate(rows: Rows, sides: Array, upper: Array, stop: Stop) -> Echelon | N
         {column: value for column, value in zip(columns, values, strict=True) if most[column]} | {SIDE: side}
         for columns, values, side in zip(rows.lists(), rows.lists(rows.coefficients), sides.tolist(), strict=True)
     ]
-    users = defaultdict(set)
-    for number, row in enumerate(waiting):
-        for column in row:
-            users[column].add(number)
     order = [column for column in range(rows.width) if most[column]]
     if rows.width <= _MANY_VARIABLES:  # a large system keeps its order, which is likely banded
         order.sort(key=lambda column: -most[column])  # so that the free variables have the fewest values
 
+    solved = _forward(waiting, order, stop)
+    if solved is None or not _backward(solved, stop):
+        return None
+    return Echelon(solved, [column for column in order if column not in solved])
+
+
+def _forward(waiting: list[Row], order: list[int], stop: Stop) -> dict[int, Row] | None:
+    """Gives each column in turn the shortest row that has it. None if a row is left that says 0 is not 0."""
+    users = defaultdict(set)
+    for number, row in enumerate(waiting):
+        for column in row:
+            users[column].add(number)
     solved: dict[int, Row] = {}
     unused = set(range(len(waiting)))
     for column in order:
@@ -65,18 +73,20 @@ def eliminate(rows: Rows, sides: Array, upper: Array, stop: Stop) -> Echelon | N
                 waiting[number] = _cancelled(waiting[number], pivot, column)
             for other in pivot:
                 users[other].update(holders)
-    if any(waiting[number][SIDE] for number in unused):
-        return None
+    return None if any(waiting[number][SIDE] for number in unused) else solved
 
+
+def _backward(solved: dict[int, Row], stop: Stop) -> bool:
+    """Leaves each row only its own column and the free ones. False if one then has no solution in integers."""
     for column in reversed(solved):
         stop.check()
         row = solved[column]
         for other in [other for other in row if other != column and other in solved]:
             row = _cancelled(row, solved[other], other)
         if row[SIDE] % gcd(*(value for key, value in row.items() if key != SIDE)):
-            return None
+            return False
         solved[column] = row if row[column] > 0 else {key: -value for key, value in row.items()}
-    return Echelon(solved, [column for column in order if column not in solved])
+    return True
 
 
 def _cancelled(row: Row, pivot: Row, column: int) -> Row:

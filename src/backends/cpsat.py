@@ -16,16 +16,8 @@ from .protocol import Bound, Counted, Emit, Fit, Found, Limits, Note, Refuted, T
 from .variants import full_name, read_variant, refuse_reserved, silenced
 
 _COUNTS_BETWEEN_REPORTS = 256
-_RESERVED: tuple[str, ...] = (
-    "gap_limit",
-    "enumerate_all",
-    "keep_all_feasible",
-    "_workers",
-    "random_seed",
-    "max_time",
-    "sigint",
-)
-_RESERVED += ("stop_after", "max_deterministic", "max_number_of_conflicts", "max_memory", "_proof")  # end it early
+_ENDING_IT_EARLY = ("gap_limit", "stop_after", "max_time", "max_deterministic", "max_number_of_conflicts", "max_memory")
+_RESERVED = (*_ENDING_IT_EARLY, "enumerate_all", "keep_all_feasible", "_workers", "random_seed", "sigint", "_proof")
 # Some of the others make CP-SAT skip or repeat solutions, so a count takes only those that steer its plain search.
 _FIT_FOR_COUNTS = ("linearization_level", "search_branching", "cp_model_presolve", "log_", "restart", "clause_cleanup")
 
@@ -66,6 +58,18 @@ class CpSat(GeneralBackend):
             return Fit.RIVAL, "its linear relaxation and learned clauses may prune what a plain search cannot"
         return super().appraise(model, task)
 
+    def _configure(self, parameters: Any, model: Model, task: Task, limits: Limits) -> None:
+        lists_all = task.goal in ("count", "all")
+        parameters.num_workers = 1 if lists_all else limits.workers  # several workers miscount
+        parameters.enumerate_all_solutions = lists_all
+        parameters.catch_sigint_signal = False
+        parameters.absolute_gap_limit = 0
+        if model.cover is not None and task.goal == "best":  # or else its relaxation leaves the cover's rows out
+            parameters.linearization_level = 2
+            parameters.extra_subsolvers.append("max_lp")
+        parameters.random_seed = limits.seed % (1 << 31)
+        self._set_parameters(parameters)
+
     def search(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         from ortools.sat.python import cp_model
 
@@ -76,15 +80,7 @@ class CpSat(GeneralBackend):
         elif task.optimum is not None:
             program.fix_cost(task.optimum)
         solver = cp_model.CpSolver()
-        solver.parameters.num_workers = 1 if lists_all else limits.workers  # several workers miscount
-        solver.parameters.enumerate_all_solutions = lists_all
-        solver.parameters.catch_sigint_signal = False
-        solver.parameters.absolute_gap_limit = 0
-        if model.cover is not None and task.goal == "best":  # or else its relaxation leaves the cover's rows out
-            solver.parameters.linearization_level = 2
-            solver.parameters.extra_subsolvers.append("max_lp")
-        solver.parameters.random_seed = limits.seed % (1 << 31)
-        self._set_parameters(solver.parameters)
+        self._configure(solver.parameters, model, task, limits)
 
         class Listener(cp_model.CpSolverSolutionCallback):
             solutions = 0

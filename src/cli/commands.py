@@ -1,88 +1,32 @@
 """The commands and their flags. Each loads what it needs when it runs, so that the others start quickly."""
 
-import sys
-import warnings
-from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
 from json import dumps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Option
 
-from .. import __version__
 from ..backends.registry import backend_named, catalog
-from ..core.errors import InputError, LimitReached, XominoError, warn
+from ..core.errors import InputError, LimitReached, warn
 from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Solve
 from ..core.result import Result
 from ..engine import run
-from . import console
-from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, read_range, with_groups
-from .session import FAILED, INTERRUPTED, LIMITED, Session, check_writable, say, write_out
+from .app import app, command
+from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, read_range
+from .session import Session, check_writable, write_out
 from .solving import Batch
 
-app = Typer(
-    help="Proved, checked answers to flip games, tilings and exact covers. Try: xomino solve problems/flip",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+__all__ = ["app"]
+
 Optimal = Annotated[bool, Option("--optimal", help="Only the best solutions.")]
 Disassemble = Annotated[bool, Option("--disassemble", help="Only assemblies that come apart by sliding.")]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, and not to standard output.")
 ]
 Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the table as CSV.")]
-
-
-def command(function: Callable[..., int]) -> Callable[..., int]:
-    """Registers a function that returns its exit status, and turns what it raises into a message."""
-    flat = with_groups(function)
-
-    @wraps(flat)
-    def guarded(**given: Any) -> None:
-        warnings.showwarning = lambda message, *_, **__: say("warning", str(message))
-        try:
-            status = flat(**given)
-            sys.stdout.flush()
-        except XominoError as error:
-            (session := Session()).complain(error)
-            status = session.status
-        except KeyboardInterrupt:
-            status = INTERRUPTED
-        except MemoryError:
-            say("error", "there is not enough memory")
-            status = LIMITED
-        except OSError as error:
-            if console.has_lost_its_reader(error):
-                console.discard_output()
-                status = 0
-            else:
-                say("error", str(error))
-                status = FAILED
-        raise Exit(status)
-
-    app.command()(guarded)
-    return function
-
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        print(f"xomino {__version__}")
-        raise Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    pass
 
 
 @command
@@ -305,9 +249,8 @@ def backends(json: Json = False) -> int:
             print(f"{entry['name']:<15}{entry.get('version') or entry['reason']}")
     if not json:
         print(f"{'auto':<15}picks one of them by the problem's structure, or races them")
-        print(
-            f"\npysat:SOLVER takes {', '.join(dict.fromkeys(load('.backends.sat.pysat:solver_names')().values()))}, rc2"
-        )
+        solvers = dict.fromkeys(load(".backends.sat.pysat:solver_names")().values())
+        print(f"\npysat:SOLVER takes {', '.join(solvers)}, rc2")
         print("mip:SOLVER takes highs, scip")
     return 0
 

@@ -43,50 +43,57 @@ def _extent(pose: list[list[int]]) -> list[int]:
     return [max(axis) + 1 for axis in zip(*pose, strict=True)]
 
 
-def greedily(stock: Stock, must_fill: bool, stop: Stop) -> Laid | None:
-    """Goes through the cells once, and covers each with the piece that is most wanted of those that fit."""
-    layout = stock.layout
-    shape = np.array(layout.cells.shape)
-    strides = np.cumprod([1, *(2 * shape[:0:-1])])[::-1]
-    positions = np.argwhere(stock.open)
-    places = (positions @ strides).tolist()
-    stop.check()
-    where = dict(zip(places, map(tuple, positions.tolist()), strict=True))
-    stop.check()
-    color_of = dict(zip(places, layout.colors[stock.open].tolist(), strict=True))
-    meets, is_plain = layout.meets.tolist(), not layout.colors.any()
-    poses = {
-        members: [
-            (layout.grid.phase(cells[0]), ((cells - cells[0]) @ strides).tolist(), colors.tolist())
-            for cells, colors in zip(*members.poses, strict=True)
-            if (cells < shape).all()
-        ]
-        for members in stock.classes
-    }
-    free, used = set(places), dict.fromkeys(stock.classes, 0)
-    owed = sum(members.least for members in stock.classes)
-    laid: Laid = []
-    empties = 0
+class _Floor:
+    """The cells that are still free, each as one number, so that a pose is a list of steps to add."""
 
-    def lay(members: PieceClass, place: int) -> bool:
-        own_phase = layout.grid.phase(where[place])
-        for phase, steps, colors in poses[members]:
+    def __init__(self, stock: Stock, stop: Stop) -> None:
+        layout, shape, positions = stock.layout, np.array(stock.layout.cells.shape), np.argwhere(stock.open)
+        strides = np.cumprod([1, *(2 * shape[:0:-1])])[::-1]  # with a margin, so that no step wraps onto a cell
+        self.places: list[int] = (positions @ strides).tolist()
+        stop.check()
+        self._where = dict(zip(self.places, map(tuple, positions.tolist()), strict=True))
+        stop.check()
+        self._color_of = dict(zip(self.places, layout.colors[stock.open].tolist(), strict=True))
+        self._grid, self._meets, self._is_plain = layout.grid, layout.meets.tolist(), not layout.colors.any()
+        self._poses = {
+            members: [
+                (layout.grid.phase(cells[0]), ((cells - cells[0]) @ strides).tolist(), colors.tolist())
+                for cells, colors in zip(*members.poses, strict=True)
+                if (cells < shape).all()
+            ]
+            for members in stock.classes
+        }
+        self.free = set(self.places)
+        self.laid: Laid = []
+
+    def lay(self, members: PieceClass, place: int) -> bool:
+        """Whether some pose fits with its first cell there."""
+        own_phase, free = self._grid.phase(self._where[place]), self.free
+        for phase, steps, colors in self._poses[members]:
             if phase == own_phase and all(place + step in free for step in steps):
                 cells = [place + step for step in steps]
-                if is_plain or all(meets[own][color_of[cell]] for own, cell in zip(colors, cells, strict=True)):
+                if self._is_plain or self._match(colors, cells):
                     free.difference_update(cells)
-                    laid.append((members, tuple([where[cell] for cell in cells])))
+                    self.laid.append((members, tuple([self._where[cell] for cell in cells])))
                     return True
         return False
 
-    for place, is_optional in zip(places, layout.optional[stock.open].tolist(), strict=True):
-        if place not in free:
+    def _match(self, colors: list[int], cells: list[int]) -> bool:
+        return all(self._meets[own][self._color_of[cell]] for own, cell in zip(colors, cells, strict=True))
+
+
+def greedily(stock: Stock, must_fill: bool, stop: Stop) -> Laid | None:
+    """Goes through the cells once, and covers each with the piece that is most wanted of those that fit."""
+    floor, used = _Floor(stock, stop), dict.fromkeys(stock.classes, 0)
+    owed, empties = sum(members.least for members in stock.classes), 0
+    for place, is_optional in zip(floor.places, stock.layout.optional[stock.open].tolist(), strict=True):
+        if place not in floor.free:
             continue
         stop.check()
         may_skip = is_optional and not must_fill and empties < stock.most_empty
         wanted = [m for m in stock.classes if used[m] < (m.least if may_skip else m.most)]
         wanted.sort(key=lambda members: (used[members] - members.least) * members.size)
-        members = next((members for members in wanted if lay(members, place)), None)
+        members = next((members for members in wanted if floor.lay(members, place)), None)
         if members is not None:
             owed -= used[members] < members.least
             used[members] += 1
@@ -94,4 +101,4 @@ def greedily(stock: Stock, must_fill: bool, stop: Stop) -> Laid | None:
             empties += 1
         else:
             return None
-    return None if owed else laid
+    return None if owed else floor.laid

@@ -38,47 +38,52 @@ def by_index(fields: Fields) -> tuple[Fields, list[str]]:
     """With each label, and each key of a dictionary, as the index of its node. A listed integer is one already."""
     if not isinstance(fields["nodes"], list | tuple):
         return fields, []
-    nodes = list(map(_hashable, fields["nodes"]))
-    index = {node: number for number, node in enumerate(nodes)}
-    if len(index) < len(nodes):
-        raise InputError("two nodes have the same label", "nodes")
-
-    def index_of(label: Any, field: str) -> int:
-        if _hashable(label) not in index:
-            raise InputError(f"there is no node {quoted(label)}", field)
-        return index[_hashable(label)]
-
-    def indices(entries: Sequence[Any], field: str) -> list[Any]:
-        for entry in map(int, (each for each in entries if isinstance(each, Integral))):
-            if 0 <= entry < len(nodes) and index.get(entry, entry) != entry:
-                cure = f"write {index[entry]}" if field == "rules" else f"write {field}={{{entry}: 1}}"
-                warnings.append(
-                    f"in `{field}`, {entry} is an index, so it means node {quoted(nodes[entry])} and not node {entry}; "
-                    f"to name that node, {cure}"
-                )
-        return [each if isinstance(each, Integral) else index_of(each, field) for each in entries]
-
-    lists: Fields = {"nodes": nodes}
-    warnings: list[str] = []
+    nodes = _Nodes(fields["nodes"])
+    lists: Fields = {"nodes": nodes.labels}
     for field in ("lights", "goal", "costs", "states"):
         if isinstance(by_node := fields.get(field), Mapping):
-            if missing := [node for node in nodes if node not in by_node]:
-                raise InputError(f"node {quoted(missing[0])} has no value", field)
-            lists[field] = [by_node[node] for node in sorted(by_node, key=partial(index_of, field=field))]
+            lists[field] = nodes.values(by_node, field)
     for field in ("locked", "pressed"):
         if isinstance(given := fields.get(field), Mapping):
-            lists[field] = [index_of(node, field) for node, times in given.items() for _ in range(_times(times, field))]
+            lists[field] = [nodes.index(it, field) for it, times in given.items() for _ in range(_times(times, field))]
         elif entries := _entries(given):
-            lists[field] = indices(entries, field)
+            lists[field] = nodes.indices(entries, field)
+    if rules := fields.get("rules"):
+        lists["rules"] = list(map(nodes.rule, rules)) if isinstance(rules, list | tuple) else nodes.rule(rules)
+    return fields | lists, nodes.warnings
 
-    def indexed(rule: Any) -> Any:
+
+class _Nodes:
+    def __init__(self, labels: Iterable[Any]) -> None:
+        self.labels, self.warnings = list(map(_hashable, labels)), list[str]()
+        self._indices = {label: index for index, label in enumerate(self.labels)}
+        if len(self._indices) < len(self.labels):
+            raise InputError("two nodes have the same label", "nodes")
+
+    def index(self, label: Any, field: str) -> int:
+        if _hashable(label) not in self._indices:
+            raise InputError(f"there is no node {quoted(label)}", field)
+        return self._indices[_hashable(label)]
+
+    def indices(self, entries: Sequence[Any], field: str) -> list[Any]:
+        for entry in map(int, (each for each in entries if isinstance(each, Integral))):
+            if 0 <= entry < len(self.labels) and self._indices.get(entry, entry) != entry:
+                cure = f"write {self._indices[entry]}" if field == "rules" else f"write {field}={{{entry}: 1}}"
+                self.warnings.append(
+                    f"in `{field}`, {entry} is an index, so it means node {quoted(self.labels[entry])} "
+                    f"and not node {entry}; to name that node, {cure}"
+                )
+        return [each if isinstance(each, Integral) else self.index(each, field) for each in entries]
+
+    def values(self, by_node: Mapping[Any, Any], field: str) -> list[Any]:
+        if missing := [label for label in self.labels if label not in by_node]:
+            raise InputError(f"node {quoted(missing[0])} has no value", field)
+        return [by_node[label] for label in sorted(by_node, key=partial(self.index, field=field))]
+
+    def rule(self, rule: Any) -> Any:
         if not isinstance(rule, Mapping) or not (entries := _entries(rule.get("buttons"))):
             return rule
-        return {**rule, "buttons": indices(entries, "rules")}
-
-    if rules := fields.get("rules"):
-        lists["rules"] = list(map(indexed, rules)) if isinstance(rules, list | tuple) else indexed(rules)
-    return fields | lists, warnings
+        return {**rule, "buttons": self.indices(entries, "rules")}
 
 
 def _is_point(place: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,23 +109,32 @@ def listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
         raise InputError("`buttons` says what each press changes", "directed" if flip.directed else "rule")
     if flip.lights is None and len(flip.buttons) != lights:
         raise InputError(f"a grid needs a button for each of its {lights} cells; or use `lights`", "buttons")
-    triples = []
-    for button, entries in enumerate(flip.buttons):
-        seen = set()
-        for entry in entries:
-            light, amount = (entry, 1) if isinstance(entry, int) else entry
-            if not 0 <= light < lights:
-                raise InputError(f"there is no light {quoted(light)}, only 0 to {lights - 1}", f"buttons[{button}]")
-            if light in seen:
-                cure = f"a button lists the indices of its lights, not a 0 or 1 for each; [{light}, amount] adds more"
-                raise InputError(f"light {light} is listed twice; {cure}", f"buttons[{button}]")
-            if abs(amount) > caps.STATES:
-                raise InputError(f"the amount {quoted(amount)} is too large", f"buttons[{button}]")
-            if amount < 0 and flip.states == "unbounded":  # then nothing would bound the presses
-                raise InputError("only a light with a number of states can be turned back", f"buttons[{button}]")
-            seen.add(light)
-            triples.append((button, light, amount))
-    return _links(triples)
+    can_turn_back = flip.states != "unbounded"  # or else nothing would bound the presses
+    return _links(
+        [
+            (button, light, amount)
+            for button, entries in enumerate(flip.buttons)
+            for light, amount in _amounts(entries, lights, can_turn_back, f"buttons[{button}]").items()
+        ]
+    )
+
+
+def _amounts(entries: Iterable[Any], lights: int, can_turn_back: bool, place: str) -> dict[int, int]:
+    """What one button adds to each of its lights."""
+    amounts: dict[int, int] = {}
+    for entry in entries:
+        light, amount = (entry, 1) if isinstance(entry, int) else entry
+        if not 0 <= light < lights:
+            raise InputError(f"there is no light {quoted(light)}, only 0 to {lights - 1}", place)
+        if light in amounts:
+            cure = f"a button lists the indices of its lights, not a 0 or 1 for each; [{light}, amount] adds more"
+            raise InputError(f"light {light} is listed twice; {cure}", place)
+        if abs(amount) > caps.STATES:
+            raise InputError(f"the amount {quoted(amount)} is too large", place)
+        if amount < 0 and not can_turn_back:
+            raise InputError("only a light with a number of states can be turned back", place)
+        amounts[light] = amount
+    return amounts
 
 
 def _graph_links(edges: Any, lights: int, directed: bool, itself: bool) -> Links:

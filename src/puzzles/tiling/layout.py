@@ -53,27 +53,9 @@ def layout_of(tiling: TilingFields) -> Layout:
     legend = legend_for(tiling, grid_type)
     board, parity = _board(tiling, grid_type, legend, entries, names)
     grid = wrapping(grid_type(board.ndim, (), parity), board.shape, tiling.wrap)
-    cells, optional, colors = board != NO_CELL, board == OPTIONAL, np.maximum(board, PLAIN)
-    if tiling.checkered:
-        if not grid.is_checkered:
-            raise InputError(f"two colors cannot alternate on {grid.cell_name}", "checkered")
-        if len(names) > 1:
-            raise InputError("the board has colors of its own", "checkered")
-        names += ["w", "b"]
-        colors = (1 + np.indices(board.shape).sum(axis=0) % 2).astype(board.dtype)
-    on_board = len(names)
-    labels = Labels(tiling.labels, cells)
-    for position, place in labels.positions(tiling.blocked, "blocked"):
-        if board[inside(position, board.shape, place)] == NO_CELL and grid.is_typed_by_column:
-            raise InputError(f"{list(position)} is no cell of the board; a column is one character", place)
-        cells[position] = False
-    for position, place in labels.positions(tiling.optional, "optional"):
-        if board[inside(position, board.shape, place)] == NO_CELL:
-            raise InputError(f"{list(position)} is no cell of the board", place)
-        optional[position] = True
-    if not cells.any():
-        raise InputError("the board has no cells", "board")
-
+    colors = _checkered(grid, board, names) if tiling.checkered else np.maximum(board, PLAIN)
+    on_board, labels = len(names), Labels(tiling.labels, board != NO_CELL)
+    cells, optional = _cells(tiling, grid, board, labels)
     reader = PieceReader(grid, legend, names, tiling.orient)
     pieces = _counted_for(tiling.goal, reader.read(entries))
     tiling.remarks.warnings.extend(reader.warnings)
@@ -98,6 +80,33 @@ def layout_of(tiling: TilingFields) -> Layout:
         rules,
         labels.words,
     )
+
+
+def _checkered(grid: Grid, board: Array, names: list[str]) -> Array:
+    """The colors, whose names are added to `names`."""
+    if not grid.is_checkered:
+        raise InputError(f"two colors cannot alternate on {grid.cell_name}", "checkered")
+    if len(names) > 1:
+        raise InputError("the board has colors of its own", "checkered")
+    names += ["w", "b"]
+    colors: Array = (1 + np.indices(board.shape).sum(axis=0) % 2).astype(board.dtype)
+    return colors
+
+
+def _cells(tiling: TilingFields, grid: Grid, board: Array, labels: Labels) -> tuple[Array, Array]:
+    """Those that are not blocked, and those that are optional."""
+    cells, optional = board != NO_CELL, board == OPTIONAL
+    for position, place in labels.positions(tiling.blocked, "blocked"):
+        if board[inside(position, board.shape, place)] == NO_CELL and grid.is_typed_by_column:
+            raise InputError(f"{list(position)} is no cell of the board; a column is one character", place)
+        cells[position] = False
+    for position, place in labels.positions(tiling.optional, "optional"):
+        if board[inside(position, board.shape, place)] == NO_CELL:
+            raise InputError(f"{list(position)} is no cell of the board", place)
+        optional[position] = True
+    if not cells.any():
+        raise InputError("the board has no cells", "board")
+    return cells, optional
 
 
 def _counted_for(goal: str, pieces: list[Shape]) -> list[Shape]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,39 +40,52 @@ def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     whole = Coset(*system.kernel(stop), start.view(np.uint64), weights, modulus, model.charges is not None)
     if lists_all and task.optimum is None:
         emit(Counted(_walk(whole, ANY_COST, lambda word: emit(Found(word.view(np.int64))), stop)))
-        return
+    elif not lists_all:
+        _minimize(model, whole, limits, emit, emit)
+    elif task.goal == "count":
+        parts = _minimize(model, whole, limits, emit, lambda _: None)
+        emit(Counted(prod(_count(part.coset, part.least + 1, stop) for part in parts)))
+    else:
+        _list_cheapest(start, _minimize(model, whole, limits, emit, lambda _: None), stop, emit)
 
-    values, parts = start.copy(), list(_independent_parts(whole))
+
+class _Part(NamedTuple):
+    variables: Array
+    coset: Coset
+    least: int  # the cost of its cheapest word
+
+
+def _minimize(model: Model, whole: Coset, limits: Limits, emit: Emit, tell: Emit) -> list[_Part]:
+    """One independent part after another. `tell` gets the better solutions and the bounds."""
+    values, parts, done = whole.start.view(np.int64).copy(), list(_independent_parts(whole)), list[_Part]()
     fixed = np.ones(len(values), bool)
     for variables, _ in parts:
         fixed[variables] = False
-    bound, least_costs = model.objective(values * fixed), []
+    bound = model.objective(values * fixed)
+
+    def report(variables: Array, of_the_rest: int, word: Array | None, least: int) -> None:
+        if word is None:
+            tell(Bound(of_the_rest + least))
+        else:
+            values[variables] = word
+            tell(Found(values.copy()))
+
     for variables, coset in parts:
+        least = CheapestWord(coset, partial(report, variables, bound), limits, emit).find()
+        done.append(_Part(variables, coset, least))
+        bound += least
+    tell(Bound(bound))
+    return done
 
-        def report(word: Array | None, least: int, variables: Array = variables, bound: int = bound) -> None:
-            if word is not None:
-                values[variables] = word
-            if not lists_all:
-                emit(Found(values.copy()) if word is not None else Bound(bound + least))
 
-        least_costs.append(CheapestWord(coset, report, limits, emit).find())
-        bound += least_costs[-1]
-    if not lists_all:
-        emit(Bound(bound))
-        return
-
-    if task.goal == "count":
-        emit(
-            Counted(prod(_count(coset, least + 1, stop) for (_, coset), least in zip(parts, least_costs, strict=True)))
-        )
-        return
-    choices: list[list[Array]] = [[] for _ in parts]
-    for (_, coset), least, words in zip(parts, least_costs, choices, strict=True):
-        _walk(coset, least + 1, words.append, stop)
+def _list_cheapest(start: Array, parts: list[_Part], stop: Stop, emit: Emit) -> None:
+    values, choices = start.copy(), [list[Array]() for _ in parts]
+    for part, words in zip(parts, choices, strict=True):
+        _walk(part.coset, part.least + 1, words.append, stop)
     for choice in product(*choices):
         stop.check()
-        for (variables, _), word in zip(parts, choice, strict=True):
-            values[variables] = word
+        for part, word in zip(parts, choice, strict=True):
+            values[part.variables] = word
         emit(Found(values.copy()))
     emit(Counted(prod(map(len, choices))))
 
