@@ -17,6 +17,7 @@ install_with() { # a Python, and the arguments of pip
 }
 
 python_in() { # folder, version, conda's name of the platform, and more packages
+  command -v micromamba >/dev/null || { echo "This needs micromamba on the PATH." >&2 && exit 1; }
   micromamba create --quiet --yes --prefix "$1" --platform "$3" --channel conda-forge "python=$2" "${@:4}"
 }
 

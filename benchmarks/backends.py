@@ -50,7 +50,7 @@ def choosing() -> Iterator[Row]:
     yield within(work, by["auto"], "twice the best backend, and the head start", most, 1)
     yield _dominoes_with_holes()
     for each in comparison.ranking:
-        yield Row(f"PAR-2 of {each.backend}, which solves {each.solved}", duration(each.par2))
+        yield Row(f"PAR-2 of {each.backend}, which solves {each.solved} of them by its own search", duration(each.par2))
     (Path(__file__).parent.parent / "docs/cactus.svg").write_text(plots.svg_of(plots.figures(comparison)["cactus"]))
 
 
@@ -68,7 +68,7 @@ def _dominoes_with_holes() -> Row:
 
 
 def encodings() -> Iterator[Row]:
-    """SAT encodings: PAR-2 of pysat at 3 s, on problems that each setting bears on"""
+    """SAT encodings: PAR-2 of pysat at 3 s, each setting on its own few problems"""
     few = [{"set": "tetrominoes", "count": 2}]
     trials = {
         "cut=3 cut=4 cut=5 cut=6": [random_board(14, seed=1), random_board(16), random_board(23), random_board(29)],
@@ -88,10 +88,7 @@ def encodings() -> Iterator[Row]:
         times = defaultdict(list)
         for result in xomino.compare(puzzles, [f"pysat:{each}" for each in settings.split()], time_limit=3, workers=1):
             times[result.backend.removeprefix("pysat:")].append(6 if result.stopped else result.seconds)
-        yield Row(
-            settings.partition("=")[0],
-            ", ".join(f"{name.partition('=')[2]}: {duration(mean(own))}" for name, own in times.items()),
-        )
+        yield from (Row(f"`{name}`", duration(mean(own))) for name, own in times.items())
 
 
 def dask() -> Iterator[Row]:

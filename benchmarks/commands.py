@@ -6,6 +6,7 @@ import json
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -57,11 +58,15 @@ def commands() -> Iterator[Row]:
             2,
         )
         yield within("10,000 5×5 boards", running(solve("many.jsonl"), 5), "one board", one, 8)
-        yield within("1,000 regions of presents", running(solve("presents.txt")), "one board", one, 30)
-        few, many = peak_megabytes(solve("1000.jsonl")), peak_megabytes(solve("many.jsonl"))
-        yield Row("peak memory for 1,000 problems, and for 10,000", f"{few} MB, {many} MB", is_met=many <= few + 2)
-        usual, tenfold = (
-            timed(lambda name=name: xomino.load_all(Path(folder, name)))
-            for name in ("presents.txt", "more presents.txt")
+        yield within(
+            "1,000 packings of presents (Advent of Code 2025, day 12)",
+            running(solve("presents.txt")),
+            "one board",
+            one,
+            30,
         )
-        yield Row("reading 1,000 regions, and 10,000", f"{duration(usual)}, {duration(tenfold)}")
+        few, many = peak_megabytes(solve("1000.jsonl")), peak_megabytes(solve("many.jsonl"))
+        yield Row("1,000 boards: peak memory", f"{few} MB")
+        yield Row("10,000 boards: peak memory", f"{many} MB", is_met=many <= few + 2)
+        for regions, name in (("1,000", "presents.txt"), ("10,000", "more presents.txt")):
+            yield Row(f"reading {regions} such packings", duration(timed(partial(xomino.load_all, Path(folder, name)))))

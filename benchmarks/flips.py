@@ -29,15 +29,15 @@ def the_scan() -> float:
 def _memory(work: str, puzzle: str) -> Row:
     code = f"import numpy as np, xomino; assert xomino.solve({puzzle}, any=True, workers=1).status != 'unknown'"
     peak = peak_megabytes([sys.executable, "-c", code])
-    return Row(f"{work}: peak memory, to stay under 1 GB", f"{peak} MB", is_met=peak < 1024)
+    return Row(f"{work}: peak memory", f"{peak} MB", is_met=peak < 1024)
 
 
 def two_states() -> Iterator[Row]:
     """Two states"""
     board, walk = random_board(19), peers.gray_walk()
     ours, by_hand = solving(board), best_of(lambda: peers.elimination_and_walk(board))
-    yield faster("fewest presses, random 19×19", ours, "elimination and a Gray-code walk in Python", by_hand, 10)
-    yield faster("the same, against a SAT solver", ours, "CryptoMiniSat", peers.cryptominisat(board), 1000)
+    yield faster("fewest presses, random 19×19", ours, "elimination and a Gray-code walk, in Python", by_hand, 10)
+    yield faster("fewest presses, random 19×19", ours, "CryptoMiniSat", peers.cryptominisat(board), 1000)
     yield faster("fewest presses, random 39×39", solving(random_board(39)), "Gray-code walk", walk, 500)
     yield faster("the scan: a random code of length 1,521 and dimension 32", the_scan(), "Gray-code walk", walk, 2000)
     for words, holes, target in (("plain", 0, 200), ("5% holes", 0.05, 50)):
@@ -61,7 +61,7 @@ def two_states() -> Iterator[Row]:
 
 
 def large_null_spaces() -> Iterator[Row]:
-    """Large null spaces, proved"""
+    """The fewest presses, proved, where solutions are very many"""
     yield within("79×79 scrambled by 300 presses", solving(random_board(79, presses=300)), "the scan", the_scan(), 3)
     for size, target in ((61, 3), (65, 3), (79, 20)):
         yield within(f"all-on {size}×{size}", solving(xomino.Flip(size=(size, size))), "the scan", the_scan(), target)
@@ -103,6 +103,8 @@ def more_states() -> Iterator[Row]:
     game = xomino.Flip(size=(5, 5))
     ours, peer = timed(lambda: xomino.analyze(game, worst_case=True)), timed(peers.breadth_first_distribution)
     yield faster("the distribution over all 5×5 boards", ours, "breadth-first search in NumPy", peer, 30)
-    small, large = (solving(random_board(size, 3), None, any=True) for size in (100, 300))
-    yield Row("three states, any solution: 100×100, and 300×300", f"{duration(small)}, {duration(large)}")
+    for size in (100, 300):
+        yield Row(
+            f"three states, any solution, {size}×{size}", duration(solving(random_board(size, 3), None, any=True))
+        )
     yield _memory("three states, 300×300", "xomino.Flip(size=(300, 300), states=3)")

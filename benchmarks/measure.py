@@ -23,7 +23,7 @@ COMMAND = [str(Path(sys.executable).with_name("xomino"))]
 
 @dataclass(frozen=True)
 class Row:
-    """`ratio` should be at least the target if that is `faster`, and otherwise at most."""
+    """`ratio` should be at least the target if that is `faster`, and otherwise at most. Only a run tells of a miss."""
 
     work: str
     ours: str

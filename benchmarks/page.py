@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +13,37 @@ DOCS = Path(__file__).parent.parent / "docs"
 METHOD = """\
 # Benchmarks
 
-`make benchmarks` measures everything here and rewrites this page; it takes most of an hour, and needs Linux, git and
-M4RI (Debian's `libm4ri-dev`). `python -m benchmarks SECTION...` redoes only some of it. The row for burrs
-needs `XOMINO_BURRS`, the path of BurrTools' example `SolidSixPieceBurrs.xmpuzzle`.
+## Method
 
-Each figure is a ratio to a peer in the same run, on one worker unless the row says otherwise. Our time is the result's
-own `seconds`: encoding and checking count, start-up does not, and no factorization is kept from run to run. Work that
-takes under a second is timed several times, a peer's too, and the least counts. Boards are random and solvable, with
-fixed seeds. The peers are in [`benchmarks/peers.py`](../benchmarks/peers.py); the Gray-code walk is scaled up from its
-first 2^22 steps. Timings on a shared machine vary by a fifth or more, so a target that is barely met can be missed.
+Each time stands beside that of a **peer** from the same run: another program, or Xomino itself on an easier job. Both
+use one core, unless the row says otherwise. Xomino's time is the result's own `seconds`: encoding and checking count,
+start-up does not, and no factorization is kept from run to run. Work that takes under a second is timed several times,
+a peer's too, and the least counts. On a shared machine, times vary by a fifth or more.
+
+Boards are random and solvable, with fixed seeds; on an **all-on** board every light is on. For a cover, the peer is the
+faster of miniexact and xcover. The **Gray-code walk** tries a board's solutions one after another, and its time is
+scaled up from the first 2^22. **The scan** is Xomino's own pass over 2^32 solutions, which serves as a yardstick.
+**PAR-2** is the mean time, with twice the limit for a miss. [`benchmarks/peers.py`](../benchmarks/peers.py) has the
+peers.
+
+`make benchmarks` measures everything and rewrites this page. It takes about an hour, and needs Linux, git and M4RI
+(Debian's `libm4ri-dev`); `python -m benchmarks SECTION...` redoes a part. The row for burrs needs `XOMINO_BURRS`, the
+path of BurrTools' example `SolidSixPieceBurrs.xmpuzzle`.
 """
+LOSSES = """\
+## Where it loses
+
+- **One small puzzle from the command.** Starting Python and NumPy takes [far longer than the
+  solving](#the-whole-command), so a compiled program, or twenty lines of plain Python, ends sooner. Give the command
+  many problems, or use the library.
+- **Hand-tuned packers.** BurrTools and Busche's polycube are not on PyPI, so they are not run here. Both use a puzzle's
+  symmetry, as miniexact and xcover do not, and so they come much closer than the ratios below suggest.
+- **Huge plain boards.** Where the polynomial method applies, Xomino uses it too, and gains little or nothing on it.
+- **Hard searches for one answer.** `native` alone leaves some that CP-SAT settles, which is why
+  [`auto`](#choosing-a-backend) races them.
+- **A second core** does not halve a count that merges states, since the workers share none.
+"""
+PLOTS = {"Choosing a backend": ["![Problems solved within a time, by backend](cactus.svg)"]}
 
 
 def _times(ratio: float) -> str:
@@ -28,13 +51,19 @@ def _times(ratio: float) -> str:
 
 
 def _line(row: dict[str, Any]) -> str:
-    ratio = target = ""
-    if row["ratio"] is not None:
-        is_faster = row["sense"] == "faster"
-        ratio = f"{_times(row['ratio'])} {'as fast' if is_faster else 'as long'}"
-        target = f"{'at least' if is_faster else 'at most'} {_times(row['target'])}, "
-    verdict = {True: "met", False: "**missed**", None: ""}[row["is_met"]]
-    return f"| {row['work']} | {row['ours']} | {row['peer']} | {ratio} | {target}{verdict} |"
+    name, _, time = row["peer"].rpartition(": ")
+    ratio = f"{_times(row['ratio'])} {'as fast' if row['sense'] == 'faster' else 'as long'}"
+    return f"| {row['work']} | {row['ours']} | {name} | {time} | {ratio} |"
+
+
+def _tables(rows: list[dict[str, Any]]) -> Iterator[str]:
+    """One of the figures that have a peer, and one of the others."""
+    if paired := [row for row in rows if row["peer"]]:
+        yield "\n".join(
+            ["| work | Xomino | peer | its time | Xomino is |", "|---|--:|---|--:|--:|", *map(_line, paired)]
+        )
+    if alone := [f"| {row['work']} | {row['ours']} |" for row in rows if not row["peer"]]:
+        yield "\n".join(["| work | figure |", "|---|--:|", *alone])
 
 
 def _plot(rows: list[dict[str, Any]]) -> str:
@@ -43,10 +72,9 @@ def _plot(rows: list[dict[str, Any]]) -> str:
     rows = [row for row in rows if row["ratio"] and row["sense"] == "faster" and row["peer"][:10] != "one worker"][::-1]
     figure = Figure((9, 0.3 * len(rows) + 1), layout="constrained")
     axes = figure.subplots()
-    names = [f"{row['work'].partition(':')[0]} vs {row['peer'].partition(':')[0].partition(',')[0]}" for row in rows]
-    axes.barh(names, [row["ratio"] for row in rows], color=["#2563eb" if row["is_met"] else "#e07b00" for row in rows])
-    axes.plot([row["target"] for row in rows], names, "k|", markersize=13)
-    axes.set(xscale="log", xlim=(0.5, None), xlabel="times as fast as the peer; the tick is the target")
+    names = [f"{row['work'].partition(':')[0]} vs {re.split('[:,]| on ', row['peer'])[0]}" for row in rows]
+    axes.barh(names, [row["ratio"] for row in rows], color="#2563eb")
+    axes.set(xscale="log", xlim=(0.5, None), xlabel="times as fast as the peer")
     axes.tick_params(labelsize=8)
     axes.spines[["top", "right"]].set_visible(False)
     return svg_of(figure)
@@ -54,17 +82,9 @@ def _plot(rows: list[dict[str, Any]]) -> str:
 
 def write(sections: list[dict[str, Any]]) -> None:
     rows = [row for section in sections for row in section["rows"]]
-    missed = [row["work"] for row in rows if row["is_met"] is False]
-    lines = [METHOD, f"Machine: {'; or '.join(dict.fromkeys(section['machine'] for section in sections))}.", ""]
-    lines += ["![Speed against the peers](speed.svg)", "", f"Targets missed: {'; '.join(missed) or 'none'}."]
+    machines = "; or ".join(dict.fromkeys(section["machine"] for section in sections))
+    parts = [METHOD, f"Machine: {machines}.", "![Speed against the peers](speed.svg)", LOSSES]
     for section in sections:
-        lines += [
-            "",
-            f"## {section['title']}",
-            "",
-            "| work | Xomino | peer | ratio | target |",
-            "|---|---|---|---|---|",
-        ]
-        lines += map(_line, section["rows"])
-    (DOCS / "benchmarks.md").write_text("\n".join(lines) + "\n")
+        parts += [f"## {section['title']}", *_tables(section["rows"]), *PLOTS.get(section["title"], ())]
+    (DOCS / "benchmarks.md").write_text("\n\n".join(part.strip() for part in parts) + "\n")
     (DOCS / "speed.svg").write_text(_plot(rows))

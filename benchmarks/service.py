@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from http.client import HTTPConnection
-from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 from time import perf_counter, sleep
 
 import httpx
+import psutil
 from serving import Server, descendants, endless
 
 import xomino
@@ -39,10 +39,8 @@ def _times(server: Server, count: int, solves: bool = True) -> list[float]:
 
 def _megabytes(server: Server) -> int:
     """Of the server and its workers, with shared pages counted once."""
-    texts = (
-        Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in [server.process.pid, *descendants(server.process.pid)]
-    )
-    return sum(int(text.partition("Pss:")[2].split()[0]) for text in texts) >> 10
+    family = [psutil.Process(server.process.pid), *descendants(server.process.pid)]
+    return sum(process.memory_full_info().pss for process in family) >> 20
 
 
 def _load(server: Server, requests: int) -> float:
@@ -79,8 +77,9 @@ def service() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         _load(server, 2000)
         warm, seconds, after = _megabytes(server), _load(server, 20_000), _megabytes(server)
-        words = f"{20_000 / seconds:,.0f} a second; {warm} MB before, {after} MB after"
-        yield Row("20,000 solves from 16 clients, with no error", words, is_met=after < 1.15 * warm)
+        yield Row("20,000 solves from 16 clients, with no error", f"{20_000 / seconds:,.0f} a second")
+        yield Row("the memory of all its processes before that", f"{warm} MB")
+        yield Row("and after it", f"{after} MB", is_met=after < 1.15 * warm)
         library = timed(lambda: [xomino.solve(xomino.Flip(**board)) for board in _BOARDS]) / 100
         idle, empty = _times(server, 2000), median(_times(server, 2000, solves=False))
         yield within("one 5×5 request", median(idle), "the library's solve and an empty request", library + empty, 5)
@@ -91,5 +90,5 @@ def service() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         accepted, right = _kill_rounds(folder, 20)
     yield Row(
-        "20 rounds of kill -9 under load", f"{right} of {accepted} accepted jobs end right", is_met=right == accepted
+        "accepted jobs that end right, through 20 rounds of kill -9", f"{right} of {accepted}", is_met=right == accepted
     )

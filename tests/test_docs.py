@@ -16,36 +16,41 @@ import xomino
 from xomino.formats import read_text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PROGRESS = re.compile(r"^.*: [0-9]+ s, .*\n", re.MULTILINE)  # which only a slow machine prints
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
 
 
-def run_console(page, folder, edit=str, **variables):
-    """Each line shown must be part of what its command prints."""
-    steps = [
-        step.splitlines()
-        for block in blocks(page, "console")
-        for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
-    ]
-    script = "\necho =NEXT=\n".join(edit(command) for command, *_ in steps)
-    environment = (
-        os.environ
-        | variables
-        | {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "no_proxy": "127.0.0.1",
-        }
-    )
+def steps_of(page):
+    """Each command, and the output that is shown for it."""
+    steps = [step for block in blocks(page, "console") for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]]
+    return [step.partition("\n")[::2] for step in steps]
+
+
+def outputs_of(page, folder, edit=str, **variables):
+    for name, text in blocks(page, r"toml (\S+)"):
+        (folder / name).write_text(text)
+    script = "\necho =NEXT=\n".join(edit(command) for command, _ in steps_of(page))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | variables | {"PATH": path, "no_proxy": "127.0.0.1"}
     done = subprocess.run(
         ["bash", "-c", f"exec 2>&1\n{script}"], cwd=folder, env=environment, capture_output=True, text=True, check=False
     )
-    assert steps
-    for (command, *lines), printed in zip(steps, done.stdout.split("=NEXT="), strict=True):
-        assert "error" not in printed.replace("errors", ""), command
-        for line in lines:
-            assert line in printed, command
+    return [PROGRESS.sub("", printed) for printed in done.stdout.split("=NEXT=\n")]
+
+
+def without_times(text):
+    """As words, since a table's columns and rules are as wide as its times."""
+    return re.sub(r'[0-9][0-9.,]* m?s\b|"seconds": [0-9.e-]+|─+', "~", text).split()
+
+
+def run_console(page, folder, edit=str, **variables):
+    """Each command must print just what is shown."""
+    assert steps_of(page)
+    for (command, shown), printed in zip(steps_of(page), outputs_of(page, folder, edit, **variables), strict=True):
+        assert without_times(printed) == without_times(shown), command
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/tour.md", "docs/designing.md"])
@@ -54,6 +59,7 @@ def test_commands(page, tmp_path):
     run_console(page, tmp_path)
 
 
+@pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="needs curl and jq")
 def test_from_curl_to_a_cancelled_job(tmp_path):
     with Server(tmp_path) as server:
         run_console("docs/service.md", tmp_path, lambda command: command.replace("http://127.0.0.1:8000", server.url))
