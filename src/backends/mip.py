@@ -6,6 +6,7 @@ model with large numbers is declined.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from math import ceil, isfinite
@@ -64,6 +65,8 @@ class Mip(GeneralBackend):
 
     def _option(self, name: str, value: str) -> tuple[str, str, Any]:
         """MathOpt has a table of options for each type, and only the solver knows the type of each."""
+        if self._solver == "scip" and sys.platform == "win32":
+            raise InputError("on Windows scip has no parameter that may be set, as a wrong one crashes it", "backend")
         types: dict[str, Any] = _SCIP_TYPES if self._solver == "scip" else {"string_options": str}
         for table, typed in types.items():
             with silenced(), suppress(Exception):  # MathOpt's refusals have no class of their own

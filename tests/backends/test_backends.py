@@ -1,3 +1,4 @@
+import os
 import re
 import tomllib
 
@@ -101,7 +102,7 @@ def test_coin_strategies(backend, coins, messages, exists):
         "pysat:rc2,adapt=1,minz=true",
         "cryptominisat:polar=rnd,amo=pairwise",
         "mip:presolve=off",
-        "mip:scip,presolving/maxrounds=0",
+        pytest.param("mip:scip,presolving/maxrounds=0", marks=pytest.mark.skipif(os.name == "nt", reason="refused")),
     ],
 )
 def test_parameters(backend):
