@@ -18,6 +18,6 @@ def main() -> None:
         app = load(".cli.commands:app")
         gc.freeze()
         gc.enable()
-        app(prog_name="xomino")
+        app(prog_name="xomino", windows_expand_args=False)  # which would take --symbols ".*" for a pattern
     except KeyboardInterrupt:
         sys.exit(130)

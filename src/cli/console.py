@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import sys
+from glob import glob
 from io import TextIOWrapper
 from typing import TextIO
 
@@ -20,6 +21,21 @@ def set_up() -> None:
         import colorama
 
         colorama.just_fix_windows_console()
+
+
+def expanded(path: str) -> list[str]:
+    """The shells of Windows leave wildcards to the program."""
+    if sys.platform != "win32" or os.path.exists(path):
+        return [path]
+    return sorted(glob(os.path.expanduser(path))) or [path]
+
+
+def write(text: str) -> None:
+    """To standard output. It may be called from within a search, which lets only a `BrokenPipeError` through."""
+    try:
+        sys.stdout.write(text)
+    except OSError as error:
+        raise BrokenPipeError if has_lost_its_reader(error) else error from None
 
 
 def has_color(stream: TextIO) -> bool:

@@ -15,7 +15,7 @@ from ..formats import read_source
 from ..formats.sources import Loaded, check_format, read_fields
 from ..render.text import styled
 from ..render.words import printable
-from .console import has_color
+from .console import expanded, has_color, write
 from .options import Reading
 
 FAILED, BAD_INPUT, LIMITED, INTERRUPTED = 1, 2, 3, 130
@@ -64,7 +64,7 @@ def write_out(text: str, output: Path | None) -> int:
     if output:
         output.write_text(text, "utf-8", newline="\n")
     else:
-        sys.stdout.write(text)
+        write(text)
     return 0
 
 
@@ -101,7 +101,8 @@ class Session:
         """Goes on past any problem that cannot be read, after saying why."""
         overrides = reading.overrides()
         check_format(reading.format)
-        sources = (read_source(path, reading.format, overrides) for path in paths) if paths else [_of_flags(overrides)]
+        names = chain.from_iterable(map(expanded, paths or ()))
+        sources = (read_source(name, reading.format, overrides) for name in names) if paths else [_of_flags(overrides)]
         for loaded in chain.from_iterable(sources):
             if isinstance(loaded, InputError):
                 self.complain(loaded)
@@ -116,9 +117,9 @@ class Session:
         return puzzle
 
     def print_json(self, fields: dict[str, Any]) -> None:
-        sys.stdout.write(self._encode(fields) + "\n")
+        write(self._encode(fields) + "\n")
 
     def print_text(self, text: str) -> None:
         """One paragraph, apart from the one before."""
-        sys.stdout.write(f"\n{text}\n" if self._has_printed else f"{text}\n")
+        write(f"\n{text}\n" if self._has_printed else f"{text}\n")
         self._has_printed = True

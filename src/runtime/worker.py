@@ -51,7 +51,7 @@ class Worker:
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
                 **apart_from_terminal(),  # Ctrl-C is the caller's to handle
             )
-        self._handle = psutil.Process(self._process.pid)
+        self._handle = self._interpreter = psutil.Process(self._process.pid)
         self._children, self._children_due = list[psutil.Process](), 0.0
         self._messages: Queue[bytearray | None] = Queue(_UNREAD_MESSAGES)
         Thread(target=self._listen, args=(on_ready,), daemon=True).start()
@@ -87,6 +87,7 @@ class Worker:
             kind, value = self._next_message()
             if kind == "begun":
                 self.has_begun = True
+                self._note_interpreter(value)
             elif kind == "report":
                 report(value)
             elif kind is not None:
@@ -114,6 +115,12 @@ class Worker:
         kind, value = pickle.loads(message)
         return kind, Stopped() if kind == "stopped" else value
 
+    def _note_interpreter(self, pid: int) -> None:
+        """In a virtual environment on Windows, the process that was started is only a launcher."""
+        if pid != self._interpreter.pid:
+            with suppress(psutil.Error):
+                self._interpreter = psutil.Process(pid)
+
     def _measure(self) -> int:
         """The peak of the worker, or of a program that it runs."""
         with suppress(psutil.Error):
@@ -122,7 +129,7 @@ class Worker:
                     self._handle.children(recursive=True),
                     monotonic() + _CHILDREN_SECONDS,
                 )
-            for process in (self._handle, *self._children):
+            for process in (self._interpreter, *self._children):
                 self.peak_bytes = max(self.peak_bytes, process.memory_info().rss)
         return self.peak_bytes
 

@@ -45,7 +45,7 @@ def serve(parent: int, imports: list[str]) -> NoReturn:
 
 def _answer(message: bytearray, reply: Callable[[str, Any], None]) -> None:
     global memory_bytes
-    reply("begun", None)
+    reply("begun", os.getpid())
     try:
         function, arguments, memory_bytes = pickle.loads(message)
         reply("return", function(*arguments, partial(reply, "report")))

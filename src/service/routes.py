@@ -31,6 +31,8 @@ from .openapi import describe, takes
 from .store import StoreFault
 
 _PAGE = Path(__file__).with_name("page")
+# Python would ask the registry of Windows, which may say text/plain, and browsers refuse that.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -102,7 +104,8 @@ def _add_page_routes(app: FastAPI, exchange: Exchange) -> None:
         """The page to draw, solve and play puzzles."""
         return FileResponse(_PAGE / "index.html")
 
-    mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say text/plain, which browsers refuse
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/page", StaticFiles(directory=_PAGE))
     for name, (function, model) in bench.ROUTES.items():
         app.post(f"/v1/page/{name}", include_in_schema=False)(_waiting_route(exchange, function, model))

@@ -55,8 +55,9 @@ def test_ctrl_c(arguments, awaited):
     eventually(lambda: all(map(is_gone, solvers)), 10)
 
 
-def test_a_closed_pipe_ends_a_stream():
-    with subprocess.Popen([*COMMAND, "solve", "--size", "39x39", "--all", "--json"], **PIPED) as process:
+@pytest.mark.parametrize("puzzle", ["--size 39x39 --json", "--size 6x10 --pieces pentominoes"])
+def test_a_closed_pipe_ends_a_stream(puzzle):
+    with subprocess.Popen([*COMMAND, "solve", "--all", *puzzle.split()], **PIPED) as process:
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(60), process.stderr.read()) == (0, b"")
@@ -70,3 +71,10 @@ def test_names_in_any_alphabet_pass_through_paths_and_pipes(run, tmp_path):
     assert (solved.status, "[●]" in solved.out, (tmp_path / "é.png").exists()) == (0, True, True)
     exported = subprocess.run([*COMMAND, "export", folder, "--to", "toml"], capture_output=True, check=True).stdout
     assert 'name = "Żółw 灯"\n'.encode() in exported
+
+
+def test_only_a_path_is_a_pattern(run, tmp_path):
+    for name in ("a.txt", "b.txt", ".hidden"):
+        (tmp_path / name).write_text(".*.\n***\n.*.\n")
+    paths = ["*.txt"] if sys.platform == "win32" else ["a.txt", "b.txt"]  # as a shell hands them over
+    assert [each["objective"] for each in run("solve", *paths, "--symbols", ".*", "--json").objects] == [1, 1]
