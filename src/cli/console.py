@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import os
 import sys
-from glob import glob
 from io import TextIOWrapper
 from typing import TextIO
 
@@ -21,13 +20,6 @@ def set_up() -> None:
         import colorama
 
         colorama.just_fix_windows_console()
-
-
-def expanded(path: str) -> list[str]:
-    """The shells of Windows leave wildcards to the program."""
-    if sys.platform != "win32" or os.path.exists(path):
-        return [path]
-    return sorted(glob(os.path.expanduser(path))) or [path]
 
 
 def write(text: str) -> None:

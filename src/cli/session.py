@@ -15,7 +15,7 @@ from ..formats import read_source
 from ..formats.sources import Loaded, check_format, read_fields
 from ..render.text import styled
 from ..render.words import printable
-from .console import expanded, has_color, write
+from .console import has_color, write
 from .options import Reading
 
 FAILED, BAD_INPUT, LIMITED, INTERRUPTED = 1, 2, 3, 130
@@ -101,8 +101,7 @@ class Session:
         """Goes on past any problem that cannot be read, after saying why."""
         overrides = reading.overrides()
         check_format(reading.format)
-        names = chain.from_iterable(map(expanded, paths or ()))
-        sources = (read_source(name, reading.format, overrides) for name in names) if paths else [_of_flags(overrides)]
+        sources = (read_source(path, reading.format, overrides) for path in paths) if paths else [_of_flags(overrides)]
         for loaded in chain.from_iterable(sources):
             if isinstance(loaded, InputError):
                 self.complain(loaded)

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from glob import glob
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -43,20 +44,35 @@ def _typed_kinds() -> dict[str, Kind]:
 def read_source(
     source: str | os.PathLike[str], format: str | None = None, overrides: Overrides | None = None
 ) -> Loaded:
-    """`source` is a file, a folder, `-` for standard input, or a game ID of Tatham's Flip."""
+    """`source` is a file, a folder, a pattern with * or ?, `-` for standard input, or a game ID of Tatham's Flip."""
     check_format(format)
     name = os.fspath(source)
     if name == "-":
         yield from _read_stream(sys.stdin.buffer, "<stdin>", format, overrides)
-        return
+    elif os.path.exists(name):
+        yield from _read_path(name, format, overrides)
+    elif re.match(f"{GAME_ID}|{GAME_LINK}", name):
+        yield from read_text(name, name if len(name) < 40 else f"{name[:37]}...", "tatham", overrides)
+    elif "*" in name or "?" in name:  # which the shells of Windows leave to the program
+        pattern = os.path.expanduser(name).replace("[", "[[]")
+        matches = glob(pattern) or (glob(pattern, root_dir=bundled_problems().parent) if _is_bundled(name) else [])
+        for match in sorted(matches):
+            yield from _read_path(match, format, overrides)
+        if not matches:
+            yield InputError("no file matches", source=name[:200])
+    else:
+        yield from _read_path(os.path.expanduser(name), format, overrides)
+
+
+def _is_bundled(name: str) -> bool:
+    parts = Path(name).parts
+    return parts[:1] == ("problems",) and ".." not in parts
+
+
+def _read_path(name: str, format: str | None, overrides: Overrides | None) -> Loaded:
     path = Path(name)
-    if not os.path.exists(name):
-        if re.match(f"{GAME_ID}|{GAME_LINK}", name):
-            yield from read_text(name, name if len(name) < 40 else f"{name[:37]}...", "tatham", overrides)
-            return
-        bundled = bundled_problems().joinpath(*path.parts[1:])
-        if path.parts[:1] == ("problems",) and ".." not in path.parts and os.path.exists(bundled):
-            path = bundled
+    if not os.path.exists(name) and _is_bundled(name) and os.path.exists(bundled_problems().parent / name):
+        path = bundled_problems().parent / name
     if not os.path.isdir(path):
         yield from _read_file(path, name, format, overrides)
         return

@@ -74,7 +74,9 @@ def test_names_in_any_alphabet_pass_through_paths_and_pipes(run, tmp_path):
 
 
 def test_only_a_path_is_a_pattern(run, tmp_path):
-    for name in ("a.txt", "b.txt", ".hidden"):
+    (tmp_path / "set [1]").mkdir()
+    for name in ("set [1]/a.txt", "set [1]/b.txt", ".hidden"):
         (tmp_path / name).write_text(".*.\n***\n.*.\n")
-    paths = ["*.txt"] if sys.platform == "win32" else ["a.txt", "b.txt"]  # as a shell hands them over
-    assert [each["objective"] for each in run("solve", *paths, "--symbols", ".*", "--json").objects] == [1, 1]
+    assert [each["objective"] for each in run("solve", "set [1]/*.txt", "--symbols", ".*", "--json").objects] == [1, 1]
+    assert len(run("solve", "problems/flip/tatham-?x?.toml", "--json").objects) == 3
+    assert "no file matches" in run("solve", "*.csv").err

@@ -105,7 +105,7 @@ class TilingBench(Bench[Tiling]):
         if held := self._tray.held:
             words = f"A click lays piece {held.name}, or lifts one."
         elif self.result.solution:
-            words = "A click lays a piece of this solution for good, or lifts one so laid."
+            words = "A click pins a piece of this solution in place, or frees it."
         else:
             words = "Choose a piece to lay, or click one to lift it."
         return [Tool("Lay", words, self._lay_or_lift, False), *self._setup.tools()]
