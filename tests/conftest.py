@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -61,3 +62,11 @@ CADICAL = pytest.param(
         not shutil.which("cadical") and not os.environ.get("XOMINO_NEEDS_CADICAL"), reason="cadical is not on the PATH"
     ),
 )
+
+
+def pytest_collection_modifyitems(items):
+    """CryptoMiniSat has no wheels for the newest Python."""
+    if sys.version_info >= (3, 14) and not find_spec("pycryptosat"):
+        for item in items:
+            if "cryptominisat" in item.name:
+                item.add_marker(pytest.mark.skip(reason="pycryptosat is not installed"))

@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 import oracle
-import pycryptosat
 import pytest
 from hypothesis import assume, given
 from ortools.sat.python import cp_model
@@ -137,7 +136,7 @@ def outside_answers(puzzle):
     """By other solvers, from the exported files: twice whether there is a solution, and twice its least cost."""
     with Solver(bootstrap_with=CNF(from_string=xomino.export(puzzle, "cnf"))) as solver:
         answers = [solver.solve()]
-    native_xor = pycryptosat.Solver()
+    native_xor = pytest.importorskip("pycryptosat").Solver()
     for line in xomino.export(puzzle, "xcnf").splitlines():
         literals = [] if line[0] in "cp" else list(map(int, line.lstrip("x").split()[:-1]))
         if line[0] == "x":
