@@ -26,7 +26,7 @@ def script(tmp_path):
     def run(text):
         (tmp_path / "script.py").write_text(PRELUDE + textwrap.dedent(text))
         command, environment = (
-            [sys.executable, tmp_path / "script.py"],
+            [sys.executable, "-W", "ignore:This process", tmp_path / "script.py"],
             os.environ | {"PYTHONPATH": str(ROOT / "tests")},
         )
         done = subprocess.run(command, capture_output=True, text=True, timeout=40, env=environment)

@@ -36,7 +36,7 @@ def solver_names() -> dict[str, str]:
     """Each name or alias of a solver, with its own name."""
     from pysat.solvers import SolverNames
 
-    solvers = {name: aliases for name, aliases in vars(SolverNames).items() if isinstance(aliases, tuple)}
+    solvers = {name: aliases for name, aliases in vars(SolverNames).items() if not name.startswith("_")}
     for outside in ("cryptosat", "minisatgh", *_LACKING):  # the first needs another package, and the second is a stub
         solvers.pop(outside, None)
     return {name: name for name in solvers} | {alias: name for name, aliases in solvers.items() for alias in aliases}
