@@ -42,6 +42,8 @@ LOSSES = """\
 - **Hard searches for one answer.** `native` alone leaves some that CP-SAT settles, which is why
   [`auto`](#choosing-a-backend) races them.
 - **A second core** does not halve a count that merges states, since the workers share none.
+- **A count on Dask** is cut into parts that share no states either. So [one worker there](#dask-on-loopback) is several
+  times slower than one here, and a cluster pays only when it has many.
 """
 PLOTS = {"Choosing a backend": ["![Problems solved within a time, by backend](cactus.svg)"]}
 
