@@ -43,7 +43,7 @@ def main() -> None:
     if unknown := set(wanted) - set(SECTIONS):
         parser.error(f"there is no section {unknown.pop()}")
     sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for its servers and clusters
-    figures = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
+    figures = json.loads(FIGURES.read_text("utf-8")) if FIGURES.exists() else {}
     setting = f"{machine()}, {_kernels.isa()} kernels ({', '.join(f'{name} {version(name)}' for name in PEERS)})"
     for name in wanted:
         measure = getattr(import_module(f".{SECTIONS[name]}", __package__), name)
@@ -54,7 +54,7 @@ def main() -> None:
                 flush=True,
             )
             figures[name]["rows"].append(asdict(row))
-        FIGURES.write_text(json.dumps(figures, indent=1, ensure_ascii=False) + "\n")
+        FIGURES.write_text(json.dumps(figures, indent=1, ensure_ascii=False) + "\n", "utf-8")
     page.write([figures[name] for name in SECTIONS if name in figures])
 
 

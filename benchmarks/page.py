@@ -88,5 +88,5 @@ def write(sections: list[dict[str, Any]]) -> None:
     parts = [METHOD, f"Machine: {machines}.", "![Speed against the peers](speed.svg)", LOSSES]
     for section in sections:
         parts += [f"## {section['title']}", *_tables(section["rows"]), *PLOTS.get(section["title"], ())]
-    (DOCS / "benchmarks.md").write_text("\n\n".join(part.strip() for part in parts) + "\n")
-    (DOCS / "speed.svg").write_text(_plot(rows))
+    (DOCS / "benchmarks.md").write_text("\n\n".join(part.strip() for part in parts) + "\n", "utf-8")
+    (DOCS / "speed.svg").write_text(_plot(rows), "utf-8")

@@ -25,9 +25,9 @@ def cluster(folder, workers=2, port=0):
     ]
     processes = [subprocess.Popen([sys.executable, "-m", "dask", "scheduler", "--port", str(port), *local], **quiet)]
     try:
-        address = json.loads(eventually(lambda: file.exists() and (text := file.read_text()).endswith("}") and text))[
-            "address"
-        ]
+        address = json.loads(
+            eventually(lambda: file.exists() and (text := file.read_text("utf-8")).endswith("}") and text)
+        )["address"]
         command = [
             sys.executable,
             "-m",

@@ -20,7 +20,7 @@ PROGRESS = re.compile(r"^.*: [0-9]+ s, .*\n", re.MULTILINE)  # which only a slow
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+    return re.findall(rf"^```{language}\n(.*?)^```$", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
 def steps_of(page):
@@ -101,8 +101,10 @@ def test_the_example_kind_installs_and_serves_every_command(tmp_path):
     site = str(tmp_path / "site")
     pip = {"PIP_TARGET": site, "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}  # which pip reads as "isolate: no"
     run_console("docs/extending.md", tmp_path, PYTHONPATH=site, **pip)
-    assert ">5</text>" in (tmp_path / "sudoku.svg").read_text()
-    source, typed = ((tmp_path / "examples/sudoku" / name).read_text() for name in ("xomino_sudoku.py", "puzzle.txt"))
+    assert ">5</text>" in (tmp_path / "sudoku.svg").read_text("utf-8")
+    source, typed = (
+        (tmp_path / "examples/sudoku" / name).read_text("utf-8") for name in ("xomino_sudoku.py", "puzzle.txt")
+    )
     assert set(re.findall(r"(?:from|import) (xomino[\w.]*)", source)) == {"xomino.extend"}
     with Server(tmp_path / "data", env={"PYTHONPATH": site}) as server:
         result = server.wait(server.submit(text=typed), "done", "failed")["result"]
@@ -114,5 +116,5 @@ def test_the_example_kind_installs_and_serves_every_command(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target

@@ -177,7 +177,7 @@ def test_bad_backend_names(name, words):
 
 
 def test_the_built_in_table_is_the_entry_points():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     assert project["entry-points"]["xomino.backends"] == BUILT_IN
 
 

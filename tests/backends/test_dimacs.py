@@ -51,7 +51,7 @@ def test_a_limit_kills_its_children(tmp_path):
     code += f"file = open({str(pids)!r}, 'w')\n"
     code += "print(sys.argv[-1], os.getpid(), child.pid, sep=chr(10), file=file, flush=True); child.wait()"
     assert xomino.solve(GAME, solver(tmp_path, code), presolve=False, time_limit=3).stopped == "time"
-    formula, *started = pids.read_text().splitlines()
+    formula, *started = pids.read_text("utf-8").splitlines()
     eventually(lambda: all(has_ended(int(pid)) for pid in started), 5)
     assert formula == "/dev/stdin" or not Path(formula).exists()
 

@@ -160,13 +160,13 @@ def test_a_name_stays_text(run, tmp_path):
     assert "\x1b" not in run("solve", "odd.json", "--picture", "odd.svg").out
     assert "<script>alert(1)</script>" in "".join(ElementTree.parse(tmp_path / "odd.svg").getroot().itertext())
     assert run("compare", "odd.json", "--backend", "native", "--report", "odd.html", "--csv", "odd.csv").status == 0
-    assert "<script" not in (tmp_path / "odd.html").read_text()
-    assert [row["name"] for row in csv.DictReader((tmp_path / "odd.csv").read_text().splitlines())][1] == "'=1+1"
+    assert "<script" not in (tmp_path / "odd.html").read_text("utf-8")
+    assert [row["name"] for row in csv.DictReader((tmp_path / "odd.csv").read_text("utf-8").splitlines())][1] == "'=1+1"
 
 
 def test_traces(run, tmp_path):
     ran = run("solve", "problems/cover/queens-8.toml", "--trace", "steps.txt", "--json")
-    lines = [line.strip() for line in (tmp_path / "steps.txt").read_text().splitlines()]
+    lines = [line.strip() for line in (tmp_path / "steps.txt").read_text("utf-8").splitlines()]
     placed = []
     for line in lines:
         if line.startswith("place"):

@@ -55,7 +55,7 @@ def test_any_picture_may_be_a_pdf_whose_text_is_text(puzzle, tmp_path):
 def test_the_library_draws_solutions_only_if_they_are_right(tmp_path):
     puzzle = bundled("pentominoes-3x20")
     xomino.draw(puzzle, tmp_path / "two.svg", solutions=xomino.solutions(puzzle, distinct=True))
-    assert (tmp_path / "two.svg").read_text().count(">X<") == 2
+    assert (tmp_path / "two.svg").read_text("utf-8").count(">X<") == 2
     with pytest.raises(InputError, match="solution 1"):
         xomino.draw(puzzle, tmp_path / "no.svg", solutions=xomino.solutions(bundled("pentominoes-4x15")))
 

@@ -132,4 +132,4 @@ def test_the_command_prints_json_lines_and_keeps_what_a_limit_leaves(run):
 )
 def test_a_printed_puzzle_states_its_rules(tmp_path, puzzle, words):
     xomino.draw([puzzle], tmp_path / "sheet.svg")
-    assert words in (tmp_path / "sheet.svg").read_text()
+    assert words in (tmp_path / "sheet.svg").read_text("utf-8")

@@ -58,7 +58,7 @@ def test_a_row_that_no_backend_searched_wins_nothing(run):
 
 def test_a_repeated_comparison_shows_the_run_that_it_ranks(run, tmp_path):
     ran = run("compare", "problems/tiling/soma.toml", "--backend", "pysat", "--repeat", 4, "--report", "r.html")
-    for shown in (ran.out, (tmp_path / "r.html").read_text()):
+    for shown in (ran.out, (tmp_path / "r.html").read_text("utf-8")):
         in_one_table, in_the_other = re.findall(r"[\d.]+ m?s\b", shown.rpartition("<h2>Ranking")[2])[:2]
         assert in_one_table == in_the_other
 
@@ -130,7 +130,7 @@ def test_a_finished_checkpoint_answers_at_once(tmp_path):
 def test_a_scan_resumes_only_under_the_split_that_it_recorded(tmp_path, monkeypatch):
     puzzle, path = xomino.load(ROOT / "tests/released/scan.json"), tmp_path / "parts"
     assert xomino.solve(puzzle, checkpoint=path).stats["parts"] == 32
-    heading, *lines = path.read_text().splitlines(keepends=True)
+    heading, *lines = path.read_text("utf-8").splitlines(keepends=True)
     half = "".join([heading, *[line for line in lines if "part" in json.loads(line)][:24]])
     path.write_text(half)
     monkeypatch.setattr("xomino.backends.native.parity.best_word.PLAINLY_SCANNED", 25)
@@ -242,6 +242,6 @@ def test_every_limit_is_in_the_one_table():
     table = (ROOT / "docs/formats.md").read_text("utf-8").partition("## Limits")[2]
     assert set(re.findall(r"`([A-Z_]+)`", table)) == {name for name in vars(caps) if name.isupper()}
     for path in (ROOT / "src").rglob("*.py"):
-        for call in ast.walk(ast.parse(path.read_text())):
+        for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(call, ast.Call) and ast.unparse(call.func) == "caps.enforce":
                 assert "caps." in ast.unparse(call.args[1]), path

@@ -15,8 +15,8 @@ from serving import Server
 import xomino
 
 RELEASED = ROOT / "tests/released"
-RESULTS = [json.loads(line) for line in (RELEASED / "results.jsonl").read_text().splitlines()]
-LINKS = json.loads((RELEASED / "links.json").read_text())
+RESULTS = [json.loads(line) for line in (RELEASED / "results.jsonl").read_text("utf-8").splitlines()]
+LINKS = json.loads((RELEASED / "links.json").read_text("utf-8"))
 
 
 def test_the_script(tmp_path):
@@ -37,7 +37,7 @@ def test_the_backend_plug_in(tmp_path):
 
 def test_the_database(tmp_path):
     shutil.copy(RELEASED / "jobs.sqlite", tmp_path)
-    jobs = json.loads((RELEASED / "jobs.json").read_text())
+    jobs = json.loads((RELEASED / "jobs.json").read_text("utf-8"))
     with Server(tmp_path, "--keep-days", 100_000) as server:
         assert [server.get(f"/v1/jobs/{view['id']}").json() for view in jobs["ended"]] == jobs["ended"]
         for job, wanted in jobs["waiting"].items():

@@ -23,7 +23,7 @@ def dask(tmp_path_factory):
 
 
 def finished_parts(path):
-    return path.read_text().count('"part"') if path.exists() else 0
+    return path.read_text("utf-8").count('"part"') if path.exists() else 0
 
 
 def test_a_batch_and_a_comparison(dask, run):
@@ -77,7 +77,7 @@ def test_another_file_is_not_taken_for_a_checkpoint(tmp_path):
     (tmp_path / "notes.json").write_text(text := json.dumps({"mine": 1}))
     with pytest.raises(xomino.InputError, match="not a checkpoint"):
         xomino.count(xomino.Flip(size=(5, 5)), checkpoint=tmp_path / "notes.json")
-    assert (tmp_path / "notes.json").read_text() == text
+    assert (tmp_path / "notes.json").read_text("utf-8") == text
 
 
 def test_an_unreachable_scheduler_is_named_first(run):

@@ -14,7 +14,7 @@ from serving import Server, endless, eventually
 import xomino
 from xomino.puzzles.flip.replay import play
 
-LINKS = json.loads((ROOT / "tests/released/links.json").read_text())
+LINKS = json.loads((ROOT / "tests/released/links.json").read_text("utf-8"))
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 if not CHROMIUM and not os.environ.get("XOMINO_NEEDS_BROWSER"):
     pytest.skip("the page is NOT tested: there is no chromium on PATH", allow_module_level=True)
@@ -105,7 +105,7 @@ def drop(page, text, name=None):
 def downloaded(page, name):
     with page.expect_download() as download:
         press(page, name)
-    return download.value.path().read_text()
+    return download.value.path().read_text("utf-8")
 
 
 def puzzle_on(page):
@@ -340,7 +340,7 @@ def test_watching_a_search_and_taking_a_solid_apart(page):
     settled(page)
     box(page, "Position").fill("1")
     expect(page.get_by_text(re.compile("^Step 2 of"))).to_be_visible()
-    drop(page, (ROOT / "examples/burr.toml").read_text(), "burr.toml")
+    drop(page, (ROOT / "examples/burr.toml").read_text("utf-8"), "burr.toml")
     expect(page.get_by_role("application", name="Layer 0")).to_be_visible()
     press(page, "Take it apart")
     expect(page.get_by_text("1. Slide")).to_be_visible()

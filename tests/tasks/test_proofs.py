@@ -29,7 +29,7 @@ def is_verified(formula, proof):
 @pytest.mark.parametrize("name", PUZZLES)
 def test_a_proof_refutes_the_exported_formula(name, tmp_path):
     result = xomino.solve(PUZZLES[name], proof=tmp_path / "new")
-    formula, proof = ((tmp_path / "new" / file).read_text() for file in ("formula.cnf", "proof.drat"))
+    formula, proof = ((tmp_path / "new" / file).read_text("utf-8") for file in ("formula.cnf", "proof.drat"))
     assert formula == xomino.export(PUZZLES[name], "cnf", below=result.objective)
     assert is_verified(formula, proof)
 
@@ -37,8 +37,8 @@ def test_a_proof_refutes_the_exported_formula(name, tmp_path):
 def test_a_spoiled_proof_fails(tmp_path):
     game = PUZZLES["fewest presses"]
     assert xomino.solve(game, proof=tmp_path).objective == 4
-    steps = (tmp_path / "proof.drat").read_text().splitlines(keepends=True)
-    assert not is_verified((tmp_path / "formula.cnf").read_text(), "".join(steps[len(steps) // 2 :][-3:]))
+    steps = (tmp_path / "proof.drat").read_text("utf-8").splitlines(keepends=True)
+    assert not is_verified((tmp_path / "formula.cnf").read_text("utf-8"), "".join(steps[len(steps) // 2 :][-3:]))
     assert not is_verified(xomino.export(game, "cnf", below=5), "".join(steps))
 
 

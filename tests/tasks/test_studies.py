@@ -62,10 +62,10 @@ def test_a_study_survives_being_killed(tmp_path):
     assert [(row["varied"]["size"][0], row["seed"]) for row in rows] == [
         (n, s) for n in range(3, 7) for s in (0, 1, 0, 1)
     ]
-    *_, last = csv.DictReader((tmp_path / "rows.csv").read_text().splitlines())
+    *_, last = csv.DictReader((tmp_path / "rows.csv").read_text("utf-8").splitlines())
     assert (last["varied"], last["variables"], last["conflicts"].isdecimal()) == ("size=6x6", "36", True)
     assert last["version"].startswith("PySAT")
-    assert "size=5x5 & " in (tmp_path / "table.tex").read_text()
+    assert "size=5x5 & " in (tmp_path / "table.tex").read_text("utf-8")
     assert [path.read_bytes()[:4] for path in tmp_path.glob("time*.pdf")] == [b"%PDF"] * 3
 
 
