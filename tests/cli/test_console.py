@@ -47,10 +47,12 @@ def test_ctrl_c(arguments, awaited):
                 assert line
             solvers = descendants(process.pid)
             press_ctrl_c(process)
-            result = json.loads(process.communicate(timeout=30)[0])
+            out, err = process.communicate(timeout=30)
         finally:
             process.kill()
-    assert (process.returncode, result["stopped"]) == (130, "interrupt")
+    assert (process.returncode, bool(out)) == (130, True), err
+    result = json.loads(out)
+    assert result["stopped"] == "interrupt"
     assert result["status"] == "feasible" or not result["complete"]
     eventually(lambda: all(map(is_gone, solvers)), 10)
 
