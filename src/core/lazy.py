@@ -13,6 +13,9 @@ Value = TypeVar("Value")
 no_fork = RLock()
 """Held while importing or starting a process. A child forked meanwhile would inherit that half done, and hang."""
 if hasattr(os, "register_at_fork"):
+    # This and `logging`, which it imports, have fork hooks too. Imported while a fork waited for our lock, they
+    # would have their own locks released after it, though it never took them.
+    import_module("concurrent.futures.thread")
     os.register_at_fork(before=no_fork.acquire, after_in_parent=no_fork.release, after_in_child=no_fork.release)
 
 

@@ -69,6 +69,22 @@ def test_forking_while_another_thread_starts_a_solver(script, delay):
     assert script(text) == ["15", "15"]
 
 
+@posix_only
+def test_forking_while_another_thread_imports_what_has_fork_hooks(script, tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import __main__, time; __main__.begun.set(); time.sleep(0.3); import concurrent.futures.thread, logging"
+    )
+    text = """
+        begun = threading.Event()
+        threading.Thread(target=xomino.core.lazy.load, args=["slow"]).start()
+        begun.wait()
+        if not (child := os.fork()):
+            os._exit(0)
+        print(os.waitpid(child, 0)[1])
+    """
+    assert script(text) == ["0"]
+
+
 def test_a_thread_that_outlives_the_main_one(script):
     text = """
         def late():
