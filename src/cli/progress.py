@@ -10,6 +10,7 @@ from typing import Any, Self
 from ..core.numbers import number
 from ..engine import Inquiry
 from ..render.words import printable
+from ..runtime.interrupts import ctrl_c_deferred
 
 _QUIET_SECONDS, _TICK = 1.0, 0.2
 
@@ -44,7 +45,8 @@ class Watcher:
         self._thread = Thread(target=self._run, daemon=True)
 
     def __enter__(self) -> Self:
-        self._thread.start()
+        with ctrl_c_deferred():
+            self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -14,6 +14,7 @@ from ..core.puzzle import Puzzle
 from ..core.question import Listing
 from ..core.result import Result
 from ..core.settings import Settings
+from ..runtime.interrupts import ctrl_c_deferred
 from ..runtime.threads import POLL_SECONDS
 from .questions import run
 
@@ -36,11 +37,12 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
         except BaseException as error:
             put(error)
 
-    thread, given = Thread(target=search, daemon=True), 0
-    thread.start()
+    thread, arrivals, given = Thread(target=search, daemon=True), _arrivals(queue), 0
     try:
+        with ctrl_c_deferred():
+            thread.start()
         while given != question.limit:
-            item = _next_of(queue)
+            item = next(arrivals)
             if isinstance(item, BaseException):
                 raise item
             if item.stopped:
@@ -51,12 +53,17 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
             yield item.solution
     finally:
         stop.set()
-        with suppress(Empty):
-            queue.get_nowait()
-        thread.join(2)
+        with ctrl_c_deferred():
+            with suppress(Empty):
+                queue.get_nowait()
+            if thread.is_alive():
+                thread.join(2)
 
 
-def _next_of(queue: Queue[Result | BaseException]) -> Result | BaseException:
+def _arrivals(queue: Queue[Result | BaseException]) -> Iterator[Result | BaseException]:
+    """It takes all that waits at once, since deferring Ctrl-C for each solution would slow a listing."""
     while True:
-        with suppress(Empty):
-            return queue.get(timeout=POLL_SECONDS)
+        batch = []
+        with ctrl_c_deferred(), suppress(Empty):
+            batch = [queue.get(timeout=POLL_SECONDS) for _ in range(queue.qsize() or 1)]
+        yield from batch

@@ -16,6 +16,7 @@ from typing import Any
 from .._kernels import Stop, Stopped
 from ..core.errors import BackendError, InputError, LimitReached, XominoError, warn
 from ..core.lazy import load
+from .interrupts import ctrl_c_deferred
 from .threads import every
 
 Work = Callable[[Any, Stop], Any]
@@ -87,7 +88,8 @@ class _Batch:
         return future
 
     def wait_a_little(self, futures: list[Any]) -> None:
-        with suppress(Exception, CancelledError), self.client.as_current():  # a future's own outcome tells its fault
+        # A future's own outcome tells its fault.
+        with ctrl_c_deferred(), suppress(Exception, CancelledError), self.client.as_current():
             load("distributed:wait")(futures, _POLL_SECONDS, "FIRST_COMPLETED")
         if monotonic() > self._called_at + _ROLL_CALL_SECONDS:
             self._call_the_roll()

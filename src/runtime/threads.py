@@ -9,6 +9,7 @@ from threading import Event, Thread, main_thread
 from typing import Protocol, TypeVar
 
 from .._kernels import Stop, Stopped
+from .interrupts import ctrl_c_deferred
 
 POLL_SECONDS = 0.02
 """The longest that the main thread waits at a time, since on Windows Ctrl-C does not break into a wait."""
@@ -38,14 +39,14 @@ def spread(work: Callable[[Item, Stop], Outcome], items: Sequence[Item], limits:
             stop.set()
             raise
 
-    with ThreadPoolExecutor(limits.workers) as pool:
+    with ctrl_c_deferred(stop.set), ThreadPoolExecutor(limits.workers) as pool:
         try:
             helpers = [pool.submit(serve) for _ in range(min(limits.workers, len(items)))]
             while wait(helpers, POLL_SECONDS).not_done:
                 pass
             failures = [failure for helper in helpers if (failure := helper.exception())]
         finally:
-            stop.set()  # for Ctrl-C, which only this thread sees
+            stop.set()  # for what a signal's handler raises, which only this thread sees
     if failures:
         raise next((failure for failure in failures if not isinstance(failure, Stopped)), failures[0])
     return [outcomes[index] for index in range(len(items))]
@@ -61,9 +62,12 @@ def every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
             action()
 
     thread = Thread(target=repeat, daemon=True)
-    thread.start()
     try:
+        with ctrl_c_deferred():
+            thread.start()
         yield
     finally:
-        done.set()
-        thread.join()
+        with ctrl_c_deferred():
+            done.set()
+            if thread.is_alive():
+                thread.join()

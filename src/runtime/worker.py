@@ -19,6 +19,7 @@ from .._kernels import Stop, Stopped
 from ..core.errors import BackendError
 from ..core.lazy import no_fork
 from .channel import await_ready, receive, send
+from .interrupts import ctrl_c_deferred
 from .processes import apart_from_terminal, ending, kill_family
 from .threads import POLL_SECONDS
 
@@ -84,7 +85,8 @@ class Worker:
         self.peak_bytes, self.has_begun, due = 0, False, monotonic() + POLL_SECONDS
         self._children, self._children_due = [], due + _CHILDREN_SECONDS
         while True:
-            kind, value = self._next_message()
+            with ctrl_c_deferred():
+                kind, value = self._next_message()
             if kind == "begun":
                 self.has_begun = True
                 self._note_interpreter(value)

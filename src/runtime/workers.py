@@ -16,6 +16,7 @@ from typing import Any
 from .._kernels import Stop
 from ..core.settings import cores
 from . import worker_main
+from .interrupts import ctrl_c_deferred
 from .threads import POLL_SECONDS
 from .worker import DiedIdle, Worker
 
@@ -33,8 +34,9 @@ class _Pool:
         self._is_closed = False
 
     def take(self, imports: Imports, stop: Stop) -> Worker:
-        due = monotonic() + _PATIENCE
-        with self._changed:
+        self._bury()
+        due, stop = monotonic() + _PATIENCE, Stop(parent=stop)
+        with ctrl_c_deferred(stop.set), self._changed:
             while True:
                 own = [each for each in self._idle if each.imports == imports]
                 if ready := [each for each in own if each.is_ready]:
@@ -46,6 +48,7 @@ class _Pool:
                 stop.check()
                 self._changed.wait(POLL_SECONDS)
 
+    @ctrl_c_deferred()
     def give_back(self, worker: Worker, is_sound: bool) -> None:
         with self._changed:
             self._busy.remove(worker)
@@ -55,14 +58,15 @@ class _Pool:
                 self._changed.notify_all()
         if not is_kept:
             worker.kill()
-            self.keep_spare(worker.imports)
+            self._keep_spare(worker.imports)
 
-    def keep_spare(self, imports: Imports) -> None:
+    def _keep_spare(self, imports: Imports) -> None:
         with self._changed:
             if not self._is_closed and all(each.imports != imports for each in self._idle):
                 self._start(imports)
 
-    def bury(self) -> None:
+    @ctrl_c_deferred()
+    def _bury(self) -> None:
         """Drops the workers that have died while idle."""
         with self._changed:
             dead = [each for each in self._idle if each.has_ended]
@@ -98,7 +102,6 @@ atexit.register(lambda: _pool().close())
 def warm(imports: Imports, stop: Stop) -> None:
     """Waits until a worker with these imports is ready."""
     pool = _pool()
-    pool.bury()
     pool.give_back(pool.take(imports, stop), True)
 
 
@@ -124,7 +127,6 @@ def call(
 
 def _call(imports: Imports, stop: Stop, message: tuple[Any, ...]) -> tuple[Any, int]:
     pool, is_sound = _pool(), False
-    pool.bury()
     worker = pool.take(imports, stop)
     try:
         kind, value = worker.call(*message)

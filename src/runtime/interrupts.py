@@ -1,0 +1,38 @@
+"""Keeps Ctrl-C out of the waits between threads.
+
+Events, queues, futures and `Thread.start` take their locks in Python. A `KeyboardInterrupt` between two of their steps
+leaves a lock held for ever, or turns into a `RuntimeError`.
+"""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import current_thread, main_thread
+
+
+@contextmanager
+def ctrl_c_deferred(hurry: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Ctrl-C in the block calls `hurry`, and is raised as the block ends. A second one is raised at once.
+
+    A program that handles the signal itself is left to do so.
+    """
+    if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    is_pressed = False
+
+    def note(*_: object) -> None:
+        nonlocal is_pressed
+        is_pressed = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        hurry()
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if is_pressed:
+            raise KeyboardInterrupt from None
