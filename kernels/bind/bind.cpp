@@ -11,8 +11,9 @@ unsigned long main_thread;
 
 void run_signal_handlers() {
     if (PyThread_get_thread_ident() != main_thread) return;
-    py::gil_scoped_acquire acquire;
-    if (PyErr_CheckSignals()) throw py::error_already_set();
+    with_gil([] {
+        if (PyErr_CheckSignals()) throw py::error_already_set();
+    });
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "bind/gil.hpp"
 #include "common/peeling.hpp"
 #include "common/stop.hpp"
 
@@ -45,9 +46,8 @@ inline SparseRows to_rows(const py::handle& source) {
 
 template <class Work>
 auto released(const Stop& stop, Work&& work) {
-    py::gil_scoped_release release;
     Poller poller(stop);
-    return work(poller);
+    return without_gil([&] { return work(poller); });
 }
 
 void bind_gf2(py::module_& module);

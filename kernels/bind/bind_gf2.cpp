@@ -26,12 +26,7 @@ std::optional<Array<uint8_t>> for_sides(const Gf2System& system, const Array<uin
     require(sides.size() == system.height(), "each row needs one right-hand side");
     Array<uint8_t> result((system.*Size)());
     uint8_t* const out = result.mutable_data();
-    bool found;
-    {
-        py::gil_scoped_release release;
-        found = (system.*Method)(sides.data(), out);
-    }
-    if (!found) return std::nullopt;
+    if (!without_gil([&] { return (system.*Method)(sides.data(), out); })) return std::nullopt;
     return result;
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 from collections.abc import Iterator
 from contextlib import suppress
 from queue import Empty, Full, Queue
@@ -37,7 +38,16 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
         except BaseException as error:
             put(error)
 
+    @ctrl_c_deferred()
+    def close() -> None:
+        stop.set()
+        if thread.is_alive():
+            with suppress(Empty):
+                queue.get_nowait()
+            thread.join(2)
+
     thread, arrivals, given = Thread(target=search, daemon=True), _arrivals(queue), 0
+    atexit.register(close)  # an unfinished iterator is collected only after its thread has been frozen
     try:
         with ctrl_c_deferred():
             thread.start()
@@ -52,12 +62,8 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
             given += 1
             yield item.solution
     finally:
-        stop.set()
-        with ctrl_c_deferred():
-            with suppress(Empty):
-                queue.get_nowait()
-            if thread.is_alive():
-                thread.join(2)
+        atexit.unregister(close)
+        close()
 
 
 def _arrivals(queue: Queue[Result | BaseException]) -> Iterator[Result | BaseException]:

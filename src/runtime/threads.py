@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from threading import Event, Thread, main_thread
 from typing import Protocol, TypeVar
@@ -27,29 +26,39 @@ class Allowance(Protocol):
 
 def spread(work: Callable[[Item, Stop], Outcome], items: Sequence[Item], limits: Allowance) -> list[Outcome]:
     """The outcomes, in order. One failure stops the rest, and is raised here."""
-    if limits.workers == 1 or len(items) <= 1 or not main_thread().is_alive():  # then a pool takes no work
+    # Python 3.12.0 to 3.12.2 start no thread once the main one has ended.
+    if limits.workers == 1 or len(items) <= 1 or not main_thread().is_alive():
         return [work(item, limits.stop) for item in items]
-    stop, waiting, outcomes = Stop(parent=limits.stop), iter(range(len(items))), dict[int, Outcome]()
+    stop, waiting = Stop(parent=limits.stop), iter(range(len(items)))
+    outcomes, failures = dict[int, Outcome](), list[BaseException]()
 
     def serve() -> None:
         try:
             for index in waiting:
                 outcomes[index] = work(items[index], stop)
-        except BaseException:
+        except BaseException as failure:
+            failures.append(failure)
             stop.set()
-            raise
 
-    with ctrl_c_deferred(stop.set), ThreadPoolExecutor(limits.workers) as pool:
+    # Unlike a pool's threads, these are daemons if the caller is one, and then do not hold up the program's exit.
+    helpers = [Thread(target=serve) for _ in range(min(limits.workers, len(items)))]
+    with ctrl_c_deferred(stop.set):
         try:
-            helpers = [pool.submit(serve) for _ in range(min(limits.workers, len(items)))]
-            while wait(helpers, POLL_SECONDS).not_done:
-                pass
-            failures = [failure for helper in helpers if (failure := helper.exception())]
+            for helper in helpers:
+                helper.start()
+            _wait_for(helpers)
         finally:
             stop.set()  # for what a signal's handler raises, which only this thread sees
+            _wait_for(helpers)
     if failures:
         raise next((failure for failure in failures if not isinstance(failure, Stopped)), failures[0])
     return [outcomes[index] for index in range(len(items))]
+
+
+def _wait_for(threads: list[Thread]) -> None:
+    for thread in threads:
+        while thread.is_alive():
+            thread.join(POLL_SECONDS)
 
 
 @contextmanager
@@ -69,5 +78,4 @@ def every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
     finally:
         with ctrl_c_deferred():
             done.set()
-            if thread.is_alive():
-                thread.join()
+            _wait_for([thread])

@@ -89,10 +89,15 @@ def usual_handler():
 @pytest.mark.parametrize(("presses", "expected"), [(1, ["hurried", "ended"]), (2, ["hurried"])])
 def test_only_the_first_press_waits(usual_handler, presses, expected):
     seen = []
-    with pytest.raises(KeyboardInterrupt), ctrl_c_deferred(lambda: seen.append("hurried")):
+
+    @ctrl_c_deferred(lambda: seen.append("hurried"))
+    def press():
         for _ in range(presses):
             signal.raise_signal(signal.SIGINT)
         seen.append("ended")
+
+    with pytest.raises(KeyboardInterrupt):
+        press()
     assert (seen, signal.getsignal(signal.SIGINT)) == (expected, signal.default_int_handler)
 
 

@@ -96,6 +96,29 @@ def test_a_thread_that_outlives_the_main_one(script):
     assert script(text) == ["4040", "15"]
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_exiting_with_a_listing_unfinished(script, workers):
+    text = f"""
+        listing = xomino.solutions(xomino.Tiling(size=(6, 10), pieces="pentominoes"), workers={workers})
+        print(len(next(listing).placements))
+    """
+    assert script(text) == ["12"]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    "work", ["solve(xomino.Flip(size=(131, 131))", "count(xomino.Tiling(size=(9, 10), pieces='one-sided-pentominoes')"]
+)
+def test_exiting_while_a_daemon_thread_works(script, work, workers):
+    text = f"""
+        thread = threading.Thread(target=lambda: xomino.{work}, "native", workers={workers}), daemon=True)
+        thread.start()
+        time.sleep(2)
+        print(thread.is_alive())
+    """
+    assert script(text) == ["True"]
+
+
 @pytest.mark.parametrize("ending", ["time limit", "crash", "caller killed"])
 def test_a_worker_takes_its_children_along(script, tmp_path, ending):
     text = f"""
