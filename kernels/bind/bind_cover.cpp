@@ -38,12 +38,14 @@ Outcome searched(const py::handle& source, const Stop& stop, Work&& work) {
     search.seed = source.attr("seed").cast<uint64_t>();
     require(0 <= search.part && search.part < search.parts, "no such part");
     if (!found.is_none())
-        search.found = [&](const std::vector<int32_t>& options) { with_gil([&] { found(to_array(options)); }); };
+        search.found = [&](const std::vector<int32_t>& options) {
+            with_gil([&] { call_back(found, to_array(options)); });
+        };
     if (!trace.is_none())
-        search.trace = [&](Move move, int32_t subject) { with_gil([&] { trace(int(move), subject); }); };
+        search.trace = [&](Move move, int32_t subject) { with_gil([&] { call_back(trace, int(move), subject); }); };
     if (!progress.is_none())
         search.progress = [&](const std::vector<uint64_t>& digits, double share) {
-            with_gil([&] { progress(digits, share); });
+            with_gil([&] { call_back(progress, digits, share); });
         };
     Outcome outcome;
     released(stop, [&](Poller& poller) {

@@ -52,7 +52,7 @@ Coset to_coset(const py::handle& source) {
 
 WordSink to_sink(const py::function& found) {
     return [&found](const std::vector<uint64_t>& word) {
-        return with_gil([&] { return to_cost(found(to_array(word))); });
+        return with_gil([&] { return to_cost(call_back(found, to_array(word))); });
     };
 }
 
@@ -81,7 +81,9 @@ py::object search(std::vector<std::vector<int64_t>> rows, std::vector<int64_t> s
     const BoxProblem problem{std::move(rows), sides, divisors, most, upper, costs};
     PointSink sink;
     if (found)
-        sink = [&](const std::vector<int64_t>& z) { return with_gil([&] { return (*found)(z).cast<int64_t>(); }); };
+        sink = [&](const std::vector<int64_t>& z) {
+            return with_gil([&] { return call_back(*found, z).cast<int64_t>(); });
+        };
     const Cost count = released(stop, [&](Poller& poller) { return search_box(problem, ceiling, sink, poller); });
     return py::int_(uint64_t(count >> 64)) << py::int_(64) | py::int_(uint64_t(count));
 }
@@ -99,9 +101,9 @@ uint64_t pick(const Array<int8_t>& columns, const Array<int32_t>& groups, const 
     PickSink sink;
     if (found)
         sink = [&](const std::vector<int32_t>& picked) {
-            return with_gil([&] { return (*found)(to_array(picked)).cast<bool>(); });
+            return with_gil([&] { return call_back(*found, to_array(picked)).cast<bool>(); });
         };
-    const auto report = [&](uint64_t count) { with_gil([&] { progress(count); }); };
+    const auto report = [&](uint64_t count) { with_gil([&] { call_back(progress, count); }); };
     return released(stop, [&](Poller& poller) { return search_picks(picking, sink, report, poller); });
 }
 

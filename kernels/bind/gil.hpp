@@ -28,8 +28,17 @@ template <class Work>
 auto with_gil(Work&& work) {
     return or_sleep_at_shutdown([&] {
         pybind11::gil_scoped_acquire acquire;
-        return or_sleep_at_shutdown(work);  // Python code lets go of the GIL, and asks for it again
+        return work();
     });
+}
+
+// Python code lets go of the GIL and asks for it again. If that ends the thread, the arguments must not be freed.
+template <class... Arguments>
+pybind11::object call_back(pybind11::handle function, const Arguments&... arguments) {
+    const pybind11::tuple packed = pybind11::make_tuple(arguments...);
+    PyObject* const result = or_sleep_at_shutdown([&] { return PyObject_CallObject(function.ptr(), packed.ptr()); });
+    if (!result) throw pybind11::error_already_set();
+    return pybind11::reinterpret_steal<pybind11::object>(result);
 }
 
 template <class Work>

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+from contextlib import suppress
 from importlib import import_module
 from threading import RLock
 from typing import Any, TypeVar
@@ -15,7 +16,8 @@ no_fork = RLock()
 if hasattr(os, "register_at_fork"):
     # This and `logging`, which it imports, have fork hooks too. Imported while a fork waited for our lock, they
     # would have their own locks released after it, though it never took them.
-    import_module("concurrent.futures.thread")
+    with suppress(RuntimeError):  # it cannot be imported once the main thread has ended
+        import_module("concurrent.futures.thread")
     os.register_at_fork(before=no_fork.acquire, after_in_parent=no_fork.release, after_in_child=no_fork.release)
 
 

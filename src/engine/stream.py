@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import atexit
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from queue import Empty, Full, Queue
@@ -38,16 +38,7 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
         except BaseException as error:
             put(error)
 
-    @ctrl_c_deferred()
-    def close() -> None:
-        stop.set()
-        if thread.is_alive():
-            with suppress(Empty):
-                queue.get_nowait()
-            thread.join(2)
-
     thread, arrivals, given = Thread(target=search, daemon=True), _arrivals(queue), 0
-    atexit.register(close)  # an unfinished iterator is collected only after its thread has been frozen
     try:
         with ctrl_c_deferred():
             thread.start()
@@ -62,8 +53,12 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
             given += 1
             yield item.solution
     finally:
-        atexit.unregister(close)
-        close()
+        stop.set()
+        if not sys.is_finalizing() and thread.is_alive():  # at shutdown it runs no more, and may hold the queue's lock
+            with ctrl_c_deferred():
+                with suppress(Empty):
+                    queue.get_nowait()
+                thread.join(2)
 
 
 def _arrivals(queue: Queue[Result | BaseException]) -> Iterator[Result | BaseException]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event, Thread, main_thread
+from time import sleep
 from typing import Protocol, TypeVar
 
 from .._kernels import Stop, Stopped
@@ -24,6 +25,22 @@ class Allowance(Protocol):
     def workers(self) -> int: ...
 
 
+class _Helper(Thread):
+    """It notes its own end, since `join` takes a live thread for ended if a signal's handler raises meanwhile."""
+
+    _has_ended = False
+
+    def run(self) -> None:
+        try:
+            super().run()
+        finally:
+            self._has_ended = True
+
+    def wait(self) -> None:
+        while self.ident is not None and not self._has_ended:
+            (self.join if self.is_alive() else sleep)(POLL_SECONDS)
+
+
 def spread(work: Callable[[Item, Stop], Outcome], items: Sequence[Item], limits: Allowance) -> list[Outcome]:
     """The outcomes, in order. One failure stops the rest, and is raised here."""
     # Python 3.12.0 to 3.12.2 start no thread once the main one has ended.
@@ -41,24 +58,20 @@ def spread(work: Callable[[Item, Stop], Outcome], items: Sequence[Item], limits:
             stop.set()
 
     # Unlike a pool's threads, these are daemons if the caller is one, and then do not hold up the program's exit.
-    helpers = [Thread(target=serve) for _ in range(min(limits.workers, len(items)))]
+    helpers = [_Helper(target=serve) for _ in range(min(limits.workers, len(items)))]
     with ctrl_c_deferred(stop.set):
         try:
             for helper in helpers:
                 helper.start()
-            _wait_for(helpers)
+            for helper in helpers:
+                helper.wait()
         finally:
             stop.set()  # for what a signal's handler raises, which only this thread sees
-            _wait_for(helpers)
+            for helper in helpers:
+                helper.wait()
     if failures:
         raise next((failure for failure in failures if not isinstance(failure, Stopped)), failures[0])
     return [outcomes[index] for index in range(len(items))]
-
-
-def _wait_for(threads: list[Thread]) -> None:
-    for thread in threads:
-        while thread.is_alive():
-            thread.join(POLL_SECONDS)
 
 
 @contextmanager
@@ -70,7 +83,7 @@ def every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
         while not done.wait(seconds):
             action()
 
-    thread = Thread(target=repeat, daemon=True)
+    thread = _Helper(target=repeat, daemon=True)
     try:
         with ctrl_c_deferred():
             thread.start()
@@ -78,4 +91,4 @@ def every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
     finally:
         with ctrl_c_deferred():
             done.set()
-            _wait_for([thread])
+            thread.wait()

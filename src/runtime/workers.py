@@ -35,8 +35,8 @@ class _Pool:
 
     def take(self, imports: Imports, stop: Stop) -> Worker:
         self._bury()
-        due, stop = monotonic() + _PATIENCE, Stop(parent=stop)
-        with ctrl_c_deferred(stop.set), self._changed:
+        due = monotonic() + _PATIENCE
+        with self._changed:
             while True:
                 own = [each for each in self._idle if each.imports == imports]
                 if ready := [each for each in own if each.is_ready]:
@@ -65,7 +65,6 @@ class _Pool:
             if not self._is_closed and all(each.imports != imports for each in self._idle):
                 self._start(imports)
 
-    @ctrl_c_deferred()
     def _bury(self) -> None:
         """Drops the workers that have died while idle."""
         with self._changed:
@@ -81,6 +80,7 @@ class _Pool:
         with self._changed:
             self._changed.notify_all()
 
+    @ctrl_c_deferred()
     def close(self) -> None:
         with self._changed:
             self._is_closed, everyone = True, [*self._idle, *self._busy]
@@ -101,8 +101,9 @@ atexit.register(lambda: _pool().close())
 
 def warm(imports: Imports, stop: Stop) -> None:
     """Waits until a worker with these imports is ready."""
-    pool = _pool()
-    pool.give_back(pool.take(imports, stop), True)
+    pool, waiting = _pool(), Stop(parent=stop)
+    with ctrl_c_deferred(waiting.set):
+        pool.give_back(pool.take(imports, waiting), True)
 
 
 def call(
@@ -126,14 +127,17 @@ def call(
 
 
 def _call(imports: Imports, stop: Stop, message: tuple[Any, ...]) -> tuple[Any, int]:
-    pool, is_sound = _pool(), False
-    worker = pool.take(imports, stop)
+    pool, waiting = _pool(), Stop(parent=stop)
+    worker, is_sound = None, False
     try:
+        with ctrl_c_deferred(waiting.set):
+            worker = pool.take(imports, waiting)
         kind, value = worker.call(*message)
         peak_bytes = worker.peak_bytes
         is_sound = peak_bytes < _BLOATED_BYTES
     finally:
-        pool.give_back(worker, is_sound)
+        if worker:
+            pool.give_back(worker, is_sound)
     if kind != "return":
         raise value
     return value, peak_bytes

@@ -5,6 +5,7 @@ import operator
 import signal
 import subprocess
 import sys
+import threading
 import time
 from itertools import count
 
@@ -12,7 +13,7 @@ import pytest
 
 import xomino
 from xomino.backends import Limits, Stop
-from xomino.runtime import workers
+from xomino.runtime import interrupts, workers
 from xomino.runtime.interrupts import ctrl_c_deferred
 from xomino.runtime.threads import every, spread
 
@@ -31,7 +32,10 @@ def listing():
 
 
 def calling_a_worker():
-    assert workers.call(operator.is_not, (None,), print, Stop())[0] is True
+    try:
+        assert workers.call(operator.is_not, (None,), print, Stop())[0] is True
+    finally:
+        assert not workers._pool()._busy
 
 
 def interrupt(work, step):
@@ -86,13 +90,17 @@ def usual_handler():
     signal.signal(signal.SIGINT, before)
 
 
-@pytest.mark.parametrize(("presses", "expected"), [(1, ["hurried", "ended"]), (2, ["hurried"])])
-def test_only_the_first_press_waits(usual_handler, presses, expected):
+@pytest.mark.parametrize(
+    ("seconds", "expected"),
+    [([0], ["hurried", "ended"]), ([0, 0.1], ["hurried", "hurried", "ended"]), ([0, 2], ["hurried", "hurried"])],
+)
+def test_only_a_later_press_breaks_in(usual_handler, monkeypatch, seconds, expected):
+    monkeypatch.setattr(interrupts, "monotonic", iter(seconds).__next__)
     seen = []
 
     @ctrl_c_deferred(lambda: seen.append("hurried"))
     def press():
-        for _ in range(presses):
+        for _ in seconds:
             signal.raise_signal(signal.SIGINT)
         seen.append("ended")
 
@@ -108,6 +116,23 @@ def test_a_program_keeps_its_own_handler(usual_handler):
         signal.raise_signal(signal.SIGINT)
     signal.raise_signal(signal.SIGINT)
     assert seen == [signal.SIGINT] * 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a signal does not break into a wait there")
+def test_no_work_outlives_a_handler_that_raises(usual_handler):
+    signal.signal(signal.SIGINT, lambda *_: sys.exit())
+    ended = []
+
+    def work(item, _):
+        time.sleep(0.1)
+        if item == 0:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            time.sleep(0.2)
+        ended.append(item)
+
+    with pytest.raises(SystemExit):
+        spread(work, [0, 1], Limits(Stop(), 2))
+    assert 0 in ended
 
 
 if __name__ == "__main__":

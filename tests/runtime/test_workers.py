@@ -23,14 +23,14 @@ def cut_short():
 def script(tmp_path):
     """Runs a script that has no main guard, and gives the words that it prints."""
 
-    def run(text):
-        (tmp_path / "script.py").write_text(PRELUDE + textwrap.dedent(text))
+    def run(text, prelude=PRELUDE):
+        (tmp_path / "script.py").write_text(prelude + textwrap.dedent(text))
         command, environment = (
             [sys.executable, "-W", "ignore:This process", tmp_path / "script.py"],
             os.environ | {"PYTHONPATH": str(ROOT / "tests")},
         )
         done = subprocess.run(command, capture_output=True, text=True, timeout=40, env=environment)
-        assert done.stderr == ""
+        assert (done.returncode, done.stderr) == (0, "")
         return done.stdout.split()
 
     return run
@@ -94,6 +94,26 @@ def test_a_thread_that_outlives_the_main_one(script):
         threading.Thread(target=late).start()
     """
     assert script(text) == ["4040", "15"]
+
+
+def test_a_first_import_as_the_program_exits(script):
+    text = """
+        @atexit.register
+        def last():
+            import xomino
+            print(xomino.solve(xomino.Flip(size=(5, 5))).objective)
+    """
+    assert script(text, prelude="import atexit, threading") == ["15"]
+
+
+def test_a_listing_can_be_finished_as_the_program_exits(script):
+    text = """
+        import atexit
+        atexit.register(lambda: print(len(list(listing))))
+        listing = xomino.solutions(xomino.Flip(size=(9, 9)))
+        next(listing)
+    """
+    assert script(text) == ["255"]
 
 
 @pytest.mark.parametrize("workers", [1, 2])
