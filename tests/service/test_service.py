@@ -205,7 +205,12 @@ def test_jobs_outlive_kill_9_and_solvers_do_not(tmp_path):
         finished = server.wait(done := server.submit(problem=SMALL), "done")
         server.wait(long := server.submit(problem=SMALL | {"size": [39, 39]}, backend="pysat"), "running")
         queued = server.submit(problem=DOMINOES, task="count")
-        eventually(lambda: any(worker.children() for worker in server.job_workers()))  # which is the solver
+
+        def has_a_solver():
+            assert (job := server.get(long).json())["state"] == "running", job
+            return any(worker.children() for worker in server.job_workers())
+
+        eventually(has_a_solver)
         solvers = descendants(server.process.pid)
         server.process.kill()
         eventually(lambda: all(map(is_gone, solvers)), 10)
