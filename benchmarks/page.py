@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from xomino.tasks.compare.plots import svg_of
@@ -84,9 +85,11 @@ def _plot(rows: list[dict[str, Any]]) -> str:
 
 def write(sections: list[dict[str, Any]]) -> None:
     rows = [row for section in sections for row in section["rows"]]
-    machines = "; or ".join(dict.fromkeys(section["machine"] for section in sections))
-    parts = [METHOD, f"Machine: {machines}.", "![Speed against the peers](speed.svg)", LOSSES]
+    usual = mode(section["machine"] for section in sections)
+    parts = [METHOD, f"Machine: {usual}.", "![Speed against the peers](speed.svg)", LOSSES]
     for section in sections:
         parts += [f"## {section['title']}", *_tables(section["rows"]), *PLOTS.get(section["title"], ())]
+        if section["machine"] != usual:
+            parts.append(f"Measured on another machine: {section['machine']}.")
     (DOCS / "benchmarks.md").write_text("\n\n".join(part.strip() for part in parts) + "\n", "utf-8")
     (DOCS / "speed.svg").write_text(_plot(rows), "utf-8")
