@@ -17,6 +17,7 @@ def main() -> None:
         gc.disable()  # importing makes no garbage, and collecting then only slows the start
         app = load(".cli.commands:app")
         gc.freeze()
+        gc.set_threshold(20_000)  # one answer is thousands of small tuples, which are freed without a collection
         gc.enable()
         app(prog_name="xomino", windows_expand_args=False)  # which would take --symbols ".*" for a pattern
     except KeyboardInterrupt:

@@ -29,6 +29,7 @@ class Referee:
         self._meets = layout.meets.tolist()
         self._needed = [piece for piece in layout.pieces if piece.least]
         self._right: set[Laid] = set()
+        self._poses: dict[str, plain.Poses] = {}
 
     def replay(self, placements: Sequence[Laid]) -> int | None:
         """The objective of placements that reach the goal."""
@@ -74,8 +75,9 @@ class Referee:
         for cell in cells:
             if cell not in board:
                 raise Violation(f"piece {name} lies off the board at {quoted(list(cell))}")
-        poses = poses_of(self._pieces[name], self._layout)
-        colorings = plain.colorings_on(self._layout.grid, poses, cells) if cells else []
+        if name not in self._poses:
+            self._poses[name] = poses_of(self._pieces[name], self._layout)
+        colorings = plain.colorings_on(self._layout.grid, self._poses[name], cells) if cells else []
         if not colorings:
             raise Violation(f"piece {name} has the wrong shape, or is turned as it may not be")
         if not any(all(meets[color][board[at]] for at, color in each.items() if color) for each in colorings):
