@@ -9,7 +9,7 @@ from typing import Any
 
 from .core.lazy import load as _import
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BackendError",
     "CoinStrategy",
