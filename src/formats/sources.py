@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from glob import glob
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,18 +16,14 @@ from ..core.kinds import Kind, from_fields, kind_named, usable_kinds
 from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from .decoding import decoded, normalized, unfenced, unzipped
-from .detect import FORMATS, GAME_ID, GAME_LINK, SUFFIXES, UNTELLING_SUFFIXES, Format, detect
+from .detect import FORMATS, GAME_ID, GAME_LINK, SUFFIXES, Format, detect
 from .documents import read_json_lines
 from .entry import Entries, Overrides, Remarked
 from .families import axes_of, in_words, members
+from .paths import files_behind
 
 Loaded = Iterator[Puzzle | InputError]
 """Each puzzle, or in its place the reason that it cannot be read."""
-
-
-def bundled_problems() -> Path:
-    package = Path(__file__).parent.parent
-    return package / "problems" if (package / "problems").is_dir() else package.parent / "problems"
 
 
 def check_format(format: str | None) -> None:
@@ -49,50 +44,14 @@ def read_source(
     name = os.fspath(source)
     if name == "-":
         yield from _read_stream(sys.stdin.buffer, "<stdin>", format, overrides)
-    elif os.path.exists(name):
-        yield from _read_path(name, format, overrides)
-    elif re.match(f"{GAME_ID}|{GAME_LINK}", name):
+    elif not os.path.exists(name) and re.match(f"{GAME_ID}|{GAME_LINK}", name):
         yield from read_text(name, name if len(name) < 40 else f"{name[:37]}...", "tatham", overrides)
-    elif "*" in name or "?" in name:  # which the shells of Windows leave to the program
-        pattern = os.path.expanduser(name).replace("[", "[[]")
-        matches = glob(pattern) or (glob(pattern, root_dir=bundled_problems().parent) if _is_bundled(name) else [])
-        for match in sorted(matches):
-            yield from _read_path(match, format, overrides)
-        if not matches:
-            yield InputError("no file matches", source=name[:200])
     else:
-        yield from _read_path(os.path.expanduser(name), format, overrides)
-
-
-def _is_bundled(name: str) -> bool:
-    parts = Path(name).parts
-    return parts[:1] == ("problems",) and ".." not in parts
-
-
-def _read_path(name: str, format: str | None, overrides: Overrides | None) -> Loaded:
-    path = Path(name)
-    if not os.path.exists(name) and _is_bundled(name) and os.path.exists(bundled_problems().parent / name):
-        path = bundled_problems().parent / name
-    if not os.path.isdir(path):
-        yield from _read_file(path, name, format, overrides)
-        return
-    files = list(_files_in(path))
-    if not files:
-        yield InputError("the folder holds no problem files", source=name)
-    for file in files:
-        yield from _read_file(file, os.path.join(name, file.relative_to(path)), format, overrides)
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    for directory, subfolders, names in os.walk(folder):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__")))
-        for name in sorted(
-            names, key=lambda name: [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
-        ):
-            path = Path(directory, name)
-            is_problem = path.suffix.lower() in (*SUFFIXES, *UNTELLING_SUFFIXES)
-            if is_problem and not name.lower().startswith((".", "readme", "license")) and path.is_file():
-                yield path
+        for found in files_behind(name):
+            if isinstance(found, InputError):
+                yield found
+            else:
+                yield from _read_file(found.path, found.name, format, overrides)
 
 
 def _read_file(path: Path, name: str, format: str | None, overrides: Overrides | None) -> Loaded:

@@ -22,7 +22,8 @@ from ..core.settings import Settings, cores
 from ..engine import Inquiry, check_question, run
 from ..formats import read_text
 from ..formats.decoding import decoded, unzipped
-from ..formats.sources import bundled_problems, read_fields, read_source
+from ..formats.paths import bundled_problems
+from ..formats.sources import read_fields, read_source
 from ..tasks.analysis import analyze, check_analyzable
 from ..tasks.compare.agreement import disagreements
 from ..tasks.compare.comparison import Cell
