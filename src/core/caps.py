@@ -71,4 +71,4 @@ WORKERS = 1024
 def enforce(amount: int, cap: int, what: str, place: str | None = None) -> None:
     if amount > cap:
         shown = f"{amount:,}" if amount.bit_length() <= 128 else quoted(amount)
-        raise InputError(f"too large: {shown} {what}, and the limit is {cap:,}", place)
+        raise InputError(f"too large: {shown} {what}, and the limit is {cap:,}", place, code="too-large")

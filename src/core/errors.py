@@ -2,33 +2,113 @@
 
 from __future__ import annotations
 
+import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import copy
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 
 class XominoError(Exception):
     """The base of Xomino's exceptions."""
 
 
-class InputError(XominoError):
-    """A puzzle, file or setting that cannot be used. It reads `source: place: cause`."""
+Code: TypeAlias = Literal[
+    "invalid",
+    "syntax",
+    "missing",
+    "unknown-name",
+    "unknown-symbol",
+    "unknown-format",
+    "ragged",
+    "off-board",
+    "ambiguous",
+    "no-effect",
+    "too-large",
+    "unsupported",
+]
+"""The sorts of bad input; docs/reference.md describes each."""
 
-    def __init__(self, cause: str, place: str | None = None, source: str | None = None) -> None:
+
+class Choice(NamedTuple):
+    """One way to settle input that could be read in several."""
+
+    words: str
+    """What the input then means."""
+    changes: Mapping[str, Any]
+    """New values of fields or of reading options. A key is a path, as in `vary`; None takes a field out."""
+
+
+class InputError(XominoError):
+    """A puzzle, file or setting that cannot be used. It reads `source: place: cause`.
+
+    A program finds the same facts in the attributes, and need not match the words.
+
+    Attributes:
+        cause: What is wrong, and if possible the cure.
+        place: Where, in words: a field or a flag, then any line, column and cell.
+        source: The file.
+        code: The sort of fault.
+        field: The field or flag, as a path such as `pieces.0.shape`.
+        line, column: In the file, counted from 1.
+        position: Of a cell on the board or in a picture, counted from 0.
+        choices: For the codes `ambiguous` and `no-effect`, the ways to go on. The most literal reading is first.
+    """
+
+    default_code: ClassVar[Code] = "invalid"
+
+    def __init__(
+        self,
+        cause: str,
+        place: str | None = None,
+        source: str | None = None,
+        *,
+        code: Code | None = None,
+        line: int | None = None,
+        column: int | None = None,
+        position: Iterable[int] | None = None,
+        choices: Iterable[Choice] = (),
+    ) -> None:
         super().__init__(cause, place, source)
-        self.cause, self.place, self.source = cause, place, source
+        self.cause = cause
+        self.source = source
+        self.code = code or self.default_code
+        self.field = None if place is None else path_of(place)
+        self.line = line
+        self.column = column
+        self.position = None if position is None else [int(index) for index in position]
+        self.choices = tuple(choices)
+        spots = {"line": line, "column": column, "cell": self.position}
+        parts = [place, *(f"{name} {value}" for name, value in spots.items() if value is not None)]
+        self.place = ", ".join(part for part in parts if part) or None
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.source, self.place, self.cause) if part)
 
     def within(self, source: str | None) -> InputError:
         """The same error, naming `source` unless it names one already."""
-        return type(self)(self.cause, self.place, self.source or source)
+        error = copy(self)
+        error.source = self.source or source
+        return error
+
+    def to_dict(self) -> dict[str, Any]:
+        """The error as JSON, with its words in `detail`. What does not apply is left out."""
+        facts = {name: getattr(self, name) for name in ("code", "place", "field", "line", "column", "position")}
+        facts["choices"] = [choice._asdict() for choice in self.choices] or None
+        return {"detail": str(self)} | {name: value for name, value in facts.items() if value is not None}
+
+
+def path_of(place: str) -> str:
+    """The path of the field or flag that a place starts with: `pieces[0].shape (L)` gives `pieces.0.shape`."""
+    name = re.split(r" \(|,", place.removeprefix("--"))[0]
+    return re.sub(r"\[(\d+)\]", r".\1", re.sub(r"[- ]", "_", name))
 
 
 class Unsupported(InputError):
     """The backend cannot do this task on this problem."""
+
+    default_code = "unsupported"
 
 
 class BackendError(XominoError):

@@ -68,9 +68,8 @@ def inside(position: Any, shape: tuple[int, ...], place: str) -> Position:
     if not isinstance(position, list | tuple) or len(position) != len(shape):
         raise InputError(f"{quoted(plain(position))} is no position; write {form}", place)
     if not all(0 <= index < side for index, side in zip(position, shape, strict=True)):
-        raise InputError(
-            f"{quoted(list(position))} is off the {'×'.join(map(str, shape))} board; {form} counts from 0", place
-        )
+        cause = f"{quoted(list(position))} is off the {'×'.join(map(str, shape))} board; {form} counts from 0"
+        raise InputError(cause, place, code="off-board")
     return tuple(position)
 
 
@@ -111,12 +110,12 @@ def explained(error: ValidationError, model: type[Fields], tables: dict[str, typ
     )
     if extras:
         known = names if rest else model.model_fields
-        return InputError(unknown("field", fault["loc"][-1], known), place if rest else None)
+        return InputError(unknown("field", fault["loc"][-1], known), place if rest else None, code="unknown-name")
     if fault["type"] == "missing":
-        return InputError("this is missing", place)
+        return InputError("this is missing", place, code="missing")
     if fault["type"] == "literal_error":
         choices = re.findall(r"'([^']*)'", str(fault.get("ctx", {}).get("expected")))
-        return InputError(unknown("value", fault["input"], choices), place)
+        return InputError(unknown("value", fault["input"], choices), place, code="unknown-name")
     wanted = re.sub(r"a valid tuple|a valid list", "a list", fault["msg"].replace("Input should", "should"))
     wanted = re.sub(r"a valid dictionary.*", "a table of fields", wanted).split(", unable")[0]
     return InputError(f"{wanted}, but is {quoted(fault['input'])}", place)
