@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import pytest
 from conftest import ROOT
 from playwright.sync_api import expect, sync_playwright
+from released import stored
 from serving import Server, endless, eventually
 
 import xomino
@@ -405,3 +406,39 @@ def test_a_released_share_link(page, name):
     page.goto(LINKS[name]["link"])
     result = xomino.solve(xomino.loads(downloaded(page, "Puzzle file")))
     assert (result.status, result.objective) == (LINKS[name]["status"], LINKS[name]["objective"])
+
+
+def test_a_released_browser_store(page):
+    fill_store = """records => new Promise((done) => {
+        const opening = indexedDB.open("xomino", 1);
+        opening.onupgradeneeded = () => {
+            const store = opening.result.createObjectStore("records", { keyPath: "id" });
+            records.forEach((record) => store.put(record));
+        };
+        opening.onsuccess = () => done(opening.result.close());
+    })"""
+    records, shown = stored.lines_of("browser-store.jsonl"), stored.by_name("browser-meanings.jsonl")
+    page.goto("/healthz")  # the page's origin, but none of its scripts, so that the store is made as it was then
+    page.evaluate(fill_store, records)
+    page.goto("/")
+    expect(page.locator(".own")).to_have_count(len(records))
+
+    def visit(address):
+        page.goto("about:blank")
+        page.goto(address)
+        settled(page)
+
+    for name in ("lights with holes and one state, and a rule", "a piece in hand, turned over, and a rule", "coins"):
+        then = shown[name]
+        visit(f"/#puzzle={then['id']}")
+        expect(status(page)).to_contain_text(then["headline"])
+        for label in then["pressed"]:
+            expect(page.get_by_role("button", name=label, exact=True)).to_have_attribute("aria-pressed", "true")
+        stored.assert_means(puzzle_on(page), then["meaning"])
+        press(page, "Undo")
+        stored.assert_means(puzzle_on(page), then["past"][-1])
+    visit(f"/#file={shown['a file of two']['id']}/1")
+    stored.assert_means(puzzle_on(page), shown["a file of two"]["cards"][1])
+    link = stored.by_name("links.jsonl")["shape as pairs with an empty row"]
+    visit(link["link"])
+    stored.assert_means(puzzle_on(page), link["meaning"])
