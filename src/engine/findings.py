@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from threading import Lock
 
 from .._kernels import Stop
@@ -15,6 +16,8 @@ class Findings:
     """Keeps the best solution and the best bound, whoever sent them, from any thread."""
 
     def __init__(self, model: Model, task: Task, listener: Callable[[Event], None] | None = None) -> None:
+        if model.shown is not None and task.goal in ("any", "best"):
+            model = replace(model, shown=None)  # so that a backend which cannot project may still solve it
         self.model, self.task, self._listener = model, task, listener
         self.best: tuple[int, Array] | None = None  # its objective, and its values
         self.bound: int | None = None

@@ -9,58 +9,134 @@ from typing import Any
 
 from ..core.errors import InputError, quoted
 from ..core.numbers import counted
-from ..core.remarks import Remarks
-from .entry import Entries, Overrides, Remarked, numbered_lines
+from .entry import Entries, Overrides, numbered_lines
 
 _HEADER = re.compile(r"p\s+(x?cnf|wcnf)\s+([0-9]{1,30})\s+([0-9]{1,30})(?:\s+([0-9]{1,30}))?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
+_ENDS_A_CLAUSE = re.compile(r"(?:^|[\sx])[-+]?0+$")
+
+# Comments that are part of the question: those of the Model Counting Competition, and of ApproxMC and Arjun.
+_SHOW = re.compile(r"c\s+(?:p\s+(show)\b|(ind)(?=\s+[-+]?[0-9]))(.*)", re.IGNORECASE)
+_TYPE = re.compile(r"c\s+t\s+(p?)w?mc", re.IGNORECASE)
+_WEIGHT = re.compile(r"c\s+(?:p\s+weight|MUST MULTIPLY BY)\b", re.IGNORECASE)
 
 Lines = list[tuple[int, str]]
 
 
 @dataclass(frozen=True)
 class _Header:
-    is_weighted: bool
+    has_weights: bool
     variables: int | None = None
     clauses: int | None = None
     top: int | None = None  # a clause of this weight or more is hard
 
 
 def read(text: str, overrides: Overrides) -> Entries:
-    """Without a header, an `h` line shows that the clauses have weights."""
-    lines = _content(text)
-    return _read(lines, any(line.startswith("h") for _, line in lines))
+    return _read(text, is_maxsat=False)
 
 
 def read_weighted(text: str, overrides: Overrides) -> Entries:
-    return _read(_content(text), True)
+    """Under the header `p cnf` this is unweighted MaxSAT: every clause is soft, with weight 1."""
+    return _read(text, is_maxsat=True)
 
 
-def _content(text: str) -> Lines:
-    """SATLIB's files end at a line with %."""
-    clauses = re.split(r"(?m)^[ \t]*%[ \t]*$", text)[0]
-    return [(number, line) for number, line in numbered_lines(clauses) if not line.startswith(("c", "C"))]
-
-
-def _read(lines: Lines, is_weighted: bool) -> Entries:
+def _read(text: str, is_maxsat: bool) -> Entries:
+    comments, lines = _comments_and_content(text)
     if not lines:
         return
-    header = _Header(is_weighted)
+    header_place = f"line {lines[0][0]}"
     if lines[0][1].startswith(("p", "P")):
         header, lines = _header(*lines[0]), lines[1:]
+    else:
+        header = _Header(is_maxsat or any(line.startswith("h") for _, line in lines))
+        # Only a header's count can tell a clause that goes on in the next line from one that lacks its 0.
+        if number := _first_open_line(lines):
+            cause = "this line does not end with 0, as each must in a file with no header; is the file cut short?"
+            raise InputError(cause, f"line {number}")
+    is_unweighted_maxsat = is_maxsat and not header.has_weights
+
     fields: dict[str, Any] = {"clauses": [], "xors": [], "soft": []}
-    for mark, literals, place in _clauses(lines, header.is_weighted):
-        if header.variables is not None and (largest := max(map(abs, literals), default=0)) > header.variables:
-            raise InputError(f"there is no variable {largest}, as the header gives {header.variables}", place)
-        if isinstance(mark, int) and (header.top is None or mark < header.top):
+    for mark, literals, place in _clauses(lines, header.has_weights):
+        _check_variables(literals, header, place)
+        if is_unweighted_maxsat:
+            if mark == "x":
+                raise InputError("every clause of unweighted MaxSAT is soft, and an XOR cannot be", place)
+            fields["soft"].append({"clause": literals, "weight": 1})
+        elif isinstance(mark, int) and (header.top is None or mark < header.top):
             fields["soft"].append({"clause": literals, "weight": mark})
         else:
             fields["xors" if mark == "x" else "clauses"].append(literals)
-    remarks, found = Remarks(), sum(map(len, fields.values()))
-    if header.clauses not in (None, found, found - len(fields["xors"])):
-        remarks.warnings.append(f"the file has {counted(found, 'clause')}, but its header says {header.clauses}")
-    fields = {name: parts for name, parts in fields.items() if parts or (name == "soft" and header.is_weighted)}
-    yield "", Remarked({"kind": "formula", "variables": header.variables, **fields}, remarks)
+    found = sum(map(len, fields.values()))
+    if header.clauses is not None and header.clauses not in (found, found - len(fields["xors"])):
+        raise InputError(_miscount(header.clauses, found, lines), header_place)
+
+    has_objective = is_maxsat or header.has_weights
+    fields = {name: parts for name, parts in fields.items() if parts or (name == "soft" and has_objective)}
+    yield "", {"kind": "formula", "variables": header.variables, **fields, **_question(comments, header)}
+
+
+def _comments_and_content(text: str) -> tuple[Lines, Lines]:
+    """SATLIB's files end with a line that has %, and then one that has 0."""
+    comments, content, has_ended = Lines(), Lines(), False
+    for number, line in numbered_lines(text):
+        if line.startswith(("c", "C")):
+            comments.append((number, line))
+        elif line == "%":
+            has_ended = True
+        elif not has_ended:
+            content.append((number, line))
+        elif line != "0":
+            raise InputError("this comes after the % that ends the formula; remove one of them", f"line {number}")
+    return comments, content
+
+
+def _first_open_line(lines: Lines) -> int | None:
+    return next((number for number, line in lines if not _ENDS_A_CLAUSE.search(line[-32:])), None)
+
+
+def _miscount(expected: int, found: int, lines: Lines) -> str:
+    cause = f"the header says {counted(expected, 'clause')}, but the file has {found:,}"
+    if found > expected:
+        return f"{cause}; if they all belong, correct the header"
+    if number := _first_open_line(lines):
+        return f"{cause}; does line {number} lack its 0?"
+    return f"{cause}; is it cut short? If not, correct the header"
+
+
+def _check_variables(literals: list[int], header: _Header, place: str) -> None:
+    if header.variables is not None and (largest := max(map(abs, literals), default=0)) > header.variables:
+        raise InputError(f"there is no variable {largest}, as the header gives {header.variables}", place)
+
+
+def _question(comments: Lines, header: _Header) -> dict[str, Any]:
+    """The fields that the comments give. Several lines of shown variables add up."""
+    shown: dict[str, set[int]] = {}  # under `show`, and under `ind`
+    for number, line in comments:
+        place = f"line {number}"
+        if _WEIGHT.match(line):
+            raise InputError("weighted counts are not supported; for a plain count, remove the weights", place)
+        if match := _SHOW.match(line):
+            variables = _shown_variables(match[3].split(), place)
+            _check_variables(variables, header, place)
+            shown.setdefault((match[1] or match[2]).lower(), set()).update(variables)
+    if len(shown) > 1 and shown["show"] != shown["ind"]:
+        raise InputError("the lines `c p show` and `c ind` name different variables; keep one kind")
+    for number, line in comments:
+        if (match := _TYPE.fullmatch(line)) and bool(match[1]) != bool(shown):
+            cause = "a projected count, but no `c p show` line names its variables"
+            if shown:
+                cause = "a count over all variables, but other lines show only some; write `c t pmc`"
+            raise InputError(f"{quoted(line)} asks for {cause}", f"line {number}")
+    return {"show": sorted(set().union(*shown.values()))} if shown else {}
+
+
+def _shown_variables(words: list[str], place: str) -> list[int]:
+    if words[-1:] != ["0"]:
+        raise InputError("the shown variables do not end with 0", place)
+    for word in words[:-1]:
+        if not _NUMBER.fullmatch(word) or int(word) < 1:
+            raise InputError(f"{quoted(word)} is no variable to show; they count from 1", place)
+    return list(map(int, words[:-1]))
 
 
 def _header(number: int, line: str) -> _Header:

@@ -32,6 +32,10 @@ def faults(model: Model) -> Iterator[str]:
         yield from _of_rows("linear.rows", linear.rows, variables)
         yield from _of_numbers("linear.lower", linear.lower, linear.rows.height)
         yield from _of_numbers("linear.upper", linear.upper, linear.rows.height)
+    if model.shown is not None:
+        yield from _of_numbers("shown", model.shown, len(model.shown))
+        if not np.array_equal(model.shown, np.intersect1d(model.shown, np.arange(variables))):
+            yield "shown should have indices of variables, rising"
 
 
 def _of_numbers(name: str, numbers: object, length: int) -> Iterator[str]:

@@ -25,6 +25,7 @@ class Feature(StrEnum):
     COSTS = "costs"
     NEGATIVE_COSTS = "negative costs"
     CHARGES = "costs that are paid once"
+    PROJECTION = "counts over only some of the variables"
 
 
 @dataclass(eq=False, slots=True)
@@ -126,6 +127,9 @@ class Model:
     symmetry: Symmetry | None = None
     floor: int | None = None
     """No solution costs less, as the encoder has proved."""
+    shown: Array | None = None
+    """The variables to project on, rising. Solutions that agree on these count as one, and a listing has any one of
+    them. Finding a solution, or a best one, does not depend on this, so a backend never sees it in those tasks."""
 
     def __post_init__(self) -> None:
         if self.charges is not None and self.costs is None:
@@ -155,8 +159,15 @@ class Model:
 
     @property
     def symmetries(self) -> Array | None:
-        """The proved symmetries. Changing a constraint or a cost voids the proof, and then there are none."""
-        if self.symmetry is None or not all(map(is_, self.symmetry.proved_for, self._meaning())):
+        """The proved symmetries. Changing a constraint or a cost voids the proof, and then there are none.
+
+        Nor has a projection any, as the images of solutions that count as one need not count as one.
+        """
+        if (
+            self.symmetry is None
+            or self.shown is not None
+            or not all(map(is_, self.symmetry.proved_for, self._meaning()))
+        ):
             return None
         return self.symmetry.permutations
 
@@ -211,7 +222,7 @@ class Model:
 
     def digest(self) -> str:
         """The same for equal models, on any machine and in any release."""
-        later = [(name, part) for name in ("clauses", "linear", "charges") if (part := getattr(self, name)) is not None]
+        later = [(name, part) for name in _LATER_FIELDS if (part := getattr(self, name)) is not None]
         first = self.upper, self.equations, self.cover, self.costs, self.offset, self.hints
         return digest_of([*first, *(each for pair in later for each in pair)])
 
@@ -223,7 +234,9 @@ _FIELDS = {
     Feature.LINEAR: "linear",
     Feature.COSTS: "costs",
     Feature.CHARGES: "charges",
+    Feature.PROJECTION: "shown",
 }
+_LATER_FIELDS = ("clauses", "linear", "charges", "shown")  # which leave a digest alone where they are not used
 
 
 def _has_negatives(numbers: Array | None) -> bool:

@@ -13,7 +13,7 @@ from ..core.lazy import load
 from ..core.numbers import json_safe
 from ..core.puzzle import Puzzle, Solution
 from ..core.result import Result, heading
-from ..core.solver_output import read_solver_output
+from ..core.solver_output import SolverOutput, read_solver_output
 
 
 @dataclass(frozen=True)
@@ -40,23 +40,30 @@ class Check:
 
 def check(puzzle: Puzzle, answer: Any) -> Check:
     """The answer is a result or a solution, the JSON form of either, a picture, or a SAT solver's output."""
-    decoded = _decoded(puzzle, answer) if isinstance(answer, str) and isinstance(puzzle, Puzzle) else None
+    output = _solver_output(answer) if isinstance(answer, str) and isinstance(puzzle, Puzzle) else None
+    decoded = _decoded(puzzle, output) if output else None
     try:
         claim = claim_of(puzzle, decoded or answer)
     except Violation as violation:
         return Check(puzzle, False, reason=str(violation))
     if isinstance(claim, HasNone):
         return Check(puzzle, True, reason=f"there is no solution; {claim.reason}")
+    cost = claim.cost or 0  # the wcnf of a puzzle with no objective has no soft clause
+    if output and output.cost not in (None, cost):
+        return Check(puzzle, False, reason=f"the `o` line claims an objective of {output.cost}, but it is {cost}")
     reason = claim.disassembly and "it obeys the rules, and its moves take it apart"
     return Check(puzzle, True, claim.cost, reason, decoded)
 
 
-def _decoded(puzzle: Puzzle, text: str) -> Solution | None:
+def _solver_output(text: str) -> SolverOutput | None:
+    output = read_solver_output(text)
+    if output is None and re.search(r"^c [^\n]*[a-z]{4}", text, re.MULTILINE):
+        raise InputError("this looks like a SAT solver's output, but has no `s` line with an answer")
+    return output
+
+
+def _decoded(puzzle: Puzzle, output: SolverOutput) -> Solution:
     """What a solver's values for the exported formula mean. The puzzle's variables come first under any encoding."""
-    if (output := read_solver_output(text)) is None:
-        if re.search(r"^c [^\n]*[a-z]{4}", text, re.MULTILINE):
-            raise InputError("this looks like a SAT solver's output, but has no `s` line with an answer")
-        return None
     if output.true is None:
         raise InputError(f"the solver says {output.status}, so there is no solution to replay; see solve --proof")
     encoding = load(".encoders.encoding:encode")(puzzle)

@@ -179,8 +179,33 @@ class Cnf:
         spelled = map(self.bits, range(self.model.variables))
         return np.array([sum((bit in true) << place for place, bit in enumerate(bits)) for bits in spelled], np.int64)
 
+    def counted_bits(self) -> list[int]:
+        """The formula's variables whose different values are the model's different solutions."""
+        if self.model.shown is None:
+            return list(range(self._first_bits[0], self._first_bits[-1]))
+        return [bit for variable in self.model.shown.tolist() for bit in self.bits(variable)]
+
+    def objective_terms(self) -> list[Term]:
+        """Literals with positive weights, such that the objective is just the sum of the true ones' weights.
+
+        The objective must never be negative.
+        """
+        formula = self.formula
+        if self.least_cost == 0:
+            return self.cost_terms
+        if self.least_cost > 0:
+            return [*self.cost_terms, (-formula.false(), self.least_cost)]
+        # No weight can take a constant away, so the objective is spelled as a binary number of its own.
+        most = self.least_cost + sum(weight for _, weight in self.cost_terms)
+        bits = [(formula.new(), 1 << place) for place in range(max(most, 0).bit_length())]
+        formula.numbers_equal(formula.add(bits, -self.least_cost), formula.add(self.cost_terms))
+        return bits
+
     def exclude(self, true: set[int]) -> None:
         """Rules out this one solution of the model, whatever the formula's own variables are."""
+        if self.model.shown is not None:
+            self.formula.clauses.append([-bit if bit in true else bit for bit in self.counted_bits()])
+            return
         hints = self.model.hints
         deciding = range(self._first_bits[0], self._first_bits[-1 if hints.deciding is None else hints.deciding])
         if hints.cells:  # no further option fits beside a solution's, so its own suffice

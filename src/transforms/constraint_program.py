@@ -10,7 +10,7 @@ from ortools.sat.python import cp_model
 from .._kernels import Stop
 from ..core import caps
 from ..core.errors import Unsupported
-from ..model import Clauses, Covering, Equations, Linear, Model
+from ..model import Array, Clauses, Covering, Equations, Linear, Model
 
 _EXACT = 1 << 53  # CP-SAT compares objectives as floating-point numbers
 _LARGEST_SUM = 1 << 61
@@ -47,6 +47,19 @@ class Program:
     def fix_cost(self, cost: int) -> None:
         if self._model.costs is not None and self._variables:
             self.cp.add(self._objective() == cost - self._model.offset)
+
+    def exclude(self, values: Array) -> None:
+        """Rules out every solution that agrees with this one on the model's shown variables."""
+        assert self._model.shown is not None
+        differences = []
+        for index in self._model.shown.tolist():
+            variable, value = self._variables[index], int(values[index])
+            if self._upper[index] <= 1:
+                differences.append(~variable if value else variable)
+            else:
+                differences.append(self.cp.new_bool_var(""))
+                self.cp.add(variable != value).only_enforce_if(differences[-1])
+        self.cp.add_bool_or(differences)
 
     def _objective(self) -> Any:
         model = self._model

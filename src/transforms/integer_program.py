@@ -100,14 +100,17 @@ class IntegerProgram:
         self._add([(0 * self._bits, self._bits, np.where(is_one, -1, 1))], 1 - is_one.sum(keepdims=True), _ANY)
 
     def spell_in_bits(self) -> None:
-        large = np.flatnonzero(self._model.upper > 1)
+        """Gives bits to the variables that tell solutions apart."""
+        model = self._model
+        counted = np.arange(model.variables) if model.shown is None else model.shown
+        large = counted[model.upper[counted] > 1]
         places = [
             (row, place) for row, most in enumerate(self.upper[large].tolist()) for place in range(most.bit_length())
         ]
         rows, powers = np.array(places, np.int64).reshape(-1, 2).T
         bits = self._new(np.ones(len(rows)))
         self._add([(np.arange(len(large)), large, -1), (rows, bits, 1 << powers)], 0 * large, 0 * large)
-        self._bits = np.append(np.flatnonzero(self._model.upper == 1), bits)
+        self._bits = np.append(counted[model.upper[counted] == 1], bits)
 
     def is_solved_by(self, values: Array) -> bool:
         """In exact arithmetic."""

@@ -37,6 +37,11 @@ def presolve(model: Model, needs: Keeps, stop: Stop) -> Reduction | None:
     start = system.solve(equations.sides, stop)
     if start is None:
         return None
+    if model.shown is not None and needs == Keeps.COUNT and model.features <= _UNDERSTOOD | {Feature.PROJECTION}:
+        # Two solutions count as one if they differ by a word of the kernel that is 0 on every shown variable.
+        hidden = equations.matrix.rows().only(np.setdiff1d(np.arange(model.variables), model.shown))
+        alike = algebra.system_of(replace(equations, matrix=hidden), stop).kernel_size
+        return Reduction(Model(np.zeros(0, np.int64)), lambda _: start, system.kernel_size // alike, Keeps.COUNT)
     if not model.features <= _UNDERSTOOD:
         return _with_solved_rows(model, start, stop) if system.nullity <= _MOST_DIRECTIONS else Reduction(model)
     keeps = Keeps.ALL if system.kernel_size == 1 else Keeps.COUNT

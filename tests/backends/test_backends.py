@@ -167,6 +167,8 @@ def test_a_backend_declines_what_it_cannot_prove():
         ("mip:small_matrix_value=1", "that may be set"),
         ("mip:scip,constraints/countsols/active=true", "that may be set"),
         ("cpsat:stop_after_first_solution=true", "cannot be set"),
+        ("cpsat:instantiate_all_variables=false", "cannot be set"),
+        ("cpsat:use_lns_only=true", "cannot be set"),
         ("dimacs", "name a solver's command"),
         ("dimacs:no-such-solver", "no program"),
     ],
@@ -182,7 +184,7 @@ def test_the_built_in_table_is_the_entry_points():
 
 
 def test_a_parameter_that_may_spoil_a_count_is_taken_only_for_solving():
-    puzzle, backend = xomino.Flip(size=(4, 4)), "cpsat:fill_tightened_domains_in_response=true"
+    puzzle, backend = xomino.Flip(size=(4, 4)), "cpsat:symmetry_level=3"
     assert xomino.solve(puzzle, backend).objective == 4
     with pytest.raises(xomino.Unsupported, match="just once"):
         xomino.count(puzzle, backend)

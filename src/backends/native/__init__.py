@@ -47,7 +47,7 @@ def _is_searchable_cover(model: Model) -> bool:
 
 class Native(Backend):
     name = "native"
-    accepts = frozenset(Feature) - {Feature.CLAUSES}
+    accepts = frozenset(Feature) - {Feature.CLAUSES, Feature.PROJECTION}
     isolated = False
     traces = True
 

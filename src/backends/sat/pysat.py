@@ -71,6 +71,8 @@ class PySat(SatBackend):
         return f"PySAT {version_of('python-sat')}, {'RC2 on ' * self._is_core_guided}{self._solver}"
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
+        if model.shown is not None:
+            return Fit.FAVORITE, "a projection takes one search for each solution, and it keeps what each has learned"
         has_rules = model.clauses is not None or model.linear is not None
         if (task.goal == "any" and model.cover is not None) or (task.goal in ("any", "best") and has_rules):
             return Fit.RIVAL, "learned clauses may prune what a plain search cannot"

@@ -41,6 +41,7 @@ class FormulaEncoding(Encoding):
             costs=None if formula.soft is None else np.array(costs, np.int64),
             offset=offset,
             hints=Hints(deciding=formula.size),
+            shown=_shown(formula),
         )
 
     def decode(self, values: Array) -> Assignment:
@@ -50,6 +51,13 @@ class FormulaEncoding(Encoding):
         if variable < self._size:
             return f"variable {variable + 1}"
         return f"soft[{self._soft_of[variable - self._size]}] is false"
+
+
+def _shown(formula: Formula) -> Array | None:
+    """None if all are shown, so that a backend which cannot project may count them."""
+    if formula.show is None or len(set(formula.show)) == formula.size:
+        return None
+    return np.array(sorted(set(formula.show)), np.int64) - 1
 
 
 def _equations(xors: Sequence[Sequence[int]], variables: int) -> Equations:

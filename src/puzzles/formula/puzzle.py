@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, StrictInt
+import numpy as np
+from pydantic import BeforeValidator, Field, StrictInt
 
 from ...core import caps
 from ...core.errors import InputError, Violation, quoted
@@ -15,7 +16,17 @@ from ...core.fields import AnyCase, Fields, Natural, answer_field, integers
 from ...core.lazy import cached_property
 from ...core.puzzle import Expect, Puzzle, Solution
 
-Literals = tuple[StrictInt, ...]
+
+def _without_numpy(given: Any) -> Any:
+    """NumPy's numbers as Python's own. Its floats and booleans are then refused, as Python's are."""
+    if isinstance(given, np.ndarray):
+        given = given.tolist()
+    if isinstance(given, list | tuple | set | frozenset | Iterator):
+        return [each.item() if isinstance(each, np.generic) else each for each in given]
+    return given
+
+
+Literals = Annotated[tuple[StrictInt, ...], BeforeValidator(_without_numpy)]
 
 
 class Soft(Fields):
@@ -46,6 +57,9 @@ class Formula(Puzzle):
     clauses: tuple[Literals, ...] = Field(default=(), description="Each has a true literal.")
     xors: tuple[Literals, ...] = Field(default=(), description="Each has an odd number of true literals.")
     soft: tuple[Soft, ...] | None = Field(default=None, description="Clauses that cost their weight if they are false.")
+    show: Literals | None = Field(
+        default=None, description="A count or a listing is of the different values of these variables."
+    )
 
     _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "soft": Soft}
 
@@ -59,6 +73,9 @@ class Formula(Puzzle):
                 raise InputError("0 is no literal, as the variables count from 1", f"{field}[{index}]")
             if (largest := max(map(abs, literals), default=0)) > self.size:
                 raise InputError(f"there is no variable {quoted(largest)}, only 1 to {self.size}", f"{field}[{index}]")
+        for variable in self.show or ():
+            if not 1 <= variable <= self.size:
+                raise InputError(f"there is no variable {quoted(variable)}, only 1 to {self.size}", "show")
 
     def _parts(self) -> Iterator[tuple[str, int, Sequence[int]]]:
         fields = {"clauses": self.clauses, "xors": self.xors, "soft": [each.clause for each in self.soft or ()]}
@@ -69,7 +86,8 @@ class Formula(Puzzle):
         """The number of variables."""
         if self.variables is not None:
             return self.variables
-        return max((abs(literal) for _, _, literals in self._parts() for literal in literals), default=0)
+        largest = max((abs(literal) for _, _, literals in self._parts() for literal in literals), default=0)
+        return max([largest, *(self.show or ())])
 
     def replay(self, solution: Assignment) -> int | None:
         if len(solution.values) != self.size or not set(solution.values) <= {0, 1}:

@@ -17,6 +17,8 @@ def lines(result: Result, color: bool) -> list[str]:
     parts = {"clause": formula.clauses, "XOR": formula.xors, "soft clause": formula.soft}
     counts = (counted(len(part), noun) for noun, part in parts.items() if part)
     sizes = ", ".join([counted(formula.size, "variable"), *counts])
+    if formula.show is not None:
+        sizes += f"; {counted(len(set(formula.show)), 'variable')} shown"
     if result.hint:
         return [sizes, f"Hint: set variable {result.hint['variable']} to {result.hint['value']}."]
     if result.solution is None:
