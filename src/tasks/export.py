@@ -13,10 +13,10 @@ from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from ..encoders.encoding import Encoding, encode
 from ..formats import dlx, documents, tatham
-from ..model import Feature
+from ..model import Feature, Model
 from ..puzzles.cover.puzzle import Cover
 from ..puzzles.flip.puzzle import Flip
-from ..transforms.clauses import Formula, Style
+from ..transforms.clauses import Formula, Style, Term
 from ..transforms.cnf import Cnf
 from ..transforms.symmetry import break_symmetry
 
@@ -24,6 +24,8 @@ TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham", "xmp
 _MAKERS = {"cut": ".tasks.making.cutting:write", "stl": ".tasks.making.meshes:write"}
 SUFFIXES = {"cut": (".svg",), "stl": (".stl",), "xmpuzzle": (".xmpuzzle",)}  # of files that other programs go by
 CLAUSAL = ("cnf", "xcnf", "wcnf")
+_BEYOND_COVERS = frozenset(Feature) - {Feature.COVER, Feature.COSTS, Feature.NEGATIVE_COSTS}
+_SHOWN_ON_A_LINE = 1000  # some readers of DIMACS limit the length of a comment
 
 
 def export(
@@ -80,24 +82,43 @@ def _dimacs(encoding: Encoding, target: str, style: Style, below: int | None) ->
         form = ", in binary from the lowest bit" * (len(bits) > 1)
         yield f"c {' '.join(map(str, bits))}: {_meaning(encoding, variable)}{form}\n"
     yield "c Any further variables are auxiliary.\n"
+    soft = _soft_terms(cnf) if target == "wcnf" else []
     if [] in formula.clauses:  # not every reader takes an empty clause
         false = formula.false()
         formula.clauses = [clause or [false] for clause in formula.clauses]
-    hard, soft = "", cnf.cost_terms if target == "wcnf" else []
+    hard = ""
     if target == "wcnf":
         hard = f"{sum(weight for _, weight in soft) + 1} "
-        yield f"c The objective is {cnf.least_cost} plus the weights of the soft clauses that are broken.\n"
+        yield "c The objective is the sum of the weights of the soft clauses that are broken.\n"
         yield f"p wcnf {formula.variables} {len(formula.clauses) + len(soft)} {hard.strip()}\n"
     else:
-        yield "c The objective is left out; wcnf has it.\n" * (model.costs is not None and below is None)
+        if model.costs is not None and below is None:
+            yield "c This asks for any solution, whatever its objective; wcnf asks for a best one.\n"
         yield f"p cnf {formula.variables} {len(formula.clauses) + len(formula.xors)}\n"
+    yield from _show_lines(cnf)
     yield from (f"{hard}{' '.join(map(str, clause))} 0\n" for clause in formula.clauses)
     yield from (f"x{'' if odd else '-'}{' '.join(map(str, variables))} 0\n" for variables, odd in formula.xors)
     yield from (f"{weight} {-literal} 0\n" for literal, weight in soft)
 
 
+def _soft_terms(cnf: Cnf) -> list[Term]:
+    if cnf.least_cost < 0 and cnf.model.least_objective < 0:
+        raise InputError("wcnf cannot hold an objective that may be negative; cpsat can")
+    return cnf.objective_terms()
+
+
+def _show_lines(cnf: Cnf) -> Iterator[str]:
+    """A solution may leave auxiliary variables free, so a count must be told which variables matter."""
+    bits = cnf.counted_bits()
+    if len(bits) < cnf.formula.variables:
+        for first in range(0, max(len(bits), 1), _SHOWN_ON_A_LINE):
+            yield " ".join(["c p show", *map(str, bits[first : first + _SHOWN_ON_A_LINE]), "0\n"])
+
+
 def _program(encoding: Encoding) -> Iterator[str]:
     model = encoding.model
+    if model.shown is not None:
+        raise InputError("cpsat cannot say that only some variables are counted; cnf, xcnf and wcnf can", "show")
     program = load(".transforms.constraint_program:Program")(model, Stop())
     program.minimize()
     if model.offset:
@@ -109,18 +130,31 @@ def _program(encoding: Encoding) -> Iterator[str]:
 
 def _dlx(puzzle: Puzzle, encoding: Encoding) -> Iterator[str]:
     model, cover = encoding.model, encoding.model.cover
-    if cover is None or model.features & {Feature.EQUATIONS, Feature.CLAUSES, Feature.LINEAR} or not len(cover.lower):
+    if cover is None or model.features & _BEYOND_COVERS or not len(cover.lower):
         raise InputError(f"dlx holds only exact covers, and this {puzzle.kind} puzzle is not one")
     names, primaries = [encoding.describe_item(item) for item in range(len(cover.lower))], len(cover.lower)
     if isinstance(puzzle, Cover):
         names, primaries = puzzle.table.names, len(puzzle.table.ranges)
-    yield "| The objective is left out, as this format has none.\n" * (model.costs is not None)
-    rows = zip(cover.options.lists(), cover.options.value_lists(0), strict=True)
-    options = [
-        ("" if isinstance(puzzle, Cover) else _meaning(encoding, variable), list(zip(items, colors, strict=True)))
-        for variable, (items, colors) in enumerate(rows)
-    ]
-    yield from dlx.write(list(zip(names, cover.lower.tolist(), cover.upper.tolist(), strict=True)), primaries, options)
+    items = list(zip(names, cover.lower.tolist(), cover.upper.tolist(), strict=True))
+    costs, options = _option_costs(model), []
+    for variable, (covered, colors) in enumerate(zip(cover.options.lists(), cover.options.value_lists(0), strict=True)):
+        if not model.upper[variable]:
+            continue
+        if not covered or len(set(covered)) < len(covered):
+            cause = f"{_meaning(encoding, variable)} would have to cover an item twice, or none"
+            raise InputError(f"dlx cannot hold this puzzle, since {cause}; cnf and wcnf can")
+        comment = "" if isinstance(puzzle, Cover) else _meaning(encoding, variable)
+        options.append(dlx.Option(comment, list(zip(covered, colors, strict=True)), costs[variable]))
+    yield from dlx.write(items, primaries, options, None if model.costs is None else model.offset)
+
+
+def _option_costs(model: Model) -> Sequence[int | None]:
+    if model.costs is None:
+        return [None] * model.variables
+    if Feature.NEGATIVE_COSTS in model.features or model.offset < 0:
+        raise InputError("dlx cannot hold this objective, which falls with each option that is taken; wcnf can")
+    costs: list[int] = model.costs.tolist()
+    return costs
 
 
 def _game_id(puzzle: Puzzle) -> str:
