@@ -39,6 +39,14 @@ def test_a_crash_or_garbage_is_one_error_row(tmp_path, code, words):
     assert words in bad.reason
 
 
+def test_its_standard_error_is_no_part_of_its_answer(tmp_path):
+    formula = xomino.Formula(clauses=[[1, 2]])
+    with pytest.raises(xomino.BackendError, match=r"no answer.*it said 's UNSATISFIABLE'"):
+        xomino.solve(formula, solver(tmp_path, "print('s UNSATISFIABLE', file=sys.stderr)"))
+    chatty = solver(tmp_path, "print('v 1.2 of the solver', file=sys.stderr); print('s SATISFIABLE\\nv 1 2 0')")
+    assert xomino.solve(formula, chatty).status == "feasible"
+
+
 def test_no_shell_reads_the_command_and_the_seed_is_passed(tmp_path):
     backend = solver(tmp_path, "print(*sys.argv[1:3])", "$HOME;", "--seed={seed}")
     with pytest.raises(xomino.BackendError, match=r"\$HOME; --seed=7"):

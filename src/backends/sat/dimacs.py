@@ -67,10 +67,10 @@ class Dimacs(SatBackend):
         def solve(clauses: list[list[int]]) -> set[int] | None:
             nonlocal conflicts
             held.extend(clauses)
-            output, status = _run(command, held)
-            if counted := _CONFLICTS.search(output):
+            output, errors, status = _run(command, held)
+            if counted := _CONFLICTS.search(output) or _CONFLICTS.search(errors):
                 emit(Note("conflicts", conflicts := conflicts + int(counted[1])))
-            return _answer(self._command[0], output, status, held)
+            return _answer(self._command[0], output, errors, status, held)
 
         return solve
 
@@ -84,25 +84,32 @@ def _words(command: str) -> list[str]:
     return list(lexer)
 
 
-def _run(command: list[str], clauses: list[list[int]]) -> tuple[str, int]:
+def _run(command: list[str], clauses: list[list[int]]) -> tuple[str, str, int]:
+    """The program's standard output, which alone holds its answer; its standard error; and its exit status."""
     variables = max((abs(literal) for clause in clauses for literal in clause), default=0)
     lines = chain([f"p cnf {variables} {len(clauses)}\n"], (f"{' '.join(map(str, clause))} 0\n" for clause in clauses))
-    with input_file(lines) as (formula, path), TemporaryFile("w+", errors="replace") as output:
+    with (
+        input_file(lines) as (formula, path),
+        TemporaryFile("w+", errors="replace") as output,
+        TemporaryFile("w+", errors="replace") as errors,
+    ):
         try:
-            done = subprocess.run([*command, path], stdin=formula, stdout=output, stderr=output, check=False)
+            done = subprocess.run([*command, path], stdin=formula, stdout=output, stderr=errors, check=False)
         except OSError as error:
             raise BackendError(f"{command[0]} does not start: {error.strerror}") from None
         output.seek(0)
-        return output.read(), done.returncode
+        errors.seek(0)
+        return output.read(), errors.read(), done.returncode
 
 
-def _answer(program: str, output: str, status: int, clauses: list[list[int]]) -> set[int] | None:
+def _answer(program: str, output: str, errors: str, status: int, clauses: list[list[int]]) -> set[int] | None:
     try:
         answer = read_solver_output(output)
     except InputError as error:
         raise BackendError(f"{program} gave an answer that cannot be read: {error.cause}") from None
     if answer is None or status not in _EXIT_STATUSES.get(answer.status, ()):
-        said = f"; it said {quoted(output.strip().splitlines()[-1])}" if output.strip() else ""
+        words = errors.strip() or output.strip()
+        said = f"; it said {quoted(words.splitlines()[-1])}" if words else ""
         raise BackendError(f"{program} {ending(status)}, and no answer that fits that{said}")
     true = answer.true
     if true is not None and not all(any((abs(each) in true) == (each > 0) for each in clause) for clause in clauses):
