@@ -15,10 +15,15 @@ _RAREST_SHOWN, _UNSOLVABLE_SHOWN = 3, 6
 
 
 class Summary:
+    """Adds results up. A count that a limit cut off is only a lower bound, and an unproved objective an upper one."""
+
     def __init__(self, is_of_counts: bool) -> None:
-        self._is_of_counts, self._statuses = is_of_counts, Counter[str]()
+        self._is_of_counts = is_of_counts
+        self._statuses = Counter[str]()
         self._sum: int | None = None
-        self._rarest: list[tuple[int, str]] = []  # of a family's finished counts above 0
+        self._cut_off = 0  # counts that are not complete
+        self._unproved = 0  # objectives that may not be the best
+        self._rarest: list[tuple[int, str]] = []  # of a family's complete counts above 0
         self._commonest = 0, ""
         self._unsolvable: list[str] = []
 
@@ -28,8 +33,13 @@ class Summary:
 
     def add(self, result: Result) -> None:
         self._statuses[result.status] += 1
-        if (value := result.count if self._is_of_counts else result.objective) is not None:
+        value = result.count if self._is_of_counts else result.objective
+        if value is not None:
             self._sum = (self._sum or 0) + value
+        if self._is_of_counts:
+            self._cut_off += not result.complete
+        elif value is not None and result.status != "optimal":
+            self._unproved += 1
         if result.varied and result.status == "infeasible" and len(self._unsolvable) < _UNSOLVABLE_SHOWN:
             self._unsolvable.append(printable(in_words(result.varied)))
         if self._is_of_counts and result.varied and result.complete and result.count:
@@ -39,17 +49,44 @@ class Summary:
             self._commonest = max(self._commonest, member, key=itemgetter(0))
 
     def text(self, faults: int) -> str:
-        statuses = self._statuses
-        counts = ((statuses["infeasible"], "with no solution"), (statuses["unknown"], "unknown"), (faults, "failed"))
-        rest = ", ".join(f"{count:,} {words}" for count, words in counts if count)
-        line = f"Solved {statuses['optimal'] + statuses['feasible']:,} of {self.problems + faults:,} problems"
-        line += f" ({rest})." if rest else "."
-        if self._sum is not None:
-            line += f" Sum of the {'counts' if self._is_of_counts else 'objectives'}: {digits(self._sum)}"
-        extremes = {"Most solutions": [self._commonest], "Fewest": self._rarest} if len(self._rarest) > 1 else {}
-        for title, members in extremes.items():
-            line += f"\n{title}: " + "; ".join(f"{rounded(count)} for {words}" for count, words in members)
+        lines = [self._outcomes(faults) + self._total(faults)]
+        if len(self._rarest) > 1:
+            among = ", of the complete counts" if self._cut_off or faults else ""
+            lines.append(f"Most solutions{among}: {_listed([self._commonest])}")
+            lines.append(f"Fewest{among}: {_listed(self._rarest)}")
         if self._unsolvable:
-            more = statuses["infeasible"] - len(self._unsolvable)
-            line += f"\nNo solution: {'; '.join(self._unsolvable)}" + f"; and {more:,} more" * (more > 0)
-        return line
+            lines.append(f"No solution: {'; '.join(self._unsolvable)}")
+            if more := self._statuses["infeasible"] - len(self._unsolvable):
+                lines[-1] += f"; and {more:,} more"
+        return "\n".join(lines)
+
+    def _outcomes(self, faults: int) -> str:
+        infeasible = self._statuses["infeasible"]
+        unfinished = self._cut_off if self._is_of_counts else self._statuses["unknown"]
+        others = {
+            "not proved best": self._unproved,
+            "with no solution": infeasible,
+            "not counted to the end" if self._is_of_counts else "unknown": unfinished,
+            "failed": faults,
+        }
+        rest = ", ".join(f"{count:,} {words}" for words, count in others.items() if count)
+        line = f"Solved {self.problems - infeasible - unfinished:,} of {self.problems + faults:,} problems"
+        return f"{line} ({rest})." if rest else f"{line}."
+
+    def _total(self, faults: int) -> str:
+        if self._sum is None:
+            return ""
+        total = digits(self._sum)
+        if self._is_of_counts:
+            if self._cut_off or faults:
+                complete = f"{self.problems - self._cut_off:,} of {self.problems + faults:,} complete"
+                total = f"at least {total} ({complete})"
+            return f" Sum of the counts: {total}"
+        if self._unproved:
+            total = f"at most {total}"
+        among = " of those solved" if self._statuses["unknown"] or faults else ""
+        return f" Sum of the objectives{among}: {total}"
+
+
+def _listed(members: list[tuple[int, str]]) -> str:
+    return "; ".join(f"{rounded(count)} for {words}" for count, words in members)
