@@ -35,7 +35,7 @@ class _Planner:
     """Chooses how to count, writes that down as a cut, and reads it back. Only the choice depends on timings."""
 
     def __init__(self, model: Model, optimum: int | None, limits: Limits) -> None:
-        if optimum is not None and model.costs is not None and model.hints.cells and not (model.costs >> 1).any():
+        if optimum is not None and _can_count_cost_as_item(model, optimum):
             model, optimum = _with_cost_as_item(model, optimum), None
         self._is_plain = not model.hints.cells
         if self._is_plain and not _is_tiny(model, limits.stop):
@@ -107,6 +107,13 @@ def _is_tiny(model: Model, stop: Stop) -> bool:
         return False
     search = Search(Ceiling(0), max_nodes=_TINY_NODES)
     return Prepared(model, False, False, 1, stop).kernel.search(search, stop).is_complete
+
+
+def _can_count_cost_as_item(model: Model, optimum: int) -> bool:
+    """The optimum may be out of reach: a model of what a symmetry fixes is asked for that of the whole puzzle."""
+    if model.costs is None or not model.hints.cells:
+        return False
+    return optimum >= model.offset and not (model.costs >> 1).any()
 
 
 def _with_cost_as_item(model: Model, optimum: int) -> Model:
