@@ -12,6 +12,7 @@ from .fields import AnyCase, Fields, Name, Natural, explained, plain
 from .lazy import cached_property, load, no_fork
 from .numbers import json_safe, number
 from .remarks import Remarks
+from .unicode import mended, refuse_surrogates
 
 
 class Expect(Fields):
@@ -63,6 +64,11 @@ class Puzzle(Fields):
     _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect}
 
     def __init__(self, /, **fields: Any) -> None:
+        for name, value in fields.items():
+            if name in ("name", "description") and isinstance(value, str):
+                fields[name] = mended(value)  # they are only shown, so this cannot change the puzzle
+            else:
+                refuse_surrogates(value, name)
         try:
             with no_fork:  # pydantic builds a class's validator on first use, under a lock
                 super().__init__(**fields)
