@@ -16,6 +16,7 @@ from typing import Any
 import filelock
 
 from ..core.errors import InputError, XominoError
+from ..core.unicode import mended
 
 # Migration i takes the database from version i to i + 1. Never edit one; add the next.
 _MIGRATIONS = [
@@ -45,6 +46,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self._lock = RLock()
         self._unwritten: dict[str, dict[str, Any]] = {}  # by job, the new values of its columns
+        self._headings: dict[str, dict[str, Any]] = {}  # of the jobs last listed, whose requests may be megabytes
         self.fault: str | None = None  # why the last write failed
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -130,21 +132,33 @@ class Store:
 
     def open_jobs(self, most: int) -> list[dict[str, Any]]:
         """The oldest that have not ended, each with its task and a name."""
-        statement = """
-            SELECT id, state, coalesce(json_extract(request, '$.task'), 'solve') AS task,
-                coalesce(json_extract(request, '$.problem.name'), json_extract(request, '$.filename')) AS name
-            FROM jobs WHERE number IN (SELECT number FROM jobs WHERE finished IS NULL ORDER BY number LIMIT ?)
-            ORDER BY number"""
         with self._lock:
+            rows = self._run("SELECT id, state FROM jobs WHERE finished IS NULL ORDER BY number LIMIT ?", most)
+            states = {row["id"]: row["state"] for row in rows}
             held = self._held_states()
-            jobs = [dict(row) | {"state": held.get(row["id"], row["state"])} for row in self._run(statement, most)]
+        headings = {id: self._headings.get(id) or self._heading(id) for id in states}
+        self._headings = headings
+        jobs = [{"id": id, "state": held.get(id, state), **headings[id]} for id, state in states.items()]
         return [job for job in jobs if job["state"] in ("queued", "running")]
+
+    def _heading(self, id: str) -> dict[str, Any]:
+        """Python wrote the request, and so reads it: SQLite's own JSON functions fail on a NaN or a surrogate."""
+        row = self._row(id, "request")
+        request = json.loads(row["request"]) if row else {}
+        name = request.get("problem", {}).get("name")
+        if name is None:
+            name = request.get("filename")
+        return {"task": request.get("task", "solve"), "name": None if name is None else mended(str(name))}
 
     def update(self, id: str, state: str, result: dict[str, Any] | None = None, error: str | None = None) -> None:
         """With no result, the job keeps the one that it has."""
         finished = None if state in ("queued", "running") else time()
         self._change(
-            id, state=state, error=error, finished=finished, **({"result": json.dumps(result)} if result else {})
+            id,
+            state=state,
+            error=error and mended(error),
+            finished=finished,
+            **({"result": json.dumps(result)} if result else {}),
         )
 
     def count_crash(self, id: str) -> int:

@@ -1,10 +1,13 @@
 """The service under faults: a full disk, a restart, and clients that stall."""
 
+import json
 import socket
 import sys
 
 import pytest
 from serving import SMALL, Server, endless, eventually
+
+from xomino.service.store import Store
 
 
 @pytest.fixture(scope="module")
@@ -104,3 +107,16 @@ def test_an_option_of_another_task_gets_a_warning(server):
     assert answer["count"] == 4
     assert ["`hint`" in answer["warnings"][0], "`worst_case`" in answer["warnings"][0]] == [True, True]
     assert "warnings" not in server.post("/v1/solve", problem=SMALL, hint=True).json()
+
+
+def test_one_odd_job_spoils_no_list_of_jobs(tmp_path):
+    """Python writes NaN and half a surrogate pair into JSON, and SQLite does not read them."""
+    store = Store(tmp_path)
+    store.add("half", json.dumps({"problem": SMALL | {"name": "a\ud83d"}, "task": "count"}))
+    store.add("nan", json.dumps({"problem": SMALL | {"name": float("nan")}, "task": "analyze"}))
+    store.add("file", json.dumps({"text": "1", "filename": "\udce9.txt"}))
+    listed = [(job["task"], job["name"]) for job in store.open_jobs(10)]
+    assert listed == [("count", "a\ufffd"), ("analyze", "nan"), ("solve", "\ufffd.txt")]
+    store.update("file", "failed", error="\udce9.txt: no good")
+    store.tidy(1000)
+    assert (store.view("file")["error"], store.count("queued")) == ("\ufffd.txt: no good", 2)
