@@ -121,6 +121,7 @@ def test_a_user_who_tries_anything_gets_a_view_or_a_clear_refusal(seed, problem)
             refusals.append(str(refusal))
     assert len(refusals) < STEPS
     assert not [words for words in refusals if "--" in words]
+    assert not [words for words in refusals if words.startswith(("state:", "hand."))]  # none of these is damaged
 
 
 def test_a_click_on_a_solution_is_a_press_and_leaves_the_rest():

@@ -16,10 +16,10 @@ from ...pieces import Shape
 from ...puzzles.tiling.drawing import paint_shape
 from ...puzzles.tiling.puzzle import Tiling
 from .bench import Bench
-from .boards import Board, boards_of, framed, places_of
+from .boards import MOST_CELLS, Board, boards_of, framed, places_of
 from .controls import Control, Panel, Tool, button, number
 from .reports import Status
-from .state import State
+from .state import LONGEST_PIECE, State
 from .tiling_draft import PLAIN, TilingDraft
 from .tiling_setup import brushes, color_choice
 
@@ -46,6 +46,13 @@ class PadBench(Bench[Tiling]):
         cells = self._draft.shapes[self._name]
         shift = tuple(map(sub, self.hand.pad or (), min(cells)))
         self._cells = {tuple(map(add, cell, shift)): symbol for cell, symbol in cells.items()}
+        # The pad grows to hold the piece, and each of its cells is drawn.
+        if np.min(list(self._cells)) < 0 or np.max(list(self._cells)) > LONGEST_PIECE + 1:
+            raise InputError("the piece lies off the pad", "hand.pad")
+        if self._is_cell().size > MOST_CELLS:
+            raise InputError(
+                f"the piece needs a pad of more than {MOST_CELLS:,} cells; change it in a file", "hand.pad"
+            )
 
     def _is_cell(self) -> Array:
         side, grid = self.hand.pad_side, self._draft.grid

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, wraps
 from itertools import islice
 from typing import Any
 
-from ...core.errors import InputError, quoted
+from ...core.errors import InputError, Violation, quoted
 from ...core.fields import Fields, Natural
 from ...core.kinds import from_fields
 from ...core.numbers import json_safe
@@ -28,6 +29,7 @@ from .reports import in_page_words
 from .state import Hand, Json, State
 
 _ROOM_FOR_PICTURES = 6 << 20  # characters, on all the cards of one answer
+_MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError, Violation)
 
 
 class Sent(Fields):
@@ -61,6 +63,32 @@ def _reworded() -> Iterator[None]:
         raise InputError(in_page_words(str(error))) from None
 
 
+def _refusing_damaged_states(
+    route: Callable[[ViewRequest, Report], Json],
+) -> Callable[[ViewRequest, Report], Json]:
+    """The editors take a hand, a report and a solution to be their own work, but the client may send anything.
+
+    Whether those fit the puzzle shows only in using them. If that fails, and the puzzle alone can be shown, then the
+    fault is the request's.
+    """
+
+    @wraps(route)
+    def guarded(request: ViewRequest, report: Report) -> Json:
+        sent = request.state
+        beside = [sent.hand.model_dump(exclude_defaults=True), sent.report, sent.solution, request.report]
+        try:
+            json.dumps(beside, allow_nan=False)  # they go back to the page, which cannot read a NaN
+            return route(request, report)
+        except _MISFITS as error:
+            if not any(beside):
+                raise
+            bench_of(State(from_fields(sent.problem), Hand())).view()
+            raise InputError("its hand, report or solution does not fit the puzzle", "state") from error
+
+    return guarded
+
+
+@_refusing_damaged_states
 @_reworded()
 def view(request: ViewRequest, report: Report) -> Json:
     before = state = request.state.state()
@@ -80,6 +108,7 @@ def _change(old: Puzzle, new: Puzzle) -> str | None:
     return "name" if fingerprint(old) == fingerprint(new) else "puzzle"
 
 
+@_refusing_damaged_states
 @_reworded()
 def file(request: ViewRequest, report: Report) -> Json:
     state = request.state.state()

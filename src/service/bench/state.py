@@ -10,6 +10,8 @@ from pydantic import Field
 from ...core.fields import Fields
 from ...core.puzzle import Puzzle
 
+LONGEST_PIECE = 60  # in rows or columns, of a tiling that the page edits
+
 Near = Annotated[tuple[Annotated[int, Field(ge=-1000, le=1000)], ...], Field(min_length=2, max_length=3)]
 Json = dict[str, Any]
 

@@ -26,12 +26,13 @@ from .controls import Control, Panel, Tool, button, number
 from .files import File, booklet, drawn, exported
 from .pad import PadBench
 from .reports import Status, capitalized, restored
-from .state import Json, State
+from .state import LONGEST_PIECE, Json, State
 from .tiling_draft import with_placed
 from .tiling_setup import TilingSetup
 from .tray import Tray
 
-_MOST_PIECES, _LONGEST_PIECE, _MOST_CELLS_FORESEEN = 400, 60, 400
+_MOST_PIECES = 400
+_MOST_CELLS_FORESEEN = 400
 
 
 class TilingBench(Bench[Tiling]):
@@ -46,7 +47,7 @@ class TilingBench(Bench[Tiling]):
     def of(cls, state: State) -> Bench[Tiling]:
         layout, hand = cast(Tiling, state.puzzle).layout, state.hand
         longest = max(max(map(max, piece.cells)) for piece in layout.pieces)
-        if layout.cells.size > MOST_CELLS or len(layout.pieces) > _MOST_PIECES or longest > _LONGEST_PIECE:
+        if layout.cells.size > MOST_CELLS or len(layout.pieces) > _MOST_PIECES or longest > LONGEST_PIECE:
             return Bench(state)
         is_drawing = Tray(state).held and len(hand.pad or ()) == layout.grid.dimensions
         return PadBench(state) if is_drawing else cls(state)

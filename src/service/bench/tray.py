@@ -10,6 +10,8 @@ from functools import partial
 from operator import sub
 from typing import Any, cast
 
+import numpy as np
+
 from ...core.errors import InputError, Violation
 from ...core.fields import Position
 from ...geometry import plain
@@ -39,6 +41,9 @@ class Tray:
     def _pose(self, piece: Shape) -> list[Position]:
         pose = self._hand.pose if piece is self.held else None
         if pose and list(map(len, pose)) == list(map(len, piece.cells)):
+            # A turn lengthens a piece less than this on any grid, and its whole box is drawn.
+            if np.ptp(pose, axis=0).max() > 4 * (np.ptp(piece.cells, axis=0).max() + 1):
+                raise InputError("this is no pose of the piece", "hand.pose")
             return list(self._grid.fitted(pose))
         return list(self._grid.fitted(piece.cells, self._layout.grid.parity))
 
