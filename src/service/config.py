@@ -8,7 +8,8 @@ from ipaddress import ip_address
 from pathlib import Path
 
 BODY_BYTES = 8 << 20
-WAITING_REQUESTS = 48  # that hold their connection open for an answer
+WAITING_REQUESTS = 48  # on one route, that hold their connection open for an answer
+BRIEF_SECONDS = 2.0  # of work, after which a request makes way for lighter ones
 STALL_SECONDS = 10  # for a request's headers, and between the parts of its body
 BODY_SECONDS = 300
 DEFAULT_TIME_LIMIT = 60.0

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import json
+from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from fastapi import HTTPException, Request, Response
@@ -17,8 +17,9 @@ from ..core.errors import InputError
 from ..core.fields import explained
 from ..formats.decoding import decoded
 from ..formats.documents import json_values
-from . import pool
+from . import pool, work
 from .config import BODY_BYTES, BODY_SECONDS, DEFAULT_TIME_LIMIT, STALL_SECONDS, WAITING_REQUESTS, Config
+from .lanes import Lanes
 from .messages import Timed
 
 Body = TypeVar("Body", bound=Timed)
@@ -35,8 +36,9 @@ def busy(why: str) -> HTTPException:
 
 class Exchange:
     def __init__(self, config: Config) -> None:
-        self._config, self._waiting = config, 0
-        self._threads = ThreadPoolExecutor(WAITING_REQUESTS)
+        self._config = config
+        self._waiting: Counter[Callable[..., Any]] = Counter()  # by route, so that a crowd on one shuts no other
+        self._lanes = Lanes()
         self.closing = Stop()
 
     async def body(self, request: Request, model: type[Body]) -> Body:
@@ -77,8 +79,9 @@ class Exchange:
 
     async def answer(self, request: Request, function: Callable[..., Any], body: Timed) -> Any:
         """What the function returns in a worker. If the client hangs up first, the worker is killed."""
-        if self._waiting >= WAITING_REQUESTS:
-            raise busy(f"{WAITING_REQUESTS} requests are waiting already; send long work to /v1/jobs")
+        if self._waiting[function] >= WAITING_REQUESTS:
+            advice = "send long work to /v1/jobs" if function is work.solve else "try again later"
+            raise busy(f"{WAITING_REQUESTS} requests are waiting on this route already; {advice}")
         stop, loop = Stop(parent=self.closing), asyncio.get_running_loop()
         watchers: list[asyncio.Task[None]] = []
 
@@ -87,12 +90,15 @@ class Exchange:
                 pass
             stop.set()
 
+        def run(attempt: Stop, on_start: Callable[[], object]) -> Any:
+            return pool.run(function, body, self._config, attempt, on_start=on_start)
+
         timer = loop.call_later(0.05, lambda: watchers.append(loop.create_task(watch())))
-        self._waiting += 1
+        self._waiting[function] += 1
         try:
-            return await loop.run_in_executor(self._threads, pool.run, function, body, self._config, stop)
+            return await self._lanes.run(run, stop)
         finally:
-            self._waiting -= 1
+            self._waiting[function] -= 1
             stop.set()
             timer.cancel()
             for watcher in watchers:

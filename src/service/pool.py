@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from threading import TIMEOUT_MAX, Timer
 from typing import Any
 
 from .._kernels import Stop, Stopped
@@ -10,15 +11,17 @@ from ..core.errors import LimitReached
 from ..core.kinds import BUILT_IN
 from ..runtime import workers
 from .config import DEFAULT_TIME_LIMIT, Config
-from .messages import Timed
+from .messages import SolveRequest, Timed
 
 _ENCODERS = tuple(str(kind.encode) for kind in BUILT_IN.values())
-_GRACE = 10.0  # seconds past its limit, for reading the problem and starting solvers, before a worker is killed
+_GRACE = 0.5  # seconds past the limit, for late imports and for handing over the answer
+_GRACE_OF_A_SEARCH = 10.0  # also for reading the problem and starting solvers
+_STARTED = "started"
 
 
 def _imports(function: Callable[..., Any]) -> tuple[str, ...]:
     """Jobs come from a module of their own, so their workers never serve a request that waits."""
-    return function.__module__, *_ENCODERS
+    return function.__module__, __name__, *_ENCODERS
 
 
 def warm(function: Callable[..., Any]) -> None:
@@ -32,20 +35,47 @@ def run(
     stop: Stop,
     *more: Any,
     report: Callable[[Any], None] | None = None,
+    on_start: Callable[[], object] = lambda: None,
 ) -> Any:
-    """Raises `Stopped` only if `stop` was set."""
-    runs = 8 if getattr(request, "task", None) == "compare" else 1
-    deadline = Stop(runs * ((request.time_limit or DEFAULT_TIME_LIMIT) + _GRACE), stop)
+    """Raises `Stopped` only if `stop` was set. The time limit counts from when a worker takes the request up."""
+    deadline = Stop(parent=stop)
+    clock = Timer(min(_seconds_allowed(request), TIMEOUT_MAX), deadline.set)
+    clock.daemon = True
+
+    def hear(news: Any) -> None:
+        if news == _STARTED:
+            clock.start()
+            on_start()
+        elif report:
+            report(news)
+
     imports, memory = _imports(function), config.memory_limit << 20
     try:
         return workers.call(
-            function, (request, *more), report or print, deadline, imports=imports, memory_bytes=memory
+            _announced, (function, request, *more), hear, deadline, imports=imports, memory_bytes=memory
         )[0]
     except Stopped:
         stop.check()
         raise LimitReached(f"the time limit of {request.time_limit:g} s ended the work", "time") from None
     except MemoryError:
         raise LimitReached(f"the memory limit of {config.memory_limit} MB ended the work", "memory") from None
+    finally:
+        clock.cancel()
+
+
+def _seconds_allowed(request: Timed) -> float:
+    """Before its worker is killed. A search ends itself at the limit, with its best answer, so it gets longer."""
+    limit = request.time_limit or DEFAULT_TIME_LIMIT
+    if not isinstance(request, SolveRequest):
+        return limit + _GRACE
+    runs = 8 if request.task == "compare" else 1
+    return runs * (limit + _GRACE_OF_A_SEARCH)
+
+
+def _announced(function: Callable[..., Any], *arguments: Any) -> Any:
+    """This runs in the worker, where the last argument is the function that reports."""
+    arguments[-1](_STARTED)
+    return function(*arguments)
 
 
 def cut_short(request: Any, best: dict[str, Any] | None, limit: str, reason: str, seconds: float) -> dict[str, Any]:
