@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from ._kernels import Stop
-from .core.errors import InputError, unknown, warn
+from .core.errors import InputError, Interrupted, unknown, warn
 from .core.lazy import load as imported
 from .core.puzzle import Puzzle
 from .core.question import Count, Listing, Solve
@@ -17,6 +18,8 @@ from .core.result import Result
 from .core.settings import Settings, whole_number
 from .engine import check_question, run
 from .formats import read_source, read_text
+from .runtime.output import check_writable
+from .runtime.watchdog import Watchdog
 from .tasks.check import Check
 from .tasks.check import check as replay
 
@@ -44,6 +47,11 @@ def _settings(backend: str, options: Options) -> Settings:
         if name not in Options.__annotations__:
             raise TypeError(unknown("keyword", name, Options.__annotations__))
     return Settings(backend, **options)
+
+
+def _watchdog(time_limit: float | None, memory_limit: int | None) -> Watchdog:
+    checked = Settings(time_limit=time_limit, memory_limit=memory_limit)
+    return Watchdog(checked.time_limit, checked.memory_limit)
 
 
 def _check_is_puzzle(given: object, place: str) -> None:
@@ -99,7 +107,8 @@ def solve(
     if proof and disassemble:
         raise InputError("a DRAT proof cannot cover the sliding of pieces", "proof")
     settings, folder = _settings(backend, options), proof and imported(".tasks.proofs:make_folder")(proof)
-    result = run(puzzle, Solve(any, hint, disassemble=disassemble), settings)
+    with _watchdog(settings.time_limit, settings.memory_limit):
+        result = run(puzzle, Solve(any, hint, disassemble=disassemble), settings)
     if folder:
         imported(".tasks.proofs:write_proof")(result, folder, settings)
     return result
@@ -116,7 +125,9 @@ def count(
     **options: Unpack[Options],
 ) -> Result:
     """A result whose `count` is the number of solutions, or with `optimal`, of best ones."""
-    return run(puzzle, Count(optimal, distinct, by, disassemble), _settings(backend, options))
+    settings = _settings(backend, options)
+    with _watchdog(settings.time_limit, settings.memory_limit):
+        return run(puzzle, Count(optimal, distinct, by, disassemble), settings)
 
 
 def solutions(
@@ -138,9 +149,10 @@ def solutions(
     return found
 
 
-def check(puzzle: Puzzle, answer: Any) -> Check:
+def check(puzzle: Puzzle, answer: Any, *, time_limit: float | None = None, memory_limit: int | None = None) -> Check:
     """Replays a result, a solution, the JSON form of either, or a picture. The outcome is true if it is valid."""
-    return replay(puzzle, answer)
+    with _watchdog(time_limit, memory_limit):
+        return replay(puzzle, answer)
 
 
 def analyze(
@@ -150,10 +162,11 @@ def analyze(
     inverse: bool = False,
     chase: bool = False,
     time_limit: float | None = None,
+    memory_limit: int | None = None,
 ) -> Analysis:
     """The rank, nullity and quiet patterns of a flip game, and on request its worst case and tables."""
-    seconds = Settings(time_limit=time_limit).time_limit
-    analysis: Analysis = imported(".tasks.analysis:analyze")(puzzle, worst_case, inverse, chase, seconds)
+    with _watchdog(time_limit, memory_limit):
+        analysis: Analysis = imported(".tasks.analysis:analyze")(puzzle, worst_case, inverse, chase, time_limit)
     return analysis
 
 
@@ -187,6 +200,7 @@ def generate(
     from_: Puzzle | None = None,
     seed: int = 0,
     time_limit: float | None = None,
+    memory_limit: int | None = None,
     **options: Any,
 ) -> Puzzle | list[Puzzle]:
     """A solvable flip, tiling or coins puzzle. Keywords are its fields, `presses`, `unique` and `piece_size`.
@@ -196,23 +210,34 @@ def generate(
     if from_ is not None:
         _check_is_puzzle(from_, "from_")
     generating, stop = imported(".tasks.generate"), Stop(Settings(time_limit=time_limit).time_limit or inf)
-    if count is None and from_ is None:
-        puzzle: Puzzle = generating.generate(kind, seed, options, stop)
-        return puzzle
-    pack = generating.deal(kind, seed, options, 1 if count is None else count, from_, stop)
+    with _watchdog(time_limit, memory_limit):
+        if count is None and from_ is None:
+            puzzle: Puzzle = generating.generate(kind, seed, options, stop)
+            return puzzle
+        pack = generating.deal(kind, seed, options, 1 if count is None else count, from_, stop)
+    if isinstance(pack.failure, KeyboardInterrupt):
+        raise Interrupted(pack.puzzles)
     if pack.shortfall:
-        warn(pack.shortfall)
+        warn(f"{pack.shortfall}: {pack.failure}" if pack.failure else pack.shortfall)
     puzzles: list[Puzzle] = pack.puzzles
     return puzzles[0] if count is None else puzzles
 
 
 def export(
-    puzzle: Puzzle, to: str, *, below: int | None = None, cell: float | None = None, gap: float | None = None
+    puzzle: Puzzle,
+    to: str,
+    *,
+    below: int | None = None,
+    cell: float | None = None,
+    gap: float | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
 ) -> str:
     """The puzzle in a format of `xomino export`. For `cut` and `stl`, the `cell` and the `gap` are in millimeters."""
     _check_is_puzzle(puzzle, "puzzle")
     below = None if below is None else whole_number(below, 0, 1 << 126, "below")
-    return str(imported(".tasks.export:export")(puzzle, to, (), below, cell, gap))
+    with _watchdog(time_limit, memory_limit):
+        return str(imported(".tasks.export:export")(puzzle, to, (), below, cell, gap))
 
 
 def draw(
@@ -229,13 +254,17 @@ def draw(
     """
     albums, settings = imported(".tasks.album"), _settings("auto", options)
     album = albums.Album(Path(picture), imported(".render.files:format_of")(Path(picture), albums.FORMATS))
-    if not Path(picture).parent.is_dir():
-        raise InputError("cannot write this file: there is no such folder", source=os.fspath(picture))
-    if solutions is None:
-        if not (listed := [subjects] if isinstance(subjects, Puzzle | Result) else list(subjects)):
-            raise InputError("there is nothing to draw", "subjects")
-        albums.draw_all(listed, album, (lambda puzzle: run(puzzle, Solve(), settings)) if answers else None)
-    elif isinstance(subjects, Puzzle) and not answers:
-        albums.draw_solutions(subjects, solutions, album)
-    else:
-        raise InputError("these go with one puzzle, and without `answers`", "solutions")
+    check_writable(Path(picture))
+    if solutions is not None:
+        if answers or not isinstance(subjects, Puzzle):
+            raise InputError("these go with one puzzle, and without `answers`", "solutions")
+        with _watchdog(settings.time_limit, settings.memory_limit):
+            albums.draw_solutions(subjects, solutions, album)
+        return
+    remaining = iter([subjects] if isinstance(subjects, Puzzle | Result) else subjects)
+    if not (first := list(islice(remaining, 1))):
+        raise InputError("there is nothing to draw", "subjects")
+    with _watchdog(settings.time_limit, settings.memory_limit):
+        albums.draw_all(
+            chain(first, remaining), album, (lambda puzzle: run(puzzle, Solve(), settings)) if answers else None
+        )

@@ -7,14 +7,15 @@ import os
 import sys
 
 from ..core.lazy import load
-from . import console
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads are slow to start
-    console.set_up()
     try:
         gc.disable()  # importing makes no garbage, and collecting then only slows the start
+        from . import console
+
+        console.set_up()
         app = load(".cli.commands:app")
         gc.freeze()
         gc.set_threshold(20_000)  # one answer is thousands of small tuples, which are freed without a collection

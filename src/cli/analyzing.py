@@ -6,11 +6,12 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from io import StringIO
 from math import inf, log
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._kernels import Stop
+from .._kernels import Stop, Stopped
 from ..core import caps
 from ..core.errors import InputError, XominoError, quoted
 from ..core.numbers import rounded
@@ -19,10 +20,13 @@ from ..puzzles.flip.puzzle import Flip
 from ..render.files import format_of, save
 from ..render.scene import Scene, flowed
 from ..render.words import csv_cell
+from ..runtime.output import write_file
+from ..runtime.watchdog import restart_clock
 from ..tasks.analysis import analyze
 from ..tasks.analysis import showing as shown
 from .options import Fields
-from .session import INTERRUPTED, Session, check_writable
+from .outputs import check_output
+from .session import INTERRUPTED, Session
 
 _MOST_DRAWN = 20
 _COLUMNS = ("rank", "nullity", "quiet_patterns", "solvable_one_in", "parity_fixed", "worst_case")
@@ -59,35 +63,41 @@ def run(
 ) -> int:
     """A sweep has one time limit for all its sizes, and shows those that it reached."""
     format = format_of(picture) if picture else ""
-    check_writable(picture)
-    check_writable(table, ".csv")
+    check_output(picture)
+    check_output(table, ".csv")
     lines, drawn, stop = list[Line](), list[Scene](), Stop((is_sweep and wanted["time_limit"]) or inf)
     try:
         for puzzle in puzzles:
             try:
                 analysis = analyze(puzzle, stop=stop, patterns=not is_sweep, **wanted)
-            except XominoError as error:
+                if session.as_json:
+                    session.print_json(analysis.to_dict())
+                elif not is_sweep:
+                    session.print_text(shown.describe(analysis, session.color))
+                if picture and not is_sweep and len(drawn) < _MOST_DRAWN:
+                    drawn.append(shown.draw(analysis))
+            except (XominoError, Stopped, MemoryError) as error:
+                if not isinstance(error, XominoError):
+                    error = session.watchdog.reached(error, puzzle.source)
                 session.complain(error, puzzle.source)
                 if stop.is_set():
                     break
                 continue
-            if session.as_json:
-                session.print_json(analysis.to_dict())
-            elif not is_sweep:
-                session.print_text(shown.describe(analysis, session.color))
-            if picture and not is_sweep and len(drawn) < _MOST_DRAWN:
-                drawn.append(shown.draw(analysis))
             figures = {name: getattr(analysis, name) for name in _COLUMNS}
             lines.append(Line(puzzle.source or "", _size_of(analysis.puzzle), analysis.states, figures))
     except KeyboardInterrupt:
         session.earn(INTERRUPTED)
+    except (Stopped, MemoryError) as cause:  # while a sweep built its next game
+        session.complain(session.watchdog.reached(cause))
+    restart_clock(len(lines))
+    is_partial = session.status == INTERRUPTED
     if is_sweep and lines and not (session.as_json or picture):
         print("\n".join(_tabulated(lines)))
-    if table:
-        _write_csv(lines, table)
+    if table and lines:
+        write_file(table, _csv_of(lines), is_partial)
     if picture and lines:
         nullities = {line.shape: log((line.figures["quiet_patterns"] or 0) + 1, line.states) for line in lines}
-        save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture, format)
+        save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture, format, is_partial)
     return session.status
 
 
@@ -95,10 +105,11 @@ def _size_of(flip: Flip) -> tuple[int, ...]:
     return flip.size if isinstance(flip.size, tuple) else flip.game.lights.shape
 
 
-def _write_csv(lines: list[Line], path: Path) -> None:
+def _csv_of(lines: list[Line]) -> str:
     rows = ([line.source, *(*line.shape, None)[:2], *line.figures.values()] for line in lines)
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([["source", "rows", "columns", *_COLUMNS], *(map(csv_cell, row) for row in rows)])
+    text = StringIO()
+    csv.writer(text).writerows([["source", "rows", "columns", *_COLUMNS], *(map(csv_cell, row) for row in rows)])
+    return text.getvalue()
 
 
 def _tabulated(lines: list[Line]) -> list[str]:

@@ -46,7 +46,7 @@ def command(function: Callable[..., int]) -> Callable[..., int]:
                 console.discard_output()
                 status = 0
             else:
-                say("error", str(error))
+                say("error", f"standard output: {error}" if console.drop_unwritable_output() else str(error))
                 status = FAILED
         raise Exit(status)
 

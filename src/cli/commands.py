@@ -1,6 +1,8 @@
 """The commands and their flags. Each loads what it needs when it runs, so that the others start quickly."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -13,10 +15,13 @@ from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Solve
 from ..core.result import Result
+from ..core.settings import Settings
 from ..engine import run
+from ..runtime.watchdog import restart_clock
 from .app import app, command
 from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, read_range
-from .session import Session, check_writable, write_out
+from .outputs import check_output
+from .session import Session, write_out
 from .solving import Batch
 
 __all__ = ["app"]
@@ -26,6 +31,7 @@ Disassemble = Annotated[bool, Option("--disassemble", help="Only assemblies that
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, and not to standard output.")
 ]
+MemoryLimit = Annotated[int | None, Option(metavar="MB", help="For each process.")]
 Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the table as CSV.")]
 
 
@@ -63,9 +69,7 @@ def solve(
         raise InputError("a DRAT proof cannot cover the sliding of pieces", "--proof")
     question = Listing(optimal, limit, distinct, disassemble) if lists else Solve(any, hint, bool(trace), disassemble)
     session = Session(json)
-    return Batch(session, question, solving, picture, trace, proof).run(
-        session.puzzles(paths, reading, solving.verbose)
-    )
+    return Batch(session, question, solving, picture, trace, proof).run(paths, reading)
 
 
 @command
@@ -83,7 +87,7 @@ def count(
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
     session, question = Session(json), Count(optimal, distinct, by and by.lower(), disassemble)
-    return Batch(session, question, solving).run(session.puzzles(paths, reading, solving.verbose))
+    return Batch(session, question, solving).run(paths, reading)
 
 
 @command
@@ -94,14 +98,18 @@ def check(
         str | None,
         Argument(metavar="ANSWER", help="A file, or -: the JSON of solve, a picture, or a SAT solver's output."),
     ] = None,
+    time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
     json: Json = False,
 ) -> int:
     """Replay an answer against the puzzle's rules."""
     session = Session(json)
     if answer is None and reading.size is None:
         raise InputError("name the problem, and then the answer")
-    puzzles = list(session.puzzles(None if answer is None else [path], reading))
-    return int(load(".cli.checking:run")(session, puzzles, answer or path))
+    with session.working(Settings(time_limit=time_limit, memory_limit=memory_limit), [path, answer or path], {}):
+        puzzles = list(session.puzzles(None if answer is None else [path], reading))
+        restart_clock(len(puzzles))
+        return int(load(".cli.checking:run")(session, puzzles, answer or path))
 
 
 @command
@@ -117,6 +125,7 @@ def analyze(
     picture: Picture = None,
     csv: Csv = None,
     time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
     json: Json = False,
 ) -> int:
     """Give a flip game's rank, nullity and quiet patterns."""
@@ -128,8 +137,9 @@ def analyze(
     wanted = {"worst_case": worst_case, "inverse": inverse, "chase": chase}
     if is_sweep and (inverse or chase) and not json:
         warn("a sweep's table has no room for --inverse or --chase; --json has them")
-    time_limit = Work(time_limit).settings().time_limit
-    return int(analyzing.run(session, puzzles, is_sweep, picture, csv, time_limit=time_limit, **wanted))
+    limits = Settings(time_limit=time_limit, memory_limit=memory_limit)
+    with session.working(limits, paths, {"--picture": picture, "--csv": csv}, is_batch=not is_sweep):
+        return int(analyzing.run(session, puzzles, is_sweep, picture, csv, time_limit=time_limit, **wanted))
 
 
 @command
@@ -148,6 +158,7 @@ def generate(
     unique: Annotated[bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")] = False,
     piece_size: Annotated[int | None, Option(metavar="N", help="About how many cells a piece has.")] = None,
     time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
     output: Output = None,
     json: Annotated[bool, Option("--json", help="Write JSON, and not TOML.")] = False,
 ) -> int:
@@ -155,7 +166,9 @@ def generate(
     generating, grades = load(".cli.generating"), presses and read_range(presses, "--presses")
     options = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
     order = generating.Order(kind, read_range(seed, "--seed"), count, base, grades, options, time_limit)
-    return int(generating.run(Session(json), order, fields, output))
+    session, limits = Session(json), Settings(time_limit=time_limit, memory_limit=memory_limit)
+    with session.working(limits, [base] if base else [], {"--output": output}):
+        return int(generating.run(session, order, fields, output))
 
 
 @command
@@ -165,20 +178,21 @@ def draw(
     paths: Paths = None,
     answers: Annotated[bool, Option("--answers", help="Add the answers at the back.")] = False,
     time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
 ) -> int:
     """Draw the problems unsolved, with their pieces."""
-    session, albums, settings = Session(), load(".tasks.album"), Work(time_limit).settings()
+    session, albums = Session(), load(".tasks.album")
+    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
     album = albums.Album(picture, load(".render.files:format_of")(picture))
-    check_writable(picture)
-    if time_limit and not answers:
-        warn("--time-limit has no effect, as nothing is solved without --answers")
+    check_output(picture)
 
     def answer(puzzle: Puzzle) -> Result:
         if (result := run(puzzle, Solve(), settings)).stopped:
             session.complain(LimitReached(f"{puzzle.source}: {result.reason}"))
         return result
 
-    albums.draw_all(session.puzzles(paths, reading), album, answer if answers else None)
+    with session.working(settings, paths, {"--picture": picture}):
+        albums.draw_all(session.puzzles(paths, reading), album, answer if answers else None)
     return session.status
 
 
@@ -193,19 +207,30 @@ def export(
     below: Annotated[int | None, Option(metavar="N", min=0, help="Also ask for an objective below N.")] = None,
     cell: Annotated[float | None, Option(metavar="MM", help="For cut and stl, a cell's size; by default 15.")] = None,
     gap: Annotated[float | None, Option(metavar="MM", help="The play between two pieces; by default 0.2.")] = None,
+    time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
     output: Output = None,
 ) -> int:
     """Write a problem in another format, or its pieces and tray to cut or print."""
     session, exporting, settings = Session(), load(".tasks.export"), [word for word in encoding.split(",") if word]
     if settings and to.lower() not in exporting.CLAUSAL:
         warn(f"--encoding has no effect on {to}, which is not made of clauses")
-    check_writable(output, *exporting.SUFFIXES.get(to.lower(), ()))
-    puzzles = list(session.puzzles(paths, reading))
-    if len(puzzles) > 1 and to.lower() not in ("json", "tatham"):
-        cure = "; a flag such as --blocked picks one of a family" * bool(puzzles[0].varied)
-        raise InputError(f"there are {len(puzzles)} problems, and only json and tatham can hold several{cure}", "--to")
-    texts = (exporting.export(puzzle, to, settings, below, cell, gap) for puzzle in puzzles)
-    return session.status or write_out("".join(texts), output)
+    check_output(output, *exporting.SUFFIXES.get(to.lower(), ()))
+    with session.working(Settings(time_limit=time_limit, memory_limit=memory_limit), paths, {"--output": output}):
+        puzzles = session.puzzles(paths, reading)
+        if to.lower() not in ("json", "tatham"):
+            puzzles = _the_only(puzzles)
+        texts = [exporting.export(puzzle, to, settings, below, cell, gap) for puzzle in puzzles]
+        restart_clock(len(texts))
+        return session.status or write_out(texts, output)
+
+
+def _the_only(puzzles: Iterator[Puzzle]) -> Iterator[Puzzle]:
+    firsts = list(islice(puzzles, 2))
+    if len(firsts) > 1:
+        cure = "; a flag such as --blocked picks one of a family" if firsts[0].varied else ""
+        raise InputError(f"there are several problems, and only json and tatham can hold several{cure}", "--to")
+    return iter(firsts)
 
 
 @command
@@ -235,7 +260,10 @@ def compare(
     plan = load(".tasks.compare.runs:Plan")(
         tuple(backend or ()), task, presolves, repeat, settings, read_range(work.seed, "--seed")
     )
-    return int(comparing.run(session, session.puzzles(paths, reading), plan, comparing.Files(report, csv, table, plot)))
+    files = comparing.Files(report, csv, table, plot)
+    limits = replace(settings, time_limit=plan.time_limit)
+    with session.working(limits, paths, files.by_flag() | {"--checkpoint": checkpoint}):
+        return int(comparing.run(session, session.puzzles(paths, reading), plan, files))
 
 
 @command

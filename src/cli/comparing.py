@@ -7,6 +7,8 @@ import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from glob import escape
+from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,18 +17,21 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from ..core.errors import InputError
-from ..core.lazy import load
+from .._kernels import Stopped
+from ..core.errors import InputError, XominoError
 from ..core.numbers import counted, rounded
 from ..core.puzzle import Puzzle
 from ..core.result import Result
 from ..render.words import duration, printable
 from ..runtime.cluster import connect
+from ..runtime.output import WriteError, write_file
+from ..runtime.watchdog import off_the_clock
 from ..tasks.compare import report
 from ..tasks.compare.comparison import Cell, Comparison, cells_of, label_of
 from ..tasks.compare.latex import latex_of
 from ..tasks.compare.runs import Plan, results_of
-from .session import FAILED, INTERRUPTED, Session, check_writable, say
+from .outputs import check_output
+from .session import FAILED, INTERRUPTED, Session, say
 
 _LIVE_ROWS, _PRINTED_ROWS = 12, 500
 _PLOTS = (".pdf", ".svg", ".png")
@@ -123,30 +128,52 @@ class Files(NamedTuple):
         if self.plot and self.plot.suffix.lower() not in _PLOTS:
             raise InputError(f"a plot ends in {', '.join(_PLOTS)}", source=str(self.plot))
         for path, suffixes in zip(self, ([".html"], [".csv"], [".tex"], _PLOTS), strict=True):
-            check_writable(path, *suffixes)
+            check_output(path, *suffixes)
 
-    def write(self, comparison: Comparison, is_interrupted: bool) -> None:
-        """The CSV is written as the runs end."""
-        if self.report:
-            self.report.write_text(report.html_of(comparison, is_interrupted), "utf-8")
-        if self.table:
-            self.table.write_text(latex_of(comparison), "utf-8")
+    def by_flag(self) -> dict[str, Path | None]:
+        """With the files beside the plot that its other figures might replace."""
+        files = {f"--{name}": path for name, path in self._asdict().items()}
         if self.plot:
-            paths = load(".tasks.compare.plots:save_all")(comparison, self.plot)
-            say("note", f"{self.plot} has time against size; {len(paths) - 1} more figures are beside it")
+            for path in self.plot.parent.glob(f"{escape(self.plot.stem)}-*{escape(self.plot.suffix)}"):
+                files[f"--plot (as {path.name})"] = path
+        return files
+
+    def write(self, session: Session, comparison: Comparison, csv_text: str, is_partial: bool) -> None:
+        """One that cannot be written does not keep the others back."""
+        for flag, path in self._asdict().items():
+            try:
+                if path:
+                    _write_one(flag, path, comparison, csv_text, is_partial)
+            except WriteError as error:
+                session.complain(error)
+
+
+def _write_one(flag: str, path: Path, comparison: Comparison, csv_text: str, is_partial: bool) -> None:
+    if flag == "csv":
+        write_file(path, csv_text, is_partial)
+    elif flag == "report":
+        write_file(path, report.html_of(comparison, is_partial), is_partial)
+    elif flag == "table":
+        write_file(path, latex_of(comparison), is_partial)
+    else:
+        from ..tasks.compare.plots import save_all
+
+        paths = save_all(comparison, path, is_partial)
+        say("note", f"{path} has time against size; {len(paths) - 1} more figures are beside it")
 
 
 def run(session: Session, puzzles: Iterator[Puzzle], plan: Plan, files: Files) -> int:
-    tally, csv_path = _Tally(session, plan := plan.checked(), any((files.report, files.table, files.plot))), files.csv
+    plan = plan.checked()
+    tally = _Tally(session, plan, any((files.report, files.table, files.plot)))
     files.check()
     if (kept := plan.kept_runs()) and kept.count:  # a wrong checkpoint is refused before any file is overwritten
         say("note", f"{plan.settings.checkpoint} holds {counted(kept.count, 'finished run')}, not to be done again")
     if plan.settings.scheduler:
         connect(plan.settings.scheduler)
+    csv_text = StringIO()
+    csv.writer(csv_text).writerow(report.CSV_HEADER)
+    is_partial = True
     with ExitStack() as stack:
-        file = stack.enter_context(csv_path.open("w", 1, "utf-8", newline="")) if csv_path else None
-        if file:
-            csv.writer(file).writerow(report.CSV_HEADER)
         live = None
         if sys.stderr.isatty() and not (session.as_json and sys.stdout.isatty()):
             live = stack.enter_context(Live(console=Console(stderr=True), transient=True, redirect_stdout=False))
@@ -155,20 +182,28 @@ def run(session: Session, puzzles: Iterator[Puzzle], plan: Plan, files: Files) -
                 if session.as_json:
                     session.print_json(result.to_dict())
                     sys.stdout.flush()
-                if file:
-                    csv.writer(file).writerow(report.csv_row(result))
+                if files.csv:
+                    csv.writer(csv_text).writerow(report.csv_row(result))
                 tally.add(result)
                 if is_last:
                     tally.close_problem()
                 if live:
                     live.update(tally.tables(_LIVE_ROWS))
+            is_partial = False
+        except (Stopped, MemoryError) as cause:
+            session.complain(session.watchdog.reached(cause))
+            tally.close_problem()
+        except XominoError as error:
+            session.complain(error)
+            tally.close_problem()
         except KeyboardInterrupt:
             session.earn(INTERRUPTED)
             tally.close_problem()
             say("note", "the comparison was interrupted; only the runs that finished are shown")
 
-    if tally.problems and not session.as_json:
-        tally.print()
-    if tally.problems:
-        files.write(tally.comparison, session.status == INTERRUPTED)
+    with off_the_clock():  # the time limit is for each run, and what remains does not grow with a puzzle's size
+        if tally.problems and not session.as_json:
+            tally.print()
+        if tally.problems:
+            files.write(session, tally.comparison, csv_text.getvalue(), is_partial)
     return session.status

@@ -5,8 +5,10 @@ from __future__ import annotations
 import errno
 import os
 import sys
-from io import TextIOWrapper
-from typing import TextIO
+from io import BufferedWriter, FileIO, TextIOWrapper
+from typing import Any, TextIO
+
+from ..runtime.watchdog import off_the_clock
 
 
 def set_up() -> None:
@@ -25,9 +27,33 @@ def set_up() -> None:
 def write(text: str) -> None:
     """To standard output. It may be called from within a search, which lets only a `BrokenPipeError` through."""
     try:
-        sys.stdout.write(text)
+        with off_the_clock():  # the reader may be slow
+            sys.stdout.write(text)
     except OSError as error:
         raise BrokenPipeError if has_lost_its_reader(error) else error from None
+
+
+class _OutlivingPipe(FileIO):
+    """Drops what is written once its reader has gone."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if not has_lost_its_reader(error):
+                raise
+            return len(data)
+
+
+def outlive_readers() -> None:
+    """For a command that has files to write, which a closed pipe (`| head`) must not end."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is getattr(sys, f"__{name}__") and isinstance(stream, TextIOWrapper) and not stream.isatty():
+            stream.flush()
+            buffer = BufferedWriter(_OutlivingPipe(stream.fileno(), "w", closefd=False))
+            is_prompt = stream.line_buffering or stream.write_through
+            setattr(sys, name, TextIOWrapper(buffer, stream.encoding, stream.errors, "\n", is_prompt))
 
 
 def has_color(stream: TextIO) -> bool:
@@ -38,6 +64,16 @@ def has_lost_its_reader(error: OSError) -> bool:
     """Windows reports a write to a closed pipe as an invalid argument."""
     is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or is_invalid_write
+
+
+def drop_unwritable_output() -> bool:
+    """Whether standard output cannot be written, as on a full disk. What waits for it is then discarded."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        discard_output()
+        return True
+    return False
 
 
 def discard_output() -> None:

@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import api
-from .._kernels import Stop
-from ..core.errors import InputError
+from .._kernels import Stop, Stopped
+from ..core.errors import InputError, XominoError
 from ..core.puzzle import Puzzle
 from ..core.settings import Settings
 from ..formats.families import members
+from ..runtime.watchdog import off_the_clock, restart_clock
 from ..tasks.generate import deal, generate
 from .options import Fields, Reading
-from .session import LIMITED, Session, check_writable, say, write_out
+from .outputs import check_output
+from .session import INTERRUPTED, LIMITED, Session, say, write_out
 
 
 class Order(NamedTuple):
@@ -33,19 +35,39 @@ class Order(NamedTuple):
         return self.number is not None or len(self.grades or ()) > 1
 
     def stop(self) -> Stop:
+        """For the next puzzle or pack, which has the time limit afresh."""
+        restart_clock()
         return Stop(Settings(time_limit=self.time_limit).time_limit or inf)
 
 
 def run(session: Session, order: Order, fields: Fields, output: Path | None) -> int:
-    check_writable(output, ".toml", ".json")
+    check_output(output, ".toml", ".json")
     suffix = output.suffix if output else ""
-    puzzles = list(_dealt(session, order, fields) if order.is_pack or order.base else _single(order, fields))
-    as_json = session.as_json or order.is_pack or len(puzzles) > 1 or suffix in (".json", ".jsonl")
-    if as_json and suffix == ".toml" and not session.as_json:
-        raise InputError("several problems are written as JSON Lines; name a file that ends in .jsonl", "--output")
+    _check_suffix(suffix, order.is_pack or len(order.seeds) > 1, session)
+    puzzles: list[Puzzle] = []
+    is_partial = True
+    try:
+        for puzzle in _dealt(session, order, fields) if order.is_pack or order.base else _single(order, fields):
+            puzzles.append(puzzle)
+        is_partial = False
+    except KeyboardInterrupt:
+        session.earn(INTERRUPTED)
+    except (Stopped, MemoryError) as cause:
+        session.complain(session.watchdog.reached(cause))
+    except XominoError as error:
+        session.complain(error)
+    are_several = order.is_pack or len(order.seeds) > 1 or len(puzzles) > 1
+    _check_suffix(suffix, are_several, session)
+    format = "json" if session.as_json or are_several or suffix in (".json", ".jsonl") else "toml"
     if puzzles:
-        write_out("".join(api.export(puzzle, "json" if as_json else "toml") for puzzle in puzzles), output)
+        with off_the_clock():  # a limit must not take away what was made within it
+            write_out((api.export(puzzle, format) for puzzle in puzzles), output, is_partial)
     return session.status
+
+
+def _check_suffix(suffix: str, are_several: bool, session: Session) -> None:
+    if are_several and suffix == ".toml" and not session.as_json:
+        raise InputError("several problems are written as JSON Lines; name a file that ends in .jsonl", "--output")
 
 
 def _single(order: Order, fields: Fields) -> Iterator[Puzzle]:
@@ -73,3 +95,5 @@ def _dealt(session: Session, order: Order, fields: Fields) -> Iterator[Puzzle]:
         if pack.shortfall:
             say("warning", f"{source}: {pack.shortfall}" if len(games) > 1 and source else pack.shortfall)
         yield from pack.puzzles
+        if pack.failure:
+            raise pack.failure

@@ -158,7 +158,7 @@ class Work:
     """Flags that limit and place the work."""
 
     time_limit: Annotated[float | None, _limit("For each problem.", "SECONDS")] = None
-    memory_limit: Annotated[int | None, _limit("For the backend.", "MB")] = None
+    memory_limit: Annotated[int | None, _limit("For each process.", "MB")] = None
     workers: Annotated[int | None, _limit("Threads; by default, all cores.", "N")] = None
     seed: Annotated[str, _limit("For the backends' random choices; in compare also a range, as 0..4.", "N")] = "0"
     no_presolve: Annotated[

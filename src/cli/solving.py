@@ -10,19 +10,21 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from .._kernels import Stop
+from .._kernels import Stop, Stopped
 from ..backends.registry import backend_named
 from ..core.errors import BackendError, InputError, Interrupted, XominoError
 from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Question, Solve
-from ..core.result import Result
+from ..core.result import Result, heading
 from ..core.settings import Settings
 from ..engine import run
 from ..render import text
-from .options import Solving
+from ..runtime.watchdog import restart_clock
+from .options import Reading, Solving
+from .outputs import check_output
 from .progress import Watcher
-from .session import INTERRUPTED, LIMITED, Session, check_writable, say
+from .session import INTERRUPTED, LIMITED, Session, say
 from .summary import Summary
 
 
@@ -47,9 +49,33 @@ class Batch:
         self._settings = flags.settings(flags.backend, flags.checkpoint)
         self._picture_path, self._trace_path, self._proof_folder = picture, trace, proof
         self._album: Any = None
-        self._summary, self._listed = Summary(isinstance(question, Count)), 0
+        self._listed = 0
+        session.summary = Summary(isinstance(question, Count))
+        if isinstance(question, Solve):
+            session.unanswered = {"status": "unknown"}
+        elif isinstance(question, Count):
+            session.unanswered = {"status": "unknown", "count": 0, "complete": False}
 
-    def run(self, puzzles: Iterator[Puzzle]) -> int:
+    @property
+    def _summary(self) -> Summary:
+        summary: Summary = self._session.summary
+        return summary
+
+    def run(self, paths: list[str] | None, reading: Reading) -> int:
+        settings = self._settings
+        outputs = {
+            "--picture": self._picture_path,
+            "--trace": None if str(self._trace_path) == "-" else self._trace_path,
+            "--checkpoint": Path(settings.checkpoint) if settings.checkpoint else None,
+        }
+        if self._proof_folder:
+            from ..tasks.proofs import files_in
+
+            outputs["--proof (its formula)"], outputs["--proof"] = files_in(self._proof_folder)
+        with self._session.working(settings, paths, outputs, is_batch=True):
+            return self._run(self._session.puzzles(paths, reading, self._is_verbose))
+
+    def _run(self, puzzles: Iterator[Puzzle]) -> int:
         settings = self._settings
         self._check_beforehand()
         for_one = {"--trace": self._trace_path, "--checkpoint": settings.checkpoint, "--proof": self._proof_folder}
@@ -74,8 +100,8 @@ class Batch:
             self._album = albums.Album(
                 path, files.format_of(path, albums.FORMATS if has_moves else files.STILL_FORMATS)
             )
-        check_writable(self._picture_path)
-        check_writable(None if str(self._trace_path) == "-" else self._trace_path, ".txt", ".gif")
+        check_output(self._picture_path)
+        check_output(None if str(self._trace_path) == "-" else self._trace_path, ".txt", ".gif")
         if settings.scheduler:
             load(".runtime.cluster:connect")(settings.scheduler)
 
@@ -86,10 +112,13 @@ class Batch:
         except KeyboardInterrupt as interrupt:
             session.earn(INTERRUPTED)
             if isinstance(interrupt, Interrupted):
+                restart_clock()
                 self._show(interrupt.result)
-        finally:
-            if self._album:
-                self._album.close()
+        except XominoError as error:  # as of a proof; the answer's picture is still wanted
+            session.report(error)
+        if self._album:
+            restart_clock(self._album.panels)
+            self._album.close(is_partial=session.status == INTERRUPTED)
         if not session.as_json and self._summary.problems + session.faults > 1 and self._summary.problems:
             session.print_text(self._summary.text(session.faults))
         return session.status
@@ -113,9 +142,11 @@ class Batch:
                         watcher.clear()
                 except XominoError as error:
                     self._session.complain(error, puzzle.source)
+                except (Stopped, MemoryError) as cause:
+                    self._session.cut_short(cause, puzzle.source, heading(puzzle))
                 else:
-                    self._show(result)
-                    self._prove(result)
+                    if self._show(result):
+                        self._prove(result)
 
     def _prove(self, result: Result) -> None:
         if folder := self._proof_folder:
@@ -126,7 +157,7 @@ class Batch:
     def _answered(self, puzzle: Puzzle, watcher: Watcher) -> Result:
         asked, self._listed = (puzzle, self._question, self._settings), 0
         if self._trace_path:
-            traced: Result = load(".cli.tracing:traced")(*asked, watcher.watch, self._trace_path)
+            traced: Result = load(".cli.tracing:traced")(*asked, watcher.watch, self._trace_path, self._session)
             return traced
 
         def visit(result: Result) -> None:
@@ -143,24 +174,36 @@ class Batch:
         if session.as_json:
             session.print_json(result.to_dict())
         else:
-            heading = text.title(result.puzzle, session.color) if place == 1 else []
+            title = text.title(result.puzzle, session.color) if place == 1 else []
             cost = "" if result.objective is None else f": {result.puzzle.cost_in_words(result.objective)}"
-            session.print_text("\n".join([*heading, f"Solution {place}{cost}", *text.board(result, session.color)]))
+            session.print_text("\n".join([*title, f"Solution {place}{cost}", *text.board(result, session.color)]))
 
-    def _show(self, result: Result) -> None:
+    def _show(self, result: Result) -> bool:
+        """Whether it was shown within the limits."""
+        is_printed = False
+        try:
+            self._print(result)
+            is_printed = True
+            self._session.mark(is_answered=True)
+            if self._album and not self._listed:
+                self._album.add(result)
+        except (Stopped, MemoryError) as cause:
+            self._session.cut_short(cause, result.source, heading(result.puzzle), is_printed)
+            return False
+        return True
+
+    def _print(self, result: Result) -> None:
         session = self._session
         ends_a_list = self._listed > 0
-        self._summary.add(result)
-        if result.stopped:
-            session.earn(LIMITED)
         if not session.as_json:
             session.print_text(text.describe(result, session.color, has_title=not ends_a_list))
         elif not ends_a_list:
             session.print_json(result.to_dict())
         elif result.stopped:
             say("warning", f"{result.source}: {result.reason}")
-        if self._album and not ends_a_list:
-            self._album.add(result)
+        self._summary.add(result)
+        if result.stopped:
+            session.earn(LIMITED)
         if self._is_verbose:
             stats = dict(result.stats)
             if why := stats.pop("why", None):

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from ..core.errors import InputError
+from .._kernels import Stopped
+from ..core.errors import InputError, XominoError
 from ..core.puzzle import Puzzle
 from ..core.question import Question
 from ..core.result import Result
 from ..core.settings import Settings
 from ..engine import Inquiry, run
 from ..puzzles.tiling.puzzle import Tiling
+from ..runtime.watchdog import restart_clock
 from ..tasks.trace import showing
 from ..tasks.trace.recorder import Recorder
-from .session import say
+from .session import Session, say, write_out
 
 
 def traced(
-    puzzle: Puzzle, question: Question, settings: Settings, watch: Callable[[Inquiry], None], path: Path
+    puzzle: Puzzle,
+    question: Question,
+    settings: Settings,
+    watch: Callable[[Inquiry], None],
+    path: Path,
+    session: Session,
 ) -> Result:
     is_gif, recorder = path.suffix.lower() == ".gif", Recorder()
     if is_gif and not isinstance(puzzle, Tiling):
@@ -30,12 +36,22 @@ def traced(
         recorder.watch(inquiry)
 
     result = run(puzzle, question, settings, watch=watch_and_record)
-    if is_gif:
+    restart_clock()
+    try:
+        _write(recorder, result, path)
+    except (Stopped, MemoryError) as cause:  # the answer is still shown
+        session.report(session.watchdog.reached(cause, str(path)))
+    except XominoError as error:
+        session.report(error)
+    restart_clock()
+    return result
+
+
+def _write(recorder: Recorder, result: Result, path: Path) -> None:
+    if path.suffix.lower() == ".gif":
         showing.save_gif(recorder.moves, recorder.skipped, result, path)
         if len(recorder.moves) > showing.MOST_FRAMES - 2:
             say("note", f"the GIF shows the first {showing.MOST_FRAMES - 2} steps, and then the end")
-    elif str(path) == "-":
-        sys.stdout.writelines(showing.as_text(recorder.moves, recorder.skipped, result))
     else:
-        path.write_text("".join(showing.as_text(recorder.moves, recorder.skipped, result)), "utf-8")
-    return result
+        lines = showing.as_text(recorder.moves, recorder.skipped, result)
+        write_out(lines, None if str(path) == "-" else path)

@@ -23,7 +23,7 @@ class Settings:
     workers: int | None = None  # by default, all cores
     seed: int = 0
     presolve: bool = True
-    memory_limit: int | None = None  # megabytes for the backend, which then runs in a process of its own
+    memory_limit: int | None = None  # megabytes for each process; the backend then runs in one of its own
     scheduler: str | None = None
     checkpoint: str | os.PathLike[str] | None = None
     is_comparison: bool = False  # a named backend always gets the model, and runs in a process of its own

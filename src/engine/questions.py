@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import inf
 
 from .._kernels import Stop, Stopped
 from ..backends.protocol import Backend, Limits, Task
@@ -21,6 +20,7 @@ from ..core.result import Limit, Result
 from ..core.settings import Settings, cores
 from ..encoders.encoding import Shortcuts
 from ..model import Feature, Model
+from ..runtime.watchdog import off_the_clock, seconds_left
 from .findings import Findings
 from .inquiry import Inquiry
 from .launch import prepare
@@ -49,8 +49,9 @@ def run(
     try:
         try:
             kind_named(puzzle.kind).part("encode")  # starting up comes before the clock
-            prepare(backend, settings, stop)
-            limits = Limits(Stop(settings.time_limit or inf, stop), settings.workers or cores(), settings.seed)
+            with off_the_clock():
+                prepare(backend, settings, stop)
+            limits = Limits(Stop(seconds_left(settings.time_limit), stop), settings.workers or cores(), settings.seed)
             inquiry = Inquiry(puzzle, question, settings, backend, limits)
             if watch:
                 watch(inquiry)

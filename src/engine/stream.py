@@ -17,6 +17,7 @@ from ..core.result import Result
 from ..core.settings import Settings
 from ..runtime.interrupts import ctrl_c_deferred
 from ..runtime.threads import POLL_SECONDS
+from ..runtime.watchdog import Watchdog
 from .questions import run
 
 _AHEAD = 16
@@ -32,9 +33,17 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
                 queue.put(item, timeout=0.1)
                 return
 
+    watchdog = Watchdog(settings.time_limit, settings.memory_limit)
+
+    def visit(result: Result) -> None:
+        watchdog.memory_limit = None  # from now on the caller works too, and its memory is not the listing's
+        put(result)
+
     def search() -> None:
         try:
-            put(run(puzzle, question, settings, stop=stop, visit=put))
+            with watchdog:
+                ending = run(puzzle, question, settings, stop=stop, visit=visit)
+            put(ending)
         except BaseException as error:
             put(error)
 

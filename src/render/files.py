@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
 from ..core.errors import InputError
 from ..core.lazy import load
+from ..runtime.output import write_file
 from .scene import Scene
 from .svg import svg_of
 
@@ -21,12 +23,22 @@ def format_of(path: Path, formats: tuple[str, ...] = STILL_FORMATS) -> str:
     return format
 
 
-def save(scene: Scene, target: Target, format: str) -> None:
+def save(scene: Scene, target: Target, format: str, is_partial: bool = False) -> None:
+    picture = BytesIO()
     if format == "png":
-        load(".render.raster:image_of")(scene).save(target, "PNG")
+        load(".render.raster:image_of")(scene).save(picture, "PNG")
     elif format == "pdf":
-        pdf = load(".render.pdf:Pdf")(target)
+        pdf = load(".render.pdf:Pdf")(picture)
         pdf.add_page(scene.width, scene.height, [(0, 0, 1, scene)])
         pdf.close()
     else:
-        (target.write_bytes if isinstance(target, Path) else target.write)(svg_of(scene).encode())
+        picture.write(svg_of(scene).encode())
+    deliver(picture, target, is_partial)
+
+
+def deliver(picture: BytesIO, target: Target, is_partial: bool = False) -> None:
+    """A picture is finished in memory first, so a failure to draw it cannot harm its file."""
+    if isinstance(target, Path):
+        write_file(target, picture.getvalue(), is_partial)
+    else:
+        target.write(picture.getvalue())

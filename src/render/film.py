@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from io import BytesIO
 
 import numpy as np
 from PIL import Image
 
-from .files import Target
+from .files import Target, deliver
 from .raster import image_of
 from .scene import Scene, caption, flowed, padded
 
@@ -19,9 +20,13 @@ def frame_of(picture: Scene, words: str) -> Image.Image:
     return image_of(padded(flowed([picture, note], 0, 8), 12), 1.25)
 
 
-def save_film(frames: Sequence[Image.Image], milliseconds: Sequence[int], target: Target) -> None:
+def save_film(
+    frames: Sequence[Image.Image], milliseconds: Sequence[int], target: Target, is_partial: bool = False
+) -> None:
     samples = [*frames[:: max(1, len(frames) // 12)], frames[-1]]
     strip = Image.fromarray(np.concatenate([np.asarray(each) for each in samples]))
     palette = strip.quantize(127, Image.Quantize.MAXCOVERAGE)  # one for all frames, so that only changes are stored
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
-    first.save(target, "GIF", save_all=True, append_images=rest, duration=list(milliseconds), loop=0, optimize=True)
+    film = BytesIO()
+    first.save(film, "GIF", save_all=True, append_images=rest, duration=list(milliseconds), loop=0, optimize=True)
+    deliver(film, target, is_partial)

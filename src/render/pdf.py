@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from matplotlib import rc_context
@@ -20,7 +20,6 @@ from matplotlib.patches import BoxStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from .files import Target
 from .scene import Box, Label, Line, Outline, Pixels, Polygon, Scene, Shape
 from .words import printable
 
@@ -32,7 +31,7 @@ _SHARE_BEFORE = {"start": 0, "middle": 0.5, "end": 1}  # of a label's width
 
 
 class Pdf:
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: BinaryIO) -> None:
         self._pages = PdfPages(target, metadata={"Creator": "Xomino", "CreationDate": None})
 
     def add_page(self, width: float, height: float, spots: Sequence[Spot]) -> None:

@@ -38,7 +38,7 @@ class Checkpoint:
 
     def _open(self, wanted: Record) -> None:
         if not (lines := self._journal.read()):
-            self._journal.append(wanted)
+            self._journal.start(wanted)
             return
         heading, *records = lines
         version = heading.get("xomino_checkpoint")
@@ -62,7 +62,7 @@ class Checkpoint:
             f"{self.path} is in the first release's format, and is kept as {aside}. "
             "Its parts are resumed where they are known to mean the same, and the rest starts again"
         )
-        self._journal.append(heading)
+        self._journal.start(heading)
         for record in records:
             words = record.pop("part", "").split(" ")
             if len(words) == 7 and words[2:4] == ["native", "count"] and words[5]:

@@ -9,10 +9,13 @@ from __future__ import annotations
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import current_thread, main_thread
+from threading import current_thread, get_ident, main_thread
 from time import monotonic
 
 _PATIENCE = 1.0  # seconds after which another Ctrl-C means that the block is stuck
+
+deferring_threads: set[int] = set()
+"""The threads that are within `ctrl_c_deferred`. A watchdog raises nothing in them either."""
 
 
 @contextmanager
@@ -21,6 +24,17 @@ def ctrl_c_deferred(hurry: Callable[[], None] = lambda: None) -> Iterator[None]:
 
     A program that handles the signal itself is left to do so.
     """
+    thread = get_ident()
+    is_outermost = thread not in deferring_threads
+    try:
+        deferring_threads.add(thread)
+        yield from _with_signal_deferred(hurry)
+    finally:
+        if is_outermost:
+            deferring_threads.discard(thread)
+
+
+def _with_signal_deferred(hurry: Callable[[], None]) -> Iterator[None]:
     if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return

@@ -10,8 +10,9 @@ from threading import Lock
 from typing import Any
 from zlib import crc32
 
-from ..core.errors import InputError
+from ..core.errors import InputError, warn
 from ..core.puzzle import Puzzle
+from .output import WriteError, write_file
 
 Record = dict[str, Any]
 
@@ -28,6 +29,7 @@ class Journal:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path, self._lock = Path(path), Lock()
         self._is_mid_line = False
+        self._has_warned = False
 
     def read(self) -> list[Record]:
         """The heading first; nothing if the file is new. A damaged line is an empty record."""
@@ -38,16 +40,35 @@ class Journal:
         self._is_mid_line = bool(text) and not text.endswith(b"\n")
         return list(map(_record, text.split(b"\n"))) if text else []
 
-    def append(self, record: Record) -> None:
-        line = json.dumps(record | {"check": _check(record)})
+    def start(self, heading: Record) -> None:
+        """Makes the file. This comes before any work, so a failure is an error."""
         try:
-            with self._lock, self.path.open("a") as file:
-                file.write("\n" * (self._is_mid_line and file.tell() > 0) + line + "\n")
-                file.flush()
-                os.fsync(file.fileno())
-                self._is_mid_line = False
-        except OSError as error:
-            raise InputError(f"cannot write the checkpoint: {error.strerror}", source=str(self.path)) from None
+            write_file(self.path, _line(heading))
+        except WriteError as error:
+            raise InputError(str(error)) from None
+
+    def append(self, record: Record) -> None:
+        """A failure is only a warning: the work goes on to its answer, and the next record is tried afresh."""
+        line = _line(record)
+        with self._lock:
+            try:
+                with self.path.open("a") as file:
+                    if self._is_mid_line and file.tell() > 0:
+                        file.write("\n")
+                    self._is_mid_line = True
+                    file.write(line)
+                    file.flush()
+                    os.fsync(file.fileno())
+                    self._is_mid_line = False
+            except OSError as error:
+                if not self._has_warned:
+                    self._has_warned = True
+                    cause = (error.strerror or "").lower()
+                    warn(f"{self.path}: cannot write the checkpoint: {cause}; the work goes on, but may not be kept")
+
+
+def _line(record: Record) -> str:
+    return json.dumps(record | {"check": _check(record)}) + "\n"
 
 
 def _check(record: Record) -> int:

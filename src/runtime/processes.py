@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
+from threading import active_count
 from typing import IO, Any
 
 import psutil
@@ -22,6 +23,45 @@ def apart_from_terminal() -> dict[str, Any]:
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
+
+
+@contextmanager
+def twin(command: list[str], environment: dict[str, str], stdin: IO[bytes] | None) -> Iterator[psutil.Process | None]:
+    """A child that does what this process was about to do, and gets each Ctrl-C in its place.
+
+    Where that is safe it is forked, which saves starting Python again; the child then gets None. Otherwise it
+    runs the `command`.
+    """
+    child: psutil.Process | None = None
+
+    def pass_on(*_: object) -> None:
+        if child and sys.platform != "win32":  # there the console tells both processes
+            with suppress(psutil.Error):
+                child.send_signal(signal.SIGINT)
+
+    earlier = signal.getsignal(signal.SIGINT)
+    if earlier != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, pass_on)
+    try:
+        if sys.platform == "linux" and hasattr(os, "fork") and active_count() == 1:
+            if pid := os.fork():
+                child = psutil.Process(pid)
+            else:
+                os.setsid()
+        else:
+            apart = {} if sys.platform == "win32" else apart_from_terminal()
+            # Descriptors stay open, as a shell's <(...) is one.
+            child = psutil.Popen(command, stdin=stdin, env=environment, close_fds=False, **apart)
+        yield child
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+
+def interpreter_bytes(started: psutil.Process) -> int:
+    """The memory of a Python process. In a virtual environment on Windows, what was started is only a launcher."""
+    is_launcher = sys.platform == "win32" and sys.prefix != sys.base_prefix
+    candidates = [started, *started.children()] if is_launcher else [started]
+    return max(int(each.memory_info().rss) for each in candidates)
 
 
 def kill_family(leader: psutil.Process) -> None:

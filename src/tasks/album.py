@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from io import BytesIO
 from typing import Any
 
 from ..core.claims import result_of
-from ..core.errors import InputError, Violation, warn
+from ..core.errors import InputError, LimitReached, Violation, warn
 from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from ..core.question import Solve
 from ..core.result import Result
 from ..render.drawing import body, captioned
-from ..render.files import STILL_FORMATS, Target
+from ..render.files import STILL_FORMATS, Target, deliver
 from ..render.scene import Scene, titled
 from ..render.sheets import MOST_ON_A_POSTER, open_sheet
 from ..render.words import verdict
+from ..runtime.watchdog import restart_clock
 from .check import claim_of
 
 FORMATS = (*STILL_FORMATS, "gif")
@@ -30,8 +33,10 @@ class Album:
 
     def __init__(self, target: Target, format: str) -> None:
         self._target, self._is_film = target, format == "gif"
-        self._sheet = open_sheet(target, format)
+        self._picture = BytesIO()
+        self._sheet = open_sheet(self._picture, format)
         self._section: tuple[str, int] | None = None
+        self.panels = 0
         self._has_left_out = self._has_film = False
 
     def add(self, subject: Puzzle | Result, words: str | None = None) -> None:
@@ -57,21 +62,30 @@ class Album:
         words = name if is_plain else f"{name}: {verdict(result)}"
         self._add("Answers", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
 
-    def close(self) -> None:
+    def has_room(self) -> bool:
+        """Call this with a picture in hand: if there is no room, the album notes that one was left out."""
+        if self._sheet.is_full:
+            self._has_left_out = True
+        return not self._sheet.is_full
+
+    def close(self, is_partial: bool = False) -> None:
+        """A partial album, of work that did not finish, replaces no earlier file."""
         self._sheet.close()
+        if self._picture.tell():
+            deliver(self._picture, self._target, is_partial)
         if self._has_left_out:
             warn(f"the picture shows only the first {MOST_ON_A_POSTER} drawings; a PDF holds any number")
 
     def _add(self, heading: str, across: int, panel: Callable[[], Scene]) -> None:
         if self._is_film:
             raise _not_a_film()
-        if self._sheet.is_full:
-            self._has_left_out = True
+        if not self.has_room():
             return
         if self._section != (heading, across):
             self._section = heading, across
             self._sheet.start(heading, across)
         self._sheet.add(panel())
+        self.panels += 1
 
     def _add_steps(self, result: Result) -> None:
         if not result.moves:
@@ -95,7 +109,7 @@ class Album:
             del poses[_MOST_FRAMES:]
         scenes = zip(steps.scenes(poses, 420), poses, strict=True)
         frames = [film.frame_of(scene, steps.words(pose.move)) for scene, pose in scenes]
-        film.save_film(frames, [700 if pose.is_last else 160 for pose in poses], self._target)
+        film.save_film(frames, [700 if pose.is_last else 160 for pose in poses], self._picture)
         self._has_film = True
 
 
@@ -111,25 +125,44 @@ def _not_a_film() -> InputError:
 def draw_all(
     subjects: Iterable[Puzzle | Result], album: Album, solve: Callable[[Puzzle], Result | None] | None = None
 ) -> None:
-    """With `solve`, each puzzle's answer comes at the back."""
-    answers = []
-    try:
+    """With `solve`, each puzzle's answer comes at the back. Subjects that have no room are not even read."""
+    drawn = []
+    with _closing(album):
         for subject in subjects:
+            if not album.has_room():
+                break
+            restart_clock()
             album.add(subject)
             if solve and isinstance(subject, Puzzle):
-                answers.append(solve(subject))
-        for answer in filter(None, answers):
-            album.add_answer(answer)
-    finally:
-        album.close()
+                drawn.append(subject)
+        for puzzle in drawn:
+            if not album.has_room():
+                break
+            restart_clock()
+            if solve and (answer := solve(puzzle)):
+                album.add_answer(answer)
 
 
 def draw_solutions(puzzle: Puzzle, solutions: Iterable[Any], album: Album) -> None:
     """They may come from anywhere, so each is replayed."""
-    try:
+    with _closing(album):
         for place, solution in enumerate(solutions, 1):
-            album.add_listed(result_of(puzzle, Solve(), [claim_of(puzzle, solution)]), place)
-    except Violation as violation:
-        raise InputError(str(violation), f"solution {place}") from None
-    finally:
-        album.close()
+            if not album.has_room():
+                break
+            try:
+                claim = claim_of(puzzle, solution)
+            except Violation as violation:
+                raise InputError(str(violation), f"solution {place}") from None
+            album.add_listed(result_of(puzzle, Solve(), [claim]), place)
+
+
+@contextmanager
+def _closing(album: Album) -> Iterator[None]:
+    """Ctrl-C or a search's limit keeps what was drawn. After any other failure nothing is written."""
+    try:
+        yield
+    except (KeyboardInterrupt, LimitReached):
+        album.close(is_partial=True)
+        raise
+    restart_clock(album.panels)
+    album.close()

@@ -16,9 +16,16 @@ from ..core.errors import BackendError, InputError, LimitReached, warn
 from ..core.lazy import load
 from ..core.result import Result
 from ..core.settings import Settings
+from ..runtime.output import check_writable, write_files
+from ..runtime.watchdog import Watchdog, off_the_clock
 from .export import export
 
 _SOLVER = "cadical195"
+
+
+def files_in(folder: Path) -> tuple[Path, Path]:
+    """The formula's file, and the proof's."""
+    return folder / "formula.cnf", folder / "proof.drat"
 
 
 def make_folder(folder: str | os.PathLike[str]) -> Path:
@@ -26,6 +33,8 @@ def make_folder(folder: str | os.PathLike[str]) -> Path:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make this folder: {(error.strerror or '').lower()}", source=str(folder)) from None
+    for path in files_in(Path(folder)):
+        check_writable(path)
     return Path(folder)
 
 
@@ -36,20 +45,19 @@ def write_proof(result: Result, folder: Path, settings: Settings) -> bool:
         warn(f"no proof is written, as only optimal and infeasible have one, and this is {result.status}{stale}")
         return False
     stop = Stop(settings.time_limit or inf)
-    formula = export(result.puzzle, "cnf", below=result.objective if result.status == "optimal" else None)
     try:
+        with Watchdog(settings.time_limit, settings.memory_limit, has_search=False):
+            formula = export(result.puzzle, "cnf", below=result.objective if result.status == "optimal" else None)
         limits = {"imports": ("pysat.solvers", __name__), "memory_bytes": (settings.memory_limit or 0) << 20}
-        proof, _ = load(".runtime.workers:call")(_refute, (formula,), lambda _: None, stop, **limits)
-    except (Stopped, MemoryError) as limit:
-        ran_out = "memory" if isinstance(limit, MemoryError) else "time"
+        with off_the_clock():  # the worker is held to the limits
+            proof, _ = load(".runtime.workers:call")(_refute, (formula,), lambda _: None, stop, **limits)
+    except (Stopped, MemoryError, LimitReached) as limit:
+        ran_out = "memory" if isinstance(limit, MemoryError) else getattr(limit, "limit", "time")
         raise LimitReached(f"the limit on {ran_out} ended the work on the proof, so none is written", ran_out) from None
     if proof is None:
         raise BackendError(f"the answer is {result.status}, but a SAT solver finds values that contradict that")
-    try:
-        (folder / "formula.cnf").write_text(formula, "utf-8", newline="\n")
-        (folder / "proof.drat").write_text(proof, "utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(f"cannot write the proof: {(error.strerror or '').lower()}", source=str(folder)) from None
+    with off_the_clock():
+        write_files(dict(zip(files_in(folder), (formula, proof), strict=True)))
     return True
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from io import StringIO
+from io import BytesIO, StringIO
 from itertools import cycle
 from pathlib import Path
 from statistics import median_high
@@ -18,6 +18,7 @@ from matplotlib.ticker import MaxNLocator
 from ...core.result import Result
 from ...formats.families import in_words
 from ...render.words import printable
+from ...runtime.output import write_files
 from .comparison import Cell, Comparison, cells_of
 from .runs import NO_PRESOLVE
 
@@ -52,18 +53,21 @@ def _looks(labels: list[str]) -> Looks:
     }
 
 
-def save_all(comparison: Comparison, path: Path) -> list[Path]:
+def save_all(comparison: Comparison, path: Path, is_partial: bool = False) -> list[Path]:
     """Time against size goes to the path, and each other figure beside it."""
-    paths = []
+    contents: dict[Path, str | bytes] = {}
     for name, figure in figures(comparison).items():
         ending = "" if name == "growth" else "-" + "-".join(re.findall(r"[A-Za-z0-9]+", name))[:60]
-        paths.append(path.with_stem(path.stem + ending))
+        own_path = path.with_stem(path.stem + ending)
         if path.suffix.lower() == ".svg":
-            paths[-1].write_text(svg_of(figure), "utf-8")
+            contents[own_path] = svg_of(figure)
         else:
+            picture = BytesIO()
             with rc_context({"pdf.fonttype": 42}):  # which journals ask for
-                figure.savefig(paths[-1], dpi=200)
-    return paths
+                figure.savefig(picture, format=path.suffix.lower()[1:], dpi=200)
+            contents[own_path] = picture.getvalue()
+    write_files(contents, is_partial)
+    return list(contents)
 
 
 def svg_of(figure: Figure) -> str:

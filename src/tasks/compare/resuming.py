@@ -24,7 +24,7 @@ class KeptRuns:
         self._journal, wanted = Journal(path), {"xomino_comparison": _VERSION, **terms}
         lines = self._journal.read()
         if not lines:
-            self._journal.append(wanted)
+            self._journal.start(wanted)
         elif lines[0].get("xomino_comparison") != _VERSION:
             raise InputError("this is not the checkpoint of a comparison; name a new file", source=str(path))
         for name in (name for name in terms if lines and lines[0].get(name) != terms[name]):

@@ -9,18 +9,19 @@ from itertools import product, tee
 from typing import Any
 
 from ... import __version__
-from ..._kernels import Stop
+from ..._kernels import Stop, Stopped
 from ...backends.general import GeneralBackend
 from ...backends.registry import backend_named, installed
-from ...core.errors import BackendError, InputError, Unsupported, unknown
+from ...core.errors import BackendError, InputError, LimitReached, Unsupported, unknown
 from ...core.puzzle import Puzzle
 from ...core.question import Count, Solve
-from ...core.result import Result
+from ...core.result import Limit, Result
 from ...core.settings import Settings, cores, whole_number
 from ...encoders.encoding import encode
 from ...engine import run
 from ...engine.launch import prepare
 from ...runtime.cluster import in_order
+from ...runtime.watchdog import Watchdog, off_the_clock
 from ...transforms.presolve import can_presolve
 from .resuming import KeptRuns
 
@@ -85,7 +86,7 @@ class Plan:
 def _has_presolve(puzzle: Puzzle) -> bool:
     try:
         return can_presolve(encode(puzzle).model)
-    except InputError:  # each run will say so
+    except (InputError, MemoryError, Stopped):  # each run will say so
         return False
 
 
@@ -116,9 +117,15 @@ def perform(one: Run, stop: Stop | None = None) -> Result:
     """Whatever goes wrong is this one result's status."""
     try:
         # No worker may still be starting beside the run that is timed.
-        for backend in installed() if "auto" in one.rivals else map(backend_named, one.rivals):
-            prepare(backend, one.settings, stop)
-        result = run(one.puzzle, Count() if one.task == "count" else Solve(), one.settings, stop=stop)
+        with off_the_clock():
+            for backend in installed() if "auto" in one.rivals else map(backend_named, one.rivals):
+                prepare(backend, one.settings, stop)
+        with Watchdog(one.settings.time_limit, one.settings.memory_limit):
+            result = run(one.puzzle, Count() if one.task == "count" else Solve(), one.settings, stop=stop)
+    except LimitReached as error:
+        stopped: Limit = "memory" if error.limit == "memory" else "time"
+        seconds = one.settings.time_limit or 0.0
+        return Result(one.puzzle, "unknown", reason=str(error), stopped=stopped, backend=one.label, seconds=seconds)
     except (InputError, BackendError) as error:
         reason = error.cause if isinstance(error, InputError) else str(error)
         return Result(

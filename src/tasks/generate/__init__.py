@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from ..._kernels import Stop, Stopped
 from ...core import caps
-from ...core.errors import InputError, LimitReached, quoted, unknown
+from ...core.errors import InputError, LimitReached, XominoError, quoted, unknown
 from ...core.lazy import load
 from ...core.numbers import counted
 from ...core.puzzle import Puzzle
 from ...core.settings import whole_number
 from ...formats.tatham import Dice
+from ...runtime.watchdog import off_the_clock
 from .coins import tossed_coins
 from .dealer import Dealer, Draws
 from .flips import game_of, random_flip
@@ -28,7 +29,8 @@ _NONE_IN_TIME = "the time limit ended the work before a puzzle was found"
 class Pack(NamedTuple):
     puzzles: list[Puzzle]  # from the easiest
     shortfall: str | None = None  # why they are fewer than were asked for
-    is_cut_short: bool = False  # by the time limit
+    is_cut_short: bool = False  # by a limit
+    failure: BaseException | None = None  # Ctrl-C or the error that ended the work, for the caller to raise
 
 
 def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzle:
@@ -47,24 +49,38 @@ def deal(kind: str, seed: int, options: dict[str, Any], count: int | None, base:
     if grades and count < len(grades):  # still from the first grade to the last
         grades = [grades[index * (len(grades) - 1) // max(1, count - 1)] for index in range(count)]
     kind, fields, own = _sorted_out(kind, options | {"presses": grades and grades[0]})
-    dealt, is_cut_short = [], False
+    dealt: list[tuple[int, Puzzle]] = []
+    ending: BaseException | None = None
     try:
         dealer = _dealer(kind, fields, own, grades, base, Dice(str(seed)), stop)
         for graded in islice(dealer.puzzles(), count):
             dealt.append(graded)
-    except Stopped:
-        if not dealt:
+    except (Stopped, MemoryError, KeyboardInterrupt, XominoError) as error:
+        if not dealt and isinstance(error, Stopped):
             raise LimitReached(_NONE_IN_TIME) from None
-        is_cut_short = True
-    in_order = enumerate((puzzle for _, puzzle in sorted(dealt, key=itemgetter(0))), 1)
-    puzzles = [puzzle.model_copy(update={"name": f"{dealer.noun} {number}"}) for number, puzzle in in_order]
+        if not dealt:
+            raise
+        ending = error.with_traceback(None)
+    with off_the_clock():
+        return _pack(dealt, count, dealer, ending)
+
+
+def _pack(dealt: list[tuple[int, Puzzle]], count: int, dealer: Dealer, cause: BaseException | None) -> Pack:
+    dealt.sort(key=itemgetter(0))
+    puzzles = [puzzle for _, puzzle in dealt]
+    dealt.clear()
+    for index, puzzle in enumerate(puzzles):  # in place, since memory may be what ended the work
+        puzzles[index] = puzzle.model_copy(update={"name": f"{dealer.noun} {index + 1}"})
     if len(puzzles) == count:
         return Pack(puzzles)
     if not puzzles:
         raise InputError(f"no such puzzle {'exists' if dealer.has_tried_all else 'turned up'}")
     found = counted(len(puzzles), "different puzzle")
-    if is_cut_short:
-        return Pack(puzzles, f"the time limit ended the work after {found} of {count:,}", True)
+    if isinstance(cause, Stopped | MemoryError):
+        limit = "time" if isinstance(cause, Stopped) else "memory"
+        return Pack(puzzles, f"the {limit} limit ended the work after {found} of {count:,}", True)
+    if cause:
+        return Pack(puzzles, f"the work ended after {found} of {count:,}", failure=cause)
     ending = (
         "exist" + "s" * (len(puzzles) == 1) if dealer.has_tried_all else "turned up, before tries brought only repeats"
     )

@@ -48,6 +48,8 @@ class Dealer(ABC):
         """What to `expect` of the puzzle; None if it has no solution."""
         result = run(puzzle, Solve(), Settings(), stop=self.stop)
         self.stop.check()
+        if result.stopped == "memory":
+            raise MemoryError
         if result.stopped:
             raise BackendError(f"a dealt puzzle could not be solved: {result.reason}")
         return result.solution and {"status": result.status, "objective": result.objective}

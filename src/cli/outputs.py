@@ -1,0 +1,89 @@
+"""Checks the files that a command will write, before it does any work."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import IO
+
+from ..core.errors import InputError
+from ..formats.paths import files_behind
+from ..runtime.output import check_writable, is_stream
+
+_TELLING_SUFFIXES = {
+    ".pdf",
+    ".png",
+    ".svg",
+    ".gif",
+    ".jpg",
+    ".jpeg",
+    ".html",
+    ".csv",
+    ".json",
+    ".tex",
+    ".xlsx",
+    ".docx",
+}
+
+
+def check_output(path: Path | None, *suffixes: str) -> None:
+    """With the `suffixes` of what will be written, a name that promises another format is refused."""
+    if path is None:
+        return
+    if suffixes and path.suffix.lower() in _TELLING_SUFFIXES - set(suffixes):
+        raise InputError(
+            f"this would not be {path.suffix}; name a file that ends in {' or '.join(suffixes)}", source=str(path)
+        )
+    check_writable(path)
+
+
+def check_apart(inputs: Iterable[str], outputs: Mapping[str, Path]) -> None:
+    """Refuses an output that is also an input, or another output. `outputs` are by the flag that names each."""
+    writers: dict[Hashable, str] = {}
+    if printed := _identity_of_stream(sys.stdout):
+        writers[printed] = "standard output"
+    for flag, path in outputs.items():
+        if is_stream(path):
+            continue
+        identity = _identity(path)
+        if identity in writers:
+            cause = f"{writers[identity]} and {flag} would both write this file; name two different files"
+            raise InputError(cause, source=str(path))
+        writers[identity] = flag
+    for identity, name in _identities_of_inputs(inputs):
+        if (writer := writers.get(identity, "")) in outputs:
+            cause = f"this is also an input ({name}), which {writer} would overwrite; name another file"
+            raise InputError(cause, source=str(outputs[writer]))
+
+
+def _identities_of_inputs(inputs: Iterable[str]) -> Iterator[tuple[Hashable, str]]:
+    for name in inputs:
+        if name == "-":
+            yield _identity_of_stream(sys.__stdin__), "standard input"
+            continue
+        for found in files_behind(name):
+            if not isinstance(found, InputError):
+                yield _identity(found.path), found.name
+
+
+def _identity(path: Path) -> Hashable:
+    """What is equal for all the names of one file, whether it exists yet or not."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        status = None
+    if status and status.st_ino:  # some file systems do not number their files
+        return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
+
+
+def _identity_of_stream(stream: IO[str] | None) -> Hashable:
+    """None unless the stream is redirected to a file."""
+    try:
+        status = os.fstat(stream.fileno()) if stream else None
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if status and stat.S_ISREG(status.st_mode) else None
