@@ -26,7 +26,7 @@ from ..core.errors import XominoError
 from ..runtime import processes
 
 _VARIABLE = "XOMINO_SUPERVISOR"
-_HEADROOM_BYTES = 100 << 20  # for Python and its libraries, which the watchdog does not count
+_HEADROOM_BYTES = 80 << 20  # for Python and its libraries, which the watchdog does not count
 _POLL_SECONDS = 0.005
 _START = (
     f"import json, os, sys; sys.path[:] = json.loads(os.environ['{_VARIABLE}'])['path']; "
