@@ -124,4 +124,5 @@ def from_fields(fields: Any) -> Any:
         raise InputError(f"the problem has no `kind`; {cure}")
     if "$schema" in fields:  # for editors
         fields = {name: value for name, value in fields.items() if name != "$schema"}
-    return kind_named(str(fields["kind"]).strip().lower()).part("puzzle")(**fields)
+    puzzle = kind_named(str(fields["kind"]).strip().lower()).part("puzzle")
+    return puzzle.from_fields(fields) if hasattr(puzzle, "from_fields") else puzzle(**fields)

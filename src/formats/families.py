@@ -22,7 +22,7 @@ def members(fields: Any) -> Iterator[tuple[Any, Varied]]:
     for values in product(*axes.values()):
         own, varied = shared, dict(zip(axes, values, strict=True))
         for key, value in varied.items():
-            own = _with(own, key.split("."), value, key)
+            own = with_value(own, key, value)
         yield own, varied
 
 
@@ -41,6 +41,12 @@ def axes_of(vary: Any, prefix: str = "") -> dict[str, list[Any]]:
     return axes
 
 
+def with_value(fields: Mapping[str, Any], path: str, value: Any) -> dict[str, Any]:
+    """A copy with the value at a path such as `pieces.0.count`. None takes a field out."""
+    copy: dict[str, Any] = _with(fields, path.split("."), value, path)
+    return copy
+
+
 def _with(whole: Any, path: list[str], value: Any, key: str) -> Any:
     """A copy with the value at that path. A list may grow by one, and a missing one starts empty."""
     if not path:
@@ -48,6 +54,8 @@ def _with(whole: Any, path: list[str], value: Any, key: str) -> Any:
     step, rest = path[0], path[1:]
     is_index = step.isdecimal() and len(step) < 10
     if isinstance(whole, Mapping) or (whole is None and not is_index):
+        if value is None and not rest:
+            return {name: item for name, item in (whole or {}).items() if name != step}
         return {**(whole or {}), step: _with((whole or {}).get(step), rest, value, key)}
     items = [] if whole is None else whole
     if not isinstance(items, list | tuple) or not is_index or int(step) > len(items):

@@ -26,7 +26,7 @@ class Piece(Fields):
     group: Name | None = Field(default=None, description="Pieces of one group need not come apart from each other.")
 
 
-def _listed(pieces: Any) -> Any:
+def as_list(pieces: Any) -> Any:
     """A table from names to shapes, or to pieces, stands for the list of them."""
     if not isinstance(pieces, Mapping):
         return pieces
@@ -35,4 +35,4 @@ def _listed(pieces: Any) -> Any:
     return [{"name": name, **(it if isinstance(it, Mapping) else {"shape": it})} for name, it in pieces.items()]
 
 
-Pieces: TypeAlias = Annotated[str | tuple[Piece | str, ...], BeforeValidator(_listed)]
+Pieces: TypeAlias = Annotated[str | tuple[Piece | str, ...], BeforeValidator(as_list)]

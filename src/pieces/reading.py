@@ -14,7 +14,6 @@ from ..core.errors import InputError, quoted, unknown
 from ..core.fields import Position
 from ..geometry import GRIDS, Grid, Square
 from ..pictures import Legend, read_on_grid
-from ..pictures.on_grids import doubts_on_grid
 from . import sets
 from .fields import Piece, Pieces
 from .legends import OPTIONAL, PLAIN
@@ -45,7 +44,7 @@ def entries_of(pieces: Pieces) -> list[Entry]:
     given = (pieces,) if isinstance(pieces, str) else pieces
     caps.enforce(len(given), caps.PIECES, "pieces", "pieces")
     if not given:
-        raise InputError("there are no pieces", "pieces")
+        raise InputError("there are no pieces", "pieces", code="missing")
     entries, letters = [], [each for each in given if isinstance(each, str) and _BARE_LETTERS(each)]
     if letters:
         entries.append(
@@ -59,6 +58,12 @@ def entries_of(pieces: Pieces) -> list[Entry]:
     return entries
 
 
+def shape_place(place: str) -> str:
+    """`pieces[0] (L)` gives `pieces[0].shape (L)`."""
+    path, space, name = place.partition(" ")
+    return f"{path}.shape{space}{name}"
+
+
 def _checked(piece: Piece, place: str) -> Piece:
     if [piece.shape is None, piece.cells is None, piece.set is None].count(False) != 1:
         raise InputError("a piece needs exactly one of `shape`, `cells` and `set`", place)
@@ -70,7 +75,7 @@ def _checked(piece: Piece, place: str) -> Piece:
     if colon and (not pick.strip() or piece.pick is not None):
         raise InputError("name the pieces to pick either after the colon or in `pick`", place)
     if name.strip().lower() not in sets.SETS:
-        raise InputError(unknown("set", name, sets.SETS), place)
+        raise InputError(unknown("set", name, sets.SETS), place, code="unknown-name")
     return piece.model_copy(update={"set": name.strip().lower(), "pick": pick or piece.pick})
 
 
@@ -88,9 +93,9 @@ class PieceReader:
     """Gives the pieces different names, and notes those of sets that it had to change."""
 
     def __init__(self, grid: Grid, legend: Legend, color_names: list[str], orient: str | None) -> None:
-        self._grid, self._legend, self._color_names, self._orient = grid, legend, color_names, orient
+        self.grid, self._legend, self.color_names, self._orient = grid, legend, color_names, orient
         self.renamed: list[tuple[str, str]] = []
-        self.warnings: list[str] = []
+        self.entries: dict[str, Entry] = {}  # by a piece's name, the entry that gave it
 
     def read(self, entries: list[Entry]) -> list[Shape]:
         given = {piece.name for _, piece in entries if piece.set is None}
@@ -105,6 +110,7 @@ class PieceReader:
                 if piece.set and name != shape.name:
                     self.renamed.append((shape.name, name))
                 shapes[name] = shape if name == shape.name else replace(shape, name=name)
+                self.entries[name] = place, piece
                 caps.enforce(len(shapes), caps.PIECES, "pieces", "pieces")
         return list(shapes.values())
 
@@ -116,7 +122,7 @@ class PieceReader:
         caps.enforce(least, caps.STATES, "copies", place)
         caps.enforce(piece.cost, caps.PIECE_COST, "as a cost", place)
         orient = piece.orient or (piece.set and sets.orient_of(piece.set)) or self._orient
-        orient = orient or ("free" if self._grid.dimensions == 2 else "rotate")
+        orient = orient or ("free" if self.grid.dimensions == 2 else "rotate")
         if piece.set is None:
             name = str(index + 1) if piece.name is None else piece.name
             cells, colors, parity = self._cells(piece, place)
@@ -131,12 +137,12 @@ class PieceReader:
 
     def _cells(self, piece: Piece, place: str) -> tuple[tuple[Position, ...], tuple[int, ...], int]:
         """With their colors, and the parity of their picture."""
-        grid = type(self._grid)
+        grid = type(self.grid)
         if (positions := _positions(piece)) is None:
-            box, parity = read_on_grid(piece.shape, grid, self._legend, self._color_names, place)
-            self.warnings += doubts_on_grid(box, grid, parity, place)
-            if (box == OPTIONAL).any():
-                raise InputError("a piece has no optional cells; ? stands only on the board", place)
+            box, parity = read_on_grid(piece.shape, grid, self._legend, self.color_names, shape_place(place))
+            for position in np.argwhere(box == OPTIONAL)[:1]:
+                cause = "a piece has no optional cells; ? stands only on the board"
+                raise InputError(cause, shape_place(place), code="unknown-symbol", position=position)
             return tuple(map(tuple, np.argwhere(box >= 0).tolist())), tuple(box[box >= 0].tolist()), parity
         if {len(cell) for cell in positions} - {2} and {len(cell) for cell in positions} - {3}:
             raise InputError("every cell is [row, column], or every cell is [layer, row, column]", place)
@@ -153,7 +159,7 @@ class PieceReader:
         """The cells moved to the origin, with one coordinate for each of the board's."""
         if not cells:
             raise InputError(f"piece {quoted(name)} is empty", place)
-        grid, axes = self._grid, list(zip(*cells, strict=True))
+        grid, axes = self.grid, list(zip(*cells, strict=True))
         caps.enforce(max(max(axis) - min(axis) for axis in axes), caps.PIECE_LENGTH, "cells from end to end", place)
         if len(axes) > grid.dimensions:
             flat = [axis for axis in range(3 if grid.has_alike_axes else 1) if len(set(axes[axis])) == 1]
@@ -167,7 +173,7 @@ def _picked(pick: str | None, names: list[str], place: str) -> dict[str, int]:
     """How often each of a set's pieces is chosen."""
     chosen = Counter(names if pick is None else re.findall(r"[^\s,][0-9]*'?", pick.upper()))
     for name in chosen.keys() - names:
-        raise InputError(unknown("piece of the set", name, names), place)
+        raise InputError(unknown("piece of the set", name, names), place, code="unknown-name")
     if not chosen:
         raise InputError("`pick` names no piece", place)
     return chosen

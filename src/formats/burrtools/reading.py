@@ -13,12 +13,14 @@ import numpy as np
 
 from ...core import caps
 from ...core.errors import InputError, quoted
+from ...core.fields import plain
 from ...core.puzzle import Puzzle
 from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
 from ...puzzles.tiling.replay import likeness_of, mirror_image, poses_of
 from ...puzzles.tiling.sliding import SHARED_GROUP
 from ..entry import Entries, Overrides
+from ..migrations import settled
 from .spaces import LETTERS, SPACES, Space
 
 _OTHER_GRIDS = {"3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}
@@ -74,7 +76,8 @@ def read(text: str, overrides: Overrides) -> Entries:
     for index, problem in enumerate(problems):
         label = f"[{index}]" if len(problems) > 1 else ""
         try:
-            yield label, _problem(problem, shapes, SPACES[number], has_colors)
+            # The format defines what its colors and shapes mean, so each has just its literal reading.
+            yield label, settled(_problem(problem, shapes, SPACES[number], has_colors)).to_dict()
         except InputError as error:
             yield label, error
 
@@ -178,7 +181,7 @@ def caveats(puzzle: Puzzle) -> Iterator[str]:
     """Where BurrTools would count other assemblies than `distinct` does."""
     assert isinstance(puzzle, Tiling)
     # On a plain board the pieces would lose their colors.
-    layout = Tiling(board=[[["a"]]], grid=puzzle.grid, pieces=puzzle.pieces).layout
+    layout = settled({"kind": "tiling", "board": [[["a"]]], "grid": puzzle.grid, "pieces": plain(puzzle.pieces)}).layout
     if causes := list(_causes_to_differ(layout)):
         yield f"`count --distinct` may differ from BurrTools' assemblies, as {', and '.join(causes)}"
 

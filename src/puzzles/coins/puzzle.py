@@ -51,7 +51,7 @@ class Coins(Puzzle):
 
     @cached_property
     def heads(self) -> Array:
-        return read_grid(self.board, SIDES, "board", self.remarks).astype(bool)
+        return read_grid(self.board, SIDES, "board").astype(bool)
 
     def replay(self, solution: CoinMove) -> None:
         heads = self.heads.copy()

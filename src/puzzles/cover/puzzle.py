@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from ...core import caps
+from ...core import caps, errors
 from ...core.errors import InputError, Violation, quoted, unknown
 from ...core.fields import AnyCase, Fields, Name, Natural, Picture, answer_field, integers
 from ...core.lazy import cached_property
@@ -137,6 +137,18 @@ class Cover(Puzzle):
         return Choice(tuple(integers(options, "options")))
 
 
+def _refuse_half_range(item: Item, read: tuple[int, int], options: int, index: int) -> None:
+    """The end that is left out may be meant as 1, or as no limit."""
+    if (item.min is None) == (item.max is None) or item.max == 0:
+        return
+    missing, usual, widest = ("min", read[0], 0) if item.min is None else ("max", read[1], max(options, read[1]))
+    if usual != widest:
+        path = f"primary.{index}.{missing}"
+        choices = [errors.Choice(f"the {missing} is {usual}", {path: usual}), errors.Choice("no limit", {path: widest})]
+        cause = f"item {quoted(item.name)} has no `{missing}`; give {missing} = {usual}, or {widest} for no limit"
+        raise InputError(cause, f"primary[{index}]", code="ambiguous", choices=choices)
+
+
 def _listed_table(cover: Cover) -> Table:
     if not cover.primary or cover.options is None:
         raise InputError("a cover needs `primary` items and `options`, or a `matrix`")
@@ -148,6 +160,7 @@ def _listed_table(cover: Cover) -> Table:
         if least > most:
             raise InputError(f"item {quoted(item.name)} has a min above its max", f"primary[{index}]")
         caps.enforce(most, caps.STATES, "uses of an item", f"primary[{index}]")
+        _refuse_half_range(item, (least, most), len(cover.options), index)
         names.append(item.name)
         ranges.append((least, most))
     numbers: dict[str, int] = {}
@@ -163,7 +176,11 @@ def _listed_table(cover: Cover) -> Table:
             if entry not in entries:
                 name, _, color = entry.rpartition(":")
                 if name not in numbers or not color:
-                    raise InputError(unknown("item", name if name and color else entry, numbers), f"options[{index}]")
+                    raise InputError(
+                        unknown("item", name if name and color else entry, numbers),
+                        f"options[{index}]",
+                        code="unknown-name",
+                    )
                 if numbers[name] < len(ranges):
                     raise InputError(f"the primary item {quoted(name)} cannot have a color", f"options[{index}]")
                 entries[entry] = numbers[name], color

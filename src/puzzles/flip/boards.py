@@ -38,6 +38,11 @@ def _say_the_parity(grid: Grid, cells: Array) -> None:
         cells[at] = [arrow for arrow, phase in grid.arrows.items() if phase == grid.phase(at)][cells[at]]
 
 
+def goal_word(game: Game) -> str:
+    """The name of a goal that is no picture."""
+    return "uniform" if game.goal is None else ("off", "on")[int(game.goal)]
+
+
 def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
     """The same game from another start, with nothing pressed yet."""
     game = flip.game
@@ -48,7 +53,9 @@ def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
         fields["states"] = game.states  # which the symbols may have implied
     if flip.symbols is not None and isinstance(game.goal, np.ndarray):
         fields["goal"] = picture_of(game, game.goal, game.free)
-    return Flip(**fields | changes)
+    elif flip.symbols is not None and "goal" in fields:
+        fields["goal"] = goal_word(game)
+    return Flip.from_fields(fields | changes)
 
 
 def states_of(game: Game) -> Array | int:

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from ...core import caps
-from ...core.errors import InputError, quoted
+from ...core.errors import Choice, InputError, path_of, quoted
 from ...core.fields import Array, inside, limits_of, plain
+from ...core.masks import refuse_repeats
 from ...core.numbers import range_in_words
-from .fields import FlipFields, PressLimit
+from .fields import FlipFields, Pressed, PressLimit
 from .game import Game
 from .legends import NUMBERS
 from .pictures import read_shaped
@@ -26,25 +27,29 @@ def _tally(game: Game, buttons: Any, place: str) -> Array:
             raise InputError("this is a list of buttons, such as [[0, 1]]; only merlin's keys may be a string", place)
         buttons = [int(key) for key in re.findall("[0-9]", buttons)]
     tally = np.zeros(game.button_shape, np.int64)
-    for button in buttons:
+    for entry in buttons:
+        button, times = (entry.button, entry.times) if isinstance(entry, Pressed) else (entry, 1)
         if game.is_merlin and isinstance(button, int):
             if not 1 <= button <= 9:
-                raise InputError(f"there is no key {quoted(button)}; merlin's keys are 1 to 9", place)
-            tally.flat[button - 1] += 1
+                raise InputError(f"there is no key {quoted(button)}; merlin's keys are 1 to 9", place, code="off-board")
+            tally.flat[button - 1] += times
         elif tally.ndim > 1:
-            tally[inside(button, tally.shape, place)] += 1
+            tally[inside(button, tally.shape, place)] += times
         elif isinstance(button, int) and 0 <= button < tally.size:
-            tally[button] += 1
+            tally[button] += times
         else:
-            raise InputError(f"there is no button {quoted(plain(button))}, only 0 to {tally.size - 1}", place)
+            raise InputError(
+                f"there is no button {quoted(plain(button))}, only 0 to {tally.size - 1}", place, code="off-board"
+            )
     return tally
 
 
 def _named(game: Game, buttons: Any, place: str) -> Array:
+    refuse_repeats(buttons, game.button_shape, place, path_of(place))
     named: Array = _tally(game, buttons, place) > 0
     if game.holes is not None and game.grid and game.grid.is_typed_by_column and (named & game.holes).any():
         at = np.argwhere(named & game.holes)[0].tolist()
-        raise InputError(f"{at} is no cell of the board; a column is one character", place)
+        raise InputError(f"{at} is no cell of the board; a column is one character", place, code="off-board")
     return named
 
 
@@ -53,12 +58,17 @@ def set_buttons(game: Game, flip: FlipFields) -> None:
     game.locked = absent
     if flip.locked != ():
         named = _named(game, flip.locked, "locked")
+        if game.grid and absent is not None and (named & absent).any():
+            rest = Choice("it plays no part", {"locked": np.argwhere(named & ~absent).tolist()})
+            cause = "a hole has no button to lock; rows and columns count from 0, so correct it, or take it out"
+            raise InputError(cause, "locked", code="no-effect", position=np.argwhere(named & absent)[0], choices=[rest])
         game.locked = named if absent is None else named | absent
     if flip.pressed != ():
+        refuse_repeats(flip.pressed, game.button_shape, "pressed", "pressed", are_counted=True)
         game.pressed = _tally(game, flip.pressed, "pressed")
         if absent is not None and game.pressed[absent].any():
             at = np.argwhere(absent & (game.pressed > 0))[0].tolist()
-            raise InputError(f"{at} is a hole, which has no button", "pressed")
+            raise InputError(f"{at} is a hole, which has no button", "pressed", code="off-board")
     if flip.costs is not None and game.button_shape[0]:
         costs = read_shaped(flip.costs, game.grid, NUMBERS, game.button_shape, "costs")
         game.costs = costs if absent is None else np.where(absent, 0, costs)
@@ -87,7 +97,11 @@ def _limit(game: Game, rule: PressLimit, place: str) -> Limit:
 
 def _apart(game: Game, flip: FlipFields, word: str, place: str) -> Apart:
     if word.strip().lower() != "apart":
-        raise InputError(f'unknown rule {quoted(word)}; write "apart", or a table of buttons, min and max', place)
+        raise InputError(
+            f'unknown rule {quoted(word)}; write "apart", or a table of buttons, min and max',
+            place,
+            code="unknown-name",
+        )
     if game.grid is None and flip.edges is None:
         raise InputError("buttons have neighbors only on a grid, or on a graph of `edges`", place)
     return Apart(f"{place} (apart)", game.grid, np.array(plain(flip.edges) or [], np.int64).reshape(-1, 2))

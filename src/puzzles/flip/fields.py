@@ -6,12 +6,26 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
+from ...core.errors import Choice, InputError
 from ...core.fields import AnyCase, Fields, GridName, Name, NamedShape, Natural, OneOrMore, Picture, Size, Wrap, plain
 from ...core.puzzle import Expect, Puzzle
 from ...pieces import Orient, Piece, Pieces
 
 Button = int | tuple[int, int] | tuple[int, int, int]
 Unbounded = Annotated[Literal["unbounded"], AnyCase]
+
+
+def without_effect(cause: str, field: str) -> InputError:
+    """The refusal of a field that plays no part in this game."""
+    choices = [Choice("it plays no part", {field: None})]
+    return InputError(f"{cause}; leave `{field}` out", field, code="no-effect", choices=choices)
+
+
+class Pressed(Fields):
+    """A button that has been pressed some number of times."""
+
+    button: Button
+    times: Annotated[int, Field(ge=0, lt=1 << 16)] = 1
 
 
 class PressLimit(Fields):
@@ -35,8 +49,12 @@ class FlipFields(Puzzle):
         default=None, description="plus, neighbors, king, diagonal, knight, row-column, merlin, or a picture."
     )
     wrap: Wrap = Field(default=False, description="The last column joins the first, or the last row, or both.")
-    goal: Picture = Field(default=None, description="off, on, uniform, or a picture in which ? is any state.")
-    pressed: tuple[Button, ...] | str | int = Field(default=(), description="Buttons that are already pressed.")
+    goal: Annotated[Any, WithJsonSchema({"type": ["string", "array", "integer"]})] = Field(
+        default=None, description="off, on, uniform, one symbol or state, or a picture in which ? is any state."
+    )
+    pressed: tuple[Button | Pressed, ...] | str | int = Field(
+        default=(), description="Buttons that are already pressed."
+    )
     locked: tuple[Button, ...] | str | int = Field(default=(), description="Buttons that may not be pressed.")
     costs: Picture = Field(default=None, description="The cost of each button, in the shape of the answer.")
     lights: Picture = Field(default=None, description="The states of lights that are on no grid.")
@@ -58,4 +76,9 @@ class FlipFields(Puzzle):
     pieces: Pieces | None = Field(default=None, description="In place of buttons: each is laid once, and steps lights.")
     orient: Orient | None = Field(default=None, description="How the pieces may turn; by default not at all.")
 
-    _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "rules": PressLimit, "pieces": Piece}
+    _nested: ClassVar[dict[str, type[Fields]]] = {
+        "expect": Expect,
+        "rules": PressLimit,
+        "pieces": Piece,
+        "pressed": Pressed,
+    }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from math import isfinite
@@ -10,13 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from ...core.errors import InputError, quoted
+from ...core.errors import Choice, InputError, path_of, quoted
+from .fields import Pressed
 
 Fields = dict[str, Any]
 
 
-def from_networkx(fields: Fields) -> tuple[Fields, list[str]]:
-    """Also gives warnings. Nodes 0 to n − 1 keep their numbers; any others are numbered in the graph's order."""
+class StoredLabels(tuple[Any, ...]):
+    """The `nodes` of a problem file. Beside them an integer is an index, even if it is also a label."""
+
+
+def from_networkx(fields: Fields) -> Fields:
+    """Nodes 0 to n − 1 keep their numbers; any others are numbered in the graph's order."""
     graph = fields["edges"]
     nodes = list(range(len(graph))) if set(graph) == set(range(len(graph))) else list(graph)
     index = {node: number for number, node in enumerate(nodes)}
@@ -27,63 +33,88 @@ def from_networkx(fields: Fields) -> tuple[Fields, list[str]]:
     if graph.is_directed():
         fields = {"directed": True} | fields
     if fields.get("lights") is None:
-        starts_off = str(fields.get("goal")).lower() == "on" or fields.get("states") == "unbounded"
+        starts_off = str(fields.get("goal")).lower() in ("on", "1") or fields.get("states") == "unbounded"
         lists["lights"] = [int(not starts_off)] * len(nodes)
     elif not isinstance(fields["lights"], str | Mapping) and len(fields["lights"]) != len(nodes):
         raise InputError(f"there are {len(fields['lights'])} lights for {len(nodes)} nodes", "lights")
     return by_index(fields | lists)
 
 
-def by_index(fields: Fields) -> tuple[Fields, list[str]]:
+def by_index(fields: Fields) -> Fields:
     """With each label, and each key of a dictionary, as the index of its node. A listed integer is one already."""
     if not isinstance(fields["nodes"], list | tuple):
-        return fields, []
+        return fields
     nodes = _Nodes(fields["nodes"])
     lists: Fields = {"nodes": nodes.labels}
     for field in ("lights", "goal", "costs", "states"):
         if isinstance(by_node := fields.get(field), Mapping):
             lists[field] = nodes.values(by_node, field)
     for field in ("locked", "pressed"):
-        if isinstance(given := fields.get(field), Mapping):
-            lists[field] = [nodes.index(it, field) for it, times in given.items() for _ in range(_times(times, field))]
-        elif entries := _entries(given):
-            lists[field] = nodes.indices(entries, field)
+        if field in fields:
+            lists[field] = nodes.buttons(fields[field], field)
     if rules := fields.get("rules"):
-        lists["rules"] = list(map(nodes.rule, rules)) if isinstance(rules, list | tuple) else nodes.rule(rules)
-    return fields | lists, nodes.warnings
+        rules = rules if isinstance(rules, list | tuple) else [rules]
+        lists["rules"] = [nodes.rule(rule, index) for index, rule in enumerate(rules)]
+    return fields | lists
 
 
 class _Nodes:
     def __init__(self, labels: Iterable[Any]) -> None:
-        self.labels, self.warnings = list(map(_hashable, labels)), list[str]()
+        self.labels = list(map(_hashable, labels))
+        self._are_stored = isinstance(labels, StoredLabels)
         self._indices = {label: index for index, label in enumerate(self.labels)}
         if len(self._indices) < len(self.labels):
             raise InputError("two nodes have the same label", "nodes")
 
     def index(self, label: Any, field: str) -> int:
         if _hashable(label) not in self._indices:
-            raise InputError(f"there is no node {quoted(label)}", field)
+            raise InputError(f"there is no node {quoted(label)}", field, code="unknown-name")
         return self._indices[_hashable(label)]
 
-    def indices(self, entries: Sequence[Any], field: str) -> list[Any]:
-        for entry in map(int, (each for each in entries if isinstance(each, Integral))):
+    def indices(self, entries: Sequence[Any], place: str) -> list[Any]:
+        indices = [each if _is_index(each) else self.index(each, place) for each in entries]
+        for entry in () if self._are_stored else (int(each) for each in entries if isinstance(each, Integral)):
             if 0 <= entry < len(self.labels) and self._indices.get(entry, entry) != entry:
-                cure = f"write {self._indices[entry]}" if field == "rules" else f"write {field}={{{entry}: 1}}"
-                self.warnings.append(
-                    f"in `{field}`, {entry} is an index, so it means node {quoted(self.labels[entry])} "
-                    f"and not node {entry}; to name that node, {cure}"
-                )
-        return [each if isinstance(each, Integral) else self.index(each, field) for each in entries]
+                raise self._two_nodes(entry, entries, indices, place)
+        return indices
+
+    def _two_nodes(self, entry: int, entries: Sequence[Any], indices: list[Any], place: str) -> InputError:
+        """The refusal of an integer that is one node's index and another's label. A dictionary holds only labels."""
+        by_index = [self.labels[at] if at in range(len(self.labels)) else at for at in indices]
+        choices = [
+            Choice("integers are indices", {path_of(place): dict(Counter(map(_hashable, by_index)))}),
+            Choice("integers are labels", {path_of(place): dict(Counter(map(_hashable, entries)))}),
+        ]
+        other = quoted(self.labels[entry])
+        cause = (
+            f"{entry} is the label of one node, and the index of node {other}; "
+            f"name nodes by a dictionary, as {{{entry}: 1}} or {{{other}: 1}}"
+        )
+        return InputError(cause, place, code="ambiguous", choices=choices)
+
+    def buttons(self, given: Any, place: str) -> Any:
+        """A list of buttons, or a dictionary from labels to how often each counts, as a list of indices."""
+        if isinstance(given, Mapping):
+            times = {self.index(label, place): _times(number, place) for label, number in given.items()}
+            if place == "pressed" and max(times.values(), default=0) > 1:
+                return [{"button": index, "times": number} for index, number in times.items()]
+            return [index for index, number in times.items() if number]
+        entries = _entries(given)
+        return self.indices(entries, place) if entries else given
 
     def values(self, by_node: Mapping[Any, Any], field: str) -> list[Any]:
         if missing := [label for label in self.labels if label not in by_node]:
             raise InputError(f"node {quoted(missing[0])} has no value", field)
         return [by_node[label] for label in sorted(by_node, key=partial(self.index, field=field))]
 
-    def rule(self, rule: Any) -> Any:
-        if not isinstance(rule, Mapping) or not (entries := _entries(rule.get("buttons"))):
+    def rule(self, rule: Any, index: int) -> Any:
+        if not isinstance(rule, Mapping) or rule.get("buttons") is None:
             return rule
-        return {**rule, "buttons": self.indices(entries, "rules")}
+        return {**rule, "buttons": self.buttons(rule["buttons"], f"rules[{index}].buttons")}
+
+
+def _is_index(entry: Any) -> bool:
+    return isinstance(entry, Integral | Pressed) or (isinstance(entry, Mapping) and "button" in entry)
 
 
 def _is_point(place: Any) -> bool:

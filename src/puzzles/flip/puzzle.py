@@ -5,21 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from ...core.errors import InputError, Violation, warn
+from ...core.errors import InputError, Violation
 from ...core.fields import Array, answer_field
 from ...core.lazy import cached_property
+from ...core.masks import refuse_array_like_board, refuse_booleans
 from ...core.numbers import EXACT_IN_JSON, counted
 from ...core.puzzle import Solution
 from ...pictures import Legend, find_tables, legend_on
+from ...pictures.legend import symbols_of
 from ...pieces import Placements, read_placements
+from ...pieces.slips import refuse_fields_as_pieces
 from ...render.words import rule_in_words
 from . import graphs, proofs
 from .fields import FlipFields
 from .game import Game
+from .goals import one_state
 from .legends import HOLE, NUMBERS
 from .pictures import ARROWS, read_like
 from .proofs import Certificate
@@ -56,15 +60,27 @@ class Flip(FlipFields):
             raise InputError("this is for tilings; in a flip game, draw a hole as _", "blocked")
         if "graph" in fields and hasattr(fields["graph"], "adj") and "edges" not in fields:
             fields["edges"] = fields.pop("graph")
-        warnings: list[str] = []
+        refuse_fields_as_pieces(fields.get("pieces"), FlipFields.model_fields)
+        lists = {field: fields[field] for field in ("locked", "pressed") if field in fields}
+        for field, given in lists.items():
+            refuse_booleans(given, field)
         if hasattr(fields.get("edges"), "adj"):
-            fields, warnings = graphs.from_networkx(fields)
+            fields = graphs.from_networkx(fields)
         elif fields.get("nodes") is not None:
-            fields, warnings = graphs.by_index(fields)
+            fields = graphs.by_index(fields)
         super().__init__(**fields)
-        for warning in warnings:
-            self.warn(warning)
-            warn(warning)
+        for field, given in lists.items():
+            refuse_array_like_board(given, self.game.button_shape, field)
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> Self:
+        """The game of a problem file, in which an integer is an index, whatever the nodes' labels are."""
+        if isinstance(nodes := fields.get("nodes"), list | tuple):
+            fields = {**fields, "nodes": graphs.StoredLabels(nodes)}
+        return cls(**fields)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        return self.from_fields({**self._given(), **(update or {})})
 
     def prepare(self) -> None:
         lights = self.game.lights
@@ -103,8 +119,11 @@ class Flip(FlipFields):
 
     def conditions(self) -> list[str]:
         game = self.game
+        goal = _named(self.goal, GOALS)
+        if goal not in GOALS and (state := one_state(self.goal, game.legend, symbols_of(self.symbols))) is not None:
+            goal = f"state {state} for every light"
         said = {
-            f"the goal is {_named(self.goal, GOALS)}": isinstance(game.goal, np.ndarray) or game.goal != 0,
+            f"the goal is {goal}": isinstance(game.goal, np.ndarray) or game.goal != 0,
             f"the rule of a press is {_named(self.rule, RULES)}": self.rule not in (None, "plus") or self.buttons,
             f"a light has {game.states} states": game.states > 2 and game.moduli is None,
             "the board wraps around": self.wrap,

@@ -18,6 +18,7 @@ from ...pictures.legend import symbols_of
 from .buttons import set_buttons
 from .fields import FlipFields
 from .game import Game
+from .goals import one_state, refuse_digits_of_picture
 from .legends import FREE, HOLE, RULE, legend_of
 from .pictures import read_board, read_shaped, sides_of
 from .shapes import grid_type_of, pieces_of
@@ -35,11 +36,12 @@ def game_of(flip: FlipFields) -> Game:
     legend = legend_of(states, symbols)
     rule = _keyword(flip.rule, RULES, "rule", RULE) if flip.rule is not None else "plus"
     is_merlin = isinstance(rule, str) and rule == "merlin"
-    goal = _keyword(flip.goal, GOALS, "goal", legend) if flip.goal is not None else None
+    state = one_state(flip.goal, legend, symbols)
+    goal = _keyword(flip.goal, GOALS, "goal", legend) if state is None else None
 
-    starts_off = flip.states == "unbounded" or (isinstance(goal, str) and goal == "on")
+    starts_off = flip.states == "unbounded" or state == 1
     lights, grid = _lights(flip, legend, is_merlin, starts_off)
-    lights, holes = _without_holes(flip, lights, states, "board" if grid else "lights")
+    lights, holes = _without_holes(lights, "board" if grid else "lights")
     moduli = None
     if not states and flip.states != "unbounded":
         moduli, states = read_moduli(flip.states, lights, holes, grid)
@@ -53,7 +55,10 @@ def game_of(flip: FlipFields) -> Game:
     else:
         wiring = listed_wiring(flip, rule, lights.size)
     game = Game(states, legend, grid, lights, holes, 0, None, wiring, flip.wrap is True, shape, is_merlin)
-    if goal is not None:
+    if state is not None:
+        refuse_digits_of_picture(flip.goal, symbols, lights.shape)
+        _set_one_state(game, state)
+    elif goal is not None:
         _set_goal(game, goal)
     elif is_merlin:
         game.goal = np.array(_MERLIN_GOAL, legend.dtype)
@@ -65,18 +70,15 @@ def game_of(flip: FlipFields) -> Game:
     return game
 
 
-def _without_holes(flip: FlipFields, lights: Array, states: int, place: str) -> tuple[Array, Array | None]:
+def _without_holes(lights: Array, place: str) -> tuple[Array, Array | None]:
     """The lights with 0 at each hole, and where those are."""
     if lights.min() >= 0:
         return lights, None
-    if (lights == FREE).any():
-        raise InputError("? stands only in a goal; a hole is _", place)
+    for position in np.argwhere(lights == FREE)[:1]:
+        raise InputError("? stands only in a goal; a hole is _", place, code="unknown-symbol", position=position)
     holes = lights == HOLE
     if holes.all():
         raise InputError("the board has no lights", "board")
-    typed = flip.board if isinstance(flip.board, str) else ""
-    if states == 2 and lights.all() and "_" in typed and re.search("[xX*]", typed):
-        flip.warn("each _ is a hole, with no light and no button, and no light is off; if _ means off, write . instead")
     return np.where(holes, 0, lights), holes
 
 
@@ -89,19 +91,19 @@ def _keyword(value: Any, known: tuple[str, ...], place: str, legend: Legend) -> 
         return word
     if all(map(legend.knows, "".join(value.split()))) or all(map(legend.knows, value.split())):
         return [value]
-    raise InputError(unknown(place, value.strip(), known), place)
+    raise InputError(unknown(place, value.strip(), known), place, code="unknown-name")
 
 
 def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool) -> tuple[Array, Grid | None]:
     if flip.lights is not None:
         if flip.board is not None or flip.size is not None or flip.grid != "square":
             raise InputError("give either `lights`, or a grid with `board` or `size`", "lights")
-        return read_list(flip.lights, legend, "lights", flip.remarks), None
+        return read_list(flip.lights, legend, "lights"), None
     if flip.edges is not None:
         raise InputError("a graph needs `lights` in place of a grid", "edges")
     grid, size, parity = grid_type_of(flip), flip.size or ((3, 3) if is_merlin and flip.board is None else None), 0
     if flip.board is not None:
-        lights, parity = read_board(flip.board, grid, legend, "board", flip.remarks)
+        lights, parity = read_board(flip.board, grid, legend, "board")
         if isinstance(size, tuple) and lights.shape == (1, prod(size)) and grid.has_alike_axes and len(size) in (2, 3):
             lights = lights.reshape(size)
         if size is not None and size != lights.shape:
@@ -115,15 +117,27 @@ def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool)
         if not is_cell.all():
             lights[~is_cell] = HOLE
     else:
-        raise InputError("a flip game needs `board`, `size` or `lights`")
+        raise InputError("a flip game needs `board`, `size` or `lights`", code="missing")
     return lights, wrapping(grid(lights.ndim, (), parity), lights.shape, flip.wrap)
 
 
+def _set_one_state(game: Game, state: int) -> None:
+    """Only off and on are kept as a number. Any other state is a picture, with 0 at the holes."""
+    if state >= game.legend.limit:
+        raise InputError(f"no light has a state {state}", "goal")
+    if state < 2:
+        game.goal = state
+        return
+    game.goal = np.full(game.lights.shape, state, game.legend.dtype)
+    if game.holes is not None:
+        game.goal[game.holes] = 0
+
+
 def _set_goal(game: Game, goal: Any) -> None:
-    if isinstance(goal, str) and goal in GOALS:
-        if goal == "uniform" and not game.states:
+    if isinstance(goal, str) and goal == "uniform":
+        if not game.states:
             raise InputError("counters that never wrap need a definite goal, not uniform", "goal")
-        game.goal = {"off": 0, "on": 1, "uniform": None}[goal]
+        game.goal = None
         return
     goal = read_shaped(goal, game.grid, game.legend, game.lights.shape, "goal")
     lit = True if game.holes is None else ~game.holes

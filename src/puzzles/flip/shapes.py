@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...core import caps
-from ...core.errors import InputError, quoted
+from ...core.errors import Choice, InputError, path_of, quoted
 from ...geometry import Grid
 from ...pieces import PieceReader, Shape, entries_of, grid_of
 from ...pieces.legends import PLAIN, legend_of
-from .fields import FlipFields
+from ...pieces.slips import check_letters, check_shapes
+from .fields import FlipFields, without_effect
 
 _OF_BUTTONS = ("rule", "buttons", "pressed", "locked", "costs", "rules", "objective")
 
@@ -23,17 +24,21 @@ def grid_type_of(flip: FlipFields) -> type[Grid]:
 def pieces_of(flip: FlipFields, grid: Grid | None) -> tuple[Shape, ...]:
     if flip.pieces is None:
         if flip.orient is not None:
-            raise InputError("this is for a game with `pieces`", "orient")
+            raise without_effect("this is for a game with `pieces`", "orient")
         return ()
     if grid is None:
         raise InputError("pieces need a grid to lie on; give `board` in place of `lights`", "pieces")
     for name in _OF_BUTTONS:
         if getattr(flip, name) != FlipFields.model_fields[name].default:
-            raise InputError("a game with `pieces` has no buttons, and so none of this", name)
+            raise without_effect("a game with `pieces` has no buttons, and so none of this", name)
     entries = entries_of(flip.pieces)
     reader = PieceReader(grid, legend_of(type(grid), None), [""], flip.orient or "fixed")
     pieces = reader.read(entries)
-    flip.remarks.warnings += reader.warnings
+    check_letters(reader, pieces, colors=None)
+    check_shapes(reader, pieces, has_colors=False)
+    if paths := [f"{path_of(place)}.group" for place, piece in entries if piece.group is not None]:
+        cause = "only a tiling's pieces are taken apart; leave `group` out"
+        raise InputError(cause, paths[0], code="no-effect", choices=[Choice("no groups", dict.fromkeys(paths))])
     for piece in pieces:
         if piece.least != piece.most or piece.cost != 1:
             cause = f"every copy of piece {quoted(piece.name)} is laid, so it has one number as its count, and no cost"

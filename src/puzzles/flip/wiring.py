@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from ...core import caps
-from ...core.errors import InputError, quoted
+from ...core.errors import Choice, InputError, quoted
 from ...core.fields import Array, plain
 from ...geometry import Grid
 from ...pictures import read_grid
-from .fields import FlipFields
+from .fields import FlipFields, without_effect
 from .legends import RULE
 
 Offsets = tuple[tuple[int, int], ...]
@@ -46,7 +47,7 @@ def grid_wiring(
 ) -> Offsets | Links:
     """Offsets, where every button does the same on flat squares that wrap both ways or not at all."""
     if flip.directed:
-        raise InputError("only `edges` have a direction", "directed")
+        raise without_effect("only `edges` have a direction", "directed")
     is_flat_square = grid.has_alike_axes and len(shape) == 2
     if is_flat_square and isinstance(flip.wrap, bool):
         return _flat_wiring(flip, rule, shape)
@@ -98,7 +99,7 @@ def _links(triples: list[tuple[int, int, int]]) -> Links:
 
 def listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
     if flip.wrap:
-        raise InputError("only a grid with a rule can wrap", "wrap")
+        raise without_effect("only a grid with a rule can wrap", "wrap")
     if (flip.buttons is None) == (flip.edges is None):
         raise InputError("`lights` needs either `buttons` or `edges`; for a grid, use `board`", "lights")
     if flip.buttons is None:
@@ -106,7 +107,7 @@ def listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
             raise InputError("on a graph the rule is plus or neighbors", "rule")
         return _graph_links(flip.edges, lights, flip.directed, itself=rule == "plus")
     if flip.rule is not None or flip.directed:
-        raise InputError("`buttons` says what each press changes", "directed" if flip.directed else "rule")
+        raise without_effect("`buttons` says what each press changes", "directed" if flip.directed else "rule")
     if flip.lights is None and len(flip.buttons) != lights:
         raise InputError(f"a grid needs a button for each of its {lights} cells; or use `lights`", "buttons")
     can_turn_back = flip.states != "unbounded"  # or else nothing would bound the presses
@@ -150,4 +151,29 @@ def _graph_links(edges: Any, lights: int, directed: bool, itself: bool) -> Links
         pairs.add((edge[0], edge[1]))
         if not directed:
             pairs.add((edge[1], edge[0]))
+    _refuse_parallel(edges, lights, directed, itself)
     return _links([(button, light, 1) for button, light in sorted(pairs)])
+
+
+def _refuse_parallel(edges: list[list[int]], lights: int, directed: bool, itself: bool) -> None:
+    """Parallel edges may act once, or once each. An edge that is listed in both directions is one edge."""
+    times = Counter((start, end) for start, end in edges)
+    if len(times) == len(edges):
+        return
+    amounts = [Counter({light: 1} if itself else {}) for light in range(lights)]
+    for (start, end), number in times.items():
+        amounts[start][end] = max(amounts[start][end], number)
+        if not directed:
+            amounts[end][start] = max(amounts[end][start], number)
+    buttons = [[list(entry) for entry in sorted(each.items())] for each in amounts]
+    no_graph = dict.fromkeys(("edges", "directed", "rule", "nodes", "positions"))
+    choices = [
+        Choice("parallel edges act once", {"edges": [list(edge) for edge in times]}),
+        Choice("each edge acts", no_graph | {"buttons": buttons}),
+    ]
+    edge, number = times.most_common(1)[0]
+    cause = (
+        f"there are {number} parallel edges {list(edge)}; if they act once, list the edge once (for a multigraph, "
+        f"pass networkx.Graph(graph)), and if each acts, give `buttons` with amounts, as in [{edge[1]}, {number}]"
+    )
+    raise InputError(cause, "edges", code="ambiguous", choices=choices)

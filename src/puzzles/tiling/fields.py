@@ -68,6 +68,7 @@ class TilingFields(Puzzle):
     grid: GridName | None = Field(default=None, description="By default square, or that of the set of pieces.")
     wrap: Wrap = Field(default=False, description="The last column joins the first, or the last row, or both.")
     checkered: bool = Field(default=False, description="Colors the board w and b in turn, w at the origin.")
+    colors: str = Field(default="", description="Letters that are colors, though they match nothing.")
     labels: Picture = Field(default=None, description="A word for each cell, which serves in place of its position.")
     blocked: Cells = Field(default=(), description="Positions taken out of the board.")
     pieces: Pieces = Field(description="The name of a set, or a list of pieces and sets.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.errors import InputError, quoted, unknown
+from ...core.errors import Choice, InputError, quoted, unknown
 from ...core.fields import Array, Position, plain
 from ...core.numbers import counted
 
@@ -18,7 +19,7 @@ _NO_LABEL = (".", "_")
 
 class Labels:
     def __init__(self, picture: Any, is_cell: Array) -> None:
-        self.words: dict[Position, str] = {} if picture is None else _placed(_rows(plain(picture)), is_cell)
+        self.words: dict[Position, str] = {} if picture is None else _placed(rows_of(plain(picture)), is_cell)
         self._cells, self._cells_in_any_case = defaultdict(list), defaultdict(list)
         for cell, word in self.words.items():
             self._cells[word].append(cell)
@@ -33,7 +34,7 @@ class Labels:
         if not self.words:
             raise InputError(f"{quoted(given)} is no position; write [row, column], or give the board `labels`", place)
         if given not in self:
-            raise InputError(unknown("label", given, self._cells), place)
+            raise InputError(unknown("label", given, self._cells), place, code="unknown-name")
         first, *more = self._cells.get(given) or self._cells_in_any_case[given.casefold()]
         if more:
             raise InputError(f"both {list(first)} and {list(more[0])} have the label {quoted(given)}", place)
@@ -45,13 +46,37 @@ class Labels:
             yield self.position(each, f"{field}[{index}]"), f"{field}[{index}]"
 
 
+def refuse_labels_as_position(given: Any, picture: Any, field: str) -> None:
+    """For a field as it was given: `[1, 2]` and `"1,2"` may be two labels, but `[[1, 2]]` is a position."""
+    given = plain(given)
+    if picture is None or not isinstance(given, list | str):
+        return
+    is_bare = isinstance(given, list) and len(given) in (2, 3) and all(type(each) is int for each in given)
+    entries = [",".join(map(str, given))] if is_bare else [given] if isinstance(given, str) else given
+    labels = {word for row in rows_of(plain(picture)) for word in row}
+    for index, entry in enumerate(entries):
+        words = re.findall(r"[^\s,;]+", entry) if isinstance(entry, str) else []
+        if len(words) in (2, 3) and all(re.fullmatch("[0-9]{1,9}", word) and word in labels for word in words):
+            before, position, after = entries[:index], list(map(int, words)), entries[index + 1 :]
+            choices = [
+                Choice("it is a position", {field: [*before, position, *after]}),
+                Choice("they are labels", {field: [*before, *words, *after]}),
+            ]
+            flags = f" (--blocked {' --blocked '.join(words)})" if field == "blocked" else ""
+            cause = (
+                f"{' and '.join(words)} are labels of the board, but together also a position; "
+                f"write {json.dumps(words)} for the labels{flags}, or {[position]} for the position"
+            )
+            raise InputError(cause, field, code="ambiguous", choices=choices)
+
+
 def board_of(picture: Any) -> list[str]:
     """The flat board of squares that has a cell for each label."""
-    rows = _rows(plain(picture))
+    rows = rows_of(plain(picture))
     return ["".join(".#"[word not in _NO_LABEL] for word in row).ljust(max(map(len, rows)), ".") for row in rows]
 
 
-def _rows(picture: Any) -> list[list[str]]:
+def rows_of(picture: Any) -> list[list[str]]:
     """Of all layers together."""
     if isinstance(picture, str):
         return [words for line in picture.splitlines() if (words := re.findall(r"[^\s,;|]+", line))]
@@ -64,7 +89,7 @@ def _words_in(entry: Any) -> list[list[str]]:
     """A list of single words or numbers is one row."""
     if isinstance(entry, list) and all(type(each) is int or _is_word(each) for each in entry):
         return [list(map(str, entry))]
-    return _rows(str(entry) if type(entry) is int else entry)
+    return rows_of(str(entry) if type(entry) is int else entry)
 
 
 def _is_word(text: Any) -> bool:
@@ -85,7 +110,7 @@ def _placed(rows: list[list[str]], is_cell: Array) -> dict[Position, str]:
             is_by_column = all(column in columns or word in _NO_LABEL for column, word in enumerate(row))
             if not is_by_column or len(row) <= max(columns, default=-1):
                 cause = f"it has {counted(len(row), 'word')}, but the board's row has {counted(len(columns), 'cell')}"
-                raise InputError(f"{cause}; a dot stands for no label", f"labels, row {number}")
+                raise InputError(f"{cause}; a dot stands for no label", f"labels, row {number}", code="ragged")
             row = [row[column] for column in columns]
         words |= {(*line, column): word for column, word in zip(columns, row, strict=True) if word not in _NO_LABEL}
     return words

@@ -9,18 +9,22 @@ from typing import Any
 import numpy as np
 
 from ...core import caps
-from ...core.errors import InputError, quoted
+from ...core.errors import Choice, InputError, quoted
 from ...core.fields import Array, Position, inside
+from ...core.masks import refuse_repeats
 from ...geometry import Grid
 from ...geometry.boards import cells_of_size, wrapping
 from ...pictures import Legend, read_on_grid
 from ...pictures.legend import symbols_of
 from ...pieces import Entry, PieceReader, Shape, entries_of, grid_of
 from ...pieces.legends import MARKS, NO_CELL, OPTIONAL, PLAIN, legend_of, naming
+from ...pieces.slips import check_letters, check_shapes
 from .fields import LEAVE_GAPS, LEAVE_PIECES, TilingFields
+from .label_gaps import refuse_blank_gaps
 from .labels import Labels, board_of
 from .rule_reading import RuleReader
 from .rules import Rule
+from .shared_names import check_shared_names
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -36,7 +40,6 @@ class Layout:
     placed: tuple[tuple[str, tuple[Position, ...]], ...]
     max_empty: int | None
     goal: str
-    renamed: tuple[tuple[str, str], ...]  # pieces of sets whose own names were taken
     rules: tuple[Rule, ...]
     labels: dict[Position, str] = field(default_factory=dict)  # of blocked cells too
 
@@ -44,7 +47,7 @@ class Layout:
     def plain(cls, grid: Grid, cells: Array, pieces: tuple[Shape, ...]) -> Layout:
         """Only a board and pieces, with no colors."""
         colors, meets = np.full(cells.shape, PLAIN), np.ones((1, 1), bool)
-        return cls(grid, cells, colors, np.zeros_like(cells), ("",), meets, (PLAIN,), pieces, (), None, "fill", (), ())
+        return cls(grid, cells, colors, np.zeros_like(cells), ("",), meets, (PLAIN,), pieces, (), None, "fill", ())
 
 
 def layout_of(tiling: TilingFields) -> Layout:
@@ -57,13 +60,16 @@ def layout_of(tiling: TilingFields) -> Layout:
     on_board, labels = len(names), Labels(tiling.labels, board != NO_CELL)
     cells, optional = _cells(tiling, grid, board, labels)
     reader = PieceReader(grid, legend, names, tiling.orient)
-    pieces = _counted_for(tiling.goal, reader.read(entries))
-    tiling.remarks.warnings.extend(reader.warnings)
+    pieces = reader.read(entries)
+    if on_board == 1:
+        check_letters(reader, pieces, tiling.colors)
+    check_shapes(reader, pieces, has_colors=on_board > 1 or bool(tiling.colors))
+    check_shared_names(tiling.rules, reader, pieces)
+    pieces = _counted_for(tiling.goal, pieces)
     if on_board == 1:
         pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
     rule_reader = RuleReader(grid, cells, legend, labels, [piece.name for piece in pieces])
     rules = rule_reader.read(tiling.rules)
-    tiling.remarks.warnings.extend(rule_reader.warnings)
     return Layout(
         grid,
         cells,
@@ -76,7 +82,6 @@ def layout_of(tiling: TilingFields) -> Layout:
         tuple((it.piece, tuple(labels.position(cell, "placed") for cell in it.cells)) for it in tiling.placed),
         tiling.max_empty,
         tiling.goal,
-        tuple(reader.renamed),
         rules,
         labels.words,
     )
@@ -96,13 +101,21 @@ def _checkered(grid: Grid, board: Array, names: list[str]) -> Array:
 def _cells(tiling: TilingFields, grid: Grid, board: Array, labels: Labels) -> tuple[Array, Array]:
     """Those that are not blocked, and those that are optional."""
     cells, optional = board != NO_CELL, board == OPTIONAL
-    for position, place in labels.positions(tiling.blocked, "blocked"):
-        if board[inside(position, board.shape, place)] == NO_CELL and grid.is_typed_by_column:
-            raise InputError(f"{list(position)} is no cell of the board; a column is one character", place)
+    refuse_repeats(tiling.blocked, board.shape, "blocked", "blocked")
+    refuse_repeats(tiling.optional, board.shape, "optional", "optional")
+    blocked = [(inside(at, board.shape, place), place) for at, place in labels.positions(tiling.blocked, "blocked")]
+    for position, place in blocked:
+        if board[position] == NO_CELL and grid.is_typed_by_column:
+            cause = f"{list(position)} is no cell of the board; a column is one character"
+            raise InputError(cause, place, code="off-board")
+        if board[position] == NO_CELL:
+            rest = Choice("it plays no part", {"blocked": [list(at) for at, _ in blocked if board[at] != NO_CELL]})
+            cause = "this is a gap already; rows and columns count from 0, so correct it, or take it out"
+            raise InputError(cause, place, code="no-effect", position=position, choices=[rest])
         cells[position] = False
     for position, place in labels.positions(tiling.optional, "optional"):
         if board[inside(position, board.shape, place)] == NO_CELL:
-            raise InputError(f"{list(position)} is no cell of the board", place)
+            raise InputError(f"{list(position)} is no cell of the board", place, code="off-board")
         optional[position] = True
     if not cells.any():
         raise InputError("the board has no cells", "board")
@@ -127,24 +140,46 @@ def started_picture(tiling: TilingFields) -> Any:
     return tiling.board if tiling.started is True else None if tiling.started is False else tiling.started
 
 
+def is_drawn_by_started(tiling: TilingFields) -> bool:
+    """Whether the picture of the pieces that are down is also that of the board."""
+    has_no_board = tiling.board is None and tiling.size is None
+    return started_picture(tiling) is not None and (tiling.started is True or has_no_board)
+
+
+def typed_board(tiling: TilingFields, layout: Layout) -> Array:
+    """The board's colors and marks, before any cell is blocked."""
+    grid = type(layout.grid)
+    return _board(tiling, grid, legend_for(tiling, grid), entries_of(tiling.pieces), [""])[0]
+
+
+def redrawn_board(tiling: TilingFields, layout: Layout, board: Array) -> list[Any]:
+    """Colors and marks as a picture that this tiling's `symbols` read."""
+    gap, cell, *_ = symbols_of(tiling.symbols) or ".#"
+    picture = np.array([*layout.color_names, "?", gap], object)[board]  # the two marks are negative
+    for at in map(tuple, np.argwhere(board == PLAIN).tolist()):
+        picture[at] = "△▽"[layout.grid.phase(at)] if layout.grid.parity else cell
+    rows: list[Any] = picture.tolist()
+    return rows
+
+
 def _board(
     tiling: TilingFields, grid: type[Grid], legend: Legend, entries: list[Entry], names: list[str]
 ) -> tuple[Array, int]:
     """Its colors and marks, and its parity. New colors are added to `names`."""
-    started = started_picture(tiling)
-    if started is not None and (tiling.started is True or (tiling.board is None and tiling.size is None)):
+    if is_drawn_by_started(tiling):
         labels = [piece.name for piece in PieceReader(grid(3), legend, [""], tiling.orient).read(entries)]
-        board, parity = read_on_grid(started, grid, naming(legend, labels), [], "started")
+        board, parity = read_on_grid(started_picture(tiling), grid, naming(legend, labels), [], "started")
         return np.minimum(board, PLAIN), parity
     if tiling.board is not None:
-        board, parity = read_on_grid(tiling.board, grid, legend, names, "board", tiling.remarks)
+        board, parity = read_on_grid(tiling.board, grid, legend, names, "board")
         if tiling.size is not None and tiling.size != board.shape:
             raise InputError(f"the board is {'×'.join(map(str, board.shape))}; leave `size` out", "size")
         return board, parity
     if tiling.size is None and tiling.labels is not None and grid.has_alike_axes:
+        refuse_blank_gaps(tiling.labels)
         return read_on_grid(board_of(tiling.labels), grid, legend_of(grid, None), names, "labels")
     if tiling.size is None:
-        raise InputError("a tiling needs `board` or `size`")
+        raise InputError("a tiling needs `board` or `size`", code="missing")
     if isinstance(tiling.size, tuple):
         caps.enforce(prod(tiling.size), caps.CELLS, "cells", "size")
     return np.where(cells_of_size(grid, tiling.size, tiling.wrap), PLAIN, NO_CELL).astype(np.int16), 0

@@ -9,12 +9,15 @@ from typing import Any, ClassVar
 from ...core.errors import InputError, Violation
 from ...core.fields import answer_field
 from ...core.lazy import cached_property
+from ...core.masks import refuse_array_like_board, refuse_booleans
 from ...core.numbers import counted
 from ...pieces import Placement, Placements, read_placements
+from ...pieces.slips import refuse_fields_as_pieces
 from ...render.words import rule_in_words
 from .answers import read_drawn, read_started
-from .doubts import doubts
+from .checks import check
 from .fields import TilingFields
+from .labels import refuse_labels_as_position
 from .layout import Layout, layout_of, legend_for, started_picture
 from .replay import Referee
 
@@ -30,13 +33,23 @@ class Tiling(TilingFields):
 
     counts_by: ClassVar[dict[str, Callable[[Any], tuple[str, ...]]]] = {"pieces": Placements.names}
 
+    def __init__(self, /, **fields: Any) -> None:
+        refuse_fields_as_pieces(fields.get("pieces"), TilingFields.model_fields)
+        lists = [field for field in ("blocked", "optional") if field in fields]
+        for field in lists:
+            refuse_booleans(fields[field], field)
+            refuse_labels_as_position(fields[field], fields.get("labels"), field)
+        super().__init__(**fields)
+        for field in lists:
+            refuse_array_like_board(fields[field], self.layout.cells.shape, field)
+
     def prepare(self) -> None:
         try:
             if self.layout.placed:
                 self.referee.lay(self.layout.placed)
         except Violation as violation:
             raise InputError(str(violation), "placed") from None
-        self.remarks.warnings += doubts(self, self.layout)
+        check(self, self.layout)
 
     @cached_property
     def layout(self) -> Layout:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ...core.errors import InputError, quoted, unknown
+from ...core.errors import Choice, InputError, path_of, quoted, unknown
 from ...core.fields import Array, Position, inside, limits_of, plain
 from ...core.lazy import cached_property
 from ...core.numbers import range_in_words
@@ -27,7 +27,6 @@ _MOST_NAMES_SHOWN = 8
 class RuleReader:
     def __init__(self, grid: Grid, cells: Array, legend: Legend, labels: Labels, names: list[str]) -> None:
         self._grid, self._cells, self._legend, self._labels, self._names = grid, cells, legend, labels, names
-        self.warnings: list[str] = []
 
     def read(self, rules: Sequence[RuleFields | str]) -> tuple[Rule, ...]:
         return tuple(self._rule(rule, f"rules[{index}]") for index, rule in enumerate(rules))
@@ -52,7 +51,7 @@ class RuleReader:
         name = word.strip().lower()
         if name not in _NAMED:
             forms = '"no-crossings", "fault-free", or a table such as {apart = ["A", "B"]}'
-            raise InputError(f"unknown rule {quoted(word)}; write {forms}", place)
+            raise InputError(f"unknown rule {quoted(word)}; write {forms}", place, code="unknown-name")
         if not self._grid.has_alike_axes or self._grid.dimensions != 2 or self._grid.periods:
             raise InputError(f"{name} is a rule for flat boards of squares that do not wrap", place)
         return _NAMED[name](title=f"{place} ({name})")
@@ -88,7 +87,7 @@ class RuleReader:
         if not names:
             raise InputError("this names no piece", place)
         for name in sorted(set(names).difference(self._names)):
-            raise InputError(unknown("piece", name, self._names), place)
+            raise InputError(unknown("piece", name, self._names), place, code="unknown-name")
         return frozenset(names)
 
     @cached_property
@@ -99,14 +98,30 @@ class RuleReader:
         if _is_border(given):
             marked = list(filter(self._is_on_border, self._board))
         elif is_positions(listed := self._without_labels(plain(given), place), self._cells.ndim):
-            if np.shape(listed) == self._cells.shape and set(np.ravel(listed)) <= {0, 1}:
-                self.warnings.append(f"{place} is read as a list of positions; write a picture's rows as strings")
             marked = [self._cell(position, f"{place}[{index}]") for index, position in enumerate(listed)]
+            if listed == plain(given) and np.shape(listed) == self._cells.shape and set(np.ravel(listed)) <= {0, 1}:
+                self._refuse_picture_of_pairs(listed, place)
         else:
             marked = self._drawn(given, place)
         if not (region := self._board.intersection(marked)):
             raise InputError("the region is empty: it holds no cell of the board", place)
         return region
+
+    def _refuse_picture_of_pairs(self, pairs: list[list[int]], place: str) -> None:
+        """On a board of two columns, pairs of 0 and 1 are positions as well as rows."""
+        height = len(pairs)
+        as_positions = ["".join("1" if [row, column] in pairs else "0" for column in (0, 1)) for row in range(height)]
+        as_rows = ["".join(map(str, pair)) for pair in pairs]
+        if as_positions != as_rows:
+            choices = [
+                Choice("it lists positions", {path_of(place): as_positions}),
+                Choice("it is a picture", {path_of(place): as_rows}),
+            ]
+            cause = (
+                f"this may be a list of positions or a picture; write {quoted(as_positions)} for the positions, "
+                f"or {quoted(as_rows)} for the picture"
+            )
+            raise InputError(cause, place, code="ambiguous", choices=choices)
 
     def _without_labels(self, region: Any, place: str) -> Any:
         """A list that holds a label is one of cells, and no picture."""
@@ -122,7 +137,7 @@ class RuleReader:
     def _cell(self, position: list[int], place: str) -> Position:
         cell = inside(position, self._cells.shape, place)
         if self._grid.is_staggered and (sum(cell[-2:]) - sum(next(iter(self._board))[-2:])) % 2:
-            raise InputError(f"{position} is no cell of the board; a column is one character", place)
+            raise InputError(f"{position} is no cell of the board; a column is one character", place, code="off-board")
         return cell
 
     def _drawn(self, picture: Any, place: str) -> list[Position]:
@@ -146,6 +161,10 @@ def _refuse_others(given: set[str], main: str, companions: set[str], place: str)
 
 def _is_border(region: Any) -> bool:
     return isinstance(region, str) and region.strip().lower() == "border"
+
+
+def is_picture(region: Any, dimensions: int) -> bool:
+    return region is not None and not _is_border(region) and not is_positions(region, dimensions)
 
 
 def is_positions(region: Any, dimensions: int) -> bool:

@@ -12,6 +12,7 @@ from ...core.errors import InputError, Violation
 from ...core.fields import Array, Position
 from ...core.lazy import cached_property
 from ...core.numbers import counted, from_json, number
+from ...formats.migrations import settled
 from ...puzzles.flip.puzzle import Flip, Presses
 from ...puzzles.flip.replay import replay
 from ...puzzles.flip.text import marks_of
@@ -60,7 +61,7 @@ class FlipBench(Bench[Flip]):
             raise InputError("that button is locked" if self._has_own_buttons or self._is_lit[at] else "that is a hole")
         press = np.zeros_like(self._pressed)
         press[at] = 1
-        puzzle = self.puzzle.model_copy(update={"pressed": buttons_in(self._pressed + press)})
+        puzzle = settled(self.puzzle.to_dict() | {"pressed": buttons_in(self._pressed + press)})
         if self.result.solution is None or not self.result.solution.presses[at]:
             return self.state.played(puzzle)
         rest = Presses(self.result.solution.presses - press)

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.fields import Array
-from ...puzzles.flip.boards import picture_of
+from ...formats.migrations import settled
+from ...puzzles.flip.boards import goal_word, picture_of
 from ...puzzles.flip.game import Game
 from ...puzzles.flip.legends import FREE
 from ...puzzles.flip.puzzle import Flip
@@ -51,6 +52,8 @@ class FlipDraft:
             self.costs = None if game.costs is None else np.where(self.holes, 1, game.costs)
         if isinstance(game.goal, np.ndarray):
             self.goal = np.where(False if game.free is None else game.free, FREE, game.goal.astype(np.int64))
+        elif "goal" in self.fields:  # it may be one of the symbols, which are not kept
+            self.fields["goal"] = goal_word(game)
 
     def drawn_goal(self) -> Array:
         """The goal as a picture, which from now on it is."""
@@ -86,7 +89,8 @@ class FlipDraft:
             fields["costs"] = picture_of(numbers, self.costs) if grid else self.costs.tolist()
         if locked := buttons_in(self.locked & ~self.holes if grid else self.locked):
             fields["locked"] = locked
-        return Flip(**{name: value for name, value in (fields | changes).items() if value is not None})
+        flip: Flip = settled({name: value for name, value in (fields | changes).items() if value is not None})
+        return flip
 
 
 def _resized(values: Array, shape: Sequence[int], filler: int) -> Array:

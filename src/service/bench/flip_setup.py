@@ -12,6 +12,8 @@ import numpy as np
 from ... import api
 from ...core.errors import InputError, quoted
 from ...core.fields import Array, Position
+from ...formats.migrations import settled
+from ...puzzles.flip.boards import goal_word
 from ...puzzles.flip.legends import FREE
 from ...puzzles.flip.puzzle import Flip
 from ...puzzles.flip.reading import GOALS
@@ -46,7 +48,7 @@ class FlipSetup:
         game, flip = self._game, self._flip
         clear, deal = button("Clear", self._clear), button("Deal a random board", self._deal)
         states = number("States", game.states, 2, 10**6, self._with_states) if game.states else None
-        goal = "drawn" if isinstance(game.goal, np.ndarray) else {0: "off", 1: "on", None: "uniform"}[game.goal]
+        goal = "drawn" if isinstance(game.goal, np.ndarray) else goal_word(game)
         settings = [
             states if game.moduli is None else None,
             self._rule_choice(),
@@ -91,7 +93,7 @@ class FlipSetup:
 
     def _ask_for(self, field: str, value: Any) -> State:
         """The board and its buttons stay, and so what was pressed can still be taken back."""
-        return self._state.changed(self._flip.model_copy(update={field: value}))
+        return self._state.changed(settled(self._flip.to_dict() | {field: value}))
 
     def _with(self, draft: FlipDraft | None = None, **changes: Any) -> State:
         return self._state.changed((draft or FlipDraft(self._flip)).puzzle(**changes))

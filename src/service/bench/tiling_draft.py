@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.errors import InputError, Violation
 from ...core.fields import Position
+from ...formats.migrations import settled
 from ...geometry import Grid
 from ...pieces import PieceReader, Placement, Shape, entries_of
 from ...puzzles.tiling.fields import LEAVE_GAPS
@@ -20,7 +21,19 @@ from .boards import places_of
 from .state import Json
 
 PLAIN = "#"
-_SPELLED = ("board", "size", "symbols", "checkered", "blocked", "optional", "labels", "placed", "started", "pieces")
+_SPELLED = (
+    "board",
+    "size",
+    "symbols",
+    "checkered",
+    "blocked",
+    "optional",
+    "labels",
+    "placed",
+    "started",
+    "pieces",
+    "colors",
+)
 _UNSAID = "unsaid"  # an orient that is left to the puzzle, and so follows the board from flat to solid
 
 Symbols = dict[Position, str]  # for each cell, `PLAIN` or a color's letter
@@ -28,11 +41,12 @@ Symbols = dict[Position, str]  # for each cell, `PLAIN` or a color's letter
 
 class TilingDraft:
     def __init__(self, tiling: Tiling) -> None:
-        layout = (tiling.model_copy(update={"goal": "fill"}) if tiling.goal in LEAVE_GAPS else tiling).layout
+        layout = tiling.layout
         self.grid, self.shape, self._was_cell = layout.grid, tuple(layout.cells.shape), layout.cells
         self.fields = {name: value for name, value in tiling.to_dict().items() if name not in _SPELLED}
         self.cells = {cell: layout.color_names[layout.colors[cell]] or PLAIN for cell in _cells_of(layout.cells)}
-        self.optional, self.labels = set(_cells_of(layout.optional)), dict(layout.labels)
+        self.optional = set() if tiling.goal in LEAVE_GAPS else set(_cells_of(layout.optional))
+        self.labels = dict(layout.labels)
         self.placed = [Placement(*each) for each in layout.placed]
 
         names = [""]  # the pieces are read anew, since on a plain board the layout has dropped their colors
@@ -84,7 +98,7 @@ class TilingDraft:
         ]
 
     def puzzle(self, **changes: Any) -> Tiling:
-        """Of the pieces that were laid, those stay that still fit."""
+        """Of the pieces that were laid, those stay that still fit. Settings that can have no effect are left out."""
         if not self.cells:
             raise InputError("the board needs a cell")
         blocked = sorted(self.labels.keys() - self.cells.keys())  # a cell that has a label stays in sight
@@ -97,7 +111,9 @@ class TilingDraft:
             "pieces": self.written_pieces(),
             "rules": self.rules,
         }
-        tiling = Tiling(**{name: value for name, value in (fields | changes).items() if value not in ([], {}, None)})
+        tiling: Tiling = settled(
+            {name: value for name, value in (fields | changes).items() if value not in ([], {}, None)}
+        )
         return with_placed(tiling, kept) if (kept := _fitting(tiling, self.placed)) else tiling
 
 

@@ -18,6 +18,7 @@ from ...core.fields import Position
 from ...core.question import Count, Listing
 from ...core.settings import Settings
 from ...engine import run
+from ...formats.migrations import settled
 from ...formats.tatham import Dice
 from ...geometry import Grid
 from ...pieces import Piece
@@ -40,7 +41,7 @@ def cut_tiling(
         fields.setdefault("size", (6, 6))
     if fields.get("checkered"):
         fields.setdefault("orient", "rotate")
-    layout = Tiling(**fields, pieces=(Piece(cells=((0, 0),)),)).layout
+    layout = settled({**fields, "kind": "tiling", "pieces": [{"cells": [[0, 0]]}]}).layout  # the board alone
     cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
     caps.enforce(len(cells), caps.UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
     for attempt in range(_MOST_CUTS):

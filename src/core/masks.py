@@ -1,0 +1,78 @@
+"""Refuses a list of positions or indices that may have been meant as a mask, with a 0 or a 1 for each cell."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from .errors import Choice, InputError, quoted
+from .fields import Array, plain
+
+
+def refuse_booleans(given: Any, field: str) -> None:
+    """For a field as it was given, since validation turns true and false into 1 and 0."""
+    if not isinstance(given, list | tuple | np.ndarray) or not _has_boolean(listed := plain(given)):
+        return
+    cause = "this lists positions or indices, but true and false look like a mask"
+    if (mask := _as_mask(listed)) is None:
+        raise InputError(f"{cause}; write numbers", field)
+    choices = [Choice("true and false are the numbers 1 and 0", {field: mask.tolist()}), _mask_choice(mask, field)]
+    raise InputError(f"{cause}; {_mask_cure(mask)}", field, code="ambiguous", choices=choices)
+
+
+def refuse_array_like_board(given: Any, shape: tuple[int, ...], field: str) -> None:
+    """A NumPy array of 0 and 1 in the board's shape is how a program holds a mask."""
+    if isinstance(given, np.ndarray) and given.shape == shape and (mask := _as_mask(given.tolist())) is not None:
+        cause = f"an array in the board's shape looks like a mask; {_mask_cure(mask)}, and if not, give a plain list"
+        choices = [Choice("the array lists positions", {field: mask.tolist()}), _mask_choice(mask, field)]
+        raise InputError(cause, field, code="ambiguous", choices=choices)
+
+
+def refuse_repeats(entries: Any, shape: tuple[int, ...], place: str, path: str, are_counted: bool = False) -> None:
+    """Refuses 0s and 1s that name something twice. Where repeats `are_counted`, only if they fit the board."""
+    if not isinstance(entries, tuple) or (mask := _as_mask(plain(entries))) is None:
+        return
+    is_flat = mask.ndim == len(shape) == 1
+    if mask.shape != shape and (are_counted or not is_flat):
+        return
+    times = Counter(entries)
+    repeated, most = times.most_common(1)[0]
+    if most == 1:
+        return
+    if are_counted:
+        literal: list[Any] = [{"button": plain(entry), "times": number} for entry, number in times.items()]
+        cure = f"write {{button = {plain(repeated)}, times = {most}}}"
+    else:
+        literal, cure = plain(list(times)), "list each once"
+    cause = f"{plain(repeated)} is listed {most} times, so this may be a mask; {_mask_cure(mask)}, and if not, {cure}"
+    choices = [Choice("it lists positions or indices", {path: literal}), _mask_choice(mask, path)]
+    raise InputError(cause, place, code="ambiguous", choices=choices)
+
+
+def _has_boolean(value: Any) -> bool:
+    return any(map(_has_boolean, value)) if isinstance(value, list) else isinstance(value, bool)
+
+
+def _as_mask(listed: list[Any]) -> Array | None:
+    """None unless it is a box of nothing but 0 and 1."""
+    try:
+        array = np.array(listed)
+    except ValueError:  # the rows differ in length
+        return None
+    is_mask = array.size and array.dtype.kind in "biu" and ((array == 0) | (array == 1)).all()
+    return array.astype(int) if is_mask else None
+
+
+def _marked(mask: Array) -> list[Any]:
+    marked: list[Any] = (np.flatnonzero(mask) if mask.ndim == 1 else np.argwhere(mask)).tolist()
+    return marked
+
+
+def _mask_choice(mask: Array, path: str) -> Choice:
+    return Choice("it is a mask", {path: _marked(mask)})
+
+
+def _mask_cure(mask: Array) -> str:
+    return f"if it is one, list what it marks, {quoted(_marked(mask))}"

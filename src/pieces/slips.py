@@ -1,0 +1,154 @@
+"""Refuses pieces that fit the grammar, but that people write when they mean something else."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from ..core.errors import Choice, InputError, path_of, quoted
+from ..core.fields import plain
+from ..geometry import Grid
+from .fields import Piece, as_list
+from .legends import PLAIN
+from .reading import PieceReader, Shape, shape_place
+
+_PENTOMINOES = tuple("FILNPTUVWXYZ")
+
+
+def refuse_fields_as_pieces(pieces: Any, fields: Collection[str]) -> None:
+    """In TOML, every line below `[pieces]` belongs to that table."""
+    if not isinstance(pieces, Mapping) or pieces.keys() & {"set", "shape", "cells"}:
+        return
+    for name in pieces:
+        if name in fields:
+            others = {other: piece for other, piece in pieces.items() if other != name}
+            choices = [
+                Choice(f"{name} is a piece", {"pieces": plain(as_list(pieces))}),
+                Choice(f"{name} is a field", {"pieces": plain(others), name: plain(pieces[name])}),
+            ]
+            cause = (
+                f"`{name}` is a field of the puzzle, but here it names a piece; move its line above [pieces], "
+                "or give the piece another name"
+            )
+            raise InputError(cause, "pieces", code="ambiguous", choices=choices)
+
+
+def check_shapes(reader: PieceReader, shapes: Sequence[Shape], has_colors: bool) -> None:
+    """Refuses a picture that may be a list of positions, a pentomino's name, or several pieces."""
+    for place, piece, shape in _drawn(reader, shapes):
+        _refuse_positions(reader.grid, piece, shape, place)
+        if not has_colors or set(shape.colors) == {PLAIN}:
+            _refuse_several(reader.grid, piece, shape, place, is_alone=len(shapes) == 1)
+    _refuse_lone_x(reader, shapes)
+
+
+def check_letters(reader: PieceReader, shapes: Sequence[Shape], colors: str | None) -> None:
+    """On a board with no colors, a piece may be typed in one letter of its own. Other letters may be anything.
+
+    `colors` are the letters that are said to be colors; None for a kind of puzzle that has none.
+    """
+    names = {shape.name for shape in shapes}
+    for place, piece, shape in _drawn(reader, shapes):
+        letters = sorted({reader.color_names[color] for color in shape.colors} - {""})
+        if set(letters) <= set(colors or ""):
+            continue
+        path, letter = path_of(place), letters[0]
+        others: list[Choice] = []
+        if len(shape.cells) == 1 and letter in _PENTOMINOES:
+            doubt = f'{letter} may be one cell, or a pentomino, which is {{set = "pentominoes:{letter}"}}'
+            others = [_pentomino_choice(path, letter)]
+        elif len(letters) == 1 and PLAIN in shape.colors:
+            doubt = f"the letter {quoted(letter)} among other cells may be a gap, which is '.'"
+            if gapped := _without(shape, reader.color_names.index(letter)):
+                others = [Choice(f"{letter} is a gap", _as_cells(reader.grid, gapped, path))]
+        elif len(letters) > 1:
+            doubt = (
+                f"{quoted(plain(piece.shape))} has several letters, so it may be a word or several pieces; "
+                "a set's name goes in `set`, and separate pieces each need a `shape`"
+            )
+        elif letter in names and letter != shape.name:
+            doubt = f"it is typed in the letter of another piece, {letter}, whose copies are its `count`"
+        else:
+            continue
+        if colors is None:
+            literal, cure = _as_cells(reader.grid, shape.cells, path), "type each cell as #"
+        else:
+            literal = {"colors": colors + "".join(each for each in letters if each not in colors)}
+            cure = f'type each as #, or say colors = "{literal["colors"]}"'
+        cause = f"the board has no colors, and {doubt}; if the letters are cells of this one piece, {cure}"
+        choices = [Choice("each letter is a cell of this piece", literal), *others]
+        raise InputError(cause, shape_place(place), code="ambiguous", choices=choices)
+
+
+def _drawn(reader: PieceReader, shapes: Sequence[Shape]) -> Iterator[tuple[str, Piece, Shape]]:
+    for shape in shapes:
+        place, piece = reader.entries[shape.name]
+        if piece.shape is not None:
+            yield place, piece, shape
+
+
+def _without(shape: Shape, color: int) -> list[tuple[int, ...]]:
+    return [cell for cell, own in zip(shape.cells, shape.colors, strict=True) if own != color]
+
+
+def listed_cells(grid: Grid, cells: Sequence[tuple[int, ...]]) -> list[list[int]]:
+    """As the field `cells` has them, in which the triangle at the origin always points up."""
+    return [[*cell[:-1], cell[-1] + grid.parity] for cell in cells]
+
+
+def _as_cells(grid: Grid, cells: Sequence[tuple[int, ...]], path: str) -> dict[str, Any]:
+    return {f"{path}.shape": None, f"{path}.cells": listed_cells(grid, cells)}
+
+
+def _pentomino_choice(path: str, letter: str) -> Choice:
+    changes = {f"{path}.shape": None, f"{path}.name": None, f"{path}.set": f"pentominoes:{letter}"}
+    return Choice(f"it is the pentomino {letter}", changes)
+
+
+def _refuse_lone_x(reader: PieceReader, shapes: Sequence[Shape]) -> None:
+    """X is a mark for a cell as well as a pentomino. Other pieces that are typed in X show which is meant."""
+    typed = [(place, piece, shape) for place, piece, shape in _drawn(reader, shapes) if "X" in str(piece.shape)]
+    if typed and all(isinstance(piece.shape, str) and piece.shape == "X" for _, piece, _ in typed):
+        place, _, shape = typed[0]
+        path = path_of(place)
+        choices = [Choice("it is one cell", _as_cells(reader.grid, shape.cells, path)), _pentomino_choice(path, "X")]
+        cause = 'X may be one cell, which is "#", or a pentomino, which is {set = "pentominoes:X"}'
+        raise InputError(cause, shape_place(place), code="ambiguous", choices=choices)
+
+
+def _refuse_positions(grid: Grid, piece: Piece, shape: Shape, place: str) -> None:
+    rows = plain(piece.shape)
+    if not isinstance(rows, list) or len(rows) < 2 or not all(isinstance(row, list) for row in rows):
+        return
+    if any(type(number) is not int or number not in (0, 1) for row in rows for number in row):
+        return
+    widths = {len(row) for row in rows}
+    if widths not in ({2}, {3}) or len(set(map(tuple, rows))) < len(rows):
+        return
+    has_empty_row = not all(map(any, rows))
+    may_be_positions = widths == {2} or grid.dimensions == 3
+    if has_empty_row or (may_be_positions and not grid.is_connected(shape.cells)):
+        path, picture = path_of(place), ["".join(map(str, row)) for row in rows]
+        choices = [
+            Choice("it is a picture of 0 and 1", {f"{path}.shape": picture}),
+            Choice("it is a list of positions", {f"{path}.shape": None, f"{path}.cells": rows}),
+        ]
+        fault = "has an empty row" if has_empty_row else "falls apart"
+        cause = (
+            f"as a picture of 0 and 1 this {fault}; if it lists positions, call it `cells`, "
+            f"and if it is a picture, write its rows as strings, {quoted(picture)}"
+        )
+        raise InputError(cause, shape_place(place), code="ambiguous", choices=choices)
+
+
+def _refuse_several(grid: Grid, piece: Piece, shape: Shape, place: str, is_alone: bool) -> None:
+    lines = piece.shape.strip().splitlines() if isinstance(piece.shape, str) else []
+    if grid.dimensions == 2 and not all(line.strip() for line in lines):
+        fault = "a blank line makes layers, though the board is flat"
+    elif is_alone and shape.most == 1 and not grid.is_connected(shape.cells):
+        fault = "the only piece falls apart"
+    else:
+        return
+    cause = f"{fault}; give separate pieces each a `shape`, or if this is one piece, list its positions as `cells`"
+    choices = [Choice("it is one piece", _as_cells(grid, shape.cells, path_of(place)))]
+    raise InputError(cause, shape_place(place), code="ambiguous", choices=choices)

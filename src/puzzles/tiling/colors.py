@@ -1,0 +1,104 @@
+"""Refuses a tiling's colors that match nothing, since such letters were most likely meant as something else."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ...core.errors import Choice, InputError
+from ...pieces.legends import PLAIN
+from .fields import TilingFields
+from .layout import Layout
+
+
+def check_colors(tiling: TilingFields, layout: Layout) -> None:
+    names = layout.color_names
+    if stray := sorted(set(tiling.colors) - set(names)):
+        kept = "".join(letter for letter in tiling.colors if letter in names)
+        cause = f"no picture has the color {_spaced(stray)}; take it out, or type it in the board or a piece"
+        raise _idle(cause, "colors", kept or None)
+    on_board = set(np.unique(layout.colors[layout.cells]).tolist()) - {PLAIN} if len(names) > 1 else set()
+    on_fronts = {color for piece in layout.pieces for color in piece.colors} - {PLAIN}
+    if tiling.backs == "opposite" and not on_fronts:
+        cause = "only colored pieces on a colored board have backs that matter; color both, or leave `backs` out"
+        raise _idle(cause, "backs", None)
+    on_pieces = on_fronts | {layout.backs[color] for color in on_fronts}
+    _check_matches(tiling, {names[color] for color in on_pieces}, {names[color] for color in on_board})
+    _check_pieces(tiling, layout, on_board, on_fronts)
+    _check_board(tiling, layout, on_board, on_pieces)
+
+
+def _idle(cause: str, field: str, value: object) -> InputError:
+    return InputError(cause, field, code="no-effect", choices=[Choice("it plays no part", {field: value})])
+
+
+def _spaced(letters: Collection[str]) -> str:
+    return " ".join(map(repr, sorted(letters)))
+
+
+def _declared(tiling: TilingFields, letters: Collection[str]) -> tuple[Choice, str]:
+    """The choice that these letters are colors, and how to say it."""
+    colors = tiling.colors + "".join(sorted(letters))
+    return Choice("the letters are colors", {"colors": colors}), f'colors = "{colors}"'
+
+
+def _check_matches(tiling: TilingFields, on_pieces: set[str], on_board: set[str]) -> None:
+    if tiling.matches is None:
+        return
+    if not on_pieces or not on_board:
+        raise _idle("only colored pieces on a colored board are matched; color both, or leave it out", "matches", None)
+    useful = [list(pair) for pair in tiling.matches if pair[0] in on_pieces and pair[1] in on_board]
+    for index, pair in enumerate(map(list, tiling.matches)):
+        if pair not in useful:
+            choices = [Choice("the pair plays no part", {"matches": useful})]
+            if pair[1] in on_pieces and pair[0] in on_board:
+                choices.append(Choice("the board's color is first", {f"matches.{index}": pair[::-1]}))
+            cause = (
+                f"{pair} matches nothing: a pair is a piece's color ({_spaced(on_pieces)}) and then "
+                f"a board's ({_spaced(on_board)}); correct it, or take it out"
+            )
+            raise InputError(cause, f"matches[{index}]", code="no-effect", choices=choices)
+
+
+def _check_pieces(tiling: TilingFields, layout: Layout, on_board: set[int], on_fronts: set[int]) -> None:
+    names = layout.color_names
+    unmatched = {names[color] for color in on_fronts if not any(layout.meets[color, other] for other in on_board)}
+    if letters := unmatched - set(tiling.colors):
+        choice, saying = _declared(tiling, letters)
+        cause = (
+            f"the pieces' color {_spaced(letters)} matches none of the board's "
+            f"({_spaced([names[color] for color in on_board])}); use the board's letters, or # for a cell that "
+            f"matches any; or if that is meant, say {saying}"
+        )
+        raise InputError(cause, "pieces", code="ambiguous", choices=[choice])
+
+
+def _check_board(tiling: TilingFields, layout: Layout, on_board: set[int], on_pieces: set[int]) -> None:
+    names = layout.color_names
+    unmatched = {color for color in on_board if not any(layout.meets[other, color] for other in on_pieces)}
+    letters = {names[color] for color in unmatched} - set(tiling.colors)
+    if not letters or _is_checkerboard(tiling, layout, on_board):
+        return
+    choice, saying = _declared(tiling, letters)
+    start = f"the board's {_spaced(letters)} is a color that no piece matches"
+    if letters <= {piece.name for piece in layout.pieces}:
+        cause = f"{start}; for pieces that are placed, say started = true (--started), and for a color, {saying}"
+        choices = [choice, Choice("the letters are pieces that are down", {"started": True})]
+    elif not on_pieces or not any(PLAIN in piece.colors for piece in layout.pieces):
+        cause = f"{start}; write a cell as # and a gap as '.', or name your own with `symbols`; for a color, {saying}"
+        choices = [choice]
+    else:
+        return  # the color keeps the pieces' colored cells off, and leaves room for their plain ones
+    position = np.argwhere(layout.cells & (layout.colors == names.index(min(letters))))[0]
+    raise InputError(cause, "board", code="ambiguous", position=position, choices=choices)
+
+
+def _is_checkerboard(tiling: TilingFields, layout: Layout, on_board: set[int]) -> bool:
+    """White and black in turn can mean nothing else, whatever the pieces are."""
+    if tiling.checkered:
+        return True
+    if {layout.color_names[color] for color in on_board} != {"w", "b"}:
+        return False
+    shades = np.argwhere(layout.cells).sum(axis=1) % 2
+    return len(set(zip(shades.tolist(), layout.colors[layout.cells].tolist(), strict=True))) == 2
