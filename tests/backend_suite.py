@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import oracle
 from hypothesis import assume, example, given, settings
-from puzzle_strategies import RARE_TILINGS, covers, flip_games, tilings
+from puzzle_strategies import RARE_TILINGS, built, covers, flip_games, tilings
 from tiling_oracle import Rules
 
 import xomino
@@ -64,7 +64,7 @@ def check_flip_games(backend, **options):
     @examples_for(backend)
     @given(flip_games)
     def check(fields):
-        puzzle, truth = xomino.Flip(**fields), oracle.flip_solutions(fields)
+        puzzle, truth = built("flip", **fields), oracle.flip_solutions(fields)
         assume(is_within_reach(backend, fields, truth))
         result = agrees(puzzle, truth, lambda solution: tuple(solution.presses.ravel().tolist()), backend, **options)
         has_certificate = not truth and fields["states"] != "unbounded" and fields.get("goal") != "uniform"
@@ -88,7 +88,7 @@ def check_tilings(backend, **options):
     @examples_for(backend)
     @given(tilings())
     def check(fields):
-        puzzle, rules = xomino.Tiling(**fields), Rules(fields)
+        puzzle, rules = built("tiling", **fields), Rules(fields)
         truth, key = dict(islice(rules.solutions(), 301)), partial(placements_of, rules)
         assume(is_within_reach(backend, fields, truth))
         agrees(puzzle, truth, key, backend, **options)

@@ -6,6 +6,13 @@ from hypothesis import strategies as st
 from oracle import STEPS
 from tiling_oracle import Rules, board_of, count_of
 
+from xomino.formats.migrations import settled
+
+
+def built(kind, **fields):
+    """Random fields often have no effect, or another reading. The oracles take the literal one, and so does this."""
+    return settled({"kind": kind, **fields})
+
 
 def grids(cell, height, width):
     return st.lists(st.lists(cell, min_size=width, max_size=width), min_size=height, max_size=height)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..core.errors import InputError, quoted
 from ..core.fields import plain
+from ..puzzles.changes import with_value
 
 Varied = dict[str, Any]  # from each key of `vary` to one of its values
 
@@ -39,29 +40,6 @@ def axes_of(vary: Any, prefix: str = "") -> dict[str, list[Any]]:
         else:
             raise InputError(f"give a list of values, not {quoted(listed)}", f"vary.{prefix}{key}")
     return axes
-
-
-def with_value(fields: Mapping[str, Any], path: str, value: Any) -> dict[str, Any]:
-    """A copy with the value at a path such as `pieces.0.count`. None takes a field out."""
-    copy: dict[str, Any] = _with(fields, path.split("."), value, path)
-    return copy
-
-
-def _with(whole: Any, path: list[str], value: Any, key: str) -> Any:
-    """A copy with the value at that path. A list may grow by one, and a missing one starts empty."""
-    if not path:
-        return value
-    step, rest = path[0], path[1:]
-    is_index = step.isdecimal() and len(step) < 10
-    if isinstance(whole, Mapping) or (whole is None and not is_index):
-        if value is None and not rest:
-            return {name: item for name, item in (whole or {}).items() if name != step}
-        return {**(whole or {}), step: _with((whole or {}).get(step), rest, value, key)}
-    items = [] if whole is None else whole
-    if not isinstance(items, list | tuple) or not is_index or int(step) > len(items):
-        raise InputError(f"there is no place {quoted(step)} in {quoted(plain(items))}", f"vary.{key}")
-    index = int(step)
-    return [*items[:index], _with([*items, None][index], rest, value, key), *items[index + 1 :]]
 
 
 def in_words(varied: Varied) -> str:

@@ -11,10 +11,15 @@ from ..core.errors import XominoError
 from ..engine import Inquiry
 from ..runtime.threads import every
 from .messages import SolveRequest
+from .old_jobs import migrated
 from .work import Report, perform, settings_of
 
 _REPORT_SECONDS = 0.1
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
+
+
+def run_old_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:
+    return run_job(migrated(request), scheduler, threads, report)
 
 
 def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:

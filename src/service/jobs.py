@@ -15,6 +15,7 @@ from .._kernels import Stop, Stopped
 from ..core.errors import LimitReached
 from ..core.numbers import from_json
 from ..core.settings import cores
+from ..formats.migrations import VERSION
 from ..runtime.worker import Crashed
 from . import job_work, pool
 from .config import MOST_CRASHES, MOST_JOBS_LISTED, Config
@@ -151,9 +152,19 @@ class Jobs:
             running.result = pool.cut_short(request, running.result, limit, reason, monotonic() - started)
 
         try:
-            request = SolveRequest(**json.loads(stored))
+            fields = json.loads(stored)
+            version = fields.pop("version", VERSION)
+            request = SolveRequest(**fields)
             threads = cores() if len(self._running) == 1 else 1
-            result = pool.run(job_work.run_job, request, config, running.stop, config.scheduler, threads, report=take)
+            result = pool.run(
+                job_work.run_old_job if version == 1 else job_work.run_job,
+                request,
+                config,
+                running.stop,
+                config.scheduler,
+                threads,
+                report=take,
+            )
             running.result = _merged(running.result, result) if result.get("stopped") else result
         except Stopped:
             cut_short("interrupt", "the job was cancelled")

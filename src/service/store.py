@@ -34,7 +34,9 @@ _MIGRATIONS = [
     );
     CREATE INDEX jobs_by_state ON jobs (state, number);
     CREATE INDEX jobs_by_age ON jobs (finished);
-    """
+    """,
+    # The problems of these jobs are of version 1; see old_jobs.py.
+    "UPDATE jobs SET request = json_set(request, '$.version', 1) WHERE finished IS NULL;",
 ]
 
 

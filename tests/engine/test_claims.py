@@ -145,10 +145,9 @@ def test_a_scan_resumes_only_under_the_split_that_it_recorded(tmp_path, monkeypa
 
 def test_an_integer_that_is_another_nodes_label():
     graph, lights = nx.Graph([(1, 2), (2, 3), (3, 4)]), {1: 1, 2: 1, 3: 0, 4: 0}
-    with pytest.warns(UserWarning, match="locked.*index.*node 2"):
-        by_index = xomino.Flip(edges=graph, lights=lights, locked=[1])
-    with pytest.warns(UserWarning, match="index"):
+    with pytest.raises(xomino.InputError, match="locked.*index of node 2"):
         xomino.Flip(edges=graph, lights=lights, locked=graph.neighbors(2))
+    by_index = xomino.Flip(edges=graph, lights=lights, locked={2: True})
     with pytest.raises(xomino.InputError, match="no node 9"):
         xomino.Flip(edges=graph, lights=lights | {9: 1})
     assert xomino.solve(by_index, hint=True).hint == {"press": 0, "node": 1}
@@ -181,12 +180,6 @@ def test_the_reason_about_colors_says_what_the_pieces_cover():
     reason = xomino.solve(TETROMINOES).reason
     assert re.search("10 dark cells and 10 light.* 2 more", reason), reason
     assert "as many dark" in xomino.solve(xomino.load("problems/tiling/mutilated-chessboard.toml")).reason
-
-
-def test_a_renamed_piece_gets_a_warning():
-    (warning,) = xomino.Tiling(size=(3, 7), pieces=["trominoes", "tetrominoes"], goal="pack").warnings()
-    assert "I2" in warning
-    assert "L2" in warning
 
 
 def burr(shapes, entries, colors=""):

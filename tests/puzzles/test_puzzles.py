@@ -170,7 +170,7 @@ def test_placed_pieces_break_symmetry_and_are_no_hint():
 
 
 def test_matches_replace_equality():
-    fields = {"board": "ab", "pieces": [{"shape": "pq"}], "orient": "fixed"}
+    fields = {"board": "ab", "pieces": [{"shape": "pq"}], "orient": "fixed", "colors": "abpq"}
     counts = [
         xomino.count(Tiling(**fields, matches=pairs)).count
         for pairs in (None, [("p", "a"), ("q", "b")], [("p", "b"), ("q", "a")])

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 from backend_suite import agrees, agrees_without_shortcuts
+from puzzle_strategies import built
 from tiling_oracle import corner_of, motions, shifted
 
 import xomino
@@ -27,7 +28,7 @@ class Sieve:
 
     def __init__(self, fields):
         self.fields = fields
-        cells = xomino.Tiling(**fields).layout.cells
+        cells = built("tiling", **fields).layout.cells
         self.board = set(zip(*(axis.tolist() for axis in cells.nonzero()), strict=True))
 
     def are_near(self, a, b, corners=False):
@@ -116,11 +117,11 @@ def random_tiling(random):
         fields = board | {"pieces": pieces, "goal": random.choice(GOALS)}
         for piece in pieces if fields["goal"] == "cheapest" else ():
             piece["cost"] = random.randint(0, 5)
-        solutions = list(xomino.solutions(xomino.Tiling(**fields), "native", limit=700))
+        solutions = list(xomino.solutions(built("tiling", **fields), "native", limit=700))
         if solutions and solutions[-1].placements and random.random() < 0.3:
             given = random.sample(solutions[-1].placements, min(len(solutions[-1].placements), random.randint(1, 2)))
             fields["placed"] = [{"piece": name, "cells": cells} for name, cells in given]
-            solutions = list(xomino.solutions(xomino.Tiling(**fields), "native", limit=700))
+            solutions = list(xomino.solutions(built("tiling", **fields), "native", limit=700))
         if 0 < len(solutions) < 700:
             return fields, [key_of(solution.placements) for solution in solutions]
 
@@ -140,7 +141,7 @@ def check_random_rules(seed, backend):
     rules = [random_rule(random, names, sieve) for _ in range(random.choice([1, 1, 2, 3]))]
     if backend == "native":
         rules = [rule for rule in rules if "touch" not in rule]
-    puzzle = xomino.Tiling(**fields, rules=rules)
+    puzzle = built("tiling", **fields, rules=rules)
     truth = {laid: cost_of(fields, laid) for laid in solutions if all(sieve.keeps(rule, laid) for rule in rules)}
     for laid in solutions[:40]:
         answer = {"placements": [{"piece": name, "cells": sorted(cells)} for name, cells in laid]}
@@ -180,7 +181,6 @@ def test_a_region_is_never_read_in_the_wrong_place():
     with pytest.raises(xomino.InputError, match="draw all the board"):
         xomino.Tiling(**fields, rules={"pieces": "A", "within": "    #"})
     assert xomino.solve(xomino.Tiling(**fields, rules={"pieces": "A", "within": "# # . ."})).solution
-    assert "list of positions" in two_dominoes(rules={"meets": [[1, 1], [0, 0]]}).warnings()[0]
 
 
 def test_a_mirror_may_swap_two_rules():

@@ -1,9 +1,11 @@
 """What `export` writes asks the same question when it is read back, or is refused."""
 
+from functools import partial
+
 import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
-from puzzle_strategies import covers, flip_games, tilings
+from puzzle_strategies import built, covers, flip_games, tilings
 
 import xomino
 
@@ -53,8 +55,8 @@ lights_under_pieces = st.fixed_dictionaries(
     }
 )
 KINDS = {
-    "flip": (xomino.Flip, flip_games | lights_under_pieces),
-    "tiling": (xomino.Tiling, tilings_of_every_goal()),
+    "flip": (partial(built, "flip"), flip_games | lights_under_pieces),
+    "tiling": (partial(built, "tiling"), tilings_of_every_goal()),
     "cover": (xomino.Cover, covers()),
     "formula": (xomino.Formula, formulas),
     "coins": (xomino.Coins, coins),

@@ -9,7 +9,7 @@ import oracle
 import pytest
 from hypothesis import assume, given
 from ortools.sat.python import cp_model
-from puzzle_strategies import covers, flip_games, grid_games
+from puzzle_strategies import built, covers, flip_games, grid_games
 from pysat.examples.rc2 import RC2
 from pysat.formula import CNF, WCNF
 from pysat.solvers import Solver
@@ -23,7 +23,7 @@ def test_analysis_against_every_board(fields):
     fields = {name: value for name, value in fields.items() if name not in ("pressed", "costs")}
     states, cells = fields["states"], oracle.flat(fields["board"])
     assume(states ** len(cells) <= 81)
-    analysis, width, solved = (xomino.analyze(xomino.Flip(**fields), worst_case=True), len(fields["board"][0]), [])
+    analysis, width, solved = (xomino.analyze(built("flip", **fields), worst_case=True), len(fields["board"][0]), [])
     boards = list(product(*(["_"] if cell == "_" else range(states) for cell in cells)))
     for board in boards:
         rows = [list(board[first : first + width]) for first in range(0, len(board), width)]
@@ -154,7 +154,7 @@ def outside_answers(puzzle):
 @given(flip_games | covers())
 def test_other_solvers_read_the_exports(fields):
     is_cover = "options" in fields
-    puzzle = (xomino.Cover if is_cover else xomino.Flip)(**fields)
+    puzzle = built("cover" if is_cover else "flip", **fields)
     truth = (oracle.cover_solutions if is_cover else oracle.flip_solutions)(fields)
     best = min(cost or 0 for cost in truth.values()) if truth else None
     assert outside_answers(puzzle) == [bool(truth), bool(truth), best, best]

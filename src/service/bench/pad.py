@@ -19,8 +19,9 @@ from .bench import Bench
 from .boards import MOST_CELLS, Board, boards_of, framed, places_of
 from .controls import Control, Panel, Tool, button, number
 from .reports import Status
+from .shelf import draft_of, edited
 from .state import LONGEST_PIECE, State
-from .tiling_draft import PLAIN, TilingDraft
+from .tiling_draft import PLAIN
 from .tiling_setup import brushes, color_choice
 
 
@@ -30,11 +31,11 @@ def opened(state: State, piece: Shape) -> State:
 
 
 def with_new_piece(state: State) -> State:
-    draft = TilingDraft(cast(Tiling, state.puzzle))
+    draft = draft_of(state)
     name = next(str(number) for number in count(1) if str(number) not in draft.pieces)
     draft.pieces[name], draft.shapes[name] = {"name": name}, {(0,) * draft.grid.dimensions: PLAIN}
-    tiling = draft.puzzle()
-    return opened(state.changed(tiling), tiling.layout.pieces[-1])
+    state = edited(state, draft)
+    return opened(state, cast(Tiling, state.puzzle).layout.pieces[-1])
 
 
 class PadBench(Bench[Tiling]):
@@ -42,7 +43,7 @@ class PadBench(Bench[Tiling]):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._draft, self._name = TilingDraft(self.puzzle), self.hand.piece or ""
+        self._draft, self._name = draft_of(state), self.hand.piece or ""
         cells = self._draft.shapes[self._name]
         shift = tuple(map(sub, self.hand.pad or (), min(cells)))
         self._cells = {tuple(map(add, cell, shift)): symbol for cell, symbol in cells.items()}
@@ -69,7 +70,7 @@ class PadBench(Bench[Tiling]):
         if not drawn:
             raise InputError("a piece needs a cell; draw another before you erase this one")
         self._draft.shapes[self._name] = drawn
-        return self.state.changed(self._draft.puzzle()).holding(pad=min(drawn))
+        return edited(self.state, self._draft).holding(pad=min(drawn))
 
     def actions(self) -> list[Control]:
         return [button("Done", partial(self.state.holding, pad=None, tool=None))]

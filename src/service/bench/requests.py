@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from ...core.errors import InputError, Violation, quoted
 from ...core.fields import Fields, Natural
-from ...core.kinds import from_fields
 from ...core.numbers import json_safe
 from ...core.puzzle import Puzzle
 from ...core.result import Result
+from ...formats.migrations import VERSION, from_stored
 from ...render.drawing import body
 from ...render.svg import svg_of
 from ...runtime.journal import fingerprint
@@ -36,13 +36,14 @@ class Sent(Fields):
     """A `State` in JSON."""
 
     problem: Json
+    version: Literal[1, 2] = 1  # of the problem. The stores and links of Xomino 0.1 say none
     hand: Hand = Hand()
     report: Json | None = None
     solution: Json | None = None
     step: Natural = 0
 
     def state(self) -> State:
-        return State(from_fields(self.problem), self.hand, self.report, self.solution, self.step)
+        return State(from_stored(self.problem, self.version), self.hand, self.report, self.solution, self.step)
 
 
 class ViewRequest(Timed):
@@ -98,7 +99,11 @@ def view(request: ViewRequest, report: Report) -> Json:
         state = bench_of(state).used(request.control, request.value)
     sent = {name: getattr(state, name) for name in ("report", "solution", "step")}
     sent |= {"problem": json_safe(state.puzzle.to_dict()), "hand": state.hand.model_dump(exclude_defaults=True)}
-    return {"state": sent, "view": bench_of(state).view(), "change": _change(before.puzzle, state.puzzle)}
+    return {
+        "state": sent | {"version": VERSION},
+        "view": bench_of(state).view(),
+        "change": _change(before.puzzle, state.puzzle),
+    }
 
 
 def _change(old: Puzzle, new: Puzzle) -> str | None:
@@ -131,6 +136,7 @@ def _cards(puzzles: Iterable[Puzzle]) -> Iterator[Json]:
             "source": puzzle.source,
             "title": puzzle.name or puzzle.source,
             "problem": json_safe(puzzle.to_dict()),
+            "version": VERSION,
             "warnings": list(map(in_page_words, puzzle.warnings())),
             "svg": svg,
         }

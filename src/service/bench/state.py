@@ -16,6 +16,14 @@ Near = Annotated[tuple[Annotated[int, Field(ge=-1000, le=1000)], ...], Field(min
 Json = dict[str, Any]
 
 
+class Shelf(Fields):
+    """A tiling's settings that have no effect for now; see `shelf.py`."""
+
+    settings: Json = {}
+    costs: dict[str, int] = {}  # by piece
+    optional: tuple[tuple[int, ...], ...] = ()
+
+
 class Hand(Fields):
     """What the user holds, and has set beside the puzzle."""
 
@@ -28,9 +36,10 @@ class Hand(Fields):
     color: str = Field(default="r", max_length=1)
     cell: float = 15
     gap: float = 0.2
+    shelf: Shelf = Shelf()
 
     def emptied(self) -> Hand:
-        return Hand(pad_side=self.pad_side, color=self.color, cell=self.cell, gap=self.gap)
+        return Hand(pad_side=self.pad_side, color=self.color, cell=self.cell, gap=self.gap, shelf=self.shelf)
 
 
 @dataclass(frozen=True)

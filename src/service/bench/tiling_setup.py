@@ -13,7 +13,8 @@ from ...puzzles.tiling.puzzle import Tiling
 from . import shaping
 from .controls import Control, Panel, Tool, button, choice, named
 from .rules import rules_panel
-from .state import State
+from .shelf import draft_of, edited
+from .state import Shelf, State
 from .tiling_draft import PLAIN, TilingDraft
 
 _GOALS = {
@@ -55,7 +56,8 @@ class TilingSetup:
         tiling, grid = self._tiling, self._layout.grid
         checker = button("Checker it", self._checker) if grid.is_checkered else None
         is_colored = len(self._layout.color_names) > 1
-        backs = choice("A piece's back has", tiling.backs, _BACKS, partial(self._set, "backs")) if is_colored else None
+        back = self._state.hand.shelf.settings.get("backs", tiling.backs)
+        backs = choice("A piece's back has", back, _BACKS, partial(self._set, "backs")) if is_colored else None
         wrap = choice("Wrap", tiling.wrap, shaping.WRAPS, partial(self._set, "wrap"))
         rows: list[list[Control | None]] = [
             [button("Clear", self._clear), checker, button("Cut it into new pieces", self._deal)],
@@ -67,7 +69,7 @@ class TilingSetup:
 
     def rules_panel(self, held: str | None) -> Panel:
         """The rules on offer are about the piece in hand."""
-        grid, rules, usual = self._layout.grid, TilingDraft(self._tiling).rules, dict[str, Any]()
+        grid, rules, usual = self._layout.grid, draft_of(self._state).rules, dict[str, Any]()
         if grid.has_alike_axes and grid.dimensions == 2 and not grid.periods:
             usual |= {"no four pieces meet in a point": "no-crossings", "no line runs right across": "fault-free"}
         if held is not None:
@@ -83,51 +85,51 @@ class TilingSetup:
         return panel._replace(words="" if held else "Choose a piece for rules about it.")
 
     def _with(self, draft: TilingDraft, **changes: Any) -> State:
-        return self._state.changed(draft.puzzle(**changes))
+        return edited(self._state, draft, **changes)
 
     def _set(self, field: str, value: Any) -> State:
-        return self._with(TilingDraft(self._tiling), **{field: value})
+        return self._with(draft_of(self._state), **{field: value})
 
     def _paint(self, symbol: str, cells: list[Position]) -> State:
-        draft = TilingDraft(self._tiling)
+        draft = draft_of(self._state)
         draft.cells |= dict.fromkeys(cells, symbol)
         draft.optional -= set(cells) if symbol == PLAIN else set()
         return self._with(draft)
 
     def _cut(self, cells: list[Position]) -> State:
-        draft = TilingDraft(self._tiling)
+        draft = draft_of(self._state)
         for cell in cells:
             draft.cells.pop(cell, None)
         return self._with(draft)
 
     def _spare(self, cells: list[Position]) -> State:
-        draft = TilingDraft(self._tiling)
+        draft = draft_of(self._state)
         draft.cells = dict.fromkeys(cells, PLAIN) | draft.cells
         draft.optional = draft.optional - set(cells) if cells[0] in draft.optional else draft.optional | set(cells)
         return self._with(draft)
 
     def _clear(self) -> State:
         """To a whole plain board, with the tool in hand that draws an outline."""
-        draft = TilingDraft(self._tiling)
+        draft = draft_of(self._state)
         draft.cells, draft.optional, draft.placed = dict.fromkeys(draft.places(draft.shape), PLAIN), set(), []
         return self._with(draft).holding(tool="Gap")
 
     def _checker(self) -> State:
-        draft = TilingDraft(self._tiling)
+        draft = draft_of(self._state)
         draft.cells = {cell: "wb"[sum(cell) % 2] for cell in draft.cells}
         return self._with(draft)
 
     def _resize(self, shape: tuple[int, ...]) -> State:
-        (draft := TilingDraft(self._tiling)).resize(shape)
+        (draft := draft_of(self._state)).resize(shape)
         return self._with(draft).holding_unturned(pad=None)
 
     def _shape(self, size: str) -> State:
-        draft = TilingDraft(self._tiling)
+        draft = draft_of(self._state)
         changed = self._with(draft, board=None, size=size, labels=None, blocked=None, optional=None, wrap=None)
         return changed.holding_unturned(pad=None)
 
     def _deal(self) -> State:
-        fields = TilingDraft(self._tiling).puzzle().to_dict()
+        fields = draft_of(self._state).puzzle().to_dict()
         return self._cut_up(**{name: fields[name] for name in ("grid", "board", "blocked", "wrap") if name in fields})
 
     def _fresh(self, grid: str) -> State:
@@ -135,7 +137,7 @@ class TilingSetup:
 
     def _cut_up(self, **board: Any) -> State:
         dealt = api.generate("tiling", seed=secrets.randbits(32), **board)
-        return replace(self._state.changed(dealt), hand=self._state.hand.emptied())
+        return replace(self._state.changed(dealt), hand=self._state.hand.emptied()).holding(shelf=Shelf())
 
 
 def _help_of(symbol: str) -> str:

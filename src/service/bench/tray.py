@@ -21,6 +21,7 @@ from ...puzzles.tiling.puzzle import Tiling
 from ...render.svg import svg_of
 from . import pad
 from .controls import Control, Panel, button, choice, named, number, text
+from .shelf import draft_of, edited
 from .state import State
 from .tiling_draft import TilingDraft
 
@@ -111,7 +112,7 @@ class Tray:
 
     def _held_rows(self, piece: Shape) -> list[list[Control | None]]:
         moves = _MOVES if self._grid.dimensions == 2 else _SOLID_MOVES
-        copies = TilingDraft(self._tiling).pieces[piece.name].get("count", 1)
+        copies = draft_of(self._state).pieces[piece.name].get("count", 1)
         is_priced = self._layout.goal == "cheapest"
         settings = [
             text("Copies", "-".join(map(str, copies)) if isinstance(copies, list) else str(copies), self._with_copies),
@@ -130,7 +131,7 @@ class Tray:
 
     def _with(self, draft: TilingDraft, **changes: Any) -> State:
         try:
-            return self._state.changed(draft.puzzle(**changes)).holding_unturned()
+            return edited(self._state, draft, **changes).holding_unturned()
         except InputError as error:
             if (error.place or "").startswith("rules"):
                 raise InputError("a rule is about a piece that would go; first remove it, under Rules") from None
@@ -138,7 +139,7 @@ class Tray:
 
     def _set(self, field: str, value: Any) -> State:
         assert self.held is not None
-        (draft := TilingDraft(self._tiling)).pieces[self.held.name][field] = value
+        (draft := draft_of(self._state)).pieces[self.held.name][field] = value
         return self._with(draft)
 
     def _with_copies(self, words: str) -> State:
@@ -150,11 +151,11 @@ class Tray:
 
     def _keep(self, is_kept: bool) -> State:
         """Only the piece in hand, or only the others."""
-        draft = TilingDraft(self._tiling)
+        draft = draft_of(self._state)
         draft.pieces = {name: it for name, it in draft.pieces.items() if (name == self._hand.piece) == is_kept}
         return self._with(draft)
 
     def _with_set(self, is_added: bool, name: str) -> State:
-        draft, is_small = TilingDraft(self._tiling), len(sets.pieces_of(name)) <= _MOST_IN_A_SMALL_SET
+        draft, is_small = draft_of(self._state), len(sets.pieces_of(name)) <= _MOST_IN_A_SMALL_SET
         entry = {"set": name, "count": "any"} if is_small else {"set": name}
         return self._with(draft, pieces=[*(draft.written_pieces() if is_added else ()), entry]).holding(piece=None)

@@ -55,7 +55,8 @@ const SCREENS = {
   file: ofFile,
   puzzle: async (id) => bench(found(await store.find(id))),
   problem: async (path) => bench(recordOf(found((await bundledCards()).find(({ source }) => source === path)))),
-  p: async (packed) => bench(recordOf({ problem: await unpacked(packed) })),
+  p: async (packed) => bench(recordOf({ problem: await unpacked(packed), version: 1 })),
+  p2: async (packed) => bench(recordOf({ problem: await unpacked(packed), version: 2 })),
 };
 
 const home = async () => ({ element: gallery(await bundledCards(), await store.all().catch(() => [])) });

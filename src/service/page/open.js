@@ -17,7 +17,7 @@ function select(label, blank, choices) {
 // The address in a link to this page, or to another Xomino's shared puzzle.
 export function addressIn(text) {
   const [, site, address] = text.trim().match(/^(https?:\/\/[^\s#]*)(#\S*)$/) ?? [];
-  return address && (site.startsWith(`${location.origin}/`) || /^#p(roblem)?=/.test(address)) ? address : null;
+  return address && (site.startsWith(`${location.origin}/`) || /^#p(2|roblem)?=/.test(address)) ? address : null;
 }
 
 // `opened` gets the service's answer: the cards of the puzzles.

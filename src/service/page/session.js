@@ -6,9 +6,10 @@ import { Work } from "./work.js";
 
 const [MOST_UNDONE, MOST_HISTORY_SIZE, LARGEST_PICTURE] = [200, 2e7, 3e5];
 
-export const recordOf = ({ problem, warnings = [] }) => ({
+// A problem with no `version` is of version 1, and the service migrates it.
+export const recordOf = ({ problem, version, warnings = [] }) => ({
   id: newId(),
-  state: { problem },
+  state: { problem, version },
   past: [],
   future: [],
   warnings,

@@ -66,8 +66,9 @@ export function sharePanel(session) {
       save(file);
       return file.warnings.join("; ");
     });
-  const copy = guarded(async ({ problem }) => {
-    Object.assign(link, { value: `${location.origin}/#p=${await packed(problem)}`, hidden: false }).select();
+  const copy = guarded(async ({ problem, version }) => {
+    const address = `${location.origin}/#p${version}=${await packed(problem)}`;
+    Object.assign(link, { value: address, hidden: false }).select();
     const [{ status }] = await Promise.allSettled([navigator.clipboard?.writeText(link.value) ?? Promise.reject()]);
     return status === "fulfilled" ? "The link is copied." : "Copy the link from the box.";
   });

@@ -5,7 +5,7 @@ from dataclasses import replace
 import oracle
 import pytest
 from hypothesis import assume, given
-from puzzle_strategies import covers, tilings
+from puzzle_strategies import built, covers, tilings
 
 import xomino
 from xomino._kernels import Ceiling, Stop
@@ -62,7 +62,7 @@ def test_every_method_counts_covers(isa, parts, depth):
 def test_every_method_counts_tilings(isa, uses_symmetry):
     @given(tilings())
     def check(fields):
-        puzzle, truth = xomino.Tiling(**fields), oracle.tiling_solutions(fields)[0]
+        puzzle, truth = built("tiling", **fields), oracle.tiling_solutions(fields)[0]
         assume(truth)
         model = model_of(puzzle)
         assert set(counts_by_every_method(model, uses_symmetry, 2, 1).values()) == {len(truth)}

@@ -5,7 +5,7 @@ from random import Random
 import oracle
 import pytest
 from hypothesis import given
-from puzzle_strategies import tilings
+from puzzle_strategies import built, tilings
 
 import xomino
 from xomino._kernels import Stop, Stopped
@@ -46,14 +46,14 @@ def ring(size):
     ],
 )
 def test_a_beam_tiles_by_a_big_set(fields, workers):
-    encoding, events = encode(puzzle := xomino.Tiling(**fields)), []
+    encoding, events = encode(puzzle := built("tiling", **fields)), []
     assert Beams(encoding.model, Limits(Stop(), workers), events.append).search(60)
     assert xomino.check(puzzle, encoding.decode(events[-1].values))
 
 
 @given(tilings())
 def test_a_beam_finds_only_solutions_and_claims_nothing_else(fields):
-    encoding, events = encode(puzzle := xomino.Tiling(**fields)), []
+    encoding, events = encode(puzzle := built("tiling", **fields)), []
     if Beams.suit(encoding.model) and Beams(encoding.model, Limits(Stop()), events.append).search(0.0201):
         assert xomino.check(puzzle, encoding.decode(events[-1].values))
     else:
@@ -103,7 +103,7 @@ def test_costs_break_the_symmetry_that_is_found(seed):
 
 @given(tilings())
 def test_a_shuffled_tiling_keeps_its_count(fields):
-    tiling, truth = xomino.Tiling(**fields), oracle.tiling_solutions(fields)[0]
+    tiling, truth = built("tiling", **fields), oracle.tiling_solutions(fields)[0]
     if truth and encode(tiling).model.variables:
         model = structured(encode(plain(tiling)).model, Stop())
         Native().run(model, Task("count"), Limits(Stop()), (events := []).append)
