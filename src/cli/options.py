@@ -66,7 +66,9 @@ def _size(text: str) -> Any:
 
 
 def _cell(text: str) -> Any:
-    """A position, or else labels, which only the board can read."""
+    """A position, or else what may be labels, which only the board can read."""
+    if re.fullmatch(r"[0-9]{1,9}([, ]+[0-9]{1,9}){1,2}", text.strip()):
+        return text
     try:
         return _numbers(text, "--blocked", "0,3")
     except InputError:

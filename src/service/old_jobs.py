@@ -29,6 +29,8 @@ class _Settling(SolveRequest):
 def migrated(request: SolveRequest) -> SolveRequest:
     """The same job, with its problem in the reading that it had; see `formats/migrations.py`."""
     given = request.model_dump(exclude_defaults=True)
+    if request.problem is not None:
+        given["problem"] = {"vary": {}} | request.problem  # so that it is read as a family, of one member
     changes: dict[str, Any] = {}
     while True:
         try:

@@ -143,7 +143,7 @@ def test_a_burrtools_file_reads_back_as_the_same_puzzle(puzzle):
     [
         (bundled("soma"), "cut", {}, "is not flat"),
         (bundled("kanoodle-pyramid"), "cut", {}, "spheres cannot be cut"),
-        (Tiling(size=(1, 3), pieces=[{"shape": "#.#"}]), "stl", {}, "would fall apart"),
+        (Tiling(size=(1, 3), pieces=[{"cells": [[0, 0], [0, 2]]}]), "stl", {}, "would fall apart"),
         (xomino.Flip(size=(2, 2)), "stl", {}, "only a tiling"),
         (Tiling(**RING), "stl", {"gap": 9}, "gap: give a number"),
         (Tiling(**RING), "cut", {"cell": float("nan")}, "cell: give a number"),

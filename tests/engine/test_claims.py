@@ -145,7 +145,7 @@ def test_a_scan_resumes_only_under_the_split_that_it_recorded(tmp_path, monkeypa
 
 def test_an_integer_that_is_another_nodes_label():
     graph, lights = nx.Graph([(1, 2), (2, 3), (3, 4)]), {1: 1, 2: 1, 3: 0, 4: 0}
-    with pytest.raises(xomino.InputError, match="locked.*index of node 2"):
+    with pytest.raises(xomino.InputError, match=r"locked.*index of node 2"):
         xomino.Flip(edges=graph, lights=lights, locked=graph.neighbors(2))
     by_index = xomino.Flip(edges=graph, lights=lights, locked={2: True})
     with pytest.raises(xomino.InputError, match="no node 9"):

@@ -3,6 +3,7 @@
 import base64
 import json
 import shutil
+import tomllib
 import zlib
 
 import pytest
@@ -10,6 +11,7 @@ from released.stored import FOLDER, assert_means, by_name, lines_of
 from serving import Server
 
 import xomino
+from xomino.formats.migrations import settled
 from xomino.service.bench import requests
 from xomino.tasks.compare import runs
 
@@ -75,11 +77,33 @@ def test_a_pack():
             assert puzzle.to_dict().get(name) == fields.get(name)
 
 
+# These exports repeat a typed file, and nothing tells them from one. They are refused, and the first cure is exact.
+TYPED_WITH_TWO_READINGS = {
+    "shape as pairs with an empty row",
+    "shape as pairs that fall apart",
+    "colored pieces on a plain board",
+    "a piece in another's letter",
+    "cost with no goal to serve",
+    "max_empty with no optional cell",
+    "a color that matches nothing",
+    "backs on a plain board",
+    "symbols and the goal on",
+    "a button locked twice",
+    "a graph with labels",
+}
+
+
 @pytest.mark.parametrize("export", lines_of("exports.jsonl"), ids=lambda export: f"{export['name']}, {export['to']}")
 def test_an_export(export, tmp_path):
     path = tmp_path / export["file"]
     path.write_text(export["text"], "utf-8")
-    assert_means(xomino.load(path), export["meaning"])
+    if export["to"] not in ("toml", "json") or export["name"] not in TYPED_WITH_TWO_READINGS:
+        assert_means(xomino.load(path), export["meaning"])
+        return
+    with pytest.raises(xomino.InputError):
+        xomino.load(path)
+    fields = (tomllib if export["to"] == "toml" else json).loads(export["text"])
+    assert_means(settled(fields), export["meaning"])
 
 
 # The service's database.

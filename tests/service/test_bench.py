@@ -11,6 +11,7 @@ import xomino
 from xomino import InputError
 from xomino.service import work
 from xomino.service.bench import requests
+from xomino.service.bench.bench import STROKE
 from xomino.service.bench.flip_draft import FlipDraft
 from xomino.service.bench.reports import in_page_words
 from xomino.service.bench.tiling_draft import TilingDraft
@@ -256,3 +257,20 @@ def test_an_edit_changes_nothing_beside_it():
     assert user.puzzle.game.costs.tolist() == [[5, 1, 5]]
     user = User({"kind": "flip", "board": ["010", "111", "010"]}).click((0, 0)).use("Add a rule", "at most 3 presses")
     assert user.use("Start over").use("Solve").headline == "1 press, proved best"
+
+
+def test_settings_with_no_effect_wait_until_they_have_one():
+    pieces = [{"name": "D", "shape": ["##"], "count": "any", "cost": 3}]
+    fields = {"kind": "tiling", "size": [1, 3], "pieces": pieces, "goal": "cheapest", "optional": [[0, 0]]}
+    user = User(fields)
+    for goal in ("fit all pieces in", "fill the board", "fill at the least cost"):
+        user.send(control="Goal", value=goal)
+    assert (xomino.solve(user.puzzle).objective, user.puzzle.optional) == (3, ((0, 0),))
+
+
+def test_a_board_may_be_painted_before_its_pieces():
+    user = User({"kind": "tiling", "size": [2, 2], "pieces": DOMINOES})
+    user.send(control="Color").send(control=STROKE, value=[[0, 0]])
+    user.send(control="A piece's back has", value="the other color")
+    assert user.puzzle.board == ["r#", "##"]
+    assert user.controls["A piece's back has"]["value"] == "the other color"

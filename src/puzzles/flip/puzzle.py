@@ -20,6 +20,7 @@ from ...pictures.legend import symbols_of
 from ...pieces import Placements, read_placements
 from ...pieces.slips import refuse_fields_as_pieces
 from ...render.words import rule_in_words
+from ..changes import in_first_reading
 from . import graphs, proofs
 from .fields import FlipFields
 from .game import Game
@@ -30,6 +31,8 @@ from .proofs import Certificate
 from .reading import GOALS, game_of
 from .replay import replay, replay_pieces
 from .wiring import RULES
+
+LEVEL_WORDS = "It can be done with"  # how the description of a generated level starts
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -74,9 +77,14 @@ class Flip(FlipFields):
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> Self:
-        """The game of a problem file, in which an integer is an index, whatever the nodes' labels are."""
+        """The game of a problem file, in which an integer is an index, whatever the nodes' labels are.
+
+        A generated level keeps the reading in which its presses were counted.
+        """
         if isinstance(nodes := fields.get("nodes"), list | tuple):
             fields = {**fields, "nodes": graphs.StoredLabels(nodes)}
+        if fields.get("expect") and str(fields.get("description")).startswith(LEVEL_WORDS):
+            return in_first_reading(lambda own: cls(**own), fields)
         return cls(**fields)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from ...core.errors import InputError, Violation
 from ...core.fields import answer_field
@@ -14,6 +14,7 @@ from ...core.numbers import counted
 from ...pieces import Placement, Placements, read_placements
 from ...pieces.slips import refuse_fields_as_pieces
 from ...render.words import rule_in_words
+from ..changes import in_first_reading
 from .answers import read_drawn, read_started
 from .checks import check
 from .fields import TilingFields
@@ -42,6 +43,13 @@ class Tiling(TilingFields):
         super().__init__(**fields)
         for field in lists:
             refuse_array_like_board(fields[field], self.layout.cells.shape, field)
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> Self:
+        """A generated challenge keeps the reading in which its one solution was proved."""
+        if fields.get("difficulty") is not None and fields.get("expect"):
+            return in_first_reading(lambda own: cls(**own), fields)
+        return cls(**fields)
 
     def prepare(self) -> None:
         try:

@@ -83,7 +83,7 @@ def _refusing_damaged_states(
         except _MISFITS as error:
             if not any(beside):
                 raise
-            bench_of(State(from_fields(sent.problem), Hand())).view()
+            bench_of(State(from_stored(sent.problem, sent.version), Hand())).view()
             raise InputError("its hand, report or solution does not fit the puzzle", "state") from error
 
     return guarded

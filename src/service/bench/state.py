@@ -19,8 +19,8 @@ Json = dict[str, Any]
 class Shelf(Fields):
     """A tiling's settings that have no effect for now; see `shelf.py`."""
 
-    settings: Json = {}
-    costs: dict[str, int] = {}  # by piece
+    settings: Json = Field(default_factory=dict)
+    costs: dict[str, int] = Field(default_factory=dict)  # by piece
     optional: tuple[tuple[int, ...], ...] = ()
 
 

@@ -15,7 +15,7 @@ from ...core.fields import Array
 from ...core.numbers import counted
 from ...core.puzzle import Puzzle
 from ...formats.tatham import Dice
-from ...puzzles.flip.puzzle import Flip
+from ...puzzles.flip.puzzle import LEVEL_WORDS, Flip
 from .chance import shuffled
 from .dealer import Dealer
 from .flips import Boards
@@ -67,7 +67,7 @@ class Levels(Dealer):
 
     def _words(self, needed: int | None) -> str | None:
         nouns = ("button",) if self._boards.game.pays_once else ("press", "presses")
-        return f"It can be done with {counted(needed, *nouns)}." if needed else None
+        return f"{LEVEL_WORDS} {counted(needed, *nouns)}." if needed else None
 
     def _every_board(self, grade: int | None) -> Iterator[Array] | None:
         """In a random order; or None if they are too many to go through."""
