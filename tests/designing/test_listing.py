@@ -98,12 +98,12 @@ WORDS = ["Jan Feb Mar", "1 2 3"]
         ("feb, 3", [(0, 1), (1, 2)]),
         ([["Feb", 3]], [(0, 1), (1, 2)]),
         (["1", "2"], [(1, 0), (1, 1)]),
-        ([1, 2], [(1, 2)]),
+        ([[1, 2]], [(1, 2)]),
         ([[1, 2], "Jan"], [(0, 0), (1, 2)]),
         ([3], [(1, 2)]),
     ],
 )
-def test_a_label_serves_as_a_position_but_two_integers_are_one(blocked, cells):
+def test_a_label_serves_as_a_position_but_a_listed_pair_is_one(blocked, cells):
     layout = Tiling(labels=WORDS, blocked=blocked, pieces=[DOMINOES]).layout
     assert [cell for cell in layout.labels if not layout.cells[cell]] == cells
 

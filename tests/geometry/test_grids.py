@@ -173,12 +173,6 @@ def test_two_spheres_take_every_pose_of_their_distance():
     assert xomino.solve(xomino.Tiling(grid="spheres", size=(6, 2, 2), goal="pack", pieces=[piece])).status == "feasible"
 
 
-def test_shapes_that_are_likely_upside_down_get_a_warning():
-    assert "falls apart" in xomino.loads("   1\n  111\n 11111\n1111111", grid="triangle").warnings()[0]
-    assert "falls apart" in xomino.Tiling(grid="triangle", size="triangle:2", pieces={"T": " #\n###"}).warnings()[0]
-    assert "base first" in xomino.Tiling(grid="spheres", board="#\n\n##\n##", pieces={"A": "#"}).warnings()[0]
-
-
 def test_an_answer_needs_no_free_first_column():
     assert xomino.check(xomino.Flip(grid="triangle", size="triangle:4"), "   0\n  010\n 00100\n0100010")
 

@@ -65,7 +65,11 @@ AMBIGUOUS = {
     "a mask of presses": (flip(**PATH, pressed=[1, 0, 0], locked=[0, 1]), "pressed", [0, 1]),
     "parallel edges": (flip(lights=[1, 0], edges=[[0, 1], [0, 1]]), "edges", [0, 1]),
     "on of three symbols": (flip(board="2 2", symbols="123", goal="on", locked=[[0, 0], [0, 1]]), "goal", [1, 0]),
-    "off as a symbol": (flip(board="on on", symbols=["on", "off"], goal="off", locked=[[0, 0], [0, 1]]), "goal", [1, 0]),
+    "off as a symbol": (
+        flip(board="on on", symbols=["on", "off"], goal="off", locked=[[0, 0], [0, 1]]),
+        "goal",
+        [1, 0],
+    ),
     "digits as one state": (flip(board=[[1, 2]], states=13, goal="12"), "goal", [13, 0]),
     "a word as a flip's piece": (flip(board="11", pieces={"A": "ab"}), "pieces.0.shape", [1]),
     "an item with only a min": (

@@ -154,7 +154,7 @@ def typed_board(tiling: TilingFields, layout: Layout) -> Array:
 
 def redrawn_board(tiling: TilingFields, layout: Layout, board: Array) -> list[Any]:
     """Colors and marks as a picture that this tiling's `symbols` read."""
-    gap, cell, *_ = symbols_of(tiling.symbols) or ".#"
+    gap, cell, *_ = symbols_of(tiling.symbols) or (".", "#")
     picture = np.array([*layout.color_names, "?", gap], object)[board]  # the two marks are negative
     for at in map(tuple, np.argwhere(board == PLAIN).tolist()):
         picture[at] = "△▽"[layout.grid.phase(at)] if layout.grid.parity else cell
