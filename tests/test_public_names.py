@@ -29,16 +29,17 @@ FOR_BACKENDS = (
     "Backend Bound Counted Emit Event Feature Found Limits Model Note Progress Refuted Stop Stopped Task Unsupported"
 )
 FIELDS = "size grid states rule goal wrap wrap-columns wrap-rows symbols blocked pieces started key"
-WORK = f"{FIELDS} format json time-limit memory-limit workers seed no-presolve scheduler backend"
+READING = f"{FIELDS} format skip-lines labels blank-line"
+WORK = f"{READING} json time-limit memory-limit workers seed no-presolve scheduler backend"
 FLAGS = {
     "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof distinct disassemble",
     "count": f"{WORK} checkpoint verbose optimal distinct by disassemble",
     "compare": f"{WORK} task both-presolves repeat report csv table plot checkpoint",
-    "check": f"{FIELDS} format json time-limit memory-limit",
-    "analyze": f"{FIELDS} format json worst-case inverse chase sweep picture csv time-limit memory-limit",
+    "check": f"{READING} json time-limit memory-limit",
+    "analyze": f"{READING} json worst-case inverse chase sweep picture csv time-limit memory-limit",
     "generate": f"{FIELDS} json seed presses checkered unique piece-size time-limit memory-limit output count from",
-    "export": f"{FIELDS} format to encoding below output cell gap time-limit memory-limit",
-    "draw": f"{FIELDS} format answers picture time-limit memory-limit",
+    "export": f"{READING} to encoding below output cell gap time-limit memory-limit",
+    "draw": f"{READING} answers picture time-limit memory-limit",
     "backends": "json",
     "schema": "",
     "serve": "host port data token workers max-time-limit memory-limit max-queue keep-days scheduler backend",

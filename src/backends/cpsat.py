@@ -61,7 +61,7 @@ class CpSat(GeneralBackend):
         allowed = (_FIT_FOR_COUNTS + _FIT_FOR_SOLVING).split()
         for name, value in self._parameters.items():
             if not hasattr(parameters, name):
-                raise InputError(unknown("parameter of CP-SAT", name, allowed), "backend")
+                raise InputError(unknown("parameter of CP-SAT", name, allowed), "backend", code="unknown-name")
             if name not in allowed:
                 cause = f"{name} cannot be set, as only parameters that just steer CP-SAT's search can"
                 raise InputError(f"{cause}: {', '.join(sorted(allowed))}", "backend")

@@ -54,7 +54,7 @@ class Mip(GeneralBackend):
         word, settings = read_variant(variant)
         self._solver = word or "highs"
         if self._solver not in _SOLVERS:
-            raise InputError(unknown("MIP solver", word, _SOLVERS), "backend")
+            raise InputError(unknown("MIP solver", word, _SOLVERS), "backend", code="unknown-name")
         refuse_reserved(settings, _RESERVED)
         for name in (name for name in settings if not name.startswith(_STEERING[self._solver])):
             starts = ", ".join(_STEERING[self._solver])

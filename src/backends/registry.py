@@ -34,7 +34,7 @@ def backend_named(name: str) -> Backend:
     target = BUILT_IN.get(family.lower()) or _registered().get(family)
     if target is None:
         cure = f"; an outside SAT solver is named as dimacs:{family}" * family.startswith(_SAT_SOLVERS)
-        raise InputError(unknown("backend", family, ["auto", *_registered()]) + cure)
+        raise InputError(unknown("backend", family, ["auto", *_registered()]) + cure, code="unknown-name")
     try:
         factory = load(target)
     except Exception as error:

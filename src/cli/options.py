@@ -13,7 +13,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..core import caps
-from ..core.errors import InputError, quoted
+from ..core.errors import InputError, quoted, unknown
 from ..core.settings import Settings
 
 Paths = Annotated[
@@ -26,6 +26,7 @@ Picture = Annotated[
     Option(metavar="FILE", help="Draw it, as .svg, .png or a paged .pdf; the moves of --disassemble also as .gif."),
 ]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="For each problem.")]
+_LABEL_PLACES = ("none", "top", "left", "both")
 
 
 def _field(description: str, metavar: str | None, *names: str) -> Any:
@@ -153,6 +154,17 @@ class Reading(Fields):
             "FORMAT",
         ),
     ] = None
+    skip_lines: Annotated[str | None, _field("Lines of the text that are no part of the puzzle.", "1,5")] = None
+    labels: Annotated[
+        str | None, _field("Where a pasted table has labels of its rows and columns.", "none|top|left|both")
+    ] = None
+    blank_line: Annotated[str | None, _field("What a blank line separates in pasted text.", "boards|layers")] = None
+
+    def overrides(self) -> dict[str, Any]:
+        if self.labels is not None and self.labels.lower() not in _LABEL_PLACES:
+            raise InputError(unknown("value", self.labels, _LABEL_PLACES), "--labels", code="unknown-name")
+        options = {"skip_lines": self.skip_lines, "labels": self.labels, "blank_line": self.blank_line}
+        return super().overrides() | {name: value for name, value in options.items() if value is not None}
 
 
 @dataclass
@@ -192,7 +204,7 @@ class Solving(Work):
     checkpoint: Annotated[Path | None, _limit("Keep finished parts here, and resume from them.", "FILE")] = None
     verbose: Annotated[
         bool,
-        _limit("Say how the input was read, why the backend was chosen, and what it did.", None, "--verbose", "-v"),
+        _limit("Say why the backend was chosen, and what it did.", None, "--verbose", "-v"),
     ] = False
 
 

@@ -198,7 +198,7 @@ class Session:
         )
         say("error", f"{source}: {error}" if source and isinstance(error, BackendError) else str(error))
 
-    def puzzles(self, paths: list[str] | None, reading: Reading, is_verbose: bool = False) -> Iterator[Puzzle]:
+    def puzzles(self, paths: list[str] | None, reading: Reading) -> Iterator[Puzzle]:
         """Goes on past any problem that cannot be read, after saying why."""
         overrides = reading.overrides()
         check_format(reading.format)
@@ -220,7 +220,7 @@ class Session:
                     if index == first and number < done:  # an earlier process has dealt with it
                         continue
                     if isinstance(puzzle, Puzzle):
-                        self._remarked(puzzle, is_verbose)
+                        self._with_warnings_shown(puzzle)
                 except (Stopped, MemoryError) as cause:
                     self.cut_short(cause, name, None)
                     break
@@ -234,9 +234,7 @@ class Session:
                 yield puzzle
         self.mark(source=None, heading=None, is_last=True)
 
-    def _remarked(self, puzzle: Puzzle, is_verbose: bool) -> Puzzle:
-        for note in puzzle.remarks.notes if is_verbose else ():
-            say("note", f"{puzzle.source}: {note}")
+    def _with_warnings_shown(self, puzzle: Puzzle) -> Puzzle:
         for warning in puzzle.warnings():
             say("warning", f"{puzzle.source}: {warning}")
         return puzzle

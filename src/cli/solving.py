@@ -73,7 +73,7 @@ class Batch:
 
             outputs["--proof (its formula)"], outputs["--proof"] = files_in(self._proof_folder)
         with self._session.working(settings, paths, outputs, is_batch=True):
-            return self._run(self._session.puzzles(paths, reading, self._is_verbose))
+            return self._run(self._session.puzzles(paths, reading))
 
     def _run(self, puzzles: Iterator[Puzzle]) -> int:
         settings = self._settings

@@ -16,7 +16,6 @@ from .lazy import cached_property
 Array: TypeAlias = NDArray[Any]
 Position: TypeAlias = tuple[int, ...]
 
-Picture: TypeAlias = Annotated[Any, WithJsonSchema({"type": ["string", "array"]})]
 Natural: TypeAlias = Annotated[int, Field(ge=0)]
 Name: TypeAlias = Annotated[str, Field(coerce_numbers_to_str=True)]
 
@@ -35,6 +34,19 @@ def _several(given: Any) -> Any:
     return [given] if isinstance(given, str | Mapping) else given
 
 
+def _as_picture(given: Any) -> Any:
+    """A pandas DataFrame is its cells, and in a masked array a masked cell is a hole."""
+    if hasattr(given, "to_numpy") and hasattr(given, "columns"):
+        # pandas tells equal names apart as 1 and 1.1, so these were a row that it took for the header.
+        if any(re.fullmatch(r"(?i)(?:.|true|false)\.[0-9]+", str(name)) for name in given.columns):
+            raise InputError("the DataFrame's header looks like a row of the board; read it with header=None")
+        return given.to_numpy()
+    if isinstance(given, np.ndarray) and hasattr(given, "mask"):
+        return np.where(given.mask, "_", np.asarray(given, object)).tolist() if given.mask.any() else np.asarray(given)
+    return given
+
+
+Picture: TypeAlias = Annotated[Any, BeforeValidator(_as_picture), WithJsonSchema({"type": ["string", "array"]})]
 OneOrMore = BeforeValidator(_several)
 Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_sides)]
 AnyCase = BeforeValidator(_lowered)

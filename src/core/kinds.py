@@ -95,7 +95,7 @@ def kind_named(name: str) -> Kind:
     if name in BUILT_IN:
         return BUILT_IN[name]
     if name not in _added():
-        raise InputError(unknown("kind", name, kind_names()), "kind")
+        raise InputError(unknown("kind", name, kind_names()), "kind", code="unknown-name")
     try:
         kind = load(_added()[name])
     except Exception as error:

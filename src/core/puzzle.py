@@ -9,9 +9,9 @@ from pydantic import ValidationError
 
 from .errors import InputError
 from .fields import AnyCase, Fields, Name, Natural, explained, plain
-from .lazy import cached_property, load, no_fork
+from .lazy import load, no_fork
 from .numbers import json_safe, number
-from .remarks import Remarks
+from .reading import Reading
 from .unicode import mended, refuse_surrogates
 
 
@@ -89,22 +89,21 @@ class Puzzle(Fields):
         """For one of a family, the values that `vary` gave it."""
         return self.__dict__.get("_varied") or None
 
-    def _loaded_from(self, source: str, said: Remarks | None = None, varied: dict[str, Any] | None = None) -> Self:
-        self.__dict__["_source"], self.__dict__["_varied"] = source, varied
-        if said:
-            self.remarks.warnings[:0], self.remarks.notes[:0] = said.warnings, said.notes
+    @property
+    def reading(self) -> Reading | None:
+        """For a pasted board, how its text was read."""
+        return self.__dict__.get("_reading")
+
+    def _loaded_from(self, source: str, reading: Reading | None = None, varied: dict[str, Any] | None = None) -> Self:
+        self.__dict__.update(_source=source, _reading=reading, _varied=varied)
         return self
 
-    @cached_property
-    def remarks(self) -> Remarks:
-        return Remarks()
-
     def warn(self, warning: str) -> None:
-        self.remarks.warnings.append(warning)
+        self.__dict__.setdefault("_warnings", []).append(warning)
 
     def warnings(self) -> list[str]:
-        """What is odd about the puzzle, but does not stop it from being solved."""
-        return list(self.remarks.warnings)
+        """What is odd about the puzzle, but leaves no doubt about what it is."""
+        return list(self.__dict__.get("_warnings", ()))
 
     def replay(self, solution: Any) -> int | None:
         """Plays an answer by the rules. Returns its cost, if there are costs, or raises `Violation`."""

@@ -9,6 +9,7 @@ from .fields import plain
 from .lazy import load
 from .numbers import digits, json_safe
 from .puzzle import Puzzle
+from .reading import Reading
 
 Status = Literal["optimal", "feasible", "infeasible", "unknown", "unsupported", "error"]
 Limit = Literal["time", "memory", "interrupt"]
@@ -52,6 +53,10 @@ class Result:
     def varied(self) -> dict[str, Any] | None:
         return self.puzzle.varied
 
+    @property
+    def reading(self) -> Reading | None:
+        return self.puzzle.reading
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         shown = heading(self.puzzle)
@@ -63,6 +68,8 @@ class Result:
                 shown[name] = shown[name].to_json()
         if self.hint:
             shown["hint"] = plain(self.hint)
+        if self.puzzle.reading:
+            shown["reading"] = self.puzzle.reading.to_dict()
         shown["seconds"] = round(self.seconds, 6)
         if not self.stats:
             del shown["stats"]

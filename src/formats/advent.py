@@ -60,12 +60,12 @@ def read_presents(text: str, overrides: Overrides) -> Entries:
                 yield f":{number}", error
         elif shape := re.fullmatch(r"([0-9]{1,9}):\s*([.#]*)", line):
             if int(shape[1]) != len(shapes):
-                raise InputError(f"shape {len(shapes)} should come next, not {shape[1]}", f"line {number}")
+                raise InputError(f"shape {len(shapes)} should come next, not {shape[1]}", line=number)
             rows = shapes[str(len(shapes))] = [shape[2]] if shape[2] else []
         elif rows is not None and re.fullmatch(r"[.#]+", line):
             rows.append(line)
         elif not line.startswith(("# ", "//")):
-            raise InputError(f"{quoted(line)} is neither part of a shape nor a region like 7x4: 2 1", f"line {number}")
+            raise InputError(f"{quoted(line)} is neither part of a shape nor a region like 7x4: 2 1", line=number)
 
 
 def _region(region: re.Match[str], shapes: dict[str, list[str]]) -> dict[str, Any]:

@@ -1,58 +1,47 @@
-"""Bytes as editors and spreadsheets save them, to text."""
+"""From the bytes of a file to its text."""
 
 from __future__ import annotations
 
-import codecs
+import json
 import re
-import zlib
+from io import BufferedReader
+from typing import IO, cast
 
-from ..core import caps
 from ..core.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (b"\xff\xfe", "utf-16"),
-    (b"\xfe\xff", "utf-16"),
-)
+PACKED_SUFFIXES = (".gz", ".xz", ".bz2")
 
 
-def unzipped(data: bytes) -> bytes:
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    stream = zlib.decompressobj(31)
-    try:
-        plain = stream.decompress(data, caps.DOCUMENT_BYTES + 1)
-    except zlib.error as error:
-        raise InputError(f"the zipped data is damaged ({error})") from None
-    if len(plain) > caps.DOCUMENT_BYTES:
-        raise InputError(f"too large: it unzips to more than the limit of {caps.DOCUMENT_BYTES:,} bytes")
-    if not stream.eof:
-        raise InputError("the zipped data is cut short")
-    return plain
+def unpacked(stream: BufferedReader) -> IO[bytes]:
+    """The stream, or its contents if it starts with the signature of gzip, xz or bzip2. BurrTools' files do."""
+    signature = stream.peek(10)
+    if signature.startswith(b"\x1f\x8b"):
+        import gzip
+
+        return cast(IO[bytes], gzip.open(stream))
+    if signature.startswith(b"\xfd7zXZ\0"):
+        import lzma
+
+        return lzma.open(stream)
+    if signature.startswith(b"BZh") and signature[4:10] == b"1AY&SY":
+        import bz2
+
+        return bz2.open(stream)
+    return stream
 
 
 def decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    head = data[:200]
-    if encoding is None and 0 in head and (0 in head[::2]) != (0 in head[1::2]):
-        encoding = "utf-16-be" if 0 in head[::2] else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise InputError(f"this is not valid {encoding.upper()}", f"byte {error.start}") from None
-        text = data.decode("cp1252", "replace")
+    """UTF-8, UTF-16 or UTF-32. Any other byte stays visible, as `\\xe9`, so that it can never pass for a symbol."""
+    text = data.decode(json.detect_encoding(data), "backslashreplace")
     if "\0" in text:
-        advice = "; save a spreadsheet as CSV" if data.startswith((b"PK", b"\xd0\xcf")) else ""
-        raise InputError(f"this is not a text file{advice}")
+        raise InputError("this is not a text file; save a spreadsheet as CSV", code="unknown-format")
     return normalized(text)
 
 
 def normalized(text: str) -> str:
     """With no byte order mark, and one kind of line end."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
 
 
 def unfenced(text: str) -> str:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import NamedTuple
 
 from ..core.errors import InputError
+from .decoding import PACKED_SUFFIXES
 
 
 class Format(NamedTuple):
@@ -20,7 +22,7 @@ FORMATS = {
     "tatham": Format(".formats.tatham:read"),
     "merlin": Format(".formats.merlin:read"),
     "dlx": Format(".formats.dlx:read"),
-    "matrix": Format(".formats.dlx:read_matrix"),
+    "matrix": Format(".formats.grid:read_matrix"),
     "cnf": Format(".formats.dimacs:read"),
     "wcnf": Format(".formats.dimacs:read_weighted"),
     "burrtools": Format(".formats.burrtools.reading:read", ".formats.burrtools.reading:caveats"),
@@ -28,6 +30,7 @@ FORMATS = {
     "aoc-counters": Format(".formats.advent:read_counters"),
     "aoc-presents": Format(".formats.advent:read_presents"),
 }
+PASTED_FORMATS = ("grid", "matrix")
 SUFFIXES = {
     ".toml": "toml",
     ".json": "json",
@@ -69,6 +72,12 @@ def _is_nearly_toml(text: str) -> bool:
     names = {name.lower() for name, _ in fields}
     has_block = any(len(start) == 3 for _, start in fields)
     return bool(_KIND.search(text) or (names & _BOARDS and (len(names) > 1 or has_block)))
+
+
+def suffix_of(name: str) -> str:
+    """In lower case, and without that of its packing: `A.WCNF.gz` gives `.wcnf`."""
+    stem, suffix = os.path.splitext(name.lower())
+    return os.path.splitext(stem)[1] if suffix in PACKED_SUFFIXES else suffix
 
 
 def detect(text: str, suffix: str) -> str:
@@ -113,6 +122,7 @@ def _reads_as_dlx(head: str) -> bool:
         return False
     names = [word.rpartition("|")[2] for word in lines[0] if word != "|"]
     used = {word.partition(":")[0] for line in lines[1 : None if len(head) < _HEAD else -1] for word in line}
+    used = {word for word in used if not re.fullmatch(r"\|[0-9]+", word)}  # an option's cost
     is_rectangle = all(len(line) == len(lines[0]) for line in lines)
     has_names = any(re.fullmatch(r"[A-Za-z]\w*", name) and name not in "xX" for name in names)
     return has_names and not is_rectangle and len(set(names)) == len(names) and used <= set(names)

@@ -44,7 +44,7 @@ def _read(text: str, is_maxsat: bool) -> Entries:
     comments, lines = _comments_and_content(text)
     if not lines:
         return
-    header_place = f"line {lines[0][0]}"
+    header_line = lines[0][0]
     if lines[0][1].startswith(("p", "P")):
         header, lines = _header(*lines[0]), lines[1:]
     else:
@@ -52,15 +52,17 @@ def _read(text: str, is_maxsat: bool) -> Entries:
         # Only a header's count can tell a clause that goes on in the next line from one that lacks its 0.
         if number := _first_open_line(lines):
             cause = "this line does not end with 0, as each must in a file with no header; is the file cut short?"
-            raise InputError(cause, f"line {number}")
+            raise InputError(cause, line=number)
     is_unweighted_maxsat = is_maxsat and not header.has_weights
 
     fields: dict[str, Any] = {"clauses": [], "xors": [], "soft": []}
-    for mark, literals, place in _clauses(lines, header.has_weights):
-        _check_variables(literals, header, place)
+    for mark, literals, number in _clauses(lines, header.has_weights):
+        _check_variables(literals, header, number)
         if is_unweighted_maxsat:
             if mark == "x":
-                raise InputError("every clause of unweighted MaxSAT is soft, and an XOR cannot be", place)
+                raise InputError(
+                    "every clause of unweighted MaxSAT is soft, and an XOR cannot be", code="syntax", line=number
+                )
             fields["soft"].append({"clause": literals, "weight": 1})
         elif isinstance(mark, int) and (header.top is None or mark < header.top):
             fields["soft"].append({"clause": literals, "weight": mark})
@@ -68,7 +70,7 @@ def _read(text: str, is_maxsat: bool) -> Entries:
             fields["xors" if mark == "x" else "clauses"].append(literals)
     found = sum(map(len, fields.values()))
     if header.clauses is not None and header.clauses not in (found, found - len(fields["xors"])):
-        raise InputError(_miscount(header.clauses, found, lines), header_place)
+        raise InputError(_miscount(header.clauses, found, lines), code="syntax", line=header_line)
 
     has_objective = is_maxsat or header.has_weights
     fields = {name: parts for name, parts in fields.items() if parts or (name == "soft" and has_objective)}
@@ -86,7 +88,7 @@ def _comments_and_content(text: str) -> tuple[Lines, Lines]:
         elif not has_ended:
             content.append((number, line))
         elif line != "0":
-            raise InputError("this comes after the % that ends the formula; remove one of them", f"line {number}")
+            raise InputError("this comes after the % that ends the formula; remove one of them", line=number)
     return comments, content
 
 
@@ -103,21 +105,24 @@ def _miscount(expected: int, found: int, lines: Lines) -> str:
     return f"{cause}; is it cut short? If not, correct the header"
 
 
-def _check_variables(literals: list[int], header: _Header, place: str) -> None:
+def _check_variables(literals: list[int], header: _Header, number: int) -> None:
     if header.variables is not None and (largest := max(map(abs, literals), default=0)) > header.variables:
-        raise InputError(f"there is no variable {largest}, as the header gives {header.variables}", place)
+        raise InputError(
+            f"there is no variable {largest}, as the header gives {header.variables}", code="syntax", line=number
+        )
 
 
 def _question(comments: Lines, header: _Header) -> dict[str, Any]:
     """The fields that the comments give. Several lines of shown variables add up."""
     shown: dict[str, set[int]] = {}  # under `show`, and under `ind`
     for number, line in comments:
-        place = f"line {number}"
         if _WEIGHT.match(line):
-            raise InputError("weighted counts are not supported; for a plain count, remove the weights", place)
+            raise InputError(
+                "weighted counts are not supported; for a plain count, remove the weights", code="syntax", line=number
+            )
         if match := _SHOW.match(line):
-            variables = _shown_variables(match[3].split(), place)
-            _check_variables(variables, header, place)
+            variables = _shown_variables(match[3].split(), number)
+            _check_variables(variables, header, number)
             shown.setdefault((match[1] or match[2]).lower(), set()).update(variables)
     if len(shown) > 1 and shown["show"] != shown["ind"]:
         raise InputError("the lines `c p show` and `c ind` name different variables; keep one kind")
@@ -126,16 +131,16 @@ def _question(comments: Lines, header: _Header) -> dict[str, Any]:
             cause = "a projected count, but no `c p show` line names its variables"
             if shown:
                 cause = "a count over all variables, but other lines show only some; write `c t pmc`"
-            raise InputError(f"{quoted(line)} asks for {cause}", f"line {number}")
+            raise InputError(f"{quoted(line)} asks for {cause}", line=number)
     return {"show": sorted(set().union(*shown.values()))} if shown else {}
 
 
-def _shown_variables(words: list[str], place: str) -> list[int]:
+def _shown_variables(words: list[str], number: int) -> list[int]:
     if words[-1:] != ["0"]:
-        raise InputError("the shown variables do not end with 0", place)
+        raise InputError("the shown variables do not end with 0", code="syntax", line=number)
     for word in words[:-1]:
         if not _NUMBER.fullmatch(word) or int(word) < 1:
-            raise InputError(f"{quoted(word)} is no variable to show; they count from 1", place)
+            raise InputError(f"{quoted(word)} is no variable to show; they count from 1", code="syntax", line=number)
     return list(map(int, words[:-1]))
 
 
@@ -144,30 +149,33 @@ def _header(number: int, line: str) -> _Header:
     is_weighted = bool(match and match[1].lower() == "wcnf")
     if not match or (match[4] and not is_weighted):
         forms = "`p cnf VARIABLES CLAUSES` or `p wcnf VARIABLES CLAUSES TOP`"
-        raise InputError(f"{quoted(line)} is no header; write {forms}", f"line {number}")
+        raise InputError(f"{quoted(line)} is no header; write {forms}", line=number)
     return _Header(is_weighted, int(match[2]), int(match[3]), int(match[4]) if match[4] else None)
 
 
-def _clauses(lines: Lines, is_weighted: bool) -> Iterator[tuple[str | int, list[int], str]]:
-    """Each one's mark (x, h, or a weight), literals and place. A clause ends at 0, and not with its line."""
+def _clauses(lines: Lines, is_weighted: bool) -> Iterator[tuple[str | int, list[int], int]]:
+    """Each one's mark (x, h, or a weight), literals and line. A clause ends at 0, and not with its line."""
     mark: str | int | None = None
-    literals, place = list[int](), ""
+    literals, number = list[int](), 0
     for number, line in lines:
-        place = f"line {number}"
         for word in re.sub(r"^x", "x ", line).split():
             if mark is None and (word == "x" or (word == "h" and is_weighted)):
                 mark = word
             elif not _NUMBER.fullmatch(word):
                 cure = "; does the clause before it lack its 0?" if mark is not None and word in "xh" else ""
-                raise InputError(f"{quoted(word)} is not a whole number{cure}", place)
+                raise InputError(f"{quoted(word)} is not a whole number{cure}", code="syntax", line=number)
             elif mark is None and is_weighted:
                 if (mark := int(word)) < 0:
-                    raise InputError(f"the weight {mark} is negative; a weighted clause starts with its weight", place)
+                    raise InputError(
+                        f"the weight {mark} is negative; a weighted clause starts with its weight",
+                        code="syntax",
+                        line=number,
+                    )
             elif literal := int(word):
                 mark = "h" if mark is None else mark
                 literals.append(literal)
             else:
-                yield "h" if mark is None else mark, literals, place
+                yield "h" if mark is None else mark, literals, number
                 mark, literals = None, []
     if mark is not None:
-        raise InputError("the last clause does not end with 0; is the file cut short?", place)
+        raise InputError("the last clause does not end with 0; is the file cut short?", code="syntax", line=number)

@@ -13,9 +13,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from ..core.errors import InputError, quoted, unknown
-from ..pictures import find_tables
-from ..puzzles.cover.puzzle import BITS
-from .entry import Entries, Overrides, Remarked, numbered_lines
+from .entry import Entries, Overrides, numbered_lines
 
 _RANGED = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})\|([^:|]+)")
 _COST = re.compile(r"\|[0-9]{1,19}")
@@ -29,15 +27,15 @@ def read(text: str, overrides: Overrides) -> Entries:
     lines = _without_hash_comments(lines)
     if not lines:
         return
-    items_place = f"line {lines[0][0]}"
-    primary, secondary = _items(lines[0][1], items_place)
+    items_line = lines[0][0]
+    primary, secondary = _items(lines[0][1], items_line)
     names = {item if isinstance(item, str) else item["name"] for item in primary}
     shared, options, costs = set(secondary), [], []
     for number, line in lines[1:]:
-        entries, cost = _option(line, names, shared, f"line {number}")
+        entries, cost = _option(line, names, shared, number)
         options.append(entries)
         costs.append(cost)
-    _refuse_comments_among(names | shared, options, items_place)
+    _refuse_comments_among(names | shared, options, items_line)
     fields = {"kind": "cover", "primary": primary, "secondary": secondary, "options": options}
     if any(cost is not None for cost in costs):
         fields["costs"] = [cost or 0 for cost in costs]
@@ -54,7 +52,7 @@ def _without_hash_comments(lines: list[tuple[int, str]]) -> list[tuple[int, str]
     items_number, items_line = others[0]
     if first_number in hashed and _names_in(items_line) <= _names_in(first_line):
         cause = f"this may be a comment, or the items of which line {items_number} is an option"
-        raise InputError(f"{cause}; start a comment with |, or put another item first", f"line {first_number}")
+        raise InputError(f"{cause}; start a comment with |, or put another item first", line=first_number)
     if "#" in _names_in(items_line):
         return [(number, line) for number, line in lines if number >= items_number]
     return others
@@ -66,42 +64,46 @@ def _names_in(line: str) -> set[str]:
     return {word.rpartition("|")[2].partition(":")[0] for word in words} - {""}
 
 
-def _refuse_comments_among(names: set[str], options: list[list[str]], place: str) -> None:
+def _refuse_comments_among(names: set[str], options: list[list[str]], number: int) -> None:
     """A comment that was read as items would have no option, and so would make the cover infeasible."""
     suspects = {name for name in names if name.startswith(_COMMENT_MARKS)}
     if suspects:
         unused = suspects - {entry.partition(":")[0] for option in options for entry in option}
         if unused:
-            raise InputError(f"{quoted(min(unused))} is in no option, so it may start a comment; {_CURE}", place)
+            raise InputError(
+                f"{quoted(min(unused))} is in no option, so it may start a comment; {_CURE}", code="syntax", line=number
+            )
 
 
-def _option(line: str, primary: set[str], secondary: set[str], place: str) -> tuple[list[str], int | None]:
+def _option(line: str, primary: set[str], secondary: set[str], number: int) -> tuple[list[str], int | None]:
     """Its entries, and its cost if it has one. As in DLX5, several costs add up."""
     entries, cost = [], None
     for word in line.split():
         item = word.partition(":")[0]
         if item in primary or item in secondary:
             if word != item and (item in primary or not re.fullmatch(r"[^:]+:[^:]+", word)):
-                raise InputError(f"in {quoted(word)}: only a secondary item takes a color, as item:color", place)
+                raise InputError(
+                    f"in {quoted(word)}: only a secondary item takes a color, as item:color", code="syntax", line=number
+                )
             entries.append(word)
         elif _COST.fullmatch(word):
             cost = (cost or 0) + int(word[1:])
         elif word.startswith(("|", *_COMMENT_MARKS)):
-            raise InputError(f"{quoted(word)} is no item, nor a cost such as |3; {_CURE}", place)
+            raise InputError(f"{quoted(word)} is no item, nor a cost such as |3; {_CURE}", code="syntax", line=number)
         else:
             cause = unknown("item", item, sorted(primary | secondary))
             if marked := [name for name in primary if name.startswith(_COMMENT_MARKS)]:
                 cause += f" ({quoted(min(marked))} was read as an item; {_CURE})"
-            raise InputError(cause, place)
+            raise InputError(cause, code="syntax", line=number)
     if len({entry.partition(":")[0] for entry in entries}) < len(entries):
-        raise InputError("the option names an item twice", place)
+        raise InputError("the option names an item twice", code="syntax", line=number)
     return entries, cost
 
 
-def _items(line: str, place: str) -> tuple[list[Any], list[str]]:
+def _items(line: str, number: int) -> tuple[list[Any], list[str]]:
     head, *tail = re.split(r"\s\|", line)
     if len(tail) > 1:
-        raise InputError("only one | may stand between the primary and the secondary items", place)
+        raise InputError("only one | may stand between the primary and the secondary items", code="syntax", line=number)
     primary, secondary = list[Any](), "".join(tail).split()
     for word in head.split():
         ranged = _RANGED.fullmatch(word)
@@ -110,19 +112,14 @@ def _items(line: str, place: str) -> tuple[list[Any], list[str]]:
         )
     for name in [*primary, *secondary]:
         if isinstance(name, str) and name.startswith("//"):
-            raise InputError(f"{quoted(name)} is no item; {_CURE}", place)
+            raise InputError(f"{quoted(name)} is no item; {_CURE}", code="syntax", line=number)
         if isinstance(name, str) and re.search(r"[:|]", name):
             raise InputError(
-                f"{quoted(name)} is no item; a name has no : or |, and only a primary item a range like 1:2|a", place
+                f"{quoted(name)} is no item; a name has no : or |, and only a primary item a range like 1:2|a",
+                code="syntax",
+                line=number,
             )
     return primary, secondary
-
-
-def read_matrix(text: str, overrides: Overrides) -> Entries:
-    """Rows of 0 and 1, perhaps below their size. Blank lines mean nothing here."""
-    lines = "\n".join(line for line in text.split("\n") if line.strip(" ,;\t"))
-    for table in find_tables(lines, BITS, blank="0"):
-        yield "", Remarked({"kind": "cover", "name": table.title, "matrix": table.text}, table.remarks)
 
 
 Item = tuple[str, int, int]  # a name and a range

@@ -40,23 +40,23 @@ def check_nesting(value: Any) -> None:
         if not level:
             return
         level = [item for nest in level for item in (nest.values() if isinstance(nest, dict) else nest)]
-    raise InputError(_TOO_DEEP)
+    raise InputError(_TOO_DEEP, code="too-large")
 
 
 def _json_at(text: str, start: int, has_lines: bool = True) -> tuple[Any, int]:
     try:
         value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}" if has_lines else f"column {error.colno}"
+        line = error.lineno if has_lines else None
         cause = json_slip(text, error.pos) or f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
-        raise InputError(f"bad JSON: {cause}", place) from None
+        raise InputError(f"bad JSON: {cause}", code="syntax", line=line, column=error.colno) from None
     except _Doubled as doubled:
-        where = f"line {line_of_second(doubled.args[0], text, start)}" if has_lines else None
-        raise InputError(f"the field {quoted(doubled.args[0])} is given twice", where) from None
+        line = line_of_second(doubled.args[0], text, start) if has_lines else None
+        raise InputError(f"the field {quoted(doubled.args[0])} is given twice", code="syntax", line=line) from None
     except RecursionError:
-        raise InputError(_TOO_DEEP) from None
+        raise InputError(_TOO_DEEP, code="too-large") from None
     except ValueError:
-        raise InputError(_TOO_LONG) from None
+        raise InputError(_TOO_LONG, code="too-large") from None
     if text.count("[", start, end) + text.count("{", start, end) > caps.NESTING:
         check_nesting(value)
     return value, end
@@ -88,12 +88,14 @@ def read_json(text: str, overrides: Overrides) -> Entries:
 
 def read_json_lines(lines: Iterable[str]) -> Entries:
     for number, line in enumerate(lines, 1):
-        caps.enforce(len(line), caps.DOCUMENT_BYTES, "characters or more", f"line {number}")
+        caps.enforce(len(line), caps.DOCUMENT_BYTES, f"characters or more in line {number}")
         if line := line.strip():
             try:
                 value, end = _json_at(line, 0, has_lines=False)
                 if end < len(line):
-                    raise InputError("bad JSON: a line holds one problem and nothing else", f"column {end + 1}")
+                    raise InputError(
+                        "bad JSON: a line holds one problem and nothing else", code="syntax", column=end + 1
+                    )
             except InputError as error:
                 value = error
             yield f":{number}", value
@@ -105,18 +107,19 @@ def read_toml(text: str, overrides: Overrides) -> Entries:
     if re.search(
         rf"(?:^[ \t]*+\[*+|[{{,])[ \t]*+(?:{_KEY}\.[ \t]*+){{{caps.NESTING},}}+{_KEY}[=\]]", text, re.MULTILINE
     ):
-        raise InputError(_TOO_DEEP)
+        raise InputError(_TOO_DEEP, code="too-large")
     try:
         fields = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rstrip(")").rpartition(" (at ")
-        raise InputError(
-            f"bad TOML: {toml_slip(text, cause, place) or cause[:1].lower() + cause[1:200]}", place
-        ) from None
+        cause = toml_slip(text, cause, place) or cause[:1].lower() + cause[1:200]
+        where = re.fullmatch(r"line (\d+), column (\d+)", place)  # or else it is the end of the document
+        line, column = map(int, where.groups()) if where else (len(text.rstrip("\n").split("\n")), None)
+        raise InputError(f"bad TOML: {cause}", code="syntax", line=line, column=column) from None
     except RecursionError:
-        raise InputError(_TOO_DEEP) from None
+        raise InputError(_TOO_DEEP, code="too-large") from None
     except ValueError:
-        raise InputError(_TOO_LONG) from None
+        raise InputError(_TOO_LONG, code="too-large") from None
     check_nesting(fields)
     yield "", fields
 

@@ -1,4 +1,4 @@
-"""What each format's reader yields."""
+"""What each format's reader takes and yields."""
 
 from __future__ import annotations
 
@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from ..core.errors import InputError
-from ..core.remarks import Remarks
+from ..core.reading import Reading
 
 Overrides: TypeAlias = Mapping[str, Any]
-"""Fields set from outside the file, such as by a flag."""
+"""Fields and reading options that are set from outside the file, such as by a flag."""
 
 Entries: TypeAlias = Iterator[tuple[str, Any | InputError]]
-"""For each problem: what to add to the file's name, and its fields (perhaps `Remarked`) or its fault."""
+"""For each problem: what to add to the file's name, and its fields (perhaps `Pasted`) or its fault."""
 
 
-class Remarked(NamedTuple):
-    """A problem's fields, with what their reader has to say."""
+class Pasted(NamedTuple):
+    """The fields of a pasted board, and how its text was read."""
 
     fields: dict[str, Any]
-    remarks: Remarks
+    reading: Reading
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,113 +1,175 @@
-"""Pasted boards: which kind of puzzle they are, and whether several tables are one board."""
+"""Pasted boards: which kind of puzzle they are, and the fields that they give it."""
 
 from __future__ import annotations
 
 import re
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from ..core.errors import InputError
-from ..core.lazy import load
-from ..core.remarks import Remarks
+from ..core.errors import Choice, InputError
+from ..core.reading import Reading
 from ..geometry import GRIDS, Grid, Square
-from ..pictures import Legend, Table, find_tables, legend_on
-from ..pictures.keys import without_key
-from ..pictures.legend import symbols_of
-from ..pictures.prose import cells_of
-from ..puzzles.flip.legends import legend_of
+from ..pictures import Legend, legend_on, symbols_of, visible
+from ..pictures.hints import Hints
+from ..pictures.pasted import Board, find_boards
+from ..puzzles.flip.legends import HOLE, legend_of
 from ..puzzles.flip.pictures import ARROWS
 from ..puzzles.flip.states import states_of
-from .entry import Entries, Overrides, Remarked
+from .entry import Entries, Overrides, Pasted
+from .hints import hints_of
+from .keys import without_key
+
+_COIN_WORDS = {"h", "t", "heads", "tails"}
 
 
 def read(text: str, overrides: Overrides) -> Entries:
+    """A board is a tiling's if `pieces` are given, one of coins if it is of H and T, and otherwise one of lights."""
+    hints = hints_of(overrides)
     if "pieces" in overrides:
-        yield "", _tiling(text, overrides)
-        return
-    fields: dict[str, Any] = {"kind": "flip"}
-    symbols, size, remarks = symbols_of(overrides.get("symbols")), _size(overrides), Remarks()
-    if "key" in overrides or (symbols is None and _has_coins(text)):
-        fields["kind"], legend = "coins", load(".puzzles.coins.puzzle:SIDES")
+        puzzles = _tilings(text, overrides, hints)
+    elif "key" in overrides:
+        puzzles = _coins(text, hints)
+    elif overrides.get("symbols") is None and re.search(r"(?i)\b(?:[HT]+|heads|tails)\b", text[: 1 << 12]):
+        puzzles = _coins_or_flips(text, overrides, hints)
     else:
-        text, own = without_key(text, remarks)
-        if own and symbols is None:
-            fields["symbols"] = symbols = own
-        legend = legend_on(_grid(overrides), legend_of(states_of(_states(overrides), symbols), symbols), ARROWS)
-    blank = None if fields["kind"] == "coins" else (symbols or "0")[0]
-    tables = find_tables(text, legend, size, blank)
-    if len(tables) > 1 and (_grid(overrides).is_round or (size and len(size) == 3 and size[0] == len(tables))):
-        yield "", _as_layers(tables, fields)
-        return
-    tables = _joined_if_one(tables, text, legend, size)
-    for table in tables:
-        table.remarks.notes += remarks.notes
-        label = f":{table.rows[0].number}" if len(tables) > 1 else ""
-        yield label, Remarked(fields | {"name": table.title, "board": table.text}, table.remarks)
+        puzzles = _flips(text, overrides, hints)
+    yield from puzzles
+
+
+def read_matrix(text: str, overrides: Overrides) -> Entries:
+    """The rows of 0 and 1 of an exact cover. Blank lines mean nothing here, unless the user says that they do."""
+    from ..puzzles.cover.puzzle import BITS
+
+    hints = hints_of(overrides)
+    boards = find_boards(text, BITS, replace(hints, blank_line=hints.blank_line or "nothing"), blank="0")
+    yield from _entries(boards, [{"kind": "cover", "matrix": it.picture(BITS)} for it in boards], BITS, text, hints)
+
+
+def _entries(
+    boards: list[Board], puzzles: list[dict[str, Any]], legend: Legend, text: str, hints: Hints, keyed: str = ""
+) -> list[tuple[str, Pasted]]:
+    """Each puzzle with its label and its reading. `keyed` is the text without its key, if it had one."""
+    lines = text.split("\n")
+    left_out = set(hints.skip_lines)
+    if keyed and keyed is not text:
+        pairs = zip(visible(text).split("\n"), keyed.split("\n"), strict=True)
+        left_out.update(number for number, (whole, rest) in enumerate(pairs, 1) if whole != rest)
+    entries = []
+    for board, fields in zip(boards, puzzles, strict=True):
+        numbers = sorted(left_out.union(line.number for line in board.dropped))
+        rows = {line.number for line in board.lines}
+        # A row may share its line with a comment, a key or a variable's name, and only that is dropped.
+        partly = {line.number: line.text for line in board.dropped if line.number in rows}
+        dropped = {number: partly.get(number, lines[number - 1]).strip() for number in numbers}
+        symbols = {cell: legend.meaning(cell) for cell in sorted(board.alphabet) if cell.strip()}
+        reading = Reading(board.size, symbols if len(symbols) <= 100 else {}, dropped, board.labels)
+        label = f":{board.lines[0].number}" if len(boards) > 1 else ""
+        entries.append((label, Pasted({"name": board.name} | fields, reading)))
+    return entries
+
+
+def _coins(text: str, hints: Hints) -> list[tuple[str, Pasted]]:
+    from ..puzzles.coins.puzzle import SIDES
+
+    boards = find_boards(text, SIDES, hints)
+    return _entries(boards, [{"kind": "coins", "board": it.picture(SIDES)} for it in boards], SIDES, text, hints)
+
+
+def _coins_or_flips(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, Pasted]]:
+    """H and T are no states of a light, so at most one of the two kinds takes the text."""
+    try:
+        return _flips(text, overrides, hints)
+    except InputError as as_flips:
+        try:
+            coins = _coins(text, hints)
+        except InputError as as_coins:
+            is_of_coins = re.search(r"(?im)^\W*(?:(?:[HT]|heads|tails)\W*){2,}$", text[: 1 << 12])
+            raise (as_coins if is_of_coins else as_flips) from None
+        if all({symbol.lower() for symbol in pasted.reading.symbols} <= _COIN_WORDS for _, pasted in coins):
+            return coins
+        raise as_flips from None
+
+
+def _flips(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, Pasted]]:
+    shared: dict[str, Any] = {"kind": "flip"}
+    symbols, states, grid = symbols_of(overrides.get("symbols")), overrides.get("states"), _grid(overrides)
+    key = without_key(text, symbols, hints.skip_lines)
+    if key.symbols and symbols is None:
+        shared["symbols"] = symbols = key.symbols
+    if re.fullmatch(r"[0-9]{1,30}", str(states)):
+        states = int(str(states))
+    elif "states" in overrides.get("vary", {}):
+        states = "unbounded"  # each member of the family holds the board to its own states
+    legend = legend_on(grid, legend_of(states_of(states, symbols), symbols), ARROWS)
+    hints = replace(hints, has_open_states=states is None and symbols is None)
+    if hints.blank_line is None and (grid.is_round or len(hints.size or ()) == 3):
+        hints = replace(hints, blank_line="layers")
+    boards = find_boards(key.text, legend, hints, None if legend.by_column else (symbols or ".")[0])
+    for board in boards if symbols is None and not legend.by_column else ():
+        _check_holes(board, legend)
+    if len(boards) > 1 and any(board.is_goal for board in boards):
+        start, goal = _start_and_goal(boards, overrides)
+        boards, shared["goal"] = [start], goal.picture(legend)
+    return _entries(boards, [shared | {"board": it.picture(legend)} for it in boards], legend, text, hints, key.text)
+
+
+def _check_holes(board: Board, legend: Legend) -> None:
+    """People also write `_` for a light that is off, and then the board seems to have only one state."""
+    states = [cell for cell in board.alphabet if legend.value(cell) != HOLE]
+    if "_" in board.alphabet and len(states) == 1 and legend.value(states[0]) == 1:
+        (on,) = states
+        cause = f"each _ could be a hole or a light that is off; say --symbols .{on} for holes, or --symbols _{on}"
+        choices = [Choice("_ is a hole", {"symbols": [".", on]}), Choice("_ is off", {"symbols": ["_", on]})]
+        raise InputError(cause, code="ambiguous", line=board.lines[0].number, choices=choices)
+
+
+def _start_and_goal(boards: list[Board], overrides: Overrides) -> tuple[Board, Board]:
+    starts = [board for board in boards if not board.is_goal]
+    goal = next(board for board in boards if board.is_goal)
+    if len(boards) != 2 or len(starts) != 1 or "goal" in overrides:
+        cause = "a board under this title is the goal of one other board, which then takes no --goal"
+        raise InputError(cause, code="ambiguous", line=goal.titles[-1].number)
+    return replace(starts[0], dropped=starts[0].dropped + goal.dropped), goal
+
+
+def _tilings(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, Pasted]]:
+    from ..pieces import legends
+
+    grid = _grid(overrides)
+    legend = legends.legend_of(grid, symbols_of(overrides.get("symbols")))
+    if overrides.get("started") is True:  # a piece's name may be X or 1, which elsewhere is a plain cell
+        legend = replace(legend, synonyms=legend.synonyms | {"x", "X", "1"})
+    has_colors = overrides.get("started") is True or not isinstance(overrides["pieces"], str)  # a set has none
+    boards = find_boards(text, legend, replace(hints, has_colors=has_colors))
+    if len(boards[0].layers) > 1 and not (hints.blank_line or grid.is_round or len(hints.size or ()) == 3):
+        _check_are_layers(boards[0], legend, overrides)
+    return _entries(boards, [{"kind": "tiling", "board": it.picture(legend)} for it in boards], legend, text, hints)
+
+
+def _check_are_layers(board: Board, legend: Legend, overrides: Overrides) -> None:
+    """Blank lines are sure to separate layers only if no layer alone could hold the pieces."""
+    from ..puzzles.tiling.fields import TilingFields
+    from ..puzzles.tiling.layout import layout_of
+
+    given = {name: overrides[name] for name in ("pieces", "grid", "symbols", "started") if name in overrides}
+    layout = layout_of(TilingFields(board=board.picture(legend), **given))
+    volume = sum(piece.least * len(piece.cells) for piece in layout.pieces)
+    is_solid = any(min(len(set(axis)) for axis in zip(*piece.cells, strict=True)) > 1 for piece in layout.pieces)
+    if not is_solid and not layout.cells.sum(axis=(1, 2)).max() < volume <= layout.cells.sum():
+        cause = "the blank lines could separate boards, or the layers of one; say --blank-line boards or layers"
+        choices = [
+            Choice("they are the layers of one board", {"blank_line": "layers"}),
+            Choice("they are separate boards", {"blank_line": "boards"}),
+        ]
+        raise InputError(
+            cause, code="ambiguous", line=board.lines[len(board.layers[0]) - 1].number + 1, choices=choices
+        )
 
 
 def _grid(overrides: Overrides) -> type[Grid]:
     """A name that is unknown will be refused with the other fields."""
     if "grid" not in overrides and isinstance(pieces := overrides.get("pieces"), str):
-        of_set: type[Grid] = load(".pieces.sets:grid_of")(pieces.partition(":")[0].strip().lower())
-        return of_set
+        from ..pieces.sets import grid_of
+
+        return grid_of(pieces.partition(":")[0].strip().lower())
     return GRIDS.get(str(overrides.get("grid")).strip().lower(), Square)
-
-
-def _size(overrides: Overrides) -> tuple[int, ...] | None:
-    sides = re.findall(r"[0-9]{1,9}", str(overrides.get("size", "")))
-    return tuple(map(int, sides)) or None
-
-
-def _states(overrides: Overrides) -> int | str | None:
-    states = overrides.get("states")
-    return int(str(states)) if re.fullmatch(r"[0-9]{1,30}", str(states)) else states
-
-
-def _has_coins(text: str) -> bool:
-    """Whether the first table is of nothing but H and T."""
-    if not re.search(r"(?i)\b(?:[HT]+|heads|tails)\b", text[: 1 << 12]):
-        return False
-    with suppress(InputError):
-        tables = find_tables(text, load(".puzzles.coins.puzzle:SIDES"))
-        return bool(tables) and not re.search(r"\w", re.sub("(?i)heads|tails|[HT]", "", tables[0].text))
-    return False
-
-
-def _joined_if_one(tables: list[Table], text: str, legend: Legend, size: tuple[int, ...] | None) -> list[Table]:
-    """An empty row may stand between boards, or have strayed into one."""
-    if len(tables) < 2 or any(table.title for table in tables[1:]):
-        return tables
-    rows, heights = [row for table in tables for row in table.rows], {len(table.rows) for table in tables}
-    if size is not None:
-        return [Table(rows, tables[0].title, tables[0].remarks)] if size[0] == len(rows) else tables
-    is_sheet = re.search(r"(?m)^[,;\t]+\n[^\n]*\w", text.lstrip(",;\t\n"))
-    is_doubtful = (
-        (1 in heights or (is_sheet and len(heights) > 1))
-        and not re.search(r"\]\]|\+-", text)
-        and "/" not in rows[0].text
-    )
-    if is_doubtful and len({len(cells_of(table.rows[0].text, legend)) for table in tables}) == 1:
-        raise InputError(
-            f"the empty rows make this {len(tables)} boards, but it could be one; if so, give --size "
-            f"{len(rows)}xCOLUMNS, and if not, give their size or put a title above each"
-        )
-    return tables
-
-
-def _tiling(text: str, overrides: Overrides) -> Remarked:
-    legend = load(".pieces.legends:legend_of")(_grid(overrides), symbols_of(overrides.get("symbols")))
-    return _as_layers(find_tables(text, legend), {"kind": "tiling"})
-
-
-def _as_layers(tables: list[Table], fields: dict[str, Any]) -> Remarked:
-    remarks = Remarks()
-    for table in tables:
-        remarks.warnings += table.remarks.warnings
-        remarks.notes += table.remarks.notes
-    titles = [table.title for table in tables if table.title and not re.match(r"(?i)layer|z ?=", table.title)]
-    if len(titles) > 1:
-        remarks.warnings.append(
-            "the titled boards are read as the layers of one; put separate boards in separate files"
-        )
-    board = "\n\n".join(table.text for table in tables)
-    return Remarked(fields | {"name": titles[0] if titles else None, "board": board}, remarks)

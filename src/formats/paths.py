@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import InputError
-from .detect import SUFFIXES, UNTELLING_SUFFIXES
+from .detect import SUFFIXES, UNTELLING_SUFFIXES, suffix_of
 
 
 class FoundFile(NamedTuple):
@@ -66,6 +66,6 @@ def _files_in(folder: Path) -> Iterator[Path]:
             names, key=lambda name: [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
         ):
             path = Path(directory, name)
-            is_problem = path.suffix.lower() in (*SUFFIXES, *UNTELLING_SUFFIXES)
+            is_problem = suffix_of(name) in (*SUFFIXES, *UNTELLING_SUFFIXES)
             if is_problem and not name.lower().startswith((".", "readme", "license")) and path.is_file():
                 yield path

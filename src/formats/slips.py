@@ -38,6 +38,8 @@ def _slip(text: str, position: int, own: dict[str, str]) -> str | None:
     if found := next((words for pattern, words in own.items() if re.match(pattern, rest)), None):
         return found
     line = text[text.rfind("\n", 0, position) + 1 : position + len(rest)]
+    if re.search(r"\\x[89a-f][0-9a-f]", line):  # as `decoded` shows a byte that is not UTF-8
+        return "this line is not in UTF-8; save the file in that encoding"
     return _CURLY.replace("this is", "this line has") if re.search("[\u201c\u201d]", line) else None
 
 

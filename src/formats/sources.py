@@ -5,21 +5,23 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from io import BufferedReader, RawIOBase
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from ..core import caps
 from ..core.errors import InputError, unknown
 from ..core.kinds import Kind, from_fields, kind_named, usable_kinds
 from ..core.lazy import load
 from ..core.puzzle import Puzzle
-from .decoding import decoded, normalized, unfenced, unzipped
-from .detect import FORMATS, GAME_ID, GAME_LINK, SUFFIXES, Format, detect
+from .decoding import PACKED_SUFFIXES, decoded, normalized, unfenced, unpacked
+from .detect import FORMATS, GAME_ID, GAME_LINK, PASTED_FORMATS, SUFFIXES, UNTELLING_SUFFIXES, Format, detect, suffix_of
 from .documents import read_json_lines
-from .entry import Entries, Overrides, Remarked
+from .entry import Entries, Overrides, Pasted
 from .families import axes_of, in_words, members
+from .hints import options_in, skipped_lines
 from .paths import files_behind
 
 Loaded = Iterator[Puzzle | InputError]
@@ -29,7 +31,7 @@ Loaded = Iterator[Puzzle | InputError]
 def check_format(format: str | None) -> None:
     """A format is one of the built-in ones, or a kind that can read its own typed text."""
     if format is not None and format.lower() not in FORMATS and format.lower() not in _typed_kinds():
-        raise InputError(unknown("format", format, [*FORMATS, *_typed_kinds()]))
+        raise InputError(unknown("format", format, [*FORMATS, *_typed_kinds()]), code="unknown-name")
 
 
 def _typed_kinds() -> dict[str, Kind]:
@@ -43,7 +45,7 @@ def read_source(
     check_format(format)
     name = os.fspath(source)
     if name == "-":
-        yield from _read_stream(sys.stdin.buffer, "<stdin>", format, overrides)
+        yield from read_stream(sys.stdin.buffer, "<stdin>", format, overrides)
     elif not os.path.exists(name) and re.match(f"{GAME_ID}|{GAME_LINK}", name):
         yield from read_text(name, name if len(name) < 40 else f"{name[:37]}...", "tatham", overrides)
     else:
@@ -57,38 +59,51 @@ def read_source(
 def _read_file(path: Path, name: str, format: str | None, overrides: Overrides | None) -> Loaded:
     try:
         with path.open("rb") as file:
-            size, suffix = os.fstat(file.fileno()).st_size, path.suffix.lower()
-            if suffix in (".jsonl", ".ndjson") and format is None and 0 not in file.peek(8)[:8]:
-                lines = iter(lambda: file.readline(caps.DOCUMENT_BYTES + 1), b"")
+            suffix = suffix_of(name)
+            is_wide = 0 in file.peek(8)[:8] and not name.lower().endswith(PACKED_SUFFIXES)  # UTF-16 or UTF-32
+            if suffix in (".jsonl", ".ndjson") and format is None and not is_wide:
+                _check_options(overrides or {}, "json", is_streamed=True)
+                stream = unpacked(file)
+                lines = iter(lambda: _unpacking(stream.readline, caps.DOCUMENT_BYTES + 1), b"")
                 yield from _puzzles(read_json_lines(map(decoded, lines)), name, overrides)
                 return
+            size = os.fstat(file.fileno()).st_size
             caps.enforce(size, caps.DOCUMENT_BYTES if suffix in SUFFIXES else caps.FILE_BYTES, "bytes")
-            yield from _read_stream(file, name, format, overrides)
+            yield from read_stream(file, name, format, overrides)
     except InputError as error:
         yield error.within(name)
     except (OSError, ValueError) as error:
         cause = (getattr(error, "strerror", None) or str(error)).lower()
         if re.fullmatch(r"\d+x\d+[cr]?", name):
             cause += f"; for a board of that size, write --size {name.rstrip('cr')}, or add a seed as in '{name}#1'"
-        yield InputError(cause, source=name[:200])
+        yield InputError(cause, source=name[:200], code="missing")
 
 
-def read_bytes(stream: BinaryIO, format: str | None = None) -> bytes:
-    """Only a grid may be longer than a document, which its start tells before the rest is read."""
-    data = bytearray()
-    while chunk := stream.read(1 << 20):
+def read_bytes(file: BinaryIO, format: str | None = None) -> bytes:
+    """All of a file, unpacked. Only a pasted grid may be longer than a document, which its start tells."""
+    buffered = file if isinstance(file, BufferedReader) else BufferedReader(cast(RawIOBase, file))
+    stream, data = unpacked(buffered), bytearray()
+    while chunk := _unpacking(stream.read, 1 << 20):
         data += chunk
         if len(data) - len(chunk) <= caps.DOCUMENT_BYTES < len(data):
             head = data[: 1 << 16].replace(b"\0", b"").decode("ascii", "ignore")
-            if (format or detect(head, "")).lower() != "grid":
+            if stream is not buffered or (format or detect(head, "")).lower() != "grid":
                 caps.enforce(len(data), caps.DOCUMENT_BYTES, "bytes or more")
         caps.enforce(len(data), caps.FILE_BYTES, "bytes or more")
     return bytes(data)
 
 
-def _read_stream(stream: BinaryIO, name: str, format: str | None, overrides: Overrides | None) -> Loaded:
+def _unpacking(read: Callable[[int], bytes], most: int) -> bytes:
     try:
-        text = decoded(unzipped(read_bytes(stream, format)))
+        return read(most)
+    except Exception as error:  # each of the libraries that unpack has errors of its own
+        raise InputError(f"the file is damaged or cut short: {error}", code="syntax") from None
+
+
+def read_stream(file: BinaryIO, name: str, format: str | None, overrides: Overrides | None) -> Loaded:
+    """The problems in an open file. `name` is only for messages, and for its suffix."""
+    try:
+        text = decoded(read_bytes(file, format))
     except InputError as error:
         yield error.within(name)
     else:
@@ -104,25 +119,58 @@ def read_text(text: str, name: str, format: str | None = None, overrides: Overri
 def _read_text(text: str, name: str, format: str | None, overrides: Overrides) -> Loaded:
     try:
         if not text or text.isspace():
-            raise InputError("the file is empty")
+            raise InputError("the file is empty", code="missing")
         text = unfenced(text)
-        chosen = format or detect(text, os.path.splitext(name)[1].lower())
+        kept = _without_skipped_lines(text, overrides)
+        chosen = format or detect(kept, suffix_of(name))
+        _check_options(overrides, chosen)
         if chosen != "grid":
             caps.enforce(len(text), caps.DOCUMENT_BYTES, "characters")
     except InputError as error:
         yield error.within(name)
         return
     if chosen not in FORMATS:
-        yield _as_typed_kind(text, name, [chosen], overrides) or InputError(f"this is no {chosen} puzzle", source=name)
+        yield _as_typed_kind(kept, name, [chosen], overrides) or InputError(f"this is no {chosen} puzzle", source=name)
         return
-    loaded = _puzzles(_entries(FORMATS[chosen], text, overrides), name, overrides, FORMATS[chosen])
+    entries = _entries(FORMATS[chosen], text if chosen in PASTED_FORMATS else kept, overrides)
+    loaded = _puzzles(entries, name, overrides, FORMATS[chosen])
     first = next(loaded)
-    # What no built-in format can read may be the typed text of another package's kind.
-    is_unclaimed = isinstance(first, InputError) and format is None and chosen == "grid"
-    if is_unclaimed and (typed := _as_typed_kind(text, name, _typed_kinds(), overrides)):
-        yield typed
-    else:
-        yield from chain([first], loaded)
+    if isinstance(first, InputError) and format is None and chosen == "grid":
+        # What no built-in format can read may be the typed text of another package's kind.
+        if typed := _as_typed_kind(kept, name, _typed_kinds(), overrides):
+            yield typed
+            return
+        first = _as_unknown_format(first, name)
+    yield from chain([first], loaded)
+
+
+def _without_skipped_lines(text: str, overrides: Overrides) -> str:
+    """The other lines keep their numbers."""
+    if not (skipped := skipped_lines(overrides)):
+        return text
+    lines = text.rstrip("\n").split("\n")
+    if max(skipped) > len(lines):
+        raise InputError(f"the text has no line {max(skipped)}", "--skip-lines", code="no-effect")
+    return "".join("\n" if number in skipped else f"{line}\n" for number, line in enumerate(lines, 1))
+
+
+def _check_options(overrides: Overrides, format: str, is_streamed: bool = False) -> None:
+    for option in sorted(options_in(overrides)):
+        is_of_use = format in PASTED_FORMATS or (option == "skip_lines" and not is_streamed)
+        if overrides[option] is not None and not is_of_use:
+            cause = f"this is for pasted boards, but the file is {format}"
+            raise InputError(cause, f"--{option.replace('_', '-')}", code="no-effect")
+
+
+def _as_unknown_format(error: InputError, name: str) -> InputError:
+    """Pasted boards are what is left when no other format is told, so their errors may be beside the point."""
+    is_foreign = re.fullmatch(r"\.[a-z]\w*", suffix_of(name)) and suffix_of(name) not in (*UNTELLING_SUFFIXES, ".md")
+    if error.code != "unknown-format" and not (is_foreign and error.field is None):
+        return error
+    cause = f"this is in no format that Xomino knows; --format takes {', '.join(FORMATS)}"
+    if error.code != "unknown-format":
+        cause += f". As a pasted board: {error.place}: {error.cause}"
+    return InputError(cause, source=name, code="unknown-format", choices=error.choices)
 
 
 def _entries(format: Format, text: str, overrides: Overrides) -> Entries:
@@ -149,7 +197,8 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: F
                 continue
             for loaded in read_fields(fields, name + label, overrides):
                 if format and format.caveats and isinstance(loaded, Puzzle):
-                    loaded.remarks.warnings += load(format.caveats)(loaded)
+                    for caveat in load(format.caveats)(loaded):
+                        loaded.warn(caveat)
                 yield loaded
         if is_empty:
             raise InputError("the file holds no problem")
@@ -159,12 +208,12 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: F
 
 def read_fields(entry: Any, source: str, overrides: Overrides | None = None) -> Loaded:
     """The puzzle that has these fields, or each of the family that they `vary`."""
-    fields, remarks = entry if isinstance(entry, Remarked) else (entry, None)
+    fields, reading = entry if isinstance(entry, Pasted) else (entry, None)
     try:
         for own, varied in members(_overridden(fields, overrides) if isinstance(fields, Mapping) else fields):
             label = f"{source}[{in_words(varied)}]" if varied else source
             try:
-                loaded: Puzzle | InputError = from_fields(own)._loaded_from(label, remarks, varied)
+                loaded: Puzzle | InputError = from_fields(own)._loaded_from(label, reading, varied)
             except InputError as error:
                 loaded = error.within(label)
             yield loaded
@@ -174,6 +223,8 @@ def read_fields(entry: Any, source: str, overrides: Overrides | None = None) -> 
 
 def _overridden(fields: Mapping[str, Any], overrides: Overrides | None) -> Mapping[str, Any]:
     """What was known of the file's puzzle is not of this one. A field that is set no longer varies."""
+    options = options_in(overrides or {})
+    overrides = {name: value for name, value in (overrides or {}).items() if name not in options}
     if not overrides:
         return fields
     axes = {

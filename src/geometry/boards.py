@@ -25,7 +25,7 @@ def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | st
         others = " or ".join(other.name for other in GRIDS.values() if name in other.shapes) or "another"
         raise InputError(f"a grid of {grid.cell_name} has no {name}; give its sides, or the `grid` {others}", "size")
     if name not in grid.shapes:
-        raise InputError(unknown(f"shape of {grid.cell_name}", name, grid.shapes), "size")
+        raise InputError(unknown(f"shape of {grid.cell_name}", name, grid.shapes), "size", code="unknown-name")
     if not re.fullmatch("[1-9][0-9]{0,8}", side):
         raise InputError(f"{quoted(side)} is no side; write a shape such as {name}:4", "size")
     dimensions = len(next(iter(grid.shapes[name](1))))

@@ -1,19 +1,29 @@
-"""The one reader of typed boards, in steps.
+"""The one reader of typed boards. It accounts for every line and symbol, or refuses.
 
-1. `characters` makes the text plain: no marks that editors add unseen, and no full-width forms.
-2. `unwrapping` takes off what a program or a markup put round the rows.
-3. `finding` finds the tables in pasted text, among titles, size lines and footers; `labels` drops their labels.
-4. `cutting` splits the rows into cells.
-5. `reading` gives each cell its meaning, by a `Legend`. That is all in which the kinds of puzzle differ.
-   `on_grids` first checks that the cells lie as their grid has them.
+A *picture* is a board as people type it. Its *cells* are still text, and a `Legend` says what each one means.
 
-A picture in a field of a problem file holds nothing but the board, so it skips the third step.
+| module | from | to |
+|---|---|---|
+| `markup`, `literals` | text | lines, without the borders and brackets that a program put round them |
+| `parsers` | lines | rows of cells: side by side, spaced, or delimited |
+| `fields` | the value of a field | layers of rows. Every line must be a row |
+| `pasted`, `labels`, `titles` | pasted text | boards, and the lines that are no part of them |
+| `values`, `on_grids` | rows of cells | an array of their meanings |
 """
 
-from .characters import visible
-from .finding import Table, find_tables
-from .legend import Legend
-from .on_grids import legend_on, read_on_grid
-from .reading import read_grid, read_list
+from .fields import cut
+from .legend import Legend, symbols_of, visible
+from .on_grids import centered, legend_on, read_on_grid
+from .values import read_grid, read_list
 
-__all__ = ["Legend", "Table", "find_tables", "legend_on", "read_grid", "read_list", "read_on_grid", "visible"]
+__all__ = [
+    "Legend",
+    "centered",
+    "cut",
+    "legend_on",
+    "read_grid",
+    "read_list",
+    "read_on_grid",
+    "symbols_of",
+    "visible",
+]

@@ -1,149 +1,231 @@
-"""Drops the labels of a table's rows and columns."""
+"""The labels of a pasted table's rows and columns."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import takewhile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from ..core.remarks import Remarks
-from .cutting import fields_of, separator_in
+from ..core.errors import Choice, InputError
+from .hints import Hints, Where
 from .legend import Legend
-from .unwrapping import Line
+from .parsers import Delimited, Line, Parser, SideBySide, without_margins, without_padding
 
-_LINES_SEARCHED = 8  # from either end of a block
-_SERIES_START = re.compile(r"1.*2|0.*1|[Aa].*[Bb]|^[ ,;\t|\"]").search
+_HEADER_DEPTH = 8
+"""A header is among the first or last so many lines of its table."""
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,9})(\D*)").fullmatch
 _ROW_NAME = re.compile(
-    r"\s*+(?:(?:[^\W\d]++ ?)?[0-9]++|[A-Za-z]) ?[:)]|\s*+[0-9]++\.(?= [^ .]{2})|\s*+[^\W\d]++ ?[0-9]++(?=[\s,;|])"
+    r"""\s*+(?:
+        (?:(?:[^\W\d]++\ ?)?[0-9]++|[A-Za-z])\ ?[:)]    # Row 1:   a)
+      | [0-9]++\.(?=\ (?!.*[0-9]\.(?:\ |$)))            # 1.   but not NumPy's 1. 0. 1.
+      | [^\W\d]{2,}+\ [0-9]++(?=[\s,;|]++\S)            # Row 1
+      | (?:[0-9]++|[A-Za-z])(?=\ ++[^\s,;|&]{3,}+$)     # 1 0110
+    )[,;\t]?""",
+    re.VERBOSE,
 )
 
 
-def counts(labels: Sequence[str]) -> bool:
-    """Whether they are like 0 1 2, A B C or c1 c2 c3: from the first that there is, upward or downward."""
+class Labelled(NamedTuple):
+    """A block of lines, and where it has labels."""
+
+    where: Where
+    header: int | None
+    """The index of the line that labels the columns."""
+    rows: range
+    """The indices of the table's other lines."""
+
+
+def is_series(labels: Sequence[str]) -> bool:
+    """Whether they count up from the start, as 0 1 2, A B C and c1 c2 c3 do."""
     if len(labels) < 2:
         return False
     if all(len(label) == 1 and label.isalpha() for label in labels):
-        numbers, firsts = [ord(label.lower()) - ord("a") for label in labels], [0]
-    else:
-        parts = [match for label in labels if (match := _NUMBERED(label))]
-        if len(parts) < len(labels) or len({(part[1], part[3]) for part in parts}) > 1:
-            return False
-        numbers, firsts = [int(part[2]) for part in parts], [0, 1]
-    return any(list(range(first, first + len(labels))) in (numbers, numbers[::-1]) for first in firsts)
+        return [ord(label.lower()) - ord("a") for label in labels] == list(range(len(labels)))
+    parts = list(takewhile(bool, map(_NUMBERED, labels)))
+    forms = {(part[1], part[3]) for part in parts if part}
+    numbers = [int(part[2]) for part in parts if part]
+    return len(forms) == 1 and numbers in (list(range(len(labels))), list(range(1, len(labels) + 1)))
 
 
-def are_names(labels: Sequence[str], legend: Legend) -> bool:
-    """All different, and none a cell."""
-    is_name = (not legend.knows(label) and re.search(r"[^\W\d]", label) for label in labels)
-    return len(set(labels)) == len(labels) > 1 and all(is_name)
+def without_row_names(text: str, legend: Legend) -> str:
+    """Blanks names such as `Row 1:` where they start consecutive lines and count up. Each line keeps its columns."""
+    lines = text.split("\n")
+    if legend.by_column or not any(map(_ROW_NAME.match, lines[:200])):
+        return text
+    kept = []
+    for are_named, run in groupby(lines, lambda line: bool(_ROW_NAME.match(line))):
+        own = list(run)
+        names = [name[0] for line in own if (name := _ROW_NAME.match(line))]
+        labels = [name.strip(" :).,;\t") for name in names]
+        rests = [line[len(name) :] for line, name in zip(own, names, strict=False)]
+        could_be_rows = not any(legend.strangers(line.split()) for line in own[:_HEADER_DEPTH])
+        if are_named and is_series(labels) and not could_be_rows and all(rest.strip(" ,;") for rest in rests):
+            own = _blanked(names, rests)
+        kept += own
+    return "\n".join(kept)
 
 
-def without_labels(block: list[Line], legend: Legend, remarks: Remarks) -> list[Line]:
-    """A header that has a corner shows that the rows beside it start with labels. So do labels such as `Row 1:`."""
-    ends = dict.fromkeys([*range(len(block))[:_LINES_SEARCHED], *range(len(block))[-_LINES_SEARCHED:]])
-    for index in ends if _may_have_header(block, legend) else ():
-        for direction in (1, -1):
-            if rows := _labelled_rows(block, index, direction, legend):
-                remarks.notes.append(f"dropped the labels in line {block[index].number}, and those of the rows")
-                _doubt(block[index], [block[row] for row in rows[:_LINES_SEARCHED]], legend, remarks)
-                header, last = fields_of(block[index].text, legend), rows[-1] + direction
-                twin = last if 0 <= last < len(block) and fields_of(block[last].text, legend) == header else None
-                cut = dict(zip(rows, _without_first([block[row] for row in rows], legend), strict=True))
-                return [cut.get(place, line) for place, line in enumerate(block) if place not in (index, twin)]
-    return _without_row_names(block, remarks)
+def _blanked(names: list[str], rests: list[str]) -> list[str]:
+    if len({len(rest) - len(rest.lstrip()) for rest in rests}) == 1:  # then names of any length may stand before them
+        return rests
+    return [" " * len(name) + rest for name, rest in zip(names, rests, strict=True)]
 
 
-def _may_have_header(block: list[Line], legend: Legend) -> bool:
-    """Labels make a line or a column that is not all cells, or else a header that starts with a gap."""
-    sample = [line.text for line in block[:_LINES_SEARCHED] + block[-_LINES_SEARCHED:]]
-    cells = (legend.characters + " ,;\t").encode()
-    odd = [text for text in sample if text[0] in " ,;\t" or text.encode(errors="replace").translate(None, cells)]
-    return any(_SERIES_START(text) for text in odd) or len(set(odd)) > 1
+def without_labels(block: list[Line], parser: Parser, hints: Hints) -> tuple[list[Line], Line | None, Where]:
+    """The block without its labels, its header, and where the labels were."""
+    where = hints.labels
+    have_cells_apart = not isinstance(parser, SideBySide) or any(line.is_exact for line in block)
+    if where == "none" or len(block) < 2 or not (where or have_cells_apart):
+        return block, None, "none"
+    table = [
+        line._replace(cells=row) for line, row in zip(block, without_margins([it.cells for it in block]), strict=True)
+    ]
+    found = _as_said(table, parser.legend, where) if where else _as_it_looks(table, parser, hints)
+    if found is None:
+        return block, None, "none"
+    kept = []
+    for index, line in enumerate(table):
+        if index in found.rows:
+            cells = line.cells if found.where == "top" else line.cells[1:]
+            kept.append(line._replace(cells=cells, is_exact=True))
+        elif index != found.header:
+            kept.append(line)
+    return kept, None if found.header is None else block[found.header], found.where
 
 
-class _Header(NamedTuple):
-    corner: str | None  # None where spaces hide it
-    columns: list[str]
-
-    @property
-    def is_series(self) -> bool:
-        """In A B C, the A is no corner."""
-        return counts(self.columns) and not (self.corner and counts([self.corner, *self.columns]))
-
-
-def _header_over(line: str, row: list[str], legend: Legend) -> _Header | None:
-    """The line as the header of a row that starts with a label, if it can be that."""
-    fields = fields_of(line, legend)
-    if len(fields) == 1 and len(row) in (2, 3) and len(row[1]) == len(fields[0]) > 1:  # over cells that touch
-        header = _Header(None, list(fields[0]))
-    elif 0 < len(row) - len(fields) <= 2 and not separator_in(line, legend):
-        header = _Header(None, fields)
-    elif len(row) == len(fields) > 0 and not (fields[0] and legend.knows(fields[0])):
-        header = _Header(fields[0], fields[1:])
-    else:
+def _as_said(table: list[Line], legend: Legend, where: Where) -> Labelled | None:
+    ((width, _),) = Counter(len(line.cells) for line in reversed(table)).most_common(1)
+    first = next(
+        (index for index, line in enumerate(table) if _is_data(line, width, legend) and any(line.cells[1:])), None
+    )
+    if first is None:
         return None
-    is_row_with_slip = header.corner and len(header.columns) < 3 and all(map(legend.knows, header.columns))  # NaN,0,1
-    return header if not is_row_with_slip and (header.is_series or are_names(header.columns, legend)) else None
+    if where == "left":
+        return Labelled(where, None, _data_from(table, first, legend))
+    widths = (width, width - 1) if where == "both" else (width,)
+    header = first - 1 if first and len(without_padding(table[first - 1].cells)) in widths else first
+    return Labelled(where, header, _data_from(table, header + 1, legend))
 
 
-def _labelled_rows(block: list[Line], index: int, direction: int, legend: Legend) -> list[int]:
-    """The lines on one side of this one that it is the header of."""
-    beside = range(index + direction, len(block) if direction > 0 else -1, direction)
-    first = fields_of(block[beside[0]].text, legend) if beside else []
-    if (header := _header_over(block[index].text, first, legend)) is None:
+def _as_it_looks(table: list[Line], parser: Parser, hints: Hints) -> Labelled | None:
+    for found, could_be_cells in _candidates(table, parser, hints):
+        if not could_be_cells:
+            return found
+        height = len(found.rows) + (found.header is not None)
+        width = len(table[found.rows[0]].cells)
+        if hints.size == (height, width):
+            return None
+        if hints.size == (len(found.rows), width - (found.where != "top")):
+            return found
+        what = {"top": "the first row", "left": "the first column", "both": "the first row and column"}[found.where]
+        cause = f"{what} could be labels, as in a header, or cells; say --labels {found.where} or --labels none"
+        if hints.has_open_states:
+            cause += ", perhaps with --states"
+        choices = [Choice("they are cells", {"labels": "none"}), Choice("they are labels", {"labels": found.where})]
+        line = table[found.rows[0] if found.header is None else found.header]
+        raise InputError(cause, code="ambiguous", line=line.number, choices=choices)
+    return None
+
+
+def _candidates(table: list[Line], parser: Parser, hints: Hints) -> Iterator[tuple[Labelled, bool]]:
+    """Each way in which the table seems labelled, and whether those labels could as well be cells."""
+    legend = parser.legend
+    tops = range(min(_HEADER_DEPTH, len(table) - 1))
+
+    def are_cells(labels: Sequence[str]) -> bool:
+        return all(hints.has_colors and legend.is_color(cell) for cell in legend.strangers(labels))
+
+    def are_numbers(labels: Sequence[str]) -> bool:
+        return hints.has_open_states and all(map(str.isdecimal, labels))
+
+    for index in tops:
+        rows = _data_from(table, index + 1, legend)
+        if labels := _both_labels(table, index, rows, legend):
+            has_blanks = any("" in list(table[row].cells) for row in rows)
+            yield Labelled("both", index, rows), are_cells(labels) and has_blanks and table[index].cells[0] == ""
+    for index in tops:  # as on a chessboard, with the letters below
+        rows = _data_from(table, index, legend)
+        labels = _both_labels(table, rows.stop, rows, legend) if rows.stop < len(table) else []
+        if labels and is_series(labels[: -len(rows)]) and not are_cells(labels) and _is_top(table, index, legend):
+            yield Labelled("both", rows.stop, rows), False
+    is_sheet = isinstance(parser, Delimited)
+    for index in tops:
+        line, rows = table[index], _data_from(table, index + 1, legend)
+        is_header = rows and len(line.cells) == len(table[index + 1].cells) > 2 and is_series(line.cells)
+        if is_header and _is_top(table, index, legend) and (is_sheet or line.is_heading or not are_cells(line.cells)):
+            yield (
+                Labelled("top", index, rows),
+                are_cells(line.cells) or (are_numbers(line.cells) and not line.is_heading),
+            )
+    for index in tops:
+        rows = _data_from(table, index, legend)
+        labels = [table[row].cells[0] for row in rows]
+        if not is_series(labels) or len(table[index].cells) < 3 or not _is_top(table, index, legend):
+            continue
+        # A few rows of a board count up by chance, so that alone is no reason to doubt them.
+        is_suspect = is_sheet and (len(rows) > 3 or len(rows) == 3 == len(table[index].cells) - 1)
+        if is_suspect or not are_cells(labels):
+            yield Labelled("left", None, rows), are_cells(labels) or are_numbers(labels)
+
+
+def _is_top(table: list[Line], index: int, legend: Legend) -> bool:
+    """Whether no row stands above that line."""
+    return not any(_is_data(line, len(table[index].cells), legend) and any(line.cells[1:]) for line in table[:index])
+
+
+def _both_labels(table: list[Line], index: int, rows: range, legend: Legend) -> list[str]:
+    """The labels of the columns and of the rows, if the line is a header with a corner; otherwise none."""
+    if not rows:
         return []
-
-    def is_row(place: int) -> bool:
-        label, *cells = fields_of(block[place].text, legend) or [""]
-        words = sum(cell[:2].isalpha() and len(cell) > 1 and not legend.knows(cell) for cell in cells)
-        return bool(label) and len(cells) == len(first) - 1 and 2 * words <= len(cells)
-
-    rows = list(takewhile(is_row, beside))
-    labels = [fields_of(block[row].text, legend)[0] for row in sorted(rows)]
-    are_series = header.is_series and (counts(labels) or labels in (["0"], ["1"], ["A"], ["a"]))
-    if all(_may_be_cell(label, legend) for label in (*labels, *header.columns)):
-        has_corner_gap = header.corner == "" or (header.corner is None and block[index].text[0] == " ")
-        return rows if are_series and direction > 0 and (has_corner_gap or len(header.corner or "") > 1) else []
-    if are_series:
-        return rows
-    has_names = are_names(labels, legend) and not legend.letters  # where letters are colors, they are no names
-    return rows if direction > 0 and (header.corner == "" or has_names) else []
-
-
-def _may_be_cell(label: str, legend: Legend) -> bool:
-    return legend.knows(label) or (legend.letters and len(label) == 1 and label.isalpha())
-
-
-def _doubt(header: Line, rows: list[Line], legend: Legend, remarks: Remarks) -> None:
-    """In a sheet with other empty cells, an empty corner does not show that the first row is a header."""
-    fields = [fields_of(line.text, legend) for line in (header, *rows)]
-    labels = [*fields[0][1:], *(each[0] for each in fields[1:])]
-    has_gaps = "" in fields[0] and any("" in each for each in fields[1:])
-    if has_gaps and all(_may_be_cell(label, legend) for label in labels):
-        cure = "if they are cells, fill in the corner"
-        remarks.warnings.append(f"line {header.number} and the first column were taken for labels; {cure}")
+    header, width = table[index], len(table[rows[0]].cells)
+    names = [table[row].cells[0] for row in rows]
+    starts_with_cell = header.cells[0] and (legend.knows(header.cells[0]) or legend.is_color(header.cells[0]))
+    if len(header.cells) == width and not starts_with_cell:
+        corner, columns = header.cells[0], list(header.cells[1:])
+    elif len(header.cells) == width - 1 and header.text.startswith(" "):
+        corner, columns = "", list(header.cells)
+    else:
+        return []
+    is_below = index > rows[0]
+    are_counted = is_series(names) or (is_below and is_series(names[::-1]))
+    is_only_row = names in (["0"], ["1"], ["A"]) and len(columns) > 2
+    if not (are_counted or is_only_row or _are_names(names, legend)):
+        return []
+    # A word in the corner, and others beside it, may just name the columns of a board that has no row labels.
+    are_named = _are_names(columns, legend) and (not corner or legend.strangers(names))
+    if not (is_series(columns) or are_named):
+        return []
+    is_row_with_slip = corner and not legend.strangers([*columns, *names]) and (len(columns) < 3 or len(corner) == 1)
+    goes_on = rows.stop < len(table) and not is_below and not legend.strangers(table[rows.stop].cells)
+    if is_row_with_slip or goes_on or is_series([corner, *columns]):
+        return []
+    return [*columns, *names]
 
 
-def _without_first(rows: list[Line], legend: Legend) -> list[Line]:
-    """Without each row's first field; and its last, where every row ends in its label again."""
-    fields = [fields_of(line.text, legend) for line in rows]
-    is_twice = len(rows) > 2 and all(each[0] == each[-1] for each in fields) and not legend.knows(max(fields)[0])
-    if separator := separator_in(rows[0].text.strip().strip("|"), legend):
-        texts = [separator.join(each[1 : -1 if is_twice else None]) for each in fields]
-    else:  # spaces in place of the label keep the columns as they stood
-        texts = [re.sub(r"\S+", lambda label: " " * len(label[0]), line.text, count=1) for line in rows]
-        texts = [text.rsplit(None, 1)[0] for text in texts] if is_twice else texts
-    return [Line(line.number, text) for line, text in zip(rows, texts, strict=True)]
+def _are_names(labels: Sequence[str], legend: Legend) -> bool:
+    """All different, and none that could be a cell."""
+    are_words = all(
+        re.search(r"[^\W\d]", label) and not legend.knows(label) and not legend.is_color(label) for label in labels
+    )
+    return are_words and len(set(labels)) == len(labels) > 1
 
 
-def _without_row_names(block: list[Line], remarks: Remarks) -> list[Line]:
-    matches = ((line, _ROW_NAME.match(line.text)) for line in block)
-    names = {line: name[0] for line, name in matches if name and line.text[name.end() :].strip(" ,;")}
-    are_together = bool(names) and max(names).number - min(names).number <= 2 * len(names)
-    if not are_together or not counts([name.strip(" :).") for name in names.values()]):
-        return block
-    remarks.notes.append("dropped the names of the rows")
-    rests = {line: re.sub(r"^[,;\t]", "", line.text[len(name) :]) for line, name in names.items()}
-    return [Line(line.number, rests.get(line, line.text)) for line in block]
+def _is_data(line: Line, width: int, legend: Legend) -> bool:
+    """Whether it is a row of that width, if its first cell is a label."""
+    return len(line.cells) == width > 1 and all(map(legend.is_color, legend.strangers(line.cells[1:])))
+
+
+def _data_from(table: list[Line], first: int, legend: Legend) -> range:
+    """The lines from that one on that are as wide as it, and hold mostly cells. A slip in one is refused later."""
+    width = len(table[first].cells) if first < len(table) else 0
+    end = first
+    while end < len(table) and len(table[end].cells) == width > 1:
+        tail = table[end].cells[1:]
+        strangers = {cell for cell in legend.strangers(tail) if not legend.is_color(cell)}
+        is_padded_text = len(table[end].cells[0]) > 9 and not any(tail)
+        if is_padded_text or (strangers and 2 * sum(cell in strangers for cell in tail) > len(tail)):
+            break
+        end += 1
+    return range(first, end)

@@ -1,49 +1,45 @@
-"""A spreadsheet in which only the cells that are on were filled in."""
+"""A spreadsheet or a table in which only the cells that are on were filled in."""
 
 from __future__ import annotations
 
-import re
-
-from ..core.remarks import Remarks
-from .cutting import fields_of, separator_in
-from .legend import Legend
-from .unwrapping import Line
-
-_EMPTY_CELL = re.compile(r"""^[ "]*+[,;\t]|[,;\t|][ "]*+[,;\t|]|[,;\t][ "]*+$""").search
+from ..core.errors import Choice, InputError
+from .legend import Legend, alphabet_of
+from .parsers import Line, without_margins
 
 
 def with_blanks_filled(
-    lines: list[Line], legend: Legend, blank: str, size: tuple[int, ...] | None, remarks: Remarks
+    lines: list[Line], legend: Legend, blank: str, size: tuple[int, ...] | None, blank_line: str | None
 ) -> list[Line]:
     """Where no cell says `blank`, the empty ones do. Otherwise they are only the sheet's margins."""
-    if not any(separator_in(line.text, legend) and _EMPTY_CELL(line.text) for line in lines):
+    if not any("" in line.cells for line in lines if not isinstance(line.cells, str)):
         return lines
-    rows = {
-        line: cells
-        for line in lines
-        if separator_in(line.text, legend) in (",", ";", "\t", "|") and (cells := _cells(line, legend)) is not None
-    }
-    said = {cell for cells in rows.values() for cell in cells}
-    if "" not in said or any(cell and legend.value(cell) == legend.value(blank) for cell in said):
+    indices = [index for index, line in enumerate(lines) if len(line.cells) > 1 and not legend.strangers(line.cells)]
+    rows = [lines[index] for index in indices]
+    alphabet = alphabet_of(line.cells for line in rows)
+    if "" not in alphabet or any(cell and legend.value(cell) == legend.value(blank) for cell in alphabet):
         return lines
-    width = max(map(len, rows.values()))
-    filled = [(r, c) for r, cells in enumerate(rows.values()) for c, cell in enumerate(cells) if cell]
-    used = tuple(max(axis) - min(axis) + 1 for axis in zip(*filled, strict=True))
-    if size == used and len(filled) == used[0] * used[1]:
-        return lines
-    remarks.notes.append(f"read each empty cell as {blank}")
-    if size is None and used != (len(rows), width):
-        remarks.warnings.append(
-            f"the empty rows and columns at the edge count as part of the board, which makes it {len(rows)}×{width}; "
-            "to confirm that or to leave them out, give --size"
-        )
-    texts = {
-        line: ",".join(cell or blank for cell in [*cells, *[""] * (width - len(cells))]) for line, cells in rows.items()
-    }
-    return [line._replace(text=texts.get(line, line.text)) for line in lines]
 
+    width = max(len(line.cells) for line in rows)
+    layer = [[*line.cells, *[""] * (width - len(line.cells))] for line in rows]
+    filled = [index for index, row in enumerate(layer) if any(row)]
+    if filled and not all(line.is_exact for line in rows):
+        trimmed = without_margins([*layer[filled[0] : filled[-1] + 1]])
+        whole, used = (len(layer), width), (len(trimmed), len(trimmed[0]))
+        if size == used:
+            indices, layer = indices[filled[0] : filled[-1] + 1], [list(row) for row in trimmed]
+        elif size != whole and used != whole:
+            cause = "the empty cells at the edges could be part of the board, or the sheet's margins; "
+            cause += f"say --size {whole[0]}x{whole[1]} or --size {used[0]}x{used[1]}"
+            choices = [Choice("they are cells", {"size": [*whole]}), Choice("they are margins", {"size": [*used]})]
+            raise InputError(cause, code="ambiguous", choices=choices)
+        for line in lines[indices[0] : indices[-1]] if blank_line is None else ():
+            if not line.cells:
+                cause = "the blank line could be a row of empty cells, or stand between boards; "
+                cause += "fill in the row, or say --blank-line boards"
+                choice = Choice("it stands between boards", {"blank_line": "boards"})
+                raise InputError(cause, code="ambiguous", line=line.number, choices=[choice])
 
-def _cells(line: Line, legend: Legend) -> list[str] | None:
-    """None if the line is no row."""
-    cells = fields_of(line.text, legend)
-    return cells if all(not cell or legend.knows(cell) for cell in cells) else None
+    lines = list(lines)
+    for index, row in zip(indices, layer, strict=True):
+        lines[index] = lines[index]._replace(cells=[cell or blank for cell in row], is_exact=True)
+    return lines

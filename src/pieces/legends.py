@@ -37,4 +37,7 @@ def naming(legend: Legend, names: list[str]) -> Legend:
     """For a picture in which the pieces' names stand on their cells. Each means a plain cell."""
     meanings = {**legend.meanings, "-": NO_CELL} | dict.fromkeys(names, PLAIN)
     advice = "a cell is # or the name of a piece"
-    return replace(legend, meanings=meanings, limit=1 << 16, advice=advice, digits=True, letters=False)
+    synonyms = legend.synonyms | {"-", *names}
+    return replace(
+        legend, meanings=meanings, limit=1 << 16, advice=advice, letters=False, synonyms=synonyms, digits=True
+    )

@@ -24,7 +24,9 @@ def title(puzzle: Puzzle, color: bool) -> list[str]:
     name, source = printable(puzzle.name or ""), printable(puzzle.source or "")
     line = styled(name or source, "bold", color) + styled(f"  {source}" if name and source else "", "faint", color)
     about = wrap(printable(" ".join((puzzle.description or "").split()))[:1000], 100)
-    return [line] * bool(line) + [styled(part, "faint", color) for part in about]
+    if puzzle.reading:
+        about.append(printable(str(puzzle.reading)))
+    return ([line] if line else []) + [styled(part, "faint", color) for part in about]
 
 
 def board(result: Result, color: bool) -> list[str]:

@@ -6,11 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..core.errors import InputError
 from ..core.fields import Fields
 from .config import MOST_LISTED
 
 Problem = dict[str, Any]  # openapi.py gives it the schema of problem files
 Exact = Annotated[int | str, Field(description="An integer; above 2^53, a string of its digits.")]
+READING_OPTIONS = ("skip_lines", "labels", "blank_line")
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 
 
@@ -50,6 +52,15 @@ class ReadRequest(PuzzleFields):
     filename: str = Field(
         default="", max_length=200, description="Only for messages, and for its suffix. It is never opened."
     )
+    skip_lines: list[int] | str | None = Field(default=None, description="Lines that are no part of the puzzle.")
+    labels: Literal["none", "top", "left", "both"] | None = Field(default=None, description="Of a pasted table.")
+    blank_line: Literal["boards", "layers"] | None = Field(default=None, description="What a blank line separates.")
+
+    def overrides(self) -> dict[str, Any]:
+        options = {name: value for name in READING_OPTIONS if (value := getattr(self, name)) is not None}
+        if options and self.problem is not None:
+            raise InputError("this is for `text` or `base64`, and not for a `problem`", min(options), code="no-effect")
+        return super().overrides() | options
 
 
 class SolveRequest(ReadRequest):

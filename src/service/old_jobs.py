@@ -37,11 +37,17 @@ def migrated(request: SolveRequest) -> SolveRequest:
             puzzle = puzzle_in(_Settling(**given, changes=changes))
             break
         except InputError as error:
-            if not error.choices or (more := changes | dict(error.choices[0].changes)) == changes:
+            more = changes | dict(error.choices[0].changes if error.choices else {})
+            if "skip_lines" in more:
+                more["skip_lines"] = sorted({*changes.get("skip_lines", ()), *more["skip_lines"]})
+            if more == changes:
                 raise
             changes = more
     if not changes:
         return request
     of_problem = {*PuzzleFields.model_fields, "problem", "text", "base64", "format"} - set(Timed.model_fields)
     rest = {name: value for name, value in given.items() if name not in of_problem}
-    return SolveRequest(**rest, problem=json_safe(puzzle.to_dict()))
+    fields = puzzle.to_dict()
+    if puzzle.reading and 1 in changes.get("skip_lines", ()):  # version 1 took such a line for the title
+        fields["name"] = puzzle.reading.dropped[1]
+    return SolveRequest(**rest, problem=json_safe(fields))

@@ -20,6 +20,7 @@ from .. import __version__
 from .._kernels import Stopped
 from ..backends.registry import catalog
 from ..core.errors import InputError, LimitReached, XominoError
+from ..core.numbers import json_safe
 from . import bench, making, messages, pool, work
 from .config import Config
 from .exchange import Exchange, as_json
@@ -37,7 +38,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, InputError):
-        return as_json({"detail": str(error), "place": error.place}, 422)
+        return as_json({"place": None} | json_safe(error.to_dict()), 422)
     if isinstance(error, StoreFault):
         return as_json({"detail": str(error)}, 503, {"Retry-After": "30"})
     if isinstance(error, Stopped):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from base64 import b64decode
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, fields
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from time import perf_counter
@@ -21,9 +22,9 @@ from ..core.result import Result, heading
 from ..core.settings import Settings, cores
 from ..engine import Inquiry, check_question, run
 from ..formats import read_text
-from ..formats.decoding import decoded, unzipped
+from ..formats.decoding import decoded
 from ..formats.paths import bundled_problems
-from ..formats.sources import read_fields, read_source
+from ..formats.sources import read_bytes, read_fields, read_source
 from ..tasks.analysis import analyze, check_analyzable
 from ..tasks.compare.agreement import disagreements
 from ..tasks.compare.comparison import Cell
@@ -47,6 +48,8 @@ def listed(puzzle: Puzzle) -> dict[str, Any]:
         "problem": json_safe(puzzle.to_dict()),
         "view": viewer(puzzle) if viewer else None,
     }
+    if puzzle.reading:
+        entry["reading"] = puzzle.reading.to_dict()
     return warned(entry, puzzle.warnings())
 
 
@@ -70,7 +73,7 @@ def puzzles_in(request: ReadRequest) -> Iterator[Puzzle]:
             yield from_fields(request.problem | request.overrides())._loaded_from(name)
             return
         if text is None and request.problem is None:
-            text = decoded(unzipped(b64decode(request.base64 or "", validate=True)))
+            text = decoded(read_bytes(BytesIO(b64decode(request.base64 or "", validate=True))))
     except InputError as error:
         raise error.within(request.filename) from None
     except ValueError:

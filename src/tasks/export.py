@@ -39,7 +39,7 @@ def export(
     """`settings` choose the SAT encodings. Symmetry is broken only if they ask for it."""
     target, style = target.lower(), Style.parse(["symmetry=off", *settings])
     if target not in TARGETS:
-        raise InputError(unknown("format", target, TARGETS))
+        raise InputError(unknown("format", target, TARGETS), code="unknown-name")
     if below is not None and target not in CLAUSAL:
         raise InputError(f"only {', '.join(CLAUSAL)} can ask for an objective below a number", "below")
     if (cell, gap) != (None, None) and target not in _MAKERS:

@@ -41,7 +41,9 @@ class Style:
         for setting in settings:
             name, _, value = setting.partition("=")
             if name not in _CHOICES:
-                raise InputError(unknown("encoding setting", name, [each.name for each in fields(cls)]))
+                raise InputError(
+                    unknown("encoding setting", name, [each.name for each in fields(cls)]), code="unknown-name"
+                )
             if value not in _CHOICES[name]:
                 raise InputError(f"{name} is one of {', '.join(_CHOICES[name])}, not {value!r}")
             chosen[name] = value

@@ -36,7 +36,7 @@ def test_a_pasted_board(run):
         ("solve --size 6x10 --pieces pentominoes --hint", "Hint: lay"),
         ("solve --size 5x5 --limit 3", "at least 3 solutions"),
         ("count --size 4x4 --optimal", "2 solutions with 4 presses"),
-        ("count problems/tiling/puzzle-a-day.toml --blocked 1,3 --blocked 2,5", "7 solutions"),
+        ("count problems/tiling/puzzle-a-day.toml --blocked [1,3] --blocked [2,5]", "7 solutions"),
         ("count problems/tiling/soma.toml --distinct", "11,520 solutions, 240 distinct"),
         ("analyze --size 5x5 --worst-case --chase --inverse", "The worst case is 15 presses"),
         ("analyze --sweep --size 4..5", " 5x5    23        2"),

@@ -57,7 +57,7 @@ TYPED = [
     "\\begin{pmatrix} 0 & 1 & 0 \\\\ 1 & 1 & 0 \\end{pmatrix}",
     "0\xa01\xa00\n1\xa01\xa00",
 ]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 BURRTOOLS = """<?xml version="1.0"?><puzzle version="2"><gridType type="0"/>
 <colors><color red="0" green="0" blue="0"/><color red="9" green="9" blue="9"/></colors>
 <shapes><voxel x="2" y="1" z="1" type="0" name="domino">#1#2</voxel>
@@ -107,7 +107,7 @@ def test_what_a_flag_settles(text, fields):
         ("OOOXO\nXXXXX", "--symbols"),
         ("⬜🟨\n🟨🟨", "--symbols"),
         ("121\n221", "--states"),
-        ("01O\n110", r"cell \[0, 2\]"),
+        ("01O\n110", r"line 1, column 3"),
         ("TRUE,FLASE,TRUE\nTRUE,TRUE,TRUE", "FLASE"),
         ("0,1,2\n0,1,0", "--states"),
         ("0,,1\n1,1,0", "empty"),
@@ -121,7 +121,7 @@ def test_what_a_flag_settles(text, fields):
         ("01 0\n11 0", "all or none"),
         ("xx|x.", "bars"),
         ("010\n\n110", "--size"),
-        ("|0|1|\n|-|-|\n|1|1|", "rule"),
+        ("|0|1|\n|-|-|\n|1|1|", "'-' and '0'"),
         ("[[0,1],[1,1]", "brackets"),
         ("  \n", "empty"),
         (MACHINES, "aoc-counters"),
@@ -150,7 +150,7 @@ def test_a_row_is_never_taken_for_a_header():
 
 
 def test_a_pasted_board_to_tile():
-    for text in ("Board\n###\n###", "A,B,C\nx,x,x\nx,x,x\n,,", "My board\n\nwbw\nbwb"):
+    for text in ("Board\n###\n###", "A,B,C\nx,x,x\nx,x,x\n,,", "My board\n\n#1\n***\n***"):
         assert xomino.loads(text, pieces="trominoes").layout.cells.shape == (2, 3)
     with pytest.raises(xomino.InputError, match="gaps or end a layer"):
         xomino.loads("x,x\n,,\nx,x", pieces="trominoes")

@@ -44,6 +44,11 @@ LAYOUTS = {
     "semicolons": joined(";"),
     "tabs": joined("\t"),
     "quoted": joined('","', '"', '"'),
+    "each row in quotes": joined(",", '"', '"'),
+    "a sheet with margins": joined(",", ",,", ","),
+    "bars": joined(" | "),
+    "latex": lambda rows: "\\begin{pmatrix}\n" + joined(" & ", end=" \\\\")(rows) + "\n\\end{pmatrix}",
+    "strings": lambda rows: str(["".join(row) for row in rows]),
     "full-width commas": joined("\uff0c"),
     "a list on each line": joined(", ", "[", "]"),
     "each cell in brackets": joined("][", "[", "]"),
@@ -72,6 +77,8 @@ ABOVE = [
     "2026-03-01\n",
     "Tray two\n========\n",
     "# my board\n",
+    "#12\n",
+    "Level,3\n",
 ]
 BELOW = ["", "", "\n", "\n\nThanks for any help!", "\n(from the newspaper)", "\n[9 rows x 9 columns]"]
 WRAPPINGS = [
@@ -82,4 +89,36 @@ WRAPPINGS = [
     lambda text: text.replace("\n", "\r\n"),
     lambda text: text.replace(" ", "\xa0"),
     lambda text: text.replace("\n", "  \n"),
+]
+
+
+def with_a_slip(random, rows):
+    row = random.choice(rows)
+    row[random.randrange(len(row))] = random.choice(["O", "l", "q", "7", "NaN", "#DIV/0!"])
+
+
+def with_a_cell_lost(random, rows):
+    row = random.choice(rows)
+    del row[random.randrange(len(row))]
+
+
+def with_a_cell_doubled(random, rows):
+    row = random.choice(rows)
+    row.insert(0, row[0])
+
+
+def with_a_row_in_other_symbols(random, rows):
+    row, (off, on) = random.choice(rows), random.choice([("O", "W"), ("dark ", "lit "), ("no ", "yes ")])
+    row[:] = [on if cell == row[0] else off for cell in row]
+
+
+CELL_DAMAGE = [with_a_slip, with_a_cell_lost, with_a_cell_doubled, with_a_row_in_other_symbols]
+LINE_DAMAGE = [
+    lambda line: f"  {line}",
+    lambda line: f"{line} look here",
+    lambda line: f"Start: {line}",
+    lambda line: f"{line}\nstates: 3",
+    lambda line: line.replace(" ", "  ", 1),
+    lambda line: line.replace(",", ";"),
+    lambda line: line.replace(" ", ""),
 ]

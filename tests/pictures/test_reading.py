@@ -1,13 +1,25 @@
 """The one reader of typed boards: the board comes back the same, or the message names the cause."""
 
+import bz2
+import gzip
 import json
+import lzma
 from contextlib import suppress
+from io import StringIO
 from random import Random
 
+import numpy as np
+import pandas as pd
 import pytest
-from dressing import ABOVE, BELOW, LAYOUTS, WRAPPINGS
+from dressing import ABOVE, BELOW, CELL_DAMAGE, LAYOUTS, LINE_DAMAGE, WRAPPINGS
 
 import xomino
+from xomino.geometry import Square
+from xomino.pictures.hints import Hints
+from xomino.pictures.pasted import find_boards
+from xomino.pieces.legends import legend_of
+from xomino.service import work
+from xomino.service.messages import ReadRequest
 
 BOARD = [[1, 1, 0, 0], [0, 1, 0, 1], [1, 0, 0, 1]]
 SPACED = "1 1 0 0\n0 1 0 1\n1 0 0 1\n"
@@ -52,14 +64,30 @@ def test_a_dressed_board_comes_back(kind, layout):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_slip_in_any_cell_is_never_dropped_with_its_row(layout):
-    for row in range(3):
-        for slip in ("O", "l", "q", "7", "NaN"):
-            cells = [list(map(str, each)) for each in BOARD]
-            cells[row][row] = slip
-            for above in ABOVE[:3]:
-                with pytest.raises(xomino.InputError):
-                    print(xomino.loads(above + LAYOUTS[layout](cells)).board)
+@pytest.mark.parametrize("kind", ["flip", "coins", "cover"])
+def test_a_damaged_board_is_read_as_it_was_meant_or_refused(kind, layout, tmp_path):
+    random, refused = Random(kind + layout), 0
+    for _ in range(60):
+        height, width, symbols = random.randint(3, 6), random.randint(3, 6), random.choice(KINDS[kind][0])
+        board = [[random.randint(0, 1) for _ in range(width)] for _ in range(height)]
+        board[0][0], board[-1][-1] = 1, 0
+        rows = [[symbols[cell] for cell in row] for row in board]
+        if random.random() < 0.6:
+            random.choice(CELL_DAMAGE)(random, rows)
+            lines = LAYOUTS[layout](rows).split("\n")
+        else:
+            lines = LAYOUTS[layout](rows).split("\n")
+            index = random.randrange(len(lines))
+            lines[index] = random.choice(LINE_DAMAGE)(lines[index])
+        text = random.choice(ABOVE) + "\n".join(lines) + random.choice(BELOW)
+        (tmp_path / "typed.txt").write_text(text, "utf-8")
+        try:
+            puzzles = xomino.load_all(tmp_path / "typed.txt", **KINDS[kind][1])
+        except xomino.InputError:
+            refused += 1
+        else:
+            assert [[list(map(int, row)) for row in KINDS[kind][2](each)] for each in puzzles] == [board], text
+    assert refused > 20
 
 
 def test_mangled_text_gives_a_board_or_a_message():
@@ -101,7 +129,15 @@ def test_mangled_text_gives_a_board_or_a_message():
         "1100 # top row\n0101\n1001 // the last",
         "1100  1 = on\n0101  0 = off\n1001",
         "0,0,1,1,,0 = on\n1,0,1,0,,1 = off\n0,1,1,0,,",
-        "# 0 means the light is on\n0011\n1010\n0110",
+        f"# 1 means the light is on\n{SPACED}",
+        "#12\n1100\n0101\n1001",
+        "Level,3\n1,1,0,0\n0,1,0,1\n1,0,0,1",
+        "Level,1,,\n1,1,0,0\n0,1,0,1\n1,0,0,1",
+        '"1100"\n"0101"\n"1001"',
+        "1,00;1,00;0,00;0,00\n0,00;1,00;0,00;1,00\n1,00;0,00;0,00;1,00",
+        "3x4\n1100\n\n0101\n1001",
+        "1  1 0 0\n0 1 0 1\n1 0 0 1",
+        "a,1,1,0,0\nb,0,1,0,1\nc,1,0,0,1",
         "on: 0, off: 1\n0011\n1010\n0110",
         ">>> print(b)\n[[1 1 0 0]\n [0 1 0 1]\n [1 0 0 1]]\n>>> ",
         "> m\n     [,1] [,2] [,3] [,4]\n[1,] 1 1 0 0\n[2,] 0 1 0 1\n[3,] 1 0 0 1",
@@ -120,53 +156,135 @@ def test_what_xomino_prints_can_be_pasted_back():
     assert xomino.loads(str(xomino.solve(xomino.Flip(board=BOARD)))).game.lights.tolist() == BOARD
 
 
-def test_a_sheet_keeps_its_empty_edges_unless_its_size_says_otherwise():
-    sheet = xomino.loads(",1,1,\n,1,1,\n,,,\n")
-    assert (sheet.game.lights.shape, "--size" in sheet.warnings()[0]) == ((3, 4), True)
-    for size in ((3, 4), (2, 2)):
-        sheet = xomino.loads(",1,1,\n,1,1,\n,,,\n", size=size)
-        assert (sheet.game.lights.shape, sheet.warnings()) == (size, [])
-
-
 DOMINOES = [{"set": "dominoes", "count": "any"}]
 
 
+def shapes_read(tmp_path, text, **fields):
+    (tmp_path / "typed.txt").write_text(text, "utf-8")
+    return [puzzle.reading.size for puzzle in xomino.load_all(tmp_path / "typed.txt", **fields)]
+
+
 @pytest.mark.parametrize(
-    ("text", "fields", "shape", "words"),
+    ("text", "fields", "flag", "shapes"),
     [
-        ("0,1,2\n1,2,0\n0,1,1", {"states": 3}, (3, 3), "header"),
-        ("0,1,2,3\n1,1,0,0\n0,1,1,0", {}, (2, 4), "--states"),
-        ("Top\n010\n110", {}, (2, 3), "title"),
-        ("5x5\n010\n110", {}, (2, 3), "size"),
-        ("states = 3\n010\n110", {}, (2, 3), "sets nothing"),
-        ("Board: 101\n010\n111", {}, (2, 3), "not for a row"),
-        ("TRUE,FALSE,TRUE\nTRUE,TRUE,FALSE\nTRUE,FLASE", {}, (2, 3), "not for a row"),
-        (",1,2\n1,,1\n2,1,", {"states": 3}, (2, 2), "labels"),
-        ("3 states\n101\n000", {}, (2, 3), "sets nothing"),
-        ("101\n000\nPressed: 1,1", {}, (2, 3), "sets nothing"),
-        ("- 0 1 0\n- 1 1 0", {}, (2, 4), "all mean off"),
-        ("LLLL.\nL....", {"pieces": "pentominoes", "started": True}, (2, 5), "no free cell"),
-        ("X_X\n_X_", {}, (2, 3), "hole"),
-        ("#*#\n*#*", {}, (2, 3), "--symbols"),
-        ("XXXO\nXXXO", {"pieces": DOMINOES}, (2, 4), "color"),
-        ("DD##\n####", {"pieces": DOMINOES}, (2, 4), "`started`"),
-        ("ab##\n####", {"pieces": DOMINOES}, (2, 4), "color"),
-        ("####\n####\nThanks", {"pieces": DOMINOES}, (2, 4), "footer"),
-        ("###\n###\n\n###\n###", {"pieces": "trominoes"}, (2, 2, 3), "layers"),
-        ("###\n###", {"pieces": [{"shape": [[0, 0], [0, 1], [1, 0]]}]}, (2, 3), "`cells`"),
+        (",1,1,\n,1,1,\n,,,\n", {}, "--size", [[(3, 4)], [(2, 2)]]),
+        ("0,1,2\n1,2,0\n0,1,1", {"states": 3}, "--labels", [[(3, 3)], [(2, 3)]]),
+        (",1,2\n1,,1\n2,1,", {"states": 3}, "--labels", [[(3, 3)], [(2, 2)]]),
+        ("0,1,0,1\n1,2,0,0\n2,0,1,1", {"states": 3}, "--labels", [[(3, 4)], [(3, 3)]]),
+        ("0110\n1100\n\n0010\n1001", {}, "--blank-line", [[(2, 4), (2, 4)], [(4, 4)]]),
+        ("x,,x\n,x,\n\n,x,x\nx,,", {}, "--blank-line", [[(2, 3), (2, 3)]]),
+        ("X_X\n_X_", {}, "--symbols", [[(2, 3)], [(2, 3)]]),
+        ("###\n###\n\n###\n###", {"pieces": "trominoes"}, "--blank-line", [[(2, 2, 3)], [(2, 3), (2, 3)]]),
+        ("5x5\n010\n110", {}, "--skip-lines 1", [[(2, 3)]]),
+        ("states = 3\n010\n110", {}, "--skip-lines 1", [[(2, 3)]]),
+        ("mod 3\n010\n110", {}, "--skip-lines 1", [[(2, 3)]]),
+        ("Rule,king\n0,1,0\n1,1,0", {}, "--skip-lines 1", [[(2, 3)]]),
+        ("101\n000\nPressed: 1,1", {}, "--skip-lines 3", [[(2, 3)]]),
+        ("0 = light, 1 = dark\n101\n000", {}, "--skip-lines 1", [[(2, 3)]]),
+        ("0 means on\n101\n000", {}, "--symbols", [[(2, 3)]]),
+        ("0 = on, 1 = off\n101\n000", {"symbols": "01"}, "--skip-lines 1", [[(2, 3)]]),
+        ("Board: 101\n010\n111", {}, "--skip-lines 1", [[(2, 3)]]),
+        ("010\nlook here\n111", {}, "--skip-lines 2", [[(2, 3)]]),
     ],
 )
-def test_a_reading_that_may_be_a_mistake_gets_a_warning(text, fields, shape, words):
-    puzzle = xomino.loads(text, **fields)
-    assert (puzzle.layout.cells if "pieces" in fields else puzzle.game.lights).shape == shape
-    assert words in " ".join(puzzle.warnings())
+def test_two_readings_are_refused_with_a_way_to_say_each(tmp_path, text, fields, flag, shapes):
+    with pytest.raises(xomino.InputError, match=flag) as refusal:
+        shapes_read(tmp_path, text, **fields)
+    assert refusal.value.code == "ambiguous"
+    assert [shapes_read(tmp_path, text, **fields | choice.changes) for choice in refusal.value.choices] == shapes
+
+
+@pytest.mark.parametrize(
+    ("fields", "words", "literal"),
+    [
+        ({"board": ["X  ", " X ", "  X"]}, "indent", [[1], [1], [1]]),
+        ({"board": "1 0\n 1 1"}, "--grid hex", [[1, 0], [1, 1]]),
+        ({"board": "X X   X\nX   X X"}, "blank cell", [[1, 1, 1], [1, 1, 1]]),
+        ({"board": "0 1   1 1\n1 1   1 0"}, "side by side", [[0, 1, 1, 1], [1, 1, 1, 0]]),
+        ({"board": "#*./*#."}, "'#' and '\\*' would all mean on", [[1, 1, 0], [1, 1, 0]]),
+        ({"board": "-1-/111"}, "or a hole", [[0, 1, 0], [1, 1, 1]]),
+        ({"board": " 1\n111", "grid": "triangle"}, "falls apart", [[0, 1, 0], [1, 1, 1]]),
+        ({"board": "1\n\n11\n11", "grid": "spheres"}, "base", [[[1, 0, 0], [0, 0, 0]], [[1, 1, 0], [1, 1, 0]]]),
+        ({"board": "10x10", "pieces": DOMINOES}, r"size = \[10, 10\]", [[1, 0, 1, 1, 0]]),
+        ({"board": "X##/###", "pieces": DOMINOES}, "'#' and 'X'", [[1, 1, 1], [1, 1, 1]]),
+        ({"board": "##\n  #.", "pieces": DOMINOES}, "first line", [[1, 1, 0, 0], [0, 0, 1, 0]]),
+    ],
+)
+def test_a_field_with_two_readings_is_refused_and_its_first_choice_is_literal(fields, words, literal):
+    kind = xomino.Tiling if "pieces" in fields else xomino.Flip
+    with pytest.raises(xomino.InputError, match=words) as refusal:
+        kind(**fields)
+    assert (refusal.value.code, refusal.value.field) == ("ambiguous", "board")
+    puzzle = kind(**fields | refusal.value.choices[0].changes)
+    assert (puzzle.layout.cells if "pieces" in fields else puzzle.game.lights).tolist() == literal
+
+
+def test_a_field_has_no_titles():
+    with pytest.raises(xomino.InputError, match="'T'") as refusal:
+        xomino.Flip(board="Top\n010\n110")
+    assert (refusal.value.code, refusal.value.position) == ("unknown-symbol", [0, 0])
+
+
+def test_arrays_keep_their_masks_and_data_frames_their_cells():
+    masked = xomino.Flip(board=np.ma.array([[1, 0], [1, 1]], mask=[[0, 1], [0, 0]]))
+    assert masked.game.holes.tolist() == [[False, True], [False, False]]
+    assert xomino.loads(xomino.export(masked, "toml")).game.holes.tolist() == masked.game.holes.tolist()
+    assert xomino.Flip(board=pd.DataFrame(BOARD, columns=list("abcd"))).game.lights.tolist() == BOARD
+    with pytest.raises(xomino.InputError, match="header=None"):
+        xomino.Flip(board=pd.read_csv(StringIO(SPACED), sep=" "))
+
+
+def test_the_reading_says_what_was_dropped_and_what_each_symbol_means(run):
+    text = "Level 3\n. x\nx _\nX = on\n"
+    dropped = [{"line": 1, "text": "Level 3"}, {"line": 4, "text": "X = on"}]
+    reading = {"size": [2, 2], "symbols": {".": "off", "_": "a hole", "x": "on"}, "dropped": dropped}
+    assert xomino.solve(xomino.loads(text)).to_dict()["reading"] == reading
+    shown = run("solve", "-", "--skip-lines", "1", "--labels", "none", stdin=text).out
+    assert "Read as 2×2; . is off, _ is a hole, x is on; dropped line 1 (Level 3), line 4 (X = on)" in shown
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("0 1 1 0\n" + SPACED, "top"),
+        ("0 1 1 0 0\n0 0 1 0 1\n1 1 0 0 1", "left"),
+        ("- x y z w\nq 1 1 0 0\nq 0 1 0 1\nq 1 0 0 1", "both"),
+    ],
+)
+def test_labels_are_where_the_user_says(text, labels):
+    assert xomino.loads(f"My level\n{text}", labels=labels).game.lights.tolist() == BOARD
+
+
+def test_the_service_takes_the_reading_options_and_gives_errors_as_data():
+    text = "mod 3\n010\n111"
+    (entry,) = work.read(ReadRequest(text=text, skip_lines=[1]), None)
+    assert entry["reading"]["dropped"] == [{"line": 1, "text": "mod 3"}]
+    with pytest.raises(xomino.InputError) as refusal:
+        work.read(ReadRequest(text=text), None)
+    choice = {"words": "the line is no part of the puzzle", "changes": {"skip_lines": [1]}}
+    assert refusal.value.to_dict().items() >= {"code": "ambiguous", "line": 1}.items()
+    assert refusal.value.to_dict()["choices"] == [choice]
+
+
+def test_a_reading_option_that_can_have_no_effect_is_refused():
+    for options in ({"labels": "top"}, {"blank_line": "boards"}, {"skip_lines": [9]}):
+        with pytest.raises(xomino.InputError) as refusal:
+            xomino.loads('kind = "flip"\nsize = [2, 2]', **options)
+        assert refusal.value.code == "no-effect"
+    assert xomino.loads('From the forum:\nkind = "flip"\nsize = [2, 2]', skip_lines=[1]).size == (2, 2)
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("lOl\n111\n010", r"cell \[0, 0\].*'l'"),
-        ("\u0445\u0445.\nx.x\n.x.", r"cell \[0, 0\]"),
+        ("lOl\n111\n010", "line 1.*'l'"),
+        ("\u0445\u0445.\nx.x\n.x.", "line 1"),
+        ("234\n110\n010", "line 1.*out of range"),
+        ("0,1,2,3\n1,1,0,0\n0,1,1,0", "--labels top"),
+        ("TRUE,FALSE,TRUE\nTRUE,TRUE,FALSE\nTRUE,FLASE", "line 3.*FLASE"),
+        ("lit dark lit\n1 1 1\n0 1 0", "line 1.*'lit'"),
+        ("1 = on, 0 = off\n010\n110\n\n0 = on, 1 = off\n101\n001", "line 5.*key"),
+        ("Dear all,\nhere is the puzzle that I promised.", "no format that Xomino knows"),
         ("0 1 1\n1 0 1\n0 1", "ragged"),
         ("1 0\n1 1 1\n0 0 1", "ragged"),
         ("Title\nBWB\nWWB", "--symbols"),
@@ -205,7 +323,7 @@ def test_a_row_of_blank_cells_is_a_row(row):
     "text", ["###\n###\n#AB", "Aab\nabA\nbbb", "rgb\ngbr\n###", "a b c\nb c a\nc a b", ",r,g\nr,r,r\ng,g,g"]
 )
 def test_rows_of_colors_are_no_titles_or_labels(text):
-    assert xomino.loads(text, pieces=DOMINOES).layout.cells.shape == (3, 3)
+    assert find_boards(text, legend_of(Square, None), Hints(has_colors=True))[0].size == (3, 3)
 
 
 def test_an_empty_row_of_a_sheet_is_refused_only_within_a_tiling():
@@ -214,10 +332,34 @@ def test_an_empty_row_of_a_sheet_is_refused_only_within_a_tiling():
         xomino.loads("#,#,#\n,,\n#,#,#", pieces=DOMINOES)
 
 
-def test_two_literals_are_two_boards(tmp_path):
-    (tmp_path / "two.txt").write_text("start = [[1,0],[0,1]]\ngoal = [[1,1],[1,1]]")
-    start, goal = xomino.load_all(tmp_path / "two.txt")
-    assert (start.game.lights.tolist(), "sets nothing" in goal.warnings()[0]) == ([[1, 0], [0, 1]], True)
+@pytest.mark.parametrize("text", ["start = [[1,0],[0,1]]\ngoal = [[1,1],[0,1]]", "Start\n10\n01\n\nGoal\n11\n01"])
+def test_a_board_under_the_title_goal_is_the_goal(text):
+    game = xomino.loads(text).game
+    assert (game.lights.tolist(), game.goal.tolist()) == ([[1, 0], [0, 1]], [[1, 1], [0, 1]])
+    with pytest.raises(xomino.InputError, match="no --goal"):
+        xomino.loads(text, goal="on")
+
+
+@pytest.mark.parametrize("packing", [gzip, lzma, bz2])
+def test_a_packed_file_is_read_whole_and_by_its_own_suffix(tmp_path, packing):
+    suffix = {gzip: "gz", lzma: "xz", bz2: "bz2"}[packing]
+    (tmp_path / f"a.wcnf.{suffix}").write_bytes(packing.compress(b"1 1 0\n") + packing.compress(b"2 -1 0\n"))
+    (tmp_path / f"b.jsonl.{suffix}").write_bytes(packing.compress(b'{"kind": "flip", "size": [2, 2]}\n'))
+    assert [xomino.solve(puzzle).objective for puzzle in xomino.load_all(tmp_path)] == [1, 4]
+    (tmp_path / "cut.cnf").write_bytes(packing.compress(b"p cnf 1 1\n1 0\n")[:-6])
+    with pytest.raises(xomino.InputError, match="cut short"):
+        xomino.load(tmp_path / "cut.cnf")
+
+
+def test_a_byte_that_is_not_utf_8_never_passes_for_a_symbol(tmp_path):
+    assert saved_by_windows(tmp_path, "a.csv", "Café\n0,1\n1,1").reading.size == (2, 2)
+    with pytest.raises(xomino.InputError, match=r"line 2.*not in UTF-8"):
+        saved_by_windows(tmp_path, "a.toml", 'kind = "flip"\nname = "Café"\nsize = [2, 2]')
+
+
+def saved_by_windows(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode("cp1252"))
+    return xomino.load(tmp_path / name)
 
 
 def test_a_drawing_of_the_board_is_not_judged_as_presses():
@@ -265,9 +407,3 @@ def test_other_formats_as_people_save_them():
     assert xomino.count(xomino.loads("# my cover\na b\na\nb\na b\n", "dlx")).count == 2
     assert xomino.count(xomino.loads("#1 #2\n#1\n#2\n#1 #2\n", "dlx")).count == 2
     assert xomino.loads("0: ###\n   #..\n\n4x2: 2\n").layout.pieces[0].cells == ((0, 0), (0, 1), (0, 2), (1, 0))
-
-
-def test_verbose_says_what_was_dropped_and_how_each_symbol_was_read(run):
-    notes = run("solve", "-", "--verbose", stdin="Level 3\n. x\nx _\n").err
-    assert "dropped line 1, 'Level 3'" in notes
-    assert "read . as off, _ as a hole, x as on" in notes

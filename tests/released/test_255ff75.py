@@ -90,6 +90,9 @@ TYPED_WITH_TWO_READINGS = {
     "symbols and the goal on",
     "a button locked twice",
     "a graph with labels",
+    "triangles that fall apart",
+    "spheres that grow from one",
+    "two symbols for on",
 }
 
 

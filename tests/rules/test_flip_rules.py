@@ -24,7 +24,9 @@ def random_game(random, has_rules):
     states = random.choice([states, random.choices([2, 3, 6], k=count), random.choices([2, 4], k=count)])
     fields = {"states": states, "lights": list(map(random.randrange, states))}
     if random.random() < 0.4:
-        fields["edges"] = [random.choices(range(count), k=2) for _ in range(2)]
+        fields["edges"] = list(
+            {frozenset(edge): edge for edge in (random.choices(range(count), k=2) for _ in "ab")}.values()
+        )
         near = [{node for edge in fields["edges"] if own in edge for node in edge} | {own} for own in range(count)]
         wiring = [[(light, 1) for light in lights] for lights in near]
     else:

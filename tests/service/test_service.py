@@ -87,7 +87,7 @@ def test_other_routes(server):
         ({"problem": SMALL, "backend": "nope"}, "unknown backend"),
         ({"problem": SMALL, "scheduler": "anything"}, "unknown field 'scheduler'"),
         ({"problem": SMALL, "checkpoint": "anything"}, "unknown field 'checkpoint'"),
-        ({"text": "problems/flip/classic-5x5.toml"}, "the rows are ragged"),
+        ({"text": "problems/flip/classic-5x5.toml"}, "no format that Xomino knows"),
         ({"problem": SMALL, "text": "1"}, "exactly one of"),
         ({"text": "11\n11\n\n11\n11"}, "several problems"),
         ({"problem": DOMINOES, "task": "analyze"}, "only a flip game"),
@@ -246,7 +246,7 @@ def test_the_database_has_a_version(tmp_path, run):
     with Server(tmp_path):
         database = sqlite3.connect(tmp_path / "jobs.sqlite")
         assert [database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("user_version", "journal_mode")] == [
-            1,
+            2,
             "wal",
         ]
     database.execute("PRAGMA user_version = 99")

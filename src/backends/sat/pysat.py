@@ -44,7 +44,9 @@ def solver_names() -> dict[str, str]:
 
 def _value(name: str, value: str, known: Mapping[str, range]) -> int:
     if name not in known:
-        raise InputError(unknown("setting of this solver", name, [*vars(Style()), *known]), "backend")
+        raise InputError(
+            unknown("setting of this solver", name, [*vars(Style()), *known]), "backend", code="unknown-name"
+        )
     digits = {"true": "1", "false": "0"}.get(value.lower(), value)
     if not re.fullmatch("[0-9]{1,10}", digits) or int(digits) not in known[name]:
         raise InputError(f"{name} is from {known[name][0]} to {known[name][-1]:,}, not {quoted(value)}", "backend")
@@ -61,7 +63,9 @@ class PySat(SatBackend):
         if word in _LACKING:
             raise InputError(f"PySAT's build for Windows has no working {word}; dimacs:COMMAND runs any other solver")
         if word and word not in names:
-            raise InputError(unknown("PySAT solver", word, [*dict.fromkeys(names.values()), _CORE_GUIDED]))
+            raise InputError(
+                unknown("PySAT solver", word, [*dict.fromkeys(names.values()), _CORE_GUIDED]), code="unknown-name"
+            )
         self._solver, self._is_core_guided = names[word] if word else _DEFAULT, word == _CORE_GUIDED
         known = _OF_RC2 if self._is_core_guided else _OF_CADICAL if self._solver in _CADICALS else {}
         self._parameters = {name: _value(name, value, known) for name, value in self.take_style(settings).items()}

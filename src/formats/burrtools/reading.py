@@ -35,7 +35,7 @@ def _parsed(text: str) -> Element:
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth, elements, skipped_from
         depth += 1
-        caps.enforce(depth, caps.NESTING, "levels of nested elements", f"line {parser.CurrentLineNumber}")
+        caps.enforce(depth, caps.NESTING, f"levels of nested elements at line {parser.CurrentLineNumber}")
         skipped_from = skipped_from or depth * (tag in ("solutions", "assembler"))
         if not skipped_from:
             caps.enforce(elements := elements + 1, caps.XML_ELEMENTS, "elements")
@@ -49,7 +49,7 @@ def _parsed(text: str) -> Element:
         depth -= 1
 
     def refuse(*_: Any) -> None:
-        raise InputError("XML with a DOCTYPE or entities is not read", f"line {parser.CurrentLineNumber}")
+        raise InputError("XML with a DOCTYPE or entities is not read", line=parser.CurrentLineNumber)
 
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler, parser.StartDoctypeDeclHandler = start, end, refuse
@@ -58,7 +58,7 @@ def _parsed(text: str) -> Element:
         parser.Parse(text.lstrip().encode(errors="replace"), True)
     except expat.ExpatError as error:
         raise InputError(
-            f"bad XML: {expat.ErrorString(error.code)}", f"line {error.lineno}, column {error.offset + 1}"
+            f"bad XML: {expat.ErrorString(error.code)}", code="syntax", line=error.lineno, column=error.offset + 1
         ) from None
     return builder.close()
 

@@ -15,7 +15,7 @@ from ...core.lazy import cached_property
 from ...core.masks import refuse_array_like_board, refuse_booleans
 from ...core.numbers import EXACT_IN_JSON, counted
 from ...core.puzzle import Solution
-from ...pictures import Legend, find_tables, legend_on
+from ...pictures import Legend, legend_on
 from ...pictures.legend import symbols_of
 from ...pieces import Placements, read_placements
 from ...pieces.slips import refuse_fields_as_pieces
@@ -166,9 +166,13 @@ def _presses(picture: Any, game: Game, legend: Legend) -> Array:
             raise InputError(
                 "this is a drawing of the board; give the answer of --json, or 1 for each press", "presses"
             )
+        from ...pictures.hints import Hints
+        from ...pictures.pasted import find_boards
+
         typed = legend_on(type(game.grid), legend, ARROWS) if game.grid else legend
-        tables = find_tables(picture, typed, game.button_shape, None if legend.symbols else "0")
-        picture = "\n\n".join(table.text for table in tables)
+        hints = Hints(blank_line="layers" if len(game.button_shape) == 3 else "nothing", size=game.button_shape)
+        (board,) = find_boards(picture, typed, hints, None if legend.symbols or typed.by_column else ".")
+        picture = board.picture(typed)
     return read_like(picture, game.grid, game.button_shape, legend, "presses", game.holes)
 
 

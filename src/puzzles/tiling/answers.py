@@ -9,9 +9,7 @@ from typing import Any
 from ...core.errors import InputError, unknown
 from ...core.fields import Position
 from ...geometry.plain import colorings_on, stepped
-from ...pictures import Legend
-from ...pictures.cutting import cut
-from ...pictures.on_grids import centered
+from ...pictures import Legend, centered, cut
 from ...pieces import Shape
 from ...pieces.legends import naming
 from .layout import Layout
@@ -43,7 +41,7 @@ def read_started(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
                 )
             laid += ((label, cells) for cells in copies if (label, cells) not in layout.placed)
         elif not legend.knows(label) and label not in (*layout.color_names, "-"):
-            raise InputError(unknown("piece", label, pieces), f"started, cell {list(region[0])}")
+            raise InputError(unknown("piece", label, pieces), f"started, cell {list(region[0])}", code="unknown-name")
     return laid
 
 

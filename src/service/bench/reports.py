@@ -19,7 +19,8 @@ from .state import Json
 COMPARED_SECONDS = 5
 _FIGURES = {"objective", "bound", "count", "distinct", "separable"}
 _OTHERS = {"reason", "complete", "stopped", "backend", "seconds", "level", "moves"}
-_FLAG = re.compile(r"(?:(?:the field )?`\w+` (?:or |(\()))?--(symbols|states|format|size|started)(?(1)\))")
+_BOXES = "symbols|states|format|size|started|grid|labels|skip-lines|blank-line"
+_FLAG = re.compile(rf"(?:(?:the field )?`\w+` (?:or |(\()))?--({_BOXES})(?(1)\))")
 
 
 class Status(NamedTuple):
@@ -34,7 +35,7 @@ def capitalized(words: str) -> str:
 
 def in_page_words(message: str) -> str:
     """Where the command has a flag, the form for opening a puzzle has a box."""
-    message = _FLAG.sub(lambda flag: f"the box “{flag[2].title()}”", message)
+    message = _FLAG.sub(lambda flag: f"the box “{flag[2].replace('-', ' ').capitalize()}”", message)
     return message.removeprefix("request: ").replace("`count --distinct`", "the distinct count")
 
 

@@ -61,7 +61,9 @@ def _reworded() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(in_page_words(str(error))) from None
+        reworded = InputError(in_page_words(str(error)), code=error.code, choices=error.choices)
+        reworded.field, reworded.position, reworded.line = error.field, error.position, error.line
+        raise reworded from None
 
 
 def _refusing_damaged_states(

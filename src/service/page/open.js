@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { button, errorLine, h, heading, labelled, panel, row } from "./dom.js";
 import { toBase64 } from "./share.js";
 
-const FORMATS = "toml json grid tatham merlin dlx matrix dimacs burrtools aoc-lights aoc-counters aoc-presents";
+const FORMATS = "toml json grid tatham merlin dlx matrix cnf wcnf burrtools aoc-lights aoc-counters aoc-presents";
 const LARGEST = 6e6;
 const LEAD = `Type or paste a board of 0 and 1, a problem file, a Flip game ID or a link from this page.
   Or choose or drop a file: a spreadsheet's CSV, DLX, DIMACS or BurrTools.`;
@@ -41,10 +41,14 @@ export function openForm(opened) {
     size: h("input.short", { placeholder: "5x5" }),
     pieces: h("input", { placeholder: "pentominoes" }),
     started: h("input", { type: "checkbox" }),
+    skip_lines: h("input.short", { placeholder: "1,5" }),
+    labels: select("Labels", "as they look", "none top left both"),
+    blank_line: select("Blank line", "as it looks", "boards layers"),
   };
   const [error, go] = [errorLine(), button("Open", open, ".primary")];
   const chooser = h("input", { type: "file", onchange: () => take(chooser.files[0]) });
-  const captions = Object.entries(boxes).map(([name, box]) => labelled(name[0].toUpperCase() + name.slice(1), box));
+  const caption = (name) => name[0].toUpperCase() + name.slice(1).replace("_", " ");
+  const captions = Object.entries(boxes).map(([name, box]) => labelled(caption(name), box));
   const options = h("form.row", { onsubmit: (event) => event.preventDefault() }, captions);
   let file = null;
 

@@ -41,7 +41,7 @@ class Plan:
     def checked(self) -> Plan:
         """With the defaults filled in. Whatever is wrong with it is raised here, before any solving."""
         if self.task not in ("solve", "count"):
-            raise InputError(unknown("task", self.task, ("solve", "count")))
+            raise InputError(unknown("task", self.task, ("solve", "count")), code="unknown-name")
         names = [name if name == "auto" else backend_named(name).name for name in self.backends]
         memory_limit = self.settings.memory_limit or MEMORY_LIMIT
         return replace(

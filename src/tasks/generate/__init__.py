@@ -91,7 +91,7 @@ def _sorted_out(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, Any]
     """The kind, the puzzle's fields, and the generator's own options."""
     kind = kind.lower()
     if kind not in _OWN_OPTIONS:
-        raise InputError(unknown("kind to generate", kind, _OWN_OPTIONS))
+        raise InputError(unknown("kind to generate", kind, _OWN_OPTIONS), code="unknown-name")
     fields = {name: value for name, value in options.items() if value is not None and value is not False}
     own = {name: fields.pop(name) for name in _OWN_OPTIONS[kind] if name in fields}
     for name in set(own) - {"unique"}:

@@ -1,0 +1,309 @@
+"""Finds the boards in pasted text, and says what else was there."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from ..core.errors import Choice, InputError, quoted
+from .fields import layers_of
+from .hints import Hints, Where
+from .labels import without_labels, without_row_names
+from .legend import Layer, Legend, alphabet_of, visible
+from .markup import lines_of
+from .parsers import Line, Parser, parsers_for, the_one_reading, without_margins
+from .sheets import with_blanks_filled
+from .titles import GOAL_TITLE, NUMBERED_TITLE, RULE, SHORT_NAME, SIZE, check_is_text, not_dropped
+from .values import as_lists, clash_in, why_unknown
+
+_BLANK = Line(0, "")
+_LONGEST_TITLE = 200
+_NOTE = re.compile(r"(?<=[^\s#]) ++(?:#|//|<-+|←) *+[^\W\d_]{3}.*+")
+
+
+@dataclass
+class Board:
+    """One board of a pasted text."""
+
+    lines: list[Line]
+    """Its rows, with a blank line between two layers."""
+    titles: list[Line] = field(default_factory=list)
+    dropped: list[Line] = field(default_factory=list)
+    """The lines round it that are no part of it, its titles too."""
+    gap: list[Line] = field(default_factory=list)
+    """The blank lines above it."""
+    labels: Where = "none"
+    layers: list[Layer] = field(default_factory=list)
+    alphabet: set[str] = field(default_factory=set)
+
+    @property
+    def name(self) -> str | None:
+        for line in self.titles:
+            words = line.text.strip(' \t,;"/%|').removeprefix("# ").strip("# " if "##" in line.text else " ")
+            is_code = words.startswith((">", "```", "~~~")) or "=" in words[-2:]
+            if any(map(str.isalnum, words)) and not is_code:
+                return words[:_LONGEST_TITLE]
+        return None
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        sides = max(map(len, self.layers)), max(len(row) for layer in self.layers for row in layer)
+        return sides if len(self.layers) == 1 else (len(self.layers), *sides)
+
+    @property
+    def is_goal(self) -> bool:
+        return any(GOAL_TITLE(line.text) for line in self.titles)
+
+    def picture(self, legend: Legend) -> Any:
+        """The board as the value of a field, in a form that has only this reading."""
+        rows = [row for layer in self.layers for row in layer]
+        if legend.by_column and all(isinstance(row, str) for row in rows) and self.size[-1] > 1:
+            return rows if len(self.layers) == 1 else self.layers
+        if len(self.layers) == 1 and all(len(cell) == 1 for cell in self.alphabet) and " " not in self.alphabet:
+            return "\n".join([row if isinstance(row, str) else "".join(row) for row in rows])
+        return as_lists(self.layers)
+
+
+def find_boards(text: str, legend: Legend, hints: Hints, blank: str | None = None) -> list[Board]:
+    """The boards of a text, each a rectangle unless the legend has gaps, and of symbols that the legend knows.
+
+    `blank` is the cell that an empty one of a spreadsheet stands for, if the sheet has no such cell of its own.
+    """
+    text = visible(text)
+    if hints.skip_lines:
+        text = "\n".join("" if number in hints.skip_lines else it for number, it in enumerate(text.split("\n"), 1))
+    lines = lines_of(without_row_names(text, legend), legend, None)
+    if hints.skip_lines:
+        lines = [line for line in lines if line.number not in hints.skip_lines]
+
+    def read(parser: Parser) -> list[Board]:
+        boards = _joined(list(_boards(parser.parse(lines), parser, hints, blank)), hints, legend)
+        for board in boards:
+            _complete(board, parser)
+        return boards
+
+    return the_one_reading(
+        parsers_for(lines, legend, None), read, lambda boards: [row for it in boards for row in it.layers[0]]
+    )
+
+
+def _boards(lines: list[Line], parser: Parser, hints: Hints, blank: str | None) -> Iterator[Board]:
+    """Text belongs to the board below it, and what follows the last board to that one."""
+    notes, labelled = list[Line](), dict[int, Where]()
+    unlabelled: list[Line] = []
+    for is_blank, run in groupby(lines, attrgetter("is_blank")):
+        block = list(run)
+        if not is_blank and not parser.legend.by_column:
+            block = [_without_note(line, parser, notes) for line in block]
+            block, header, where = without_labels(block, parser, hints)
+            notes += [header] if header else []
+            labelled |= {line.number: where for line in block if where != "none"}
+        unlabelled += block
+    if blank is not None:
+        unlabelled = with_blanks_filled(unlabelled, parser.legend, blank, hints.size, hints.blank_line)
+    runs = [(is_row, list(run)) for is_row, run in groupby(_sorted_out(unlabelled, parser.legend), lambda it: it[0])]
+    boards = list(_grouped([(is_row, [line for _, line in run]) for is_row, run in runs], parser))
+    if not boards:
+        raise _no_board(unlabelled, parser.legend)
+    for index, board in enumerate(boards):
+        board.labels = labelled.get(board.lines[0].number, "none")
+        end = boards[index + 1].lines[0].number if index + 1 < len(boards) else float("inf")
+        while notes and (notes[0].number <= board.lines[-1].number or notes[0].number < end - 1):
+            board.dropped.append(notes.pop(0))
+        yield board
+
+
+def _without_note(line: Line, parser: Parser, notes: list[Line]) -> Line:
+    """A row may end in a comment."""
+    note = None if line.is_exact else _NOTE.search(line.text)
+    if note is None:
+        return line
+    cells = parser.cut(line.text[: note.start()])
+    if len(cells) < 2 or parser.legend.strangers(cells) or not parser.legend.strangers(note[0]) - {"/"}:
+        return line
+    notes.append(Line(line.number, note[0]))
+    return Line(line.number, line.text[: note.start()], cells)
+
+
+def _sorted_out(lines: list[Line], legend: Legend) -> Iterator[tuple[bool, Line]]:
+    """Each line, and whether it is a row."""
+    for is_blank, run in groupby(lines, attrgetter("is_blank")):
+        block = list(run)
+        strangers = [set() if is_blank else legend.strangers(line.cells) for line in block]
+        are_rows = [not is_blank and not own for own in strangers]
+        if legend.letters and any(strangers):
+            are_rows = _with_rows_of_colors(block, strangers, legend)
+        if any(are_rows):
+            first = are_rows.index(True)
+            are_rows[first] = not _is_heading(block, are_rows, first, legend)
+        yield from zip(are_rows, block, strict=True)
+
+
+def _with_rows_of_colors(block: list[Line], strangers: list[set[str]], legend: Legend) -> list[bool]:
+    """A line of letters is a row if it is as wide as most rows, or has two letters at most besides theirs."""
+    lettered = [
+        all(legend.is_color(cell) and cell.lower() != cell.upper() for cell in own)
+        and not (own and SHORT_NAME(line.text))
+        and not (own and re.search(r"[^\W\d_]{2} +\S|\S +[^\W\d_]{2}", line.text) and len(own) > 2)
+        for line, own in zip(block, strangers, strict=True)
+    ]
+    candidates = [line for line, is_lettered in zip(block, lettered, strict=True) if is_lettered]
+    plain = [line for line, own in zip(block, strangers, strict=True) if not own]
+    if not plain and len(candidates) == 1 and len(legend.strangers(candidates[0].cells)) > 2:
+        return [False] * len(block)  # a word on its own
+    widths = Counter(len(line.cells) for line in reversed(plain or candidates)).most_common(1)
+    wide = [line for line in candidates if len(line.cells) == widths[0][0]]
+    colors = alphabet_of(line.cells for line in wide)
+    return [
+        is_lettered and (line in wide or len(own) < 3 or own <= colors)
+        for line, own, is_lettered in zip(block, strangers, lettered, strict=True)
+    ]
+
+
+def _is_heading(block: list[Line], are_rows: list[bool], first: int, legend: Legend) -> bool:
+    """Whether the first line that could be a row is rather a size, a title such as `#10`, or a title's underline."""
+    text = block[first].text
+    if len(text) > 80 or not (SIZE(text) or NUMBERED_TITLE(text) or RULE(text)):
+        return False
+    if re.search(r"[0-9]\s*x\s*[0-9]", text) and not legend.symbols:
+        return True
+    below = [line.cells for line, is_row in zip(block[first + 1 :], are_rows[first + 1 :], strict=True) if is_row]
+    if not below:
+        return bool(NUMBERED_TITLE(text)) or (bool(RULE(text)) and first > 0 and text.strip()[0] == "-")
+    if legend.gaps:
+        return bool(NUMBERED_TITLE(text)) and not set(block[first].cells) <= alphabet_of(below)
+    if RULE(text) and text.strip()[0] in alphabet_of(below):
+        return False
+    return len(block[first].cells) != len(below[0])
+
+
+def _grouped(runs: list[tuple[bool, list[Line]]], parser: Parser) -> Iterator[Board]:
+    """A board for each run of rows. Every other line must be safe to drop."""
+    boards = [Board(run) for is_row, run in runs if is_row]
+    count = 0
+    for index, (is_row, run) in enumerate(runs):
+        count += is_row
+        text = [] if is_row else [line for line in run if not line.is_blank]
+        if not is_row and count < len(boards):
+            boards[count].gap = [line for line in run if line.is_blank]
+        if not boards or not text:
+            continue
+        above = boards[count - 1] if index else None
+        below = boards[count] if count < len(boards) else None
+        touches_above = above is not None and not run[0].is_blank
+        if above and below and len(text) == len(run) and not _starts_a_board(text, above):
+            _check(text[0], above, parser)
+            raise not_dropped(f"{quoted(text[0].text.strip())} stands between two rows", text[0])
+        for line in text:
+            if not (below and SIZE(line.text) and _may_be_size(line, below)):
+                for board in filter(None, (above if touches_above or not below else None, below)):
+                    _check(line, board, parser)
+        owner = below or boards[-1]
+        owner.dropped += text
+        if below:
+            below.titles = text
+    yield from boards
+
+
+def _may_be_size(line: Line, board: Board) -> bool:
+    """Digits that are as wide as the rows are one, in a game with more states."""
+    return not line.text.strip().isdecimal() or len(line.cells) != len(board.lines[0].cells) or len(line.cells) == 1
+
+
+def _starts_a_board(text: list[Line], above: Board) -> bool:
+    """Text between two rows does so if it is a rule, or a title like the one before, or that of a goal."""
+    if all(RULE(line.text) for line in text) or GOAL_TITLE(text[0].text):
+        return True
+    stems = {re.sub(r"[0-9]+", "", line.text).strip() for line in above.titles}
+    return re.sub(r"[0-9]+", "", text[0].text).strip() in stems and len(above.lines) > 1
+
+
+def _check(line: Line, board: Board, parser: Parser) -> None:
+    rows = [row.cells.strip() if isinstance(row.cells, str) else row.cells for row in board.lines[:100]]
+    check_is_text(line, parser, max(map(len, without_margins(rows))), alphabet_of(rows) - {"", " "})
+
+
+def _joined(boards: list[Board], hints: Hints, legend: Legend) -> list[Board]:
+    """Blank lines stand between boards, or a tiling's layers, unless the user or a stated size says otherwise."""
+    if len(boards) < 2:
+        return boards
+    size = hints.size or _stated_size(boards[0])
+    height = sum(len(board.lines) for board in boards)
+    widths = {len(board.lines[0].cells) for board in boards}
+    could_be_one = len(widths) == 1 and not any(board.titles for board in boards[1:])
+    if hints.blank_line == "layers":
+        return [_as_one(boards, lambda board: [_BLANK])]
+    if hints.blank_line is None and legend.letters:
+        return [_as_one(boards, lambda board: board.gap or [_BLANK])]
+    if hints.blank_line == "nothing" or (could_be_one and not hints.blank_line and size and size[0] == height):
+        return [_as_one(boards, lambda board: [])]
+    heights = {len(board.lines) for board in boards}
+    are_closed = all(board.gap and board.gap[0].is_exact for board in boards[1:])  # as by a bracket
+    is_suspect = 1 in heights or widths == {height} or len(heights) == len(boards) == 2
+    if could_be_one and is_suspect and not (hints.blank_line or size or are_closed):
+        (width,) = widths
+        cause = f"the blank lines make this {len(boards)} boards, but it could be one; "
+        cause += f"say --blank-line boards, or --size {height}x{width}"
+        choices = [
+            Choice(f"it is {len(boards)} boards", {"blank_line": "boards"}),
+            Choice("it is one board", {"size": [height, width]}),
+        ]
+        raise InputError(cause, code="ambiguous", line=boards[1].lines[0].number - 1, choices=choices)
+    return boards
+
+
+def _as_one(boards: list[Board], above: Callable[[Board], list[Line]]) -> Board:
+    lines = boards[0].lines + [line for board in boards[1:] for line in [*above(board), *board.lines]]
+    titles = [line for line in boards[0].titles if not re.match(r"(?i)\W*(?:layer|z ?=)", line.text)]
+    return Board(lines, titles, [line for it in boards for line in it.dropped], labels=boards[0].labels)
+
+
+def _stated_size(board: Board) -> tuple[int, ...] | None:
+    for line in board.titles:
+        if size := SIZE(line.text):
+            return tuple(int(side) for side in size.groups() if side)
+    return None
+
+
+def _complete(board: Board, parser: Parser) -> None:
+    """Fills in the board's layers and alphabet, and holds it to its shape and its stated size."""
+    legend = parser.legend
+    board.layers = layers_of(board.lines, parser)
+    board.alphabet = alphabet_of(row for layer in board.layers for row in layer)
+    lines = (line for line in board.lines if not line.is_blank)
+    for layer in () if legend.gaps else board.layers:
+        for row, line in zip(layer, lines, strict=False):
+            if len(row) != len(layer[0]):
+                cause = f"the rows are ragged: this one has {len(row)} cells, but the first has {len(layer[0])}"
+                raise InputError(f"{cause}; give every row the same length", code="ragged", line=line.number)
+            if "" in board.alphabet and "" in list(row):
+                raise InputError(why_unknown("", legend), code="missing", line=line.number)
+    if clash := clash_in(board.alphabet, legend):
+        cause, spelling = clash
+        line = next(line for line in board.lines if not spelling.keys().isdisjoint(line.cells))
+        raise InputError(cause, code="ambiguous", line=line.number)
+    sides = board.size[-2:]
+    for line in board.titles:
+        # People give the width first as often as the height, and a matrix may give only its width.
+        stated = [int(side) for side in size.groups() if side] if (size := SIZE(line.text)) else []
+        if sorted(stated) not in ([], sorted(sides), [sides[0]], [sides[1]]):
+            cause = f"{quoted(line.text.strip())} gives a size, but the board is {sides[0]}×{sides[1]}"
+            raise not_dropped(cause, line)
+
+
+def _no_board(lines: list[Line], legend: Legend) -> InputError:
+    """No line is a row. A rectangle of a few symbols is a board in symbols that are not known."""
+    filled = [line for line in lines if not line.is_blank]
+    widths = Counter(len(line.cells) for line in reversed(filled)).most_common(1)
+    rows = [line for line in filled if len(line.cells) == widths[0][0]]
+    cells = [cell for line in rows for cell in line.cells]
+    is_of_numbers = all(cell.isdecimal() for cell in cells)
+    if rows and 2 * len(rows) >= len(filled) and (is_of_numbers or len(set(cells)) <= max(4, len(cells) // 3)):
+        stranger = next(cell for cell in rows[0].cells if cell in legend.strangers([cell]) or not legend.knows(cell))
+        return InputError(why_unknown(stranger, legend), code="unknown-symbol", line=rows[0].number)
+    return InputError("no line of this is a row of a board", code="unknown-format")
