@@ -35,8 +35,12 @@ _MIGRATIONS = [
     CREATE INDEX jobs_by_state ON jobs (state, number);
     CREATE INDEX jobs_by_age ON jobs (finished);
     """,
-    # The problems of these jobs are of version 1; see old_jobs.py.
-    "UPDATE jobs SET request = json_set(request, '$.version', 1) WHERE finished IS NULL;",
+    # The problems of these jobs are of version 1; see old_jobs.py. The field is added as text, since a request may
+    # hold a NaN, which SQLite's JSON functions refuse.
+    """
+    UPDATE jobs SET request = '{"version": 1' || CASE request WHEN '{}' THEN '' ELSE ', ' END || substr(request, 2)
+    WHERE finished IS NULL;
+    """,
 ]
 
 

@@ -2,12 +2,14 @@
 
 import json
 import socket
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 from serving import SMALL, Server, endless, eventually
 
-from xomino.service.store import Store
+from xomino.service.store import _MIGRATIONS, Store
 
 
 @pytest.fixture(scope="module")
@@ -120,3 +122,12 @@ def test_one_odd_job_spoils_no_list_of_jobs(tmp_path):
     store.update("file", "failed", error="\udce9.txt: no good")
     store.tidy(1000)
     assert (store.view("file")["error"], store.count("queued")) == ("\ufffd.txt: no good", 2)
+
+
+@pytest.mark.parametrize("request_", [{"problem": {"kind": "flip", "name": float("inf")}}, {"text": "1"}, {}])
+def test_the_first_schema_is_migrated_whatever_its_jobs_hold(tmp_path, request_):
+    with closing(sqlite3.connect(tmp_path / "jobs.sqlite", isolation_level=None)) as database:
+        database.executescript(f"{_MIGRATIONS[0]} PRAGMA user_version = 1;")
+        statement = "INSERT INTO jobs (id, state, request, created) VALUES ('a', 'queued', ?, 0)"
+        database.execute(statement, [json.dumps(request_)])
+    assert json.loads(Store(tmp_path)._row("a", "request")["request"]) == request_ | {"version": 1}
