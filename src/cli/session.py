@@ -25,7 +25,7 @@ from ..formats.paths import FoundFile, files_behind
 from ..formats.sources import Loaded, check_format, read_fields
 from ..render.text import styled
 from ..render.words import printable
-from ..runtime.output import write_file
+from ..runtime.output import is_stream, write_file
 from ..runtime.watchdog import Watchdog, off_the_clock
 from .console import has_color, outlive_readers, write
 from .options import Reading
@@ -118,7 +118,9 @@ class Session:
         # A cluster's workers keep the time for themselves.
         self.watchdog = Watchdog(None if limits.scheduler else limits.time_limit, limits.memory_limit)
         if limits.memory_limit:
-            self._be_supervised(limits.memory_limit, "-" in inputs, is_batch and not files)
+            # A new process would find a pipe empty, or wait on it for ever.
+            can_go_on = is_batch and not files and not any(is_stream(Path(name)) for name in inputs)
+            self._be_supervised(limits.memory_limit, "-" in inputs, can_go_on)
         elif limits.time_limit and "-" in inputs:
             _spooled_stdin()
         with self.watchdog:

@@ -76,6 +76,15 @@ def test_a_batch_goes_on_after_its_process_is_killed(tmp_path, step):
     assert (ran.returncode, outcomes) == (3, [("unknown", "memory"), ("optimal", None), ("optimal", None)])
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the greedy step reaches the child only by a fork")
+def test_a_pipe_is_not_read_again_after_a_kill():
+    problems = [{"kind": "flip", "size": [2, 2], "name": name} for name in ("greedy", "modest")]
+    line = [sys.executable, "-c", GREEDY, "replay", "solve", "/dev/stdin", "--json", "--memory-limit", "100"]
+    ran = subprocess.run(line, input="\n".join(map(json.dumps, problems)), capture_output=True, text=True)
+    assert (ran.returncode, json.loads(ran.stdout)["stopped"]) == (3, "memory")
+    assert "the rest is not done" in ran.stderr
+
+
 def test_the_supervisor_needs_no_fork():
     start = "import os; vars(os).pop('fork', None); import xomino.cli; xomino.cli.main()"
     line = [sys.executable, "-c", start, "analyze", "-", "--json", "--memory-limit", "200"]
