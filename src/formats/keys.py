@@ -14,6 +14,7 @@ _START = r"(?<![^\s,;(#\"])"
 _STATE = r"(?P<state>on|lit|off|unlit)\b"
 _SYMBOL_FIRST = re.compile(
     rf"(?i){_START}(?P<symbol>[^\s,;(]{{1,2}}) ?(?:=|:|(?<= )is|means|->) ?(?:the light is )?{_STATE}(?! \w{{4}})"
+    r"(?![ ,\t]++(?:on|off)\b(?! ?[=:]))"  # in "Row 1: on off on", the 1 is no symbol
 )
 _STATE_FIRST = re.compile(rf"(?i){_START}{_STATE} ?[=:] ?(?P<symbol>[^\s,;)])(?![^\s,;)])")
 _LONGEST_LINE = 10_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import NamedTuple
 
 from ..core.errors import Choice, InputError
@@ -43,10 +43,14 @@ def is_series(labels: Sequence[str]) -> bool:
         return False
     if all(len(label) == 1 and label.isalpha() for label in labels):
         return [ord(label.lower()) - ord("a") for label in labels] == list(range(len(labels)))
-    parts = list(takewhile(bool, map(_NUMBERED, labels)))
-    forms = {(part[1], part[3]) for part in parts if part}
-    numbers = [int(part[2]) for part in parts if part]
-    return len(forms) == 1 and numbers in (list(range(len(labels))), list(range(1, len(labels) + 1)))
+    first = _NUMBERED(labels[0])
+    if first is None or int(first[2]) > 1:
+        return False
+    for number, label in enumerate(labels, int(first[2])):
+        parts = _NUMBERED(label)
+        if parts is None or (parts[1], int(parts[2]), parts[3]) != (first[1], number, first[3]):
+            return False
+    return True
 
 
 def without_row_names(text: str, legend: Legend) -> str:
@@ -133,6 +137,10 @@ def _candidates(table: list[Line], parser: Parser, hints: Hints) -> Iterator[tup
     """Each way in which the table seems labelled, and whether those labels could as well be cells."""
     legend = parser.legend
     tops = range(min(_HEADER_DEPTH, len(table) - 1))
+    data_from = [_data_from(table, 0, legend)]
+    for index in range(1, len(tops) + 1):
+        above = data_from[-1]
+        data_from.append(above[1:] if index in above else _data_from(table, index, legend))
 
     def are_cells(labels: Sequence[str]) -> bool:
         return all(hints.has_colors and legend.is_color(cell) for cell in legend.strangers(labels))
@@ -141,18 +149,18 @@ def _candidates(table: list[Line], parser: Parser, hints: Hints) -> Iterator[tup
         return hints.has_open_states and all(map(str.isdecimal, labels))
 
     for index in tops:
-        rows = _data_from(table, index + 1, legend)
+        rows = data_from[index + 1]
         if labels := _both_labels(table, index, rows, legend):
             has_blanks = any("" in list(table[row].cells) for row in rows)
             yield Labelled("both", index, rows), are_cells(labels) and has_blanks and table[index].cells[0] == ""
     for index in tops:  # as on a chessboard, with the letters below
-        rows = _data_from(table, index, legend)
+        rows = data_from[index]
         labels = _both_labels(table, rows.stop, rows, legend) if rows.stop < len(table) else []
         if labels and is_series(labels[: -len(rows)]) and not are_cells(labels) and _is_top(table, index, legend):
             yield Labelled("both", rows.stop, rows), False
     is_sheet = isinstance(parser, Delimited)
     for index in tops:
-        line, rows = table[index], _data_from(table, index + 1, legend)
+        line, rows = table[index], data_from[index + 1]
         is_header = rows and len(line.cells) == len(table[index + 1].cells) > 2 and is_series(line.cells)
         if is_header and _is_top(table, index, legend) and (is_sheet or line.is_heading or not are_cells(line.cells)):
             yield (
@@ -160,7 +168,7 @@ def _candidates(table: list[Line], parser: Parser, hints: Hints) -> Iterator[tup
                 are_cells(line.cells) or (are_numbers(line.cells) and not line.is_heading),
             )
     for index in tops:
-        rows = _data_from(table, index, legend)
+        rows = data_from[index]
         labels = [table[row].cells[0] for row in rows]
         if not is_series(labels) or len(table[index].cells) < 3 or not _is_top(table, index, legend):
             continue
@@ -190,7 +198,8 @@ def _both_labels(table: list[Line], index: int, rows: range, legend: Legend) -> 
         return []
     is_below = index > rows[0]
     are_counted = is_series(names) or (is_below and is_series(names[::-1]))
-    is_only_row = names in (["0"], ["1"], ["A"]) and len(columns) > 2
+    are_clear = len(columns) > 2 or not any(legend.knows(label) or legend.is_color(label) for label in columns)
+    is_only_row = names in (["0"], ["1"], ["A"]) and are_clear
     if not (are_counted or is_only_row or _are_names(names, legend)):
         return []
     # A word in the corner, and others beside it, may just name the columns of a board that has no row labels.

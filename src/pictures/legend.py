@@ -80,8 +80,8 @@ class Legend:
 
     @cached_property
     def characters(self) -> bytes:
-        """The ASCII characters that have a meaning."""
-        return bytes(code for code in range(32, 127) if self.knows(chr(code)))
+        """The ASCII characters that have a meaning, or are blank."""
+        return b" \t" + bytes(code for code in range(33, 127) if self.knows(chr(code)))
 
     def value(self, cell: str) -> int:
         known = self.meanings.get(cell)
@@ -101,7 +101,7 @@ class Legend:
     def strangers(self, row: Row) -> set[str]:
         """The cells of a row that are neither blank nor have a meaning. Colors are among them."""
         if isinstance(row, str) and row.isascii():
-            return set(row.encode().translate(None, self.characters + b" \t").decode())
+            return set(row.encode().translate(None, self.characters).decode())
         return {cell for cell in set(row) if cell.strip() and not self.knows(cell)}
 
     def meaning(self, cell: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..core.errors import InputError, quoted
 from .legend import Legend
-from .parsers import Line, bare
+from .parsers import Line, bare_cells, evenly_apart
 
 _START = re.compile(
     r"""[ \t]*+
@@ -27,7 +27,8 @@ _NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:\w{1,10}\(([\w.]{1,30})\)|(True|
 
 def lines_with_lists(text: str, legend: Legend, place: str | None) -> Iterator[Line]:
     """The lines of a text, with each list that starts a line turned into its rows."""
-    text = _NUMPY_SCALAR.sub(lambda scalar: scalar[1] or scalar[2], text)
+    if "np." in text or "numpy." in text:
+        text = _NUMPY_SCALAR.sub(lambda scalar: scalar[1] or scalar[2], text)
     position, number = 0, 1
     while position <= len(text):
         start = _START.match(text, position)
@@ -41,7 +42,9 @@ def lines_with_lists(text: str, legend: Legend, place: str | None) -> Iterator[L
             if len(rows) > 1:
                 yield Line(number, "", is_exact=True)
         else:
-            end = text.find("\n", position) % (len(text) + 1)
+            end = text.find("\n", position)
+            if end < 0:
+                end = len(text)
             yield Line(number, text[position:end])
         number += text.count("\n", position, end) + 1
         position = end + 1
@@ -87,8 +90,13 @@ def _rows_of(inside: str, number: int, is_outermost: bool, legend: Legend) -> It
     """What stands between two brackets: the cells of a row, a string for each row, or MATLAB's rows."""
     if "..." in inside and re.search(r"\w[ ,]++\.\.\.[ ,]++\w", inside):
         raise InputError("the printout leaves cells out, at '...'; print the whole board", code="syntax", line=number)
-    inside = _COMMENT.sub("", inside)
+    if "#" in inside or "//" in inside:
+        inside = _COMMENT.sub("", inside)
     for part in re.split(r"[;\n]", inside) if is_outermost else [inside]:
+        even = evenly_apart(part, ", ") or evenly_apart(part, ",") or evenly_apart(part, " ")
+        if even and not legend.by_column:
+            yield Line(number, " ".join(even), even, is_exact=True)
+            continue
         items = _ITEM.findall(part)
         are_strings = items and all(item[:1] in ("'", '"') for item in items) and not _are_cells(items, legend)
         if are_strings and (is_outermost or legend.gaps or not legend.strangers("".join(it[1:-1] for it in items))):
@@ -96,13 +104,12 @@ def _rows_of(inside: str, number: int, is_outermost: bool, legend: Legend) -> It
         elif len(items) == 1 and not _are_cells(items, legend):
             yield Line(number, items[0])
         elif items:
-            yield Line(number, " ".join(items), [bare(item, legend) for item in items], is_exact=True)
+            yield Line(number, " ".join(items), bare_cells(items, legend), is_exact=True)
 
 
 def _are_cells(items: list[str], legend: Legend) -> bool:
     """One item of a single character shows that a longer one is a slip, and not a row of its own."""
-    cells = [bare(item, legend) for item in items]
-    are_single = [len(cell) < 2 or legend.knows(cell) for cell in cells]
+    are_single = [len(cell) < 2 or legend.knows(cell) for cell in set(bare_cells(items, legend))]
     return all(are_single) or (any(are_single) and not legend.gaps)
 
 

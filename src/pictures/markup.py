@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from .legend import Legend
 from .literals import lines_with_lists
-from .parsers import Line, bare
+from .parsers import Line, bare_cells
 
 _HAS_MARKUP = re.compile(r"[\[{(\\/;|\"'>+│┃║─━═]").search
 _LATEX = re.compile(r"\\(?:begin|end)\{[a-zA-Z*]{1,20}\}(?:\{[lcr| ]{1,200}\})?|\\hline|\\\[|\\\]|\$")
@@ -46,7 +46,7 @@ def _without_boxes(line: Line, legend: Legend) -> Line:
     if line.is_exact:
         return line
     if _BOXES(line.text):
-        cells = [bare(cell, legend) for cell in re.findall(r"\[(.*?)\]", line.text)]
+        cells = bare_cells(re.findall(r"\[(.*?)\]", line.text), legend)
         return line._replace(cells=cells, is_exact=True)
     return line._replace(text=re.sub(r"\[(\S)\]", r" \1 ", line.text))
 
@@ -88,12 +88,14 @@ def _without_borders(lines: list[Line], legend: Legend) -> Iterator[Line]:
     for index, line in enumerate(lines):
         if is_border[index]:
             continue
-        text = line.text.translate(_BARS).strip()
+        text = line.text.strip()
+        if not text.isascii():
+            text = text.translate(_BARS)
         if len(text) < 2 or text[0] != "|" or text[-1] != "|":
             yield line
             continue
         is_heading = index + 1 < len(lines) and is_border[index + 1] and "|" in lines[index + 1].text
-        cells = [bare(cell, legend) for cell in text[1:-1].split("|")]
+        cells = bare_cells(text[1:-1].split("|"), legend)
         if len(cells) == 1:  # only a frame
             yield Line(line.number, text[1:-1].rstrip())
         elif any(cells) or not is_heading:  # Markdown needs a heading, so people leave it blank

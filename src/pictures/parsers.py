@@ -15,7 +15,7 @@ from .legend import Layer, Legend, Row, alphabet_of
 
 DELIMITERS = "|&;,\t"
 _SAMPLED_LINES = 30  # from either end of the text
-_NUMERAL = re.compile(r"[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE]\+?[01]?[0-9])?").fullmatch
+_NUMERAL = re.compile(r"[0-9]{1,30}(?:\.[0-9]{0,30}|,[0-9]{1,30})?(?:[eE]\+?[01]?[0-9])?").fullmatch
 _BARE = re.compile(r"[^\s,;|&\"'`]+").fullmatch
 _GAP_OR_SPACE = "a space could be a gap or stand between cells; write each gap as '.', or for hexagons give the `grid`"
 
@@ -52,6 +52,25 @@ def bare(cell: str, legend: Legend) -> str:
         if number == int(number) and not may_be_thousands:
             return str(int(number))
     return cell
+
+
+def bare_cells(cells: list[str], legend: Legend) -> list[str]:
+    """`bare` for a whole row. A long row has few different cells, so each is looked at once."""
+    forms = {cell: bare(cell, legend) for cell in set(cells)}
+    return list(map(forms.__getitem__, cells))
+
+
+def evenly_apart(text: str, delimiter: str) -> str:
+    """The cells, if each is one character and one delimiter stands between them, as on most large boards."""
+    pitch = len(delimiter) + 1
+    if len(text) % pitch != 1:
+        return ""
+    for offset, mark in enumerate(delimiter, 1):
+        between = text[offset::pitch]
+        if between != mark * len(between):
+            return ""
+    cells = text[::pitch]
+    return cells if cells.isalnum() or _BARE(cells) else ""
 
 
 @dataclass(frozen=True)
@@ -132,10 +151,9 @@ class Spaced(Parser):
 
     def cut(self, text: str) -> Row:
         text = text.strip()
-        if even := _evenly_apart(text, " "):
+        if even := evenly_apart(text, " "):
             return even
-        words = text.split()
-        return [bare(word, self.legend) for word in words]
+        return bare_cells(text.split(), self.legend)
 
     def layer(self, rows: list[Line]) -> Layer:
         self._check_some_stand_apart(rows)
@@ -183,13 +201,13 @@ class Delimited(Parser):
 
     def cut(self, text: str) -> Row:
         text = text.strip(" ")
-        if even := _evenly_apart(text, self.delimiter):
+        if even := evenly_apart(text, self.delimiter) or evenly_apart(text, f"{self.delimiter} "):
             return even
         try:
             cells = next(csv.reader([text], delimiter=self.delimiter, skipinitialspace=True), [])
         except csv.Error:  # a cell of more than 128 KB, which is no cell in any case
             cells = [text]
-        return [bare(cell, self.legend) for cell in cells]
+        return bare_cells(cells, self.legend)
 
     def layer(self, rows: list[Line]) -> Layer:
         """Without the empty columns at either side, which are a spreadsheet's margins."""
@@ -217,12 +235,6 @@ def without_padding(row: Row) -> Row:
 
 def _indent(text: str) -> str:
     return text[: len(text) - len(text.lstrip())]
-
-
-def _evenly_apart(text: str, delimiter: str) -> str:
-    """The short way with most large boards: cells of one character, with one delimiter between them."""
-    cells = text[::2]
-    return cells if len(text) % 2 and not text[1::2].strip(delimiter) and _BARE(cells) else ""
 
 
 def parsers_for(lines: list[Line], legend: Legend, place: str | None) -> list[Parser]:
@@ -258,7 +270,9 @@ def _cells_found(row: Row, legend: Legend) -> int:
 def _single_characters(row: Row) -> float:
     """How much a line of unknown symbols is like a row: all its cells are short, and none is punctuation."""
     is_cut_well = len(row) > 1 and all(cell not in f" {DELIMITERS}" or not cell for cell in row)
-    return is_cut_well * (1 if isinstance(row, str) else 1.5)
+    if not is_cut_well:
+        return 0
+    return 1 if isinstance(row, str) else 1.5
 
 
 def the_one_reading(

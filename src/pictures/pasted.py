@@ -23,6 +23,7 @@ from .values import as_lists, clash_in, why_unknown
 
 _BLANK = Line(0, "")
 _LONGEST_TITLE = 200
+_LONGEST_NOTE = 200
 _NOTE = re.compile(r"(?<=[^\s#]) ++(?:#|//|<-+|←) *+[^\W\d_]{3}.*+")
 
 
@@ -99,7 +100,8 @@ def _boards(lines: list[Line], parser: Parser, hints: Hints, blank: str | None) 
     for is_blank, run in groupby(lines, attrgetter("is_blank")):
         block = list(run)
         if not is_blank and not parser.legend.by_column:
-            block = [_without_note(line, parser, notes) for line in block]
+            if _NOTE.search("\n".join([line.text[-_LONGEST_NOTE:] for line in block])):
+                block = [_without_note(line, parser, notes) for line in block]
             block, header, where = without_labels(block, parser, hints)
             notes += [header] if header else []
             labelled |= {line.number: where for line in block if where != "none"}
@@ -120,7 +122,7 @@ def _boards(lines: list[Line], parser: Parser, hints: Hints, blank: str | None) 
 
 def _without_note(line: Line, parser: Parser, notes: list[Line]) -> Line:
     """A row may end in a comment."""
-    note = None if line.is_exact else _NOTE.search(line.text)
+    note = None if line.is_exact else _NOTE.search(line.text, len(line.text) - _LONGEST_NOTE)
     if note is None:
         return line
     cells = parser.cut(line.text[: note.start()])
@@ -134,8 +136,11 @@ def _sorted_out(lines: list[Line], legend: Legend) -> Iterator[tuple[bool, Line]
     """Each line, and whether it is a row."""
     for is_blank, run in groupby(lines, attrgetter("is_blank")):
         block = list(run)
-        strangers = [set() if is_blank else legend.strangers(line.cells) for line in block]
-        are_rows = [not is_blank and not own for own in strangers]
+        if is_blank:
+            yield from ((False, line) for line in block)
+            continue
+        strangers = [legend.strangers(line.cells) for line in block]
+        are_rows = [not own for own in strangers]
         if legend.letters and any(strangers):
             are_rows = _with_rows_of_colors(block, strangers, legend)
         if any(are_rows):
@@ -157,11 +162,10 @@ def _with_rows_of_colors(block: list[Line], strangers: list[set[str]], legend: L
     if not plain and len(candidates) == 1 and len(legend.strangers(candidates[0].cells)) > 2:
         return [False] * len(block)  # a word on its own
     widths = Counter(len(line.cells) for line in reversed(plain or candidates)).most_common(1)
-    wide = [line for line in candidates if len(line.cells) == widths[0][0]]
-    colors = alphabet_of(line.cells for line in wide)
+    width = widths[0][0] if widths else 0
+    colors = alphabet_of(line.cells for line in candidates if len(line.cells) == width)
     return [
-        is_lettered and (line in wide or len(own) < 3 or own <= colors)
-        for line, own, is_lettered in zip(block, strangers, lettered, strict=True)
+        is_lettered and (len(own) < 3 or own <= colors) for own, is_lettered in zip(strangers, lettered, strict=True)
     ]
 
 
@@ -283,7 +287,7 @@ def _complete(board: Board, parser: Parser) -> None:
                 raise InputError(f"{cause}; give every row the same length", code="ragged", line=line.number)
             if "" in board.alphabet and "" in list(row):
                 raise InputError(why_unknown("", legend), code="missing", line=line.number)
-    if clash := clash_in(board.alphabet, legend):
+    if clash := clash_in(frozenset(board.alphabet), legend):
         cause, spelling = clash
         line = next(line for line in board.lines if not spelling.keys().isdisjoint(line.cells))
         raise InputError(cause, code="ambiguous", line=line.number)

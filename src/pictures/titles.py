@@ -42,6 +42,7 @@ _SETTING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 ).search
 _CODE = re.compile(r"\s*+(?:[A-Za-z]\w*+ =|>++ ?\w*+)\s*+").fullmatch
+_FENCE = re.compile(r"[\s`'\"\[\]{}();]*+").fullmatch
 SHORT_NAME = re.compile(rf"{_PADDING}[A-Za-z][0-9]++{_PADDING}").fullmatch
 _LOOK_ALIKES = frozenset("OoIl\u041e\u043e\u039f\u03bf\u0425\u0445\u03a7\u03c7")  # of 0, 1 and x
 _LONGEST_SEARCHED = 1000
@@ -66,7 +67,9 @@ def check_is_text(line: Line, parser: Parser, width: int, alphabet: Set[str]) ->
         may_be_row = isinstance(line.cells, str) and 2 * sum(cell in alphabet for cell in cells) >= len(cells)
     else:
         is_header = is_series(cells) and not cells[0].isdecimal() and not legend.is_color(cells[0])
-        may_be_row = not is_header and any(mark.isalnum() or not mark.isascii() or mark in alphabet for mark in text)
+        has_symbols = any(mark.isalnum() or not mark.isascii() or mark in alphabet for mark in text)
+        is_as_wide = len(cells) == width and not _FENCE(text)  # as +++ is, above rows of ---
+        may_be_row = not is_header and (has_symbols or is_as_wide)
     if may_be_row:
         strangers = [cell for cell in cells if not legend.knows(cell)]
         if len(cells) != width or not strangers:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -100,7 +101,7 @@ def _values(layers: list[Layer], legend: Legend, colors: list[str], place: str) 
                 caps.enforce(len(colors), caps.COLORS, "colors", place)
                 colors.append(cell)
             values[cell] = colors.index(cell)
-    if clash := clash_in(values, legend):
+    if clash := clash_in(frozenset(values), legend):
         cause, spelling = clash
         respelled = as_lists([[[spelling.get(cell, cell) for cell in row] for row in layer] for layer in layers])
         choice = Choice("each symbol has its usual meaning", {path_of(place): respelled})
@@ -108,7 +109,8 @@ def _values(layers: list[Layer], legend: Legend, colors: list[str], place: str) 
     return values
 
 
-def clash_in(alphabet: Collection[str], legend: Legend) -> tuple[str, dict[str, str]] | None:
+@lru_cache(16)  # the boards of one file have the same few symbols
+def clash_in(alphabet: frozenset[str], legend: Legend) -> tuple[str, dict[str, str]] | None:
     """Why a picture of these symbols may have been meant otherwise, and how to respell it if it was not.
 
     Whoever types two symbols means two things by them.

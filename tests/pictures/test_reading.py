@@ -142,6 +142,7 @@ def test_mangled_text_gives_a_board_or_a_message():
         ">>> print(b)\n[[1 1 0 0]\n [0 1 0 1]\n [1 0 0 1]]\n>>> ",
         "> m\n     [,1] [,2] [,3] [,4]\n[1,] 1 1 0 0\n[2,] 0 1 0 1\n[3,] 1 0 0 1",
         "Bool[1 1 0 0; 0 1 0 1; 1 0 0 1]",
+        "Row 1: on on off off\nRow 2: off on off on\nRow 3: on off off on",
         "1. 1100\n2. 0101\n3. 1001",
         "> ●●○○\n> ○●○●\n> ●○○●",
         "⬜⬜⬛⬛\n⬛⬜⬛⬜\n⬜⬛⬛⬜",
@@ -150,6 +151,11 @@ def test_mangled_text_gives_a_board_or_a_message():
 def test_forms_that_have_one_reading(text):
     puzzle = xomino.loads(text)
     assert (puzzle.game.lights.tolist(), puzzle.warnings()) == (BOARD, [])
+
+
+@pytest.mark.parametrize("text", ["row;c1;c2\n1;0;1", "  A B\n1 0 1"])
+def test_a_small_table_of_one_row_loses_its_labels(text):
+    assert xomino.loads(text).game.lights.tolist() == [[0, 1]]
 
 
 def test_what_xomino_prints_can_be_pasted_back():
@@ -279,6 +285,8 @@ def test_a_reading_option_that_can_have_no_effect_is_refused():
     [
         ("lOl\n111\n010", "line 1.*'l'"),
         ("\u0445\u0445.\nx.x\n.x.", "line 1"),
+        ("+++\n---\n---", "line 1.*'\\+'"),
+        (". . . .\n. . . .\n@ @ @ @", "line 3.*'@'"),
         ("234\n110\n010", "line 1.*out of range"),
         ("0,1,2,3\n1,1,0,0\n0,1,1,0", "--labels top"),
         ("TRUE,FALSE,TRUE\nTRUE,TRUE,FALSE\nTRUE,FLASE", "line 3.*FLASE"),
