@@ -20,6 +20,7 @@ from .hints import hints_of
 from .keys import without_key
 
 _COIN_WORDS = {"h", "t", "heads", "tails"}
+_MOST_SYMBOLS_LISTED = 100
 
 
 def read(text: str, overrides: Overrides) -> Entries:
@@ -54,18 +55,28 @@ def _entries(
     if keyed and keyed is not text:
         pairs = zip(visible(text).split("\n"), keyed.split("\n"), strict=True)
         left_out.update(number for number, (whole, rest) in enumerate(pairs, 1) if whole != rest)
+    meanings = {alphabet: _meanings(alphabet, legend) for alphabet in {board.alphabet for board in boards}}
     entries = []
     for board, fields in zip(boards, puzzles, strict=True):
-        numbers = sorted(left_out.union(line.number for line in board.dropped))
-        rows = {line.number for line in board.lines}
-        # A row may share its line with a comment, a key or a variable's name, and only that is dropped.
-        partly = {line.number: line.text for line in board.dropped if line.number in rows}
-        dropped = {number: partly.get(number, lines[number - 1]).strip() for number in numbers}
-        symbols = {cell: legend.meaning(cell) for cell in sorted(board.alphabet) if cell.strip()}
-        reading = Reading(board.size, symbols if len(symbols) <= 100 else {}, dropped, board.labels)
+        reading = Reading(board.size, dict(meanings[board.alphabet]), _dropped(board, lines, left_out), board.labels)
         label = f":{board.lines[0].number}" if len(boards) > 1 else ""
         entries.append((label, Pasted({"name": board.name} | fields, reading)))
     return entries
+
+
+def _meanings(alphabet: frozenset[str], legend: Legend) -> dict[str, str]:
+    cells = sorted(cell for cell in alphabet if cell.strip())
+    return {cell: legend.meaning(cell) for cell in cells} if len(cells) <= _MOST_SYMBOLS_LISTED else {}
+
+
+def _dropped(board: Board, lines: list[str], left_out: set[int]) -> dict[int, str]:
+    """A row may share its line with a comment, a key or a variable's name, and only that is dropped."""
+    if not board.dropped and not left_out:
+        return {}
+    numbers = sorted(left_out.union(line.number for line in board.dropped))
+    rows = {line.number for line in board.lines}
+    partly = {line.number: line.text for line in board.dropped if line.number in rows}
+    return {number: partly.get(number, lines[number - 1]).strip() for number in numbers}
 
 
 def _coins(text: str, hints: Hints) -> list[tuple[str, Pasted]]:
@@ -105,8 +116,9 @@ def _flips(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, Pas
     if hints.blank_line is None and (grid.is_round or len(hints.size or ()) == 3):
         hints = replace(hints, blank_line="layers")
     boards = find_boards(key.text, legend, hints, None if legend.by_column else (symbols or ".")[0])
-    for board in boards if symbols is None and not legend.by_column else ():
-        _check_holes(board, legend)
+    if symbols is None and not legend.by_column:
+        for board in boards:
+            _check_holes(board, legend)
     if len(boards) > 1 and any(board.is_goal for board in boards):
         start, goal = _start_and_goal(boards, overrides)
         boards, shared["goal"] = [start], goal.picture(legend)
@@ -115,8 +127,10 @@ def _flips(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, Pas
 
 def _check_holes(board: Board, legend: Legend) -> None:
     """People also write `_` for a light that is off, and then the board seems to have only one state."""
+    if "_" not in board.alphabet:
+        return
     states = [cell for cell in board.alphabet if legend.value(cell) != HOLE]
-    if "_" in board.alphabet and len(states) == 1 and legend.value(states[0]) == 1:
+    if len(states) == 1 and legend.value(states[0]) == 1:
         (on,) = states
         cause = f"each _ could be a hole or a light that is off; say --symbols .{on} for holes, or --symbols _{on}"
         choices = [Choice("_ is a hole", {"symbols": [".", on]}), Choice("_ is off", {"symbols": ["_", on]})]

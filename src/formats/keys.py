@@ -17,6 +17,8 @@ _SYMBOL_FIRST = re.compile(
     r"(?![ ,\t]++(?:on|off)\b(?! ?[=:]))"  # in "Row 1: on off on", the 1 is no symbol
 )
 _STATE_FIRST = re.compile(rf"(?i){_START}{_STATE} ?[=:] ?(?P<symbol>[^\s,;)])(?![^\s,;)])")
+_KEY_MARKS = "=:>sS\uff1d\uff1a"
+"""Every key has one of these, if only in "is" or "means"."""
 _LONGEST_LINE = 10_000
 
 
@@ -29,7 +31,7 @@ class Key(NamedTuple):
 
 def without_key(text: str, symbols: tuple[str, ...] | None, skipped: Set[int]) -> Key:
     """`symbols` are those that the user gave, which a key must agree with."""
-    if not any(mark in text for mark in ("=", ":", "is", "IS", "means", "->", "\uff1d", "\uff1a")):
+    if not any(mark in text for mark in _KEY_MARKS):
         return Key(text, None)
     lines = visible(text).split("\n")
     states: dict[str, int] = {}

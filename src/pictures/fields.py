@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
+from string import ascii_letters, digits
 from textwrap import dedent
 from typing import Any
 
@@ -17,7 +18,8 @@ from .markup import lines_of
 from .parsers import DELIMITERS, Line, Parser, parsers_for, the_one_reading
 
 _SIZE = re.compile(r"\s*+[1-9][0-9]*+(?:\s*+[x×]\s*+[1-9][0-9]*+){1,2}+\s*+").fullmatch
-_BARE_ROW = re.compile(r"[0-9A-Za-z.*#~_?\-]+").fullmatch
+_BARE_CELLS = f"{ascii_letters}{digits}.*#~_?-\n".encode()
+"""Text of only these has no markup, and nothing between its cells."""
 
 
 def cut(picture: Any, legend: Legend, place: str) -> list[Layer]:
@@ -61,15 +63,20 @@ def _check_is_no_size(text: str, legend: Legend, place: str) -> None:
     if len(text) < 40 and _SIZE(text) and not legend.symbols:
         sides = re.findall("[0-9]+", text)
         cause = f"{quoted(text)} looks like a size, and not a picture; write size = [{', '.join(sides)}]"
-        literal = ["".join(min(legend.meanings, key=lambda it: legend.value(it) != legend.value(c)) for c in text)]
-        choices = [] if legend.strangers(text) else [Choice("it is one row of cells", {path_of(place): literal})]
+        choices = []
+        if not legend.strangers(text):
+            first_symbols = {value: symbol for symbol, value in reversed(list(legend.meanings.items()))}
+            row = "".join(first_symbols.get(legend.value(cell), cell) for cell in text)
+            choices.append(Choice("it is one row of cells", {path_of(place): [row]}))
         raise InputError(cause, place, code="ambiguous", choices=choices)
 
 
 def _check_first_line(text: str, legend: Legend, place: str) -> None:
     """A first line that touches its quotes has no indent, so that the others' indent would be read as gaps."""
+    if not legend.gaps:
+        return
     first, _, rest = text.partition("\n")
-    if not legend.gaps or not rest.startswith(("  ", "\t")) or not first[:1].strip() or first[0] in "[{(":
+    if not rest.startswith(("  ", "\t")) or not first[:1].strip() or first[0] in "[{(":
         return
     rows = [row.rstrip() for row in rest.split("\n") if row.strip()]
     flush = dedent("\n".join(rows)).split("\n")
@@ -89,7 +96,8 @@ def _check_first_line(text: str, legend: Legend, place: str) -> None:
 
 def _from_text(text: str, legend: Legend, place: str) -> list[Layer]:
     rows = text.split("\n")
-    if not legend.symbols and all(map(_BARE_ROW, rows)) and rows[0].lower() not in legend.words:
+    is_bare = text.isascii() and all(rows) and not text.encode().translate(None, _BARE_CELLS)
+    if is_bare and not legend.symbols and rows[0].lower() not in legend.words:
         return [list(rows)]
     lines = lines_of(text, legend, place)
 
@@ -107,6 +115,8 @@ def _from_text(text: str, legend: Legend, place: str) -> list[Layer]:
 def layers_of(lines: list[Line], parser: Parser) -> list[Layer]:
     """Blank lines stand between layers. All layers share one margin, so that their cells stay above each other."""
     runs = [(is_blank, list(run)) for is_blank, run in groupby(lines, attrgetter("is_blank"))]
+    if len(runs) == 1 and not runs[0][0]:
+        return [parser.layer(lines)]
     for is_blank, run in runs[1:-1] if parser.legend.gaps else ():
         if is_blank and any(len(line.cells) > 1 for line in run):
             cause = "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line"

@@ -111,21 +111,14 @@ class Legend:
         return self.names.get(self.value(cell)) or f"state {self.value(cell)}"
 
 
-def alphabet_of(rows: Iterable[Row]) -> set[str]:
+def alphabet_of(rows: Iterable[Row]) -> frozenset[str]:
     """The different cells of some rows."""
-    texts = []
-    alphabet: set[str] = set()
-    for row in rows:
-        if isinstance(row, str):
-            texts.append(row)
-        else:
-            alphabet.update(row)
-    # Deleting each symbol as it is found is far quicker on a large board than hashing all its cells.
-    rest = "".join(texts)
-    while len(rest) > 200 and len(alphabet) < 16:
-        alphabet.add(rest[0])
-        rest = rest.translate({ord(rest[0]): None})
-    return alphabet.union(rest)
+    rows = list(rows)
+    text = "".join([row for row in rows if isinstance(row, str)])
+    if len(text) > 200 and text.isascii():
+        # Deleting the symbols of its start is far quicker on a large board than hashing all its cells.
+        text = text[:200] + text.encode().translate(None, text[:200].encode()).decode()
+    return frozenset(text).union(*[row for row in rows if not isinstance(row, str)])
 
 
 def symbols_of(symbols: str | Sequence[str] | None) -> tuple[str, ...] | None:

@@ -9,7 +9,7 @@ from .legend import Legend
 from .literals import lines_with_lists
 from .parsers import Line, bare_cells
 
-_HAS_MARKUP = re.compile(r"[\[{(\\/;|\"'>+│┃║─━═]").search
+_MARKUP = "[{(\\/;|\"'>+│┃║─━═"
 _LATEX = re.compile(r"\\(?:begin|end)\{[a-zA-Z*]{1,20}\}(?:\{[lcr| ]{1,200}\})?|\\hline|\\\[|\\\]|\$")
 _PROMPT = re.compile(r"^Out\[\d+\]: ?|^\[1\] (?=\")", re.MULTILINE)
 _BLOCK_QUOTE = re.compile(r"(?:> .*+\n?)++\s*+").fullmatch
@@ -24,7 +24,7 @@ _BARS = dict.fromkeys(map(ord, "│┃║"), "|")
 
 def lines_of(text: str, legend: Legend, place: str | None) -> list[Line]:
     """The lines of a text, a row in each. Those whose markup shows their cells come with them."""
-    if not _HAS_MARKUP(text):
+    if not any(mark in text for mark in _MARKUP):
         return [Line(number, line.rstrip(" ")) for number, line in enumerate(text.split("\n"), 1)]
     own = "".join(legend.symbols)
     if ">" not in own and _BLOCK_QUOTE(text):

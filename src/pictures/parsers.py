@@ -107,6 +107,8 @@ class Parser:
 
     def _check_indents(self, rows: list[Line], squeezed: Layer) -> None:
         """Where a space is no gap, an indent that only some rows have would be lost."""
+        if not any(line.text[:1].isspace() for line in rows):
+            return
         loose = [line for line in rows if line.cells and not line.is_exact]
         for line in loose:
             if _indent(line.text) != _indent(loose[0].text):
@@ -245,7 +247,7 @@ def parsers_for(lines: list[Line], legend: Legend, place: str | None) -> list[Pa
     parsers: list[Parser] = [
         Delimited(legend, place, mark) for mark in DELIMITERS if mark in joined and mark not in legend.symbols
     ]
-    is_spaced = not legend.by_column and re.search(r"\S +\S", joined)
+    is_spaced = not legend.by_column and " " in joined and re.search(r"\S +\S", joined)
     if is_spaced or any(text.strip().lower() in legend.words for text in texts):
         parsers.append(Spaced(legend, place))
     parsers.append(SideBySide(legend, place))

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
 
@@ -18,7 +18,7 @@ from .legend import Layer, Legend, alphabet_of, visible
 from .markup import lines_of
 from .parsers import Line, Parser, parsers_for, the_one_reading, without_margins
 from .sheets import with_blanks_filled
-from .titles import GOAL_TITLE, NUMBERED_TITLE, RULE, SHORT_NAME, SIZE, check_is_text, not_dropped
+from .titles import GOAL_TITLE, NUMBERED_TITLE, RULE, SHORT_NAME, SIZE, check_is_text, has_word, not_dropped
 from .values import as_lists, clash_in, why_unknown
 
 _BLANK = Line(0, "")
@@ -40,7 +40,7 @@ class Board:
     """The blank lines above it."""
     labels: Where = "none"
     layers: list[Layer] = field(default_factory=list)
-    alphabet: set[str] = field(default_factory=set)
+    alphabet: frozenset[str] = frozenset()
 
     @property
     def name(self) -> str | None:
@@ -53,7 +53,7 @@ class Board:
 
     @property
     def size(self) -> tuple[int, ...]:
-        sides = max(map(len, self.layers)), max(len(row) for layer in self.layers for row in layer)
+        sides = max(map(len, self.layers)), max(map(len, chain.from_iterable(self.layers)))
         return sides if len(self.layers) == 1 else (len(self.layers), *sides)
 
     @property
@@ -62,7 +62,7 @@ class Board:
 
     def picture(self, legend: Legend) -> Any:
         """The board as the value of a field, in a form that has only this reading."""
-        rows = [row for layer in self.layers for row in layer]
+        rows = list(chain.from_iterable(self.layers))
         if legend.by_column and all(isinstance(row, str) for row in rows) and self.size[-1] > 1:
             return rows if len(self.layers) == 1 else self.layers
         if len(self.layers) == 1 and all(len(cell) == 1 for cell in self.alphabet) and " " not in self.alphabet:
@@ -100,16 +100,14 @@ def _boards(lines: list[Line], parser: Parser, hints: Hints, blank: str | None) 
     for is_blank, run in groupby(lines, attrgetter("is_blank")):
         block = list(run)
         if not is_blank and not parser.legend.by_column:
-            if _NOTE.search("\n".join([line.text[-_LONGEST_NOTE:] for line in block])):
-                block = [_without_note(line, parser, notes) for line in block]
+            block = [_without_note(line, parser, notes) if " " in line.text else line for line in block]
             block, header, where = without_labels(block, parser, hints)
             notes += [header] if header else []
             labelled |= {line.number: where for line in block if where != "none"}
         unlabelled += block
     if blank is not None:
         unlabelled = with_blanks_filled(unlabelled, parser.legend, blank, hints.size, hints.blank_line)
-    runs = [(is_row, list(run)) for is_row, run in groupby(_sorted_out(unlabelled, parser.legend), lambda it: it[0])]
-    boards = list(_grouped([(is_row, [line for _, line in run]) for is_row, run in runs], parser))
+    boards = list(_grouped(_runs(unlabelled, parser.legend, hints), parser))
     if not boards:
         raise _no_board(unlabelled, parser.legend)
     for index, board in enumerate(boards):
@@ -132,31 +130,47 @@ def _without_note(line: Line, parser: Parser, notes: list[Line]) -> Line:
     return Line(line.number, line.text[: note.start()], cells)
 
 
-def _sorted_out(lines: list[Line], legend: Legend) -> Iterator[tuple[bool, Line]]:
-    """Each line, and whether it is a row."""
+def _runs(lines: list[Line], legend: Legend, hints: Hints) -> list[tuple[bool, list[Line]]]:
+    """Runs of rows and runs of other lines, in turn, and whether each is of rows."""
+    are_rows: list[bool] = []
     for is_blank, run in groupby(lines, attrgetter("is_blank")):
         block = list(run)
-        if is_blank:
-            yield from ((False, line) for line in block)
-            continue
-        strangers = [legend.strangers(line.cells) for line in block]
-        are_rows = [not own for own in strangers]
-        if legend.letters and any(strangers):
-            are_rows = _with_rows_of_colors(block, strangers, legend)
-        if any(are_rows):
-            first = are_rows.index(True)
-            are_rows[first] = not _is_heading(block, are_rows, first, legend)
-        yield from zip(are_rows, block, strict=True)
+        are_rows += [False] * len(block) if is_blank else _are_rows(block, legend, hints)
+    runs = []
+    start = 0
+    for is_row, alike in groupby(are_rows):
+        end = start + len(list(alike))
+        runs.append((is_row, lines[start:end]))
+        start = end
+    return runs
 
 
-def _with_rows_of_colors(block: list[Line], strangers: list[set[str]], legend: Legend) -> list[bool]:
+def _are_rows(block: list[Line], legend: Legend, hints: Hints) -> list[bool]:
+    strangers = [legend.strangers(line.cells) for line in block]
+    are_rows = [not own for own in strangers]
+    if legend.letters and any(strangers):
+        are_rows = _with_rows_of_colors(block, strangers, legend, hints)
+    if any(are_rows):
+        first = are_rows.index(True)
+        are_rows[first] = not _is_heading(block, are_rows, first, legend)
+    return are_rows
+
+
+def _may_be_colors(line: Line, strangers: set[str], legend: Legend, hints: Hints) -> bool:
+    """Whether the line's cells that have no meaning could all be colors, and not a name or some words."""
+    if not strangers:
+        return True
+    if SHORT_NAME(line.text) or not all(legend.is_color(cell) and cell.lower() != cell.upper() for cell in strangers):
+        return False
+    if not hints.has_colors and " " in line.text.strip() and has_word(line.text, legend):
+        return False
+    has_words = re.search(r"[^\W\d_]{2} +\S|\S +[^\W\d_]{2}", line.text)
+    return not has_words or len(strangers) <= 2
+
+
+def _with_rows_of_colors(block: list[Line], strangers: list[set[str]], legend: Legend, hints: Hints) -> list[bool]:
     """A line of letters is a row if it is as wide as most rows, or has two letters at most besides theirs."""
-    lettered = [
-        all(legend.is_color(cell) and cell.lower() != cell.upper() for cell in own)
-        and not (own and SHORT_NAME(line.text))
-        and not (own and re.search(r"[^\W\d_]{2} +\S|\S +[^\W\d_]{2}", line.text) and len(own) > 2)
-        for line, own in zip(block, strangers, strict=True)
-    ]
+    lettered = [_may_be_colors(line, own, legend, hints) for line, own in zip(block, strangers, strict=True)]
     candidates = [line for line, is_lettered in zip(block, lettered, strict=True) if is_lettered]
     plain = [line for line, own in zip(block, strangers, strict=True) if not own]
     if not plain and len(candidates) == 1 and len(legend.strangers(candidates[0].cells)) > 2:
@@ -278,7 +292,7 @@ def _complete(board: Board, parser: Parser) -> None:
     """Fills in the board's layers and alphabet, and holds it to its shape and its stated size."""
     legend = parser.legend
     board.layers = layers_of(board.lines, parser)
-    board.alphabet = alphabet_of(row for layer in board.layers for row in layer)
+    board.alphabet = alphabet_of(chain.from_iterable(board.layers))
     lines = (line for line in board.lines if not line.is_blank)
     for layer in () if legend.gaps else board.layers:
         for row, line in zip(layer, lines, strict=False):
@@ -287,12 +301,12 @@ def _complete(board: Board, parser: Parser) -> None:
                 raise InputError(f"{cause}; give every row the same length", code="ragged", line=line.number)
             if "" in board.alphabet and "" in list(row):
                 raise InputError(why_unknown("", legend), code="missing", line=line.number)
-    if clash := clash_in(frozenset(board.alphabet), legend):
+    if clash := clash_in(board.alphabet, legend):
         cause, spelling = clash
         line = next(line for line in board.lines if not spelling.keys().isdisjoint(line.cells))
         raise InputError(cause, code="ambiguous", line=line.number)
-    sides = board.size[-2:]
     for line in board.titles:
+        sides = board.size[-2:]
         # People give the width first as often as the height, and a matrix may give only its width.
         stated = [int(side) for side in size.groups() if side] if (size := SIZE(line.text)) else []
         if sorted(stated) not in ([], sorted(sides), [sides[0]], [sides[1]]):

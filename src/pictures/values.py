@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from math import prod
 from typing import Any
 
@@ -48,22 +49,30 @@ def box_of(layers: list[Layer], is_solid: bool, legend: Legend, colors: list[str
 
     A color's value is its place in `colors`, to which new ones are added.
     """
-    shape = (len(layers), max(map(len, layers)), max(len(row) for layer in layers for row in layer))
+    shape = (len(layers), max(map(len, layers)), max(map(len, chain.from_iterable(layers))))
     caps.enforce(prod(shape), caps.CELLS if legend.gaps else caps.LIGHTS, "cells in the picture's box", place)
-    values = _values(layers, legend, colors, place)
+    alphabet = alphabet_of(chain.from_iterable(layers))
+    is_bytewise = len(layers) == 1 and _is_bytewise(alphabet, legend)
+    values = {} if is_bytewise else _values(layers, alphabet, legend, colors, place)
     if not legend.gaps:
         _check_rectangles(layers, place)
-    box = np.full(shape, NO_CELL, np.int16 if legend.letters else legend.dtype)
-    is_bytewise = box.dtype == np.int8 and not legend.gaps and all(len(cell) == 1 and cell.isascii() for cell in values)
-    for plane, layer in zip(box, layers, strict=True):
-        if is_bytewise and layer:
-            text = "".join([row if isinstance(row, str) else "".join(row) for row in layer])
-            coded = np.frombuffer(text.encode().translate(legend.table), np.int8)
-            plane[: len(layer), : len(layer[0])] = coded.reshape(len(layer), -1)
-        else:
+    if is_bytewise:
+        text = "".join([row if isinstance(row, str) else "".join(row) for row in layers[0]])
+        box = np.frombuffer(bytearray(text, "ascii").translate(legend.table), np.int8).reshape(shape)
+    else:
+        box = np.full(shape, NO_CELL, np.int16 if legend.letters else legend.dtype)
+        for plane, layer in zip(box, layers, strict=True):
             for line, row in zip(plane, layer, strict=False):
                 line[: len(row)] = [values[cell] for cell in row]
     return box if len(layers) > 1 or is_solid else box[0]
+
+
+@lru_cache(16)  # the boards of one file have the same few symbols
+def _is_bytewise(alphabet: frozenset[str], legend: Legend) -> bool:
+    """Whether each cell is a byte that `Legend.table` turns into its value, with nothing to refuse."""
+    if legend.gaps or legend.letters or legend.dtype != np.int8 or clash_in(alphabet, legend):
+        return False
+    return all(len(cell) == 1 and cell.isascii() and legend.knows(cell) for cell in alphabet)
 
 
 def cells_of(layers: list[Layer]) -> Iterator[tuple[Position, str]]:
@@ -88,9 +97,11 @@ def _check_rectangles(layers: list[Layer], place: str) -> None:
                 raise InputError(f"{cause}; give every row the same length", place, code="ragged")
 
 
-def _values(layers: list[Layer], legend: Legend, colors: list[str], place: str) -> dict[str, int]:
+def _values(
+    layers: list[Layer], alphabet: frozenset[str], legend: Legend, colors: list[str], place: str
+) -> dict[str, int]:
     """Of each different cell."""
-    values = {cell: legend.value(cell) for cell in alphabet_of(row for layer in layers for row in layer)}
+    values = {cell: legend.value(cell) for cell in alphabet}
     if UNKNOWN in values.values():
         for position, cell in cells_of(layers):
             if values[cell] != UNKNOWN:
@@ -101,7 +112,7 @@ def _values(layers: list[Layer], legend: Legend, colors: list[str], place: str) 
                 caps.enforce(len(colors), caps.COLORS, "colors", place)
                 colors.append(cell)
             values[cell] = colors.index(cell)
-    if clash := clash_in(frozenset(values), legend):
+    if clash := clash_in(alphabet, legend):
         cause, spelling = clash
         respelled = as_lists([[[spelling.get(cell, cell) for cell in row] for row in layer] for layer in layers])
         choice = Choice("each symbol has its usual meaning", {path_of(place): respelled})
@@ -124,11 +135,12 @@ def clash_in(alphabet: frozenset[str], legend: Legend) -> tuple[str, dict[str, s
             cause = f"{' and '.join(map(repr, alike))} would all mean {legend.meaning(alike[0])}; if they do, "
             cause += f"write only one of them, and if not, {legend.advice}"
             return cause, dict.fromkeys(alike, alike[0])
-    if legend.digits and not legend.gaps and any(cell.isdecimal() for cell in alphabet):
-        for cell in sorted(_ALSO_HOLES.intersection(alphabet)):
-            cause = f"beside digits, {cell!r} could be {legend.meaning(cell)} or a hole; "
-            cause += f"write it as {legend.value(cell)}, or a hole as _, or {legend.advice}"
-            return cause, {cell: str(legend.value(cell))}
+    marks = _ALSO_HOLES & alphabet
+    if marks and legend.digits and not legend.gaps and any(cell.isdecimal() for cell in alphabet):
+        cell = min(marks)
+        cause = f"beside digits, {cell!r} could be {legend.meaning(cell)} or a hole; "
+        cause += f"write it as {legend.value(cell)}, or a hole as _, or {legend.advice}"
+        return cause, {cell: str(legend.value(cell))}
     return None
 
 

@@ -334,6 +334,11 @@ def test_rows_of_colors_are_no_titles_or_labels(text):
     assert find_boards(text, legend_of(Square, None), Hints(has_colors=True))[0].size == (3, 3)
 
 
+@pytest.mark.parametrize("title", ["# box", "No. 1"])
+def test_a_short_title_is_no_row_of_colors_where_the_pieces_have_none(title):
+    assert xomino.loads(f"{title}\n11111\n11111", pieces="tetrominoes").reading.dropped == {1: title}
+
+
 def test_an_empty_row_of_a_sheet_is_refused_only_within_a_tiling():
     assert xomino.loads("My tray,,\n,,\n1,1,0\n1,1,1", pieces=DOMINOES).layout.cells.shape == (2, 3)
     with pytest.raises(xomino.InputError, match="could be gaps or end a layer"):
