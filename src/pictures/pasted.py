@@ -76,6 +76,9 @@ def find_boards(text: str, legend: Legend, hints: Hints, blank: str | None = Non
     `blank` is the cell that an empty one of a spreadsheet stands for, if the sheet has no such cell of its own.
     """
     text = visible(text)
+    boards = _bare_boards(text, legend, hints)
+    if boards and len(_joined(boards, hints, legend)) == len(boards):
+        return boards
     if hints.skip_lines:
         text = "\n".join("" if number in hints.skip_lines else it for number, it in enumerate(text.split("\n"), 1))
     lines = lines_of(without_row_names(text, legend), legend, None)
@@ -83,14 +86,37 @@ def find_boards(text: str, legend: Legend, hints: Hints, blank: str | None = Non
         lines = [line for line in lines if line.number not in hints.skip_lines]
 
     def read(parser: Parser) -> list[Board]:
-        boards = _joined(list(_boards(parser.parse(lines), parser, hints, blank)), hints, legend)
-        for board in boards:
+        found = _joined(list(_boards(parser.parse(lines), parser, hints, blank)), hints, legend)
+        for board in found:
             _complete(board, parser)
-        return boards
+        return found
 
     return the_one_reading(
-        parsers_for(lines, legend, None), read, lambda boards: [row for it in boards for row in it.layers[0]]
+        parsers_for(lines, legend, None), read, lambda found: [row for it in found for row in it.layers[0]]
     )
+
+
+def _bare_boards(text: str, legend: Legend, hints: Hints) -> list[Board]:
+    """The boards, if the text is only rectangles of known symbols that touch; otherwise none.
+
+    Such text has nothing to drop and only one reading, so a file of thousands of boards need not wait for the parsers.
+    """
+    if legend.gaps or legend.symbols or hints.skip_lines or hints.labels or " " in text or "\t" in text:
+        return []
+    if legend.strangers(text) - {"\n"}:
+        return []
+    boards = []
+    number = 1
+    for is_filled, run in groupby(text.split("\n"), bool):
+        rows = list(run)
+        if is_filled:
+            alphabet = alphabet_of(rows)
+            if len(rows) < 2 or len(set(map(len, rows))) > 1 or clash_in(alphabet, legend):
+                return []
+            lines = [Line(own, row, row) for own, row in enumerate(rows, number)]
+            boards.append(Board(lines, layers=[list(rows)], alphabet=alphabet))
+        number += len(rows)
+    return boards
 
 
 def _boards(lines: list[Line], parser: Parser, hints: Hints, blank: str | None) -> Iterator[Board]:

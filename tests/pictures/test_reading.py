@@ -14,6 +14,7 @@ import pytest
 from dressing import ABOVE, BELOW, CELL_DAMAGE, LAYOUTS, LINE_DAMAGE, WRAPPINGS
 
 import xomino
+from xomino.formats import grid
 from xomino.geometry import Square
 from xomino.pictures.hints import Hints
 from xomino.pictures.pasted import find_boards
@@ -156,6 +157,23 @@ def test_forms_that_have_one_reading(text):
 @pytest.mark.parametrize("text", ["row;c1;c2\n1;0;1", "  A B\n1 0 1"])
 def test_a_small_table_of_one_row_loses_its_labels(text):
     assert xomino.loads(text).game.lights.tolist() == [[0, 1]]
+
+
+def test_bare_rectangles_are_read_as_the_parsers_would_read_them():
+    def outcome(text, **fields):
+        try:
+            return [(label, *pasted) for label, pasted in grid.read(text, fields)]
+        except xomino.InputError as error:
+            return str(error)
+
+    random = Random(0)
+    for _ in range(600):
+        symbols, width = random.choice(["01", ".#", "-x", "01_", "1.", "01x", "1#", "HT", "012"]), random.randint(1, 5)
+        rows = [
+            "".join(random.choices(symbols, k=width)) * (random.random() < 0.8) for _ in range(random.randint(2, 8))
+        ]
+        fields = random.choice([{}, {}, {"states": 12}, {"blank_line": "layers"}, {"size": [4, width]}])
+        assert outcome("\n".join(rows), **fields) == outcome("\n".join(rows) + " ", **fields), rows
 
 
 def test_what_xomino_prints_can_be_pasted_back():
