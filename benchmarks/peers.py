@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 import xomino
-from xomino.encoders.encoding import encode
+from xomino.kinds import encode
 from xomino.model import Array, Model
 
 from .measure import best_of

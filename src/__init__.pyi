@@ -2,11 +2,11 @@ from .api import analyze, check, compare, count, draw, export, generate, load, l
 from .core.errors import BackendError, InputError, Interrupted, LimitReached, Unsupported, XominoError
 from .core.puzzle import Puzzle
 from .core.result import Result
-from .puzzles.coins.puzzle import Coins, CoinStrategy
-from .puzzles.cover.puzzle import Cover
-from .puzzles.flip.puzzle import Flip
-from .puzzles.formula.puzzle import Formula
-from .puzzles.tiling.puzzle import Tiling
+from .kinds.coins import Coins, CoinStrategy
+from .kinds.cover import Cover
+from .kinds.flip import Flip
+from .kinds.formula import Formula
+from .kinds.tiling import Tiling
 
 __version__: str
 __all__ = [

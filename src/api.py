@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from ._kernels import Stop
 from .core.errors import InputError, Interrupted, unknown, warn
-from .core.lazy import load as imported
 from .core.puzzle import Puzzle
 from .core.question import Count, Listing, Solve
 from .core.result import Result
@@ -106,11 +105,17 @@ def solve(
     """
     if proof and disassemble:
         raise InputError("a DRAT proof cannot cover the sliding of pieces", "proof")
-    settings, folder = _settings(backend, options), proof and imported(".tasks.proofs:make_folder")(proof)
+    settings, folder = _settings(backend, options), None
+    if proof:
+        from .tasks.proofs import make_folder
+
+        folder = make_folder(proof)
     with _watchdog(settings.time_limit, settings.memory_limit):
         result = run(puzzle, Solve(any, hint, disassemble=disassemble), settings)
     if folder:
-        imported(".tasks.proofs:write_proof")(result, folder, settings)
+        from .tasks.proofs import write_proof
+
+        write_proof(result, folder, settings)
     return result
 
 
@@ -145,7 +150,9 @@ def solutions(
     question = Listing(optimal, limit, distinct, disassemble)
     settings = _settings(backend, options)
     check_question(puzzle, question, settings)
-    found: Iterator[Any] = imported(".engine.stream:stream")(puzzle, question, settings)
+    from .engine.stream import stream
+
+    found: Iterator[Any] = stream(puzzle, question, settings)
     return found
 
 
@@ -166,7 +173,9 @@ def analyze(
 ) -> Analysis:
     """The rank, nullity and quiet patterns of a flip game, and on request its worst case and tables."""
     with _watchdog(time_limit, memory_limit):
-        analysis: Analysis = imported(".tasks.analysis:analyze")(puzzle, worst_case, inverse, chase, time_limit)
+        from .tasks.analysis import analyze
+
+        analysis: Analysis = analyze(puzzle, worst_case, inverse, chase, time_limit)
     return analysis
 
 
@@ -181,9 +190,13 @@ def compare(
 ) -> Comparison:
     """Each backend, by default all that are installed, on each puzzle, and with each of the `seeds`."""
     settings, names = _settings("auto", options), (backends,) if isinstance(backends, str) else tuple(backends)
-    plan = imported(".tasks.compare.runs:Plan")(names, task, (settings.presolve,), repeat, settings, tuple(seeds))
+    from .tasks.compare.runs import Plan
+
+    plan = Plan(names, task, (settings.presolve,), repeat, settings, tuple(seeds))
     problems = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
-    comparison: Comparison = imported(".tasks.compare.comparison:compare")(problems, plan)
+    from .tasks.compare.comparison import compare
+
+    comparison: Comparison = compare(problems, plan)
     return comparison
 
 
@@ -209,7 +222,9 @@ def generate(
     """
     if from_ is not None:
         _check_is_puzzle(from_, "from_")
-    generating, stop = imported(".tasks.generate"), Stop(Settings(time_limit=time_limit).time_limit or inf)
+    from .tasks import generate
+
+    generating, stop = generate, Stop(Settings(time_limit=time_limit).time_limit or inf)
     with _watchdog(time_limit, memory_limit):
         if count is None and from_ is None:
             puzzle: Puzzle = generating.generate(kind, seed, options, stop)
@@ -237,7 +252,9 @@ def export(
     _check_is_puzzle(puzzle, "puzzle")
     below = None if below is None else whole_number(below, 0, 1 << 126, "below")
     with _watchdog(time_limit, memory_limit):
-        return str(imported(".tasks.export:export")(puzzle, to, (), below, cell, gap))
+        from .tasks.export import export
+
+        return str(export(puzzle, to, (), below, cell, gap))
 
 
 def draw(
@@ -252,19 +269,22 @@ def draw(
 
     With `answers`, each puzzle is solved at the back. With `solutions` of one puzzle, those are drawn in its place.
     """
-    albums, settings = imported(".tasks.album"), _settings("auto", options)
-    album = albums.Album(Path(picture), imported(".render.files:format_of")(Path(picture), albums.FORMATS))
+    from .render.files import format_of
+    from .tasks.document import FORMATS, Document, draw_all, draw_solutions
+
+    settings = _settings("auto", options)
+    document = Document(Path(picture), format_of(Path(picture), FORMATS))
     check_writable(Path(picture))
     if solutions is not None:
         if answers or not isinstance(subjects, Puzzle):
             raise InputError("these go with one puzzle, and without `answers`", "solutions")
         with _watchdog(settings.time_limit, settings.memory_limit):
-            albums.draw_solutions(subjects, solutions, album)
+            draw_solutions(subjects, solutions, document)
         return
     remaining = iter([subjects] if isinstance(subjects, Puzzle | Result) else subjects)
     if not (first := list(islice(remaining, 1))):
         raise InputError("there is nothing to draw", "subjects")
     with _watchdog(settings.time_limit, settings.memory_limit):
-        albums.draw_all(
-            chain(first, remaining), album, (lambda puzzle: run(puzzle, Solve(), settings)) if answers else None
+        draw_all(
+            chain(first, remaining), document, (lambda puzzle: run(puzzle, Solve(), settings)) if answers else None
         )

@@ -3,10 +3,10 @@
 from ._kernels import Stop
 from .backends.sat.pysat import PySat
 from .core.errors import InputError, Violation
-from .core.kinds import Kind
 from .core.puzzle import Puzzle, Solution
 from .core.result import Result
-from .encoders.encoding import Encoding, Shortcuts, Verdict, encode
+from .encoders.encoding import Encoding, Shortcuts, Verdict
+from .kinds import Kind, encode
 from .model import Clauses, Covering, Equations, Linear, Model, Rows
 from .render.scene import Box, Label, Line, Scene
 from .transforms.clauses import Formula

@@ -81,7 +81,7 @@ def cover_solutions(fields):
 
 
 def tiling_solutions(fields):
-    """Every solution as a set of (poses, cells), with its objective; and the number of classes under symmetry."""
+    """Every solution as a set of (orientations, cells), with its objective; and how many are distinct."""
     rules = Rules(fields)
     found = dict(rules.solutions())
     return found, rules.classes(found)

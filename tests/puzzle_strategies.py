@@ -177,7 +177,11 @@ def placed_fields(draw, fields):
     placed, taken = [], set()
     for piece in draw(st.lists(st.sampled_from(fields["pieces"]), min_size=1, max_size=2)):
         name = piece["name"]
-        places = [sorted(cells) for poses, cells in solution if poses == rules.poses[name] and not cells & taken]
+        places = [
+            sorted(cells)
+            for orientations, cells in solution
+            if orientations == rules.orientations[name] and not cells & taken
+        ]
         if places and sum(each["piece"] == name for each in placed) < count_of(piece)[1]:
             cells = draw(st.sampled_from(sorted(places)))
             placed.append({"piece": name, "cells": [list(at) for at in cells]})

@@ -1,7 +1,7 @@
 """Tilings by brute force, straight from docs/formats.md. It reads plain fields and uses nothing of Xomino's.
 
-A pose is a set of (position, color) at the origin, where `#` is no color. Pieces with the same poses are
-interchangeable, so a placement is (poses, cells), and a solution is a set of placements.
+An orientation is a set of (position, color) at the origin, where `#` is no color. Pieces with the same orientations are
+interchangeable, so a placement is (orientations, cells), and a solution is a set of placements.
 """
 
 from itertools import combinations, permutations, product
@@ -25,11 +25,11 @@ class Motion(NamedTuple):
     def move(self, at):
         return tuple(at[axis] * sign for axis, sign in zip(self.axes, self.signs, strict=True))
 
-    def pose(self, cells):
+    def orientation(self, cells):
         return frozenset(shifted({self.move(at): color.translate(self.recolor) for at, color in cells}).items())
 
-    def poses(self, poses):
-        return frozenset(map(self.pose, poses))
+    def orientations(self, orientations):
+        return frozenset(map(self.orientation, orientations))
 
 
 def motions(dimensions):
@@ -79,20 +79,22 @@ class Rules:
         self.goal, self.max_empty = fields.get("goal", "fill"), fields.get("max_empty", inf)
         self.backs = OPPOSITE if fields.get("backs") == "opposite" else SAME
         self.matches = set(map(tuple, fields["matches"])) if "matches" in fields else None
-        self.poses = {piece["name"]: self._poses_of(piece) for piece in fields["pieces"]}
+        self.orientations = {piece["name"]: self._orientations_of(piece) for piece in fields["pieces"]}
         self.ranges = self._ranges_of(fields["pieces"], [each["piece"] for each in fields.get("placed", [])])
         self.placed = self.solution_of((each["piece"], each["cells"]) for each in fields.get("placed", []))
-        self.placements = [(poses, cells) for poses in self.ranges for cells in self._places_for(poses)]
+        self.placements = [
+            (orientations, cells) for orientations in self.ranges for cells in self._places_for(orientations)
+        ]
 
     def solution_of(self, placements):
         """From pairs of a piece's name and its cells."""
-        return frozenset((self.poses[name], positions(cells)) for name, cells in placements)
+        return frozenset((self.orientations[name], positions(cells)) for name, cells in placements)
 
     def solutions(self):
         """Each with its objective, or None."""
         left = set(self.board).difference(*(cells for _, cells in self.placed))
         for laid, empty in self._extend(left, self.placed, 0):
-            if all(low <= uses(poses, laid) <= high for poses, (low, high) in self.ranges.items()):
+            if all(low <= uses(orientations, laid) <= high for orientations, (low, high) in self.ranges.items()):
                 yield laid, {"most-cells": empty, "fewest-pieces": len(laid)}.get(self.goal)
 
     def classes(self, solutions):
@@ -101,31 +103,31 @@ class Rules:
         symmetries = [image for image in images if image and set(map(image.get, self.placed)) == self.placed]
         return len({frozenset(frozenset(map(image.get, each)) for image in symmetries) for each in solutions})
 
-    def _poses_of(self, piece):
+    def _orientations_of(self, piece):
         shape = [((0,) * (self.dimensions - len(at)) + at, color) for at, color in cells_of(piece["shape"]).items()]
         if not self.is_colored:
             shape = [(at, "#") for at, _ in shape]
         turns = [motion for motion in motions(self.dimensions) if not motion.reflects]
         flips = [motion._replace(recolor=self.backs) for motion in motions(self.dimensions) if motion.reflects]
         allowed = {"fixed": turns[:1], "rotate": turns, "free": turns + flips}[piece["orient"]]
-        return frozenset(motion.pose(shape) for motion in allowed)
+        return frozenset(motion.orientation(shape) for motion in allowed)
 
     def _ranges_of(self, pieces, names_placed):
-        """The least and most copies, by poses. Copies past what the board has room for make no difference."""
+        """The least and most copies, by orientations. Copies past what the board has room for make no difference."""
         ranges = {}
         for piece in pieces:
-            poses, (least, most) = self.poses[piece["name"]], count_of(piece)
-            low, high = ranges.get(poses, (0, 0))
+            orientations, (least, most) = self.orientations[piece["name"]], count_of(piece)
+            low, high = ranges.get(orientations, (0, 0))
             low += max(names_placed.count(piece["name"]), 0 if self.goal == "most-cells" else least)
-            ranges[poses] = low, max(low, min(high + most, len(self.board) // len(next(iter(poses)))))
-        return {poses: (low, high) for poses, (low, high) in ranges.items() if high}
+            ranges[orientations] = low, max(low, min(high + most, len(self.board) // len(next(iter(orientations)))))
+        return {orientations: (low, high) for orientations, (low, high) in ranges.items() if high}
 
     def _meets(self, color, under):
         return "#" in (color, under) or (color == under if self.matches is None else (color, under) in self.matches)
 
-    def _places_for(self, poses):
+    def _places_for(self, orientations):
         corners = product(*(range(max(axis) + 1) for axis in zip(*self.board, strict=True)))
-        tries = (shifted(dict(pose), corner) for corner, pose in product(corners, poses))
+        tries = (shifted(dict(orientation), corner) for corner, orientation in product(corners, orientations))
         fits = (
             laid for laid in tries if all(at in self.board and self._meets(laid[at], self.board[at]) for at in laid)
         )
@@ -136,14 +138,16 @@ class Rules:
             yield laid, empty
             return
         first = min(left)
-        for poses, cells in self.placements:
-            if first in cells and cells <= left and uses(poses, laid) < self.ranges[poses][1]:
-                yield from self._extend(left - cells, laid | {(poses, cells)}, empty)
+        for orientations, cells in self.placements:
+            if first in cells and cells <= left and uses(orientations, laid) < self.ranges[orientations][1]:
+                yield from self._extend(left - cells, laid | {(orientations, cells)}, empty)
         if first in self.optional and empty < self.max_empty:
             yield from self._extend(left - {first}, laid, empty + 1)
 
     def _keeps_pieces(self, motion):
-        return {motion.poses(poses): counts for poses, counts in self.ranges.items()} == self.ranges
+        return {
+            motion.orientations(orientations): counts for orientations, counts in self.ranges.items()
+        } == self.ranges
 
     def _in_place_of(self, motion):
         """Where a plain reflection does not keep the pieces, the whole board turns over and shows its back."""
@@ -156,10 +160,13 @@ class Rules:
         board = {to[at]: color.translate(motion.recolor) for at, color in self.board.items()}
         if board != self.board or set(map(to.get, self.optional)) != self.optional or not self._keeps_pieces(motion):
             return None
-        turned = {poses: motion.poses(poses) for poses in self.ranges}
-        images = {(poses, cells): (turned[poses], frozenset(map(to.get, cells))) for poses, cells in self.placements}
+        turned = {orientations: motion.orientations(orientations) for orientations in self.ranges}
+        images = {
+            (orientations, cells): (turned[orientations], frozenset(map(to.get, cells)))
+            for orientations, cells in self.placements
+        }
         return images if set(images.values()) == set(images) else None  # turning over can break one-sided `matches`
 
 
-def uses(poses, laid):
-    return sum(poses == own for own, _ in laid)
+def uses(orientations, laid):
+    return sum(orientations == own for own, _ in laid)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..core.errors import BackendError, InputError, Unsupported, quoted, unknown
-from ..core.lazy import load, version_of
+from ..core.plugins import version_of
 from ..model import Array, Model
 from .general import GeneralBackend
 from .protocol import Bound, Counted, Emit, Fit, Found, Limits, Note, Refuted, Task
@@ -54,7 +54,9 @@ class CpSat(GeneralBackend):
             raise InputError(f"{quoted(word)} is no parameter of CP-SAT; write NAME=VALUE", "backend")
         if self._parameters:
             with silenced():
-                self._set_parameters(load("ortools.sat.python.cp_model:CpSolver")().parameters)
+                from ortools.sat.python.cp_model import CpSolver
+
+                self._set_parameters(CpSolver().parameters)
         self.name = full_name(type(self).name, None, self._parameters)
 
     def _set_parameters(self, parameters: Any) -> None:
@@ -99,7 +101,9 @@ class CpSat(GeneralBackend):
         from ortools.sat.python import cp_model
 
         lists_all = task.goal in ("count", "all")
-        program = load(".transforms.constraint_program:Program")(model, limits.stop)
+        from ..transforms.constraint_program import Program
+
+        program = Program(model, limits.stop)
         if task.goal == "best":
             program.minimize()
         elif task.optimum is not None:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import BackendError, InputError, Unsupported, quoted, unknown
-from ..core.lazy import load, version_of
+from ..core.plugins import version_of
 from ..model import Array, Model
 from ..transforms.integer_program import IntegerProgram
 from .general import GeneralBackend
@@ -70,12 +70,16 @@ class Mip(GeneralBackend):
         types: dict[str, Any] = _SCIP_TYPES if self._solver == "scip" else {"string_options": str}
         for table, typed in types.items():
             with silenced(), suppress(Exception):  # MathOpt's refusals have no class of their own
-                self._solve(load(_MATHOPT).Model(), [option := (table, name, typed(value))])
+                from ortools.math_opt.python import mathopt
+
+                self._solve(mathopt.Model(), [option := (table, name, typed(value))])
                 return option
         raise InputError(f"{self._solver} has no parameter {quoted(name)} that takes {quoted(value)}", "backend")
 
     def _solve(self, problem: Any, options: list[tuple[str, str, Any]], **common: Any) -> Any:
-        mathopt = load(_MATHOPT)
+        from ortools.math_opt.python import mathopt
+
+        mathopt = mathopt
         parameters = mathopt.SolveParameters(absolute_gap_tolerance=0, relative_gap_tolerance=0, **common)
         for table, name, value in options:
             getattr(parameters.gscip if self._solver == "scip" else parameters.highs, table)[name] = value
@@ -141,7 +145,9 @@ def _find(model: Model, task: Task, solve: _Solve, emit: Emit) -> None:
 
 def _problem(program: IntegerProgram, minimizes: bool) -> Any:
     """With one more variable, held at 0, as the solvers take no problem without any."""
-    proto, constraints = load("ortools.math_opt.model_pb2:ModelProto")(), program.constraints
+    from ortools.math_opt.model_pb2 import ModelProto
+
+    proto, constraints = ModelProto(), program.constraints
     count, matrix = len(program.upper) + 1, proto.linear_constraint_matrix
     proto.variables.ids.extend(range(count))
     proto.variables.lower_bounds.extend([0] * count)
@@ -156,7 +162,9 @@ def _problem(program: IntegerProgram, minimizes: bool) -> Any:
     if minimizes:
         proto.objective.linear_coefficients.ids.extend(program.objective.columns.tolist())
         proto.objective.linear_coefficients.values.extend(program.objective.coefficients.tolist())
-    return load(_MATHOPT).Model.from_model_proto(proto)
+    from ortools.math_opt.python import mathopt
+
+    return mathopt.Model.from_model_proto(proto)
 
 
 def _values(result: Any, program: IntegerProgram) -> Array | None:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 
 from ..core.errors import InputError, unknown
-from ..core.lazy import entry_points, load
+from ..core.plugins import entry_points, load
 from .protocol import Backend
 
 # This package's own entry points, repeated because reading the installed ones takes longer than most solves.

@@ -6,8 +6,6 @@ import gc
 import os
 import sys
 
-from ..core.lazy import load
-
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses BLAS, and its threads are slow to start
@@ -16,7 +14,9 @@ def main() -> None:
         from . import console
 
         console.set_up()
-        app = load(".cli.commands:app")
+        from .commands import app
+
+        app = app
         gc.freeze()
         gc.set_threshold(20_000)  # one answer is thousands of small tuples, which are freed without a collection
         gc.enable()

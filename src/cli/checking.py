@@ -13,7 +13,8 @@ from ..core.result import Result
 from ..formats.decoding import decoded
 from ..formats.documents import json_values
 from ..formats.sources import read_bytes
-from ..render.text import board, styled
+from ..kinds.text import board
+from ..render.text import styled
 from ..render.words import printable
 from ..tasks.check import check
 from .session import FAILED, Session

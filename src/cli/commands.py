@@ -11,7 +11,6 @@ from typer import Argument, Option
 
 from ..backends.registry import backend_named, catalog
 from ..core.errors import InputError, LimitReached, warn
-from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Solve
 from ..core.result import Result
@@ -109,7 +108,9 @@ def check(
     with session.working(Settings(time_limit=time_limit, memory_limit=memory_limit), [path, answer or path], {}):
         puzzles = list(session.puzzles(None if answer is None else [path], reading))
         restart_clock(len(puzzles))
-        return int(load(".cli.checking:run")(session, puzzles, answer or path))
+        from .checking import run
+
+        return int(run(session, puzzles, answer or path))
 
 
 @command
@@ -129,7 +130,9 @@ def analyze(
     json: Json = False,
 ) -> int:
     """Give a flip game's rank, nullity and quiet patterns."""
-    session, analyzing = Session(json), load(".cli.analyzing")
+    from . import analyzing
+
+    session = Session(json)
     if sweep and paths:
         raise InputError("a sweep takes its game from flags such as --rule, not from a file", "--sweep")
     is_sweep = sweep or (not paths and ".." in (reading.size or ""))
@@ -163,7 +166,9 @@ def generate(
     json: Annotated[bool, Option("--json", help="Write JSON, and not TOML.")] = False,
 ) -> int:
     """Make a solvable problem file, or a pack of them. For flip, --rule random gives Tatham's random shapes."""
-    generating, grades = load(".cli.generating"), presses and read_range(presses, "--presses")
+    from . import generating
+
+    grades = read_range(presses, "--presses") if presses else None
     options = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
     order = generating.Order(kind, read_range(seed, "--seed"), count, base, grades, options, time_limit)
     session, limits = Session(json), Settings(time_limit=time_limit, memory_limit=memory_limit)
@@ -181,9 +186,11 @@ def draw(
     memory_limit: MemoryLimit = None,
 ) -> int:
     """Draw the problems unsolved, with their pieces."""
-    session, albums = Session(), load(".tasks.album")
-    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
-    album = albums.Album(picture, load(".render.files:format_of")(picture))
+    from ..render.files import format_of
+    from ..tasks.document import Document, draw_all
+
+    session, settings = Session(), Settings(time_limit=time_limit, memory_limit=memory_limit)
+    document = Document(picture, format_of(picture))
     check_output(picture)
 
     def answer(puzzle: Puzzle) -> Result:
@@ -192,7 +199,7 @@ def draw(
         return result
 
     with session.working(settings, paths, {"--picture": picture}):
-        albums.draw_all(session.puzzles(paths, reading), album, answer if answers else None)
+        draw_all(session.puzzles(paths, reading), document, answer if answers else None)
     return session.status
 
 
@@ -212,7 +219,9 @@ def export(
     output: Output = None,
 ) -> int:
     """Write a problem in another format, or its pieces and tray to cut or print."""
-    session, exporting, settings = Session(), load(".tasks.export"), [word for word in encoding.split(",") if word]
+    from ..tasks import export
+
+    session, exporting, settings = Session(), export, [word for word in encoding.split(",") if word]
     if settings and to.lower() not in exporting.CLAUSAL:
         warn(f"--encoding has no effect on {to}, which is not made of clauses")
     check_output(output, *exporting.SUFFIXES.get(to.lower(), ()))
@@ -256,10 +265,12 @@ def compare(
     """Run each backend on each problem, by default for up to 10 seconds, and rank them."""
     session = Session(json)
     presolves = (True, False) if both_presolves else (not work.no_presolve,)
-    settings, comparing = replace(work, seed="0").settings(checkpoint=checkpoint), load(".cli.comparing")
-    plan = load(".tasks.compare.runs:Plan")(
-        tuple(backend or ()), task, presolves, repeat, settings, read_range(work.seed, "--seed")
-    )
+    from . import comparing
+
+    settings = replace(work, seed="0").settings(checkpoint=checkpoint)
+    from ..tasks.compare.runs import Plan
+
+    plan = Plan(tuple(backend or ()), task, presolves, repeat, settings, read_range(work.seed, "--seed"))
     files = comparing.Files(report, csv, table, plot)
     limits = replace(settings, time_limit=plan.time_limit)
     with session.working(limits, paths, files.by_flag() | {"--checkpoint": checkpoint}):
@@ -277,7 +288,9 @@ def backends(json: Json = False) -> int:
             print(f"{entry['name']:<15}{entry.get('version') or entry['reason']}")
     if not json:
         print(f"{'auto':<15}picks one of them by the problem's structure, or races them")
-        solvers = dict.fromkeys(load(".backends.sat.pysat:solver_names")().values())
+        from ..backends.sat.pysat import solver_names
+
+        solvers = dict.fromkeys(solver_names().values())
         print(f"\npysat:SOLVER takes {', '.join(solvers)}, rc2")
         print("mip:SOLVER takes highs, scip")
     return 0
@@ -286,7 +299,9 @@ def backends(json: Json = False) -> int:
 @command
 def schema() -> int:
     """Print the JSON Schema of problem files, for editors."""
-    print(dumps(load(".formats.schema:problem_schema")(), indent=2))
+    from ..formats.schema import problem_schema
+
+    print(dumps(problem_schema(), indent=2))
     return 0
 
 
@@ -318,6 +333,10 @@ def serve(
     limits = max_time_limit, memory_limit, max_queue, keep_days
     for name in backend or ():
         backend_named(name)
-    config = load(".service.config:Config")(host, port, data, token, workers, *limits, scheduler, tuple(backend or ()))
-    load(".service.server:serve")(config)
+    from ..service.config import Config
+
+    config = Config(host, port, data, token, workers, *limits, scheduler, tuple(backend or ()))
+    from ..service.server import serve
+
+    serve(config)
     return 0

@@ -8,15 +8,15 @@ from threading import Event, Lock, Thread
 from typing import Any, Self
 
 from ..core.numbers import number
-from ..engine import Inquiry
+from ..engine import SolveState
 from ..render.words import printable
 from ..runtime.interrupts import ctrl_c_deferred
 
 _QUIET_SECONDS, _TICK = 1.0, 0.2
 
 
-def state_of(inquiry: Inquiry) -> str:
-    words, findings, puzzle = [f"{inquiry.seconds:.0f} s"], inquiry.findings, inquiry.puzzle
+def progress_line(state: SolveState) -> str:
+    words, findings, puzzle = [f"{state.seconds:.0f} s"], state.findings, state.puzzle
     if findings is None:
         words.append("encoding")
     else:
@@ -27,11 +27,11 @@ def state_of(inquiry: Inquiry) -> str:
             words.append(f"{findings.fraction:.0%}")
         if findings.task.goal == "count" and (findings.count or findings.fraction is None):
             words.append(f"{number(findings.count)[:40]} so far")
-        if findings.task.goal == "all" and (seen := inquiry.so_far().count):
+        if findings.task.goal == "all" and (seen := state.result().count):
             words.append(f"{number(seen)} so far")
         if findings.task.goal == "best":
             words.append(f"best {findings.best[0]:,}" if findings.best else "no solution yet")
-            words.append(f"bound {findings.floor:,}")
+            words.append(f"bound {findings.lower_bound:,}")
     return f"{printable(puzzle.name or puzzle.source or puzzle.kind)[-50:]}: {', '.join(words)}"
 
 
@@ -39,7 +39,7 @@ class Watcher:
     """Also flushes standard output, so that results show while the next problem runs."""
 
     def __init__(self) -> None:
-        self._inquiry: Inquiry | None = None
+        self._state: SolveState | None = None
         self._live: Any = None
         self._lock, self._done = Lock(), Event()
         self._thread = Thread(target=self._run, daemon=True)
@@ -53,13 +53,13 @@ class Watcher:
         self._done.set()
         self.clear()
 
-    def watch(self, inquiry: Inquiry) -> None:
-        self._inquiry = inquiry
+    def watch(self, state: SolveState) -> None:
+        self._state = state
 
     def clear(self) -> None:
         """Call this before printing."""
         with self._lock:
-            self._inquiry = None
+            self._state = None
             if self._live is not None:
                 self._live.stop()
                 self._live = None
@@ -69,14 +69,14 @@ class Watcher:
         while not self._done.wait(_TICK):
             with suppress(OSError, ValueError), self._lock:
                 sys.stdout.flush()
-                inquiry = self._inquiry
-                if inquiry is None or (elapsed := inquiry.seconds) < _QUIET_SECONDS:
+                state = self._state
+                if state is None or (elapsed := state.seconds) < _QUIET_SECONDS:
                     continue
                 if sys.stderr.isatty():
-                    self._show(state_of(inquiry))
-                elif elapsed >= (due if inquiry is reported else 2):
-                    print(state_of(inquiry), file=sys.stderr)
-                    reported, due = inquiry, min(2 * elapsed, elapsed + 60)
+                    self._show(progress_line(state))
+                elif elapsed >= (due if state is reported else 2):
+                    print(progress_line(state), file=sys.stderr)
+                    reported, due = state, min(2 * elapsed, elapsed + 60)
 
     def _show(self, words: str) -> None:
         from rich.console import Console

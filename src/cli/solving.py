@@ -13,13 +13,13 @@ from typing import Any
 from .._kernels import Stop, Stopped
 from ..backends.registry import backend_named
 from ..core.errors import BackendError, InputError, Interrupted, XominoError
-from ..core.lazy import load
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Question, Solve
 from ..core.result import Result, heading
 from ..core.settings import Settings
 from ..engine import run
-from ..render import text
+from ..kinds import text
+from ..render.text import title
 from ..runtime.watchdog import restart_clock
 from .options import Reading, Solving
 from .outputs import check_output
@@ -48,7 +48,7 @@ class Batch:
         self._session, self._question, self._is_verbose = session, question, flags.verbose
         self._settings = flags.settings(flags.backend, flags.checkpoint)
         self._picture_path, self._trace_path, self._proof_folder = picture, trace, proof
-        self._album: Any = None
+        self._document: Any = None
         self._listed = 0
         session.summary = Summary(isinstance(question, Count))
         if isinstance(question, Solve):
@@ -87,7 +87,9 @@ class Batch:
             if len(firsts) > 1 and not isinstance(self._question, Listing):
                 return self._finished(self._on_cluster, puzzles)
         if self._proof_folder:
-            load(".tasks.proofs:make_folder")(self._proof_folder)
+            from ..tasks.proofs import make_folder
+
+            make_folder(self._proof_folder)
         return self._finished(self._here, puzzles)
 
     def _check_beforehand(self) -> None:
@@ -95,15 +97,19 @@ class Batch:
         if settings.backend != "auto":
             backend_named(settings.backend)
         if path := self._picture_path:
-            albums, files = load(".tasks.album"), load(".render.files")
+            from ..render import files
+            from ..tasks import document
+
             has_moves = isinstance(self._question, Solve) and self._question.disassemble
-            self._album = albums.Album(
-                path, files.format_of(path, albums.FORMATS if has_moves else files.STILL_FORMATS)
+            self._document = document.Document(
+                path, files.format_of(path, document.FORMATS if has_moves else files.STILL_FORMATS)
             )
         check_output(self._picture_path)
         check_output(None if str(self._trace_path) == "-" else self._trace_path, ".txt", ".gif")
         if settings.scheduler:
-            load(".runtime.cluster:connect")(settings.scheduler)
+            from ..runtime.cluster import connect
+
+            connect(settings.scheduler)
 
     def _finished(self, work: Callable[[Iterator[Puzzle]], None], puzzles: Iterator[Puzzle]) -> int:
         session = self._session
@@ -116,15 +122,18 @@ class Batch:
                 self._show(interrupt.result)
         except XominoError as error:  # as of a proof; the answer's picture is still wanted
             session.report(error)
-        if self._album:
-            restart_clock(self._album.panels)
-            self._album.close(is_partial=session.status == INTERRUPTED)
+        if self._document:
+            restart_clock(self._document.panels)
+            self._document.close(is_partial=session.status == INTERRUPTED)
         if not session.as_json and self._summary.problems + session.faults > 1 and self._summary.problems:
             session.print_text(self._summary.text(session.faults))
         return session.status
 
     def _on_cluster(self, puzzles: Iterator[Puzzle]) -> None:
-        given, in_order = self._settings, load(".runtime.cluster:in_order")
+        from ..runtime.cluster import in_order
+
+        given = self._settings
+        assert given.scheduler is not None
         work = partial(_remotely, self._question, replace(given, scheduler=None, workers=given.workers or 1))
         for outcome in in_order(given.scheduler, work, puzzles, given.time_limit):
             if isinstance(outcome, Result):
@@ -151,14 +160,17 @@ class Batch:
     def _prove(self, result: Result) -> None:
         if folder := self._proof_folder:
             sys.stdout.flush()
-            if load(".tasks.proofs:write_proof")(result, folder, self._settings):
+            from ..tasks.proofs import write_proof
+
+            if write_proof(result, folder, self._settings):
                 say("note", f"{folder / 'proof.drat'} refutes {folder / 'formula.cnf'}")
 
     def _answered(self, puzzle: Puzzle, watcher: Watcher) -> Result:
         asked, self._listed = (puzzle, self._question, self._settings), 0
         if self._trace_path:
-            traced: Result = load(".cli.tracing:traced")(*asked, watcher.watch, self._trace_path, self._session)
-            return traced
+            from .tracing import traced
+
+            return traced(*asked, watcher.watch, self._trace_path, self._session)
 
         def visit(result: Result) -> None:
             watcher.clear()
@@ -169,14 +181,14 @@ class Batch:
 
     def _show_listed(self, result: Result, place: int) -> None:
         session = self._session
-        if self._album:
-            self._album.add_listed(result, place)
+        if self._document:
+            self._document.add_listed(result, place)
         if session.as_json:
             session.print_json(result.to_dict())
         else:
-            title = text.title(result.puzzle, session.color) if place == 1 else []
+            lines = title(result.puzzle, session.color) if place == 1 else []
             cost = "" if result.objective is None else f": {result.puzzle.cost_in_words(result.objective)}"
-            session.print_text("\n".join([*title, f"Solution {place}{cost}", *text.board(result, session.color)]))
+            session.print_text("\n".join([*lines, f"Solution {place}{cost}", *text.board(result, session.color)]))
 
     def _show(self, result: Result) -> bool:
         """Whether it was shown within the limits."""
@@ -185,8 +197,8 @@ class Batch:
             self._print(result)
             is_printed = True
             self._session.mark(is_answered=True)
-            if self._album and not self._listed:
-                self._album.add(result)
+            if self._document and not self._listed:
+                self._document.add(result)
         except (Stopped, MemoryError) as cause:
             self._session.cut_short(cause, result.source, heading(result.puzzle), is_printed)
             return False

@@ -11,7 +11,7 @@ from ..core.puzzle import Puzzle
 from ..core.question import Question
 from ..core.result import Result
 from ..core.settings import Settings
-from ..engine import Inquiry, run
+from ..engine import SolveState, run
 from ..puzzles.tiling.puzzle import Tiling
 from ..runtime.watchdog import restart_clock
 from ..tasks.trace import showing
@@ -23,7 +23,7 @@ def traced(
     puzzle: Puzzle,
     question: Question,
     settings: Settings,
-    watch: Callable[[Inquiry], None],
+    watch: Callable[[SolveState], None],
     path: Path,
     session: Session,
 ) -> Result:
@@ -31,11 +31,7 @@ def traced(
     if is_gif and not isinstance(puzzle, Tiling):
         raise InputError("only a tiling can be traced as a GIF; name a text file", "--trace", puzzle.source)
 
-    def watch_and_record(inquiry: Inquiry) -> None:
-        watch(inquiry)
-        recorder.watch(inquiry)
-
-    result = run(puzzle, question, settings, watch=watch_and_record)
+    result = run(puzzle, question, settings, watch=watch, listener=recorder.record)
     restart_clock()
     try:
         _write(recorder, result, path)

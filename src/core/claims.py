@@ -73,6 +73,13 @@ class HasCount(Claim):
         return tally
 
 
+def no_solution(question: Question, by: str | None, reason: str) -> list[Claim]:
+    """All that follows for the question if the puzzle has no solution."""
+    if isinstance(question, Solve):
+        return [HasNone(by, reason)]
+    return [HasNone(by, reason), HasCount.zero(by, question, True)]
+
+
 def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Result:
     """The strongest claim of each sort. Of two equal ones the earlier keeps the credit."""
     best: HasSolution | None = None

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from .errors import InputError, quoted, unknown
-from .lazy import cached_property
 
 Array: TypeAlias = NDArray[Any]
 Position: TypeAlias = tuple[int, ...]

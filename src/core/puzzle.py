@@ -7,9 +7,10 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import ValidationError
 
+from .display import shown
 from .errors import InputError
 from .fields import AnyCase, Fields, Name, Natural, explained, plain
-from .lazy import load, no_fork
+from .forking import no_fork
 from .numbers import json_safe, number
 from .reading import Reading
 from .unicode import mended, refuse_surrogates
@@ -75,6 +76,11 @@ class Puzzle(Fields):
         except ValidationError as error:
             raise explained(error, type(self), self._nested) from None
         self.prepare()
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> Self:
+        """The puzzle of a problem file. A kind overrides this where a file means more than the same keywords do."""
+        return cls(**fields)
 
     def prepare(self) -> None:
         """Reads the pictures and checks the fields against each other."""
@@ -149,5 +155,5 @@ class Puzzle(Fields):
     def __hash__(self) -> int:
         return hash((self.kind, self.name))
 
-    def _repr_svg_(self) -> str:
-        return str(load(".render.drawing:to_svg")(self))
+    def _repr_svg_(self) -> str | None:
+        return shown(self, "svg")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from . import display
 from .fields import plain
-from .lazy import load
 from .numbers import digits, json_safe
 from .puzzle import Puzzle
 from .reading import Reading
@@ -82,10 +82,10 @@ class Result:
         return f"Result({', '.join(words)})"
 
     def __str__(self) -> str:
-        return str(load(".render.text:describe")(self))
+        return display.shown(self, "text") or repr(self)
 
-    def _repr_svg_(self) -> str:
-        return str(load(".render.drawing:to_svg")(self))
+    def _repr_svg_(self) -> str | None:
+        return display.shown(self, "svg")
 
 
 _SHOWN = [each.name for each in fields(Result) if each.name != "puzzle"]

@@ -8,11 +8,9 @@ from enum import IntEnum
 from typing import Any
 
 from .._kernels import Stop
-from ..core.errors import BackendError, Unsupported
-from ..core.kinds import BUILT_IN, kind_named
-from ..core.lazy import load
-from ..core.puzzle import Puzzle, Solution
-from ..model import Array, Model
+from ..core.errors import BackendError
+from ..core.puzzle import Solution
+from ..model import Array, Feature, Model
 
 
 class Shortcuts(IntEnum):
@@ -61,22 +59,22 @@ class Encoding(ABC):
         """The position that the item stands for, if it is a cell."""
         return None
 
-    def certificate(self, weights: Array) -> Any:
-        """The puzzle's form of a refutation of the model's equations, if it has one."""
+    def certificate(self, stop: Stop) -> Any:
+        """After a backend has refuted the model: a proof of that which the puzzle's rules can check, if it has one."""
+        self.refuting_weights(stop)  # which is a second opinion, even where the puzzle has no use for them
         return None
 
+    def refuting_weights(self, stop: Stop) -> Array | None:
+        """For a refuted model of modular equations alone: a combination of its rows that reads 0 = 1.
 
-def encode_or_settle(puzzle: Puzzle, shortcuts: Shortcuts, stop: Stop) -> Encoding | Verdict:
-    encoded: Encoding | Verdict = kind_named(puzzle.kind).part("encode")(puzzle, shortcuts, stop)
-    if puzzle.kind not in BUILT_IN and isinstance(encoded, Encoding):
-        for fault in load(".model.faults:faults")(encoded.model):
-            raise BackendError(f"the model of the kind {puzzle.kind} is malformed: {fault}")
-    return encoded
+        Elimination finds it, whichever backend refuted the model, and so also checks that backend.
+        """
+        from ..algebra import refute
 
-
-def encode(puzzle: Puzzle) -> Encoding:
-    """The puzzle's plain model, with no shortcut taken."""
-    encoding = encode_or_settle(puzzle, Shortcuts.NONE, Stop())
-    if not isinstance(encoding, Encoding):
-        raise Unsupported(f"there is no model to build, since {encoding.reason}")
-    return encoding
+        equations, others = self.model.equations, {Feature.COVER, Feature.CLAUSES, Feature.LINEAR}
+        if equations is None or not equations.modulus or self.model.features & others:
+            return None
+        weights = refute(equations, stop)
+        if weights is None and (self.model.upper >= equations.modulus - 1).all():
+            raise BackendError("the backend claims that there is no solution, but elimination finds one")
+        return weights

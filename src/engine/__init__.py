@@ -1,6 +1,19 @@
-"""From a puzzle and a question to a checked result."""
+"""From a puzzle and a question to a checked result.
 
-from .inquiry import Inquiry
-from .questions import check_question, run
+| module | its job |
+|---|---|
+| `running` | `run`, the one way in. It holds the work to its limits |
+| `questions` | For each question, its line of steps: encode, search, replay |
+| `context` | What those steps share, which never changes |
+| `search`, `enumerator` | A task on the model: to ask a backend, or to look at each solution |
+| `replay` | Turns a backend's values into claims, by the puzzle's rules |
+| `state` | Collects what the steps report, and can give a result at any moment |
+| `findings` | Collects a backend's events |
+| `local`, `auto`, `launch`, `parts` | Which backend does a task, and where |
+| `resuming`, `stream` | Checkpoints; and a listing as an iterator |
+"""
 
-__all__ = ["Inquiry", "check_question", "run"]
+from .running import check_question, run
+from .state import SolveState
+
+__all__ = ["SolveState", "check_question", "run"]

@@ -9,7 +9,6 @@ from .._kernels import Stop, Stopped
 from ..backends.protocol import Backend, Emit, Event, Fit, Found, Limits, Note, Progress, objection
 from ..backends.registry import backend_named, installed
 from ..core.errors import BackendError, Unsupported
-from ..core.lazy import load
 from ..core.settings import Settings
 from .findings import Findings
 from .launch import launch
@@ -93,7 +92,9 @@ def _race(racers: list[Backend], findings: Findings, settings: Settings, limits:
             failures.append(failure)
 
     findings.fraction = None
-    load(".runtime.threads:spread")(race, racers, Limits(finish, len(racers)))
+    from ..runtime.threads import spread
+
+    spread(race, racers, Limits(finish, len(racers)))
     if not findings.is_settled:
         limits.stop.check()
         raise failures[0] if failures else BackendError("every backend ended without an answer")

@@ -55,7 +55,7 @@ class Findings:
             self._listener(event)
 
     @property
-    def floor(self) -> int:
+    def lower_bound(self) -> int:
         """The best bound, which is never below the one that needs no search."""
         least = self.model.least_objective
         return least if self.bound is None else max(least, self.bound)

@@ -8,7 +8,6 @@ from .._kernels import Stop, Stopped
 from ..backends.protocol import Backend, Emit, Limits, Note, Task
 from ..backends.registry import backend_named
 from ..core.errors import BackendError, XominoError
-from ..core.lazy import load
 from ..core.settings import Settings
 from ..model import Model
 
@@ -17,9 +16,13 @@ def prepare(backend: Backend | None, settings: Settings, stop: Stop | None) -> N
     """Does the starting up that the first launch would wait for."""
     backend = backend or backend_named("native")
     if settings.scheduler is not None:
-        load(".runtime.cluster:connect")(settings.scheduler)
+        from ..runtime.cluster import connect
+
+        connect(settings.scheduler)
     elif _is_isolated(backend, settings):
-        load(".runtime.workers:warm")(_imports(backend), stop or Stop())
+        from ..runtime.workers import warm
+
+        warm(_imports(backend), stop or Stop())
 
 
 def _is_isolated(backend: Backend, settings: Settings) -> bool:
@@ -27,12 +30,12 @@ def _is_isolated(backend: Backend, settings: Settings) -> bool:
 
 
 def _imports(backend: Backend) -> tuple[str, ...]:
-    return (*backend.imports, type(backend).__module__, "xomino.backends.apart")
+    return (*backend.imports, type(backend).__module__, "xomino.backends.isolated")
 
 
 def launch(backend: Backend, model: Model, task: Task, settings: Settings, limits: Limits, emit: Emit) -> None:
     if _is_isolated(backend, settings):
-        _launch_apart(backend, model, task, settings, limits, emit)
+        _launch_isolated(backend, model, task, settings, limits, emit)
         return
     try:
         backend.run(model, task, limits, emit)
@@ -42,10 +45,15 @@ def launch(backend: Backend, model: Model, task: Task, settings: Settings, limit
         raise BackendError(f"{backend.name} failed: {type(error).__name__}: {error}") from error
 
 
-def _launch_apart(backend: Backend, model: Model, task: Task, settings: Settings, limits: Limits, emit: Emit) -> None:
+def _launch_isolated(
+    backend: Backend, model: Model, task: Task, settings: Settings, limits: Limits, emit: Emit
+) -> None:
     started = perf_counter()
-    seconds, peak_bytes = load(".runtime.workers:call")(
-        load(".backends.apart:run_apart"),
+    from ..backends.isolated import run_isolated
+    from ..runtime.workers import call
+
+    seconds, peak_bytes = call(
+        run_isolated,
         (backend, model, task, limits.workers, limits.seed),
         emit,
         limits.stop,

@@ -1,270 +1,222 @@
-"""One function for each question, and `run`, through which the library, the command and the service all ask."""
+"""One line of steps for each question.
+
+A step takes values and returns values. It yields what it establishes on the way, so that nothing is lost when a limit
+raises in a later step; a search is yielded before it runs, since its claims can be read while it does.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Generator
+from time import perf_counter
+from typing import TypeAlias, TypeVar
 
-from .._kernels import Stop, Stopped
-from ..backends.protocol import Backend, Limits, Task
+from ..backends.protocol import Task
 from ..backends.registry import backend_named
-from ..core import caps
-from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, result_of
-from ..core.errors import BackendError, InputError, Interrupted, unknown, warn
-from ..core.kinds import kind_named
-from ..core.lazy import load
-from ..core.numbers import counted
-from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Question, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
-from ..core.result import Limit, Result
-from ..core.settings import Settings, cores
-from ..encoders.encoding import Shortcuts
-from ..model import Feature, Model
-from ..runtime.watchdog import off_the_clock, seconds_left
+from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, no_solution, result_of
+from ..core.errors import BackendError, InputError
+from ..core.question import Count, Listing, Solve, sees_each_solution
+from ..core.result import Result
+from ..encoders.encoding import Encoding, Shortcuts, Verdict
+from ..kinds import encode_or_settle
+from ..model import Model
+from .context import Context
+from .enumerator import Enumerator, SeparableSearch
 from .findings import Findings
-from .inquiry import Inquiry
-from .launch import prepare
-from .sieve import Sieve
+from .replay import certified, replayed
+from .search import Search, complete
+from .state import Figures, Report
 
+Outcome = TypeVar("Outcome")
+Steps: TypeAlias = Generator[Report, None, Outcome]
 Visit = Callable[[Result], None]
+"""Gets the result of each solution of a listing."""
 
 _ONE = Solve()
 
 
-def run(
-    puzzle: Puzzle,
-    question: Question,
-    settings: Settings,
-    *,
-    stop: Stop | None = None,
-    watch: Callable[[Inquiry], None] | None = None,
-    visit: Visit | None = None,
-) -> Result:
-    """Whatever ends the work, the result has what was established.
-
-    Setting `stop` interrupts it. `watch` gets the inquiry as it starts, and `visit` each solution of a listing.
-    """
-    backend = check_question(puzzle, question, settings)
-    inquiry: Inquiry | None = None
-    try:
-        try:
-            kind_named(puzzle.kind).part("encode")  # starting up comes before the clock
-            with off_the_clock():
-                prepare(backend, settings, stop)
-            limits = Limits(Stop(seconds_left(settings.time_limit), stop), settings.workers or cores(), settings.seed)
-            inquiry = Inquiry(puzzle, question, settings, backend, limits)
-            if watch:
-                watch(inquiry)
-            _answer(inquiry, visit)
-            return inquiry.so_far()
-        except Stopped:
-            limit: Limit = "interrupt" if stop and stop.is_set() else "time"
-        except MemoryError:
-            limit = "memory"
-        except KeyboardInterrupt:
-            raise Interrupted(_cut_short(puzzle, question, settings, inquiry, "interrupt")) from None
-        return _cut_short(puzzle, question, settings, inquiry, limit)
-    except InputError as error:
-        raise error.within(puzzle.source) from None
+def steps_for(context: Context, visit: Visit | None) -> Steps[None]:
+    question = context.question
+    if isinstance(question, Solve):
+        return _solve_separable(context, question) if question.disassemble else _solve(context, question)
+    if isinstance(question, Count) and not sees_each_solution(question):
+        return _count(context, question)
+    return _list(context, question, visit)
 
 
-def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Backend | None:
-    """Raises what can be known to be wrong before any work. Gives the named backend, or None for `auto`."""
-    if not isinstance(puzzle, Puzzle):
-        raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
-    if question.disassemble:
-        load(".disassembly:check_can_slide")(puzzle)
-    if isinstance(question, Solve) and question.trace and question.disassemble:
-        raise InputError("a trace shows the search for any assembly, so it does not go with this", "disassemble")
-    if is_up_to_symmetry(question) and not puzzle.counts_distinct:
-        raise InputError("only tilings have a count up to symmetry", "distinct", puzzle.source)
-    if (by := sorted_by(question)) is not None and by not in puzzle.counts_by:
-        cause = unknown("choice", by, puzzle.counts_by) if puzzle.counts_by else "only tilings are counted by pieces"
-        raise InputError(cause, "by", puzzle.source)
-    return None if settings.backend == "auto" else backend_named(settings.backend)
-
-
-def _answer(inquiry: Inquiry, visit: Visit | None) -> None:
-    question, settings = inquiry.question, inquiry.settings
-    if sees_each_solution(question) or (isinstance(question, Solve) and question.trace):
-        for option in ("checkpoint", "scheduler"):
-            if getattr(settings, option) is not None:
-                warn(f"the {option} is not used: work that sees each solution or step is done in one piece, here")
-        inquiry.settings = replace(settings, checkpoint=None, scheduler=None)
-    elif settings.checkpoint is not None:
-        with load(".engine.resuming:resumed")(inquiry):
-            _ask(inquiry, visit)
+def _solve(context: Context, question: Solve) -> Steps[None]:
+    if question.trace:
+        shortcuts = Shortcuts.REASONS
+    elif context.backend is None:
+        shortcuts = Shortcuts.CONSTRUCTIONS
+    else:
+        shortcuts = Shortcuts.LARGE_CONSTRUCTIONS  # a named backend does the solving itself, wherever it can
+    encoding = yield from _encode(context, shortcuts)
+    if encoding is None:
         return
-    _ask(inquiry, visit)
+    if question.trace and encoding.model.equations:
+        raise InputError("this puzzle has no search to trace; only tilings and covers have")
+    is_any_enough = question.any or encoding.model.costs is None
+    task = Task("any" if is_any_enough else "best", None, context.settings.presolve, trace=question.trace)
+    findings = yield from _search(context, encoding, task)
+    if findings.is_refuted:
+        yield from _certify(context, encoding, findings.backend)
 
 
-def _ask(inquiry: Inquiry, visit: Visit | None) -> None:
-    match inquiry.question:
-        case Solve() as question:
-            (_solve_apart if question.disassemble else _solve)(inquiry, question)
-        case Count() as question if not sees_each_solution(question):
-            _count(inquiry, question)
-        case question:
-            _list(inquiry, question, visit)
-
-
-def _solve(inquiry: Inquiry, question: Solve) -> None:
-    building = Shortcuts.CONSTRUCTIONS if inquiry.backend is None else Shortcuts.LARGE_CONSTRUCTIONS
-    if model := inquiry.encode(Shortcuts.REASONS if question.trace else building):
-        if question.trace and model.equations:
-            raise InputError("this puzzle has no search to trace; only tilings and covers have")
-        is_any_enough = question.any or model.costs is None
-        task = Task("any" if is_any_enough else "best", None, inquiry.settings.presolve, trace=question.trace)
-        if inquiry.search(task).is_refuted:
-            _certify(inquiry, model)
-
-
-def _count(inquiry: Inquiry, question: Count) -> None:
-    model = inquiry.encode(Shortcuts.REASONS)
-    if model is None or not (wanted := _wanted(inquiry, model, question.optimal)):
+def _count(context: Context, question: Count) -> Steps[None]:
+    encoding = yield from _encode(context, Shortcuts.REASONS)
+    if encoding is None:
+        return
+    wanted = yield from _wanted_solutions(context, encoding, question.optimal)
+    if wanted is None:
         return
     task = Task("count", wanted.optimum, wanted.presolve)
-    findings = inquiry.search(task)
+    findings = yield from _search(context, encoding, task)
     if question.distinct and findings.count:
-        orbits = _orbits(inquiry, model, task, findings.count)
-        inquiry.claims.append(HasCount(findings.backend, findings.count, True, orbits))
+        orbits = _count_orbits(context, encoding.model, task, findings.count)
+        yield HasCount(findings.backend, findings.count, True, orbits)
 
 
-def _orbits(inquiry: Inquiry, model: Model, task: Task, total: int) -> int:
-    """Burnside's lemma: there are as many orbits as a symmetry fixes solutions, on average."""
-    symmetry, group = load(".transforms.symmetry"), load(".transforms.orbits:group_of")(model)
-    for index, (permutation, alike) in enumerate(symmetry.conjugacy_classes(group)):
-        inquiry.limits.stop.check()
-        fixed = Findings(symmetry.fixed_by(model, permutation), task)
-        inquiry.settle(fixed, f"count under symmetry {index}")
-        total += alike * fixed.count
-    if total % len(group):
-        raise BackendError("the counts contradict the board's symmetries")
-    return total // len(group)
-
-
-def _list(inquiry: Inquiry, question: Listing | Count, visit: Visit | None) -> None:
+def _list(context: Context, question: Listing | Count, visit: Visit | None) -> Steps[None]:
     """A count comes here too, if it has to see each solution."""
-    model = inquiry.encode(Shortcuts.REASONS)
-    if model is None or not (task := _wanted(inquiry, model, question.optimal)):
+    started = perf_counter()
+    encoding = yield from _encode(context, Shortcuts.REASONS)
+    if encoding is None:
         return
-    floors: list[Claim] = [claim for claim in inquiry.claims if isinstance(claim, CostsAtLeast)]
-    if model.costs is not None:
-        floors.append(CostsAtLeast(None, model.least_objective))
+    task = yield from _wanted_solutions(context, encoding, question.optimal)
+    if task is None:
+        return
+    bounds: list[Claim] = []
+    if encoding.model.costs is not None:
+        bounds.append(CostsAtLeast(None, encoding.model.least_objective if task.optimum is None else task.optimum))
     listed = 0
 
     def take(claim: HasSolution) -> bool:
         nonlocal listed
         if isinstance(question, Count):
             return False
-        one = result_of(inquiry.puzzle, _ONE, [claim, *floors])
-        one.seconds, listed = inquiry.seconds, listed + 1
+        listed += 1
         if visit:
-            visit(one)
+            result = result_of(context.puzzle, _ONE, [claim, *bounds])
+            result.seconds = perf_counter() - started
+            visit(result)
         return listed == question.limit
 
-    sieve = Sieve(inquiry, model, take)
-    inquiry.claims.append(sieve.tally)  # which grows as the work goes on
-    sieve.sift(task)
-    if not sieve.tally.count:
-        assert inquiry.encoding is not None
-        inquiry.claims += inquiry.none(sieve.tally.by, inquiry.encoding.exhausted)
-        _certify(inquiry, model)
+    enumerator = Enumerator(context, encoding, task, take)
+    yield enumerator
+    enumerator.run()
+    if not enumerator.tally.count:
+        yield from no_solution(question, enumerator.tally.by, encoding.exhausted)
+        yield from _certify(context, encoding, enumerator.tally.by)
 
 
-def _solve_apart(inquiry: Inquiry, question: Solve) -> None:
-    """Where assemblies have costs, the best ones are tried first, and only then all."""
-    if not (model := inquiry.encode(Shortcuts.REASONS)):
+def _solve_separable(context: Context, question: Solve) -> Steps[None]:
+    """The best solution that comes apart. Where there are costs, the cheapest ones are tried first, and then all."""
+    encoding = yield from _encode(context, Shortcuts.REASONS)
+    if encoding is None:
         return
-    floor = None
-    if model.costs is not None and not question.any:
-        inquiry.settle(cheapest := Findings(model, Task("best", None, inquiry.settings.presolve)), "best")
+    presolve = context.settings.presolve
+    lower_bound = None
+    if encoding.model.costs is not None and not question.any:
+        cheapest = Findings(encoding.model, Task("best", None, presolve))
+        complete(context, cheapest, "best")
         if cheapest.best:
-            inquiry.claims.append(CostsAtLeast(cheapest.backend, least := cheapest.best[0]))
-            if not (tally := _sift_for_one(inquiry, model, least, least).tally).is_complete:
+            least = cheapest.best[0]
+            yield CostsAtLeast(cheapest.backend, least)
+            search = SeparableSearch(context, encoding, Task("all", least, presolve), least)
+            yield search
+            search.run()
+            if search.incumbent:
                 return
-            inquiry.claims.append(CostsAtLeast(tally.by, floor := least + 1))
-    if (sieve := _sift_for_one(inquiry, model, None, floor)).tally.is_complete:
-        inquiry.claims.append(_after_all_assemblies(inquiry, sieve))
+            lower_bound = least + 1
+            yield CostsAtLeast(search.tally.by, lower_bound)
+
+    search = SeparableSearch(context, encoding, Task("all", None, presolve), lower_bound)
+    yield search
+    search.run()
+    tally = search.tally
+    if not tally.is_complete:
+        return
+    if search.incumbent and search.incumbent.cost is not None:
+        yield CostsAtLeast(tally.by, search.incumbent.cost)
+    elif tally.distinct:
+        yield HasNone(tally.by, context.kind.disassembler_for(context.puzzle).why_none(tally.distinct))
+    else:
+        yield HasNone(tally.by, encoding.exhausted)
 
 
-def _sift_for_one(inquiry: Inquiry, model: Model, cost: int | None, floor: int | None) -> Sieve:
-    """Claims ever cheaper assemblies that come apart, of this `cost` or any, until one is as cheap as the `floor`."""
-
-    def take(claim: HasSolution) -> bool:
-        inquiry.claims.append(claim)
-        sieve.ceiling = claim.cost
-        return floor is None or claim.cost == floor
-
-    (sieve := Sieve(inquiry, model, take)).sift(Task("all", cost, inquiry.settings.presolve))
-    return sieve
-
-
-def _after_all_assemblies(inquiry: Inquiry, sieve: Sieve) -> CostsAtLeast | HasNone:
-    tally = sieve.tally
-    assert inquiry.encoding is not None
-    if sieve.ceiling is not None:
-        return CostsAtLeast(tally.by, sieve.ceiling)
-    if not tally.distinct:
-        return HasNone(tally.by, inquiry.encoding.exhausted)
-    assemblies = counted(tally.distinct, "distinct assembly", "distinct assemblies")
-    return HasNone(tally.by, f"the pieces fit, in {assemblies}, but none comes apart by sliding")
+def _encode(context: Context, shortcuts: Shortcuts) -> Steps[Encoding | None]:
+    """None when the encoder has answered the question itself."""
+    started = perf_counter()
+    is_comparison = context.settings.is_comparison
+    if is_comparison and context.backend is not None:
+        shortcuts = Shortcuts.NONE
+    encoded = encode_or_settle(context.puzzle, shortcuts, context.limits.stop)
+    if isinstance(encoded, Verdict):
+        yield from _accept(context, encoded)
+        return None
+    model, finished = encoded.model, perf_counter()
+    stats: dict[str, int | float | str] = {"variables": model.variables}
+    if is_comparison:
+        stats |= {"constraints": model.constraints, "encode_seconds": round(finished - started, 6)}
+    (context.backend or backend_named("native")).preload(model)
+    yield Figures(stats, start_up_seconds=perf_counter() - finished)
+    return encoded
 
 
-def _wanted(inquiry: Inquiry, model: Model, optimal: bool) -> Task | None:
-    """The task of going through the solutions. None if it turns out on the way that there are none."""
-    encoding, presolve = inquiry.encoding, inquiry.settings.presolve
-    assert encoding is not None
-    wants_best = optimal and model.costs is not None
+def _accept(context: Context, verdict: Verdict) -> Steps[None]:
+    if verdict.solution is None:
+        yield from no_solution(context.question, None, verdict.reason)
+        return
+    yield Figures({"method": verdict.reason})
+    built = replayed(context.puzzle, None, verdict.solution)
+    yield built
+    if built.cost is not None:
+        yield CostsAtLeast(None, built.cost)
+
+
+def _search(context: Context, encoding: Encoding, task: Task) -> Steps[Findings]:
+    search = Search(context, encoding, task)
+    yield search
+    search.run()
+    return search.findings
+
+
+def _wanted_solutions(context: Context, encoding: Encoding, optimal: bool) -> Steps[Task | None]:
+    """The task of going through all the solutions, or all the best. None if it turns out that there are none."""
+    presolve = context.settings.presolve
+    wants_best = optimal and encoding.model.costs is not None
     if not wants_best and not encoding.endless:
         return Task("all", None, presolve)
-    findings = inquiry.search(Task("best" if wants_best else "any", None, presolve))
+    findings = yield from _search(context, encoding, Task("best" if wants_best else "any", None, presolve))
     if findings.best is None:
-        _certify(inquiry, model)
+        yield from _certify(context, encoding, findings.backend)
         return None
     if encoding.endless and (encoding.endless_at_no_cost or not wants_best):
         raise InputError(f"there are infinitely many solutions: {encoding.endless}")
-    if not sees_each_solution(inquiry.question):
-        inquiry.claims.append(HasCount(findings.backend, 1, False))
+    if not sees_each_solution(context.question):
+        yield HasCount(findings.backend, 1, False)
     return Task("all", findings.best[0], presolve)
 
 
-def _certify(inquiry: Inquiry, model: Model) -> None:
-    """Whichever backend refuted modular equations, elimination finds the proof, and the rules check it."""
-    assert inquiry.encoding is not None
-    assert inquiry.findings is not None
-    equations = model.equations
-    if equations is None or not equations.modulus or model.features & {Feature.COVER, Feature.CLAUSES, Feature.LINEAR}:
-        return
-    weights = load(".algebra:refute")(equations, inquiry.limits.stop)
-    if weights is None:
-        if (model.upper >= equations.modulus - 1).all():
-            raise BackendError("the backend claims that there is no solution, but elimination finds one")
-    elif (certificate := inquiry.encoding.certificate(weights)) is not None:
-        inquiry.claims.append(inquiry.certified(inquiry.findings.backend, certificate))
+def _count_orbits(context: Context, model: Model, task: Task, solutions: int) -> int:
+    """Burnside's lemma: there are as many orbits as a symmetry fixes solutions, on average."""
+    from ..transforms.orbits import group_of
+    from ..transforms.symmetry import conjugacy_classes, fixed_by
+
+    group = group_of(model)
+    total = solutions  # which the identity fixes
+    for index, (permutation, class_size) in enumerate(conjugacy_classes(group)):
+        context.limits.stop.check()
+        fixed = Findings(fixed_by(model, permutation), task)
+        complete(context, fixed, f"count under symmetry {index}")
+        total += class_size * fixed.count
+    if total % len(group):
+        raise BackendError("the counts contradict the board's symmetries")
+    return total // len(group)
 
 
-def _cut_short(puzzle: Puzzle, question: Question, settings: Settings, inquiry: Inquiry | None, limit: Limit) -> Result:
-    """A limit that comes after the last claim that was needed has cut nothing short."""
-    result = inquiry.so_far() if inquiry else result_of(puzzle, question, [])
-    if isinstance(question, Solve):
-        is_enough = result.status == "feasible" and (question.any or result.objective is None)
-        is_answered = is_enough or result.status in ("optimal", "infeasible")
-    else:
-        is_answered = bool(result.complete)
-    if not is_answered or limit == "interrupt":
-        result.stopped, result.reason = limit, result.reason or _why(limit, settings)
-    if result.backend is None and inquiry and inquiry.findings:
-        result.backend = inquiry.findings.backend
-    return result
-
-
-def _why(limit: Limit, settings: Settings) -> str:
-    if limit == "time":
-        return f"the time limit of {settings.time_limit:g} s ended the work"
-    if limit == "memory" and settings.memory_limit:
-        return f"the memory limit of {settings.memory_limit} MB ended the work"
-    if limit == "memory":
-        cap = caps.MATRIX_BYTES >> 20
-        return f"a step would need more memory than the machine has, or than the cap of {cap:,} MB for one table"
-    return "the work was interrupted"
+def _certify(context: Context, encoding: Encoding, backend: str | None) -> Steps[None]:
+    """After a backend has refuted the model: the kind's own proof of that, if it has one."""
+    certificate = encoding.certificate(context.limits.stop)
+    if certificate is not None:
+        yield certified(context.puzzle, backend, certificate)

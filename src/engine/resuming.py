@@ -1,4 +1,4 @@
-"""Keeps an inquiry's best solution and bound in its checkpoint, in the puzzle's own terms."""
+"""Keeps the best solution and the best bound in a checkpoint, in the puzzle's own terms."""
 
 from __future__ import annotations
 
@@ -7,27 +7,41 @@ from contextlib import contextmanager, suppress
 
 from ..core.claims import Claim, CostsAtLeast, result_of
 from ..core.errors import XominoError
-from ..core.question import Count, Solve
+from ..core.question import Count, Question, Solve
 from ..runtime.checkpoint import Checkpoint
 from ..runtime.threads import every
-from .inquiry import Inquiry
+from .context import Context
+from .replay import replayed
+from .state import SolveState
 
 _SAVE_SECONDS = 1.0
 
 
-@contextmanager
-def resumed(inquiry: Inquiry) -> Iterator[None]:
-    assert inquiry.settings.checkpoint is not None
-    checkpoint = inquiry.checkpoint = Checkpoint(inquiry.settings.checkpoint, inquiry.puzzle)
-    if isinstance(inquiry.question, Count) and not inquiry.question.optimal:
-        yield  # a plain count says nothing of costs
+def stored_claims(context: Context, checkpoint: Checkpoint) -> Iterator[Claim]:
+    """What earlier runs found. A named backend does its own solving, so it resumes only what it found itself."""
+    if not _is_about_costs(context.question):
         return
-    inquiry.claims += _stored(inquiry, checkpoint)
-    saved = result_of(inquiry.puzzle, Solve(), inquiry.claims)
+    named = context.backend and context.backend.name
+    answers = [answer for answer in checkpoint.answers if named in (None, answer["backend"])]
+    latest = {answer["backend"]: answer["solution"] for answer in answers if answer["solution"]}
+    for backend, solution in latest.items():
+        yield replayed(context.puzzle, backend, context.puzzle.read_solution(solution))
+    for answer in answers:
+        if answer["bound"] is not None:
+            yield CostsAtLeast(answer["backend"], answer["bound"])
+
+
+@contextmanager
+def saving_answers(state: SolveState, checkpoint: Checkpoint) -> Iterator[None]:
+    """Within the block, a better solution or bound is saved every second; and once more as it ends."""
+    if not _is_about_costs(state.question):
+        yield
+        return
+    saved = result_of(state.puzzle, Solve(), state.claims())
 
     def save() -> None:
         nonlocal saved
-        now = result_of(inquiry.puzzle, Solve(), inquiry.all_claims())
+        now = result_of(state.puzzle, Solve(), state.claims())
         is_better = now.objective != saved.objective
         if now.backend and (is_better or now.bound != saved.bound):
             solution = now.solution.to_json() if is_better else None
@@ -45,10 +59,5 @@ def resumed(inquiry: Inquiry) -> Iterator[None]:
         save()
 
 
-def _stored(inquiry: Inquiry, checkpoint: Checkpoint) -> Iterator[Claim]:
-    """A named backend does its own solving, so it resumes only what it found itself."""
-    named = inquiry.backend and inquiry.backend.name
-    answers = [answer for answer in checkpoint.answers if named in (None, answer["backend"])]
-    latest = {answer["backend"]: answer["solution"] for answer in answers if answer["solution"]}
-    yield from (inquiry.replayed(by, inquiry.puzzle.read_solution(solution)) for by, solution in latest.items())
-    yield from (CostsAtLeast(each["backend"], each["bound"]) for each in answers if each["bound"] is not None)
+def _is_about_costs(question: Question) -> bool:
+    return not isinstance(question, Count) or question.optimal

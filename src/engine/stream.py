@@ -18,7 +18,7 @@ from ..core.settings import Settings
 from ..runtime.interrupts import ctrl_c_deferred
 from ..runtime.threads import POLL_SECONDS
 from ..runtime.watchdog import Watchdog
-from .questions import run
+from .running import run
 
 _AHEAD = 16
 

@@ -4,32 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
 
 from ..core.errors import InputError
 from .decoding import PACKED_SUFFIXES
 
-
-class Format(NamedTuple):
-    read: str
-    caveats: str | None = None  # gives the warnings for a puzzle that was read
-
-
-FORMATS = {
-    "toml": Format(".formats.documents:read_toml"),
-    "json": Format(".formats.documents:read_json"),
-    "grid": Format(".formats.grid:read"),
-    "tatham": Format(".formats.tatham:read"),
-    "merlin": Format(".formats.merlin:read"),
-    "dlx": Format(".formats.dlx:read"),
-    "matrix": Format(".formats.grid:read_matrix"),
-    "cnf": Format(".formats.dimacs:read"),
-    "wcnf": Format(".formats.dimacs:read_weighted"),
-    "burrtools": Format(".formats.burrtools.reading:read", ".formats.burrtools.reading:caveats"),
-    "aoc-lights": Format(".formats.advent:read_lights"),
-    "aoc-counters": Format(".formats.advent:read_counters"),
-    "aoc-presents": Format(".formats.advent:read_presents"),
-}
+FORMATS = (
+    "toml",
+    "json",
+    "grid",
+    "tatham",
+    "merlin",
+    "dlx",
+    "matrix",
+    "cnf",
+    "wcnf",
+    "burrtools",
+    "aoc-lights",
+    "aoc-counters",
+    "aoc-presents",
+)
 PASTED_FORMATS = ("grid", "matrix")
 SUFFIXES = {
     ".toml": "toml",

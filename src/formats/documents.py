@@ -10,9 +10,8 @@ from typing import Any
 
 from ..core import caps
 from ..core.errors import InputError, quoted
-from ..core.lazy import load
+from .diagnostics import json_slip, line_of_second, toml_slip
 from .entry import Entries, Overrides
-from .slips import json_slip, line_of_second, toml_slip
 
 _TOO_DEEP = f"lists and tables are nested too deeply; the limit is {caps.NESTING} levels"
 _TOO_LONG = "a number has too many digits"
@@ -102,7 +101,9 @@ def read_json_lines(lines: Iterable[str]) -> Entries:
 
 
 def read_toml(text: str, overrides: Overrides) -> Entries:
-    tomllib = load("tomllib")
+    import tomllib
+
+    tomllib = tomllib
     # The parser takes quadratic time over a key of many parts.
     if re.search(
         rf"(?:^[ \t]*+\[*+|[{{,])[ \t]*+(?:{_KEY}\.[ \t]*+){{{caps.NESTING},}}+{_KEY}[=\]]", text, re.MULTILINE

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
+from ..changes import with_value
 from ..core.errors import InputError, quoted
 from ..core.fields import plain
-from ..puzzles.changes import with_value
 
 Varied = dict[str, Any]  # from each key of `vary` to one of its values
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.kinds import from_fields
-from ..puzzles.changes import in_first_reading
+from ..changes import in_first_reading
+from ..kinds import from_fields
 
 VERSION = 2
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from ..core.kinds import usable_kinds
+from ..kinds import usable_kinds
 
 
 def problem_definitions(reference: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The schema of one problem, and the definitions that it refers to by this template."""
-    classes = [kind.part("puzzle") for _, kind in usable_kinds()]
+    classes = [kind.puzzle for _, kind in usable_kinds()]
     roots, schema = models_json_schema([(each, "validation") for each in classes], ref_template=reference)
     definitions = schema["$defs"]
     for root in roots.values():

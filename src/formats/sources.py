@@ -13,16 +13,16 @@ from typing import Any, BinaryIO, cast
 
 from ..core import caps
 from ..core.errors import InputError, unknown
-from ..core.kinds import Kind, from_fields, kind_named, usable_kinds
-from ..core.lazy import load
 from ..core.puzzle import Puzzle
+from ..kinds import Kind, from_fields, kind_named, usable_kinds
 from .decoding import PACKED_SUFFIXES, decoded, normalized, unfenced, unpacked
-from .detect import FORMATS, GAME_ID, GAME_LINK, PASTED_FORMATS, SUFFIXES, UNTELLING_SUFFIXES, Format, detect, suffix_of
+from .detect import FORMATS, GAME_ID, GAME_LINK, PASTED_FORMATS, SUFFIXES, UNTELLING_SUFFIXES, detect, suffix_of
 from .documents import read_json_lines
 from .entry import Entries, Overrides, Pasted
 from .families import axes_of, in_words, members
 from .hints import options_in, skipped_lines
 from .paths import files_behind
+from .readers import reader_of
 
 Loaded = Iterator[Puzzle | InputError]
 """Each puzzle, or in its place the reason that it cannot be read."""
@@ -34,8 +34,8 @@ def check_format(format: str | None) -> None:
         raise InputError(unknown("format", format, [*FORMATS, *_typed_kinds()]), code="unknown-name")
 
 
-def _typed_kinds() -> dict[str, Kind]:
-    return {name: kind for name, kind in usable_kinds() if kind.read}
+def _typed_kinds() -> dict[str, Kind[Any]]:
+    return {name: kind for name, kind in usable_kinds(built_in=False) if kind.read}
 
 
 def read_source(
@@ -132,8 +132,8 @@ def _read_text(text: str, name: str, format: str | None, overrides: Overrides) -
     if chosen not in FORMATS:
         yield _as_typed_kind(kept, name, [chosen], overrides) or InputError(f"this is no {chosen} puzzle", source=name)
         return
-    entries = _entries(FORMATS[chosen], text if chosen in PASTED_FORMATS else kept, overrides)
-    loaded = _puzzles(entries, name, overrides, FORMATS[chosen])
+    entries = _entries(chosen, text if chosen in PASTED_FORMATS else kept, overrides)
+    loaded = _puzzles(entries, name, overrides, chosen)
     first = next(loaded)
     if isinstance(first, InputError) and format is None and chosen == "grid":
         # What no built-in format can read may be the typed text of another package's kind.
@@ -173,21 +173,23 @@ def _as_unknown_format(error: InputError, name: str) -> InputError:
     return InputError(cause, source=name, code="unknown-format", choices=error.choices)
 
 
-def _entries(format: Format, text: str, overrides: Overrides) -> Entries:
-    yield from load(format.read)(text, overrides)
+def _entries(format: str, text: str, overrides: Overrides) -> Entries:
+    """A generator, so that a reader's error is raised where the entries are taken."""
+    yield from reader_of(format)(text, overrides)
 
 
 def _as_typed_kind(text: str, name: str, kinds: Iterable[str], overrides: Overrides) -> Puzzle | InputError | None:
     for kind in kinds:
         try:
-            if (fields := kind_named(kind).part("read")(text)) is not None:
+            read = kind_named(kind).read
+            if read and (fields := read(text)) is not None:
                 return next(_puzzles(iter([("", {"kind": kind, **fields})]), name, overrides))
         except InputError as error:
             return error.within(name)
     return None
 
 
-def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: Format | None = None) -> Loaded:
+def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: str | None = None) -> Loaded:
     is_empty = True
     try:
         for label, fields in entries:
@@ -196,8 +198,10 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: F
                 yield fields.within(name + label)
                 continue
             for loaded in read_fields(fields, name + label, overrides):
-                if format and format.caveats and isinstance(loaded, Puzzle):
-                    for caveat in load(format.caveats)(loaded):
+                if format == "burrtools" and isinstance(loaded, Puzzle):
+                    from .burrtools.reading import caveats
+
+                    for caveat in caveats(loaded):
                         loaded.warn(caveat)
                 yield loaded
         if is_empty:

@@ -12,9 +12,9 @@ from operator import add, sub
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from propcache import cached_property
 
 from ..core.fields import Array, Position
-from ..core.lazy import cached_property
 from .motions import Motions
 
 Point = tuple[float, float]
@@ -94,7 +94,7 @@ class Grid(ABC):
         return self.motions.moved(cells)
 
     def forms(self, cells: Array) -> list[Array]:
-        """The cells, and any poses of them that fit the grid though the grid as a whole has no such motion."""
+        """The cells, and any orientations of them that fit the grid though the grid as a whole has no such motion."""
         return [cells]
 
     # What follows from the table.

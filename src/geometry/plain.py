@@ -1,6 +1,6 @@
-"""The poses of a piece, found plainly by turning it again and again.
+"""The orientations of a piece, found plainly by turning it again and again.
 
-This is for checking answers. It uses none of the matrices by which the encoder finds poses, so that a slip in
+This is for checking answers. It uses none of the matrices by which the encoder finds orientations, so that a slip in
 either shows.
 """
 
@@ -27,7 +27,7 @@ class Outline(NamedTuple):
     steps: tuple[Position, ...]
 
 
-Poses = dict[Outline, set[tuple[int, ...]]]  # with the ways in which each can be colored
+Orientations = dict[Outline, set[tuple[int, ...]]]  # with the ways in which each can be colored
 
 
 def outline(grid: Grid, ordered: Sequence[Position]) -> Outline:
@@ -35,23 +35,23 @@ def outline(grid: Grid, ordered: Sequence[Position]) -> Outline:
 
 
 @lru_cache(512)
-def poses(
+def orientations(
     grid: Grid, cells: tuple[Position, ...], colors: tuple[int, ...], orient: str, backs: tuple[int, ...]
-) -> Poses:
+) -> Orientations:
     """All that turning, and turning over if that is allowed, can make of the piece."""
-    found: Poses = {}
+    found: Orientations = {}
     grid, first = replace(grid, parity=0), (*cells[0][:-1], cells[0][-1] - grid.phase(cells[0]))
     waiting = [[(tuple(map(sub, cell, first)), color) for cell, color in zip(cells, colors, strict=True)]]
     while waiting:
-        pose = sorted(waiting.pop())
-        seen = found.setdefault(outline(grid, [at for at, _ in pose]), set())
-        if (coloring := tuple(color for _, color in pose)) in seen:
+        orientation = sorted(waiting.pop())
+        seen = found.setdefault(outline(grid, [at for at, _ in orientation]), set())
+        if (coloring := tuple(color for _, color in orientation)) in seen:
             continue
         seen.add(coloring)
-        for turn in turns(grid, [at for at, _ in pose]) if orient != "fixed" else ():
-            waiting.append([(turn(at), color) for at, color in pose])
+        for turn in turns(grid, [at for at, _ in orientation]) if orient != "fixed" else ():
+            waiting.append([(turn(at), color) for at, color in orientation])
         if orient == "free":
-            waiting.append([(mirrored(grid, at), backs[color]) for at, color in pose])
+            waiting.append([(mirrored(grid, at), backs[color]) for at, color in orientation])
     return found
 
 
@@ -102,8 +102,8 @@ def mirrored(grid: Grid, at: Position) -> Position:
     return (*at[:-1], -at[-1])
 
 
-def colorings_on(grid: Grid, known: Poses, cells: Sequence[Position]) -> list[dict[Position, int]]:
-    """Each way in which a piece with these poses covers just these cells, as the color that it puts on each."""
+def colorings_on(grid: Grid, known: Orientations, cells: Sequence[Position]) -> list[dict[Position, int]]:
+    """Each way in which a piece with these orientations covers just these cells, as the color that it puts on each."""
     ordered = sorted(cells)
     if not grid.periods:
         return [dict(zip(ordered, colors, strict=True)) for colors in known.get(outline(grid, ordered), ())]

@@ -211,20 +211,20 @@ class Spheres(Square):
 
     def forms(self, cells: Array) -> list[Array]:
         """Half a turn about a threefold axis lands every third plane across that axis on the grid again."""
-        forms, seen = [cells], {self._least_pose(cells)}
+        forms, seen = [cells], {self._least_orientation(cells)}
         for form in forms if self.dimensions == 3 else ():  # a turned form may allow a further turn
             points = (form - form[0]) @ self._TO_SPACE.T
             for axis in (axis for axis in self._THREEFOLD_AXES if not (points @ axis % 3).any()):
                 turned = (np.outer(points @ axis // 3, 2 * axis) - points) @ self._FROM_SPACE.T // 2
-                if (pose := self._least_pose(turned)) not in seen:
-                    seen.add(pose)
+                if (orientation := self._least_orientation(turned)) not in seen:
+                    seen.add(orientation)
                     forms.append(turned)
         return forms
 
-    def _least_pose(self, cells: Array) -> bytes:
+    def _least_orientation(self, cells: Array) -> bytes:
         """The cells keep their order, which their colors go by."""
-        poses: list[bytes] = [image.tobytes() for image in self.images(cells)[self.motions.allowed("rotate")]]
-        return min(poses)
+        orientations: list[bytes] = [image.tobytes() for image in self.images(cells)[self.motions.allowed("rotate")]]
+        return min(orientations)
 
     def colorings(self, cells: Array) -> Iterator[tuple[Array, str]]:
         yield cells[:, 0] % 2, "layer by layer"

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
+from propcache import cached_property
 
 from ..core.errors import InputError
-from ..core.lazy import cached_property
 
 Row: TypeAlias = Sequence[str]
 """Cells. A string is a row whose cells have one character each, which keeps large boards small and quick."""

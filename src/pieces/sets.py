@@ -102,16 +102,16 @@ def _enumerated(grown: _Grown, is_one_sided: bool) -> dict[str, Cells]:
     shapes: set[Cells] = {((0,) * grid.dimensions,)}
     for _ in range(grown.size - 1):
         larger = {frozenset({*shape, near}) for shape in shapes for cell in shape for near in grid.around(cell)}
-        shapes = {_least_pose(grid, cells, orient) for cells in larger if len(cells) > len(min(shapes))}
+        shapes = {_least_orientation(grid, cells, orient) for cells in larger if len(cells) > len(min(shapes))}
     names = [f"{grown.prefix}{number}" for number in range(1, len(shapes) + 1)] if grown.prefix else ascii_uppercase
     pieces = dict(zip(names, sorted(shapes), strict=False))
     for name, cells in list(pieces.items()) if is_one_sided else ():
         image = grid.images(np.array(cells))[grid.motions.reflects.index(True)]
-        if (mirrored := _least_pose(grid, image.tolist(), "rotate")) != cells:
+        if (mirrored := _least_orientation(grid, image.tolist(), "rotate")) != cells:
             pieces[f"{name}'"] = mirrored
     return pieces
 
 
-def _least_pose(grid: Grid, cells: Iterable[Sequence[int]], orient: str) -> Cells:
+def _least_orientation(grid: Grid, cells: Iterable[Sequence[int]], orient: str) -> Cells:
     images = grid.images(np.array(list(cells)))[grid.motions.allowed(orient)]
     return min(tuple(sorted(map(tuple, image))) for image in images.tolist())

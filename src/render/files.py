@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..core.errors import InputError
-from ..core.lazy import load
 from ..runtime.output import write_file
 from .scene import Scene
 from .svg import svg_of
@@ -26,9 +25,13 @@ def format_of(path: Path, formats: tuple[str, ...] = STILL_FORMATS) -> str:
 def save(scene: Scene, target: Target, format: str, is_partial: bool = False) -> None:
     picture = BytesIO()
     if format == "png":
-        load(".render.raster:image_of")(scene).save(picture, "PNG")
+        from .raster import image_of
+
+        image_of(scene).save(picture, "PNG")
     elif format == "pdf":
-        pdf = load(".render.pdf:Pdf")(picture)
+        from .pdf import Pdf
+
+        pdf = Pdf(picture)
         pdf.add_page(scene.width, scene.height, [(0, 0, 1, scene)])
         pdf.close()
     else:

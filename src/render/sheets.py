@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, BinaryIO
 
-from ..core.lazy import load
-from .files import Target, save
+from .files import save
 from .palette import INK
 from .scene import Scene, caption, flowed, padded
 
@@ -32,12 +31,12 @@ class Sheet(ABC):
         return False
 
 
-def open_sheet(target: Target, format: str) -> Sheet:
+def open_sheet(target: BinaryIO, format: str) -> Sheet:
     return _Pages(target) if format == "pdf" else _Poster(target, format)
 
 
 class _Poster(Sheet):
-    def __init__(self, target: Target, format: str) -> None:
+    def __init__(self, target: BinaryIO, format: str) -> None:
         self._target, self._format = target, format
         self._sections: list[tuple[str, list[Scene]]] = []
 
@@ -67,7 +66,7 @@ class _Poster(Sheet):
 class _Pages(Sheet):
     """Each section starts a page."""
 
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: BinaryIO) -> None:
         self._target, self._heading, self._across = target, "", 1
         self._pdf: Any = None
         self._spots: list[tuple[float, float, float, Scene]] = []
@@ -93,7 +92,9 @@ class _Pages(Sheet):
     def _turn(self) -> None:
         if not self._spots:
             return
-        self._pdf, self._pages = self._pdf or load(".render.pdf:Pdf")(self._target), self._pages + 1
+        from .pdf import Pdf
+
+        self._pdf, self._pages = self._pdf or Pdf(self._target), self._pages + 1
         heading = (_MARGIN, _MARGIN - 6, 1, caption(self._heading[:60], _WIDTH, 14, INK))
         number = (_WIDTH / 2, _HEIGHT - _MARGIN + 10, 1, caption(str(self._pages), _WIDTH, 9))
         self._pdf.add_page(_WIDTH, _HEIGHT, [heading, *self._spots, number])

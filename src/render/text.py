@@ -1,13 +1,11 @@
-"""A result for the terminal: the board with its answer, the moves, and what was proved."""
+"""The parts of a result's text that all kinds share: its title, and what was proved."""
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from textwrap import wrap
 from typing import Any
 
-from ..core.kinds import kind_named
 from ..core.puzzle import Puzzle
 from ..core.result import Result
 from .words import duration, printable, verdict
@@ -29,14 +27,6 @@ def title(puzzle: Puzzle, color: bool) -> list[str]:
     return ([line] if line else []) + [styled(part, "faint", color) for part in about]
 
 
-def board(result: Result, color: bool) -> list[str]:
-    """A kind with no text of its own shows the JSON of its answer."""
-    if lines := kind_named(result.kind).part("text"):
-        return list(lines(result, color))
-    answer = result.hint or (result.solution and result.solution.to_json())
-    return wrap(json.dumps(answer), 100) if answer else []
-
-
 def status_line(result: Result, color: bool) -> list[str]:
     style = "warning" if result.stopped else _STATUS_STYLES.get(result.status, "warning")
     how = [result.backend or "no search needed" if not result.stopped else result.backend, duration(result.seconds)]
@@ -49,7 +39,7 @@ def status_line(result: Result, color: bool) -> list[str]:
     return lines + (wrap(f"{printable(str(reason))[0].upper()}{printable(str(reason))[1:]}.", 100) if reason else [])
 
 
-def _ranking(choices: list[dict[str, Any]]) -> list[str]:
+def ranking(choices: list[dict[str, Any]]) -> list[str]:
     """The choices of pieces, from the one with the most solutions to the one with the fewest."""
     figures = [name for name in ("count", "distinct") if name in choices[0]]
     lines = ["".join(f"{name:>10}" for name in figures) + "  pieces"]
@@ -57,9 +47,3 @@ def _ranking(choices: list[dict[str, Any]]) -> list[str]:
         names = (name + f"×{copies}" * (copies > 1) for name, copies in Counter(choice["pieces"]).items())
         lines.append("".join(f"{choice[name]:>10,}" for name in figures) + f"  {printable(' '.join(names)) or 'none'}")
     return lines
-
-
-def describe(result: Result, color: bool = False, has_title: bool = True) -> str:
-    body = board(result, color) if result.count is None or result.certificate else []
-    body += _ranking(result.by_pieces) if result.by_pieces else []
-    return "\n".join([*(title(result.puzzle, color) if has_title else []), *body, *status_line(result, color)])

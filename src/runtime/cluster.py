@@ -15,7 +15,6 @@ from typing import Any
 
 from .._kernels import Stop, Stopped
 from ..core.errors import BackendError, InputError, LimitReached, XominoError, warn
-from ..core.lazy import load
 from .interrupts import ctrl_c_deferred
 from .threads import every
 
@@ -43,7 +42,7 @@ def connect(address: str) -> Any:
 
 def _new_client(address: str) -> Any:
     try:
-        distributed = load("distributed")
+        import distributed
     except ImportError:
         raise InputError("a scheduler needs Dask; install it with: pip install distributed") from None
     for name in ("distributed", "distributed.client"):  # their tracebacks say what our errors say in a line
@@ -90,7 +89,9 @@ class _Batch:
     def wait_a_little(self, futures: list[Any]) -> None:
         # A future's own outcome tells its fault.
         with ctrl_c_deferred(), suppress(Exception, CancelledError), self.client.as_current():
-            load("distributed:wait")(futures, _POLL_SECONDS, "FIRST_COMPLETED")
+            from distributed import wait
+
+            wait(futures, _POLL_SECONDS, "FIRST_COMPLETED")
         if monotonic() > self._called_at + _ROLL_CALL_SECONDS:
             self._call_the_roll()
 
@@ -112,7 +113,9 @@ class _Batch:
             return future.result(timeout=30 * _CONNECT_SECONDS)
         except (Exception, CancelledError) as error:
             self._call_the_roll()
-            if isinstance(error, load("distributed:KilledWorker")):
+            from distributed import KilledWorker
+
+            if isinstance(error, KilledWorker):
                 return BackendError("every worker of the cluster that tried it died")
             if isinstance(error, CancelledError):
                 return BackendError("the scheduler dropped the work")
@@ -132,7 +135,9 @@ def _batch(address: str, work: Work, patience: float) -> Iterator[_Batch]:
 
 def _on_worker(work: Work, item: Any) -> Any:
     """Dask cannot stop a running task, so this one watches for its own cancellation."""
-    worker = load("distributed:get_worker")()
+    from distributed import get_worker
+
+    worker = get_worker()
     state, stop = worker.state.tasks.get(worker.get_current_task()), Stop()
 
     def watch() -> None:

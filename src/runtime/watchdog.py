@@ -20,6 +20,7 @@ from typing import Self
 
 from .._kernels import Stopped
 from ..core.errors import LimitReached
+from ..core.forking import import_depth
 from .interrupts import ctrl_c_deferred, deferring_threads
 
 _TICK = 0.01
@@ -76,7 +77,7 @@ class Watchdog:
                 self._last_bytes = _resident_bytes()
                 self._ceiling = self._last_bytes + (self.memory_limit << 20)
             self.restart()
-            self._outer_imports = _import_depth(sys._getframe())
+            self._outer_imports = import_depth(sys._getframe())
             self._is_entered = True
             _watched.setdefault(get_ident(), []).append(self)
             _start_patrol()
@@ -98,7 +99,7 @@ class Watchdog:
     def _inspect(self, thread: int, frame: FrameType) -> None:
         now = monotonic()
         used = _resident_bytes() if self.memory_limit else 0
-        is_importing = _import_depth(frame) > self._outer_imports  # an exception could leave a library half set up
+        is_importing = import_depth(frame) > self._outer_imports  # an exception could leave a library half set up
         if is_importing or self.is_paused:
             self._started += now - self._last_tick
         if is_importing:
@@ -179,14 +180,6 @@ def _inspect_all() -> None:
         for watchdog in nest[-1:]:
             if thread in frames:
                 watchdog._inspect(thread, frames[thread])
-
-
-def _import_depth(frame: FrameType | None) -> int:
-    depth = 0
-    while frame is not None:
-        depth += frame.f_code.co_filename.startswith("<frozen importlib")
-        frame = frame.f_back
-    return depth
 
 
 def _resident_bytes() -> int:

@@ -17,7 +17,7 @@ import psutil
 
 from .._kernels import Stop, Stopped
 from ..core.errors import BackendError
-from ..core.lazy import no_fork
+from ..core.forking import no_fork
 from .channel import await_ready, receive, send
 from .interrupts import ctrl_c_deferred
 from .processes import apart_from_terminal, ending, kill_family

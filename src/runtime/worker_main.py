@@ -8,12 +8,12 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from threading import Lock
 from typing import IO, Any, NoReturn
 
 from .. import _kernels
 from ..core.errors import BackendError, XominoError
-from ..core.lazy import load
 from .channel import READY, receive, send
 
 memory_bytes = 0
@@ -33,7 +33,7 @@ def serve(parent: int, imports: list[str]) -> NoReturn:
 
     for module in imports:
         with suppress(Exception):  # the call that needs it will say what is wrong
-            load(module)
+            import_module(module)
     gc.freeze()
     with suppress(OSError):
         replies.write(READY)

@@ -8,7 +8,7 @@ from typing import Any
 import psutil
 
 from ..core.errors import XominoError
-from ..engine import Inquiry
+from ..engine import SolveState
 from ..runtime.threads import every
 from .messages import SolveRequest
 from .old_jobs import migrated
@@ -25,19 +25,19 @@ def run_old_job(request: SolveRequest, scheduler: str | None, threads: int, repo
 def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:
     with suppress(psutil.AccessDenied):  # it is lower already
         psutil.Process().nice(_LOW_PRIORITY)  # so that requests that wait for their answer come first
-    inquiries: list[Inquiry] = []
+    states: list[SolveState] = []
     reported: object = None
 
     def tell() -> None:
         """The progress, and the answer so far whenever that has changed."""
         nonlocal reported
-        for inquiry in inquiries:
-            findings = inquiry.findings
-            news = {"progress": {"seconds": round(inquiry.seconds, 1), "fraction": findings and findings.fraction}}
+        for state in states:
+            findings = state.findings
+            news = {"progress": {"seconds": round(state.seconds, 1), "fraction": findings and findings.fraction}}
             if findings and (now := (findings.best and findings.best[0], findings.bound, findings.count)) != reported:
                 with suppress(XominoError):  # the task itself will raise it
-                    news["result"], reported = inquiry.so_far().to_dict(), now
+                    news["result"], reported = state.result().to_dict(), now
             report(news)
 
     with every(_REPORT_SECONDS, tell):
-        return perform(request, settings_of(request, scheduler, threads), inquiries.append, report)
+        return perform(request, settings_of(request, scheduler, threads), states.append, report)

@@ -8,12 +8,12 @@ from typing import Any
 
 from .._kernels import Stop, Stopped
 from ..core.errors import LimitReached
-from ..core.kinds import BUILT_IN
+from ..kinds.registry import BUILT_IN
 from ..runtime import workers
 from .config import DEFAULT_TIME_LIMIT, Config
 from .messages import SolveRequest, Timed
 
-_ENCODERS = tuple(str(kind.encode) for kind in BUILT_IN.values())
+_KINDS = tuple({target.partition(":")[0]: None for target in BUILT_IN.values()})
 _GRACE = 0.5  # seconds past the limit, for late imports and for handing over the answer
 _GRACE_OF_A_SEARCH = 10.0  # also for reading the problem and starting solvers
 _STARTED = "started"
@@ -21,7 +21,7 @@ _STARTED = "started"
 
 def _imports(function: Callable[..., Any]) -> tuple[str, ...]:
     """Jobs come from a module of their own, so their workers never serve a request that waits."""
-    return function.__module__, __name__, *_ENCODERS
+    return function.__module__, __name__, *_KINDS
 
 
 def warm(function: Callable[..., Any]) -> None:

@@ -21,7 +21,7 @@ from .._kernels import Stopped
 from ..backends.registry import catalog
 from ..core.errors import InputError, LimitReached, XominoError
 from ..core.numbers import json_safe
-from . import bench, making, messages, pool, work
+from . import editors, exporting, messages, pool, work
 from .config import Config
 from .exchange import Exchange, as_json
 from .guard import Guard
@@ -108,7 +108,7 @@ def _add_page_routes(app: FastAPI, exchange: Exchange) -> None:
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/page", StaticFiles(directory=_PAGE))
-    for name, (function, model) in bench.ROUTES.items():
+    for name, (function, model) in editors.ROUTES.items():
         app.post(f"/v1/page/{name}", include_in_schema=False)(_waiting_route(exchange, function, model))
 
 
@@ -128,6 +128,6 @@ def _add_waiting_routes(app: FastAPI, config: Config, exchange: Exchange) -> Non
         app.post(f"/v1/{name}", name=name, description=description, response_model=answer, **takes(model))(route)
 
     add(work.check, CheckRequest, messages.Checked, "Replays an answer against the puzzle's rules.")
-    add(making.generate, GenerateRequest, messages.Generated, "Makes a solvable puzzle, or a pack.")
+    add(exporting.generate, GenerateRequest, messages.Generated, "Makes a solvable puzzle, or a pack.")
     add(work.read, ReadRequest, list[messages.Listed], "The problems in a file of any format, up to 200.")
-    add(making.export, ExportRequest, messages.Exported, "The problem in another format, or as a picture.")
+    add(exporting.export, ExportRequest, messages.Exported, "The problem in another format, or as a picture.")

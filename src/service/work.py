@@ -14,17 +14,17 @@ from typing import Any
 from .. import api
 from ..backends.registry import backend_named, can_reach_outside
 from ..core.errors import InputError
-from ..core.kinds import from_fields, kind_named
 from ..core.numbers import json_safe
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Question, Solve
 from ..core.result import Result, heading
 from ..core.settings import Settings, cores
-from ..engine import Inquiry, check_question, run
+from ..engine import SolveState, check_question, run
 from ..formats import read_text
 from ..formats.decoding import decoded
 from ..formats.paths import bundled_problems
 from ..formats.sources import read_bytes, read_fields, read_source
+from ..kinds import from_fields
 from ..tasks.analysis import analyze, check_analyzable
 from ..tasks.compare.agreement import disagreements
 from ..tasks.compare.comparison import Cell
@@ -34,7 +34,7 @@ from .config import MOST_LISTED, MOST_READ
 from .messages import CheckRequest, ReadRequest, SolveRequest
 
 Report = Callable[[dict[str, Any]], None]
-Watch = Callable[[Inquiry], None]
+Watch = Callable[[SolveState], None]
 
 _ANALYSES = ("worst_case", "inverse", "chase")
 _SOLVING = ("backend", "workers", "seed", "no_presolve")
@@ -42,12 +42,7 @@ _OPTIONS = (*_SOLVING, "any", "hint", "trace", "all", "limit", "optimal", "disti
 
 
 def listed(puzzle: Puzzle) -> dict[str, Any]:
-    viewer = kind_named(puzzle.kind).part("view")
-    entry = {
-        "source": puzzle.source,
-        "problem": json_safe(puzzle.to_dict()),
-        "view": viewer(puzzle) if viewer else None,
-    }
+    entry: dict[str, Any] = {"source": puzzle.source, "problem": json_safe(puzzle.to_dict())}
     if puzzle.reading:
         entry["reading"] = puzzle.reading.to_dict()
     return warned(entry, puzzle.warnings())
@@ -174,7 +169,7 @@ def _ask(puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | 
         return result.to_dict() | {"solutions": solutions}
     if isinstance(question, Solve) and question.trace:
         recorder = Recorder()
-        answer = run(puzzle, question, settings, watch=recorder.watch).to_dict()
+        answer = run(puzzle, question, settings, listener=recorder.record).to_dict()
         return answer | {"trace": [asdict(move) for move in recorder.moves], "trace_skipped": recorder.skipped}
     return run(puzzle, question, settings, watch=watch).to_dict()
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from ..core.claims import HasNone, HasSolution
 from ..core.errors import InputError, Violation, quoted
-from ..core.lazy import load
 from ..core.numbers import json_safe
 from ..core.puzzle import Puzzle, Solution
 from ..core.result import Result, heading
 from ..core.solver_output import SolverOutput, read_solver_output
+from ..kinds import encode, kind_named
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,10 @@ def _decoded(puzzle: Puzzle, output: SolverOutput) -> Solution:
     """What a solver's values for the exported formula mean. The puzzle's variables come first under any encoding."""
     if output.true is None:
         raise InputError(f"the solver says {output.status}, so there is no solution to replay; see solve --proof")
-    encoding = load(".encoders.encoding:encode")(puzzle)
-    solution: Solution = encoding.decode(load(".transforms.cnf:Cnf")(encoding.model).values(output.true))
+    encoding = encode(puzzle)
+    from ..transforms.cnf import Cnf
+
+    solution: Solution = encoding.decode(Cnf(encoding.model).values(output.true))
     return solution
 
 
@@ -91,9 +93,9 @@ def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
     cost = puzzle.replay(solution)
     if claimed is not None and str(claimed) != str(cost):
         raise Violation(f"the answer claims an objective of {quoted(claimed)}, but it is {cost}")
-    return HasSolution(
-        None, solution, cost, None if moves is None else load(".disassembly:replayed")(puzzle, solution, moves)
-    )
+    if moves is None:
+        return HasSolution(None, solution, cost)
+    return HasSolution(None, solution, cost, kind_named(puzzle.kind).disassembler_for(puzzle).replay(solution, moves))
 
 
 def _certified(puzzle: Puzzle, given: Any) -> HasNone:

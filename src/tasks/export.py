@@ -9,10 +9,10 @@ import numpy as np
 from .._kernels import Stop
 from ..core import caps
 from ..core.errors import InputError, unknown, warn
-from ..core.lazy import load
 from ..core.puzzle import Puzzle
-from ..encoders.encoding import Encoding, encode
+from ..encoders.encoding import Encoding
 from ..formats import dlx, documents, tatham
+from ..kinds import encode
 from ..model import Feature, Model
 from ..puzzles.cover.puzzle import Cover
 from ..puzzles.flip.puzzle import Flip
@@ -21,7 +21,7 @@ from ..transforms.cnf import Cnf
 from ..transforms.symmetry import break_symmetry
 
 TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham", "xmpuzzle", "cut", "stl")
-_MAKERS = {"cut": ".tasks.making.cutting:write", "stl": ".tasks.making.meshes:write"}
+_MADE = ("cut", "stl")
 SUFFIXES = {"cut": (".svg",), "stl": (".stl",), "xmpuzzle": (".xmpuzzle",)}  # of files that other programs go by
 CLAUSAL = ("cnf", "xcnf", "wcnf")
 _BEYOND_COVERS = frozenset(Feature) - {Feature.COVER, Feature.COSTS, Feature.NEGATIVE_COSTS}
@@ -42,13 +42,15 @@ def export(
         raise InputError(unknown("format", target, TARGETS), code="unknown-name")
     if below is not None and target not in CLAUSAL:
         raise InputError(f"only {', '.join(CLAUSAL)} can ask for an objective below a number", "below")
-    if (cell, gap) != (None, None) and target not in _MAKERS:
+    if (cell, gap) != (None, None) and target not in _MADE:
         raise InputError("only cut and stl are in millimeters", "gap" if cell is None else "cell")
     try:
-        if target in _MAKERS:
-            return str(load(_MAKERS[target])(load(".tasks.making.kit:Kit")(puzzle, cell, gap)))
+        if target in _MADE:
+            return _made(puzzle, target, cell, gap)
         if target == "xmpuzzle":
-            return str(load(".formats.burrtools.writing:write")(puzzle))
+            from ..formats.burrtools.writing import write
+
+            return str(write(puzzle))
         if target in ("toml", "json"):
             return (documents.write_toml if target == "toml" else documents.write_json)(puzzle.to_dict())
         if target == "tatham":
@@ -119,7 +121,9 @@ def _program(encoding: Encoding) -> Iterator[str]:
     model = encoding.model
     if model.shown is not None:
         raise InputError("cpsat cannot say that only some variables are counted; cnf, xcnf and wcnf can", "show")
-    program = load(".transforms.constraint_program:Program")(model, Stop())
+    from ..transforms.constraint_program import Program
+
+    program = Program(model, Stop())
     program.minimize()
     if model.offset:
         program.cp.proto.objective.offset = model.offset
@@ -178,3 +182,17 @@ def _game_id(puzzle: Puzzle) -> str:
     rows, matrix = encoding.model.equations.matrix.rows(), np.zeros((game.lights.size,) * 2, np.uint8)
     matrix[rows.columns, rows.row_of_entries()] = 1
     return tatham.write(game.lights.shape[0], game.lights.shape[1], matrix, encoding.model.equations.sides)
+
+
+def _made(puzzle: Puzzle, target: str, cell: float | None, gap: float | None) -> str:
+    """The pieces and the tray, to cut or to print."""
+    from .fabrication.kit import Kit
+
+    kit = Kit(puzzle, cell, gap)
+    if target == "cut":
+        from .fabrication import cutting
+
+        return cutting.write(kit)
+    from .fabrication import meshes
+
+    return meshes.write(kit)

@@ -13,7 +13,6 @@ from typing import Any
 
 from .._kernels import Stop, Stopped
 from ..core.errors import BackendError, InputError, LimitReached, warn
-from ..core.lazy import load
 from ..core.result import Result
 from ..core.settings import Settings
 from ..runtime.output import check_writable, write_files
@@ -48,9 +47,11 @@ def write_proof(result: Result, folder: Path, settings: Settings) -> bool:
     try:
         with Watchdog(settings.time_limit, settings.memory_limit, has_search=False):
             formula = export(result.puzzle, "cnf", below=result.objective if result.status == "optimal" else None)
-        limits = {"imports": ("pysat.solvers", __name__), "memory_bytes": (settings.memory_limit or 0) << 20}
+        imports, memory_bytes = ("pysat.solvers", __name__), (settings.memory_limit or 0) << 20
         with off_the_clock():  # the worker is held to the limits
-            proof, _ = load(".runtime.workers:call")(_refute, (formula,), lambda _: None, stop, **limits)
+            from ..runtime.workers import call
+
+            proof, _ = call(_refute, (formula,), lambda _: None, stop, imports=imports, memory_bytes=memory_bytes)
     except (Stopped, MemoryError, LimitReached) as limit:
         ran_out = "memory" if isinstance(limit, MemoryError) else getattr(limit, "limit", "time")
         raise LimitReached(f"the limit on {ran_out} ended the work on the proof, so none is written", ran_out) from None

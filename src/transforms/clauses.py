@@ -9,7 +9,6 @@ from itertools import combinations, product, zip_longest
 
 from ..core import caps
 from ..core.errors import InputError, Unsupported, unknown
-from ..core.lazy import load
 
 Term = tuple[int, int]  # a literal, and its positive weight
 
@@ -128,9 +127,9 @@ class Formula:
             self.number_at_most(self.add([(literal, 1) for literal in literals]), most)
         else:
             self.expect(len(literals) * min(len(literals), 500))
-            encoded = load("pysat.card:CardEnc").atmost(
-                list(literals), most, self.variables, encoding=_CARDINALITY[self.style.card]
-            )
+            from pysat.card import CardEnc
+
+            encoded = CardEnc.atmost(list(literals), most, self.variables, encoding=_CARDINALITY[self.style.card])
             self.variables = max(self.variables, encoded.nv)
             self.clauses += encoded.clauses
 

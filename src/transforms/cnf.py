@@ -11,7 +11,6 @@ from math import gcd
 import numpy as np
 
 from .._kernels import Stop
-from ..core.lazy import load
 from ..model import Array, Covering, Equations, Linear, Model, Rows, Stencil
 from .clauses import Formula, Term
 
@@ -165,7 +164,9 @@ class Cnf:
                 self._cost_bits = formula.add(terms)
             else:
                 inputs = [literal for literal, weight in terms for _ in range(weight)]
-                with load("pysat.card:ITotalizer")(inputs, units, formula.variables) as counter:
+                from pysat.card import ITotalizer
+
+                with ITotalizer(inputs, units, formula.variables) as counter:
                     formula.variables = max(formula.variables, counter.top_id)
                     formula.clauses += counter.cnf.clauses
                     self._exceeds = list(counter.rhs)

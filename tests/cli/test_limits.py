@@ -45,7 +45,7 @@ def hoard(*_, **__):
     ("step", "limit", "stopped"), [(stall, {"time_limit": 0.1}, "time"), (hoard, {"memory_limit": 60}, "memory")]
 )
 def test_a_limit_ends_the_encoding(monkeypatch, step, limit, stopped):
-    monkeypatch.setattr("xomino.engine.inquiry.encode_or_settle", step)
+    monkeypatch.setattr("xomino.engine.questions.encode_or_settle", step)
     result = xomino.solve(xomino.Flip(size=(2, 2)), **limit)
     assert (result.status, result.stopped) == ("unknown", stopped)
 
@@ -57,7 +57,7 @@ def test_a_limit_ends_the_encoding(monkeypatch, step, limit, stopped):
         ("tasks.analysis.basics", lambda game, _: xomino.analyze(game, memory_limit=40)),
         ("tasks.export.encode", lambda game, _: xomino.export(game, "cnf", memory_limit=40)),
         ("tasks.generate._sorted_out", lambda *_: xomino.generate("flip", size=(2, 2), memory_limit=40)),
-        ("tasks.album.captioned", lambda game, folder: xomino.draw(game, folder / "a.svg", memory_limit=40)),
+        ("tasks.document.captioned", lambda game, folder: xomino.draw(game, folder / "a.svg", memory_limit=40)),
     ],
 )
 def test_every_function_takes_a_memory_limit(monkeypatch, tmp_path, step, call):

@@ -168,7 +168,7 @@ def test_a_newcomers_mistake_is_named(fields, words):
         xomino.Tiling(**{"pieces": "trihexes"} | fields)
 
 
-def test_two_spheres_take_every_pose_of_their_distance():
+def test_two_spheres_take_every_orientation_of_their_distance():
     piece = {"cells": [[0, 0, 0], [3, 0, 4]]}
     assert xomino.solve(xomino.Tiling(grid="spheres", size=(6, 2, 2), goal="pack", pieces=[piece])).status == "feasible"
 

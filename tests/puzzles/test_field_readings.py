@@ -6,9 +6,9 @@ import pytest
 
 import xomino
 from xomino import Flip, InputError, Tiling
-from xomino.core.kinds import from_fields
+from xomino.changes import changed
 from xomino.formats.migrations import from_stored, settled
-from xomino.puzzles.changes import changed
+from xomino.kinds import from_fields
 
 DOMINOES = [{"set": "dominoes", "count": "any"}]
 PATH = {"lights": [1, 1, 0], "edges": [[0, 1], [1, 2]]}

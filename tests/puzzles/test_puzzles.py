@@ -9,7 +9,7 @@ import pytest
 
 import xomino
 from xomino import Coins, CoinStrategy, Cover, Flip, Tiling
-from xomino.encoders.encoding import encode
+from xomino.kinds import encode
 
 D = {"name": "D", "shape": "##", "count": 2}
 

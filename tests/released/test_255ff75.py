@@ -12,7 +12,7 @@ from serving import Server
 
 import xomino
 from xomino.formats.migrations import settled
-from xomino.service.bench import requests
+from xomino.service.editors import requests
 from xomino.tasks.compare import runs
 
 ENDED_JOBS = by_name("jobs-ended.jsonl")

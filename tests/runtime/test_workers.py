@@ -76,7 +76,8 @@ def test_forking_while_another_thread_imports_what_has_fork_hooks(script, tmp_pa
     )
     text = """
         begun = threading.Event()
-        threading.Thread(target=xomino.core.lazy.load, args=["slow"]).start()
+        xomino.solve
+        threading.Thread(target=__import__, args=["slow"]).start()
         begun.wait()
         if not (child := os.fork()):
             os._exit(0)

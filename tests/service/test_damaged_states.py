@@ -9,7 +9,7 @@ import pytest
 from released.stored import lines_of
 
 from xomino import InputError
-from xomino.service.bench import requests
+from xomino.service.editors import requests
 
 STATES = [record["state"] for record in lines_of("browser-store.jsonl") if "state" in record]
 JUNK = [None, True, -1, 999, 1.5, float("nan"), "", "x", [], [[]], [999, 999], {}, {"x": 1}]

@@ -10,7 +10,7 @@ from fastapi import HTTPException
 from xomino import LimitReached
 from xomino._kernels import Stop, Stopped
 from xomino.runtime import workers
-from xomino.service import exchange, lanes, making, pool, work
+from xomino.service import exchange, exporting, lanes, pool, work
 from xomino.service.messages import ExportRequest, GenerateRequest, SolveRequest
 
 CONFIG = SimpleNamespace(memory_limit=4096)
@@ -20,7 +20,7 @@ def test_an_export_ends_at_its_limit():
     """It needs a few seconds, so it would end well if its worker had as long as a search's has."""
     request = ExportRequest(problem={"kind": "flip", "size": [250, 250]}, to="cnf", time_limit=0.01)
     with pytest.raises(LimitReached, match=r"0\.01 s"):
-        pool.run(making.export, request, CONFIG, Stop())
+        pool.run(exporting.export, request, CONFIG, Stop())
 
 
 def test_the_wait_for_a_worker_is_not_charged(monkeypatch):
@@ -31,10 +31,10 @@ def test_the_wait_for_a_worker_is_not_charged(monkeypatch):
         return take(*arguments)
 
     request = GenerateRequest(kind="flip", size=[3, 3])
-    wanted = pool.run(making.generate, request, CONFIG, Stop())
+    wanted = pool.run(exporting.generate, request, CONFIG, Stop())
     monkeypatch.setattr(workers._Pool, "take", take_slowly)
     monkeypatch.setattr(pool, "_GRACE", 0)
-    assert pool.run(making.generate, request.model_copy(update={"time_limit": 0.5}), CONFIG, Stop()) == wanted
+    assert pool.run(exporting.generate, request.model_copy(update={"time_limit": 0.5}), CONFIG, Stop()) == wanted
 
 
 class Client:
@@ -59,7 +59,7 @@ class Workers:
         self.most_running = max(self.most_running, len(self.running))
         try:
             on_start()
-            while function is making.export and not self.let_go.is_set():
+            while function is exporting.export and not self.let_go.is_set():
                 stop.check()
                 time.sleep(0.002)
             return function.__name__
@@ -75,15 +75,15 @@ def test_a_crowd_of_heavy_requests_leaves_room_and_is_served_in_the_end(monkeypa
     async def scenario():
         service, clients = exchange.Exchange(CONFIG), [Client() for _ in range(48)]
         heavy = ExportRequest(text="1", to="cnf")
-        exports = [asyncio.create_task(service.answer(client, making.export, heavy)) for client in clients]
+        exports = [asyncio.create_task(service.answer(client, exporting.export, heavy)) for client in clients]
         try:
             await asyncio.sleep(0.01)
             with pytest.raises(HTTPException) as refusal:
-                await service.answer(Client(), making.export, heavy)
+                await service.answer(Client(), exporting.export, heavy)
             assert refusal.value.status_code == 429
             assert "/v1/jobs" not in refusal.value.detail
             assert await service.answer(Client(), work.validate, SolveRequest(text="1")) == "validate"
-            assert await service.answer(Client(), making.generate, GenerateRequest(kind="flip")) == "generate"
+            assert await service.answer(Client(), exporting.generate, GenerateRequest(kind="flip")) == "generate"
             clients[20].hangs_up.set()
             with pytest.raises(Stopped):
                 await exports.pop(20)

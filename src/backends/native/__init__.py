@@ -3,40 +3,52 @@
 from __future__ import annotations
 
 import os
-from typing import Any
 
 from ... import __version__, _kernels
 from ...core.errors import InputError
-from ...core.lazy import load
 from ...model import Feature, Model
 from ..protocol import Backend, Emit, Fit, Limits, Task
-
-_SMALL_SYSTEM = 400  # variables; one so small seldom needs a hard search
-
-
-def _family(model: Model) -> Any:
-    return load(f"{__name__}.{_family_name(model)}")
+from .family import Family
 
 
-def _family_name(model: Model) -> str | None:
-    equations, cover = model.equations, model.cover
+def _family_of(model: Model) -> Family | None:
+    """The methods for this model, if there are any. Each family is imported when a model first needs it."""
+    equations = model.equations
     if model.linear is not None:
-        return "picking" if load(f"{__name__}.picking:suits")(model) else None
+        from . import picking
+
+        return picking.PickingFamily() if picking.suits(model) else None
     if equations is None:
-        return "cover" if _is_searchable_cover(model) else None
-    if cover is not None:
-        is_one_choice = cover.lower.tolist() == cover.upper.tolist() == [1] and (cover.options.sizes == 1).all()
-        is_one_choice = is_one_choice and (model.upper == 1).all()
-        return "one_choice" if is_one_choice and equations.modulus == 2 and model.costs is None else None
+        from .cover import CoverFamily
+
+        return CoverFamily() if _is_searchable_cover(model) else None
+    if model.cover is not None:
+        from .one_choice import OneChoiceFamily
+
+        return OneChoiceFamily() if equations.modulus == 2 and _is_one_choice(model) else None
     if not equations.modulus:
-        return "integer" if model.charges is None else None
-    upper = model.upper[:1] if model.upper.strides == (0,) else model.upper
+        from .integer import IntegerFamily
+
+        return IntegerFamily() if model.charges is None else None
+    upper = model.upper[:1] if model.upper.strides == (0,) else model.upper  # a large board's is one number, broadcast
     if any(most != equations.modulus - 1 for most in upper.tolist()):
         return None
     if equations.modulus == 2:
-        return "parity" if model.charges is None else None
+        from .parity import ParityFamily
+
+        return ParityFamily() if model.charges is None else None
+    from .modular import ModularFamily
+
     pays_one_way = model.costs is not None and (model.charges is None or not model.costs.any())
-    return "modular" if pays_one_way and Feature.NEGATIVE_COSTS not in model.features else None
+    return ModularFamily() if pays_one_way and Feature.NEGATIVE_COSTS not in model.features else None
+
+
+def _is_one_choice(model: Model) -> bool:
+    """Whether its cover only says that exactly one variable is set."""
+    cover = model.cover
+    if cover is None or model.costs is not None or not (model.upper == 1).all():
+        return False
+    return bool(cover.lower.tolist() == cover.upper.tolist() == [1] and (cover.options.sizes == 1).all())
 
 
 def _is_searchable_cover(model: Model) -> bool:
@@ -62,27 +74,20 @@ class Native(Backend):
         return f"Xomino {__version__}, {_kernels.isa()}"
 
     def preload(self, model: Model) -> None:
-        family = _family_name(model)
-        if family:
-            load(f"{__name__}.{family}")
-        if family == "cover" and (flows := load(f"{__name__}.cover.flows")).cells_of_options(model):
-            load(flows.SOLVER)
-        if family in ("cover", "picking") or (family and model.variables > _SMALL_SYSTEM):
-            load("numpy.ma")  # which NumPy's set routines import on first use
-            if family in ("parity", "modular"):
-                load("numpy.random")
-            if family == "parity":
-                load(f"{__name__}.parity.optima")
+        if family := _family_of(model):
+            family.preload(model)
 
     def supports(self, model: Model, task: Task) -> bool:
-        return _family_name(model) is not None
+        return _family_of(model) is not None
 
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-        _family(model).run(model, task, limits, emit)
+        family = _family_of(model)
+        assert family is not None
+        family.run(model, task, limits, emit)
 
     def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
-        family = _family(model)
-        return family.split(model, task, parts, limits) if hasattr(family, "split") else [task]
+        family = _family_of(model)
+        return family.split(model, task, parts, limits) if family else [task]
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         modulus = model.equations.modulus if model.equations and not model.linear else 0

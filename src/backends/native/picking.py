@@ -12,6 +12,7 @@ from ... import _kernels
 from ..._kernels import Stop
 from ...model import Array, Feature, Model, Rows
 from ..protocol import Counted, Emit, Found, Limits, Note, Refuted, Task
+from .family import Family, preload_set_routines
 
 _MOST_STATES, _ROWS_A_BLOCK = 127, 32  # as in kernels/modular/picking.hpp
 _MOST_BYTES = 1 << 28
@@ -67,20 +68,26 @@ class _Picking:
         return _kernels.search_picks(self._columns, self._groups, self._counts, sides, modulus, sink, progress, stop)
 
 
-def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-    assert model.linear is not None
-    emit(Note("method", "picks, row by row"))
-    picking, lists_all, count = _Picking(model, limits.stop), task.goal in ("count", "all"), 0
-    others, given = (
-        np.delete(np.arange(model.variables), model.linear.rows.columns),
-        np.zeros(model.variables, np.int64),
-    )
-    for setting in product(*(range(most + 1) for most in model.upper[others].tolist())):
-        given[others] = setting
-        count += picking.search(given, task.goal, count, limits.stop, emit)
-        if count and not lists_all:
-            return
-    emit(Counted(count) if lists_all else Refuted())
+class PickingFamily(Family):
+    """Equations with counts of copies."""
+
+    def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+        assert model.linear is not None
+        emit(Note("method", "picks, row by row"))
+        picking, lists_all, count = _Picking(model, limits.stop), task.goal in ("count", "all"), 0
+        others, given = (
+            np.delete(np.arange(model.variables), model.linear.rows.columns),
+            np.zeros(model.variables, np.int64),
+        )
+        for setting in product(*(range(most + 1) for most in model.upper[others].tolist())):
+            given[others] = setting
+            count += picking.search(given, task.goal, count, limits.stop, emit)
+            if count and not lists_all:
+                return
+        emit(Counted(count) if lists_all else Refuted())
+
+    def preload(self, model: Model) -> None:
+        preload_set_routines()
 
 
 def _order(rows: Rows, stop: Stop) -> Array:

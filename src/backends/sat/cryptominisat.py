@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...core.errors import BackendError, InputError, quoted
-from ...core.lazy import load, version_of
+from ...core.plugins import version_of
 from ..protocol import Emit, Limits
 from ..variants import full_name, read_variant, refuse_reserved
 from .search import SatBackend, SatCall, Xors
@@ -24,7 +24,9 @@ class CryptoMiniSat(SatBackend):
         refuse_reserved(self._options, ("seed", "threads", "maxtime", "maxconfl"))
         try:
             if self._options:
-                load("pycryptosat:Solver")(options=self._options)
+                from pycryptosat import Solver
+
+                Solver(options=self._options)
         except ValueError as error:
             raise InputError(f"CryptoMiniSat refuses its options: {error}", "backend") from None
         self.name = full_name(type(self).name, None, settings)

@@ -10,8 +10,9 @@ import sys
 from itertools import chain
 from tempfile import TemporaryFile
 
+from propcache import cached_property
+
 from ...core.errors import BackendError, InputError, quoted
-from ...core.lazy import cached_property
 from ...core.solver_output import read_solver_output
 from ...runtime.processes import ending, input_file
 from ...transforms.clauses import Style

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...core.errors import InputError, quoted, unknown
-from ...core.lazy import version_of
+from ...core.plugins import version_of
 from ...model import Model
 from ...transforms.clauses import Style
 from ...transforms.cnf import Cnf

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..._kernels import Stop
 from ...core.errors import InputError
-from ...core.lazy import load
 from ...model import Array, Equations, Model, Rows
 from ...puzzles.flip.game import Game
 from ...puzzles.flip.proofs import Certificate
@@ -59,8 +58,9 @@ class FlipEncoding(Encoding):
     def decode(self, values: Array) -> Presses:
         return Presses(scattered(values[: self.structure.buttons], self.structure.allowed, self._game.button_shape))
 
-    def certificate(self, weights: Array) -> Certificate | None:
-        if self._game.goal is None:
+    def certificate(self, stop: Stop) -> Certificate | None:
+        weights = self.refuting_weights(stop)
+        if weights is None or self._game.goal is None:
             return None
         weights = self.on_lights(weights)
         if self._game.moduli is not None:
@@ -83,8 +83,9 @@ class FlipEncoding(Encoding):
 
 def encode(flip: Flip, shortcuts: Shortcuts, stop: Stop) -> Encoding | Verdict:
     if flip.game.pieces:
-        encoded: Encoding | Verdict = load(".encoders.flip.shapes:encode")(flip.game, shortcuts, stop)
-        return encoded
+        from . import shapes
+
+        return shapes.encode(flip.game, shortcuts, stop)
     if shortcuts and (reason := unkeepable(flip.game)):
         return Verdict(reason)
     return FlipEncoding(flip.game)

@@ -11,10 +11,10 @@ from math import prod
 from operator import itemgetter
 
 import numpy as np
+from propcache import cached_property
 
 from ..._kernels import Stop
 from ...core.fields import Position
-from ...core.lazy import cached_property
 from ...model import Array, Covering, Hints, Model, Rows
 from ...pieces import Placement, Placements
 from ...puzzles.tiling.puzzle import Tiling

@@ -24,27 +24,30 @@ def in_blocks(stock: Stock) -> Laid | None:
     if not needed:
         return []
     for direction in (1, -1):
-        poses = [min(members.poses[0].tolist(), key=lambda pose: _extent(pose)[::direction]) for members in needed]
-        block = [max(sides) for sides in zip(*map(_extent, poses), strict=True)]
+        orientations = [
+            min(members.orientations[0].tolist(), key=lambda orientation: _extent(orientation)[::direction])
+            for members in needed
+        ]
+        block = [max(sides) for sides in zip(*map(_extent, orientations), strict=True)]
         if not layout.grid.is_shift([0, block[-1]]) or not layout.grid.is_shift([block[-2], 0]):
             block[-2:] = [side + side % 2 for side in block[-2:]]  # so that every block starts in the same phase
         ranges = [range(0, side - step + 1, step) for side, step in zip(layout.cells.shape, block, strict=True)]
         if prod(map(len, ranges)) >= sum(members.least for members in needed):
             corners = product(*ranges)
             return [
-                (members, tuple([tuple(map(add, cell, corner)) for cell in pose]))
-                for members, pose in zip(needed, poses, strict=True)
+                (members, tuple([tuple(map(add, cell, corner)) for cell in orientation]))
+                for members, orientation in zip(needed, orientations, strict=True)
                 for _, corner in zip(range(members.least), corners, strict=False)
             ]
     return None
 
 
-def _extent(pose: list[list[int]]) -> list[int]:
-    return [max(axis) + 1 for axis in zip(*pose, strict=True)]
+def _extent(orientation: list[list[int]]) -> list[int]:
+    return [max(axis) + 1 for axis in zip(*orientation, strict=True)]
 
 
 class _Floor:
-    """The cells that are still free, each as one number, so that a pose is a list of steps to add."""
+    """The cells that are still free, each as one number, so that an orientation is a list of steps to add."""
 
     def __init__(self, stock: Stock, stop: Stop) -> None:
         layout, shape, positions = stock.layout, np.array(stock.layout.cells.shape), np.argwhere(stock.open)
@@ -55,10 +58,10 @@ class _Floor:
         stop.check()
         self._color_of = dict(zip(self.places, layout.colors[stock.open].tolist(), strict=True))
         self._grid, self._meets, self._is_plain = layout.grid, layout.meets.tolist(), not layout.colors.any()
-        self._poses = {
+        self._orientations = {
             members: [
                 (layout.grid.phase(cells[0]), ((cells - cells[0]) @ strides).tolist(), colors.tolist())
-                for cells, colors in zip(*members.poses, strict=True)
+                for cells, colors in zip(*members.orientations, strict=True)
                 if (cells < shape).all()
             ]
             for members in stock.classes
@@ -67,9 +70,9 @@ class _Floor:
         self.laid: Laid = []
 
     def lay(self, members: PieceClass, place: int) -> bool:
-        """Whether some pose fits with its first cell there."""
+        """Whether some orientation fits with its first cell there."""
         own_phase, free = self._grid.phase(self._where[place]), self.free
-        for phase, steps, colors in self._poses[members]:
+        for phase, steps, colors in self._orientations[members]:
             if phase == own_phase and all(place + step in free for step in steps):
                 cells = [place + step for step in steps]
                 if self._is_plain or self._match(colors, cells):

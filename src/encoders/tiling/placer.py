@@ -35,8 +35,10 @@ class Placer:
         self._places = self.positions @ self._strides
 
     def _fitting(self, members: PieceClass) -> Array:
-        """By pose, whether it may be no longer than the board. A pose starts up to one cell from the origin."""
-        is_within = members.poses[0].max(axis=1) <= self._sides
+        """By orientation, whether it may be no longer than the board. An orientation starts up to one cell from the
+        origin.
+        """
+        is_within = members.orientations[0].max(axis=1) <= self._sides
         if self._grid.periods:
             is_within |= np.array(self._grid.periods) > 0
         fits: Array = is_within.all(axis=1) & (members.most > 0)
@@ -52,14 +54,14 @@ class Placer:
 
     def _most_cells(self, members: PieceClass) -> int:
         """At least as many cells as the class's placements have together."""
-        shifts = (self._sides - np.ptp(members.poses[0][self._fitting(members)], axis=1)).prod(axis=1)
+        shifts = (self._sides - np.ptp(members.orientations[0][self._fitting(members)], axis=1)).prod(axis=1)
         area = self._stock.area
         return (len(shifts) * area if self._grid.periods else int(np.minimum(shifts, area).sum())) * members.size
 
     def _placements(self, members: PieceClass, stop: Stop) -> Array:
         """A row of cell numbers for each way to lay a piece of the class."""
         fits = self._fitting(members)
-        cells, colors = members.poses[0][fits], members.poses[1][fits]
+        cells, colors = members.orientations[0][fits], members.orientations[1][fits]
         steps, phases = self._grid.wrapped(cells - cells[:, :1]) @ self._strides, self._grid.phases(cells[:, 0])
         found = [np.zeros((0, members.size), np.int32)]
         chunk = max(1, _CELLS_TRIED_AT_ONCE // max(1, steps.size))

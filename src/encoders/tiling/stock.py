@@ -1,4 +1,4 @@
-"""A tiling's pieces as classes of identical ones, each with its poses, and the board that is left to cover."""
+"""A tiling's pieces as classes of identical ones, each with its orientations, and the board that is left to cover."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from propcache import cached_property
 
 from ...core.fields import Position
-from ...core.lazy import cached_property
 from ...geometry import Grid
 from ...model import Array
 from ...pieces import Placement, Placements, Shape
@@ -46,8 +46,8 @@ class PieceClass:
     def label(self) -> str:
         return self.pieces[0].name
 
-    def poses_after(self, motion: int, turns: bool) -> frozenset[bytes]:
-        """The poses after a motion of the whole board, which `turns` the colors or not."""
+    def orientations_after(self, motion: int, turns: bool) -> frozenset[bytes]:
+        """The orientations after a motion of the whole board, which `turns` the colors or not."""
         after, reflects = self.grid.motions.after[motion], self.grid.motions.reflects
         return frozenset(form[reflects[own] != turns][after[own]] for form in self._bytes for own in self.allowed)
 
@@ -56,9 +56,9 @@ class PieceClass:
         return list(self.keys.view(f"V{8 * self.size}")[..., 0].tolist())
 
     @cached_property
-    def poses(self) -> tuple[Array, Array]:
-        """By distinct pose and cell: the positions, in reading order, and the colors."""
-        keys = np.frombuffer(b"".join(sorted(self.poses_after(0, False))), np.int64).reshape(-1, self.size)
+    def orientations(self) -> tuple[Array, Array]:
+        """By distinct orientation and cell: the positions, in reading order, and the colors."""
+        keys = np.frombuffer(b"".join(sorted(self.orientations_after(0, False))), np.int64).reshape(-1, self.size)
         shifts = _COLOR_BITS + _AXIS_BITS * np.arange(self.grid.dimensions)[::-1]
         return keys[:, :, None] >> shifts & (1 << _AXIS_BITS) - 1, keys & (1 << _COLOR_BITS) - 1
 
@@ -74,14 +74,14 @@ class Stock:
         self.most_empty = spare_cells if layout.max_empty is None else min(spare_cells, layout.max_empty)
 
         down = Counter(name for name, _ in layout.placed)
-        self.by_poses: dict[frozenset[bytes], dict[Role, PieceClass]] = {}
+        self.by_orientations: dict[frozenset[bytes], dict[Role, PieceClass]] = {}
         self.classes: list[PieceClass] = []
         self.class_of: dict[str, PieceClass] = {}
         for piece in layout.pieces:
             if piece.most == 0:
                 continue
             own = PieceClass(layout.grid, _keys(piece, layout), layout.grid.motions.allowed(piece.orient), [piece])
-            alike = self.by_poses.setdefault(own.poses_after(0, False), {})
+            alike = self.by_orientations.setdefault(own.orientations_after(0, False), {})
             members = self.class_of[piece.name] = alike.setdefault(self.role(piece), own)
             if members is own:
                 self.classes.append(own)

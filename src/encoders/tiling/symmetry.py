@@ -95,8 +95,13 @@ def _class_map(stock: Stock, motion: int, turns: bool) -> list[int] | None:
 
 
 def _image(stock: Stock, members: PieceClass, motion: int, turns: bool) -> PieceClass | None:
-    """The class with the moved poses and the same cost. Where several have those poses, the rules' groups decide."""
-    role, candidates = stock.role(members.pieces[0]), stock.by_poses.get(members.poses_after(motion, turns), {})
+    """The class with the moved orientations and the same cost. Where several have those orientations, the rules' groups
+    decide.
+    """
+    role, candidates = (
+        stock.role(members.pieces[0]),
+        stock.by_orientations.get(members.orientations_after(motion, turns), {}),
+    )
     if len(candidates) != 1:
         return candidates.get(role)
     [(own, image)] = candidates.items()

@@ -17,7 +17,7 @@ from ...core.fields import plain
 from ...core.puzzle import Puzzle
 from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
-from ...puzzles.tiling.replay import likeness_of, mirror_image, poses_of
+from ...puzzles.tiling.replay import likeness_of, mirror_image, orientations_of
 from ...puzzles.tiling.sliding import SHARED_GROUP
 from ..entry import Entries, Overrides
 from ..migrations import settled
@@ -191,7 +191,7 @@ def _causes_to_differ(layout: Layout) -> Iterator[str]:
     shapes = {likeness_of(piece, layout) for piece in pieces}
     if len(shapes) < len(pieces):
         yield "it tells apart equal shapes that are listed separately"
-    if any(len(colorings) > 1 for piece in pieces for colorings in poses_of(piece, layout).values()):
-        yield "it tells apart the poses of a colored piece that cover the same cells"
+    if any(len(colorings) > 1 for piece in pieces for colorings in orientations_of(piece, layout).values()):
+        yield "it tells apart the orientations of a colored piece that cover the same cells"
     if any(likeness_of(mirror_image(piece, layout), layout) not in shapes for piece in pieces if not piece.least):
         yield "it merges mirror images that leave a chiral piece unused"

@@ -16,7 +16,7 @@ from ...core.puzzle import Puzzle
 from ...pieces import Shape
 from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
-from ...puzzles.tiling.replay import poses_of
+from ...puzzles.tiling.replay import orientations_of
 from ...render.palette import EMPTY, piece_color, rgb, shaded
 from ...render.words import printable
 from .spaces import LETTERS, SPACES, Space
@@ -67,7 +67,7 @@ def _unstated(layout: Layout) -> Iterator[str]:
     yield from (what for what, is_used in lacking.items() if is_used)
     theirs = "free" if grid.dimensions == 2 else "rotate"  # in space, a flat piece can always be turned over
     for piece in layout.pieces:
-        if poses_of(piece, layout) != poses_of(replace(piece, orient=theirs), layout):
+        if orientations_of(piece, layout) != orientations_of(replace(piece, orient=theirs), layout):
             yield f"the `orient` of piece {quoted(piece.name)}, as it turns each piece freely in space"
 
 

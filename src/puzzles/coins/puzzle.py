@@ -8,12 +8,12 @@ from operator import xor
 from typing import Annotated, Any, Literal
 
 import numpy as np
+from propcache import cached_property
 from pydantic import Field
 
 from ...core import caps
 from ...core.errors import Violation
 from ...core.fields import AnyCase, Array, Picture, Position, answer_field, inside, integers
-from ...core.lazy import cached_property
 from ...core.puzzle import Puzzle, Solution
 from ...pictures import Legend, read_grid
 
@@ -69,11 +69,6 @@ class Coins(Puzzle):
     def read_solution(self, answer: Any) -> CoinMove:
         field = "key" if self.key is None else "flip"
         return CoinMove(**{field: tuple(integers(answer_field(answer, field), field))})
-
-
-def view(coins: Coins) -> dict[str, Any] | None:
-    """As /v1/read shows it."""
-    return {"shape": coins.heads.shape, "heads": coins.heads.ravel().tolist()} if coins.heads.size <= 1024 else None
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -6,12 +6,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
+from propcache import cached_property
 from pydantic import Field
 
 from ...core import caps, errors
 from ...core.errors import InputError, Violation, quoted, unknown
 from ...core.fields import AnyCase, Fields, Name, Natural, Picture, answer_field, integers
-from ...core.lazy import cached_property
 from ...core.puzzle import Expect, Puzzle, Solution
 from ...pictures import Legend, read_grid
 

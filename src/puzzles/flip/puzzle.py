@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from propcache import cached_property
 
+from ...changes import in_first_reading
 from ...core.errors import InputError, Violation
 from ...core.fields import Array, answer_field
-from ...core.lazy import cached_property
 from ...core.masks import refuse_array_like_board, refuse_booleans
 from ...core.numbers import EXACT_IN_JSON, counted
 from ...core.puzzle import Solution
 from ...pictures import Legend, legend_on
 from ...pictures.legend import symbols_of
 from ...pieces import Placements, read_placements
-from ...pieces.slips import refuse_fields_as_pieces
+from ...pieces.diagnostics import refuse_fields_as_pieces
 from ...render.words import rule_in_words
-from ..changes import in_first_reading
 from . import graphs, proofs
 from .fields import FlipFields
 from .game import Game

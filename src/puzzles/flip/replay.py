@@ -60,8 +60,8 @@ def replay_pieces(game: Game, placements: Sequence[Placement]) -> None:
             if cell not in board:
                 raise Violation(f"piece {name} lies off the board at {quoted(list(cell))}")
             lights[cell] += 1
-        poses = plain.poses(game.grid, piece.cells, piece.colors, piece.orient, (0,))
-        if len(set(cells)) != len(piece.cells) or not plain.colorings_on(game.grid, poses, cells):
+        orientations = plain.orientations(game.grid, piece.cells, piece.colors, piece.orient, (0,))
+        if len(set(cells)) != len(piece.cells) or not plain.colorings_on(game.grid, orientations, cells):
             raise Violation(f"piece {name} has the wrong shape, or is turned as it may not be")
     _check_goal(game, _wrapped(game, lights % game.states if game.states else lights))
 

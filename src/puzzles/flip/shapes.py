@@ -8,8 +8,8 @@ from ...core import caps
 from ...core.errors import Choice, InputError, path_of, quoted
 from ...geometry import Grid
 from ...pieces import PieceReader, Shape, entries_of, grid_of
+from ...pieces.diagnostics import check_letters, check_shapes
 from ...pieces.legends import PLAIN, legend_of
-from ...pieces.slips import check_letters, check_shapes
 from .fields import FlipFields, without_effect
 
 _OF_BUTTONS = ("rule", "buttons", "pressed", "locked", "costs", "rules", "objective")

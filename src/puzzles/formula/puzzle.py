@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
+from propcache import cached_property
 from pydantic import BeforeValidator, Field, StrictInt
 
 from ...core import caps
 from ...core.errors import InputError, Violation, quoted
 from ...core.fields import AnyCase, Fields, Natural, answer_field, integers
-from ...core.lazy import cached_property
 from ...core.puzzle import Expect, Puzzle, Solution
 
 

@@ -13,7 +13,7 @@ from ...pictures import Legend, centered, cut
 from ...pieces import Shape
 from ...pieces.legends import naming
 from .layout import Layout
-from .replay import poses_of
+from .replay import orientations_of
 from .rules import Laid
 
 _MOST_CUTS_TRIED = 200_000
@@ -57,7 +57,7 @@ def read_drawn(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
         for cells in _copies(pieces[label], region, layout) or [tuple(region)]
     ]
     by_name = len(laid) and all(label in pieces for label in regions)
-    if by_name and all(colorings_on(layout.grid, poses_of(pieces[name], layout), cells) for name, cells in laid):
+    if by_name and all(colorings_on(layout.grid, orientations_of(pieces[name], layout), cells) for name, cells in laid):
         return laid
     return _by_shape(layout, regions) or laid + [(k, tuple(v)) for k, v in regions.items() if k not in pieces]
 
@@ -68,7 +68,7 @@ def _fits(piece: Shape, cells: tuple[Position, ...], layout: Layout) -> bool:
         return False
     return any(
         all(layout.meets[color, layout.colors[cell]] for cell, color in coloring.items())
-        for coloring in colorings_on(layout.grid, poses_of(piece, layout), cells)
+        for coloring in colorings_on(layout.grid, orientations_of(piece, layout), cells)
     )
 
 
@@ -77,7 +77,7 @@ def _copies(piece: Shape, region: list[Position], layout: Layout) -> list[tuple[
     given = [tuple(sorted(cells)) for name, cells in layout.placed if name == piece.name]
     given = [cells for cells in given if set(cells) <= set(region)]
     left = set(region).difference(*given)
-    outlines = [outline.steps for outline in poses_of(piece, layout)]
+    outlines = [outline.steps for outline in orientations_of(piece, layout)]
     if layout.grid.periods:  # over a seam, the first cell that is left may be any of the piece's
         outlines = [tuple(tuple(map(sub, step, start)) for step in steps) for steps in outlines for start in steps]
     path: list[tuple[int, int, tuple[Position, ...]]] = []

@@ -17,8 +17,8 @@ from ...geometry.boards import cells_of_size, wrapping
 from ...pictures import Legend, read_on_grid
 from ...pictures.legend import symbols_of
 from ...pieces import Entry, PieceReader, Shape, entries_of, grid_of
+from ...pieces.diagnostics import check_letters, check_shapes
 from ...pieces.legends import MARKS, NO_CELL, OPTIONAL, PLAIN, legend_of, naming
-from ...pieces.slips import check_letters, check_shapes
 from .fields import LEAVE_GAPS, LEAVE_PIECES, TilingFields
 from .label_gaps import refuse_blank_gaps
 from .labels import Labels, board_of

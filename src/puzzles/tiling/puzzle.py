@@ -6,15 +6,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
+from propcache import cached_property
+
+from ...changes import in_first_reading
 from ...core.errors import InputError, Violation
 from ...core.fields import answer_field
-from ...core.lazy import cached_property
 from ...core.masks import refuse_array_like_board, refuse_booleans
 from ...core.numbers import counted
 from ...pieces import Placement, Placements, read_placements
-from ...pieces.slips import refuse_fields_as_pieces
+from ...pieces.diagnostics import refuse_fields_as_pieces
 from ...render.words import rule_in_words
-from ..changes import in_first_reading
 from .answers import read_drawn, read_started
 from .checks import check
 from .fields import TilingFields

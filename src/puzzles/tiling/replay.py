@@ -29,7 +29,7 @@ class Referee:
         self._meets = layout.meets.tolist()
         self._needed = [piece for piece in layout.pieces if piece.least]
         self._right: set[Laid] = set()
-        self._poses: dict[str, plain.Poses] = {}
+        self._orientations: dict[str, plain.Orientations] = {}
 
     def replay(self, placements: Sequence[Laid]) -> int | None:
         """The objective of placements that reach the goal."""
@@ -75,9 +75,9 @@ class Referee:
         for cell in cells:
             if cell not in board:
                 raise Violation(f"piece {name} lies off the board at {quoted(list(cell))}")
-        if name not in self._poses:
-            self._poses[name] = poses_of(self._pieces[name], self._layout)
-        colorings = plain.colorings_on(self._layout.grid, self._poses[name], cells) if cells else []
+        if name not in self._orientations:
+            self._orientations[name] = orientations_of(self._pieces[name], self._layout)
+        colorings = plain.colorings_on(self._layout.grid, self._orientations[name], cells) if cells else []
         if not colorings:
             raise Violation(f"piece {name} has the wrong shape, or is turned as it may not be")
         if not any(all(meets[color][board[at]] for at, color in each.items() if color) for each in colorings):
@@ -116,13 +116,13 @@ def _overlap(placements: Sequence[Laid]) -> Violation:
     raise AssertionError("no two pieces overlap")
 
 
-def poses_of(piece: Shape, layout: Layout) -> plain.Poses:
-    return plain.poses(layout.grid, piece.cells, piece.colors, piece.orient, layout.backs)
+def orientations_of(piece: Shape, layout: Layout) -> plain.Orientations:
+    return plain.orientations(layout.grid, piece.cells, piece.colors, piece.orient, layout.backs)
 
 
 def likeness_of(piece: Shape, layout: Layout) -> Hashable:
     """The same for two pieces just if each can lie wherever the other can."""
-    return frozenset((outline, frozenset(colorings)) for outline, colorings in poses_of(piece, layout).items())
+    return frozenset((outline, frozenset(colorings)) for outline, colorings in orientations_of(piece, layout).items())
 
 
 def mirror_image(piece: Shape, layout: Layout) -> Shape:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 import numpy as np
+from propcache import cached_property
 
 from ...core.errors import Choice, InputError, path_of, quoted, unknown
 from ...core.fields import Array, Position, inside, limits_of, plain
-from ...core.lazy import cached_property
 from ...core.numbers import range_in_words
 from ...geometry import Grid
 from ...geometry.plain import stepped

@@ -11,7 +11,7 @@ from typing import Any
 from ...core.errors import Choice, InputError
 from ...core.fields import plain
 from ...pieces import PieceReader, Shape
-from ...pieces.slips import listed_cells
+from ...pieces.diagnostics import listed_cells
 from .fields import RuleFields
 
 

@@ -21,7 +21,7 @@ COMPASS = "north is toward row 0, and layer 0 is at the bottom"
 _WAYS = (("down", "", "up"), ("north", "", "south"), ("west", "", "east"))
 
 
-class Pose(NamedTuple):
+class Arrangement(NamedTuple):
     """The pieces that are still together, after one step of a move."""
 
     move: int
@@ -47,32 +47,34 @@ class Steps:
             f"Take {names} away, {way}" if stage.separates else f"Slide {names} {way} by {stage.steps}"
         )
 
-    def poses(self) -> Iterator[Pose]:
+    def arrangements(self) -> Iterator[Arrangement]:
         """Pieces that leave go only until they are clear, and their own moves start again from where they were."""
         places = {piece: list(cells) for piece, (_, cells) in enumerate(self._placements)}
         for move, stage in enumerate(self.stages):
             shown = {piece: places[piece] for piece in stage.part}
-            yield Pose(move, shown, False)
+            yield Arrangement(move, shown, False)
             for taken in range(1, stage.steps + 1):
                 shown = shown | {piece: _moved(shown[piece], stage.step) for piece in stage.pieces}
                 is_last = taken == stage.steps or (stage.separates and _have_left(stage, shown))
-                yield Pose(move, shown, is_last)
+                yield Arrangement(move, shown, is_last)
                 if is_last:
                     break
             if not stage.separates:
                 places |= shown
 
-    def panel(self, pose: Pose) -> Scene:
-        return titled(next(self.scenes([pose], 240)), self.words(pose.move), 16)
+    def panel(self, arrangement: Arrangement) -> Scene:
+        return titled(next(self.scenes([arrangement], 240)), self.words(arrangement.move), 16)
 
-    def scenes(self, poses: list[Pose], room: float) -> Iterator[Scene]:
+    def scenes(self, arrangements: list[Arrangement], room: float) -> Iterator[Scene]:
         """All in one frame. The pieces that stay are paler."""
-        cells = {cell for pose in poses for own in pose.pieces.values() for cell in own}
+        cells = {cell for arrangement in arrangements for own in arrangement.pieces.values() for cell in own}
         view, strong = View(self._layout.grid, cells, room), look_of(self._layout, self._placements).colors
-        for pose in poses:
-            moving = self.stages[pose.move].pieces
-            colors = {piece: mixed(strong[piece], PAPER, 0 if piece in moving else 0.45) for piece in pose.pieces}
-            yield view.scene({cell: colors[piece] for piece, own in pose.pieces.items() for cell in own})
+        for arrangement in arrangements:
+            moving = self.stages[arrangement.move].pieces
+            colors = {
+                piece: mixed(strong[piece], PAPER, 0 if piece in moving else 0.45) for piece in arrangement.pieces
+            }
+            yield view.scene({cell: colors[piece] for piece, own in arrangement.pieces.items() for cell in own})
 
 
 def _moved(cells: list[Position], step: Position) -> list[Position]:

@@ -8,7 +8,6 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from ...core.lazy import load
 from ...core.result import Result
 from ...pieces import Placement
 from ...render.palette import rgb, shaded
@@ -43,7 +42,9 @@ def lines(result: Result, color: bool) -> list[str]:
 
 
 def _moves(result: Result, color: bool) -> list[str]:
-    steps = load(".puzzles.tiling.steps")
+    from . import steps
+
+    steps = steps
     words = map(steps.Steps(result).words, range(len(result.moves or ())))
     return [f"To take it apart {styled(f'({steps.COMPASS})', 'faint', color)}:", *(f"  {each}" for each in words)]
 

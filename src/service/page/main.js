@@ -1,7 +1,7 @@
 // Shows what the address asks for, and takes what is pasted or dropped anywhere on the page.
 
 import { post } from "./api.js";
-import { workbench } from "./bench.js";
+import { editorScreen } from "./editor.js";
 import { h } from "./dom.js";
 import { batch, gallery } from "./gallery.js";
 import { watchJobs } from "./jobs.js";
@@ -31,21 +31,21 @@ function found(thing) {
   return thing;
 }
 
-async function bench(record, isKeptAtOnce = false) {
+async function editor(record, isKeptAtOnce = false) {
   const session = new Session(record);
   await session.open();
-  return { ...workbench(session), session, isKeptAtOnce };
+  return { ...editorScreen(session), session, isKeptAtOnce };
 }
 
 async function fresh(kind) {
-  if (kind === "tiling") return bench(recordOf({ problem: { kind, size: [6, 10], pieces: "pentominoes" } }));
-  return bench(recordOf(await post("generate", { kind, seed: crypto.getRandomValues(new Uint32Array(1))[0] })), true);
+  if (kind === "tiling") return editor(recordOf({ problem: { kind, size: [6, 10], pieces: "pentominoes" } }));
+  return editor(recordOf(await post("generate", { kind, seed: crypto.getRandomValues(new Uint32Array(1))[0] })), true);
 }
 
 async function ofFile(value) {
   const [id, index] = value.split("/");
   const record = found(await store.find(id));
-  return index ? bench(recordOf(found(record.cards[index]))) : { element: batch(record) };
+  return index ? editor(recordOf(found(record.cards[index]))) : { element: batch(record) };
 }
 
 // A puzzle that is only looked at keeps the address it came by. The first change gives it one of its own.
@@ -53,10 +53,10 @@ const SCREENS = {
   open: async () => form,
   new: fresh,
   file: ofFile,
-  puzzle: async (id) => bench(found(await store.find(id))),
-  problem: async (path) => bench(recordOf(found((await bundledCards()).find(({ source }) => source === path)))),
-  p: async (packed) => bench(recordOf({ problem: await unpacked(packed), version: 1 })),
-  p2: async (packed) => bench(recordOf({ problem: await unpacked(packed), version: 2 })),
+  puzzle: async (id) => editor(found(await store.find(id))),
+  problem: async (path) => editor(recordOf(found((await bundledCards()).find(({ source }) => source === path)))),
+  p: async (packed) => editor(recordOf({ problem: await unpacked(packed), version: 1 })),
+  p2: async (packed) => editor(recordOf({ problem: await unpacked(packed), version: 2 })),
 };
 
 const home = async () => ({ element: gallery(await bundledCards(), await store.all().catch(() => [])) });

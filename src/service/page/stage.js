@@ -55,10 +55,10 @@ export class Stage {
     if (!this.#boards.length || !this.element.isConnected) return;
     const [{ width, height }, count] = [this.#boards[0], this.#boards.length];
     // The panel may be stuck to the window as the page scrolls, so its place is taken from what holds it.
-    const [own, panel, bench] = [".stage", ".main", ".bench"].map(
+    const [own, panel, editor] = [".stage", ".main", ".editor"].map(
       (name) => this.element.closest(name).getBoundingClientRect().top,
     );
-    const above = own - panel + bench + scrollY;
+    const above = own - panel + editor + scrollY;
     const room = Math.max(SMALLEST_ROOM, document.documentElement.clientHeight - above - BELOW);
     const ways = this.#boards.map((_, index) => {
       const [columns, rows, caption] = [index + 1, Math.ceil(count / (index + 1)), count > 1 ? CAPTION : 0];

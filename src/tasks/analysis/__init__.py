@@ -11,10 +11,25 @@ from ...core.puzzle import Puzzle
 from ...puzzles.flip.puzzle import Flip
 from . import hand_tables
 from .basics import basics
-from .figures import Analysis
+from .figures import Figures
 from .worst_case import add_worst_case
 
 __all__ = ["Analysis", "analyze", "check_analyzable"]
+
+
+class Analysis(Figures):
+    """The figures of a flip game, which show themselves under `print` and in a notebook."""
+
+    def __str__(self) -> str:
+        from .showing import describe
+
+        return describe(self, False)
+
+    def _repr_svg_(self) -> str:
+        from ...render.svg import svg_of
+        from .showing import draw
+
+        return svg_of(draw(self))
 
 
 def check_analyzable(puzzle: Puzzle) -> Flip:
@@ -55,4 +70,4 @@ def analyze(
             f"{source + ': ' if source else ''}the limit on {ran_out} ended the analysis", ran_out
         ) from None
     analysis.seconds = perf_counter() - started
-    return analysis
+    return Analysis(**vars(analysis))

@@ -14,7 +14,7 @@ from ...algebra import ModularSystem, ParitySystem
 from ...encoders.flip.encoder import FlipEncoding
 from ...model import Array
 from ...puzzles.flip.puzzle import Flip
-from .figures import Analysis
+from .figures import Figures
 
 _MOST_PATTERN_CELLS = 1 << 16
 
@@ -47,7 +47,7 @@ def _are_all_even(system: ParitySystem | ModularSystem, buttons: int, states: in
     return True
 
 
-def basics(flip: Flip, wants_patterns: bool, stop: Stop) -> Analysis:
+def basics(flip: Flip, wants_patterns: bool, stop: Stop) -> Figures:
     """Rank and quiet patterns are of the buttons on all the lights; the rest takes the goal into account."""
     game = flip.game
     aimed = FlipEncoding(game)
@@ -56,7 +56,7 @@ def basics(flip: Flip, wants_patterns: bool, stop: Stop) -> Analysis:
     buttons, is_prime = plain.structure.buttons, _is_prime(game.states)
     shown = min(system.nullity, _MOST_PATTERN_CELLS // game.lights.size, 64) if wants_patterns else 0
     excess = aimed.model.constraints - aimed.model.variables
-    return Analysis(
+    return Figures(
         flip,
         plain.model.constraints,
         buttons,

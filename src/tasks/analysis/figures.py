@@ -6,15 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...core.fields import Array
-from ...core.lazy import load
 from ...core.numbers import json_safe
 from ...core.result import heading
 from ...puzzles.flip.puzzle import Flip
-from ...render.svg import svg_of
 
 
 @dataclass(repr=False)
-class Analysis:
+class Figures:
     """The fields are those of `xomino analyze --json`; docs/reference.md describes each."""
 
     puzzle: Flip
@@ -60,9 +58,3 @@ class Analysis:
 
     def __repr__(self) -> str:
         return f"Analysis(rank={self.rank}, nullity={self.nullity}, worst_case={self.worst_case})"
-
-    def __str__(self) -> str:
-        return str(load(".tasks.analysis.showing:describe")(self, False))
-
-    def _repr_svg_(self) -> str:
-        return svg_of(load(".tasks.analysis.showing:draw")(self))

@@ -15,7 +15,7 @@ from ...render import palette
 from ...render.scene import Box, Label, Line, Scene, caption, flowed, padded, titled
 from ...render.text import title
 from ...render.words import position, side_by_side
-from .figures import Analysis
+from .figures import Figures
 
 _MOST_SHOWN = 8
 
@@ -36,7 +36,7 @@ def _side_by_side(panels: Sequence[list[str]]) -> list[str]:
     return [f"  {line}".rstrip() for row in rows for line in (*row, "")][:-1]
 
 
-def facts(analysis: Analysis) -> list[str]:
+def facts(analysis: Figures) -> list[str]:
     lines = [
         f"{counted(analysis.lights, 'light')} of {analysis.states} states, and {counted(analysis.buttons, 'button')}."
     ]
@@ -55,7 +55,7 @@ def facts(analysis: Analysis) -> list[str]:
     return [*lines, "A board can have both even and odd solutions."]
 
 
-def describe(analysis: Analysis, color: bool) -> str:
+def describe(analysis: Figures, color: bool) -> str:
     game, lines = analysis.puzzle.game, [*title(analysis.puzzle, color), *facts(analysis)]
     fits = max(game.button_shape) <= 50
     if analysis.patterns and fits:
@@ -90,7 +90,7 @@ def describe(analysis: Analysis, color: bool) -> str:
     return "\n".join(lines)
 
 
-def draw(analysis: Analysis) -> Scene:
+def draw(analysis: Figures) -> Scene:
     game = analysis.puzzle.game
     parts = [caption(analysis.puzzle.name or "", 640, 16, palette.INK), caption(" ".join(facts(analysis)), 640)]
     if game.grid:

@@ -15,12 +15,11 @@ from ..._kernels import Stop, Stopped
 from ...algebra import ModularSystem, ParitySystem, bits
 from ...core import caps
 from ...core.errors import BackendError, InputError
-from ...core.lazy import load
 from ...encoders.flip.encoder import FlipEncoding
 from ...model import Array, Rows
 from ...puzzles.flip.boards import before
 from .basics import system_for
-from .figures import Analysis
+from .figures import Figures
 
 _LONGEST_DISTRIBUTION = 2600
 _MOST_PROFILES = 2_000_000
@@ -28,7 +27,7 @@ _HIGHEST_NULLITY = 8
 _PATIENCE = 60.0  # seconds for the integer program, unless the user has set a limit
 
 
-def add_worst_case(analysis: Analysis, has_time_limit: bool, stop: Stop) -> None:
+def add_worst_case(analysis: Figures, has_time_limit: bool, stop: Stop) -> None:
     flip, states = analysis.puzzle, analysis.states
     encoding = FlipEncoding(replace(flip.game, costs=None))
     system, buttons = system_for(encoding, stop), encoding.structure.buttons
@@ -143,7 +142,9 @@ def _by_classes(system: ParitySystem, buttons: int, has_time_limit: bool, stop: 
     moves = holds.any(axis=0)
     try:
         patience = Stop(float("inf") if has_time_limit else _PATIENCE, stop)
-        pressed, _ = load(".runtime.workers:call")(
+        from ...runtime.workers import call
+
+        pressed, _ = call(
             _most_pressed, (holds.tolist(), sizes.tolist()), print, patience, imports=("ortools.sat.python.cp_model",)
         )
     except Stopped:

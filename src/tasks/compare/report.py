@@ -12,7 +12,6 @@ import psutil
 
 from ... import __version__
 from ...backends.registry import backend_named
-from ...core.lazy import load
 from ...core.result import Result
 from ...core.settings import cores
 from ...formats.families import in_words
@@ -54,7 +53,9 @@ def machine() -> str:
 def html_of(comparison: Comparison, is_interrupted: bool = False) -> str:
     from jinja2 import Environment
 
-    plots = load(".tasks.compare.plots")
+    from . import plots
+
+    plots = plots
     plan, labels = comparison.plan, [each.backend for each in comparison.ranking]
     rows = []
     for results in comparison.by_problem():

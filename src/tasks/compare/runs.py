@@ -17,9 +17,9 @@ from ...core.puzzle import Puzzle
 from ...core.question import Count, Solve
 from ...core.result import Limit, Result
 from ...core.settings import Settings, cores, whole_number
-from ...encoders.encoding import encode
 from ...engine import run
 from ...engine.launch import prepare
+from ...kinds import encode
 from ...runtime.cluster import in_order
 from ...runtime.watchdog import Watchdog, off_the_clock
 from ...transforms.presolve import can_presolve

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import islice
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..._kernels import Stop, Stopped
 from ...core import caps
 from ...core.errors import InputError, LimitReached, XominoError, quoted, unknown
-from ...core.lazy import load
 from ...core.numbers import counted
 from ...core.puzzle import Puzzle
 from ...core.settings import whole_number
 from ...formats.tatham import Dice
+from ...puzzles.flip.puzzle import Flip
+from ...puzzles.tiling.puzzle import Tiling
 from ...runtime.watchdog import off_the_clock
 from .coins import tossed_coins
 from .dealer import Dealer, Draws
@@ -127,12 +128,16 @@ def _dealer(
         base = base.model_copy(update=fields) if fields else base
     dealer: Dealer
     if kind == "flip":
-        dealer = load(".tasks.generate.levels:Levels")(base or game_of(fields, dice), grades, dice, stop)
+        from .levels import Levels
+
+        dealer = Levels(cast("Flip | None", base) or game_of(fields, dice), grades, dice, stop)
     elif base is None:
         likeness = likeness_of_cut if kind == "tiling" else attrgetter("board", "key")
         dealer = Draws(lambda: _MAKERS[kind](dict(fields), dice, stop, **own), likeness, stop)
     elif own:
         raise InputError("this is for cutting new pieces, but `from` brings its own", next(iter(own)).replace("_", " "))
     else:
-        dealer = load(".tasks.generate.challenges:Challenges")(base, dice, stop)
+        from .challenges import Challenges
+
+        dealer = Challenges(cast("Tiling", base), dice, stop)
     return dealer

@@ -13,10 +13,10 @@ from ...core.puzzle import Puzzle
 from ...core.question import Listing, Solve
 from ...core.result import Result
 from ...core.settings import Settings
-from ...encoders.encoding import encode
 from ...encoders.tiling.encoder import TilingEncoding
 from ...engine import run
 from ...formats.tatham import Dice
+from ...kinds import encode
 from ...pieces import Placement
 from ...puzzles.tiling.puzzle import Tiling
 from ...transforms.orbits import Orbits

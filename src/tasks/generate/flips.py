@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from ..._kernels import Stop
 from ...core import caps
 from ...core.errors import InputError
 from ...core.fields import Array
-from ...core.lazy import cached_property
 from ...core.question import Solve
 from ...core.settings import Settings
 from ...encoders.flip.shapes import placements_in

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from ...backends.protocol import Event, Found, Step
 from ...core import caps
-from ...engine import Inquiry
+from ...encoders.encoding import Encoding
 
 _VERBS = {"take": "place", "take back": "take back", "too costly": "dead end: no better solution has"}
 
@@ -28,12 +27,8 @@ class Recorder:
     def __init__(self) -> None:
         self.moves, self.skipped = list[Move](), 0
 
-    def watch(self, inquiry: Inquiry) -> None:
-        inquiry.listener = partial(self._record, inquiry)
-
-    def _record(self, inquiry: Inquiry, event: Event) -> None:
-        encoding = inquiry.encoding
-        if encoding is None or not isinstance(event, Step | Found):
+    def record(self, encoding: Encoding, event: Event) -> None:
+        if not isinstance(event, Step | Found):
             return
         if len(self.moves) >= caps.TRACE_STEPS:
             self.skipped += 1

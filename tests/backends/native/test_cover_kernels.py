@@ -15,8 +15,8 @@ from xomino.backends.native.cover import counting
 from xomino.backends.native.cover.searches import Method, Prepared, Search
 from xomino.backends.native.cover.structure import structured
 from xomino.core import caps
-from xomino.encoders.encoding import encode
 from xomino.engine.findings import Findings
+from xomino.kinds import encode
 from xomino.transforms.symmetry import fixed_by
 
 

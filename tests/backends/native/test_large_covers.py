@@ -13,7 +13,7 @@ from xomino.backends import Counted, Found, Limits, Note, Progress, Task
 from xomino.backends.native import Native
 from xomino.backends.native.cover.beams import Beams
 from xomino.backends.native.cover.structure import structured
-from xomino.encoders.encoding import encode
+from xomino.kinds import encode
 from xomino.transforms.automorphisms import discover_anchor
 
 HEXOMINOES = {"board": ["#" * 19] * 11 + ["." * 9 + "#" + "." * 9], "pieces": "hexominoes"}

@@ -9,6 +9,7 @@ import numpy as np
 from ...._kernels import Ceiling, CoverMatrix, Stop
 from ....model import Model
 from ...protocol import Counted, Emit, Found, Limits, Note, Task
+from ..family import Family, preload_set_routines
 from . import flows
 from .beams import Beams
 from .counting import count, split
@@ -18,19 +19,29 @@ from .searches import Method, Prepared, Search
 from .structure import structured
 from .turns import Turns
 
-__all__ = ["run", "split", "tree_size"]
+__all__ = ["CoverFamily", "tree_size"]
 
 _FIRST_ROUND, _LAST_ROUND = 0.002, 0.5  # seconds for each search, before one is chosen
 _PATIENCE = 30  # beams go on while a complete search is forecast to take so many times as long as a round
 
 
-def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-    if task.goal == "count":
-        count(model, task, limits, emit)
-    elif task.goal == "all":
-        _list(model, task, limits, emit)
-    else:
-        _find(model, task, limits, emit)
+class CoverFamily(Family):
+    """Exact covers."""
+
+    def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+        if task.goal == "count":
+            count(model, task, limits, emit)
+        elif task.goal == "all":
+            _list(model, task, limits, emit)
+        else:
+            _find(model, task, limits, emit)
+
+    def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
+        return split(model, task, parts, limits)
+
+    def preload(self, model: Model) -> None:
+        preload_set_routines()
+        flows.preload(model)
 
 
 def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from threading import Lock
 
 import numpy as np
+from propcache import cached_property
 
 from .... import _kernels
 from ...._kernels import Stop
 from ....core import caps
-from ....core.lazy import cached_property
 from ....model import Array, Model, Rows
 from ....runtime.threads import spread
 from ...protocol import Emit, Found, Limits, Note, Progress

@@ -8,11 +8,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....core.lazy import load
 from ....model import Array, Model, Rows
 from ...protocol import Bound, Emit, Found, Note, Refuted, Task
 
-SOLVER = "ortools.graph.python.min_cost_flow"
 _OPTIONS = range(100, 1 << 18)  # with fewer a search is as quick, and with more the flow would outlast a time limit
 
 
@@ -26,6 +24,11 @@ def cells_of_options(model: Model) -> Rows | None:
     return cover.options.only(np.flatnonzero(is_cell)) if sizes.min() >= 1 and sizes.max() <= 2 else None
 
 
+def preload(model: Model) -> None:
+    if cells_of_options(model):
+        import ortools.graph.python.min_cost_flow  # noqa: F401
+
+
 def settle(model: Model, task: Task, emit: Emit) -> bool:
     """Whether that was enough for the task."""
     options = cells_of_options(model)
@@ -37,7 +40,9 @@ def settle(model: Model, task: Task, emit: Emit) -> bool:
     tails, heads = np.where(is_left[first], first, other), np.where(is_left[first], other, first)
     costs = model.costs if task.goal == "best" and model.costs is not None else np.zeros(model.variables, np.int64)
     supplies = np.where(is_left, 1, -1)
-    flow = load(SOLVER).SimpleMinCostFlow()
+    from ortools.graph.python import min_cost_flow
+
+    flow = min_cost_flow.SimpleMinCostFlow()
     arcs = flow.add_arcs_with_capacity_and_unit_cost(tails, heads, np.ones(len(tails), np.int64), costs)
     flow.set_nodes_supplies(np.arange(hub + 1), np.append(supplies, -supplies.sum()))
     status = flow.solve()

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from math import gcd
 
 import numpy as np
+from propcache import cached_property
 
 from .... import _kernels
 from ...._kernels import Ceiling, Outcome, Stop
 from ....core import caps
-from ....core.lazy import cached_property
 from ....model import Array, Model, digest_of
 from ....transforms.automorphisms import discover_anchor
 from ....transforms.symmetry import Anchor, find_anchor

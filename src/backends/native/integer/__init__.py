@@ -15,6 +15,7 @@ from ....algebra.integer import SIDE, Echelon, eliminate, values_of
 from ....core.errors import Unsupported
 from ....model import Model
 from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
+from ..family import SMALL_SYSTEM, Family, preload_set_routines
 
 _LARGEST = 1 << 61  # exceeds every sum in the kernel. So as a ceiling it allows all points, and its negative none
 
@@ -61,37 +62,44 @@ def _constants_fit(echelon: Echelon, upper: list[int]) -> bool:
     return all(not remainder and 0 <= value <= most for (value, remainder), most in constants)
 
 
-def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-    assert model.equations is not None
-    lists_all = task.goal in ("count", "all")
-    echelon = eliminate(model.equations.matrix.rows(), model.equations.sides, model.upper, limits.stop)
-    if echelon is not None:
-        emit(Note("method", "integer elimination"))
-        emit(Note("nullity", len(echelon.free)))
-    if echelon is None or not _constants_fit(echelon, model.upper.tolist()):
-        emit(Counted(0) if lists_all else Refuted())
-        return
-    box = _Box(model, echelon, uses_costs=task.goal == "best" or task.optimum is not None)
-    ceiling = _LARGEST if task.optimum is None else box.ceiling_for(task.optimum)
-    if task.goal == "count" and task.optimum is None:
-        emit(Counted(box.search(ceiling, None, limits.stop)))
-        return
-    count = least = 0
+class IntegerFamily(Family):
+    """Equations over the integers."""
 
-    def found(point: list[int]) -> int:
-        nonlocal count, least
-        count += 1
-        if task.goal != "count":
-            emit(Found(values := values_of(echelon, point, model.variables)))
-        if task.goal == "best":  # only cheaper points follow, so the last one is the best
-            least = model.objective(values)
-            return box.ceiling_for(least - 1)
-        return ceiling if lists_all else -_LARGEST
+    def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+        assert model.equations is not None
+        lists_all = task.goal in ("count", "all")
+        echelon = eliminate(model.equations.matrix.rows(), model.equations.sides, model.upper, limits.stop)
+        if echelon is not None:
+            emit(Note("method", "integer elimination"))
+            emit(Note("nullity", len(echelon.free)))
+        if echelon is None or not _constants_fit(echelon, model.upper.tolist()):
+            emit(Counted(0) if lists_all else Refuted())
+            return
+        box = _Box(model, echelon, uses_costs=task.goal == "best" or task.optimum is not None)
+        ceiling = _LARGEST if task.optimum is None else box.ceiling_for(task.optimum)
+        if task.goal == "count" and task.optimum is None:
+            emit(Counted(box.search(ceiling, None, limits.stop)))
+            return
+        count = least = 0
 
-    box.search(ceiling, found, limits.stop)
-    if lists_all:
-        emit(Counted(count))
-    elif not count:
-        emit(Refuted())
-    elif task.goal == "best":
-        emit(Bound(least))
+        def found(point: list[int]) -> int:
+            nonlocal count, least
+            count += 1
+            if task.goal != "count":
+                emit(Found(values := values_of(echelon, point, model.variables)))
+            if task.goal == "best":  # only cheaper points follow, so the last one is the best
+                least = model.objective(values)
+                return box.ceiling_for(least - 1)
+            return ceiling if lists_all else -_LARGEST
+
+        box.search(ceiling, found, limits.stop)
+        if lists_all:
+            emit(Counted(count))
+        elif not count:
+            emit(Refuted())
+        elif task.goal == "best":
+            emit(Bound(least))
+
+    def preload(self, model: Model) -> None:
+        if model.variables > SMALL_SYSTEM:
+            preload_set_routines()

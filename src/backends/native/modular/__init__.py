@@ -16,37 +16,46 @@ from ....algebra import bits
 from ....algebra.modular import Coset
 from ....model import Array, Model
 from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
+from ..family import SMALL_SYSTEM, Family, preload_set_routines
 from .cheapest_word import ANY_COST, CheapestWord
 
 
-def run(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-    assert model.equations is not None
-    assert model.costs is not None
-    stop, modulus, lists_all = limits.stop, model.equations.modulus, task.goal in ("count", "all")
-    system = algebra.modular_system(model.equations.matrix, modulus, stop)
-    start = system.solve(model.equations.sides, stop)
-    emit(Note("nullity", system.nullity))
-    if start is None:
-        emit(Counted(0) if lists_all else Refuted())
-        return
-    if task.goal == "count" and task.optimum is None:
-        emit(Counted(system.kernel_size))
-        return
-    if not lists_all:
-        emit(Found(start))
-    if task.goal == "any" and system.nullity:
-        return
-    weights = (model.costs if model.charges is None else model.charges).astype(np.uint64)
-    whole = Coset(*system.kernel(stop), start.view(np.uint64), weights, modulus, model.charges is not None)
-    if lists_all and task.optimum is None:
-        emit(Counted(_walk(whole, ANY_COST, lambda word: emit(Found(word.view(np.int64))), stop)))
-    elif not lists_all:
-        _minimize(model, whole, limits, emit, emit)
-    elif task.goal == "count":
-        parts = _minimize(model, whole, limits, emit, lambda _: None)
-        emit(Counted(prod(_count(part.coset, part.least + 1, stop) for part in parts)))
-    else:
-        _list_cheapest(start, _minimize(model, whole, limits, emit, lambda _: None), stop, emit)
+class ModularFamily(Family):
+    """Equations modulo k."""
+
+    def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+        assert model.equations is not None
+        assert model.costs is not None
+        stop, modulus, lists_all = limits.stop, model.equations.modulus, task.goal in ("count", "all")
+        system = algebra.modular_system(model.equations.matrix, modulus, stop)
+        start = system.solve(model.equations.sides, stop)
+        emit(Note("nullity", system.nullity))
+        if start is None:
+            emit(Counted(0) if lists_all else Refuted())
+            return
+        if task.goal == "count" and task.optimum is None:
+            emit(Counted(system.kernel_size))
+            return
+        if not lists_all:
+            emit(Found(start))
+        if task.goal == "any" and system.nullity:
+            return
+        weights = (model.costs if model.charges is None else model.charges).astype(np.uint64)
+        whole = Coset(*system.kernel(stop), start.view(np.uint64), weights, modulus, model.charges is not None)
+        if lists_all and task.optimum is None:
+            emit(Counted(_walk(whole, ANY_COST, lambda word: emit(Found(word.view(np.int64))), stop)))
+        elif not lists_all:
+            _minimize(model, whole, limits, emit, emit)
+        elif task.goal == "count":
+            parts = _minimize(model, whole, limits, emit, lambda _: None)
+            emit(Counted(prod(_count(part.coset, part.least + 1, stop) for part in parts)))
+        else:
+            _list_cheapest(start, _minimize(model, whole, limits, emit, lambda _: None), stop, emit)
+
+    def preload(self, model: Model) -> None:
+        if model.variables > SMALL_SYSTEM:
+            preload_set_routines()
+            import numpy.random  # noqa: F401
 
 
 class _Part(NamedTuple):

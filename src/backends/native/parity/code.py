@@ -18,11 +18,11 @@ from dataclasses import dataclass
 from threading import Lock
 
 import numpy as np
+from propcache import cached_property
 
 from .... import _kernels
 from ...._kernels import Stop
 from ....algebra import bits
-from ....core.lazy import cached_property
 from ....model import Array
 
 LOWEST = -(1 << 62)  # below every score

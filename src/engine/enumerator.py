@@ -1,0 +1,124 @@
+"""Goes through a puzzle's solutions one by one, for the questions that must see each of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from .._kernels import Stopped
+from ..backends.protocol import Event, Found, Task
+from ..core import caps
+from ..core.claims import Claim, HasCount, HasSolution
+from ..core.errors import BackendError
+from ..core.question import is_up_to_symmetry, sorted_by
+from ..encoders.encoding import Encoding
+from ..model import Array
+from .context import Context
+from .findings import Findings
+from .replay import decoded
+from .search import complete
+
+Take = Callable[[HasSolution], bool]
+"""Gets a solution that the question wants, and says whether that is enough."""
+
+
+class Enumerator:
+    """Tallies the solutions of a model, and passes on those that are wanted.
+
+    Up to symmetry, only one representative of each orbit is wanted; with `disassemble`, only those that come apart.
+    """
+
+    def __init__(self, context: Context, encoding: Encoding, task: Task, take: Take) -> None:
+        self._context = context
+        self._encoding = encoding
+        self._take = take
+        self._orbits = None
+        if is_up_to_symmetry(context.question):
+            from ..transforms.orbits import Orbits
+
+            self._orbits = Orbits(encoding.model)
+        self._choice_in = context.puzzle.counts_by.get(sorted_by(context.question) or "")
+        self._heard = 0
+        self._has_enough = False
+        self.tally = HasCount.zero(None, context.question, False)
+        task = replace(task, up_to_symmetry=self._orbits is not None and self._choice_in is None)
+        self.findings = Findings(encoding.model, task, self._hear)
+
+    def claims(self) -> list[Claim]:
+        return [self.tally]
+
+    def run(self) -> None:
+        """Unless a limit raises, this ends with the tally complete, or when `take` has had enough."""
+        try:
+            complete(self._context, self.findings, self.findings.task.goal)
+        except Stopped:
+            if self._has_enough:
+                return
+            raise
+        if self.findings.count != self._heard:
+            raise BackendError("the backend's count differs from the solutions that it listed")
+        self.tally.by = self.findings.backend
+        self.tally.is_complete = True
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Found):
+            self._heard += 1
+            self.tally.by = self.findings.backend
+            self._see(event.values)
+
+    def _see(self, values: Array) -> None:
+        tally = self.tally
+        chosen = (values != 0).nonzero()[0].tolist() if self._orbits else []
+        orbit_size = self._orbits.led_by(chosen) if self._orbits else 1  # 0 unless this is the representative
+        if not orbit_size and not self._choice_in:
+            return
+        claim = decoded(self._context.puzzle, self._encoding, tally.by, values)
+        if self._choice_in:
+            self._tally_choice(self._choice_in(claim.solution), chosen)
+        if not orbit_size:
+            return
+        tally.count += orbit_size
+        if tally.distinct is not None:
+            tally.distinct += 1
+        if (tally.separable is None or self._comes_apart(claim)) and self._take(claim):
+            self._has_enough = True
+            self._context.limits.stop.set()
+            raise Stopped
+
+    def _tally_choice(self, choice: tuple[str, ...], chosen: list[int]) -> None:
+        assert self.tally.by_choice is not None
+        if self.tally.distinct_by_choice is not None and self._orbits:
+            self.tally.distinct_by_choice[choice] += self._orbits.leads_its_choice(chosen)
+        self.tally.by_choice[choice] += 1
+
+    def _comes_apart(self, claim: HasSolution) -> bool:
+        context = self._context
+        assert self.tally.separable is not None
+        most_bytes = (context.settings.memory_limit or 0) << 20 or caps.MATRIX_BYTES
+        disassembler = context.kind.disassembler_for(context.puzzle)
+        claim.disassembly = disassembler.take_apart(claim.solution, most_bytes, context.limits.stop)
+        if claim.disassembly is None:
+            return False
+        self.tally.separable += 1
+        return True
+
+
+class SeparableSearch(Enumerator):
+    """Looks for ever cheaper solutions that come apart, until one meets the lower bound. With no bound, any will do."""
+
+    def __init__(self, context: Context, encoding: Encoding, task: Task, lower_bound: int | None) -> None:
+        super().__init__(context, encoding, task, self._keep)
+        self._lower_bound = lower_bound
+        self.incumbent: HasSolution | None = None
+
+    def claims(self) -> list[Claim]:
+        return [self.incumbent] if self.incumbent else []
+
+    def _see(self, values: Array) -> None:
+        best_cost = self.incumbent.cost if self.incumbent else None
+        if best_cost is None or self._encoding.model.objective(values) < best_cost:
+            super()._see(values)
+
+    def _keep(self, claim: HasSolution) -> bool:
+        self.incumbent = claim
+        return self._lower_bound is None or claim.cost == self._lower_bound

@@ -1,0 +1,147 @@
+"""`run`, through which the library, the command and the service all ask their questions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from .._kernels import Stop, Stopped
+from ..backends.protocol import Backend, Limits
+from ..backends.registry import backend_named
+from ..core import caps
+from ..core.claims import result_of
+from ..core.errors import InputError, Interrupted, unknown, warn
+from ..core.puzzle import Puzzle
+from ..core.question import Question, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
+from ..core.result import Limit, Result
+from ..core.settings import Settings, cores
+from ..kinds import kind_named
+from ..runtime.watchdog import off_the_clock, seconds_left
+from .context import Context, Listener
+from .launch import prepare
+from .questions import Visit, steps_for
+from .state import SolveState
+
+
+def run(
+    puzzle: Puzzle,
+    question: Question,
+    settings: Settings,
+    *,
+    stop: Stop | None = None,
+    watch: Callable[[SolveState], None] | None = None,
+    visit: Visit | None = None,
+    listener: Listener | None = None,
+) -> Result:
+    """Answers a question. If a limit ends the work, the result has what was established before it.
+
+    Args:
+        stop: Setting it interrupts the work.
+        watch: Gets the state as the work starts, to read from another thread.
+        visit: Gets each solution of a listing.
+        listener: Hears each event of the search, as a trace needs.
+
+    Raises:
+        InputError: The question cannot be asked of this puzzle, or of the named backend.
+        BackendError: A backend failed, or its answer failed its check.
+        Interrupted: Ctrl-C was pressed.
+    """
+    backend = check_question(puzzle, question, settings)
+    state: SolveState | None = None
+    limit: Limit
+    try:
+        try:
+            kind = kind_named(puzzle.kind)
+            with off_the_clock():
+                prepare(backend, settings, stop)
+            limits = Limits(Stop(seconds_left(settings.time_limit), stop), settings.workers or cores(), settings.seed)
+            state = SolveState(puzzle, question)
+            if watch:
+                watch(state)
+            context = Context(puzzle, kind, question, _usable(settings, question), backend, limits, None, listener)
+            _answer(context, state, visit)
+            return state.result()
+        except Stopped:
+            limit = "interrupt" if stop and stop.is_set() else "time"
+        except MemoryError:
+            limit = "memory"
+        except KeyboardInterrupt:
+            raise Interrupted(_unfinished(puzzle, question, settings, state, "interrupt")) from None
+        return _unfinished(puzzle, question, settings, state, limit)
+    except InputError as error:
+        raise error.within(puzzle.source) from None
+
+
+def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Backend | None:
+    """Raises what can be known to be wrong before any work. Gives the named backend, or None for `auto`."""
+    if not isinstance(puzzle, Puzzle):
+        raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
+    if question.disassemble:
+        kind_named(puzzle.kind).disassembler_for(puzzle).check()
+    if isinstance(question, Solve) and question.trace and question.disassemble:
+        raise InputError("a trace shows the search for any assembly, so it does not go with this", "disassemble")
+    if is_up_to_symmetry(question) and not puzzle.counts_distinct:
+        raise InputError("only tilings have a count up to symmetry", "distinct", puzzle.source)
+    by = sorted_by(question)
+    if by is not None and by not in puzzle.counts_by:
+        cause = unknown("choice", by, puzzle.counts_by) if puzzle.counts_by else "only tilings are counted by pieces"
+        raise InputError(cause, "by", puzzle.source)
+    return None if settings.backend == "auto" else backend_named(settings.backend)
+
+
+def _usable(settings: Settings, question: Question) -> Settings:
+    """Work that sees each solution or step cannot be done in parts, so it has no checkpoint and no scheduler."""
+    if settings.checkpoint is None and settings.scheduler is None:
+        return settings
+    if not sees_each_solution(question) and not (isinstance(question, Solve) and question.trace):
+        return settings
+    for option in ("checkpoint", "scheduler"):
+        if getattr(settings, option) is not None:
+            warn(f"the {option} is not used: work that sees each solution or step is done in one piece, here")
+    return replace(settings, checkpoint=None, scheduler=None)
+
+
+def _answer(context: Context, state: SolveState, visit: Visit | None) -> None:
+    if context.settings.checkpoint is None:
+        for report in steps_for(context, visit):
+            state.add(report)
+        return
+
+    from ..runtime.checkpoint import Checkpoint
+    from .resuming import saving_answers, stored_claims
+
+    checkpoint = Checkpoint(context.settings.checkpoint, context.puzzle)
+    for claim in stored_claims(context, checkpoint):
+        state.add(claim)
+    with saving_answers(state, checkpoint):
+        for report in steps_for(context._replace(checkpoint=checkpoint), visit):
+            state.add(report)
+
+
+def _unfinished(
+    puzzle: Puzzle, question: Question, settings: Settings, state: SolveState | None, limit: Limit
+) -> Result:
+    """The result when a limit has ended the work. One that came after the last claim that was needed stops nothing."""
+    result = state.result() if state else result_of(puzzle, question, [])
+    if isinstance(question, Solve):
+        is_enough = result.status == "feasible" and (question.any or result.objective is None)
+        is_answered = is_enough or result.status in ("optimal", "infeasible")
+    else:
+        is_answered = bool(result.complete)
+    if not is_answered or limit == "interrupt":
+        result.stopped = limit
+        result.reason = result.reason or _why(limit, settings)
+    if result.backend is None and state and state.findings:
+        result.backend = state.findings.backend
+    return result
+
+
+def _why(limit: Limit, settings: Settings) -> str:
+    if limit == "time":
+        return f"the time limit of {settings.time_limit:g} s ended the work"
+    if limit == "memory" and settings.memory_limit:
+        return f"the memory limit of {settings.memory_limit} MB ended the work"
+    if limit == "memory":
+        cap = caps.MATRIX_BYTES >> 20
+        return f"a step would need more memory than the machine has, or than the cap of {cap:,} MB for one table"
+    return "the work was interrupted"

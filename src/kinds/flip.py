@@ -1,0 +1,25 @@
+"""The kind of flip games."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..core.result import Result
+from ..encoders.flip.encoder import encode
+from ..puzzles.flip.puzzle import Flip
+from ..puzzles.flip.text import lines
+from .kind import Kind
+
+if TYPE_CHECKING:
+    from ..render.scene import Scene
+
+__all__ = ["KIND", "Flip"]
+
+
+def _draw(result: Result) -> Scene:
+    from ..puzzles.flip.drawing import draw
+
+    return draw(result)
+
+
+KIND = Kind(Flip, encode, lines, _draw)

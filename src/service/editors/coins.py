@@ -1,0 +1,114 @@
+"""The prisoners' coins, from each prisoner's side."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+import numpy as np
+
+from ... import api
+from ...core.fields import Array, Position
+from ...geometry import Square
+from ...puzzles.coins import drawing
+from ...puzzles.coins.puzzle import Coins
+from ...puzzles.coins.text import move_of
+from ...render import palette
+from ...render.scene import Box, Scene, disc
+from .boards import Board, boards_of, framed, swatch
+from .controls import Control, Panel, Tool, button, choice, named
+from .editor import Editor
+from .reports import Status
+from .state import Json, State
+
+_MOST_COINS = 1024
+_SIZES = ("2x2", "2x4", "4x4", "2x8", "8x8", "16x16")
+
+
+class CoinsEditor(Editor[Coins]):
+    """The first prisoner has a puzzle with a key, and the second one without."""
+
+    untitled = "The prisoners' coins"
+
+    @classmethod
+    def of(cls, state: State) -> Editor[Coins]:
+        return cls(state) if cast(Coins, state.puzzle).heads.size <= _MOST_COINS else Editor(state)
+
+    def places(self) -> Array:
+        return np.ones_like(self.puzzle.heads)
+
+    def _with(self, heads: Array, key: Position | None) -> State:
+        board = ["".join("TH"[coin] for coin in row) for row in heads.tolist()]
+        return self.state.played(self.puzzle.model_copy(update={"board": board, "key": key}))
+
+    def _turn(self, cells: list[Position]) -> State:
+        """Whoever turns the coin with the ring has done the first prisoner's part, and leaves the room."""
+        heads, is_the_move = self.puzzle.heads.copy(), cells[0] == move_of(self.result).get("flip")
+        heads[cells[0]] ^= True
+        return self._with(heads, None if is_the_move else self.puzzle.key)
+
+    def _hide(self, cells: list[Position]) -> State:
+        return self._with(self.puzzle.heads, cells[0])
+
+    def _deal(self, size: str) -> State:
+        dealt = api.generate("coins", size=size, seed=secrets.randbits(32))
+        return replace(self.state.changed(dealt), hand=self.hand.emptied())
+
+    def tools(self) -> list[Tool]:
+        return [
+            Tool("Turn a coin", "A click turns a coin over.", self._turn, False),
+            Tool("Hide the key", "A click hides the key, and makes you the first prisoner.", self._hide, False),
+        ]
+
+    def actions(self) -> list[Control]:
+        if flip := move_of(self.result).get("flip"):
+            return [button("Turn it, and leave", partial(self._turn, [flip]))]
+        return [self.ask("Read the key" if self.puzzle.key is None else "Which coin?")]
+
+    def questions(self) -> list[Control]:
+        return []
+
+    def panels(self) -> list[Panel]:
+        size = "x".join(map(str, self.puzzle.heads.shape))
+        second = button("Be the second prisoner", partial(self._with, self.puzzle.heads, None))
+        dealing = [choice("Size", size, named(_SIZES), self._deal), button("Deal again", partial(self._deal, size))]
+        return [Panel("The warden", [dealing, [second if self.puzzle.key else None]])]
+
+    def idle_status(self) -> Status:
+        if self.puzzle.key is None:
+            return Status("You are the second prisoner", "You see only the coins. Where is the key?")
+        return Status("You are the first prisoner", "You see the key, and must turn exactly one coin.")
+
+    def status(self) -> Status:
+        move = move_of(self.result) if "status" in self.report else {}
+        if "flip" in move:
+            return Status(f"Turn the coin at {_place(move['flip'])}", "Then the coins name the key's square.", "good")
+        if "key" in move:
+            how = "Each region below gives a binary digit of the square's number: 1 if its heads are odd."
+            return Status(f"The key is at {_place(move['key'])}", how, "good")
+        return super().status()
+
+    def boards(self) -> list[Board]:
+        heads, move = self.puzzle.heads, move_of(self.result)
+        key, plan = self.puzzle.key or move.get("key"), framed(Square(2), np.ones_like(heads))
+        drawing.paint(plan, heads, key, move.get("flip"))
+        return boards_of(
+            plan, "The coins", lambda cell: ("tails", "heads")[int(heads[cell])] + ", the key" * (cell == key)
+        )
+
+    def figures(self) -> Sequence[Scene]:
+        heads = self.puzzle.heads
+        return drawing.region_panels(heads, max(5, 100 // max(heads.shape))) if "key" in move_of(self.result) else ()
+
+    def legend(self) -> Iterator[Json]:
+        yield swatch("heads", disc(0, 0, 10, palette.state_color(1)))
+        yield swatch("tails", disc(0, 0, 10, palette.DARK_SQUARE))
+        yield swatch("the key", Box(-10, -10, 20, 20, drawing.KEY_GROUND, 2, palette.GOOD, 2.5))
+        yield swatch("the coin to turn", disc(0, 0, 9, palette.EMPTY, palette.ACCENT, 3.5))
+
+
+def _place(cell: Position) -> str:
+    return f"row {cell[0]}, column {cell[1]}"

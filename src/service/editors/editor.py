@@ -1,0 +1,209 @@
+"""The view of any puzzle, and what can be done with it. The kinds that can be edited add to this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
+
+import numpy as np
+from propcache import cached_property
+
+from ...core.errors import InputError, Violation, quoted
+from ...core.fields import Array, Position, integers
+from ...core.puzzle import Puzzle
+from ...core.result import Result
+from ...kinds.drawing import body
+from ...render.scene import Scene
+from ...render.svg import svg_of
+from ...tasks.check import claim_of
+from ...tasks.document import Document, draw_solutions
+from . import reports
+from .boards import Board
+from .controls import Control, Panel, Tool, button, text
+from .files import File, drawn, exported
+from .reports import Status
+from .state import Json, State
+
+Own = TypeVar("Own", bound=Puzzle)
+LISTED = 200
+STROKE = "stroke"  # the label under which the page sends the cells that were clicked or dragged over
+
+
+class Steps(NamedTuple):
+    """What the page's player goes through."""
+
+    length: int
+    words: str
+    pause: float = 0.9
+    starts_playing: bool = False
+
+
+class Editor(Generic[Own]):
+    untitled: ClassVar[str] = "Your puzzle"
+
+    def __init__(self, state: State) -> None:
+        self.state, self.hand, self.puzzle = state, state.hand, cast(Own, state.puzzle)
+        self.report = state.report or {}
+
+    @classmethod
+    def of(cls, state: State) -> Editor[Own]:
+        """A kind's editor hands a puzzle that is too large to edit to this plain one."""
+        return cls(state)
+
+    @cached_property
+    def result(self) -> Result:
+        """What was last reported, with the solution that is on the board. That is replayed once more."""
+        result = reports.restored(self.puzzle, self.state.report)
+        if solution := self._solution:
+            try:
+                result.solution = getattr(claim_of(self.puzzle, solution), "solution", None)
+            except Violation as violation:
+                raise InputError(str(violation), "solution") from None
+        return result
+
+    @property
+    def _listed(self) -> list[Json]:
+        return list(self.report.get("solutions") or ())
+
+    @property
+    def _solution(self) -> Json | None:
+        return self._listed[self.step(len(self._listed))] if self._listed else self.state.solution
+
+    def step(self, length: int) -> int:
+        return min(self.state.step, length - 1)
+
+    # What happens.
+
+    def told(self, report: Json, is_final: bool) -> State:
+        """A count, an analysis or a comparison leaves the solution on the board."""
+        is_aside = "count" in report or "status" not in report
+        solution = self.state.solution if is_aside else report.get("solution")
+        return State(self.puzzle, self.hand, report, solution)
+
+    def used(self, label: str, value: Any) -> State:
+        if label == STROKE and self.tool:
+            return self.tool.act(self._cells_of(value))
+        for control in [
+            *self.actions(),
+            *self._tool_buttons(),
+            *(it for panel in self._panels for it in panel.controls),
+        ]:
+            if control.label == label and not control.shown.get("disabled"):
+                return control.act(value)
+        raise InputError(f"{quoted(label)} does not apply to the puzzle as it now is")
+
+    def _cells_of(self, stroke: Any) -> list[Position]:
+        given = [tuple(integers(cell, STROKE)) for cell in stroke] if isinstance(stroke, list) else []
+        if not given or not set(given) <= set(map(tuple, np.argwhere(self.places()).tolist())):
+            raise InputError("that is off the board")
+        return given
+
+    def ask(self, label: str, **request: Any) -> Control:
+        """A button that starts work. It puts down any tool, so that the next click on the answer paints nothing."""
+        return button(label, lambda: State(self.puzzle, self.hand.emptied(), None, self._solution), request=request)
+
+    # What there is to see and use, which the kinds fill in.
+
+    def places(self) -> Array:
+        """Which positions a tool may be used on."""
+        return np.zeros(0, bool)
+
+    def boards(self) -> list[Board]:
+        return [Board("The puzzle", body(self.result))]
+
+    def figures(self) -> Sequence[Scene]:
+        return ()
+
+    def legend(self) -> Iterator[Json]:
+        yield from ()
+
+    def solid(self) -> Json | None:
+        return None
+
+    def actions(self) -> list[Control]:
+        return [self.ask("Solve"), self.ask("Count", task="count")]
+
+    def questions(self) -> list[Control]:
+        return [
+            self.ask("Step through solutions", limit=LISTED, optimal=True),
+            self.ask("Compare backends", task="compare", time_limit=reports.COMPARED_SECONDS),
+        ]
+
+    def tools(self) -> list[Tool]:
+        return []
+
+    def panels(self) -> list[Panel]:
+        return []
+
+    def idle_status(self) -> Status:
+        return Status("Let Xomino solve it")
+
+    def status(self) -> Status:
+        if not self.report:
+            return self.idle_status()
+        return reports.agreement(self.report) if "results" in self.report else reports.status_of(self.result)
+
+    def steps(self) -> Steps | None:
+        if not (count := len(self._listed)):
+            return None
+        noun = "Solution" if self.result.distinct is None else "Distinct solution"
+        return Steps(count, f"{noun} {self.step(count) + 1} of {count}{' or more' * (not self.result.complete)}")
+
+    def files(self) -> Iterator[File]:
+        yield exported("Puzzle file", "toml", self.puzzle, "toml")
+        yield drawn("Picture", "svg", self.draw)
+        yield drawn("PDF", "pdf", self.draw)
+        if self._listed:
+            yield drawn("These solutions, as PDF", "pdf", partial(draw_solutions, self.puzzle, self._listed))
+
+    def draw(self, document: Document) -> None:
+        """What is on the board, with what was said of it."""
+        document.add(self.result, None if "status" in self.report else "")
+        document.close()
+
+    # How those are put together.
+
+    @cached_property
+    def tool(self) -> Tool | None:
+        tools = self.tools()
+        return next((tool for tool in tools if tool.label == self.hand.tool), tools[0] if tools else None)
+
+    def _tool_buttons(self) -> list[Control]:
+        held = self.tool and self.tool.label
+        return [
+            button(tool.label, partial(self.state.holding, tool=tool.label), pressed=tool.label == held)
+            for tool in self.tools()
+        ]
+
+    @cached_property
+    def _panels(self) -> list[Panel]:
+        name = text("Name", self.puzzle.name or "", self._renamed, placeholder=self.untitled, wide=True)
+        panels = self.panels()
+        if questions := self.questions():
+            panels.insert(min(1, len(panels)), Panel("Ask more", [questions]))
+        return [*panels, Panel("Keep it", [[name]], "This browser keeps it, under Gallery.")]
+
+    def _renamed(self, name: str) -> State:
+        return replace(self.state, puzzle=self.puzzle.model_copy(update={"name": name or None}))
+
+    def view(self) -> Json:
+        note, steps = self.state.note, self.steps()
+        return {
+            "title": self.puzzle.name or self.untitled,
+            "description": self.puzzle.description or "",
+            "status": (self.status()._replace(headline=note) if note else self.status())._asdict(),
+            "warnings": list(map(reports.in_page_words, self.puzzle.warnings())),
+            "actions": [control.to_json() for control in self.actions()],
+            "tools": [control.to_json() for control in self._tool_buttons()],
+            "tool": self.tool and {"help": self.tool.help, "drags": self.tool.drags},
+            "boards": [board.to_json() for board in self.boards()],
+            "legend": list(self.legend()),
+            "figures": list(map(svg_of, self.figures())),
+            "solid": self.solid(),
+            "steps": steps and steps._asdict() | {"step": self.step(steps.length)},
+            "comparison": reports.comparison(self.puzzle, self.report) if "results" in self.report else [],
+            "panels": [panel.to_json() for panel in self._panels],
+            "files": [file.label for file in self.files()],
+        }

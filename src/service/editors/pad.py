@@ -1,0 +1,99 @@
+"""The pad on which a piece is drawn. Each stroke changes the puzzle at once, and so is kept and can be undone."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from operator import add, sub
+from typing import cast
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.fields import Array, Position
+from ...pieces import Shape
+from ...puzzles.tiling.drawing import paint_shape
+from ...puzzles.tiling.puzzle import Tiling
+from .boards import MOST_CELLS, Board, boards_of, framed, places_of
+from .controls import Control, Panel, Tool, button, number
+from .editor import Editor
+from .reports import Status
+from .shelf import draft_of, edited
+from .state import LONGEST_PIECE, State
+from .tiling_draft import PLAIN
+from .tiling_setup import brushes, color_choice
+
+
+def opened(state: State, piece: Shape) -> State:
+    *layer, row, column = min(piece.cells)
+    return state.holding(piece=piece.name, pad=(*layer, row + 1, column + 1), tool=None, pose=None)
+
+
+def with_new_piece(state: State) -> State:
+    draft = draft_of(state)
+    name = next(str(number) for number in count(1) if str(number) not in draft.pieces)
+    draft.pieces[name], draft.shapes[name] = {"name": name}, {(0,) * draft.grid.dimensions: PLAIN}
+    state = edited(state, draft)
+    return opened(state, cast(Tiling, state.puzzle).layout.pieces[-1])
+
+
+class PadEditor(Editor[Tiling]):
+    untitled = "Your tiling"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._draft, self._name = draft_of(state), self.hand.piece or ""
+        cells = self._draft.shapes[self._name]
+        shift = tuple(map(sub, self.hand.pad or (), min(cells)))
+        self._cells = {tuple(map(add, cell, shift)): symbol for cell, symbol in cells.items()}
+        # The pad grows to hold the piece, and each of its cells is drawn.
+        if np.min(list(self._cells)) < 0 or np.max(list(self._cells)) > LONGEST_PIECE + 1:
+            raise InputError("the piece lies off the pad", "hand.pad")
+        if self._is_cell().size > MOST_CELLS:
+            raise InputError(
+                f"the piece needs a pad of more than {MOST_CELLS:,} cells; change it in a file", "hand.pad"
+            )
+
+    def _is_cell(self) -> Array:
+        side, grid = self.hand.pad_side, self._draft.grid
+        least = (max(2, side // 2), side, 2 * side - 1 if grid.is_typed_by_column else side)[-grid.dimensions :]
+        is_cell = np.zeros(np.maximum(least, np.max(list(self._cells), axis=0) + 1), bool)
+        is_cell[tuple(zip(*self._cells, strict=True))] = True
+        return is_cell
+
+    def places(self) -> Array:
+        return places_of(self._draft.grid, self._is_cell())
+
+    def _draw(self, symbol: str | None, cells: list[Position]) -> State:
+        drawn = {cell: it for cell, it in (self._cells | dict.fromkeys(cells, symbol)).items() if it}
+        if not drawn:
+            raise InputError("a piece needs a cell; draw another before you erase this one")
+        self._draft.shapes[self._name] = drawn
+        return edited(self.state, self._draft).holding(pad=min(drawn))
+
+    def actions(self) -> list[Control]:
+        return [button("Done", partial(self.state.holding, pad=None, tool=None))]
+
+    def questions(self) -> list[Control]:
+        return []
+
+    def tools(self) -> list[Tool]:
+        words = "Click or drag to add cells to the piece."
+        tools = [Tool(label, words, partial(self._draw, symbol)) for label, symbol in brushes(self.state).items()]
+        return [*tools, Tool("Erase", "Click or drag to take cells from the piece.", partial(self._draw, None))]
+
+    def panels(self) -> list[Panel]:
+        side = number("Pad's side", self.hand.pad_side, 2, 30, lambda side: self.state.holding(pad_side=side))
+        return [Panel("The pad", [[side, color_choice(self.state)]], "A piece's colors count on a colored board.")]
+
+    def status(self) -> Status:
+        is_whole = self._draft.grid.is_connected(list(self._cells))
+        return Status(f"Drawing piece {self._name}", "" if is_whole else "Its cells are not all joined.")
+
+    def boards(self) -> list[Board]:
+        cells, plan = self._cells, framed(replace(self._draft.grid, periods=()), self._is_cell())
+        letters = sorted({*cells.values()} - {PLAIN})
+        colors = {cell: [PLAIN, *letters].index(symbol) for cell, symbol in cells.items()}
+        paint_shape(plan, colors, ("", *letters), list(self._draft.pieces).index(self._name))
+        return boards_of(plan, "The pad", lambda cell: "a cell" if cell in cells else "empty")

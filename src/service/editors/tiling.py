@@ -1,0 +1,229 @@
+"""Playing and showing a tiling."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+from propcache import cached_property
+
+from ...core.errors import InputError, Violation
+from ...core.fields import Array, Position
+from ...core.numbers import counted
+from ...pieces import Placement
+from ...puzzles.tiling import drawing, steps
+from ...puzzles.tiling.look import OFF_BOARD, look_of, placements_of, shown_cells
+from ...puzzles.tiling.puzzle import Tiling
+from ...render import palette
+from ...render.scene import Box, Line, disc
+from ...render.words import verdict
+from . import solids
+from .boards import MOST_CELLS, Board, boards_of, framed, places_of, swatch
+from .controls import Control, Panel, Tool, button, number
+from .editor import LISTED, Editor, Steps
+from .files import File, booklet, drawn, exported
+from .pad import PadEditor
+from .reports import Status, capitalized, restored
+from .state import LONGEST_PIECE, Json, State
+from .tiling_draft import with_placed
+from .tiling_setup import TilingSetup
+from .tray import Tray
+
+_MOST_PIECES = 400
+_MOST_CELLS_FORESEEN = 400
+
+
+class TilingEditor(Editor[Tiling]):
+    untitled = "Your tiling"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._layout, self._tray, self._setup = self.puzzle.layout, Tray(state), TilingSetup(state)
+        self._placed = [Placement(*each) for each in self._layout.placed]
+
+    @classmethod
+    def of(cls, state: State) -> Editor[Tiling]:
+        layout, hand = cast(Tiling, state.puzzle).layout, state.hand
+        longest = max(max(map(max, piece.cells)) for piece in layout.pieces)
+        if layout.cells.size > MOST_CELLS or len(layout.pieces) > _MOST_PIECES or longest > LONGEST_PIECE:
+            return Editor(state)
+        is_drawing = Tray(state).held and len(hand.pad or ()) == layout.grid.dimensions
+        return PadEditor(state) if is_drawing else cls(state)
+
+    def places(self) -> Array:
+        return places_of(self._layout.grid, self._layout.cells)
+
+    # Playing.
+
+    def _lay_or_lift(self, cells: list[Position]) -> State:
+        """A click on a piece of the solution lays that piece, and the rest of the solution stays in sight."""
+        cell = cells[0]
+        if any(cell in own for _, own in self._placed):
+            return self._with_placed([each for each in self._placed if cell not in each.cells])
+        if self._tray.held is None and self.result.solution:
+            for each in (each for each in self.result.solution.placements if cell in each.cells):
+                return self._with_placed([*self._placed, each], self.result.solution.to_json())
+        if self._tray.held is None:
+            raise InputError("first choose a piece, under Pieces")
+        if isinstance(fit := self._tray.fit_on(cell), Violation):
+            raise InputError(f"it does not fit there: {fit}")
+        state = self._with_placed([*self._placed, fit])
+        is_last = sum(name == fit.piece for name, _ in self._placed) + 1 == self._tray.held.most
+        return Tray(state).take(None) if is_last else state
+
+    def _with_placed(self, placements: Sequence[Placement], solution: Json | None = None) -> State:
+        return self.state.played(with_placed(self.puzzle, placements), solution)
+
+    def told(self, report: Json, is_final: bool) -> State:
+        """A hint is laid."""
+        if not (is_final and report.get("hint")):
+            return super().told(report, is_final)
+        placements = placements_of(result := restored(self.puzzle, report))
+        rest = "can be solved" if result.objective is None else f"gives {verdict(result)}"
+        return replace(self._with_placed(placements), note=f"Piece {placements[-1].piece} is laid; the rest {rest}")
+
+    def idle_status(self) -> Status:
+        if not self._placed:
+            how = "For your own: Clear, cut gaps, and take or draw pieces; or paste it."
+            return Status("Lay pieces, or press Solve", how)
+        try:
+            cost = self.puzzle.referee.replay(self._placed)
+        except Violation as violation:
+            is_full = sum(len(cells) for _, cells in self._placed) == self._layout.cells.sum()
+            why = f"{capitalized(str(violation))}." if is_full else ""
+            return Status(f"{counted(len(self._placed), 'piece')} laid", why, "bad" * bool(why))
+        if cost is None:
+            return Status("You solved it", mood="good")
+        return Status(
+            f"{counted(len(self._placed), 'piece')} laid", f"That is valid: {self.puzzle.cost_in_words(cost)}."
+        )
+
+    # What there is to use.
+
+    def tools(self) -> list[Tool]:
+        if held := self._tray.held:
+            words = f"A click lays piece {held.name}, or lifts one."
+        elif self.result.solution:
+            words = "A click pins a piece of this solution in place, or frees it."
+        else:
+            words = "Choose a piece to lay, or click one to lift it."
+        return [Tool("Lay", words, self._lay_or_lift, False), *self._setup.tools()]
+
+    def actions(self) -> list[Control]:
+        return [self.ask("Solve"), self.ask("Hint", hint=True), self.ask("Count", task="count", distinct=True)]
+
+    def questions(self) -> list[Control]:
+        grid = self._layout.grid
+        questions = [
+            self.ask("Distinct solutions", limit=LISTED, optimal=True, distinct=True),
+            self.ask("Watch the search", trace=True),
+        ]
+        if grid.slides() and not grid.periods:
+            questions.append(self.ask("Take it apart", disassemble=True))
+        if self._placed:
+            questions.append(button("Lift all pieces", lambda: self._with_placed([])))
+        return [*questions, *super().questions()]
+
+    def panels(self) -> list[Panel]:
+        sizes = [
+            number("Cell, in mm", self.hand.cell, 1.0, 1000, lambda cell: self.state.holding(cell=cell)),
+            number("Gap, in mm", self.hand.gap, 0.0, 250, lambda gap: self.state.holding(gap=gap)),
+        ]
+        rules = self._setup.rules_panel(self._tray.held.name if self._tray.held else None)
+        return [self._tray.panel(), self._setup.board_panel(), rules, Panel("To cut or print", [sizes])]
+
+    def files(self) -> Iterator[File]:
+        yield from super().files()
+        if self._moves:
+            yield drawn("The moves, as GIF", "gif", self.draw)
+        yield booklet("A booklet of challenges", self.puzzle)
+        yield exported("Sheet to cut", "svg", self.puzzle, "cut", self.hand.cell, self.hand.gap)._replace(sort="cut")
+        yield exported("STL to print", "stl", self.puzzle, "stl", self.hand.cell, self.hand.gap)
+        yield exported("BurrTools file", "xmpuzzle", self.puzzle, "xmpuzzle")
+
+    # What there is to see.
+
+    @cached_property
+    def _moves(self) -> steps.Steps | None:
+        return steps.Steps(self.result) if self.result.moves and self.result.solution else None
+
+    @cached_property
+    def _poses(self) -> list[steps.Arrangement]:
+        return list(self._moves.arrangements()) if self._moves else []
+
+    @cached_property
+    def _shown(self) -> tuple[Sequence[Placement], Position | None]:
+        """The pieces on the board, and the cell on which a search is stuck."""
+        trace = self.report.get("trace") or []
+        if not trace or (self.step(len(trace)) == len(trace) - 1 and self.result.solution):
+            return placements_of(self.result), None
+        laid: list[Placement | None] = []
+        for move in trace[: self.step(len(trace)) + 1]:
+            if move["kind"] == "take":
+                laid.append(move["subject"] and Placement(move["subject"][0], tuple(map(tuple, move["subject"][1]))))
+            elif move["kind"] == "take back":
+                laid.pop()
+        stuck = move["kind"] == "stuck" and move["subject"]
+        return [*self._placed, *filter(None, laid)], tuple(stuck) if stuck else None
+
+    def steps(self) -> Steps | None:
+        if self._moves:
+            move = self._poses[self.step(len(self._poses))].move
+            return Steps(len(self._poses), f"{self._moves.words(move)} ({steps.COMPASS})", 0.45)
+        if trace := self.report.get("trace"):
+            step, total = self.step(len(trace)), len(trace) + self.report["trace_skipped"]
+            words = capitalized(trace[step]["words"].split(" on [")[0])
+            return Steps(len(trace), f"Step {step + 1:,} of {total:,}. {words}.", 0.15, True)
+        return super().steps()
+
+    def boards(self) -> list[Board]:
+        if self._moves:
+            return []
+        layout, (placements, stuck) = self._layout, self._shown
+        plan, owners = framed(layout.grid, shown_cells(layout)), look_of(layout, placements).owners
+        drawing.paint(plan, layout, placements, stuck)
+
+        def words(cell: Position) -> str:
+            if owners[cell] >= 0:
+                return f"piece {placements[owners[cell]].piece}"
+            marks = layout.labels.get(cell), layout.color_names[layout.colors[cell]]
+            return ", ".join(filter(None, ("a gap" if owners[cell] == OFF_BOARD else "empty", *marks)))
+
+        return boards_of(plan, "The board", words, self._reach)
+
+    def _reach(self, cell: Position) -> Sequence[Position]:
+        is_laying = self._tray.held and self.tool and self.tool.label == "Lay"
+        if not is_laying or self._layout.cells.size > _MOST_CELLS_FORESEEN:
+            return ()
+        return fit.cells if isinstance(fit := self._tray.fit_on(cell), Placement) else ()
+
+    def solid(self) -> Json | None:
+        grid, (placements, _) = self._layout.grid, self._shown
+        if self._layout.cells.sum() > solids.MOST_CELLS and not self._moves:
+            return None
+        colors = look_of(self._layout, placements).colors
+        if self._moves:
+            room = {cell for pose in self._poses for cells in pose.pieces.values() for cell in cells}
+            pieces = self._poses[self.step(len(self._poses))].pieces
+            return solids.solid_of(grid, pieces, colors, room) | {"is_moving": True}
+        if grid.dimensions == 2 or not placements:
+            return None
+        whole = map(tuple, np.argwhere(self._layout.cells).tolist())
+        return solids.solid_of(grid, {index: cells for index, (_, cells) in enumerate(placements)}, colors, whole)
+
+    def legend(self) -> Iterator[Json]:
+        layout, names = self._layout, self._layout.color_names
+        if self._moves:
+            return
+        for name, words in (("w", "white"), ("b", "black")):
+            if name in names:
+                fill = palette.shaded(palette.EMPTY, names.index(name), names)
+                yield swatch(words, Box(-10, -10, 20, 20, fill, 0, palette.INK))
+        if layout.optional.any():
+            yield swatch("may stay empty", Box(-10, -10, 20, 20, palette.EMPTY), disc(0, 0, 2.5, palette.DARK_SQUARE))
+        if self._placed:
+            yield swatch("laid, and so kept by the solver", disc(0, 0, 8, None, palette.INK))
+        if self.report.get("trace"):
+            yield swatch("a dead end", *(Line(-7, -by, 7, by, palette.BAD, 3) for by in (7, -7)))

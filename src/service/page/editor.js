@@ -1,0 +1,147 @@
+// The screen of one puzzle. It shows the view that the service made, and has no words or rules of its own.
+
+import { Controls } from "./controls.js";
+import { button, errorLine, h, heading, keepChildren, picture, row, setText } from "./dom.js";
+import { Player } from "./player.js";
+import { sharePanel } from "./share.js";
+import { Solid } from "./solid.js";
+import { Stage } from "./stage.js";
+
+const [FASTEST, SLOWEST] = [1e-4, 5]; // seconds, at the ends of a bar
+
+// Its height is fixed, so that the board below it never moves.
+function statusLine(session) {
+  const [headline, detail, error] = [h("strong"), h("span.faint.small"), errorLine()];
+  const [bar, clock] = [h("progress", { "aria-label": "Progress" }), h("span.faint.small")];
+  const busy = h(
+    "div.row.middle.busy",
+    {},
+    bar,
+    clock,
+    button("Cancel", () => session.cancel()),
+  );
+  const words = h("div.status", { role: "status" }, headline, detail);
+
+  function show() {
+    const { work, view, record } = session;
+    const isUnanswered = work && !record.state.report;
+    words.className = `status ${work ? "" : view.status.mood}`;
+    setText(headline, isUnanswered ? "Working…" : view.status.headline);
+    setText(detail, work || session.error ? "" : view.status.detail);
+    setText(error, session.error);
+    setText(clock, work?.words ?? "");
+    busy.hidden = !work;
+    if (work?.fraction) bar.value = work.fraction;
+    else bar.removeAttribute("value");
+  }
+
+  return { element: h("div.saying", {}, words, busy, error), show };
+}
+
+function comparisonTable(rows) {
+  const lines = rows.map(({ backend, answer, time, seconds }) => {
+    const bar = h("div.bar");
+    const share = Math.log(Math.max(seconds / FASTEST, 1)) / Math.log(SLOWEST / FASTEST);
+    bar.style.width = `${seconds === null ? 0 : Math.min(100, Math.max(3, 100 * share))}%`;
+    return h("tr", {}, h("th", { scope: "row" }, backend), h("td", {}, answer), h("td", {}, time, bar));
+  });
+  const head = h(
+    "tr",
+    {},
+    ["Backend", "Answer", "Time (log scale)"].map((name) => h("th", { scope: "col" }, name)),
+  );
+  return h("table", { "aria-label": "The backends compared" }, head, lines);
+}
+
+export function editorScreen(session) {
+  const [controls, status, share, solid] = [
+    new Controls(session),
+    statusLine(session),
+    sharePanel(session),
+    new Solid(),
+  ];
+  const stage = new Stage((positions) => session.use("stroke", positions));
+  const player = new Player((step) => session.step(step));
+  const [undo, redo] = [button("Undo", () => session.undo()), button("Redo", () => session.redo())];
+  const [title, help, legend] = [heading(""), h("p.faint.small.told"), h("div.legend")];
+  const [actions, tools] = [h("div.row.actions"), h("div.row.tools", { role: "group", "aria-label": "Tool" })];
+  const [extras, warnings, side] = [h("div.figures"), h("div.stack"), h("div.stack")];
+  const [about, compared] = [h("p.faint.small"), h("section.panel")];
+  let shown = null;
+
+  function showView(view) {
+    setText(title, view.title);
+    document.title = `${view.title} · Xomino`;
+    controls.fill(actions, view.actions);
+    controls.fill(tools, view.tools);
+    setText(help, view.tool?.help ?? "");
+    help.hidden = !view.tool;
+    legend.replaceChildren(...view.legend.map(({ svg, words }) => h("span", {}, picture(svg), words)));
+    extras.replaceChildren(...view.figures.map((svg) => picture(svg, "A figure")));
+    compared.replaceChildren(view.comparison.length ? comparisonTable(view.comparison) : "");
+    compared.hidden = !view.comparison.length;
+    setText(about, view.description);
+    const doubts = new Set([...session.record.warnings, ...view.warnings]);
+    warnings.replaceChildren(...[...doubts].map((words) => h("p.warning", {}, words)));
+    solid.show(view.solid);
+    player.show(view.steps);
+    share.show(view.files);
+  }
+
+  // A comparison stands below the button that asks for it.
+  function showPanels(panels) {
+    const after = session.view.panels.findIndex(({ rows }) => rows.flat().some(({ request }) => request)) + 1;
+    keepChildren(side, [...panels.toSpliced(after, 0, compared), share.element]);
+  }
+
+  // While changes wait their turn, the boxes keep what was typed; after the last, they show what the puzzle has.
+  function show() {
+    const { view, record, waiting } = session;
+    const isNew = view !== shown;
+    element.ariaBusy = waiting > 0;
+    [undo.disabled, redo.disabled] = [!record.past.length && !waiting, !record.future.length && !waiting];
+    const before = shown;
+    if (isNew) showView((shown = view));
+    if (isNew || !waiting) stage.show(view.boards, view.tool);
+    if (!waiting) showPanels(view.panels.map((each) => controls.panelOf(each)));
+    status.show();
+    if (isNew && before) reveal(before, view);
+  }
+
+  // What a button far from the board has called up, such as an answer or the pad, may be out of sight.
+  function reveal(before, view) {
+    const hasChanged = (part) => part(before) !== part(view);
+    const held = (each) => each.tools.find(({ pressed }) => pressed)?.label;
+    const isAsking = session.work && !session.record.state.report;
+    const sight = { block: "nearest" };
+    if (view.comparison.length && !before.comparison.length) compared.scrollIntoView(sight);
+    else if (hasChanged((each) => each.actions[0]?.label) || isAsking) actions.scrollIntoView(sight);
+    else if (hasChanged(held)) tools.scrollIntoView(sight);
+  }
+
+  function onkeydown(event) {
+    if (!(event.ctrlKey || event.metaKey) || event.target.closest("input")) return;
+    const key = event.key.toLowerCase();
+    if (key === "y" || (key === "z" && event.shiftKey)) session.redo();
+    else if (key === "z") session.undo();
+  }
+
+  const top = h("div.top", {}, title, row(undo, redo));
+  const below = h("div.below", {}, legend, stage.zoomButtons);
+  const parts = [actions, status.element, tools, help, stage.element, below, player.element, warnings, solid.element];
+  const main = h("section.panel.stack.main", {}, parts, extras, about);
+  const element = h("div", {}, top, h("div.editor", {}, main, side));
+  new ResizeObserver(() => main.style.setProperty("--height", `${main.offsetHeight}px`)).observe(main);
+  session.onchange = show;
+  document.addEventListener("keydown", onkeydown);
+  return {
+    element,
+    show,
+    close() {
+      document.removeEventListener("keydown", onkeydown);
+      session.onchange = () => {};
+      player.stop();
+      session.close();
+    },
+  };
+}

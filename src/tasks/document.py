@@ -1,0 +1,172 @@
+"""Pictures of puzzles and answers in one file: a drawing, a sheet of solutions, a booklet, or a film of moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from io import BytesIO
+from typing import Any
+
+from ..core.claims import result_of
+from ..core.errors import InputError, LimitReached, Violation, warn
+from ..core.puzzle import Puzzle
+from ..core.question import Solve
+from ..core.result import Result
+from ..kinds.drawing import body, captioned
+from ..render.files import STILL_FORMATS, Target, deliver
+from ..render.scene import Scene, titled
+from ..render.sheets import MOST_ON_A_POSTER, open_sheet
+from ..render.words import verdict
+from ..runtime.watchdog import restart_clock
+from .check import claim_of
+
+FORMATS = (*STILL_FORMATS, "gif")
+_MOST_FRAMES = 600
+_LARGE, _SMALL = 2, 4  # panels in a row of a page
+_SMALL_TITLE = 20  # in pixels, of a panel that a page shrinks
+
+
+class Document:
+    """Takes its pictures one by one, and has written them once it is closed."""
+
+    def __init__(self, target: Target, format: str) -> None:
+        self._target, self._is_film = target, format == "gif"
+        self._picture = BytesIO()
+        self._sheet = open_sheet(self._picture, format)
+        self._section: tuple[str, int] | None = None
+        self.panels = 0
+        self._has_left_out = self._has_film = False
+
+    def add(self, subject: Puzzle | Result, words: str | None = None) -> None:
+        """`words` stand below a result, in place of its verdict."""
+        if not isinstance(subject, Puzzle | Result):
+            raise InputError(f"a {type(subject).__name__} is no puzzle or result; solutions go in `solutions=`")
+        if self._is_film:
+            self._film(subject)
+        elif isinstance(subject, Puzzle):
+            self._add("", _LARGE, lambda: captioned(subject, _instructions(subject)))
+        else:
+            self._add("", _LARGE, lambda: captioned(subject, words))
+            self._add_steps(subject)
+
+    def add_listed(self, result: Result, place: int) -> None:
+        figures = [] if result.objective is None else [result.puzzle.cost_in_words(result.objective)]
+        figures += [f"level {result.level}"] * (result.level is not None)
+        words = f"{place}: {', '.join(figures)}" if figures else str(place)
+        self._add(result.puzzle.name or result.source or "", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
+
+    def add_answer(self, result: Result) -> None:
+        name, is_plain = result.puzzle.name or result.source or "", result.solution and result.objective is None
+        words = name if is_plain else f"{name}: {verdict(result)}"
+        self._add("Answers", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
+
+    def has_room(self) -> bool:
+        """Call this with a picture in hand: if there is no room, the document notes that one was left out."""
+        if self._sheet.is_full:
+            self._has_left_out = True
+        return not self._sheet.is_full
+
+    def close(self, is_partial: bool = False) -> None:
+        """A partial document, of work that did not finish, replaces no earlier file."""
+        self._sheet.close()
+        if self._picture.tell():
+            deliver(self._picture, self._target, is_partial)
+        if self._has_left_out:
+            warn(f"the picture shows only the first {MOST_ON_A_POSTER} drawings; a PDF holds any number")
+
+    def _add(self, heading: str, across: int, panel: Callable[[], Scene]) -> None:
+        if self._is_film:
+            raise _not_a_film()
+        if not self.has_room():
+            return
+        if self._section != (heading, across):
+            self._section = heading, across
+            self._sheet.start(heading, across)
+        self._sheet.add(panel())
+        self.panels += 1
+
+    def _add_steps(self, result: Result) -> None:
+        if not result.moves:
+            return
+        from ..puzzles.tiling.steps import Steps
+
+        steps = Steps(result)
+        for arrangement in (arrangement for arrangement in steps.arrangements() if arrangement.is_last):
+            self._add("To take it apart", _SMALL, partial(steps.panel, arrangement))
+
+    def _film(self, result: Puzzle | Result) -> None:
+        if isinstance(result, Puzzle) or self._has_film:
+            raise _not_a_film()
+        if not result.moves:
+            warn("no GIF is written, as there are no moves to show")
+            return
+        from ..puzzles.tiling.steps import Steps
+        from ..render import film
+
+        steps = Steps(result)
+        arrangements = list(steps.arrangements())
+        if len(arrangements) > _MOST_FRAMES:
+            arrangements = [arrangement for arrangement in arrangements if arrangement.is_last]
+        if len(arrangements) > _MOST_FRAMES:
+            warn(f"the GIF shows only the first {_MOST_FRAMES} moves")
+            del arrangements[_MOST_FRAMES:]
+        scenes = zip(steps.scenes(arrangements, 420), arrangements, strict=True)
+        frames = [film.frame_of(scene, steps.words(arrangement.move)) for scene, arrangement in scenes]
+        film.save_film(frames, [700 if arrangement.is_last else 160 for arrangement in arrangements], self._picture)
+        self._has_film = True
+
+
+def _instructions(puzzle: Puzzle) -> str:
+    conditions = "; ".join(puzzle.conditions())
+    return " ".join(filter(None, [puzzle.description, conditions and f"Rules: {conditions}."]))
+
+
+def _not_a_film() -> InputError:
+    return InputError("a GIF shows how one assembly comes apart; solve one problem with `disassemble`", "picture")
+
+
+def draw_all(
+    subjects: Iterable[Puzzle | Result], document: Document, solve: Callable[[Puzzle], Result | None] | None = None
+) -> None:
+    """With `solve`, each puzzle's answer comes at the back. Subjects that have no room are not even read."""
+    drawn = []
+    with _closing(document):
+        for subject in subjects:
+            if not document.has_room():
+                break
+            restart_clock()
+            document.add(subject)
+            if solve and isinstance(subject, Puzzle):
+                drawn.append(subject)
+        for puzzle in drawn:
+            if not document.has_room():
+                break
+            restart_clock()
+            if solve and (answer := solve(puzzle)):
+                document.add_answer(answer)
+
+
+def draw_solutions(puzzle: Puzzle, solutions: Iterable[Any], document: Document) -> None:
+    """They may come from anywhere, so each is replayed."""
+    with _closing(document):
+        for place, solution in enumerate(solutions, 1):
+            if not document.has_room():
+                break
+            try:
+                claim = claim_of(puzzle, solution)
+            except Violation as violation:
+                raise InputError(str(violation), f"solution {place}") from None
+            document.add_listed(result_of(puzzle, Solve(), [claim]), place)
+
+
+@contextmanager
+def _closing(document: Document) -> Iterator[None]:
+    """Ctrl-C or a search's limit keeps what was drawn. After any other failure nothing is written."""
+    try:
+        yield
+    except (KeyboardInterrupt, LimitReached):
+        document.close(is_partial=True)
+        raise
+    restart_clock(document.panels)
+    document.close()

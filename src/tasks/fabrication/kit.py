@@ -1,0 +1,125 @@
+"""What has to be made: each copy of each piece, lying as flat as it can, and the tray."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import dist
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+from manifold3d import CrossSection, JoinType
+
+from ...core import caps
+from ...core.errors import InputError, quoted, warn
+from ...core.fields import Position
+from ...core.puzzle import Puzzle
+from ...geometry.grid import Point
+from ...pieces import Shape
+from ...puzzles.tiling.look import shown_cells
+from ...puzzles.tiling.puzzle import Tiling
+
+CELL, GAP = 15.0, 0.2  # millimeters, by default
+SPACING = 4.0  # between the parts on a sheet or a bed
+_WELD = 1e-4  # closes the cracks that rounding leaves between cells
+
+
+class Part(NamedTuple):
+    name: str
+    colors: dict[Position, str]  # of each cell; "" for plain
+
+
+class Kit:
+    """Its drawings are seen from above, with y running up, as makers' programs have it."""
+
+    def __init__(self, puzzle: Puzzle, cell: float | None, gap: float | None) -> None:
+        if not isinstance(puzzle, Tiling):
+            raise InputError("only a tiling has pieces to make")
+        self.layout, self.grid = puzzle.layout, puzzle.layout.grid
+        self.cell = _millimeters(CELL if cell is None else cell, 1, 1000, "cell")
+        self.gap = _millimeters(GAP if gap is None else gap, 0, self.cell / 4, "gap")
+        self.wall = max(3.0, self.cell / 2)
+        corners = self.grid.corners(0)  # a triangle is measured by its side, and any other cell across
+        self._scale = self.cell / (dist(*corners[:2]) if len(corners) == 3 else 1)
+        copies = [(piece, self._copies(piece)) for piece in self.layout.pieces]
+        cells = int(self.layout.cells.sum()) + sum(times * len(piece.cells) for piece, times in copies)
+        caps.enforce(cells, caps.MADE_CELLS, "cells to make")
+        self.parts = [part for piece, times in copies if times for part in [self._lying(piece)] * times]
+
+    def _copies(self, piece: Shape) -> int:
+        fitting = max(piece.least, int(self.layout.cells.sum()) // len(piece.cells))
+        return fitting if piece.most is None else min(piece.most, max(1, fitting))
+
+    def _lying(self, piece: Shape) -> Part:
+        """With the fewest layers, and then the most cells at the bottom."""
+        grid, cells = self.grid, np.array(piece.cells)
+        if not grid.is_connected(piece.cells):
+            raise InputError(f"piece {quoted(piece.name)} would fall apart, as its cells are not all joined")
+        if grid.dimensions == 3 and cells[:, 0].any():
+            orientations = grid.images(cells)[grid.motions.allowed("rotate")]
+            cells = min(
+                orientations, key=lambda orientation: (orientation[:, 0].max(), np.count_nonzero(orientation[:, 0]))
+            )
+        colors = (self.layout.color_names[color] for color in piece.colors)
+        return Part(piece.name, dict(zip(map(tuple, cells.tolist()), colors, strict=True)))
+
+    def tray_cells(self) -> list[Position]:
+        """A blocked cell that has a label is in the tray, since a calendar blocks others on other days."""
+        if self.grid.periods:
+            warn("there is no tray, since the board wraps")
+            return []
+        return list(map(tuple, np.argwhere(shown_cells(self.layout)).tolist()))
+
+    def center(self, cell: Position) -> Point:
+        x, y = self.grid.center(cell)
+        return x * self._scale, -y * self._scale
+
+    def section(self, cells: Iterable[Position]) -> CrossSection:
+        """The cells together, from above."""
+        outlines = [
+            np.array(self.center(cell))
+            + np.array(self.grid.corners(self.grid.phase(cell))) * [self._scale, -self._scale]
+            for cell in cells
+        ]
+        return grown(grown(CrossSection(list(map(_anticlockwise, outlines))), _WELD), -_WELD)
+
+    def frame(self, opening: CrossSection) -> CrossSection:
+        """A rectangle round the tray's opening."""
+        left, bottom, right, top = opening.bounds()
+        return grown(CrossSection.square((right - left, top - bottom)).translate((left, bottom)), self.wall)
+
+
+def grown(section: CrossSection, by: float) -> CrossSection:
+    return section.offset(by, JoinType.Miter, 3).simplify(_WELD / 10) if by else section
+
+
+def _anticlockwise(corners: np.ndarray) -> np.ndarray:
+    (x, y), (next_x, next_y) = corners[1:3] - corners[0]
+    return corners if x * next_y > y * next_x else corners[::-1].copy()
+
+
+def layers_of(cells: Iterable[Position]) -> list[list[Position]]:
+    layers = defaultdict(list)
+    for cell in cells:
+        layers[cell[:-2]].append(cell)
+    return [layers[key] for key in sorted(layers)]
+
+
+def shelved(bounds: Sequence[Sequence[float]]) -> list[Point]:
+    """For boxes given as left, bottom, right and top: the shifts that lay them out in rows, from the origin down."""
+    sizes = [(right - left + SPACING, top - bottom + SPACING) for left, bottom, right, top in bounds]
+    room = max(1.25 * sum(width * height for width, height in sizes) ** 0.5, *(width for width, _ in sizes))
+    shifts, x, y, lowest = [(0.0, 0.0)] * len(sizes), 0.0, 0.0, 0.0
+    for index in sorted(range(len(sizes)), key=lambda index: -round(sizes[index][1], 3)):
+        if x + sizes[index][0] > room:
+            x, y = 0, lowest
+        shifts[index] = x - bounds[index][0], y - bounds[index][3]
+        x, lowest = x + sizes[index][0], min(lowest, y - sizes[index][1])
+    return shifts
+
+
+def _millimeters(value: object, least: float, most: float, option: str) -> float:
+    if not isinstance(value, Real) or not least <= float(value) <= most:
+        raise InputError(f"give a number of millimeters from {least:g} to {most:g}, not {quoted(value)}", option)
+    return float(value)
