@@ -16,7 +16,12 @@ _BLOCK_QUOTE = re.compile(r"(?:> .*+\n?)++\s*+").fullmatch
 _ROW_IN_QUOTES = re.compile(r"""\s*+(["'])([^"']*+)\1[\s,;]*+""").fullmatch
 _BOXES = re.compile(r"\s*+(?:\[[^\[\],]*+\][ ,]*+){2,}+").fullmatch
 _BORDER = re.compile(
-    r"\s*+(?:\+(?:[-=]++\+)++|[─-╿\s]*?[─━═][─-╿\s]*+|\|?(?:\s*+:?-{2,}+:?\s*+\|)++(?:\s*+:?-{2,}+:?)?)\s*+"
+    r"""\s*+(?:
+        \+(?:[-=]++\+)++                                           # +---+---+
+      | (?=[^─━═]*+[─━═])[─-╿\s]++                                 # ├───┼───┤
+      | \|?(?:\s*+:?-{2,}+:?\s*+\|)++(?:\s*+:?-{2,}+:?)?           # |---|---|
+    )\s*+""",
+    re.VERBOSE,
 ).fullmatch
 _SHORT_RULE = re.compile(r"\s*+\|?(?:\s*+:?-:?\s*+\|)++(?:\s*+:?-:?)?\s*+").fullmatch
 _BARS = dict.fromkeys(map(ord, "│┃║"), "|")

@@ -176,6 +176,11 @@ def test_bare_rectangles_are_read_as_the_parsers_would_read_them():
         assert outcome("\n".join(rows), **fields) == outcome("\n".join(rows) + " ", **fields), rows
 
 
+def test_a_long_line_that_is_nearly_a_border_is_refused():
+    with pytest.raises(xomino.InputError, match="line 1"):
+        xomino.loads("─" * 300_000 + "1\n01\n10")
+
+
 def test_what_xomino_prints_can_be_pasted_back():
     assert xomino.loads(str(xomino.solve(xomino.Flip(board=BOARD)))).game.lights.tolist() == BOARD
 
