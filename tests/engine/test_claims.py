@@ -133,7 +133,7 @@ def test_a_scan_resumes_only_under_the_split_that_it_recorded(tmp_path, monkeypa
     heading, *lines = path.read_text("utf-8").splitlines(keepends=True)
     half = "".join([heading, *[line for line in lines if "part" in json.loads(line)][:24]])
     path.write_text(half)
-    monkeypatch.setattr("xomino.backends.native.parity.best_word.PLAINLY_SCANNED", 25)
+    monkeypatch.setattr("xomino.backends.native.parity.best_word.ALWAYS_SCANNED_RANK", 25)
     result = xomino.solve(puzzle, checkpoint=path)
     assert (result.status, result.objective, result.stats["parts_resumed"]) == ("optimal", 42, 24)
     path.write_text(half)

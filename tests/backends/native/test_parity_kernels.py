@@ -14,7 +14,7 @@ from xomino.algebra.plain_grid import PlainGrid
 from xomino.backends import Limits, Task
 from xomino.backends.native import Native
 from xomino.backends.native.parity import best_word, group_lists, low_rank_groups, trellis
-from xomino.backends.native.parity.code import LOWEST, ORIGIN, Code, Leader, systematic
+from xomino.backends.native.parity.code import LOWEST, ORIGIN, Code, Incumbent, systematic
 from xomino.backends.native.parity.information_sets import InformationSets
 from xomino.backends.native.parity.solutions import Solutions
 from xomino.encoders.flip.encoder import FlipEncoding
@@ -107,9 +107,9 @@ def code_of(size, seed, presses=None, holes=0, costs=False):
 
 
 def scanned(code):
-    leader = Leader(code)
-    best_word.scan(leader, Limits(Stop()), lambda _: None)
-    return leader.score
+    incumbent = Incumbent(code)
+    best_word.scan(incumbent, Limits(Stop()), lambda _: None)
+    return incumbent.score
 
 
 SIZES = [(9, 9), (16, 16), (19, 19), (23, 23), (30, 30), (32, 32), (59, 59), (19, 39)]
@@ -119,10 +119,10 @@ SIZES = [(9, 9), (16, 16), (19, 19), (23, 23), (30, 30), (32, 32), (59, 59), (19
 def test_groups_of_low_rank_agree_with_the_scan(isa, size):
     for seed, presses in enumerate([None, 0.5, 0.5, 0.2, None, 0.5]):
         code, limits = code_of(size, seed, presses, costs=seed > 2), Limits(Stop(), 1 + seed % 2, seed)
-        leader = Leader(code)
-        low_rank_groups.LowRankGroups(leader, low_rank_groups.groups_of(code, limits), limits).run()
-        assert leader.is_proved
-        assert leader.score == scanned(code) == code.score(code.word(code.z_of(leader.word)))
+        incumbent = Incumbent(code)
+        low_rank_groups.LowRankGroups(incumbent, low_rank_groups.groups_of(code, limits), limits).run()
+        assert incumbent.is_proved
+        assert incumbent.score == scanned(code) == code.score(code.word(code.z_of(incumbent.word)))
 
 
 @pytest.mark.parametrize(("rank", "own_rank", "count"), [(16, 8, 4), (16, 11, 4), (18, 7, 4), (20, 5, 4), (14, 9, 3)])
@@ -139,19 +139,19 @@ def test_groups_that_overlap_or_leave_bits_loose(rank, own_rank, count):
             random.choice([-3, -1, 1, 1, 2], 40 * count),
             np.repeat(np.arange(count, dtype=np.uint8), 40),
         )
-        leader, limits = Leader(code), Limits(Stop(), 1, seed)
-        low_rank_groups.LowRankGroups(leader, low_rank_groups.groups_of(code, limits), limits).run()
-        assert (leader.is_proved, leader.score) == (True, scanned(code))
+        incumbent, limits = Incumbent(code), Limits(Stop(), 1, seed)
+        low_rank_groups.LowRankGroups(incumbent, low_rank_groups.groups_of(code, limits), limits).run()
+        assert (incumbent.is_proved, incumbent.score) == (True, scanned(code))
 
 
 def test_groups_give_up_where_they_can_neither_pair_nor_complete():
     random, limits = np.random.default_rng(0), Limits(Stop(10))
     matrix = np.kron(np.eye(8), np.vstack([np.eye(10), random.integers(0, 2, (20, 10))])).astype(np.uint8)
     columns, pivots = systematic(bits.pack(matrix), np.arange(240), Stop())
-    leader = Leader(code := Code(columns, pivots, random.choice([-1, 1], 240), None))
-    groups = [(terms, code.only(terms, Stop())) for terms in np.arange(240).reshape(8, 30)]
-    low_rank_groups.LowRankGroups(leader, groups, limits).run()
-    assert leader.score < sum(scanned(own) for _, own in groups) <= leader.cap < code.reach
+    incumbent = Incumbent(code := Code(columns, pivots, random.choice([-1, 1], 240), None))
+    groups = [(terms, code.punctured_to(terms, Stop())) for terms in np.arange(240).reshape(8, 30)]
+    low_rank_groups.LowRankGroups(incumbent, groups, limits).run()
+    assert incumbent.score < sum(scanned(own) for _, own in groups) <= incumbent.upper_bound < code.total_weight
 
 
 @pytest.mark.parametrize("group", range(4))
@@ -161,7 +161,7 @@ def test_lists_by_symmetry_and_by_subgroups_are_whole(group):
     assert len(group_lists.symmetries_of(own)) >= 4
     words, threshold = group_lists.WordList(own, limits), group_lists.score_reached_by(own, 100)
     words.extend_to(threshold)
-    assert sorted(words.zs[: words.reaching(threshold)].tolist()) == sorted(
+    assert sorted(words.zs[: words.count_reaching(threshold)].tolist()) == sorted(
         own.scan(0, 0, own.rank, threshold, 1 << 24, Stop())
     )
 
@@ -170,13 +170,13 @@ def test_lists_by_symmetry_and_by_subgroups_are_whole(group):
 def test_information_sets_agree_with_the_scan(isa, size):
     for seed, presses in enumerate([0.02, 0.1, 0.5, 0.05, 0.5, 0.5]):
         if code := code_of(size, seed, presses, holes=seed % 2 * 2, costs=seed > 2):
-            leader, best = Leader(code), scanned(code)
-            sets = InformationSets(leader, Limits(Stop(), 2, seed))
-            sets.work(0.0005)
+            incumbent, best = Incumbent(code), scanned(code)
+            sets = InformationSets(incumbent, Limits(Stop(), 2, seed))
+            sets.enumerate_patterns(0.0005)
             sets.sample(0.003)
-            assert leader.score <= best <= max(leader.cap, leader.score)
-            sets.work(1e9)
-            assert (leader.is_proved, leader.score) == (True, best)
+            assert incumbent.score <= best <= max(incumbent.upper_bound, incumbent.score)
+            sets.enumerate_patterns(1e9)
+            assert (incumbent.is_proved, incumbent.score) == (True, best)
 
 
 @pytest.mark.parametrize("seed", range(30))

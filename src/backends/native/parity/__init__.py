@@ -1,6 +1,7 @@
 """Parity systems: one solution by elimination, and the rest as that one plus the null space.
 
-`code.py` defines the terms that the searches for the cheapest solution use.
+`code.py` defines the terms that the searches for the cheapest solution use. Those searches are imported only when
+needed, so that a small board starts quickly.
 """
 
 from __future__ import annotations
@@ -11,13 +12,14 @@ import numpy as np
 
 from .... import _kernels, algebra
 from ...._kernels import Stop
-from ....algebra import bits
+from ....algebra import ParitySystem, bits
 from ....model import Array, Model
 from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
 from ..family import SMALL_SYSTEM, Family, preload_set_routines
 from .code import LOWEST, ORIGIN
 
-_SMALL_NULLITY = 20  # for which merging terms and splitting the code do not pay
+_SMALL_NULLITY = 20  # up to which merging terms and splitting the code do not pay
+_FEW_VARIABLES = 1 << 14  # with more, merging equal columns pays even at a small nullity
 
 
 class ParityFamily(Family):
@@ -25,32 +27,23 @@ class ParityFamily(Family):
 
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         assert model.equations is not None
-        stop, lists_all = limits.stop, task.goal in ("count", "all")
-        system = algebra.parity_system(model.equations.matrix, stop)
-        start = system.solve(model.equations.sides, stop)
-        emit(Note("nullity", nullity := system.nullity))
-        takes_all = task.optimum is None or not nullity
+        system = algebra.parity_system(model.equations.matrix, limits.stop)
+        start = system.solve(model.equations.sides, limits.stop)
+        emit(Note("nullity", system.nullity))
         if start is None:
-            emit(Counted(0) if lists_all else Refuted())
+            emit(Counted(0) if task.goal in ("count", "all") else Refuted())
         elif task.goal == "count":
-            from . import optima
-
-            emit(Counted(system.kernel_size if takes_all else optima.count(model, system, start, limits)))
+            emit(Counted(_count(model, system, start, task, limits)))
         elif task.goal == "all":
-            units = [1 << place for place in range(nullity)]
-            from . import optima
-
-            origins, free = ([0], units) if takes_all else optima.directions(model, system, start, limits)
-            _list(start, system.null_columns(stop), origins, free, stop, emit)
-        elif task.goal == "any" or not nullity:
+            _list(model, system, start, task, limits, emit)
+        elif system.nullity == 0:  # the only solution is the cheapest
             emit(Found(start))
-            if not nullity:
-                emit(Bound(model.objective(start)))
-        elif nullity <= _SMALL_NULLITY and model.variables < 1 << 14:  # each variable is a term of its own
-            assert model.costs is not None
-            columns = system.null_columns(stop)[:, 0]
-            z, _ = _kernels.scan(columns, np.where(start, -model.costs, model.costs), nullity, ORIGIN, LOWEST, 1, stop)
-            emit(Found(best := start ^ np.bitwise_count(columns & z) & 1))
+            emit(Bound(model.objective(start)))
+        elif task.goal == "any":
+            emit(Found(start))
+        elif system.nullity <= _SMALL_NULLITY and model.variables < _FEW_VARIABLES:
+            best = _cheapest_by_one_scan(model, system, start, limits.stop)
+            emit(Found(best))
             emit(Bound(model.objective(best)))
         else:
             emit(Found(start))
@@ -71,13 +64,41 @@ class ParityFamily(Family):
             from . import optima  # noqa: F401
 
 
-def _list(start: Array, columns: Array, origins: Iterable[int], free: list[int], stop: Stop, emit: Emit) -> None:
-    """Each origin plus each sum of free directions. A Gray code reaches every sum once, by one change a step."""
+def _cheapest_by_one_scan(model: Model, system: ParitySystem, start: Array, stop: Stop) -> Array:
+    """Scans the whole null space, with each variable as a term of its own."""
+    assert model.costs is not None
+    columns = system.null_columns(stop)[:, 0]
+    weights = np.where(start, -model.costs, model.costs)
+    z, _ = _kernels.scan(columns, weights, system.nullity, ORIGIN, LOWEST, 1, stop)
+    best: Array = start ^ (np.bitwise_count(columns & z) & 1)
+    return best
+
+
+def _count(model: Model, system: ParitySystem, start: Array, task: Task, limits: Limits) -> int:
+    if task.optimum is None or system.nullity == 0:
+        return system.kernel_size
+    from . import optima
+
+    return optima.count(model, system, start, limits)
+
+
+def _list(model: Model, system: ParitySystem, start: Array, task: Task, limits: Limits, emit: Emit) -> None:
+    """Emits the start plus each origin plus each sum of free directions. `solutions.py` defines a direction."""
+    origins: Iterable[int]
+    if task.optimum is None or system.nullity == 0:
+        origins = [0]
+        free = [1 << place for place in range(system.nullity)]
+    else:
+        from . import optima
+
+        origins, free = optima.directions(model, system, start, limits)
+    columns = system.null_columns(limits.stop)
     listed = 0
     for direction in origins:
         for step in range(1 << len(free)):
-            stop.check()
-            direction ^= free[(step & -step).bit_length() - 1] if step else 0
+            limits.stop.check()
+            if step:  # a Gray code reaches every sum once, by turning over the step's lowest set bit
+                direction ^= free[(step & -step).bit_length() - 1]
             emit(Found(start ^ bits.dots(columns, direction)))
             listed += 1
     emit(Counted(listed))

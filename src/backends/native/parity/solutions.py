@@ -10,18 +10,24 @@ from ....algebra import ParitySystem, bits
 from ....model import Array, Model, Stencil
 from .code import Code, restricted, systematic
 
+_SYMMETRY_NULLITY = 48  # up to this, the groups are scanned too quickly for symmetry to pay
+
 
 class Solutions:
-    """Each solution is the start, plus one word of each code, plus any sum of `free` directions, which cost nothing.
+    """All the solutions of a parity system, as a direct sum of codes.
 
-    No two codes share a term, so each is searched on its own. They come in order of rank.
+    Each solution is the start, plus one word of each code, plus any sum of `free` directions, which cost nothing. No
+    two codes share a term, so each is searched on its own. They come in order of rank.
     """
 
     def __init__(self, model: Model, system: ParitySystem, start: Array, stop: Stop) -> None:
-        self._start, self._columns, nullity = start, system.null_columns(stop), system.nullity
-        variables, weights, labels, mirrors = _terms(model, start, self._columns, nullity)
+        self._start = start
+        self._columns = system.null_columns(stop)
+        nullity = system.nullity
+        variables, weights, labels, permutations = _terms(model, start, self._columns, nullity)
         terms = len(variables)
-        self._start_cost, self._start_score = model.objective(start), int(weights.sum())
+        self._start_cost = model.objective(start)
+        self._start_score = int(weights.sum())
 
         # A new basis, whose first `rank` vectors move terms and whose others move none. The unit vectors ride
         # along as further columns, to show which direction each vector of the new basis is.
@@ -39,9 +45,10 @@ class Solutions:
         for support, members in sorted(bits.overlapping(list(map(bits.to_int, basis))), key=lambda part: len(part[1])):
             stop.check()
             own = np.flatnonzero(bits.unpack(bits.to_words(support, basis.shape[1]), terms))
-            columns, own_pivots = _kernels.transpose(basis[members], terms)[own], np.searchsorted(own, pivots[members])
+            columns = _kernels.transpose(basis[members], terms)[own]
+            own_pivots = np.searchsorted(own, pivots[members])
             groups = None if labels is None else labels[own]
-            self.codes.append(Code(columns, own_pivots, weights[own], groups, restricted(mirrors, own)))
+            self.codes.append(Code(columns, own_pivots, weights[own], groups, restricted(permutations, own)))
             self._bases.append([directions[member] for member in members])
 
     def cost(self, score: int) -> int:
@@ -49,18 +56,23 @@ class Solutions:
         return self._start_cost - (score - self._start_score) // 2
 
     def direction(self, index: int, z: int) -> int:
-        """Of a word of one of the codes."""
+        """The direction of word z of the code with this index."""
         total = 0
         for place, direction in enumerate(self._bases[index]):
-            total ^= direction * (z >> place & 1)
+            if (z >> place) & 1:
+                total ^= direction
         return total
 
     def values(self, direction: int) -> Array:
+        """The solution that lies in this direction from the start."""
         return self._start ^ bits.dots(self._columns, direction)
 
 
 def _terms(model: Model, start: Array, columns: Array, nullity: int) -> tuple[Array, Array, Array | None, Array | None]:
-    """Merges variables with equal columns. Gives a variable of each term, the weights, the labels and the mirrors."""
+    """Merges variables with equal columns into terms.
+
+    Returns a variable of each term, the terms' weights, their labels of groups, and the candidates for symmetries.
+    """
     assert model.costs is not None
     moving = np.flatnonzero(columns.any(axis=1))
     firsts, classes = bits.distinct_rows(columns[moving])
@@ -71,15 +83,21 @@ def _terms(model: Model, start: Array, columns: Array, nullity: int) -> tuple[Ar
     if (groups := model.hints.groups) is not None:
         # Any partition of the terms is sound. The highest group, and then subgroup, is a choice that keeps symmetry.
         highest = np.zeros(len(firsts), np.uint8)
-        np.maximum.at(highest, classes, groups[moving] << 6 | groups[moving] >> 2)
-        labels = (highest >> 6 | highest << 2)[kept]
-    mirrors = _mirrors(model, moving, firsts, classes) if nullity > 48 else None
-    return moving[firsts[kept]], weights[kept], labels, restricted(mirrors, kept)
+        # A label has the group in its lowest two bits. Rotating the byte makes those the most significant, and back.
+        np.maximum.at(highest, classes, (groups[moving] << 6) | (groups[moving] >> 2))
+        labels = ((highest >> 6) | (highest << 2))[kept]
+    permutations = _grid_permutations(model, moving, firsts, classes) if nullity > _SYMMETRY_NULLITY else None
+    return moving[firsts[kept]], weights[kept], labels, restricted(permutations, kept)
 
 
-def _mirrors(model: Model, moving: Array, firsts: Array, classes: Array) -> Array | None:
-    """What the reflections and rotations of a whole grid do to the classes of equal columns, if they keep them."""
-    matrix = model.equations and model.equations.matrix
+def _grid_permutations(model: Model, moving: Array, firsts: Array, classes: Array) -> Array | None:
+    """The reflections and rotations of a whole grid, as permutations of the classes of equal columns.
+
+    One that would split a class is left out. `moving` is the variables whose columns are not zero, `classes` gives the
+    class of each, and `firsts` one of them for each class.
+    """
+    assert model.equations is not None
+    matrix = model.equations.matrix
     if not isinstance(matrix, Stencil) or matrix.has_variable is not None or matrix.shared:
         return None
     class_of = np.full(model.variables, -1)
