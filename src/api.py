@@ -229,7 +229,7 @@ def generate(
         if count is None and from_ is None:
             puzzle: Puzzle = generating.generate(kind, seed, options, stop)
             return puzzle
-        pack = generating.deal(kind, seed, options, 1 if count is None else count, from_, stop)
+        pack = generating.generate_pack(kind, seed, options, 1 if count is None else count, from_, stop)
     if isinstance(pack.failure, KeyboardInterrupt):
         raise Interrupted(pack.puzzles)
     if pack.shortfall:

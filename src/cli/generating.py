@@ -15,7 +15,7 @@ from ..core.puzzle import Puzzle
 from ..core.settings import Settings
 from ..formats.families import members
 from ..runtime.watchdog import off_the_clock, restart_clock
-from ..tasks.generate import deal, generate
+from ..tasks.generate import generate, generate_pack
 from .options import Fields, Reading
 from .outputs import check_output
 from .session import INTERRUPTED, LIMITED, Session, say, write_out
@@ -86,7 +86,7 @@ def _dealt(session: Session, order: Order, fields: Fields) -> Iterator[Puzzle]:
     for (base, own), seed in product(games, order.seeds):
         options, source = own | order.options | {"presses": order.grades}, base and base.source
         try:
-            pack = deal(order.kind, seed, options, order.number, base, order.stop())
+            pack = generate_pack(order.kind, seed, options, order.number, base, order.stop())
         except InputError as error:  # the other games still get their packs
             session.complain(error.within(source))
             continue

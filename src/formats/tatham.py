@@ -66,9 +66,9 @@ def _game(line: str) -> dict[str, Any]:
         raise InputError("the width and the height must be at least 1")
     caps.enforce(cells, caps.GAME_ID_CELLS, "cells")
     if match[4] == "#":
-        dice = Dice(match[5])
-        shapes = random_shapes(height, width, dice) if match[3].startswith("r") else _crosses(height, width)
-        lights = _scrambled(shapes, dice)
+        rng = SeededRandom(match[5])
+        shapes = random_shapes(height, width, rng) if match[3].startswith("r") else _crosses(height, width)
+        lights = _scrambled(shapes, rng)
     else:
         matrix, comma, grid = match[5].partition(",")
         if not comma:
@@ -93,7 +93,7 @@ def write(height: int, width: int, matrix: Array, lights: Array) -> str:
     return f"{width}x{height}:{','.join(hexes)}\n"
 
 
-class Dice:
+class SeededRandom:
     """Tatham's random numbers: SHA-1 of a counter. The same seed gives the same ones on any machine."""
 
     def __init__(self, seed: str) -> None:
@@ -126,11 +126,11 @@ def _crosses(height: int, width: int) -> Shapes:
     return [sorted([cell, *_sides_of(cell, height, width)]) for cell in range(height * width)]
 
 
-def random_shapes(height: int, width: int, dice: Dice) -> Shapes:
+def random_shapes(height: int, width: int, rng: SeededRandom) -> Shapes:
     caps.enforce(height * width, caps.GAME_ID_CELLS, "cells with random shapes")
     tries = min(_MOST_TRIES, caps.GROWN_CELLS // (height * width))
     for _ in range(tries):  # as Tatham's program does; ever fewer succeed as the board grows
-        shapes = _grown(height, width, dice)
+        shapes = _grown(height, width, rng)
         if len(set(map(tuple, shapes))) == len(shapes):
             return shapes
     raise InputError(
@@ -139,7 +139,7 @@ def random_shapes(height: int, width: int, dice: Dice) -> Shapes:
     )
 
 
-def _grown(height: int, width: int, dice: Dice) -> Shapes:
+def _grown(height: int, width: int, rng: SeededRandom) -> Shapes:
     """Each step adds a cell to a shape: the least covered cell, to the smallest shape, and among those at random."""
     cells = height * width
     shapes, covered = [{cell} for cell in range(cells)], [1] * cells
@@ -170,7 +170,7 @@ def _grown(height: int, width: int, dice: Dice) -> Shapes:
     for _ in range(4 * cells - 2 * (width + height)):
         while not by_rank[order[0]]:
             heappop(order)
-        button, cell = by_rank[order[0]][dice.below(len(by_rank[order[0]]))]
+        button, cell = by_rank[order[0]][rng.below(len(by_rank[order[0]]))]
         shapes[button].add(cell)
         covered[cell] += 1
         for other in block(button):
@@ -180,9 +180,9 @@ def _grown(height: int, width: int, dice: Dice) -> Shapes:
     return [sorted(shape) for shape in shapes]
 
 
-def _scrambled(shapes: Shapes, dice: Dice) -> Array:
+def _scrambled(shapes: Shapes, rng: SeededRandom) -> Array:
     lights = np.zeros(len(shapes), np.uint8)
     while not lights.any():
         for shape in shapes:
-            lights[shape] ^= dice.below(2)
+            lights[shape] ^= rng.below(2)
     return lights

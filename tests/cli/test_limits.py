@@ -56,7 +56,7 @@ def test_a_limit_ends_the_encoding(monkeypatch, step, limit, stopped):
         ("api.replay", lambda game, _: xomino.check(game, "00\n00", memory_limit=40)),
         ("tasks.analysis.basics", lambda game, _: xomino.analyze(game, memory_limit=40)),
         ("tasks.export.encode", lambda game, _: xomino.export(game, "cnf", memory_limit=40)),
-        ("tasks.generate._sorted_out", lambda *_: xomino.generate("flip", size=(2, 2), memory_limit=40)),
+        ("tasks.generate._split_options", lambda *_: xomino.generate("flip", size=(2, 2), memory_limit=40)),
         ("tasks.document.captioned", lambda game, folder: xomino.draw(game, folder / "a.svg", memory_limit=40)),
     ],
 )

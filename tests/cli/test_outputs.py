@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import xomino
 from xomino.cli.commands import app
-from xomino.tasks.generate.dealer import Dealer
+from xomino.tasks.generate.packs import PackGenerator
 
 GAME = 'kind = "flip"\nsize = [3, 3]\n'
 TILING = "--size 2x4 --pieces tetrominoes:LL"
@@ -139,14 +139,14 @@ def test_standard_output_can_be_named(run):
     ],
 )
 def test_a_pack_keeps_what_was_made(command, tmp_path, monkeypatch, failure, status, kept_in):
-    new = Dealer.new
+    unseen = PackGenerator.unseen
 
     def three_and_fail(*arguments, **keywords):
-        items = new(*arguments, **keywords)
+        items = unseen(*arguments, **keywords)
         yield from (next(items) for _ in range(3))
         raise failure
 
-    monkeypatch.setattr(Dealer, "new", three_and_fail)
+    monkeypatch.setattr(PackGenerator, "unseen", three_and_fail)
     (tmp_path / "a.jsonl").write_text("good")
     assert command("generate coins --size 4x4 --count 9 -o a.jsonl").exit_code == status
     assert len(xomino.load_all(kept_in)) == 3

@@ -13,16 +13,16 @@ from ...core.errors import InputError, LimitReached, XominoError, quoted, unknow
 from ...core.numbers import counted
 from ...core.puzzle import Puzzle
 from ...core.settings import whole_number
-from ...formats.tatham import Dice
+from ...formats.tatham import SeededRandom
 from ...puzzles.flip.puzzle import Flip
 from ...puzzles.tiling.puzzle import Tiling
 from ...runtime.watchdog import off_the_clock
-from .coins import tossed_coins
-from .dealer import Dealer, Draws
+from .coins import random_coins
+from .dissections import dissection_key, random_dissection
 from .flips import game_of, random_flip
-from .tilings import cut_tiling, likeness_of_cut
+from .packs import IndependentSamples, PackGenerator
 
-_MAKERS: dict[str, Callable[..., Puzzle]] = {"flip": random_flip, "tiling": cut_tiling, "coins": tossed_coins}
+_MAKERS: dict[str, Callable[..., Puzzle]] = {"flip": random_flip, "tiling": random_dissection, "coins": random_coins}
 _OWN_OPTIONS = {"flip": {"presses"}, "tiling": {"unique", "piece_size"}, "coins": set()}
 _NONE_IN_TIME = "the time limit ended the work before a puzzle was found"
 
@@ -36,25 +36,27 @@ class Pack(NamedTuple):
 
 def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzle:
     """`options` holds fields of the kind, and `presses`, `unique` or `piece_size`."""
-    kind, fields, own = _sorted_out(kind, options)
+    kind, fields, own = _split_options(kind, options)
     try:
-        return _MAKERS[kind](fields, Dice(str(seed)), stop, **own)
+        return _MAKERS[kind](fields, SeededRandom(str(seed)), stop, **own)
     except Stopped:
         raise LimitReached(_NONE_IN_TIME) from None
 
 
-def deal(kind: str, seed: int, options: dict[str, Any], count: int | None, base: Puzzle | None, stop: Stop) -> Pack:
+def generate_pack(
+    kind: str, seed: int, options: dict[str, Any], count: int | None, base: Puzzle | None, stop: Stop
+) -> Pack:
     """Here `presses` may be several grades, and the `count` is by default one for each."""
     grades = _grades(options.get("presses"))
     count = whole_number(len(grades or [0]) if count is None else count, 1, caps.DEALT_PUZZLES, "count")
     if grades and count < len(grades):  # still from the first grade to the last
         grades = [grades[index * (len(grades) - 1) // max(1, count - 1)] for index in range(count)]
-    kind, fields, own = _sorted_out(kind, options | {"presses": grades and grades[0]})
+    kind, fields, own = _split_options(kind, options | {"presses": grades and grades[0]})
     dealt: list[tuple[int, Puzzle]] = []
     ending: BaseException | None = None
     try:
-        dealer = _dealer(kind, fields, own, grades, base, Dice(str(seed)), stop)
-        for graded in islice(dealer.puzzles(), count):
+        generator = _pack_generator(kind, fields, own, grades, base, SeededRandom(str(seed)), stop)
+        for graded in islice(generator.puzzles(), count):
             dealt.append(graded)
     except (Stopped, MemoryError, KeyboardInterrupt, XominoError) as error:
         if not dealt and isinstance(error, Stopped):
@@ -63,19 +65,19 @@ def deal(kind: str, seed: int, options: dict[str, Any], count: int | None, base:
             raise
         ending = error.with_traceback(None)
     with off_the_clock():
-        return _pack(dealt, count, dealer, ending)
+        return _pack(dealt, count, generator, ending)
 
 
-def _pack(dealt: list[tuple[int, Puzzle]], count: int, dealer: Dealer, cause: BaseException | None) -> Pack:
+def _pack(dealt: list[tuple[int, Puzzle]], count: int, generator: PackGenerator, cause: BaseException | None) -> Pack:
     dealt.sort(key=itemgetter(0))
     puzzles = [puzzle for _, puzzle in dealt]
     dealt.clear()
     for index, puzzle in enumerate(puzzles):  # in place, since memory may be what ended the work
-        puzzles[index] = puzzle.model_copy(update={"name": f"{dealer.noun} {index + 1}"})
+        puzzles[index] = puzzle.model_copy(update={"name": f"{generator.noun} {index + 1}"})
     if len(puzzles) == count:
         return Pack(puzzles)
     if not puzzles:
-        raise InputError(f"no such puzzle {'exists' if dealer.has_tried_all else 'turned up'}")
+        raise InputError(f"no such puzzle {'exists' if generator.has_tried_all else 'turned up'}")
     found = counted(len(puzzles), "different puzzle")
     if isinstance(cause, Stopped | MemoryError):
         limit = "time" if isinstance(cause, Stopped) else "memory"
@@ -83,12 +85,14 @@ def _pack(dealt: list[tuple[int, Puzzle]], count: int, dealer: Dealer, cause: Ba
     if cause:
         return Pack(puzzles, f"the work ended after {found} of {count:,}", failure=cause)
     ending = (
-        "exist" + "s" * (len(puzzles) == 1) if dealer.has_tried_all else "turned up, before tries brought only repeats"
+        "exist" + "s" * (len(puzzles) == 1)
+        if generator.has_tried_all
+        else "turned up, before tries brought only repeats"
     )
     return Pack(puzzles, f"{count:,} were asked for, but up to symmetry only {found} {ending}")
 
 
-def _sorted_out(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, Any]]:
+def _split_options(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, Any]]:
     """The kind, the puzzle's fields, and the generator's own options."""
     kind = kind.lower()
     if kind not in _OWN_OPTIONS:
@@ -113,31 +117,31 @@ def _grades(presses: Any) -> list[int] | None:
     return sorted({whole_number(each, 0, caps.STATES, "presses") for each in several})
 
 
-def _dealer(
+def _pack_generator(
     kind: str,
     fields: dict[str, Any],
     own: dict[str, Any],
     grades: list[int] | None,
     base: Puzzle | None,
-    dice: Dice,
+    rng: SeededRandom,
     stop: Stop,
-) -> Dealer:
+) -> PackGenerator:
     if base is not None:
         if not isinstance(base, Puzzle) or base.kind != kind or kind == "coins":
             raise InputError("give the kind flip with a flip game, or tiling with a tiling", "from")
         base = base.model_copy(update=fields) if fields else base
-    dealer: Dealer
+    generator: PackGenerator
     if kind == "flip":
         from .levels import Levels
 
-        dealer = Levels(cast("Flip | None", base) or game_of(fields, dice), grades, dice, stop)
+        generator = Levels(cast("Flip | None", base) or game_of(fields, rng), grades, rng, stop)
     elif base is None:
-        likeness = likeness_of_cut if kind == "tiling" else attrgetter("board", "key")
-        dealer = Draws(lambda: _MAKERS[kind](dict(fields), dice, stop, **own), likeness, stop)
+        likeness = dissection_key if kind == "tiling" else attrgetter("board", "key")
+        generator = IndependentSamples(lambda: _MAKERS[kind](dict(fields), rng, stop, **own), likeness, stop)
     elif own:
         raise InputError("this is for cutting new pieces, but `from` brings its own", next(iter(own)).replace("_", " "))
     else:
         from .challenges import Challenges
 
-        dealer = Challenges(cast("Tiling", base), dice, stop)
-    return dealer
+        generator = Challenges(cast("Tiling", base), rng, stop)
+    return generator

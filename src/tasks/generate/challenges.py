@@ -15,38 +15,38 @@ from ...core.result import Result
 from ...core.settings import Settings
 from ...encoders.tiling.encoder import TilingEncoding
 from ...engine import run
-from ...formats.tatham import Dice
+from ...formats.tatham import SeededRandom
 from ...kinds import encode
 from ...pieces import Placement
 from ...puzzles.tiling.puzzle import Tiling
 from ...transforms.orbits import Orbits
-from .chance import shuffled
-from .dealer import Dealer
+from .packs import PackGenerator
+from .sampling import shuffled
 
 _MOST_SOLUTIONS, _SECONDS_TO_LIST = 20_000, 20
 
 Given = tuple[Placement, ...]  # sorted
 
 
-class Challenges(Dealer):
+class Challenges(PackGenerator):
     """Where the tiling has an objective, only its best solutions count."""
 
     noun = "Challenge"
 
-    def __init__(self, base: Tiling, dice: Dice, stop: Stop) -> None:
+    def __init__(self, base: Tiling, rng: SeededRandom, stop: Stop) -> None:
         super().__init__(stop)
         encoding = encode(base)
         assert isinstance(encoding, TilingEncoding)
-        self._base, self._dice, self._encoding, self._orbits = base, dice, encoding, Orbits(encoding.model)
+        self._base, self._rng, self._encoding, self._orbits = base, rng, encoding, Orbits(encoding.model)
         self._is_unique = lru_cache(1 << 16)(self._has_one_solution)
 
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
         solutions = self._all_solutions()
         self.has_tried_all = solutions is not None
         drawn = map(self._thinned, self._random_solutions() if solutions is None else cycle(solutions))
-        yield from self._challenges(self.new(drawn, self._likeness, True))
+        yield from self._challenges(self.unseen(drawn, self._likeness, True))
         every = (given for solution in solutions or () for given in self._all_thinned(solution))
-        yield from self._challenges(self.new(every, self._likeness, False))
+        yield from self._challenges(self.unseen(every, self._likeness, False))
 
     def _likeness(self, given: Given) -> tuple[bytes, ...]:
         return self._orbits.least_form(list(map(self._encoding.variable_of, given)))
@@ -58,11 +58,11 @@ class Challenges(Dealer):
         result = run(self._base, question, settings, stop=self.stop, visit=lambda one: found.append(_added(one)))
         self.stop.check()
         _check_solvable(result)
-        return shuffled(self._dice, sorted(found)) if result.complete else None
+        return shuffled(self._rng, sorted(found)) if result.complete else None
 
     def _random_solutions(self) -> Iterator[Given]:
         while True:
-            result = run(self._base, Solve(), Settings(seed=1 + self._dice.below(1 << 30)), stop=self.stop)
+            result = run(self._base, Solve(), Settings(seed=1 + self._rng.below(1 << 30)), stop=self.stop)
             self.stop.check()
             _check_solvable(result)
             yield _added(result)
@@ -79,7 +79,7 @@ class Challenges(Dealer):
     def _thinned(self, solution: Given) -> Given:
         """Lifts each piece in turn if the solution stays the only one. A piece that must stay now must stay later."""
         given = solution
-        for piece in shuffled(self._dice, solution):
+        for piece in shuffled(self._rng, solution):
             if self._is_unique(fewer := tuple(each for each in given if each != piece)):
                 given = fewer
         return given
@@ -97,7 +97,7 @@ class Challenges(Dealer):
     def _challenges(self, givens: Iterator[Given]) -> Iterator[tuple[int, Puzzle]]:
         for given in filter(self._is_unique, givens):
             puzzle = self._with(given)
-            expect, difficulty = self.proved(puzzle) or {}, tree_size(encode(puzzle).model, self.stop)
+            expect, difficulty = self.expectation(puzzle) or {}, tree_size(encode(puzzle).model, self.stop)
             expect |= {"count": 1} if expect.get("objective") is None else {}
             words = f"Difficulty {difficulty:,}." + " The pieces with rings are given." * bool(puzzle.layout.placed)
             yield difficulty, self._with(given, expect=expect, difficulty=difficulty, description=words)

@@ -6,10 +6,10 @@ from typing import Any
 
 from ..._kernels import Stop
 from ...core.errors import InputError
-from ...formats.tatham import Dice
+from ...formats.tatham import SeededRandom
 from ...puzzles.coins.puzzle import Coins
 from ...puzzles.flip.puzzle import Flip
-from .chance import numbers
+from .sampling import random_array
 
 
 def _flat(size: Any) -> tuple[int, ...]:
@@ -18,9 +18,11 @@ def _flat(size: Any) -> tuple[int, ...]:
     return shape
 
 
-def tossed_coins(fields: dict[str, Any], dice: Dice, stop: Stop) -> Coins:
+def random_coins(fields: dict[str, Any], rng: SeededRandom, stop: Stop) -> Coins:
     height, width = _flat(fields.pop("size", (8, 8)))
     if height * width & (height * width - 1):
         raise InputError(f"{height * width} coins have no strategy; their number must be a power of two", "size")
-    board = "".join(" ".join("TH"[coin] for coin in row) + "\n" for row in numbers(dice, 2, (height, width)).tolist())
-    return Coins(**fields, board=board, key=divmod(dice.below(height * width), width))
+    board = "".join(
+        " ".join("TH"[coin] for coin in row) + "\n" for row in random_array(rng, 2, (height, width)).tolist()
+    )
+    return Coins(**fields, board=board, key=divmod(rng.below(height * width), width))

@@ -16,18 +16,18 @@ from ...core.question import Solve
 from ...core.settings import Settings
 from ...encoders.flip.shapes import placements_in
 from ...engine import run
-from ...formats.tatham import Dice, random_shapes
+from ...formats.tatham import SeededRandom, random_shapes
 from ...puzzles.flip.boards import before, picture_of, states_of, with_lights
 from ...puzzles.flip.puzzle import Flip
 from ...puzzles.flip.replay import play
 from ..analysis import analyze
-from .chance import numbers
+from .sampling import random_array
 
 _MOST_STEPS, _STEPS_BEFORE_DOUBT = 3000, 50
 _COUNTER_PRESSES = 10  # a button of counters is pressed fewer times than this
 
 
-def game_of(fields: dict[str, Any], dice: Dice) -> Flip:
+def game_of(fields: dict[str, Any], rng: SeededRandom) -> Flip:
     rule = str(fields.get("rule")).lower()
     if not {"board", "lights", "edges", "graph"} & set(fields) and rule != "merlin":
         fields.setdefault("size", (5, 5))
@@ -35,14 +35,14 @@ def game_of(fields: dict[str, Any], dice: Dice) -> Flip:
         del fields["rule"]
         if fields.get("grid", "square") != "square" or Flip(**fields).game.lights.ndim != 2:
             raise InputError("random shapes are for flat boards of squares", "rule")
-        fields["buttons"] = random_shapes(*Flip(**fields).game.lights.shape, dice)  # type: ignore[call-arg]
+        fields["buttons"] = random_shapes(*Flip(**fields).game.lights.shape, rng)  # type: ignore[call-arg]
     if "symbols" in fields:
         raise InputError("a generated board is written in digits", "symbols")
     return Flip(**fields)
 
 
-def random_flip(fields: dict[str, Any], dice: Dice, stop: Stop, presses: int | None = None) -> Flip:
-    boards = Boards(game_of(fields, dice), dice, stop)
+def random_flip(fields: dict[str, Any], rng: SeededRandom, stop: Stop, presses: int | None = None) -> Flip:
+    boards = BoardMaker(game_of(fields, rng), rng, stop)
     if presses is not None:
         is_objective = boards.base.costs is None
         return boards.puzzle(
@@ -55,11 +55,11 @@ def random_flip(fields: dict[str, Any], dice: Dice, stop: Stop, presses: int | N
     raise InputError(f"no board that the `rules` allow turned up in {_MOST_STEPS} tries")
 
 
-class Boards:
+class BoardMaker:
     """A board is the lights at the start; or for counters, which start at 0, the goal."""
 
-    def __init__(self, base: Flip, dice: Dice, stop: Stop) -> None:
-        self.base, self.game, self._dice, self._stop = base, base.game, dice, stop
+    def __init__(self, base: Flip, rng: SeededRandom, stop: Stop) -> None:
+        self.base, self.game, self._rng, self._stop = base, base.game, rng, stop
         self._is_open = np.ones(self.game.button_shape, bool) if self.game.locked is None else ~self.game.locked
         self.buttons: list[int] = np.flatnonzero(self._is_open).tolist()
         self.turns = self.game.states or _COUNTER_PRESSES
@@ -83,18 +83,18 @@ class Boards:
 
     def random(self) -> Array:
         """Solvable, unless the game has rules. Those mostly forbid many presses, so then any number is as likely."""
-        game, dice = self.game, self._dice
+        game, rng = self.game, self._rng
         if game.pieces:
             board = self._under_pieces()
         elif game.rules:
-            board = self.solved_by(self._presses(dice.below(len(self.buttons) * (self.turns - 1) + 1)))
+            board = self.solved_by(self._presses(rng.below(len(self.buttons) * (self.turns - 1) + 1)))
         else:
-            board = self.solved_by(numbers(dice, self.turns, game.button_shape) * self._is_open)
+            board = self.solved_by(random_array(rng, self.turns, game.button_shape) * self._is_open)
         if not game.states:
             return board
         if game.free is not None:
-            board = np.where(game.free, numbers(dice, game.states, board.shape), board)
-        return np.asarray((board + (dice.below(game.states) if game.goal is None else 0)) % states_of(game))
+            board = np.where(game.free, random_array(rng, game.states, board.shape), board)
+        return np.asarray((board + (rng.below(game.states) if game.goal is None else 0)) % states_of(game))
 
     @cached_property
     def ways_to_lay(self) -> list[tuple[int, Array]]:
@@ -110,14 +110,14 @@ class Boards:
         game, steps = self.game, np.zeros(self.game.lights.shape, np.int64)
         for copies, rows in self.ways_to_lay:
             for _ in range(copies):
-                steps.flat[rows[self._dice.below(len(rows))]] += 1
+                steps.flat[rows[self._rng.below(len(rows))]] += 1
         return (0 if game.goal is None else game.goal) - steps if game.states else game.lights + steps
 
     def _presses(self, total: int) -> Array:
         caps.enforce(total, caps.GENERATED_CELLS, "presses")
         presses, left = np.zeros(self.game.button_shape, np.int64), list(self.buttons)
         for _ in range(total):
-            place = self._dice.below(len(left))
+            place = self._rng.below(len(left))
             presses.flat[left[place]] += 1
             if presses.flat[left[place]] == self.turns - 1:
                 left[place] = left[-1]
@@ -126,7 +126,7 @@ class Boards:
 
     def needing(self, wanted: int) -> Array:
         """Starts from that many presses, and walks on to boards that need no fewer, until one needs them all."""
-        dice, turns, most = self._dice, self.turns, len(self.buttons) * (self.turns - 1)
+        rng, turns, most = self._rng, self.turns, len(self.buttons) * (self.turns - 1)
         if self.game.pieces:
             raise InputError("a game with `pieces` has no presses", "presses")
         if wanted > most:
@@ -138,12 +138,12 @@ class Boards:
                 return self.solved_by(presses)
             if step == _STEPS_BEFORE_DOUBT and self.worst_case is not None and wanted > self.worst_case:
                 raise InputError(f"no board needs {wanted} presses; the worst case is {self.worst_case}", "presses")
-            trial, button = presses.copy(), self.buttons[dice.below(len(self.buttons))]
-            trial.flat[button] = (trial.flat[button] + 1 + dice.below(turns - 1)) % turns
+            trial, button = presses.copy(), self.buttons[rng.below(len(self.buttons))]
+            trial.flat[button] = (trial.flat[button] + 1 + rng.below(turns - 1)) % turns
             if needed is None or needed > wanted:  # the rules forbid these presses
                 trial, needed = self._presses(wanted), None
             now = self.needs(self.solved_by(trial))
-            if now is not None and now <= wanted and (now >= (needed or 0) or not dice.below(12)):
+            if now is not None and now <= wanted and (now >= (needed or 0) or not rng.below(12)):
                 presses, needed = trial, now
         raise InputError(
             f"no board that needs {wanted} presses turned up in {_MOST_STEPS} tries; ask for fewer", "presses"

@@ -14,12 +14,12 @@ from ...core.errors import InputError, warn
 from ...core.fields import Array
 from ...core.numbers import counted
 from ...core.puzzle import Puzzle
-from ...formats.tatham import Dice
+from ...formats.tatham import SeededRandom
 from ...puzzles.flip.puzzle import LEVEL_WORDS, Flip
-from .chance import shuffled
-from .dealer import Dealer
-from .flips import Boards
-from .likeness import Likeness
+from .equivalence import BoardClasses
+from .flips import BoardMaker
+from .packs import PackGenerator
+from .sampling import shuffled
 
 _MOST_TRIED_IN_TURN = 1 << 14  # ways of pressing; where there are more, they are drawn at random
 
@@ -30,15 +30,15 @@ def _choices_are_few(buttons: int, presses: int) -> bool:
     return presses < _MOST_PRESSES_IN_TURN and comb(buttons + presses - 1, presses) <= _MOST_TRIED_IN_TURN
 
 
-class Levels(Dealer):
+class Levels(PackGenerator):
     noun = "Level"
 
-    def __init__(self, base: Flip, grades: Sequence[int] | None, dice: Dice, stop: Stop) -> None:
+    def __init__(self, base: Flip, grades: Sequence[int] | None, rng: SeededRandom, stop: Stop) -> None:
         super().__init__(stop)
         if grades and base.game.pieces:
             raise InputError("a game with `pieces` has no presses", "presses")
-        self._boards, self._grades, self._dice = Boards(base, dice, stop), grades, dice
-        self._likeness = Likeness(self._boards)
+        self._boards, self._grades, self._rng = BoardMaker(base, rng, stop), grades, rng
+        self._likeness = BoardClasses(self._boards)
         self._needs: dict[object, int | None] = {}
 
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
@@ -54,10 +54,10 @@ class Levels(Dealer):
     def _levels(self, grade: int | None) -> Iterator[tuple[int, Puzzle]]:
         every = self._every_board(grade)
         self.has_tried_all &= every is not None
-        for board in self.new(every or self._random_boards(grade), self._likeness.of, every is None):
+        for board in self.unseen(every or self._random_boards(grade), self._likeness.of, every is None):
             needed = 0 if self._boards.game.pieces else self._needed(board)
             is_solved_already = grade is None and not needed and not self._boards.game.pieces
-            if not is_solved_already and (expect := self.proved(puzzle := self._boards.puzzle(board))):
+            if not is_solved_already and (expect := self.expectation(puzzle := self._boards.puzzle(board))):
                 yield needed or 0, puzzle.model_copy(update={"expect": expect, "description": self._words(needed)})
 
     def _needed(self, board: Array) -> int | None:
@@ -73,7 +73,7 @@ class Levels(Dealer):
         """In a random order; or None if they are too many to go through."""
         if (ways := self._every_way(grade)) is None:
             return None
-        solved = map(self._solved_by, shuffled(self._dice, ways))
+        solved = map(self._solved_by, shuffled(self._rng, ways))
         return (board for board in solved if grade is None or self._needed(board) == grade)
 
     def _every_way(self, grade: int | None) -> Iterable[Sequence[int]] | None:

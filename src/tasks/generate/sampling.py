@@ -10,15 +10,15 @@ import numpy as np
 
 from ...core import caps
 from ...core.fields import Array
-from ...formats.tatham import Dice
+from ...formats.tatham import SeededRandom
 
 Item = TypeVar("Item")
 
 
-def numbers(dice: Dice, limit: int, shape: tuple[int, ...]) -> Array:
+def random_array(rng: SeededRandom, limit: int, shape: tuple[int, ...]) -> Array:
     caps.enforce(prod(shape), caps.GENERATED_CELLS, "cells to generate")
-    return np.array([dice.below(limit) for _ in range(prod(shape))], np.int64).reshape(shape)
+    return np.array([rng.below(limit) for _ in range(prod(shape))], np.int64).reshape(shape)
 
 
-def shuffled(dice: Dice, items: Iterable[Item]) -> list[Item]:
-    return sorted(items, key=lambda _: dice.below(1 << 30))
+def shuffled(rng: SeededRandom, items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=lambda _: rng.below(1 << 30))

@@ -17,10 +17,10 @@ from ...engine import run
 Item = TypeVar("Item")
 
 MOST_REPEATS = 300
-"""Random tries in a row that bring nothing new, after which a dealer gives up."""
+"""Random tries in a row that bring nothing new, after which a generator gives up."""
 
 
-class Dealer(ABC):
+class PackGenerator(ABC):
     noun = "Puzzle"
 
     def __init__(self, stop: Stop) -> None:
@@ -32,7 +32,7 @@ class Dealer(ABC):
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
         """No two alike, each with its grade."""
 
-    def new(self, items: Iterable[Item], likeness: Callable[[Item], Hashable], is_random: bool) -> Iterator[Item]:
+    def unseen(self, items: Iterable[Item], likeness: Callable[[Item], Hashable], is_random: bool) -> Iterator[Item]:
         """Those that are like none before."""
         repeats = 0
         for item in items:
@@ -44,7 +44,7 @@ class Dealer(ABC):
             elif is_random and (repeats := repeats + 1) > MOST_REPEATS:
                 return
 
-    def proved(self, puzzle: Puzzle) -> dict[str, Any] | None:
+    def expectation(self, puzzle: Puzzle) -> dict[str, Any] | None:
         """What to `expect` of the puzzle; None if it has no solution."""
         result = run(puzzle, Solve(), Settings(), stop=self.stop)
         self.stop.check()
@@ -55,7 +55,7 @@ class Dealer(ABC):
         return result.solution and {"status": result.status, "objective": result.objective}
 
 
-class Draws(Dealer):
+class IndependentSamples(PackGenerator):
     """Puzzles that are each made afresh."""
 
     def __init__(self, make: Callable[[], Puzzle], likeness: Callable[[Any], Hashable], stop: Stop) -> None:
@@ -63,5 +63,5 @@ class Draws(Dealer):
         self._make, self._likeness, self.has_tried_all = make, likeness, False
 
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
-        for puzzle in self.new((self._make() for _ in count()), self._likeness, True):
-            yield 0, puzzle if puzzle.expect else puzzle.model_copy(update={"expect": self.proved(puzzle)})
+        for puzzle in self.unseen((self._make() for _ in count()), self._likeness, True):
+            yield 0, puzzle if puzzle.expect else puzzle.model_copy(update={"expect": self.expectation(puzzle)})

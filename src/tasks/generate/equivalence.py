@@ -16,13 +16,13 @@ from ...puzzles.flip.boards import states_of
 from ...puzzles.flip.replay import felt_by_buttons
 from ...puzzles.flip.rules import Limit
 from ...puzzles.flip.wiring import Links
-from .flips import Boards
+from .flips import BoardMaker
 
 _MOST_SHIFTS = 64
 
 
-class Likeness:
-    def __init__(self, boards: Boards) -> None:
+class BoardClasses:
+    def __init__(self, boards: BoardMaker) -> None:
         self._boards, self._game = boards, boards.game
         game, shape = self._game, self._game.lights.shape
         self._is_cell = np.ones(shape, bool) if game.holes is None else ~game.holes

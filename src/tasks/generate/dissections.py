@@ -19,19 +19,19 @@ from ...core.question import Count, Listing
 from ...core.settings import Settings
 from ...engine import run
 from ...formats.migrations import settled
-from ...formats.tatham import Dice
+from ...formats.tatham import SeededRandom
 from ...geometry import Grid
 from ...pieces import Piece
 from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
 from ...puzzles.tiling.replay import likeness_of, mirror_image
-from .chance import shuffled
+from .sampling import shuffled
 
 _MOST_CUTS = 400
 
 
-def cut_tiling(
-    fields: dict[str, Any], dice: Dice, stop: Stop, unique: bool = False, piece_size: int | None = None
+def random_dissection(
+    fields: dict[str, Any], rng: SeededRandom, stop: Stop, unique: bool = False, piece_size: int | None = None
 ) -> Tiling:
     if "pieces" in fields:
         raise InputError("these are cut from the board; to keep given ones, generate `from` their tiling", "pieces")
@@ -46,7 +46,7 @@ def cut_tiling(
     caps.enforce(len(cells), caps.UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
     for attempt in range(_MOST_CUTS):
         size = piece_size or min(5 + attempt // 20, max(1, len(cells) // 2))
-        shapes = shuffled(dice, [_drawn(region, layout) for region in _cut(layout.grid, cells, size, dice)])
+        shapes = shuffled(rng, [_drawn(region, layout) for region in _cut(layout.grid, cells, size, rng)])
         names = ascii_uppercase if len(shapes) <= len(ascii_uppercase) else range(1, len(shapes) + 1)
         pieces = tuple(Piece(name=str(name), shape=shape) for name, shape in zip(names, shapes, strict=False))
         tiling = Tiling(**fields, pieces=pieces)
@@ -57,7 +57,7 @@ def cut_tiling(
     raise InputError(f"none of {_MOST_CUTS} cuts has just one solution; try larger pieces with --piece-size", "unique")
 
 
-def _cut(grid: Grid, cells: list[Position], size: int, dice: Dice) -> list[list[Position]]:
+def _cut(grid: Grid, cells: list[Position], size: int, rng: SeededRandom) -> list[list[Position]]:
     """Grows each piece from the first cell left. One that is cut off small joins a neighbor."""
     owner: dict[Position, list[Position] | None] = dict.fromkeys(cells)
     regions = []
@@ -70,7 +70,7 @@ def _cut(grid: Grid, cells: list[Position], size: int, dice: Dice) -> list[list[
             continue
         region = owner[cell] = [cell]
         while len(region) < size and (free := [near for near in around(region) if owner[near] is None]):
-            region.append(free[dice.below(len(free))])
+            region.append(free[rng.below(len(free))])
             owner[region[-1]] = region
         others = [other for near in around(region) if (other := owner[near]) is not None and other is not region]
         if 2 * len(region) <= size and others:
@@ -105,7 +105,7 @@ def _is_unique(tiling: Tiling, stop: Stop) -> bool:
     return is_unique
 
 
-def likeness_of_cut(tiling: Tiling) -> Hashable:
+def dissection_key(tiling: Tiling) -> Hashable:
     """The same for two cuts of one board that give the same pieces, or their mirror images."""
     layout = tiling.layout
     stocks = layout.pieces, [mirror_image(piece, layout) for piece in layout.pieces]
