@@ -1,4 +1,8 @@
-"""The contract between the engine and a backend."""
+"""The contract between the engine and a backend.
+
+The engine gives a backend a `Model`, a `Task` and `Limits`. The backend answers by emitting events (`Found`, `Bound`,
+`Counted` and so on) while it works, so that what it has learned survives if it is stopped at a limit.
+"""
 
 from __future__ import annotations
 
@@ -26,12 +30,15 @@ class Task:
     goal: Literal["any", "best", "count", "all"]
     optimum: int | None = None
     """For `count` and `all`: the proved least cost. Only solutions of that cost are wanted."""
-    presolve: bool = True
+    presolve: bool = True  # whether equations may be solved by elimination before the search
     part: tuple[int, int] | None = None
-    """Which part of how many, in a task that came from `Backend.split`."""
-    cut: str = ""
-    """All that decides which solutions fall to which part. Parts add up only if it is the same, so checkpoints keep
-    it. `split` gets the cut of an earlier run, if there was one, and should cut in that way again if it can."""
+    """The index of the part and the number of parts, in a task that came from `Backend.split`."""
+    partition: str = ""
+    """A description of everything that decides which solutions belong to which part.
+
+    Parts add up only if they come from the same partition, so checkpoints store it. `Backend.split` is given the
+    partition of an earlier run, if there was one, and should divide the task in the same way again if it can.
+    """
     trace: bool = False
     """Whether to emit a `Step` for each move of the search."""
     up_to_symmetry: bool = False
@@ -40,7 +47,10 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """`stop.check()` raises `Stopped` once time is up or the user has had enough. Let that exception pass."""
+    """The resources that a backend may use, and the seed for its random choices.
+
+    `stop.check()` raises `Stopped` once the time is up or the user interrupts. Let that exception pass.
+    """
 
     stop: Stop
     workers: int = 1
@@ -56,19 +66,19 @@ class Found:
 
 @dataclass(slots=True)
 class Bound:
-    """It is proved that no solution costs less."""
+    """A proved lower bound: no solution costs less than `value`."""
 
     value: int
 
 
 @dataclass(slots=True)
 class Refuted:
-    """It is proved that there is no solution."""
+    """The proved claim that there is no solution."""
 
 
 @dataclass(slots=True)
 class Counted:
-    """There are at least so many solutions; if `complete`, exactly so many."""
+    """A number of solutions: exact if `complete`, and otherwise a lower bound."""
 
     count: int
     complete: bool = True
@@ -102,7 +112,7 @@ Emit: TypeAlias = Callable[[Event], None]
 
 
 class Fit(IntEnum):
-    """What `auto` should make of a backend for one task."""
+    """How well a backend suits a task, which decides how the backend `auto` uses it."""
 
     LAST_RESORT = 0
     RIVAL = 1  # worth a place in a race
@@ -115,12 +125,13 @@ class Backend(ABC):
 
     name: str
     accepts: ClassVar[frozenset[Feature]] = frozenset({Feature.EQUATIONS, Feature.COVER, Feature.COSTS})
-    """It is never shown a model with any other feature. The default is what the first release could state."""
+    """The features that it understands. It is never given a model that has any other."""
     isolated: ClassVar[bool] = True
     """Runs in a process of its own, which is killed at a limit. Only one that polls `stop` often may say False."""
     imports: ClassVar[tuple[str, ...]] = ()
     """Modules that must be installed, and are imported before the clock starts."""
     traces: ClassVar[bool] = False
+    """Whether it emits a `Step` for each move when `Task.trace` is set."""
 
     def __init__(self, variant: str | None = None) -> None:
         """`variant` is what follows a colon in the backend's name."""
@@ -134,14 +145,18 @@ class Backend(ABC):
         """Imports what this model will need in this process. That is start-up, and is not timed."""
 
     @abstractmethod
-    def supports(self, model: Model, task: Task) -> bool: ...
+    def supports(self, model: Model, task: Task) -> bool:
+        """Whether it can do the task. This is asked only about models whose features it `accepts`."""
 
     @abstractmethod
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         """Does the task, emitting what it learns as it goes. It may still raise `Unsupported`."""
 
     def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
-        """Independent tasks whose counts add up, or whose best is the best."""
+        """Divides the task into about `parts` independent tasks, or returns it whole.
+
+        The counts of the parts must add up to the task's count, and the best of their solutions must be its best.
+        """
         return [task]
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
@@ -155,4 +170,6 @@ def objection(backend: Backend, model: Model, task: Task) -> str | None:
         return f"it does not take {' or '.join(sorted(unaccepted))}"
     if task.trace and not backend.traces:
         return "it cannot show its search; use the native backend"
-    return None if backend.supports(model, task) else "it does not take this kind of model"
+    if not backend.supports(model, task):
+        return "it does not take this kind of model"
+    return None

@@ -97,7 +97,7 @@ class _Parted:
         findings, settings = self._findings, self._settings
         splitter = self._backend or backend_named("native")
         tasks = self._split(splitter)
-        split = Split(splitter.name, self._digest, tasks[0].cut, len(tasks))
+        split = Split(splitter.name, self._digest, tasks[0].partition, len(tasks))
         resumed = self._stored.get(split, {})
         if self._checkpoint and self._stored and not resumed:
             warn(f"{self._checkpoint.path}: its parts are of another model or split, so the work starts again")
@@ -130,8 +130,8 @@ class _Parted:
         model, task = self._findings.model, self._findings.task
         if objection(splitter, model, task):
             return [task]
-        earlier = [split.cut for split in self._stored if split[:2] == (splitter.name, self._digest)]
-        tasks = splitter.split(model, replace(task, cut=earlier[-1] if earlier else ""), PARTS, self._limits)
+        earlier = [split.partition for split in self._stored if split[:2] == (splitter.name, self._digest)]
+        tasks = splitter.split(model, replace(task, partition=earlier[-1] if earlier else ""), PARTS, self._limits)
         return tasks if len(tasks) > 1 else [task]
 
     def _keep(self, split: Split, index: int, outcome: Record) -> None:

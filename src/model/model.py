@@ -16,7 +16,7 @@ from .stencil import Stencil
 
 
 class Feature(StrEnum):
-    """Something that a model can say. A backend gets a model only if it accepts all of the model's features."""
+    """A kind of constraint or objective. A backend gets a model only if it accepts all of the model's features."""
 
     EQUATIONS = "equations"
     COVER = "covers"
@@ -30,9 +30,10 @@ class Feature(StrEnum):
 
 @dataclass(eq=False, slots=True)
 class Equations:
-    """matrix·x = sides, modulo `modulus`, or exactly if that is 0.
+    """A linear system matrix·x = sides, modulo `modulus`, or over the integers if that is 0.
 
-    No coefficient is 0. With a modulus, coefficients and sides lie from 0 up to it.
+    `sides` holds the right-hand sides. No stored coefficient is 0. With a modulus, the coefficients and the right-hand
+    sides are reduced: from 0 to modulus − 1.
     """
 
     matrix: Rows | Stencil
@@ -42,9 +43,10 @@ class Equations:
 
 @dataclass(eq=False, slots=True)
 class Covering:
-    """Each variable is 0 or 1, and when 1, covers the items in its row of `options`, once for each mention.
+    """An exact cover problem with multiplicities and colors, in the terms of Knuth's TAOCP 7.2.2.1.
 
-    Item i is covered from lower[i] to upper[i] times. The rows' values are colors: options that give an
+    Each variable is an option, and is 0 or 1. When it is 1, it covers the items in its row of `options`, once for each
+    mention. Item i must be covered from lower[i] to upper[i] times. The rows' values are colors: options that give an
     item the same color above 0 cover it once between them, and such an item's range is 0 to 1.
     """
 
@@ -55,7 +57,10 @@ class Covering:
 
 @dataclass(eq=False, slots=True)
 class Clauses:
-    """Each row has a true literal. Where the value is 1 a literal says that its variable is above 0; where −1, is 0."""
+    """Disjunctions, one to a row: each row must have a true literal.
+
+    An entry with the value 1 says that its variable is above 0, and one with the value −1 says that it is 0.
+    """
 
     literals: Rows
 
@@ -68,7 +73,7 @@ class Clauses:
 
 @dataclass(eq=False, slots=True)
 class Linear:
-    """lower ≤ rows·x ≤ upper, row by row. No coefficient is 0."""
+    """Linear inequalities: lower ≤ rows·x ≤ upper, row by row. No stored coefficient is 0."""
 
     rows: Rows
     lower: Array
@@ -76,43 +81,54 @@ class Linear:
 
     @classmethod
     def stacked(cls, parts: Sequence[Linear], variables: int) -> Linear:
-        lower, upper = ([np.zeros(0, np.int64), *(getattr(part, end) for part in parts)] for end in ("lower", "upper"))
-        return cls(Rows.stacked([part.rows for part in parts], variables), np.concatenate(lower), np.concatenate(upper))
+        """The rows of all the parts, one part below another."""
+        empty = np.zeros(0, np.int64)  # NumPy cannot concatenate an empty list
+        lower = np.concatenate([empty, *(part.lower for part in parts)])
+        upper = np.concatenate([empty, *(part.upper for part in parts)])
+        return cls(Rows.stacked([part.rows for part in parts], variables), lower, upper)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Symmetry:
     """A group of permutations of the cover's items, one to a row, that map solutions to solutions of equal cost.
 
-    They may speak of only the first so many items, if those tell the options apart. An option then maps to the one
-    with the images of those, whatever further items the two have.
+    The permutations may cover only a prefix of the items, if that prefix tells the options apart. The image of an
+    option is then the option that has the images of its items in the prefix, whatever other items the two have.
     """
 
     permutations: Array
-    proved_for: tuple[object, ...]  # the very arrays and constraints of the model
+    proved_for: tuple[object, ...]  # the model's arrays and constraints, which are compared by identity
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Hints:
-    """What may speed a search up. Ignoring any of it changes no answer."""
+    """Facts about a model that may speed up a search. Ignoring any of them changes no answer.
+
+    Every field goes into `Model.digest`, which checkpoints store, so the fields and their order must stay as they are.
+    """
 
     groups: Array | None = None
-    """A label for each variable. Its low 2 bits name a group whose rank may be low, the next 2 a subgroup."""
+    """A label for each variable. Bits 0 and 1 name a group of variables on which the null space may have a low rank,
+    and bits 2 and 3 name a subgroup of it."""
     cells: int = 0
-    """The first so many items are exact, every option has one, and their order is good to fill them in."""
+    """How many of the first items are a board's cells. Each is covered exactly once, every option has at least one,
+    and their order is a good one to fill them in."""
     neighbors: Rows | None = None
-    """Joins the cells so that those of any one option are connected."""
+    """The adjacency lists of a graph on the cells, in which the cells of every option are connected."""
     symmetries: Array | None = None
-    """A copy of `Model.symmetries` if those permute all the items, where the first release had it."""
+    """A copy of `Model.symmetries` if those permute all the items. Only the digest reads it."""
     deciding: int | None = None
-    """The first so many variables decide the rest."""
+    """How many of the first variables determine the values of all the others."""
 
 
 @dataclass(eq=False, slots=True)
 class Model:
-    """Variable i runs from 0 to upper[i]. A count is of the values of all variables that meet every constraint.
+    """An optimization problem over bounded integers: what every puzzle is encoded to, and every backend solves.
 
-    The objective is costs·x + offset, plus charges[i] for each variable above 0. Without costs there is none.
+    Variable i runs from 0 to upper[i]. A solution is an assignment to all variables that meets every constraint.
+
+    The objective, which is minimized, is costs·x + offset, plus the fixed cost charges[i] for each variable above 0. A
+    model without `costs` has no objective.
     """
 
     upper: Array
@@ -126,7 +142,7 @@ class Model:
     charges: Array | None = None
     symmetry: Symmetry | None = None
     floor: int | None = None
-    """No solution costs less, as the encoder has proved."""
+    """A lower bound on the objective that the encoder has proved."""
     shown: Array | None = None
     """The variables to project on, rising. Solutions that agree on these count as one, and a listing has any one of
     them. Finding a solution, or a best one, does not depend on this, so a backend never sees it in those tasks."""
@@ -152,7 +168,7 @@ class Model:
 
     @property
     def features(self) -> set[Feature]:
-        features = {feature for feature, name in _FIELDS.items() if getattr(self, name) is not None}
+        features = {feature for feature, name in _FIELD_OF_FEATURE.items() if getattr(self, name) is not None}
         if _has_negatives(self.costs) or _has_negatives(self.charges):
             features.add(Feature.NEGATIVE_COSTS)
         return features
@@ -161,58 +177,66 @@ class Model:
     def symmetries(self) -> Array | None:
         """The proved symmetries. Changing a constraint or a cost voids the proof, and then there are none.
 
-        Nor has a projection any, as the images of solutions that count as one need not count as one.
+        A projected model has none either: two solutions that count as one may have images that do not.
         """
-        if (
-            self.symmetry is None
-            or self.shown is not None
-            or not all(map(is_, self.symmetry.proved_for, self._meaning()))
-        ):
+        if self.symmetry is None or self.shown is not None:
             return None
-        return self.symmetry.permutations
+        is_unchanged = all(map(is_, self.symmetry.proved_for, self._definition()))
+        return self.symmetry.permutations if is_unchanged else None
 
     def with_symmetries(self, permutations: Array) -> Model:
-        """The caller vouches that these keep all that the model now says. No two options may have the same items."""
+        """A copy of the model that has this symmetry group.
+
+        The caller vouches that the permutations preserve every constraint and cost. No two options may have the same
+        items.
+        """
         is_whole = self.cover is not None and permutations.shape[1] == len(self.cover.lower)
         hints = replace(self.hints, symmetries=permutations if is_whole else None)
-        return replace(self, hints=hints, symmetry=Symmetry(permutations, self._meaning()))
+        return replace(self, hints=hints, symmetry=Symmetry(permutations, self._definition()))
 
     def widened(self, upper: Array) -> Model:
-        """With more variables, which are in no constraint and cost nothing. The equations must be given anew."""
-        width, more = self.variables + len(upper), (0, len(upper))
+        """A copy with more variables, which have these upper bounds, are in no constraint and cost nothing.
+
+        The copy has no equations, since a stencil cannot be widened. The caller must supply them again.
+        """
+        width = self.variables + len(upper)
+        padding = (0, len(upper))
         cover, clauses, linear = self.cover, self.clauses, self.linear
         if cover:
-            cover = replace(cover, options=replace(cover.options, starts=np.pad(cover.options.starts, more, "edge")))
+            cover = replace(cover, options=replace(cover.options, starts=np.pad(cover.options.starts, padding, "edge")))
         return replace(
             self,
             upper=np.append(self.upper, upper),
             equations=None,
             cover=cover,
-            clauses=clauses and Clauses(replace(clauses.literals, width=width)),
-            linear=linear and replace(linear, rows=replace(linear.rows, width=width)),
-            costs=None if self.costs is None else np.pad(self.costs, more),
-            charges=None if self.charges is None else np.pad(self.charges, more),
+            clauses=Clauses(replace(clauses.literals, width=width)) if clauses else None,
+            linear=replace(linear, rows=replace(linear.rows, width=width)) if linear else None,
+            costs=None if self.costs is None else np.pad(self.costs, padding),
+            charges=None if self.charges is None else np.pad(self.charges, padding),
             hints=replace(self.hints, groups=None),
         )
 
-    def _meaning(self) -> tuple[object, ...]:
-        return self.upper, *(getattr(self, name) for name in _FIELDS.values())
+    def _definition(self) -> tuple[object, ...]:
+        """The objects that define the solutions and their costs. Replacing one voids a proof of symmetry."""
+        return self.upper, *(getattr(self, name) for name in _FIELD_OF_FEATURE.values())
 
     def objective(self, values: Array) -> int:
         """The exact cost of a solution. An array of bytes may hold only 0 and 1."""
         if self.costs is None or not len(values):
             return self.offset
-        fixed = self.offset if self.charges is None else self.offset + sum(self.charges[values != 0].tolist())
-        if values.itemsize > 1:
+        fixed = self.offset
+        if self.charges is not None:
+            fixed += sum(self.charges[values != 0].tolist())
+        if values.itemsize > 1:  # the products may overflow 64 bits, so Python's integers add them up
             used = values.nonzero()
             return fixed + _dot(self.costs[used], values[used])
-        if self.costs.strides == (0,):  # one cost for all
+        if self.costs.strides == (0,):  # a broadcast array: every variable has the same cost
             return fixed + int(self.costs[0]) * int(np.count_nonzero(values))
         return fixed + int(self.costs @ values)
 
     @property
     def least_objective(self) -> int:
-        """A bound that needs no search: the floor, or every variable at its cheaper end."""
+        """A lower bound that needs no search: `floor`, or the cost with each variable at its cheaper end if higher."""
         least = self.offset
         if self.costs is not None and _has_negatives(self.costs):
             least += _dot(np.minimum(self.costs, 0), self.upper)
@@ -221,13 +245,16 @@ class Model:
         return least if self.floor is None else max(least, self.floor)
 
     def digest(self) -> str:
-        """The same for equal models, on any machine and in any release."""
-        later = [(name, part) for name in _LATER_FIELDS if (part := getattr(self, name)) is not None]
-        first = self.upper, self.equations, self.cover, self.costs, self.offset, self.hints
-        return digest_of([*first, *(each for pair in later for each in pair)])
+        """A hash that is the same for equal models, on any machine and in any release. Checkpoints store it."""
+        parts: list[object] = [self.upper, self.equations, self.cover, self.costs, self.offset, self.hints]
+        for name in _DIGESTED_IF_SET:
+            part = getattr(self, name)
+            if part is not None:
+                parts += [name, part]
+        return digest_of(parts)
 
 
-_FIELDS = {
+_FIELD_OF_FEATURE = {
     Feature.EQUATIONS: "equations",
     Feature.COVER: "cover",
     Feature.CLAUSES: "clauses",
@@ -236,16 +263,20 @@ _FIELDS = {
     Feature.CHARGES: "charges",
     Feature.PROJECTION: "shown",
 }
-_LATER_FIELDS = ("clauses", "linear", "charges", "shown")  # which leave a digest alone where they are not used
+# A model that does not use one of these fields has the digest that it had before the field existed.
+_DIGESTED_IF_SET = ("clauses", "linear", "charges", "shown")
 
 
 def _has_negatives(numbers: Array | None) -> bool:
     if numbers is None or not len(numbers):
         return False
-    return bool((numbers[0] if numbers.strides == (0,) else numbers.min()) < 0)
+    is_broadcast = numbers.strides == (0,)  # then all entries are one number, and need not be scanned
+    least = numbers[0] if is_broadcast else numbers.min()
+    return bool(least < 0)
 
 
 def _dot(left: Array, right: Array) -> int:
+    """The dot product in Python's integers, which cannot overflow."""
     return sum(map(int.__mul__, left.tolist(), right.tolist()))
 
 

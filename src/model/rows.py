@@ -15,7 +15,11 @@ Array: TypeAlias = NDArray[Any]
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Row i holds `columns[starts[i]:starts[i + 1]]`, with the `values` beside them if there are any."""
+    """A sparse matrix in compressed sparse row (CSR) form.
+
+    Row i has entries in `columns[starts[i]:starts[i + 1]]`, and the same slice of `values` holds their values. Without
+    `values`, every entry is 1. An array "by entry" has a number for each element of `columns`.
+    """
 
     starts: Array
     columns: Array
@@ -24,6 +28,7 @@ class Rows:
 
     @classmethod
     def of_sizes(cls, sizes: Array, columns: Array, width: int, values: Array | None = None) -> Rows:
+        """From the number of entries in each row, and the columns of all rows, one row after another."""
         starts = np.zeros(len(sizes) + 1, np.int64)
         np.cumsum(sizes, out=starts[1:])
         return cls(starts, columns.astype(np.int32, copy=False), width, values)
@@ -35,11 +40,12 @@ class Rows:
 
     @classmethod
     def of_table(cls, table: Array, width: int = 0) -> Rows:
-        """From equally many columns for each row."""
+        """From a two-dimensional array that lists the columns of each row."""
         return cls.of_sizes(np.full(len(table), table.shape[1]), table.ravel(), width)
 
     @classmethod
     def of_entries(cls, rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None) -> Rows:
+        """From the row and the column of each entry. Entries in the same place are kept, not added up."""
         order = np.argsort(rows, kind="stable")
         sizes = np.bincount(rows, minlength=shape[0])
         return cls.of_sizes(sizes, columns[order], shape[1], None if values is None else values[order])
@@ -52,13 +58,13 @@ class Rows:
 
     @classmethod
     def stacked(cls, parts: Sequence[Rows], width: int) -> Rows:
-        """One below another."""
+        """The rows of all the parts, one part below another."""
         has_values = any(part.values is not None for part in parts)
-        sizes, columns, values = (
-            np.concatenate([np.zeros(0, np.int64), *(getattr(part, name) for part in parts)])
-            for name in ("sizes", "columns", "coefficients")
-        )
-        return cls.of_sizes(sizes, columns, width, values if has_values else None)
+        empty = np.zeros(0, np.int64)  # NumPy cannot concatenate an empty list
+        sizes = np.concatenate([empty, *(part.sizes for part in parts)])
+        columns = np.concatenate([empty, *(part.columns for part in parts)])
+        values = np.concatenate([empty, *(part.coefficients for part in parts)]) if has_values else None
+        return cls.of_sizes(sizes, columns, width, values)
 
     @property
     def height(self) -> int:
@@ -74,9 +80,11 @@ class Rows:
         return np.ones(len(self.columns), np.int64) if self.values is None else self.values
 
     def rows(self) -> Rows:
+        """The matrix itself. A `Stencil` has this method too, so a caller need not know which it holds."""
         return self
 
     def row_of_entries(self) -> Array:
+        """The row of each entry."""
         return np.repeat(np.arange(self.height), self.sizes)
 
     def __getitem__(self, row: int) -> Array:
@@ -103,7 +111,7 @@ class Rows:
         return Rows.of_sizes(sizes, self.columns[entries], self.width, values)
 
     def only(self, columns: Array) -> Rows:
-        """With just these columns, numbered by their places."""
+        """The submatrix of these columns, which are renumbered from 0 in the order given."""
         places = np.full(self.width, -1, np.int32)
         places[columns] = np.arange(len(columns))
         renumbered = places[self.columns]
@@ -112,7 +120,7 @@ class Rows:
         return Rows.of_sizes(self.sums(is_kept), renumbered[is_kept], len(columns), values)
 
     def beside(self, right: Rows) -> Rows:
-        """With the other's columns after its own. Any values are dropped."""
+        """The matrix with the columns of `right` appended. Any values are dropped."""
         columns = np.insert(self.columns, np.repeat(self.starts[1:], right.sizes), right.columns + self.width)
         return Rows(self.starts + right.starts, columns, self.width + right.width)
 

@@ -1,4 +1,4 @@
-"""A matrix that is one pattern repeated over a grid. It is spelled out only for those who need rows."""
+"""A matrix that is one pattern repeated over a grid, stored as the pattern and expanded to rows on demand."""
 
 from __future__ import annotations
 
@@ -13,10 +13,11 @@ from .rows import Array, Rows
 
 @dataclass(frozen=True, eq=False)
 class Stencil:
-    """The variable at a cell has coefficient 1 in the row of each cell that lies one of the `offsets` away.
+    """The matrix of a game in which every button changes the same pattern of cells around it.
 
-    Rows and variables are numbered in reading order over the cells that have one; None means every cell.
-    With `shared`, one last variable has that coefficient in every row.
+    The variable at a cell has coefficient 1 in the row of each cell that lies one of the `offsets` away. The masks
+    `has_row` and `has_variable` say which cells have one, and None means every cell. Rows and variables are numbered in
+    reading order. If `shared` is not 0, one last variable has that coefficient in every row.
     """
 
     shape: tuple[int, int]
@@ -39,26 +40,31 @@ class Stencil:
 
     @property
     def full_rows(self) -> int:
-        """So many rows at the least have an entry for every offset, which is known without spelling them out."""
+        """A lower bound on the number of rows that have an entry for every offset, found without building them."""
         spans = [0, 0] if self.wrap or not self.offsets else np.ptp([(0, 0), *self.offsets], axis=0).tolist()
-        inner, cells = prod(max(0, side - span) for side, span in zip(self.shape, spans, strict=True)), prod(self.shape)
-        return int(max(0, inner - (cells - self.height) - (cells - self._count(self.has_variable)) * len(self.offsets)))
+        away_from_edges = prod(max(0, side - span) for side, span in zip(self.shape, spans, strict=True))
+        cells = prod(self.shape)
+        missing_rows = cells - self.height
+        missing_entries = (cells - self._count(self.has_variable)) * len(self.offsets)
+        return int(max(0, away_from_edges - missing_rows - missing_entries))
 
     def rows(self) -> Rows:
+        """The same matrix as explicit rows."""
         height, width = self.shape
         depth = len(self.offsets) + bool(self.shared)
         caps.enforce(height * width * depth, caps.LINKS, "links of a button to a light")
         index = np.arange(height * width, dtype=np.int32).reshape(self.shape)
         if self.has_variable is not None:
             index = np.where(self.has_variable, self.has_variable.cumsum(dtype=np.int32).reshape(self.shape) - 1, -1)
+        # For each cell and offset, the variable that acts on the cell through that offset, or −1 if there is none.
         table = np.full((height, width, depth), -1, np.int32)
         for layer, (down, right) in enumerate(self.offsets):
             if self.wrap:
                 table[:, :, layer] = np.roll(index, (down, right), (0, 1))
             else:
-                table[max(down, 0) : height + min(down, 0), max(right, 0) : width + min(right, 0), layer] = index[
-                    max(-down, 0) : height + min(-down, 0), max(-right, 0) : width + min(-right, 0)
-                ]
+                targets = np.s_[max(down, 0) : height + min(down, 0), max(right, 0) : width + min(right, 0), layer]
+                sources = np.s_[max(-down, 0) : height + min(-down, 0), max(-right, 0) : width + min(-right, 0)]
+                table[targets] = index[sources]
         if self.shared:
             table[:, :, -1] = self.width - 1
         entries = table.reshape(height * width, depth) if self.has_row is None else table[self.has_row]

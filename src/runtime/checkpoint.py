@@ -22,7 +22,7 @@ _VERSION = 2
 class Split(NamedTuple):
     backend: str
     model: str  # the start of its digest
-    cut: str
+    partition: str
     parts: int
 
 
@@ -66,10 +66,10 @@ class Checkpoint:
         for record in records:
             words = record.pop("part", "").split(" ")
             if len(words) == 7 and words[2:4] == ["native", "count"] and words[5]:
-                model, _, backend, goal, optimum, cut, place = words
+                model, _, backend, goal, optimum, partition, place = words
                 index, parts = map(int, place.split("/"))
                 step = goal if optimum == "None" else f"{goal} at {optimum}"
-                self.add_part(step, Split(backend, model, cut, parts), index, record)
+                self.add_part(step, Split(backend, model, partition, parts), index, record)
 
     def splits(self, step: str) -> dict[Split, dict[int, Record]]:
         """The finished parts of a step, by their split and their index."""

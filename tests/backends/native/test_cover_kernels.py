@@ -120,13 +120,13 @@ def test_a_count_resumes_by_its_cut_after_the_timings_change(monkeypatch, search
 
     def split(favors_search, cut=""):
         monkeypatch.setattr(timings, "SWEEP_NODE", 1.0 if favors_search else 1e-15)
-        return Native().split(model, Task("count", cut=cut), 4, Limits(Stop()))
+        return Native().split(model, Task("count", partition=cut), 4, Limits(Stop()))
 
     tasks = split(searches_first)
-    assert tasks[0].cut.startswith("fewest options") == searches_first
+    assert tasks[0].partition.startswith("fewest options") == searches_first
     before = sum(counted(model, task) for task in tasks[:2])
     assert split(not searches_first) != tasks
-    assert split(not searches_first, tasks[0].cut) == tasks
+    assert split(not searches_first, tasks[0].partition) == tasks
     assert before + sum(counted(model, task) for task in tasks[2:]) == 4040
 
 
@@ -134,10 +134,15 @@ def test_a_cut_that_does_not_fit_is_refused_by_a_part_and_replaced_by_split(monk
     monkeypatch.setattr(timings, "SWEEP_NODE", 1.0)
     models = [model_of(xomino.load(f"problems/tiling/pentominoes-{size}.toml")) for size in ("5x12", "6x10")]
     task, other = (Native().split(model, Task("count"), 4, Limits(Stop()))[0] for model in models)
-    for cut in (other.cut, "", task.cut.replace("fewest", "most"), task.cut.replace("pieces ", "pieces 0")):
+    for cut in (
+        other.partition,
+        "",
+        task.partition.replace("fewest", "most"),
+        task.partition.replace("pieces ", "pieces 0"),
+    ):
         with pytest.raises(xomino.BackendError, match="cut the search differently"):
-            counted(models[0], replace(task, cut=cut))
-        assert Native().split(models[0], Task("count", cut=cut), 4, Limits(Stop()))[0] == task
+            counted(models[0], replace(task, partition=cut))
+        assert Native().split(models[0], Task("count", partition=cut), 4, Limits(Stop()))[0] == task
 
 
 def test_counts_of_any_length():

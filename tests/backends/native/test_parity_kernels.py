@@ -203,7 +203,7 @@ def test_a_scan_is_split_again_by_its_cut_after_the_timings_change(monkeypatch):
     tasks = Native().split(model, Task("best"), 4, limits)
     monkeypatch.setattr(trellis, "seconds_for", lambda *_: 0.0)
     assert (len(tasks), len(Native().split(model, Task("best"), 4, limits))) == (4, 1)
-    assert Native().split(model, Task("best", cut=tasks[0].cut), 4, limits) == tasks
+    assert Native().split(model, Task("best", partition=tasks[0].partition), 4, limits) == tasks
 
 
 def test_few_lights_and_many_buttons():

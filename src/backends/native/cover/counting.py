@@ -130,14 +130,14 @@ def _with_cost_as_item(model: Model, optimum: int) -> Model:
 def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
     if task.goal != "count" or (planner := _Planner(model, task.optimum, limits)).known_count is not None:
         return [task]
-    deal = planner.read(task.cut)
-    if planner.cut_of(deal) != task.cut:
+    deal = planner.read(task.partition)
+    if planner.cut_of(deal) != task.partition:
         deal = planner.choose(parts)
     if deal is None and len(planner.prepared.starts) == 1:
         parts = min(parts, 4)  # with no piece to anchor it, a sweep lives on merging, which parts would repeat
     cut = planner.cut_of(deal)
     assert cut is not None
-    return [replace(task, part=(index, parts), cut=cut) for index in range(parts)]
+    return [replace(task, part=(index, parts), partition=cut) for index in range(parts)]
 
 
 def count(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
@@ -148,8 +148,8 @@ def count(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
             emit(Note("method", "sweep"))
         emit(Counted(planner.known_count))
         return
-    deal = planner.read(task.cut) if task.part else planner.choose(1)
-    if task.part and planner.cut_of(deal) != task.cut:
+    deal = planner.read(task.partition) if task.part else planner.choose(1)
+    if task.part and planner.cut_of(deal) != task.partition:
         raise BackendError("a part would cut the search differently from the others; do all run the same Xomino?")
     emit(Note("method", deal.method.name if deal else "sweep"))
     tally = Tally(emit)

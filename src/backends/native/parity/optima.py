@@ -46,7 +46,7 @@ def minimize(model: Model, system: ParitySystem, start: Array, task: Task, limit
         report(True)
         if task.part is None or code is not solutions.codes[-1]:
             best_word.find(incumbent, limits, emit)
-        elif task.cut == _partition_key(code):
+        elif task.partition == _partition_key(code):
             best_word.scan(incumbent, limits, emit, task.part)
         else:
             raise BackendError("a part would cut the scan differently from the others; do all run the same Xomino?")
@@ -104,10 +104,10 @@ def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
         return [task]
     cut = _partition_key(codes[-1])
     # A task that already has this key is being resumed, and must be split as before whatever the timings now say.
-    if task.cut != cut and (groups_of(codes[-1], limits) or trellis.seconds_for(codes[-1], limits.stop) < 60):
+    if task.partition != cut and (groups_of(codes[-1], limits) or trellis.seconds_for(codes[-1], limits.stop) < 60):
         return [task]
     parts = 1 << (parts.bit_length() - 1)  # rounded down to a power of two
-    return [replace(task, part=(index, parts), cut=cut) for index in range(parts)]
+    return [replace(task, part=(index, parts), partition=cut) for index in range(parts)]
 
 
 def _partition_key(code: Code) -> str:
