@@ -6,7 +6,7 @@ from ..core.display import Subject
 from ..core.puzzle import Puzzle
 from ..core.result import Result
 from ..render.palette import INK
-from ..render.scene import Scene, caption, flowed, padded, typed
+from ..render.scene import Scene, caption, flowed, monospaced, padded
 from ..render.svg import svg_of
 from ..render.words import verdict
 from .registry import kind_named
@@ -14,21 +14,25 @@ from .text import board
 
 
 def body(result: Result) -> Scene:
-    drawer = kind_named(result.kind).draw
-    return drawer(result) if drawer else typed(board(result, False))
+    """The kind's own drawing of a result. A kind that has none gets a picture of its text."""
+    draw_kind = kind_named(result.kind).draw
+    if draw_kind is None:
+        return monospaced(board(result, color=False))
+    return draw_kind(result)
 
 
 def captioned(subject: Puzzle | Result, words: str | None = None) -> Scene:
+    """A drawing with the puzzle's name above it, and below it `words`, or by default a result's verdict."""
     result = subject if isinstance(subject, Result) else Result(subject, "unknown")
     picture = body(result)
     width = max(picture.width, 260)
-    if words is None:
-        words = verdict(result) + (f": {result.reason}" if result.reason else "") if subject is result else ""
-    return flowed([caption(result.puzzle.name or "", width, 16, INK), picture, caption(words, width)], 0, 10)
+    if words is None and isinstance(subject, Result):
+        words = f"{verdict(result)}: {result.reason}" if result.reason else verdict(result)
+    return flowed([caption(result.puzzle.name or "", width, 16, INK), picture, caption(words or "", width)], 0, 10)
 
 
 def draw(subject: Puzzle | Result, words: str | None = None) -> Scene:
-    """`words` stand below it, in place of a result's verdict."""
+    """A whole picture: the captioned drawing, with a margin."""
     return padded(captioned(subject, words))
 
 

@@ -12,17 +12,25 @@ from .registry import kind_named
 
 
 def board(result: Result, color: bool) -> list[str]:
-    """A kind with no text of its own shows the JSON of its answer."""
-    if lines := kind_named(result.kind).text:
-        return list(lines(result, color))
-    answer = result.hint or (result.solution and result.solution.to_json())
+    """The kind's own lines for a result. A kind that has none shows the JSON of its answer."""
+    write_kind = kind_named(result.kind).text
+    if write_kind is not None:
+        return list(write_kind(result, color))
+    answer = result.hint
+    if not answer and result.solution:
+        answer = result.solution.to_json()
     return wrap(json.dumps(answer), 100) if answer else []
 
 
 def describe(result: Result, color: bool = False, has_title: bool = True) -> str:
-    body = board(result, color) if result.count is None or result.certificate else []
-    body += ranking(result.by_pieces) if result.by_pieces else []
-    return "\n".join([*(title(result.puzzle, color) if has_title else []), *body, *status_line(result, color)])
+    """A result as the command line prints it."""
+    lines = title(result.puzzle, color) if has_title else []
+    if result.count is None or result.certificate:
+        lines += board(result, color)
+    if result.by_pieces:
+        lines += ranking(result.by_pieces)
+    lines += status_line(result, color)
+    return "\n".join(lines)
 
 
 def to_text(subject: Subject) -> str:

@@ -1,1 +1,1 @@
-"""Scenes as SVG and PNG, and the wording and framing that every kind's text and drawing share."""
+"""Scenes as SVG, PNG, PDF and GIF, and the wording and layout that the text and drawings of all kinds share."""

@@ -15,16 +15,21 @@ _PIECES = (
 )
 
 
-def _spread(index: int, lightness: float) -> str:
-    return "#" + "".join(f"{round(255 * part):02x}" for part in hls_to_rgb(index * 0.618034 % 1, lightness, 0.7))
+_GOLDEN_RATIO = 0.618034  # steps of this share of the color wheel keep any number of hues well apart
+
+
+def _generated_color(index: int, lightness: float) -> str:
+    """A color for an index beyond the hand-picked ones."""
+    channels = hls_to_rgb(index * _GOLDEN_RATIO % 1, lightness, 0.7)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
 def state_color(state: int) -> str:
-    return _STATES[state] if state < len(_STATES) else _spread(state % 1000, 0.7)
+    return _STATES[state] if state < len(_STATES) else _generated_color(state % 1000, 0.7)
 
 
 def piece_color(index: int) -> str:
-    return _PIECES[index] if index < len(_PIECES) else _spread(index, 0.74 + index % 3 * 0.04)
+    return _PIECES[index] if index < len(_PIECES) else _generated_color(index, 0.74 + index % 3 * 0.04)
 
 
 def rgb(color: str) -> tuple[int, int, int]:
@@ -32,13 +37,19 @@ def rgb(color: str) -> tuple[int, int, int]:
 
 
 def mixed(color: str, other: str, share: float) -> str:
+    """The color that lies this share of the way from `color` to `other`."""
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in zip(rgb(color), rgb(other), strict=True))
 
 
 def shaded(color: str, board_color: int, names: tuple[str, ...]) -> str:
-    """A cell's color, paler on the white squares of a colored board and darker on the others."""
+    """A cell's color, paler on the white squares of a colored board and darker on the others.
+
+    `board_color` is an index into `names`, the letters of the board's colors; 0 is a plain cell.
+    """
     if not board_color:
         return color
     if names[board_color] == "w":
         return mixed(color, PAPER, 0.35)
-    return mixed(color, INK, 0.4 if names[board_color] == "b" else 0.3 * (board_color - 1) / max(1, len(names) - 2))
+    if names[board_color] == "b":
+        return mixed(color, INK, 0.4)
+    return mixed(color, INK, 0.3 * (board_color - 1) / max(1, len(names) - 2))

@@ -13,14 +13,20 @@ from .scene import Polygon, Scene, Shape, disc, flowed, titled
 
 
 class Plan:
-    """Each layer has a scene of its own, and all have the same frame. A cell is `size` pixels across."""
+    """A board seen from above: the place of each cell in pixels, and a scene to draw on for each layer.
+
+    All layers have the same frame. A cell is `size` pixels across.
+    """
 
     def __init__(self, grid: Grid, is_cell: Array, room: float, sizes: tuple[float, float], margin: float = 3) -> None:
         """The board takes about `room` pixels on its longer side, with a cell's size within the two `sizes`."""
-        self.grid, self.cells, self.margin = grid, list(map(tuple, np.argwhere(is_cell).tolist())), margin
+        self.grid = grid
+        self.cells = list(map(tuple, np.argwhere(is_cell).tolist()))
+        self.margin = margin
         corners = np.array([grid.corners(0), grid.corners(1)])[grid.phases(np.array(self.cells))]
         points = (np.array([grid.center(cell) for cell in self.cells])[:, None] + corners).reshape(-1, 2)
-        self._origin, extent = points.min(axis=0).tolist(), np.ptp(points, axis=0)
+        self._origin = points.min(axis=0).tolist()
+        extent = np.ptp(points, axis=0)
         self.size = float(np.clip(room // extent.max(), *sizes))
         width, height = (extent * self.size + 2 * margin).tolist()
         self.layers = [Scene(width, height) for _ in range(len(is_cell) if is_cell.ndim == 3 else 1)]
@@ -33,21 +39,24 @@ class Plan:
         return self._pixel(self.grid.center(cell))
 
     def sides(self, cell: Position) -> Iterator[tuple[Position, Point, Point]]:
+        """For each side of a cell: the neighbor beyond it, and its two ends."""
         return ((near, self._pixel(start), self._pixel(end)) for near, start, end in self.grid.sides(cell))
 
     def tile(self, cell: Position, share: float, fill: str, stroke: str, thickness: float) -> Shape:
         """The cell's own shape, at this share of its full size."""
-        (x, y), scale = self.center(cell), share * self.size
+        x, y = self.center(cell)
+        scale = share * self.size
         if self.grid.is_round:
             return disc(x, y, scale / 2, fill, stroke, thickness)
         corners = [(x + scale * across, y + scale * down) for across, down in self.grid.corners(self.grid.phase(cell))]
         return Polygon(corners, fill, stroke, thickness)
 
     def add(self, cell: Position, *shapes: Shape) -> None:
-        """To the layer of this cell."""
+        """Adds shapes to the layer that this cell is in."""
         self.layers[cell[0] if len(cell) == 3 else 0].add(*shapes)
 
     def scene(self, has_titles: bool = True) -> Scene:
+        """The whole drawing, with the layers side by side."""
         if len(self.layers) == 1:
             return self.layers[0]
         if not has_titles:

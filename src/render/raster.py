@@ -1,92 +1,71 @@
-"""A scene as pixels, drawn large and scaled down for smooth edges."""
+"""A scene as pixels, drawn by Matplotlib's Agg renderer."""
 
 from __future__ import annotations
 
-from functools import cache
-from importlib.util import find_spec
-from itertools import pairwise
-from math import ceil
-from pathlib import Path
+import warnings
+from functools import lru_cache
+from math import ceil, sqrt
 
-from PIL import Image, ImageDraw, ImageFont
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
+from PIL import Image
 
-from .palette import PAPER
-from .scene import Box, Label, Line, Outline, Pixels, Polygon, Scene
+from .painter import ANCHOR_SHARE, BASELINE_DROP, FONT_FAMILY, FONT_SCALE, Painter
+from .scene import Label, Pixels, Scene
 from .words import printable
 
-_MOST_PIXELS = 40e6
-_ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
+_MOST_PIXELS = 10e6
+_LONGEST_SIDE = 32_000  # Agg places images with 16-bit coordinates
+_DPI = 72  # at which Matplotlib's unit of line width, the point, is one pixel
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Matplotlib brings DejaVu Sans, which has far more characters than Pillow's own font."""
-    spec = find_spec("matplotlib")
-    path = Path(spec.origin).with_name("mpl-data") / "fonts/ttf/DejaVuSans.ttf" if spec and spec.origin else None
-    return ImageFont.truetype(str(path), size) if path and path.exists() else ImageFont.load_default(size)
+def image_of(scene: Scene, zoom: float = 2) -> Image.Image:
+    """The scene on white, enlarged by `zoom`, or by less if the image would be too large."""
+    zoom = min(zoom, sqrt(_MOST_PIXELS / (scene.width * scene.height)), _LONGEST_SIDE / max(scene.width, scene.height))
+    width, height = ceil(scene.width * zoom), ceil(scene.height * zoom)
+    renderer = RendererAgg(width, height, _DPI)
+    np.asarray(renderer.buffer_rgba()).fill(255)  # opaque white
+    _RasterPainter(renderer, zoom).paint(scene, 0, height)
+    return Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
 
 
-def image_of(scene: Scene, zoom: float = 2, smoothing: int = 2) -> Image.Image:
-    zoom = min(zoom, (_MOST_PIXELS / (scene.width * scene.height)) ** 0.5 / smoothing)
-    size = ceil(scene.width * zoom) * smoothing, ceil(scene.height * zoom) * smoothing
-    image = Image.new("RGB", size, PAPER)
-    _Pen(image, 0, 0, zoom * smoothing).draw(scene)
-    return image.reduce(smoothing)
+class _RasterPainter(Painter):
+    def draw_label(self, label: Label, transform: Affine2D) -> None:
+        text = printable(label.text)
+        if not text.strip():
+            return
+        outline, width = _outline_of(text)
+        size = label.size * FONT_SCALE * self.scale
+        x, y = transform.transform((label.x, label.y))
+        left = x - ANCHOR_SHARE[label.anchor] * width * size
+        pen = self.renderer.new_gc()
+        pen.set_linewidth(0)
+        pen.set_snap(False)
+        placement = Affine2D().scale(size).translate(left, y - BASELINE_DROP * size)
+        self.renderer.draw_path(pen, outline, placement, to_rgba(label.fill))
+
+    def draw_pixels(self, pixels: Pixels, transform: Affine2D) -> None:
+        rows, columns = pixels.rgb.shape[:2]
+        size = max(1, round(columns * pixels.scale * self.scale)), max(1, round(rows * pixels.scale * self.scale))
+        image = Image.fromarray(pixels.rgb).resize(size, Image.Resampling.NEAREST).convert("RGBA")
+        left, bottom = transform.transform((pixels.x, pixels.y + rows * pixels.scale))
+        self.renderer.draw_image(self.renderer.new_gc(), round(left), round(bottom), np.asarray(image)[::-1])
 
 
-class _Pen:
-    """Draws the shapes of a scene whose top left corner is at this place."""
+@lru_cache(4096)
+def _outline_of(text: str) -> tuple[Path, float]:
+    """The outline of a text in a font of size 1, and its width.
 
-    def __init__(self, image: Image.Image, left: float, top: float, scale: float) -> None:
-        self._image, self._left, self._top, self._scale = image, left, top, scale
-        self._tool = ImageDraw.Draw(image)
-
-    def draw(self, scene: Scene) -> None:
-        for shape in scene.shapes:
-            match shape:
-                case Box():
-                    self._box(shape)
-                case Line():
-                    self._stroke((shape.x, shape.y), (shape.to_x, shape.to_y), shape.stroke, shape.thickness)
-                case Outline():
-                    for start, end in shape.strokes:
-                        self._stroke(start, end, shape.stroke, shape.thickness)
-                case Polygon():
-                    self._tool.polygon([self._at(*corner) for corner in shape.corners], shape.fill)
-                    for start, end in pairwise([*shape.corners, shape.corners[0]]):
-                        self._stroke(start, end, shape.stroke, shape.thickness)
-                case Label():
-                    font = _font(max(1, round(shape.size * self._scale * 0.95)))
-                    self._tool.text(
-                        self._at(shape.x, shape.y), printable(shape.text), shape.fill, font, _ANCHORS[shape.anchor]
-                    )
-                case Pixels():
-                    self._pixels(shape)
-        for x, y, part in scene.parts:
-            _Pen(self._image, self._left + round(x), self._top + round(y), self._scale).draw(part)
-
-    def _at(self, x: float, y: float) -> tuple[float, float]:
-        return (self._left + x) * self._scale, (self._top + y) * self._scale
-
-    def _box(self, box: Box) -> None:
-        out = box.thickness / 2 if box.stroke else 0
-        ends = *self._at(box.x - out, box.y - out), *self._at(box.x + box.width + out, box.y + box.height + out)
-        corners, thickness = list(map(round, ends)), round(2 * out * self._scale)
-        if 2 * box.radius >= box.width == box.height:
-            self._tool.ellipse(corners, box.fill, box.stroke, thickness)
-        else:
-            radius = box.radius and round((box.radius + out) * self._scale)
-            self._tool.rounded_rectangle(corners, radius, box.fill, box.stroke, thickness)
-
-    def _stroke(self, start: tuple[float, float], end: tuple[float, float], color: str, thickness: float) -> None:
-        ends, half = [self._at(*start), self._at(*end)], thickness * self._scale / 2
-        self._tool.line(ends, color, max(1, round(2 * half)))
-        for x, y in ends if half > 1.5 else ():  # round caps
-            self._tool.ellipse((x - half + 0.5, y - half + 0.5, x + half - 0.5, y + half - 0.5), color)
-
-    def _pixels(self, pixels: Pixels) -> None:
-        width, height = (max(1, round(side * pixels.scale * self._scale)) for side in pixels.rgb.shape[1::-1])
-        x, y = self._at(pixels.x, pixels.y)
-        self._image.paste(
-            Image.fromarray(pixels.rgb).resize((width, height), Image.Resampling.NEAREST), (round(x), round(y))
-        )
+    A board repeats a few labels many times, and filling a kept outline is far quicker than setting the text again.
+    """
+    font = FontProperties(family=FONT_FAMILY, size=1)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # a character that the font lacks is drawn as a box
+        vertices, codes = text_to_path.get_text_path(font, text, ismath=False)
+        width, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=False)
+    return Path(np.reshape(vertices, (-1, 2)) / text_to_path.FONT_SCALE, codes), width

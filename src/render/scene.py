@@ -1,15 +1,23 @@
-"""A picture as plain shapes, which svg.py and raster.py each know how to draw. The unit is a pixel."""
+"""A scene: a picture as a list of plain shapes, from which each file format is drawn.
+
+Lengths are in pixels. The origin is the top left corner, and y runs downward. Colors are written "#rrggbb".
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from textwrap import wrap
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..core.fields import Array
 from .palette import FAINT, INK
 from .words import printable
+
+# A scene is laid out without a font at hand, so text is measured by these shares of the font's size.
+_CHARACTER_WIDTH = 0.58
+_LINE_HEIGHT = 1.45
+_LONGEST_CAPTION = 1000  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +46,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """Text, centered on y."""
+    """One line of text, centered on y. `anchor` says which part of it is at x."""
 
     x: float
     y: float
@@ -50,7 +58,7 @@ class Label:
 
 @dataclass(frozen=True, slots=True)
 class Pixels:
-    """An array of RGB bytes, for a board too large to draw cell by cell."""
+    """An image of RGB bytes, for a board too large to draw cell by cell. Each entry is `scale` pixels wide."""
 
     x: float
     y: float
@@ -68,7 +76,7 @@ class Polygon:
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """Strokes that belong together, each from one point to another."""
+    """Line segments of one style, such as the border of a piece. They may come in any order."""
 
     strokes: Sequence[tuple[tuple[float, float], tuple[float, float]]]
     stroke: str
@@ -84,6 +92,8 @@ def disc(x: float, y: float, radius: float, fill: str | None, stroke: str | None
 
 @dataclass
 class Scene:
+    """Shapes in the order of painting, and then `parts`: further scenes, each after the x and y of its corner."""
+
     width: float
     height: float
     shapes: list[Shape] = field(default_factory=list)
@@ -93,26 +103,41 @@ class Scene:
         self.shapes += shapes
 
 
+class PlacedScene(NamedTuple):
+    """A scene on a page, so many points from its left and top edges."""
+
+    left: float
+    top: float
+    scale: float  # points per pixel
+    scene: Scene
+
+
 def caption(text: str, width: float, size: float = 13, fill: str = FAINT) -> Scene:
-    lines = wrap(printable(text)[:1000], max(8, int(width / (0.58 * size))))
-    scene = Scene(max((0.58 * size * len(line) for line in lines), default=0), 1.45 * size * len(lines))
-    scene.add(*(Label(0, 1.45 * size * (index + 0.5), line, size, fill, "start") for index, line in enumerate(lines)))
+    """Text, wrapped to about this width."""
+    character_width = _CHARACTER_WIDTH * size
+    line_height = _LINE_HEIGHT * size
+    lines = wrap(printable(text)[:_LONGEST_CAPTION], max(8, int(width / character_width)))
+    scene = Scene(character_width * max(map(len, lines), default=0), line_height * len(lines))
+    for index, line in enumerate(lines):
+        scene.add(Label(0, line_height * (index + 0.5), line, size, fill, "start"))
     return scene
 
 
-def typed(lines: Sequence[str], size: float = 14) -> Scene:
+def monospaced(lines: Sequence[str], size: float = 14) -> Scene:
     """Text as a terminal would show it, each character in a cell of its own."""
     pitch, leading = 0.62 * size, 1.3 * size
     scene = Scene(pitch * max(map(len, lines), default=0), leading * len(lines))
     for row, line in enumerate(lines):
-        marks = ((column, mark) for column, mark in enumerate(printable(line)) if mark != " ")
-        scene.add(*(Label((column + 0.5) * pitch, (row + 0.5) * leading, mark, size) for column, mark in marks))
+        for column, character in enumerate(printable(line)):
+            if character != " ":
+                scene.add(Label((column + 0.5) * pitch, (row + 0.5) * leading, character, size))
     return scene
 
 
 def flowed(scenes: Sequence[Scene], width: float, gap: float = 16) -> Scene:
-    """Side by side, in as many rows as it takes. A width of 0 stacks them."""
-    whole, x, y = Scene(0, 0), 0.0, 0.0
+    """The scenes side by side, in as many rows of this width as it takes. A width of 0 stacks them."""
+    whole = Scene(0, 0)
+    x = y = 0.0
     for scene in scenes:
         if not scene.height:
             continue
@@ -125,6 +150,7 @@ def flowed(scenes: Sequence[Scene], width: float, gap: float = 16) -> Scene:
 
 
 def titled(scene: Scene, text: str, size: float = 12) -> Scene:
+    """The scene with a caption above it."""
     return flowed([caption(text, max(scene.width, 12.5 * size), size), scene], 0, 3)
 
 

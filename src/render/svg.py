@@ -8,7 +8,7 @@ from html import escape
 from io import BytesIO
 
 from .palette import PAPER
-from .scene import Box, Label, Line, Outline, Polygon, Scene, Shape
+from .scene import Box, Label, Line, Outline, Pixels, Polygon, Scene, Shape
 from .words import printable
 
 
@@ -35,25 +35,45 @@ def _stroke(color: str, thickness: float) -> str:
 
 def _element(shape: Shape) -> str:
     if isinstance(shape, Polygon):
-        corners, look = " ".join(f"{x:.5g},{y:.5g}" for x, y in shape.corners), _stroke(shape.stroke, shape.thickness)
-        return f'<polygon points="{corners}" fill="{shape.fill}" {look}/>'
+        corners = " ".join(f"{x:.5g},{y:.5g}" for x, y in shape.corners)
+        return f'<polygon points="{corners}" fill="{shape.fill}" {_stroke(shape.stroke, shape.thickness)}/>'
     if isinstance(shape, Outline):
-        path = "".join(f"M{x:.5g} {y:.5g}L{to_x:.5g} {to_y:.5g}" for (x, y), (to_x, to_y) in shape.strokes)
-        return f'<path d="{path}" {_stroke(shape.stroke, shape.thickness)}/>'
+        return _path(shape)
     if isinstance(shape, Line):
-        return _element(Outline([((shape.x, shape.y), (shape.to_x, shape.to_y))], shape.stroke, shape.thickness))
-    at = f'x="{shape.x:.5g}" y="{shape.y:.5g}"'
+        return _path(Outline([((shape.x, shape.y), (shape.to_x, shape.to_y))], shape.stroke, shape.thickness))
     if isinstance(shape, Box):
-        stroke = f" {_stroke(shape.stroke, shape.thickness)}" if shape.stroke else ""
-        corners = f' rx="{shape.radius:.4g}"' if shape.radius else ' shape-rendering="crispEdges"'
-        size = f'width="{shape.width:.5g}" height="{shape.height:.5g}"'
-        return f'<rect {at} {size} fill="{shape.fill or "none"}"{corners}{stroke}/>'
+        return _rect(shape)
     if isinstance(shape, Label):
-        look = f'dy=".35em" font-size="{shape.size:.3g}" fill="{shape.fill}" text-anchor="{shape.anchor}"'
-        return f"<text {at} {look}>{escape(printable(shape.text))}</text>"
+        return _text(shape)
+    return _image(shape)
+
+
+def _at(shape: Box | Label | Pixels) -> str:
+    return f'x="{shape.x:.5g}" y="{shape.y:.5g}"'
+
+
+def _path(outline: Outline) -> str:
+    path = "".join(f"M{x:.5g} {y:.5g}L{to_x:.5g} {to_y:.5g}" for (x, y), (to_x, to_y) in outline.strokes)
+    return f'<path d="{path}" {_stroke(outline.stroke, outline.thickness)}/>'
+
+
+def _rect(box: Box) -> str:
+    stroke = f" {_stroke(box.stroke, box.thickness)}" if box.stroke else ""
+    corners = f' rx="{box.radius:.4g}"' if box.radius else ' shape-rendering="crispEdges"'
+    size = f'width="{box.width:.5g}" height="{box.height:.5g}"'
+    return f'<rect {_at(box)} {size} fill="{box.fill or "none"}"{corners}{stroke}/>'
+
+
+def _text(label: Label) -> str:
+    style = f'dy=".35em" font-size="{label.size:.3g}" fill="{label.fill}" text-anchor="{label.anchor}"'
+    return f"<text {_at(label)} {style}>{escape(printable(label.text))}</text>"
+
+
+def _image(pixels: Pixels) -> str:
     from PIL import Image
 
-    Image.fromarray(shape.rgb).save(png := BytesIO(), "PNG")
-    size = f'width="{shape.rgb.shape[1] * shape.scale:.5g}" height="{len(shape.rgb) * shape.scale:.5g}"'
+    png = BytesIO()
+    Image.fromarray(pixels.rgb).save(png, "PNG")
     data = b64encode(png.getvalue()).decode()
-    return f'<image {at} {size} style="image-rendering:pixelated" href="data:image/png;base64,{data}"/>'
+    size = f'width="{pixels.rgb.shape[1] * pixels.scale:.5g}" height="{len(pixels.rgb) * pixels.scale:.5g}"'
+    return f'<image {_at(pixels)} {size} style="image-rendering:pixelated" href="data:image/png;base64,{data}"/>'

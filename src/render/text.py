@@ -15,28 +15,52 @@ _STATUS_STYLES = {"optimal": "good", "feasible": "good", "infeasible": "bad", "e
 
 
 def styled(text: str, style: str, color: bool) -> str:
+    """Text in a style of the terminal, if `color` is on. The style is a name in `_STYLES`, or ANSI codes."""
     return f"\x1b[{_STYLES.get(style, style)}m{text}\x1b[0m" if color and text else text
 
 
 def title(puzzle: Puzzle, color: bool) -> list[str]:
-    name, source = printable(puzzle.name or ""), printable(puzzle.source or "")
-    line = styled(name or source, "bold", color) + styled(f"  {source}" if name and source else "", "faint", color)
-    about = wrap(printable(" ".join((puzzle.description or "").split()))[:1000], 100)
+    """The lines above a board: the puzzle's name and source, its description, and how its picture was read."""
+    name = printable(puzzle.name or "")
+    source = printable(puzzle.source or "")
+    lines = []
+    if name and source:
+        lines.append(styled(name, "bold", color) + styled(f"  {source}", "faint", color))
+    elif name or source:
+        lines.append(styled(name or source, "bold", color))
+    description = " ".join((puzzle.description or "").split())
+    about = wrap(printable(description)[:1000], 100)
     if puzzle.reading:
         about.append(printable(str(puzzle.reading)))
-    return ([line] if line else []) + [styled(part, "faint", color) for part in about]
+    return lines + [styled(part, "faint", color) for part in about]
 
 
 def status_line(result: Result, color: bool) -> list[str]:
+    """The lines below a board: the status, the answer in words, how it was found, and any reason."""
     style = "warning" if result.stopped else _STATUS_STYLES.get(result.status, "warning")
-    how = [result.backend or "no search needed" if not result.stopped else result.backend, duration(result.seconds)]
-    if (left := result.stats.get("variables_after_presolve")) is not None:
+    how = styled(f"({_how_found(result)})", "faint", color)
+    lines = [f"{styled(result.status, style, color)}: {verdict(result)}  {how}"]
+    reason = result.reason
+    if not reason and result.backend is None:
+        reason = result.stats.get("method")
+    if reason:
+        sentence = printable(str(reason))
+        lines += wrap(f"{sentence[0].upper()}{sentence[1:]}.", 100)
+    return lines
+
+
+def _how_found(result: Result) -> str:
+    parts = []
+    if result.backend:
+        parts.append(result.backend)
+    elif not result.stopped:
+        parts.append("no search needed")
+    parts.append(duration(result.seconds))
+    left = result.stats.get("variables_after_presolve")
+    if left is not None:
         before = int(result.stats.get("variables", 0))
-        how.append(f"presolve left {left} of {before} variables" if int(left) <= before else "after presolve")
-    line = f"{styled(result.status, style, color)}: {verdict(result)}"
-    lines = [f"{line}  {styled('(' + ', '.join(filter(None, how)) + ')', 'faint', color)}"]
-    reason = result.reason or (result.stats.get("method") if result.backend is None else None)
-    return lines + (wrap(f"{printable(str(reason))[0].upper()}{printable(str(reason))[1:]}.", 100) if reason else [])
+        parts.append(f"presolve left {left} of {before} variables" if int(left) <= before else "after presolve")
+    return ", ".join(parts)
 
 
 def ranking(choices: list[dict[str, Any]]) -> list[str]:
@@ -44,6 +68,6 @@ def ranking(choices: list[dict[str, Any]]) -> list[str]:
     figures = [name for name in ("count", "distinct") if name in choices[0]]
     lines = ["".join(f"{name:>10}" for name in figures) + "  pieces"]
     for choice in sorted(choices, key=lambda choice: -choice["count"]):
-        names = (name + f"×{copies}" * (copies > 1) for name, copies in Counter(choice["pieces"]).items())
+        names = (f"{name}×{copies}" if copies > 1 else name for name, copies in Counter(choice["pieces"]).items())
         lines.append("".join(f"{choice[name]:>10,}" for name in figures) + f"  {printable(' '.join(names)) or 'none'}")
     return lines

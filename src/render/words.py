@@ -11,6 +11,7 @@ from typing import Any
 from ..core.numbers import counted, digits, number
 from ..core.result import Result
 
+# Control characters, overrides of the writing direction, lone surrogates, and two that XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -20,9 +21,13 @@ def printable(text: str) -> str:
 
 
 def duration(seconds: float) -> str:
+    if seconds < 0.01:
+        return f"{seconds * 1e3:.1f} ms"
     if seconds < 1:
-        return f"{seconds * 1e3:.{1 if seconds < 0.01 else 0}f} ms"
-    return f"{seconds:,.{2 if seconds < 100 else 0}f} s"
+        return f"{seconds * 1e3:.0f} ms"
+    if seconds < 100:
+        return f"{seconds:.2f} s"
+    return f"{seconds:,.0f} s"
 
 
 def position(at: Sequence[int] | int) -> str:
@@ -30,6 +35,7 @@ def position(at: Sequence[int] | int) -> str:
 
 
 def wrapped(start: str, words: Iterable[str], width: int = 100) -> list[str]:
+    """Lines that hold `start` and then the words. A word is never split, even if it has spaces in it."""
     lines = [start]
     for word in words:
         if len(lines[-1]) + len(word) >= width and lines[-1] != start:
@@ -41,17 +47,18 @@ def wrapped(start: str, words: Iterable[str], width: int = 100) -> list[str]:
 def side_by_side(panels: Sequence[list[str]], width: int, room: int = 110) -> list[list[str]]:
     """Rows of as many panels as fit the room, each row as its lines. A panel takes `width` columns."""
     across = max(1, room // width)
-    return [
-        ["".join(part.ljust(width) for part in parts).rstrip() for parts in zip_longest(*row, fillvalue="")]
-        for row in (panels[first : first + across] for first in range(0, len(panels), across))
-    ]
+    rows = []
+    for first in range(0, len(panels), across):
+        lines = zip_longest(*panels[first : first + across], fillvalue="")
+        rows.append(["".join(part.ljust(width) for part in parts).rstrip() for parts in lines])
+    return rows
 
 
 def verdict(result: Result) -> str:
     """The answer in a few words."""
     is_counted = result.count is not None and result.status != "infeasible"
     if is_counted and (result.objective is None or result.status == "optimal"):
-        return _count(result)
+        return _count_in_words(result)
     if result.level is not None:
         apart = f"it comes apart in {counted(len(result.moves or ()), 'move')}, at level {result.level}"
         return f"{verdict(replace(result, level=None))}; {apart}"
@@ -70,7 +77,7 @@ def verdict(result: Result) -> str:
     return f"{cost}, not proved best{bound}" + (", so none is counted yet" if is_counted else "")
 
 
-def _count(result: Result) -> str:
+def _count_in_words(result: Result) -> str:
     if not result.complete and not result.count and result.objective is None:
         return "no solution is counted yet"
     words = ("" if result.complete else "at least ") + counted(result.count or 0, "solution")
@@ -80,17 +87,23 @@ def _count(result: Result) -> str:
         words += f", {number(result.distinct)} distinct"
     if result.separable is not None:
         words += f", of which {counted(result.separable, 'comes', 'come')} apart"
-    return words if result.by_pieces is None else f"{words}, from {counted(len(result.by_pieces), 'choice')} of pieces"
+    if result.by_pieces is not None:
+        words += f", from {counted(len(result.by_pieces), 'choice')} of pieces"
+    return words
 
 
 def csv_cell(value: Any) -> Any:
-    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    """A value as it is written to CSV. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    if type(value) is int:  # which leaves out bool
+        return digits(value)
+    if isinstance(value, float):
+        return round(value, 6)
     if not isinstance(value, str):
-        return digits(value) if type(value) is int else round(value, 6) if isinstance(value, float) else value
+        return value
     text = printable(value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def rule_in_words(title: str) -> str:
-    """A rule's title is its place in the file, and then these words in brackets."""
+    """The words of a rule, from its title, which has the form "place in the file (words)"."""
     return title.partition(" (")[2].removesuffix(")")
