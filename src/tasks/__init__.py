@@ -1,1 +1,1 @@
-"""What is built on solving: checking, analyzing, generating, exporting and comparing."""
+"""What is built on solving: checking, analyzing, generating, drawing, exporting, proving, tracing and comparing."""

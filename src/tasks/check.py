@@ -18,7 +18,7 @@ from ..kinds import encode, kind_named
 
 @dataclass(frozen=True)
 class Check:
-    """True if the answer obeys the rules. That does not say that it is the best."""
+    """The verdict on an answer. It is true if the answer obeys the rules, which does not say that it is the best."""
 
     puzzle: Puzzle
     valid: bool
@@ -34,12 +34,13 @@ class Check:
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"valid": self.valid, "objective": json_safe(self.objective), "reason": self.reason}
-        fields["solution"] = self.solution and self.solution.to_json()
+        if self.solution is not None:
+            fields["solution"] = self.solution.to_json()
         return heading(self.puzzle) | {name: value for name, value in fields.items() if value is not None}
 
 
 def check(puzzle: Puzzle, answer: Any) -> Check:
-    """The answer is a result or a solution, the JSON form of either, a picture, or a SAT solver's output."""
+    """Replays an answer: a result or a solution, the JSON form of either, a picture, or a SAT solver's output."""
     output = _solver_output(answer) if isinstance(answer, str) and isinstance(puzzle, Puzzle) else None
     decoded = _decoded(puzzle, output) if output else None
     try:
@@ -51,12 +52,14 @@ def check(puzzle: Puzzle, answer: Any) -> Check:
     cost = claim.cost or 0  # the wcnf of a puzzle with no objective has no soft clause
     if output and output.cost not in (None, cost):
         return Check(puzzle, False, reason=f"the `o` line claims an objective of {output.cost}, but it is {cost}")
-    reason = claim.disassembly and "it obeys the rules, and its moves take it apart"
+    reason = "it obeys the rules, and its moves take it apart" if claim.disassembly else None
     return Check(puzzle, True, claim.cost, reason, decoded)
 
 
 def _solver_output(text: str) -> SolverOutput | None:
+    """The text as a SAT solver's output; None if it is something else, such as a picture."""
     output = read_solver_output(text)
+    # A picture may have a row that starts with "c ", but only a comment goes on with a word.
     if output is None and re.search(r"^c [^\n]*[a-z]{4}", text, re.MULTILINE):
         raise InputError("this looks like a SAT solver's output, but has no `s` line with an answer")
     return output
@@ -74,7 +77,10 @@ def _decoded(puzzle: Puzzle, output: SolverOutput) -> Solution:
 
 
 def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
-    """What the rules confirm of the answer, or `Violation`. That it is the best is more than they can tell."""
+    """What an answer proves once it is replayed: that there is a solution, or that there is none.
+
+    Raises `Violation` if it breaks a rule, and `InputError` if it cannot be read as an answer.
+    """
     if not isinstance(puzzle, Puzzle):
         raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
     if isinstance(answer, Result | Solution):
@@ -85,7 +91,9 @@ def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
             raise InputError(f"the answer is to a {quoted(answer['kind'])} puzzle, not a {puzzle.kind}")
         if answer.get("solution") is None:
             return _certified(puzzle, answer.get("certificate"))
-        answer, claimed, moves = answer["solution"], answer.get("objective"), answer.get("moves")
+        claimed = answer.get("objective")
+        moves = answer.get("moves")
+        answer = answer["solution"]
     try:
         solution = puzzle.read_solution(answer)
     except (LookupError, TypeError, ValueError) as error:  # of a plug-in that trusts the answer's form
@@ -99,6 +107,7 @@ def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
 
 
 def _certified(puzzle: Puzzle, given: Any) -> HasNone:
+    """Checks a certificate that the puzzle has no solution."""
     if not isinstance(given, Mapping):
         raise InputError("the answer has neither a solution nor a certificate to replay")
     certificate = puzzle.read_certificate(given)

@@ -28,18 +28,20 @@ _SMALL_TITLE = 20  # in pixels, of a panel that a page shrinks
 
 
 class Document:
-    """Takes its pictures one by one, and has written them once it is closed."""
+    """A file of pictures, called panels. It takes them one by one, and is written when it is closed."""
 
     def __init__(self, target: Target, format: str) -> None:
-        self._target, self._is_film = target, format == "gif"
+        self._target = target
+        self._is_film = format == "gif"
         self._picture = BytesIO()
         self._sheet = open_sheet(self._picture, format)
         self._section: tuple[str, int] | None = None
         self.panels = 0
-        self._has_left_out = self._has_film = False
+        self._has_left_out = False
+        self._has_film = False
 
     def add(self, subject: Puzzle | Result, words: str | None = None) -> None:
-        """`words` stand below a result, in place of its verdict."""
+        """Adds a large panel for a puzzle or a result. `words` stand below a result, in place of its verdict."""
         if not isinstance(subject, Puzzle | Result):
             raise InputError(f"a {type(subject).__name__} is no puzzle or result; solutions go in `solutions=`")
         if self._is_film:
@@ -51,24 +53,28 @@ class Document:
             self._add_steps(subject)
 
     def add_listed(self, result: Result, place: int) -> None:
+        """Adds a small panel for the solution that has this place in a listing."""
         figures = [] if result.objective is None else [result.puzzle.cost_in_words(result.objective)]
-        figures += [f"level {result.level}"] * (result.level is not None)
+        if result.level is not None:
+            figures.append(f"level {result.level}")
         words = f"{place}: {', '.join(figures)}" if figures else str(place)
         self._add(result.puzzle.name or result.source or "", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
 
     def add_answer(self, result: Result) -> None:
-        name, is_plain = result.puzzle.name or result.source or "", result.solution and result.objective is None
+        """Adds a small panel to the answers at the back of a booklet."""
+        name = result.puzzle.name or result.source or ""
+        is_plain = result.solution is not None and result.objective is None
         words = name if is_plain else f"{name}: {verdict(result)}"
         self._add("Answers", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
 
     def has_room(self) -> bool:
-        """Call this with a picture in hand: if there is no room, the document notes that one was left out."""
+        """Whether another panel fits. Ask only with one to add: after a no, `close` warns that some were left out."""
         if self._sheet.is_full:
             self._has_left_out = True
         return not self._sheet.is_full
 
     def close(self, is_partial: bool = False) -> None:
-        """A partial document, of work that did not finish, replaces no earlier file."""
+        """Writes the file. A partial document, of work that did not finish, replaces no earlier file."""
         self._sheet.close()
         if self._picture.tell():
             deliver(self._picture, self._target, is_partial)
@@ -76,6 +82,7 @@ class Document:
             warn(f"the picture shows only the first {MOST_ON_A_POSTER} drawings; a PDF holds any number")
 
     def _add(self, heading: str, across: int, panel: Callable[[], Scene]) -> None:
+        """Adds a panel to the section with this heading. It is drawn only if there is room for it."""
         if self._is_film:
             raise _not_a_film()
         if not self.has_room():
@@ -87,15 +94,18 @@ class Document:
         self.panels += 1
 
     def _add_steps(self, result: Result) -> None:
+        """Adds a panel for each move that takes an assembly apart."""
         if not result.moves:
             return
         from ..puzzles.tiling.steps import Steps
 
         steps = Steps(result)
-        for arrangement in (arrangement for arrangement in steps.arrangements() if arrangement.is_last):
-            self._add("To take it apart", _SMALL, partial(steps.panel, arrangement))
+        for arrangement in steps.arrangements():
+            if arrangement.is_last:
+                self._add("To take it apart", _SMALL, partial(steps.panel, arrangement))
 
     def _film(self, result: Puzzle | Result) -> None:
+        """Films an assembly coming apart: a frame for each step of a move, or if they are too many, for each move."""
         if isinstance(result, Puzzle) or self._has_film:
             raise _not_a_film()
         if not result.moves:
@@ -119,7 +129,8 @@ class Document:
 
 def _instructions(puzzle: Puzzle) -> str:
     conditions = "; ".join(puzzle.conditions())
-    return " ".join(filter(None, [puzzle.description, conditions and f"Rules: {conditions}."]))
+    rules = f"Rules: {conditions}." if conditions else ""
+    return " ".join(filter(None, [puzzle.description, rules]))
 
 
 def _not_a_film() -> InputError:
@@ -129,7 +140,10 @@ def _not_a_film() -> InputError:
 def draw_all(
     subjects: Iterable[Puzzle | Result], document: Document, solve: Callable[[Puzzle], Result | None] | None = None
 ) -> None:
-    """With `solve`, each puzzle's answer comes at the back. Subjects that have no room are not even read."""
+    """Draws the subjects and closes the document. Those that have no room are not even read.
+
+    With `solve`, each puzzle's answer comes at the back.
+    """
     drawn = []
     with _closing(document):
         for subject in subjects:
@@ -143,12 +157,13 @@ def draw_all(
             if not document.has_room():
                 break
             restart_clock()
-            if solve and (answer := solve(puzzle)):
+            answer = solve(puzzle) if solve else None
+            if answer:
                 document.add_answer(answer)
 
 
 def draw_solutions(puzzle: Puzzle, solutions: Iterable[Any], document: Document) -> None:
-    """They may come from anywhere, so each is replayed."""
+    """Draws the solutions and closes the document. They may come from anywhere, so each is replayed."""
     with _closing(document):
         for place, solution in enumerate(solutions, 1):
             if not document.has_room():
@@ -162,7 +177,7 @@ def draw_solutions(puzzle: Puzzle, solutions: Iterable[Any], document: Document)
 
 @contextmanager
 def _closing(document: Document) -> Iterator[None]:
-    """Ctrl-C or a search's limit keeps what was drawn. After any other failure nothing is written."""
+    """Closes the document. Ctrl-C or a search's limit keeps what was drawn; after other failures nothing is written."""
     try:
         yield
     except (KeyboardInterrupt, LimitReached):

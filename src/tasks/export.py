@@ -21,7 +21,7 @@ from ..transforms.cnf import Cnf
 from ..transforms.symmetry import break_symmetry
 
 TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham", "xmpuzzle", "cut", "stl")
-_MADE = ("cut", "stl")
+_FABRICATED = ("cut", "stl")
 SUFFIXES = {"cut": (".svg",), "stl": (".stl",), "xmpuzzle": (".xmpuzzle",)}  # of files that other programs go by
 CLAUSAL = ("cnf", "xcnf", "wcnf")
 _BEYOND_COVERS = frozenset(Feature) - {Feature.COVER, Feature.COSTS, Feature.NEGATIVE_COSTS}
@@ -36,17 +36,23 @@ def export(
     cell: float | None = None,
     gap: float | None = None,
 ) -> str:
-    """`settings` choose the SAT encodings. Symmetry is broken only if they ask for it."""
-    target, style = target.lower(), Style.parse(["symmetry=off", *settings])
+    """The text of a puzzle in the format `target`, one of `TARGETS`.
+
+    `settings` choose the SAT encodings, and symmetry is broken only if they ask for it. With `below`, a formula
+    asks for a smaller objective than that. `cell` and `gap` are millimeters, for the formats that are cut or
+    printed.
+    """
+    target = target.lower()
+    style = Style.parse(["symmetry=off", *settings])
     if target not in TARGETS:
         raise InputError(unknown("format", target, TARGETS), code="unknown-name")
     if below is not None and target not in CLAUSAL:
         raise InputError(f"only {', '.join(CLAUSAL)} can ask for an objective below a number", "below")
-    if (cell, gap) != (None, None) and target not in _MADE:
+    if (cell, gap) != (None, None) and target not in _FABRICATED:
         raise InputError("only cut and stl are in millimeters", "gap" if cell is None else "cell")
     try:
-        if target in _MADE:
-            return _made(puzzle, target, cell, gap)
+        if target in _FABRICATED:
+            return _fabricated(puzzle, target, cell, gap)
         if target == "xmpuzzle":
             from ..formats.burrtools.writing import write
 
@@ -58,16 +64,18 @@ def export(
         encoding = encode(puzzle)
         if target in CLAUSAL:
             return "".join(_dimacs(encoding, target, style, below))
-        return "".join(_dlx(puzzle, encoding) if target == "dlx" else _program(encoding))
+        return "".join(_dlx(puzzle, encoding) if target == "dlx" else _cpsat(encoding))
     except InputError as error:
         raise error.within(puzzle.source) from None
 
 
 def _meaning(encoding: Encoding, variable: int) -> str:
+    """What a variable stands for, on one line."""
     return " ".join(encoding.describe(variable).split())
 
 
 def _dimacs(encoding: Encoding, target: str, style: Style, below: int | None) -> Iterator[str]:
+    """The lines of a cnf, xcnf or wcnf file, with comments that say what its variables mean."""
     formula = Formula(style, keeps_xors=target == "xcnf")
     model = break_symmetry(encoding.model).model if style.symmetry == "on" else encoding.model
     if style.symmetry == "on" and model is encoding.model:
@@ -78,17 +86,18 @@ def _dimacs(encoding: Encoding, target: str, style: Style, below: int | None) ->
             raise InputError("this puzzle has no objective", "below")
         cnf.limit_cost(below - 1)
         yield f"c The objective is below {below}.\n"
-    yield "c Some solutions are left out, each a symmetric image of one that is kept.\n" * (model is not encoding.model)
+    if model is not encoding.model:
+        yield "c Some solutions are left out, each a symmetric image of one that is kept.\n"
     for variable in range(model.variables):
         bits = cnf.bits(variable)
-        form = ", in binary from the lowest bit" * (len(bits) > 1)
+        form = ", in binary from the lowest bit" if len(bits) > 1 else ""
         yield f"c {' '.join(map(str, bits))}: {_meaning(encoding, variable)}{form}\n"
     yield "c Any further variables are auxiliary.\n"
     soft = _soft_terms(cnf) if target == "wcnf" else []
     if [] in formula.clauses:  # not every reader takes an empty clause
         false = formula.false()
         formula.clauses = [clause or [false] for clause in formula.clauses]
-    hard = ""
+    hard = ""  # what starts a hard clause: in wcnf, a weight above that of all soft clauses together
     if target == "wcnf":
         hard = f"{sum(weight for _, weight in soft) + 1} "
         yield "c The objective is the sum of the weights of the soft clauses that are broken.\n"
@@ -110,14 +119,14 @@ def _soft_terms(cnf: Cnf) -> list[Term]:
 
 
 def _show_lines(cnf: Cnf) -> Iterator[str]:
-    """A solution may leave auxiliary variables free, so a count must be told which variables matter."""
+    """The `c p show` lines, which tell a model counter to ignore auxiliary variables that a solution leaves free."""
     bits = cnf.counted_bits()
     if len(bits) < cnf.formula.variables:
         for first in range(0, max(len(bits), 1), _SHOWN_ON_A_LINE):
             yield " ".join(["c p show", *map(str, bits[first : first + _SHOWN_ON_A_LINE]), "0\n"])
 
 
-def _program(encoding: Encoding) -> Iterator[str]:
+def _cpsat(encoding: Encoding) -> Iterator[str]:
     model = encoding.model
     if model.shown is not None:
         raise InputError("cpsat cannot say that only some variables are counted; cnf, xcnf and wcnf can", "show")
@@ -133,6 +142,7 @@ def _program(encoding: Encoding) -> Iterator[str]:
 
 
 def _dlx(puzzle: Puzzle, encoding: Encoding) -> Iterator[str]:
+    """The lines of an exact cover in the format of Knuth's DLX programs."""
     model, cover = encoding.model, encoding.model.cover
     if cover is None or model.features & _BEYOND_COVERS or not len(cover.lower):
         raise InputError(f"dlx holds only exact covers, and this {puzzle.kind} puzzle is not one")
@@ -140,7 +150,8 @@ def _dlx(puzzle: Puzzle, encoding: Encoding) -> Iterator[str]:
     if isinstance(puzzle, Cover):
         names, primaries = puzzle.table.names, len(puzzle.table.ranges)
     items = list(zip(names, cover.lower.tolist(), cover.upper.tolist(), strict=True))
-    costs, options = _option_costs(model), []
+    costs = _option_costs(model)
+    options = []
     for variable, (covered, colors) in enumerate(zip(cover.options.lists(), cover.options.value_lists(0), strict=True)):
         if not model.upper[variable]:
             continue
@@ -162,6 +173,7 @@ def _option_costs(model: Model) -> Sequence[int | None]:
 
 
 def _game_id(puzzle: Puzzle) -> str:
+    """A flip game as the ID that Flip, in Simon Tatham's Puzzle Collection, reads."""
     game = puzzle.game if isinstance(puzzle, Flip) else None
     if (
         game is None
@@ -174,17 +186,18 @@ def _game_id(puzzle: Puzzle) -> str:
         raise InputError("a game ID holds only a flip game of two states and one goal, on a grid of squares")
     if any(part is not None for part in (game.holes, game.free, game.locked, game.costs)):
         raise InputError("a game ID cannot hold holes, free lights, locked buttons or costs")
-    for variation in game.variations:
-        raise InputError(f"a game ID cannot hold {variation}")
+    if game.variations:
+        raise InputError(f"a game ID cannot hold {game.variations[0]}")
     caps.enforce(game.lights.size, caps.GAME_ID_CELLS, "cells")
     encoding = encode(puzzle)
     assert encoding.model.equations is not None
-    rows, matrix = encoding.model.equations.matrix.rows(), np.zeros((game.lights.size,) * 2, np.uint8)
+    rows = encoding.model.equations.matrix.rows()
+    matrix = np.zeros((game.lights.size, game.lights.size), np.uint8)
     matrix[rows.columns, rows.row_of_entries()] = 1
     return tatham.write(game.lights.shape[0], game.lights.shape[1], matrix, encoding.model.equations.sides)
 
 
-def _made(puzzle: Puzzle, target: str, cell: float | None, gap: float | None) -> str:
+def _fabricated(puzzle: Puzzle, target: str, cell: float | None, gap: float | None) -> str:
     """The pieces and the tray, to cut or to print."""
     from .fabrication.kit import Kit
 

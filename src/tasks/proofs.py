@@ -28,6 +28,7 @@ def files_in(folder: Path) -> tuple[Path, Path]:
 
 
 def make_folder(folder: str | os.PathLike[str]) -> Path:
+    """Makes the folder for a proof, and checks before any solving that its files can be written."""
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -38,16 +39,21 @@ def make_folder(folder: str | os.PathLike[str]) -> Path:
 
 
 def write_proof(result: Result, folder: Path, settings: Settings) -> bool:
-    """Whether the result had anything to prove. The proof gets the limits on time and memory afresh."""
+    """Writes the formula and its proof, and says whether the result had anything to prove.
+
+    An optimum is proved by refuting the formula that asks for a lower objective. The proof gets the limits on
+    time and memory afresh.
+    """
     if result.status not in ("optimal", "infeasible"):
-        stale = f"; the one in {folder} is not of this run" * (folder / "proof.drat").exists()
+        stale = f"; the one in {folder} is not of this run" if (folder / "proof.drat").exists() else ""
         warn(f"no proof is written, as only optimal and infeasible have one, and this is {result.status}{stale}")
         return False
     stop = Stop(settings.time_limit or inf)
     try:
         with Watchdog(settings.time_limit, settings.memory_limit, has_search=False):
             formula = export(result.puzzle, "cnf", below=result.objective if result.status == "optimal" else None)
-        imports, memory_bytes = ("pysat.solvers", __name__), (settings.memory_limit or 0) << 20
+        imports = ("pysat.solvers", __name__)
+        memory_bytes = (settings.memory_limit or 0) << 20
         with off_the_clock():  # the worker is held to the limits
             from ..runtime.workers import call
 
@@ -63,6 +69,7 @@ def write_proof(result: Result, folder: Path, settings: Settings) -> bool:
 
 
 def _refute(formula: str, report: Callable[[Any], None]) -> str | None:
+    """A DRAT proof that the DIMACS formula is unsatisfiable; None if it is satisfiable. Runs in a worker."""
     from pysat.solvers import Solver
 
     with Solver(name=_SOLVER, with_proof=True) as solver:
@@ -73,4 +80,6 @@ def _refute(formula: str, report: Callable[[Any], None]) -> str | None:
             return None
         steps = [step.strip() for step in solver.get_proof()]
     # The proof ends at the empty clause, which the solver leaves unsaid if unit clauses alone give it.
-    return "".join(f"{step}\n" for step in steps[: steps.index("0") if "0" in steps else None]) + "0\n"
+    if "0" in steps:
+        del steps[steps.index("0") :]
+    return "".join(f"{step}\n" for step in steps) + "0\n"

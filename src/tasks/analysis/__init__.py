@@ -1,4 +1,4 @@
-"""What can be said of a flip game, whatever its board."""
+"""Analyzes a flip game as a linear system: what holds for the game, whatever board it starts from."""
 
 from __future__ import annotations
 
@@ -33,10 +33,12 @@ class Analysis(Figures):
 
 
 def check_analyzable(puzzle: Puzzle) -> Flip:
+    """The puzzle as a flip game. Raises `InputError` unless it is a plain linear system modulo its states."""
     if not isinstance(puzzle, Flip) or not puzzle.game.states:
         source = getattr(puzzle, "source", None)
         raise InputError("only a flip game with finitely many states can be analyzed", source=source)
-    for variation in puzzle.game.variations:
+    if puzzle.game.variations:
+        variation = puzzle.game.variations[0]
         raise InputError(f"a game with {variation} cannot be analyzed; leave that out", source=puzzle.source)
     return puzzle
 
@@ -50,7 +52,9 @@ def analyze(
     stop: Stop | None = None,
     patterns: bool = True,
 ) -> Analysis:
-    started, stop = perf_counter(), Stop(time_limit or inf, stop)
+    """The basic figures of a game, and those that the flags ask for. Raises `LimitReached` if a limit ends it."""
+    started = perf_counter()
+    stop = Stop(time_limit or inf, stop)
     puzzle = check_analyzable(puzzle)
     source = puzzle.source
     try:
@@ -66,8 +70,7 @@ def analyze(
         raise error.within(source) from None
     except (Stopped, MemoryError) as limit:
         ran_out = "memory" if isinstance(limit, MemoryError) else "time"
-        raise LimitReached(
-            f"{source + ': ' if source else ''}the limit on {ran_out} ended the analysis", ran_out
-        ) from None
+        prefix = f"{source}: " if source else ""
+        raise LimitReached(f"{prefix}the limit on {ran_out} ended the analysis", ran_out) from None
     analysis.seconds = perf_counter() - started
     return Analysis(**vars(analysis))

@@ -10,6 +10,20 @@ from ...core.numbers import json_safe
 from ...core.result import heading
 from ...puzzles.flip.puzzle import Flip
 
+_PLAIN_FIELDS = (
+    "lights",
+    "buttons",
+    "states",
+    "rank",
+    "nullity",
+    "quiet_patterns",
+    "parity_fixed",
+    "solvable_one_in",
+    "reversible",
+    "worst_case",
+    "distribution",
+)
+
 
 @dataclass(repr=False)
 class Figures:
@@ -40,9 +54,7 @@ class Figures:
         return self.solvable_one_in == 1
 
     def to_dict(self) -> dict[str, Any]:
-        plain = "lights buttons states rank nullity quiet_patterns parity_fixed solvable_one_in reversible"
-        plain += " worst_case distribution"
-        fields = {"size": list(self.puzzle.game.lights.shape)} | {name: getattr(self, name) for name in plain.split()}
+        fields = {"size": list(self.puzzle.game.lights.shape)} | {name: getattr(self, name) for name in _PLAIN_FIELDS}
         fields["patterns"] = [pattern.tolist() for pattern in self.patterns]
         if self.worst_board is not None:
             fields["worst_board"] = self.worst_board.tolist()

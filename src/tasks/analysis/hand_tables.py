@@ -19,12 +19,13 @@ from ...puzzles.flip.boards import with_lights
 from ...puzzles.flip.puzzle import Flip
 from ...puzzles.flip.wiring import STENCILS
 
-_LONGEST_CHASE = 64
+_LONGEST_CHASE = 64  # entries; a longer table gives only generators, which the player adds up
 
 
 def inverse(flip: Flip, stop: Stop) -> list[tuple[list[int], Array | None]]:
     """For each light, the cheapest presses that add 1 to it alone, if any do."""
-    game, table = flip.game, []
+    game = flip.game
+    table = []
     caps.enforce(game.lights.size, caps.INVERTED_LIGHTS, "lights to invert")
     for at in np.argwhere(np.ones(game.lights.shape, bool) if game.holes is None else ~game.holes).tolist():
         lights = np.zeros(game.lights.shape, np.int64)
@@ -36,7 +37,12 @@ def inverse(flip: Flip, stop: Stop) -> list[tuple[list[int], Array | None]]:
 
 
 def chase(flip: Flip, stop: Stop) -> tuple[list[tuple[Array, Array]], bool]:
-    """Last rows that chasing can leave, each with the top row that then clears it; and whether that is all of them."""
+    """The table for light chasing, and whether it is complete.
+
+    To chase is to clear each row by pressing in the row below, which leaves lights only in the last row. The
+    table pairs each last row that can be left with the presses in the top row after which a second chase clears
+    it.
+    """
     game, states = flip.game, flip.game.states
     is_plus = (
         isinstance(game.wiring, tuple) and set(game.wiring) <= set(STENCILS["plus"]) and flip.rule in (None, "plus")
@@ -47,6 +53,7 @@ def chase(flip: Flip, stop: Stop) -> tuple[list[tuple[Array, Array]], bool]:
         )
     height, width = game.lights.shape
     caps.enforce(width, caps.CHASED_COLUMNS, "columns to chase")
+    # Chase all top buttons at once: row i of `presses` is what button i makes the player press in the current row.
     above, presses = np.zeros((width, width), object), np.eye(width, dtype=object)
     for _ in range(height):
         stop.check()
@@ -54,6 +61,7 @@ def chase(flip: Flip, stop: Stop) -> tuple[list[tuple[Array, Array]], bool]:
         beside[:, 1:-1] = presses
         above, presses = presses, -(above + presses + beside[:, :-2] + beside[:, 2:]) % states
     # `presses` is now what each top button, chased, takes from the last row.
+    # Reducing it beside the identity gives generators of the last rows, each beside its top row.
     form, pivots = _kernels.howell_form(
         np.hstack([presses, np.eye(width, dtype=object)]).astype(np.uint64), states, stop
     )
@@ -61,6 +69,6 @@ def chase(flip: Flip, stop: Stop) -> tuple[list[tuple[Array, Array]], bool]:
     orders = orders_of(form, pivots, states)
     is_whole = np.prod(orders, dtype=object) <= _LONGEST_CHASE
     if is_whole:
-        mixes = np.array(list(product(*map(range, orders)))[1:], np.int64).reshape(-1, len(orders) or 1)
-        form = mixes[:, : len(orders)] @ form.astype(np.int64) % states
+        multiples = np.array(list(product(*map(range, orders)))[1:], np.int64).reshape(-1, len(orders) or 1)
+        form = multiples[:, : len(orders)] @ form.astype(np.int64) % states
     return [(row[:width], row[width:]) for row in form], bool(is_whole)

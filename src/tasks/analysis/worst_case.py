@@ -1,4 +1,9 @@
-"""The most presses that any board of a game needs, and how many boards need each number. Costs play no part."""
+"""The worst case of a flip game: the most presses that any solvable board needs. Costs play no part.
+
+In the words of coding theory, the quiet patterns are a linear code, and the solutions of a board are one of its
+cosets. A shortest solution is a coset leader, and the worst case is the covering radius. The distribution says
+how many boards need each number of presses.
+"""
 
 from __future__ import annotations
 
@@ -21,24 +26,27 @@ from ...puzzles.flip.boards import before
 from .basics import system_for
 from .figures import Figures
 
-_LONGEST_DISTRIBUTION = 2600
-_MOST_PROFILES = 2_000_000
-_HIGHEST_NULLITY = 8
-_PATIENCE = 60.0  # seconds for the integer program, unless the user has set a limit
+_LONGEST_DISTRIBUTION = 2600  # entries
+_MOST_PROFILES = 2_000_000  # see `_distribution_by_classes`
+_MOST_TABLE_VARIABLES = 4096  # since the table needs the matrix in dense form
+_HIGHEST_NULLITY = 8  # the integer program has a constraint for each of the 2^nullity quiet patterns
+_DEFAULT_SECONDS = 60.0  # seconds for the integer program, unless the user has set a limit
 
 
 def add_worst_case(analysis: Figures, has_time_limit: bool, stop: Stop) -> None:
+    """Fills in the worst case, a board that needs it, and the distribution where that is within reach."""
     flip, states = analysis.puzzle, analysis.states
     encoding = FlipEncoding(replace(flip.game, costs=None))
-    system, buttons = system_for(encoding, stop), encoding.structure.buttons
-    variables, is_uniform = encoding.model.variables, flip.game.goal is None
+    system = system_for(encoding, stop)
+    buttons = encoding.structure.buttons
+    variables = encoding.model.variables
     distribution: list[int] | None = None
-    if system.kernel_size == 1:
+    if system.kernel_size == 1:  # each board has one solution, so the worst presses every button all it can
         values = np.full(variables, states - 1)
         analysis.worst_case = buttons * (states - 1)
         if analysis.worst_case <= _LONGEST_DISTRIBUTION:
-            distribution = _spread_out([1], buttons, states)
-    elif variables <= 4096 and states ** min(variables - system.nullity, 64) <= caps.WORST_CASE_BOARDS:
+            distribution = _with_free_buttons([1], buttons, states)
+    elif variables <= _MOST_TABLE_VARIABLES and states ** min(variables - system.nullity, 64) <= caps.WORST_CASE_BOARDS:
         values, distribution = _by_table(encoding, states, stop)
         analysis.worst_case = len(distribution) - 1
     elif isinstance(system, ParitySystem) and system.nullity <= _HIGHEST_NULLITY:
@@ -47,9 +55,10 @@ def add_worst_case(analysis: Figures, has_time_limit: bool, stop: Stop) -> None:
     else:
         raise _too_large()
     analysis.worst_board = before(flip, encoding.decode(values).presses)
-    if (
-        distribution is not None
-    ):  # boards that differ only in free lights, or by a step of all under uniform, need alike
+    if distribution is not None:
+        # Boards need equally many presses if they differ only in free lights or, where any one state may be the
+        # goal, by a step of all lights.
+        is_uniform = flip.game.goal is None
         alike = states ** (analysis.lights - encoding.model.constraints + is_uniform)
         analysis.distribution = [boards * alike for boards in distribution]
 
@@ -61,8 +70,11 @@ def _too_large() -> InputError:
     )
 
 
-def _spread_out(counts: list[int], buttons: int, states: int) -> list[int]:
-    """The distribution with further buttons, each of which adds 0 to states − 1 presses."""
+def _with_free_buttons(counts: list[int], buttons: int, states: int) -> list[int]:
+    """The distribution with further buttons, each of which adds 0 to states − 1 presses.
+
+    Each is a convolution with a run of ones, done as a difference of running sums.
+    """
     result = np.array(counts, object)
     for _ in range(buttons):
         sums = np.cumsum(np.concatenate([result, np.zeros(states - 1, object)]))
@@ -71,57 +83,80 @@ def _spread_out(counts: list[int], buttons: int, states: int) -> list[int]:
 
 
 def _by_table(encoding: FlipEncoding, states: int, stop: Stop) -> tuple[Array, list[int]]:
-    """Relaxes a table of all solvable boards, a button at a time. Independent buttons are its axes."""
-    rows, is_uniform = encoding.structure.matrix.rows(), encoding.model.variables > encoding.structure.buttons
+    """Presses that solve a worst board, and the distribution, from a table of the fewest presses of every board.
+
+    The matrix is brought to Howell form, the echelon form modulo any number. A solvable board is then a syndrome,
+    with one digit for each row of the form. The table starts with what the pivot buttons reach alone, and takes in
+    the other buttons one at a time, as dynamic programming does for a knapsack.
+    """
+    rows = encoding.structure.matrix.rows()
+    is_uniform = encoding.model.variables > encoding.structure.buttons
     matrix = np.zeros((rows.height, rows.width), np.uint64)
     matrix[rows.row_of_entries(), rows.columns] = rows.coefficients
     form, pivots = _kernels.howell_form(matrix, states, stop)
-    form, axes = form.view(np.int64), len(form)
-    if states**axes > caps.WORST_CASE_BOARDS:
+    form = form.view(np.int64)
+    digits = len(form)
+    if states**digits > caps.WORST_CASE_BOARDS:
         raise _too_large()
-    kind = np.min_scalar_type(2 * (axes + 1) * states)
-    far, weights = np.iinfo(kind).max // 2, [1] * encoding.structure.buttons + [0] * is_uniform
-    is_axis = {pivot: form[axis, pivot] == 1 for axis, pivot in enumerate(pivots.tolist())}
-    lines = [
-        np.arange(states) * weights[p] if whole else np.minimum(np.arange(states), 1) * far
-        for p, whole in is_axis.items()
-    ]
-    halves = slice(0, axes // 2), slice(axes // 2, axes)
-    high, low = (np.minimum(_outer_sum(lines[half]), far).astype(kind) for half in halves)
-    table = np.minimum(high[:, None] + low, far) if not all(is_axis.values()) else high[:, None] + low
+    dtype = np.min_scalar_type(2 * (digits + 1) * states)
+    unreached = np.iinfo(dtype).max // 2  # so that the sum of two cannot overflow
+    weights = [1] * encoding.structure.buttons
+    if is_uniform:
+        weights.append(0)  # the last variable chooses the goal's state, and is no press
 
-    for button in (button for button in range(rows.width) if not is_axis.get(button)):
+    # A button whose pivot is 1 sets its own digit to any value. Any other is taken in below, with the rest.
+    is_unit = {pivot: form[digit, pivot] == 1 for digit, pivot in enumerate(pivots.tolist())}
+    digit_costs = [
+        np.arange(states) * weights[pivot] if unit else np.minimum(np.arange(states), 1) * unreached
+        for pivot, unit in is_unit.items()
+    ]
+    # Rows are indexed by the high digits and columns by the low ones, so a shift needs only two short index arrays.
+    halves = slice(0, digits // 2), slice(digits // 2, digits)
+    high, low = (np.minimum(_outer_sum(digit_costs[half]), unreached).astype(dtype) for half in halves)
+    table = high[:, None] + low
+    if not all(is_unit.values()):
+        table = np.minimum(table, unreached)
+
+    for button in range(rows.width):
+        if is_unit.get(button):
+            continue
+        # 1, 2, 4, ... presses add up to any number. They may overshoot, but needless presses are never the fewest.
         times = 1
-        while times < states:  # pressing more often than needed is never the cheapest, so doubling may overshoot
+        while times < states:
             stop.check()
-            moved = [
-                _outer_sum(
-                    [(np.arange(states) + step) % states * states**place for place, step in enumerate(steps[::-1])][
-                        ::-1
-                    ]
-                )
-                for steps in ((form[half, button] * -times % states).tolist() for half in halves)
-            ]
-            for_more = table.take(moved[0], axis=0).take(moved[1], axis=1)
-            for_more += times * weights[button]
-            np.minimum(table, for_more, out=table)
+            from_rows, from_columns = (_shifted(form[half, button] * -times % states, states) for half in halves)
+            with_presses = table.take(from_rows, axis=0).take(from_columns, axis=1)
+            with_presses += times * weights[button]
+            np.minimum(table, with_presses, out=table)
             times *= 2
 
     flat = table.ravel()
-    counts = _histogram(flat)[:far]
+    counts = _histogram(flat)[:unreached]
     counts = counts[: np.flatnonzero(counts)[-1] + 1]
-    board = np.array(np.unravel_index((flat == len(counts) - 1).argmax(), (states,) * axes), np.int64)
-    values = ModularSystem(Rows.of_dense(form), states, stop).solve(board, stop)
+    syndrome = np.array(np.unravel_index((flat == len(counts) - 1).argmax(), (states,) * digits), np.int64)
+    values = ModularSystem(Rows.of_dense(form), states, stop).solve(syndrome, stop)
     assert values is not None
     return values, [count // (states if is_uniform else 1) for count in counts.tolist()]
 
 
+def _shifted(steps: Array, states: int) -> Array:
+    """For each number in base `states`, the number that it becomes when each digit takes its step, with no carry."""
+    places = range(len(steps) - 1, -1, -1)
+    return _outer_sum(
+        [
+            (np.arange(states) + step) % states * states**place
+            for place, step in zip(places, steps.tolist(), strict=True)
+        ]
+    )
+
+
 def _outer_sum(lines: list[Array]) -> Array:
+    """Every sum of one entry from each array, with the last array running fastest."""
     return reduce(lambda sums, line: (sums[:, None] + line).ravel(), lines, np.zeros(1, np.int64))
 
 
 def _histogram(values: Array) -> Array:
-    """Bytes are counted in pairs, which halves the work."""
+    """How often each value occurs. Many bytes are counted in pairs, which halves the work."""
     if values.itemsize > 1 or len(values) % 2 or len(values) < 1 << 18:
         return np.bincount(values)
     pairs = values.view(np.uint16)
@@ -133,35 +168,50 @@ def _histogram(values: Array) -> Array:
 
 
 def _by_classes(system: ParitySystem, buttons: int, has_time_limit: bool, stop: Stop) -> tuple[Array, list[int] | None]:
-    """Presses are a best solution if no quiet pattern holds more than half of them, and only their number in each
-    class of buttons with equal null columns matters. So the worst case is a small integer program."""
+    """Presses that solve a worst board of two states, and the distribution if it is within reach.
+
+    Presses are a shortest solution if they fill no more than half of any quiet pattern, since adding that pattern
+    would otherwise shorten them. Buttons that lie in the same quiet patterns form a class, and only the number
+    pressed in each class matters. So the worst case is a small integer program.
+    """
     columns = system.null_columns(stop)[:buttons]
     firsts, classes = bits.distinct_rows(columns)
     sizes = np.bincount(classes)
+    # holds[pattern, class] is 1 if that quiet pattern presses the buttons of that class.
     holds = np.array([bits.dots(columns[firsts], z) for z in range(1 << system.nullity)], np.int64)
-    moves = holds.any(axis=0)
     try:
-        patience = Stop(float("inf") if has_time_limit else _PATIENCE, stop)
+        deadline = Stop(float("inf") if has_time_limit else _DEFAULT_SECONDS, stop)
         from ...runtime.workers import call
 
         pressed, _ = call(
-            _most_pressed, (holds.tolist(), sizes.tolist()), print, patience, imports=("ortools.sat.python.cp_model",)
+            _most_pressed, (holds.tolist(), sizes.tolist()), print, deadline, imports=("ortools.sat.python.cp_model",)
         )
     except Stopped:
         stop.check()
         raise InputError(
-            f"the worst case is too large to prove in {_PATIENCE:g} s; allow more with --time-limit"
+            f"the worst case is too large to prove in {_DEFAULT_SECONDS:g} s; allow more with --time-limit"
         ) from None
     values = np.zeros(system.variables, np.int64)
     for index, count in enumerate(pressed):
         values[np.flatnonzero(classes == index)[:count]] = 1
-    if prod((sizes[moves] + 1).tolist()) > _MOST_PROFILES or buttons > _LONGEST_DISTRIBUTION:
+    if buttons > _LONGEST_DISTRIBUTION:
         return values, None
+    return values, _distribution_by_classes(holds, sizes, system.nullity)
 
-    own_sizes = sizes[moves].tolist()
+
+def _distribution_by_classes(holds: Array, sizes: Array, nullity: int) -> list[int] | None:
+    """The distribution, or None if there are too many profiles: ways to say how many of each class are pressed.
+
+    Adding a quiet pattern turns n presses into size − n in each class that it holds. The least total over all the
+    patterns is what the boards of that profile need. Each board is met once for each of its 2^nullity solutions.
+    """
+    is_held_at_all = holds.any(axis=0)
+    if prod((sizes[is_held_at_all] + 1).tolist()) > _MOST_PROFILES:
+        return None
+    own_sizes = sizes[is_held_at_all].tolist()
     weights = [
         _outer_sum([np.arange(size + 1)[:: -1 if turned else 1] for size, turned in zip(own_sizes, row, strict=True)])
-        for row in holds[:, moves].tolist()
+        for row in holds[:, is_held_at_all].tolist()
     ]
     ways = reduce(
         np.multiply.outer,
@@ -171,10 +221,11 @@ def _by_classes(system: ParitySystem, buttons: int, has_time_limit: bool, stop: 
     least = reduce(np.minimum, weights)
     counts = np.zeros(least.max() + 1, object)
     np.add.at(counts, least, np.ravel(ways))
-    return values, _spread_out([count >> system.nullity for count in counts], int(sizes[~moves].sum()), 2)
+    return _with_free_buttons([count >> nullity for count in counts], int(sizes[~is_held_at_all].sum()), 2)
 
 
 def _most_pressed(holds: list[list[int]], sizes: list[int], report: Callable[[Any], None]) -> list[int]:
+    """Solves the integer program of `_by_classes`, in a worker. Gives how many of each class are pressed."""
     from ortools.sat.python import cp_model
 
     program = cp_model.CpModel()

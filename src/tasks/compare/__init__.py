@@ -1,1 +1,1 @@
-"""Backends against each other."""
+"""Compares backends: runs each on each problem, checks that they agree, and ranks them."""

@@ -10,8 +10,13 @@ from ...core.result import Result
 
 
 def disagreements(results: Sequence[Result]) -> list[str]:
-    """How the results for one problem contradict each other, or what the problem expects."""
-    least: dict[str, list[tuple[int, str]]] = defaultdict(list)  # by quantity, claims that it is at least something
+    """How the results for one problem contradict each other, or what the problem expects.
+
+    Every answer bounds the number of solutions or the best cost. There is a contradiction where the highest lower
+    bound lies above the lowest upper bound.
+    """
+    # For "count" and "cost": each bound, with the words that say who claims it.
+    least: dict[str, list[tuple[int, str]]] = defaultdict(list)
     most: dict[str, list[tuple[int, str]]] = defaultdict(list)
 
     def claim(
@@ -21,9 +26,11 @@ def disagreements(results: Sequence[Result]) -> list[str]:
             least["count"].append((1, f"{who} has a solution"))
         if status == "infeasible":
             most["count"].append((0, f"{who} says there is no solution"))
-        if count is not None:
-            for side in (least, most) if exact else (least,):
-                side["count"].append((count, f"{who} counts {'' if exact else 'at least '}{digits(count)}"))
+        if count is not None and exact:
+            least["count"].append((count, f"{who} counts {digits(count)}"))
+            most["count"].append((count, f"{who} counts {digits(count)}"))
+        elif count is not None:
+            least["count"].append((count, f"{who} counts at least {digits(count)}"))
         if objective is not None:
             most["cost"].append((objective, f"{who} has a solution of {objective}"))
         if bound is not None:
@@ -31,7 +38,8 @@ def disagreements(results: Sequence[Result]) -> list[str]:
 
     for each in results:
         claim(each.backend or "", each.status, each.objective, each.bound, each.count, bool(each.complete))
-    if expect := results[0].puzzle.expect:
+    expect = results[0].puzzle.expect
+    if expect:
         is_best = expect.status != "feasible"
         claim("expect", expect.status, expect.objective, expect.objective if is_best else None, expect.count, True)
         if expect.distinct is not None:

@@ -1,4 +1,7 @@
-"""Judges the runs as a solver competition would."""
+"""Ranks backends as a solver competition would, by PAR-2.
+
+PAR-2 is the penalized average runtime: the mean time, where a problem not solved counts as twice the time limit.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ from .runs import Plan, results_of
 
 @dataclass(frozen=True)
 class Cell:
-    """One backend on one problem: the median run, which is both the one shown and the one ranked."""
+    """A cell of the table of results: one backend on one problem. It holds the median of their runs."""
 
     result: Result
     limit: float
@@ -35,16 +38,17 @@ class Cell:
 
     @property
     def is_unsearched(self) -> bool:
-        """The answer came in time, but not from the backend, so it says nothing of it."""
+        """Whether presolve or the encoder gave the answer, which then says nothing about the backend."""
         return (self.shortfall or "").startswith("by ")
 
     @property
     def penalty(self) -> float:
+        """The seconds that count toward PAR-2."""
         return self.result.seconds if self.shortfall is None or self.is_unsearched else 2 * self.limit
 
 
 def cells_of(results: Sequence[Result], plan: Plan) -> dict[str, Cell]:
-    """For one problem, by backend. Of an even number of runs, the slower of the middle two stands."""
+    """One problem's cells, by backend. Of an even number of runs, the slower of the middle two is the median."""
     runs = defaultdict(list)
     for each in results:
         runs[each.backend or ""].append(Cell(each, plan.time_limit))
@@ -58,6 +62,8 @@ def fastest_of(cells: dict[str, Cell]) -> str | None:
 
 @dataclass
 class Standing:
+    """One backend's totals over all problems."""
+
     backend: str
     problems: int = 0
     solved: int = 0
@@ -95,7 +101,7 @@ class Comparison:
             standing.unsearched += cell.is_unsearched
             standing.errors += any(each.status == "error" for each in results if each.backend == label)
             standing.fastest += label == fastest_of(cells)
-            # A row that its backend did not search must gain on no other, so it takes the slowest one's time.
+            # A backend must gain nothing from an answer that it did not find, so it takes the slowest one's time.
             standing.penalty += max(each.penalty for each in cells.values()) if cell.is_unsearched else cell.penalty
         found = [f"{label_of(results[0].puzzle)}: {words}" for words in disagreements(results)]
         self.disagreements += found
@@ -120,7 +126,10 @@ def label_of(puzzle: Puzzle) -> str:
 
 
 def compare(puzzles: Iterable[Puzzle], plan: Plan, stop: Stop | None = None) -> Comparison:
-    comparison, first = Comparison(plan := plan.checked()), 0
+    """Performs and scores all the runs of a plan."""
+    plan = plan.checked()
+    comparison = Comparison(plan)
+    first = 0  # where the results of the current problem begin
     for result, is_last in results_of(puzzles, plan, stop):
         comparison.results.append(result)
         if is_last:

@@ -16,7 +16,7 @@ _ESCAPES = str.maketrans(
         )
     }
 )
-_LEVEL_HEADINGS = 5
+_MOST_UNROTATED = 5  # with more backends than this, their headings are turned upright
 
 
 def escaped(text: str) -> str:
@@ -24,27 +24,34 @@ def escaped(text: str) -> str:
 
 
 def latex_of(comparison: Comparison) -> str:
-    plan, ranking, problems = comparison.plan, comparison.ranking, comparison.by_problem()
+    """A `tabular` of times, with a row for each problem and a column for each backend."""
+    plan, ranking = comparison.plan, comparison.ranking
+    problems = comparison.by_problem()
     is_one_family = len({(each[0].source or "").partition("[")[0] for each in problems}) == 1
     rows = []
     for results in problems:
-        puzzle, cells = results[0].puzzle, cells_of(results, plan)
-        name = in_words(puzzle.varied) if puzzle.varied and is_one_family else label_of(puzzle)
-        name = name if puzzle.varied else puzzle.name or name
+        puzzle = results[0].puzzle
+        cells = cells_of(results, plan)
+        if not puzzle.varied:
+            name = puzzle.name or label_of(puzzle)
+        elif is_one_family:
+            name = in_words(puzzle.varied)
+        else:
+            name = label_of(puzzle)
         rows.append([escaped(name), *(_cell(cells.get(it.backend), it.backend == fastest_of(cells)) for it in ranking)])
     totals = [
         ["solved", *(str(each.solved) for each in ranking)],
         ["PAR-2", *(_seconds(each.par2) for each in ranking)],
     ]
     headings = [escaped(each.backend) for each in ranking]
-    if len(headings) > _LEVEL_HEADINGS:
-        headings = [f"\\rotatebox{{90}}{{{heading}}}" for heading in headings]
     lines = [
         f"% Seconds: the median of {plan.repeat * len(plan.seeds)} for each cell, with a limit of {plan.time_limit:g}.",
         "% The fastest is bold. A dagger marks an answer of presolve or the encoder, and a dash none.",
-        *["% The headings need the package graphicx."] * (len(headings) > _LEVEL_HEADINGS),
-        f"\\begin{{tabular}}{{l{'r' * len(ranking)}}}",
     ]
+    if len(headings) > _MOST_UNROTATED:
+        headings = [f"\\rotatebox{{90}}{{{heading}}}" for heading in headings]
+        lines.append("% The headings need the package graphicx.")
+    lines.append(f"\\begin{{tabular}}{{l{'r' * len(ranking)}}}")
     for part in ([["problem", *headings]], rows, totals):
         lines += "\\hline", *(" & ".join(row) + " \\\\" for row in part)
     return "\n".join([*lines, "\\hline", "\\end{tabular}", ""])
@@ -58,6 +65,8 @@ def _cell(cell: Cell | None, is_fastest: bool) -> str:
     if cell is None:
         return ""
     if cell.shortfall is None or cell.is_unsearched:
-        time = _seconds(cell.result.seconds) + "\\rlap{\\dag}" * cell.is_unsearched
+        time = _seconds(cell.result.seconds)
+        if cell.is_unsearched:
+            time += "\\rlap{\\dag}"
         return f"\\textbf{{{time}}}" if is_fastest else time
     return "error" if cell.result.status == "error" else "--"

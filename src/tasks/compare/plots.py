@@ -28,33 +28,37 @@ _MOST_LABELS_INSIDE = 6
 _GUIDE: dict[str, Any] = {"color": "#9ca3af", "linewidth": 1}
 
 Problems = list[dict[str, Cell]]
-Looks = dict[str, dict[str, Any]]  # by backend, Matplotlib's keywords
+Styles = dict[str, dict[str, Any]]  # by backend, Matplotlib's keywords
 
 
 def figures(comparison: Comparison) -> dict[str, Figure]:
-    problems, limit = [cells_of(each, comparison.plan) for each in comparison.by_problem()], comparison.plan.time_limit
-    looks = _looks([each.backend for each in comparison.ranking])
-    first, *others = looks
-    scatters = {f"scatter {other}": _scatter(problems, looks, first, other, limit) for other in others}
+    """By name: a cactus plot, time against size, and a scatter plot of the best backend against each other one."""
+    problems = [cells_of(each, comparison.plan) for each in comparison.by_problem()]
+    limit = comparison.plan.time_limit
+    styles = _styles([each.backend for each in comparison.ranking])
+    first, *others = styles
+    scatters = {f"scatter {other}": _scatter(problems, styles, first, other, limit) for other in others}
     is_family = len({(result.kind, result.puzzle.name) for result in comparison}) == 1
-    growth = _spread(comparison.results, limit) if is_family else _growth(problems, looks, limit)
-    return {"cactus": _cactus(problems, looks, limit), "growth": growth} | scatters
+    growth = _time_against_size(comparison.results, limit) if is_family else _growth(problems, styles, limit)
+    return {"cactus": _cactus(problems, styles, limit), "growth": growth} | scatters
 
 
-def _looks(labels: list[str]) -> Looks:
+def _styles(labels: list[str]) -> Styles:
     """A backend has one color and marker, and a dashed line without presolve."""
     backends = sorted({label.removesuffix(NO_PRESOLVE) for label in labels})
     marks = dict(zip(backends, zip(cycle(_COLORS), cycle(_MARKERS)), strict=False))
-    return {
-        label: {"label": printable(label).replace("$", r"\$"), "color": color, "marker": marker, "markersize": 4}
-        | ({"dashes": (3, 2)} if label.endswith(NO_PRESOLVE) else {})
-        for label in labels
-        for color, marker in [marks[label.removesuffix(NO_PRESOLVE)]]
-    }
+    styles: Styles = {}
+    for label in labels:
+        color, marker = marks[label.removesuffix(NO_PRESOLVE)]
+        text = printable(label).replace("$", r"\$")  # Matplotlib reads $...$ as mathematics
+        styles[label] = {"label": text, "color": color, "marker": marker, "markersize": 4}
+        if label.endswith(NO_PRESOLVE):
+            styles[label]["dashes"] = (3, 2)
+    return styles
 
 
 def save_all(comparison: Comparison, path: Path, is_partial: bool = False) -> list[Path]:
-    """Time against size goes to the path, and each other figure beside it."""
+    """Writes the plot of time against size to the path, and each other figure beside it. Gives all the paths."""
     contents: dict[Path, str | bytes] = {}
     for name, figure in figures(comparison).items():
         ending = "" if name == "growth" else "-" + "-".join(re.findall(r"[A-Za-z0-9]+", name))[:60]
@@ -71,12 +75,15 @@ def save_all(comparison: Comparison, path: Path, is_partial: bool = False) -> li
 
 
 def svg_of(figure: Figure) -> str:
+    """A figure as SVG, with its text as text, and the same bytes each time."""
+    text = StringIO()
     with rc_context({"svg.hashsalt": "xomino", "svg.fonttype": "none"}):
-        figure.savefig(text := StringIO(), format="svg", metadata={"Date": None, "Creator": None})
+        figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     return text.getvalue()
 
 
 def _frame(title: str, x: str, y: str, limit: float) -> tuple[Figure, Axes]:
+    """An empty plot with a logarithmic axis of time, and a line at the time limit."""
     figure = Figure((5.6, 3.9), layout="constrained")
     axes = figure.subplots()
     axes.set(title=title, xlabel=x, ylabel=y, yscale="log")
@@ -97,51 +104,55 @@ def _add_legend(figure: Figure, axes: Axes) -> None:
         figure.legend(loc="outside right center", frameon=False, fontsize=8)
 
 
-def _dots(look: dict[str, Any]) -> dict[str, Any]:
-    """With no line to be dashed, a hollow marker takes its place."""
-    plain = {name: value for name, value in look.items() if name != "dashes"}
-    return plain | {"linestyle": "none", "fillstyle": "none" if "dashes" in look else "full"}
+def _dots(style: dict[str, Any]) -> dict[str, Any]:
+    """A backend's style for points with no line. A hollow marker takes the place of dashes."""
+    plain = {name: value for name, value in style.items() if name != "dashes"}
+    return plain | {"linestyle": "none", "fillstyle": "none" if "dashes" in style else "full"}
 
 
 def _solved(problems: Problems, label: str) -> list[Cell]:
     return [cells[label] for cells in problems if label in cells and cells[label].shortfall is None]
 
 
-def _cactus(problems: Problems, looks: Looks, limit: float) -> Figure:
+def _cactus(problems: Problems, styles: Styles, limit: float) -> Figure:
+    """The plot of solver competitions: each backend's times in rising order."""
     figure, axes = _frame("Problems solved within a time", "problems solved", "seconds for each", limit)
-    for label, look in looks.items():
+    for label, style in styles.items():
         times = sorted(cell.penalty for cell in _solved(problems, label))
-        axes.plot(range(1, len(times) + 1), times, linewidth=1.3, **look)
+        axes.plot(range(1, len(times) + 1), times, linewidth=1.3, **style)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _add_legend(figure, axes)
     return figure
 
 
-def _growth(problems: Problems, looks: Looks, limit: float) -> Figure:
+def _growth(problems: Problems, styles: Styles, limit: float) -> Figure:
+    """Time against the size of the model, for unrelated problems."""
     figure, axes = _frame("Growth by size", "variables in the model", "seconds", limit)
-    for label, look in looks.items():
+    for label, style in styles.items():
         cells = [cell for cell in _solved(problems, label) if cell.result.stats.get("variables")]
         sizes = [cell.result.stats["variables"] for cell in cells]
-        axes.plot(sizes, [cell.penalty for cell in cells], alpha=0.75, **_dots(look))
+        axes.plot(sizes, [cell.penalty for cell in cells], alpha=0.75, **_dots(style))
     axes.set_xscale("log")
     _add_legend(figure, axes)
     return figure
 
 
-def _spread(results: list[Result], limit: float) -> Figure:
+def _time_against_size(results: list[Result], limit: float) -> Figure:
     """For each series the median time at each size, in a band of all its runs. One that failed stands at the limit."""
     searched = [result for result in results if not Cell(result, limit).is_unsearched]
     are_squares = all(map(_side, results))
     series: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for result in searched:
-        if size := _side(result) if are_squares else int(result.stats.get("variables", 0)):
+        size = _side(result) if are_squares else int(result.stats.get("variables", 0))
+        if size:
             series[_series_of(result)][size].append(min(Cell(result, limit).penalty, limit))
     figure, axes = _frame("Time against size", "side" if are_squares else "variables in the model", "seconds", limit)
-    for label, look in _looks(sorted(series)).items():
+    for label, style in _styles(sorted(series)).items():
         xs, times = zip(*sorted(series[label].items()), strict=True)
-        axes.plot(xs, list(map(median_high, times)), linewidth=1.3, **look)
-        axes.fill_between(xs, list(map(min, times)), list(map(max, times)), color=look["color"], alpha=0.12, lw=0)
-    if sizes := [size for times_by_size in series.values() for size in times_by_size]:
+        axes.plot(xs, list(map(median_high, times)), linewidth=1.3, **style)
+        axes.fill_between(xs, list(map(min, times)), list(map(max, times)), color=style["color"], alpha=0.12, lw=0)
+    sizes = [size for times_by_size in series.values() for size in times_by_size]
+    if sizes:
         axes.set_xlim(min(sizes) - 0.5, max(sizes) + 0.5)
         _add_legend(figure, axes)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -149,19 +160,21 @@ def _spread(results: list[Result], limit: float) -> Figure:
 
 
 def _series_of(result: Result) -> str:
-    """Its backend, after whatever varies besides the size."""
+    """The name of a result's curve: whatever varies besides the size, and then its backend."""
     others = {key: value for key, value in (result.varied or {}).items() if key != "size"}
-    return f"{in_words(others)}: " * bool(others) + (result.backend or "")
+    backend = result.backend or ""
+    return f"{in_words(others)}: {backend}" if others else backend
 
 
 def _side(result: Result) -> int:
-    """Of a square or a cube whose size varies; or else 0."""
+    """The side of a square or cubic board whose size varies; or else 0."""
     size = (result.varied or {}).get("size")
     return int(size[0]) if isinstance(size, list) and len(set(size)) == 1 else 0
 
 
-def _scatter(problems: Problems, looks: Looks, first: str, other: str, limit: float) -> Figure:
-    across, up = looks[first]["label"], looks[other]["label"]
+def _scatter(problems: Problems, styles: Styles, first: str, other: str, limit: float) -> Figure:
+    """A point for each problem, at its times with two backends. Above the diagonal, the first is faster."""
+    across, up = styles[first]["label"], styles[other]["label"]
     figure, axes = _frame(f"{up} against {across}", f"{across}, seconds", f"{up}, seconds", limit)
     shared = [
         each for each in problems if all(label in each and not each[label].is_unsearched for label in (first, other))
@@ -169,7 +182,7 @@ def _scatter(problems: Problems, looks: Looks, first: str, other: str, limit: fl
     xs, ys = ([cells[label].penalty for cells in shared] for label in (first, other))
     low = min([*xs, *ys, limit]) / 2
     axes.plot([low, 3 * limit], [low, 3 * limit], **_GUIDE)
-    axes.plot(xs, ys, alpha=0.75, **_dots(looks[other]))
+    axes.plot(xs, ys, alpha=0.75, **_dots(styles[other]))
     axes.axvline(limit, linestyle="--", **_GUIDE)
     axes.set_xscale("log")
     return figure

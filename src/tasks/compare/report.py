@@ -19,7 +19,19 @@ from ...render.words import csv_cell, duration, printable, verdict
 from .agreement import disagreements
 from .comparison import Comparison, cells_of, fastest_of, label_of
 
-_OWN = ("source", "name", "kind", "backend", "status", "objective", "bound", "count", "stopped", "seconds", "reason")
+_RESULT_FIELDS = (
+    "source",
+    "name",
+    "kind",
+    "backend",
+    "status",
+    "objective",
+    "bound",
+    "count",
+    "stopped",
+    "seconds",
+    "reason",
+)
 _STATS = (
     "encode_seconds",
     "search_seconds",
@@ -32,20 +44,24 @@ _STATS = (
     "conflicts",
     "nodes",
 )
-CSV_HEADER = (*_OWN, *_STATS, "seed", "varied", "version")
+CSV_HEADER = (*_RESULT_FIELDS, *_STATS, "seed", "varied", "version")
 
 
 def csv_row(result: Result) -> list[Any]:
-    values = [result.puzzle.name if name == "name" else getattr(result, name) for name in _OWN]
-    values += *map(result.stats.get, _STATS), result.seed, result.varied and in_words(result.varied), result.version
+    values = [result.puzzle.name if name == "name" else getattr(result, name) for name in _RESULT_FIELDS]
+    values += map(result.stats.get, _STATS)
+    values += [result.seed, in_words(result.varied) if result.varied else None, result.version]
     return list(map(csv_cell, values))
 
 
 def machine() -> str:
-    processor, info = platform.processor() or platform.machine(), Path("/proc/cpuinfo")
-    for line in info.read_text().splitlines() if info.exists() else ():
-        if line.startswith("model name"):
-            processor = line.partition(":")[2].strip()
+    """This computer in one line, to stand beside timings."""
+    processor = platform.processor() or platform.machine()
+    cpuinfo = Path("/proc/cpuinfo")  # on Linux, `platform` gives only the architecture
+    if cpuinfo.exists():
+        for line in cpuinfo.read_text().splitlines():
+            if line.startswith("model name"):
+                processor = line.partition(":")[2].strip()
     memory = psutil.virtual_memory().total / 2**30
     return f"{processor}, {cores()} cores, {memory:.0f} GB, {platform.system()}, Python {platform.python_version()}"
 
@@ -55,8 +71,8 @@ def html_of(comparison: Comparison, is_interrupted: bool = False) -> str:
 
     from . import plots
 
-    plots = plots
-    plan, labels = comparison.plan, [each.backend for each in comparison.ranking]
+    plan = comparison.plan
+    labels = [each.backend for each in comparison.ranking]
     rows = []
     for results in comparison.by_problem():
         cells = cells_of(results, plan)

@@ -25,12 +25,15 @@ from ...runtime.watchdog import Watchdog, off_the_clock
 from ...transforms.presolve import can_presolve
 from .resuming import KeptRuns
 
-TIME_LIMIT, MEMORY_LIMIT = 10.0, 4096
+TIME_LIMIT = 10.0  # seconds for each run, by default
+MEMORY_LIMIT = 4096  # megabytes
 NO_PRESOLVE = " (no presolve)"
 
 
 @dataclass(frozen=True)
 class Plan:
+    """What to run on each problem: every backend, with every setting of presolve and every seed, `repeat` times."""
+
     backends: tuple[str, ...] = ()  # by default, all that are installed
     task: str = "solve"
     presolve: tuple[bool, ...] = (True,)
@@ -39,7 +42,7 @@ class Plan:
     seeds: tuple[int, ...] = ()  # by default, that of the settings
 
     def checked(self) -> Plan:
-        """With the defaults filled in. Whatever is wrong with it is raised here, before any solving."""
+        """The plan with its defaults filled in. Whatever is wrong with it is raised here, before any solving."""
         if self.task not in ("solve", "count"):
             raise InputError(unknown("task", self.task, ("solve", "count")), code="unknown-name")
         names = [name if name == "auto" else backend_named(name).name for name in self.backends]
@@ -64,12 +67,13 @@ class Plan:
         return self.settings.time_limit or TIME_LIMIT
 
     def runs(self, puzzle: Puzzle) -> Iterator[Run]:
+        """The runs for one problem. Presolve is tried both ways only where it can make a difference."""
         tries_both = len(self.presolve) > 1 and _has_presolve(puzzle)
         for name in self.backends:
             has_choice = tries_both and name != "auto" and isinstance(backend_named(name), GeneralBackend)
             for presolve in self.presolve if has_choice else self.presolve[:1]:
                 settings = replace(self.settings, backend=name, presolve=presolve, scheduler=None, checkpoint=None)
-                label = name + NO_PRESOLVE * (has_choice and not presolve)
+                label = name + NO_PRESOLVE if has_choice and not presolve else name
                 for seed, turn in product(self.seeds, range(self.repeat)):
                     yield Run(puzzle, self.task, replace(settings, seed=seed), label, self.backends, turn)
 
@@ -92,6 +96,8 @@ def _has_presolve(puzzle: Puzzle) -> bool:
 
 @dataclass(frozen=True)
 class Run:
+    """One timed solve. `label` heads its column, and `rivals` are all the backends of its comparison."""
+
     puzzle: Puzzle
     task: str
     settings: Settings
@@ -105,6 +111,7 @@ class Run:
 
     @property
     def details(self) -> list[Any]:
+        """What tells this run from the others of its problem, in a journal."""
         return [self.settings.backend, self.version, self.settings.presolve, self.settings.seed, self.turn]
 
 
@@ -114,7 +121,7 @@ def _version(backend: str) -> str:
 
 
 def perform(one: Run, stop: Stop | None = None) -> Result:
-    """Whatever goes wrong is this one result's status."""
+    """Solves and times one run. Whatever goes wrong becomes this result's status, so that the others go on."""
     try:
         # No worker may still be starting beside the run that is timed.
         with off_the_clock():
@@ -132,7 +139,8 @@ def perform(one: Run, stop: Stop | None = None) -> Result:
             one.puzzle, "unsupported" if isinstance(error, Unsupported) else "error", reason=reason, backend=one.label
         )
     handover = float(result.stats.pop("handover_seconds", 0))
-    result.seconds -= 0 if "raced" in result.stats else handover
+    if "raced" not in result.stats:
+        result.seconds -= handover  # passing the model to a worker is no part of the backend's time
     if result.stats.get("variables_after_presolve") == 0:
         result.stats["answered_by"] = "presolve"
     elif result.backend is None and not result.stopped:
@@ -154,6 +162,7 @@ def results_of(puzzles: Iterable[Puzzle], plan: Plan, stop: Stop | None = None) 
             for index, one in enumerate(runs, 1):
                 yield one, kept.get(puzzle, one.details) if kept else None, index == len(runs)
 
+    # A cluster reads runs ahead of the results that it has given, so the runs are gone through twice.
     ahead, behind = tee(all_runs())
     outcomes = _outcomes((one for one, earlier, _ in ahead if earlier is None), plan, stop)
     for one, earlier, is_last in behind:

@@ -20,7 +20,9 @@ from ...pieces import Shape
 from ...puzzles.tiling.look import shown_cells
 from ...puzzles.tiling.puzzle import Tiling
 
-CELL, GAP = 15.0, 0.2  # millimeters, by default
+# All lengths are in millimeters.
+CELL = 15.0  # across a cell, by default
+GAP = 0.2  # the clearance between two pieces, by default
 SPACING = 4.0  # between the parts on a sheet or a bed
 _WELD = 1e-4  # closes the cracks that rounding leaves between cells
 
@@ -31,7 +33,7 @@ class Part(NamedTuple):
 
 
 class Kit:
-    """Its drawings are seen from above, with y running up, as makers' programs have it."""
+    """The parts to make for a tiling, and their measures. Plans are seen from above with y running up, as in CAD."""
 
     def __init__(self, puzzle: Puzzle, cell: float | None, gap: float | None) -> None:
         if not isinstance(puzzle, Tiling):
@@ -45,14 +47,18 @@ class Kit:
         copies = [(piece, self._copies(piece)) for piece in self.layout.pieces]
         cells = int(self.layout.cells.sum()) + sum(times * len(piece.cells) for piece, times in copies)
         caps.enforce(cells, caps.MADE_CELLS, "cells to make")
-        self.parts = [part for piece, times in copies if times for part in [self._lying(piece)] * times]
+        self.parts: list[Part] = []
+        for piece, times in copies:
+            if times:
+                self.parts += [self._laid_flat(piece)] * times
 
     def _copies(self, piece: Shape) -> int:
+        """How many copies to make: as many as the piece allows and the board has room for."""
         fitting = max(piece.least, int(self.layout.cells.sum()) // len(piece.cells))
         return fitting if piece.most is None else min(piece.most, max(1, fitting))
 
-    def _lying(self, piece: Shape) -> Part:
-        """With the fewest layers, and then the most cells at the bottom."""
+    def _laid_flat(self, piece: Shape) -> Part:
+        """The piece turned to have the fewest layers, and then the most cells at the bottom."""
         grid, cells = self.grid, np.array(piece.cells)
         if not grid.is_connected(piece.cells):
             raise InputError(f"piece {quoted(piece.name)} would fall apart, as its cells are not all joined")
@@ -65,7 +71,9 @@ class Kit:
         return Part(piece.name, dict(zip(map(tuple, cells.tolist()), colors, strict=True)))
 
     def tray_cells(self) -> list[Position]:
-        """A blocked cell that has a label is in the tray, since a calendar blocks others on other days."""
+        """The cells of the tray. They include blocked cells with labels, since a calendar blocks others on other
+        days.
+        """
         if self.grid.periods:
             warn("there is no tray, since the board wraps")
             return []
@@ -76,7 +84,7 @@ class Kit:
         return x * self._scale, -y * self._scale
 
     def section(self, cells: Iterable[Position]) -> CrossSection:
-        """The cells together, from above."""
+        """The union of these cells, seen from above."""
         outlines = [
             np.array(self.center(cell))
             + np.array(self.grid.corners(self.grid.phase(cell))) * [self._scale, -self._scale]
@@ -91,6 +99,7 @@ class Kit:
 
 
 def grown(section: CrossSection, by: float) -> CrossSection:
+    """The region with its border moved outward by this much, or inward if it is negative. Corners stay sharp."""
     return section.offset(by, JoinType.Miter, 3).simplify(_WELD / 10) if by else section
 
 
@@ -100,6 +109,7 @@ def _anticlockwise(corners: np.ndarray) -> np.ndarray:
 
 
 def layers_of(cells: Iterable[Position]) -> list[list[Position]]:
+    """The cells by layer, from the bottom up."""
     layers = defaultdict(list)
     for cell in cells:
         layers[cell[:-2]].append(cell)
@@ -107,15 +117,20 @@ def layers_of(cells: Iterable[Position]) -> list[list[Position]]:
 
 
 def shelved(bounds: Sequence[Sequence[float]]) -> list[Point]:
-    """For boxes given as left, bottom, right and top: the shifts that lay them out in rows, from the origin down."""
+    """Shelf packing: the shifts that lay boxes out in rows, the tallest first, from the origin down.
+
+    Each box is given as left, bottom, right and top.
+    """
     sizes = [(right - left + SPACING, top - bottom + SPACING) for left, bottom, right, top in bounds]
     room = max(1.25 * sum(width * height for width, height in sizes) ** 0.5, *(width for width, _ in sizes))
-    shifts, x, y, lowest = [(0.0, 0.0)] * len(sizes), 0.0, 0.0, 0.0
+    shifts = [(0.0, 0.0)] * len(sizes)
+    x = y = lowest = 0.0
     for index in sorted(range(len(sizes)), key=lambda index: -round(sizes[index][1], 3)):
         if x + sizes[index][0] > room:
             x, y = 0, lowest
         shifts[index] = x - bounds[index][0], y - bounds[index][3]
-        x, lowest = x + sizes[index][0], min(lowest, y - sizes[index][1])
+        x += sizes[index][0]
+        lowest = min(lowest, y - sizes[index][1])
     return shifts
 
 

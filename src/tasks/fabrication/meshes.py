@@ -22,8 +22,10 @@ def write(kit: Kit) -> str:
     if any(color for part in kit.parts for color in part.colors.values()):
         warn("a mesh has no colors; `xomino draw` shows how to paint the pieces")
     by_name = {part.name: part for part in kit.parts}
-    made = {name: (_spheres if kit.grid.is_round else _prisms)(kit, part) for name, part in by_name.items()}
-    if not (bodies := [*_tray(kit), *(made[part.name] for part in kit.parts)]):
+    body_of = _spheres if kit.grid.is_round else _prisms
+    made = {name: body_of(kit, part) for name, part in by_name.items()}
+    bodies = [*_tray(kit), *(made[part.name] for part in kit.parts)]
+    if not bodies:
         raise InputError("there is nothing to print")
     boxes = np.array([body.bounding_box() for body in bodies])
     shifts = np.column_stack([shelved(boxes[:, [0, 1, 3, 4]].tolist()), -boxes[:, 2]])
@@ -33,12 +35,13 @@ def write(kit: Kit) -> str:
 
 
 def _prisms(kit: Kit, part: Part) -> Manifold:
-    """Every face is set back by half the gap. So two layers are joined only where both have a cell."""
-    back, height = max(kit.gap, _LEAST_GAP) / 2, kit.cell
+    """A piece of prisms, with every face set back by half the gap. Two layers are joined where both have a cell."""
+    back = max(kit.gap, _LEAST_GAP) / 2
+    height = kit.cell
     sections = [grown(kit.section(cells), -back) for cells in layers_of(part.colors)]
     slabs = [_slab(section, z * height + back, (z + 1) * height - back) for z, section in enumerate(sections)]
     for z, (lower, upper) in enumerate(pairwise(sections), 1):
-        slabs.append(_slab(lower ^ upper, (z - 0.5) * height, (z + 0.5) * height))
+        slabs.append(_slab(lower ^ upper, (z - 0.5) * height, (z + 0.5) * height))  # ^ is intersection
     return Manifold.batch_boolean(slabs, OpType.Add)
 
 
@@ -47,6 +50,8 @@ def _slab(section: CrossSection, bottom: float, top: float) -> Manifold:
 
 
 def _spheres(kit: Kit, part: Part) -> Manifold:
+    """A piece of spheres, with a rod between each two that touch."""
+
     def ball(cell: Position, radius: float, segments: int) -> Manifold:
         height = cell[0] * kit.cell / 2**0.5 if len(cell) == 3 else 0
         return Manifold.sphere(radius, segments).translate((*kit.center(cell), height))
@@ -59,7 +64,8 @@ def _spheres(kit: Kit, part: Part) -> Manifold:
 
 def _tray(kit: Kit) -> Iterator[Manifold]:
     """An open box round the board's shadow. For spheres it is a rim, which holds the bottom layer."""
-    if not (cells := kit.tray_cells()):
+    cells = kit.tray_cells()
+    if not cells:
         return
     layers = layers_of(cells)
     shadow = kit.section(layers[0] if kit.grid.is_round else cells)
@@ -69,6 +75,7 @@ def _tray(kit: Kit) -> Iterator[Manifold]:
 
 
 def _facets(body: Manifold, shift: np.ndarray) -> Iterator[str]:
+    """The triangles of a body, as text STL."""
     mesh = body.simplify(_LEAST_GAP / 8).to_mesh()
     corners = (np.array(mesh.vert_properties, float)[:, :3] + shift)[np.array(mesh.tri_verts)]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

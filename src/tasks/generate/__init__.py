@@ -1,11 +1,15 @@
-"""Makes solvable puzzles, singly or in packs. The choices rest on the seed, and not on a solver's."""
+"""Makes solvable puzzles, singly or in packs.
+
+A pack is a list of puzzles of which no two are the same up to symmetry. Every random choice comes from the seed,
+and none from which solution a solver happens to find, so a seed gives the same puzzles anywhere.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import islice
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from ..._kernels import Stop, Stopped
 from ...core import caps
@@ -28,14 +32,16 @@ _NONE_IN_TIME = "the time limit ended the work before a puzzle was found"
 
 
 class Pack(NamedTuple):
-    puzzles: list[Puzzle]  # from the easiest
+    """The puzzles that `generate_pack` made, and how the work ended."""
+
+    puzzles: list[Puzzle]  # from the easiest to the hardest
     shortfall: str | None = None  # why they are fewer than were asked for
     is_cut_short: bool = False  # by a limit
     failure: BaseException | None = None  # Ctrl-C or the error that ended the work, for the caller to raise
 
 
 def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzle:
-    """`options` holds fields of the kind, and `presses`, `unique` or `piece_size`."""
+    """One random puzzle. `options` holds fields of the kind, and `presses`, `unique` or `piece_size`."""
     kind, fields, own = _split_options(kind, options)
     try:
         return _MAKERS[kind](fields, SeededRandom(str(seed)), stop, **own)
@@ -46,32 +52,38 @@ def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzl
 def generate_pack(
     kind: str, seed: int, options: dict[str, Any], count: int | None, base: Puzzle | None, stop: Stop
 ) -> Pack:
-    """Here `presses` may be several grades, and the `count` is by default one for each."""
+    """A pack of `count` puzzles, or as many as could be made. With a `base`, they are its levels or challenges.
+
+    Here `presses` may be several numbers, called grades, and `count` is by default one for each grade.
+    """
     grades = _grades(options.get("presses"))
-    count = whole_number(len(grades or [0]) if count is None else count, 1, caps.DEALT_PUZZLES, "count")
-    if grades and count < len(grades):  # still from the first grade to the last
+    if count is None:
+        count = len(grades) if grades else 1
+    count = whole_number(count, 1, caps.DEALT_PUZZLES, "count")
+    if grades and count < len(grades):  # space them evenly, still from the first grade to the last
         grades = [grades[index * (len(grades) - 1) // max(1, count - 1)] for index in range(count)]
-    kind, fields, own = _split_options(kind, options | {"presses": grades and grades[0]})
-    dealt: list[tuple[int, Puzzle]] = []
+    kind, fields, own = _split_options(kind, options | {"presses": grades[0] if grades else None})
+    made: list[tuple[int, Puzzle]] = []
     ending: BaseException | None = None
     try:
         generator = _pack_generator(kind, fields, own, grades, base, SeededRandom(str(seed)), stop)
         for graded in islice(generator.puzzles(), count):
-            dealt.append(graded)
+            made.append(graded)
     except (Stopped, MemoryError, KeyboardInterrupt, XominoError) as error:
-        if not dealt and isinstance(error, Stopped):
+        if not made and isinstance(error, Stopped):
             raise LimitReached(_NONE_IN_TIME) from None
-        if not dealt:
+        if not made:
             raise
-        ending = error.with_traceback(None)
+        ending = error.with_traceback(None)  # frees the memory that its frames hold
     with off_the_clock():
-        return _pack(dealt, count, generator, ending)
+        return _pack(made, count, generator, ending)
 
 
-def _pack(dealt: list[tuple[int, Puzzle]], count: int, generator: PackGenerator, cause: BaseException | None) -> Pack:
-    dealt.sort(key=itemgetter(0))
-    puzzles = [puzzle for _, puzzle in dealt]
-    dealt.clear()
+def _pack(made: list[tuple[int, Puzzle]], count: int, generator: PackGenerator, cause: BaseException | None) -> Pack:
+    """Sorts and names the puzzles that were made, and says why they are fewer than `count`, if they are."""
+    made.sort(key=itemgetter(0))
+    puzzles = [puzzle for _, puzzle in made]
+    made.clear()
     for index, puzzle in enumerate(puzzles):  # in place, since memory may be what ended the work
         puzzles[index] = puzzle.model_copy(update={"name": f"{generator.noun} {index + 1}"})
     if len(puzzles) == count:
@@ -84,11 +96,10 @@ def _pack(dealt: list[tuple[int, Puzzle]], count: int, generator: PackGenerator,
         return Pack(puzzles, f"the {limit} limit ended the work after {found} of {count:,}", True)
     if cause:
         return Pack(puzzles, f"the work ended after {found} of {count:,}", failure=cause)
-    ending = (
-        "exist" + "s" * (len(puzzles) == 1)
-        if generator.has_tried_all
-        else "turned up, before tries brought only repeats"
-    )
+    if generator.has_tried_all:
+        ending = "exists" if len(puzzles) == 1 else "exist"
+    else:
+        ending = "turned up, before tries brought only repeats"
     return Pack(puzzles, f"{count:,} were asked for, but up to symmetry only {found} {ending}")
 
 
@@ -100,13 +111,16 @@ def _split_options(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, A
     fields = {name: value for name, value in options.items() if value is not None and value is not False}
     own = {name: fields.pop(name) for name in _OWN_OPTIONS[kind] if name in fields}
     for name in set(own) - {"unique"}:
-        own[name] = whole_number(own[name], int(name == "piece_size"), caps.STATES, name)
-    for name in set(fields) & {"presses", "unique", "piece_size"}:
-        raise InputError(f"this does not apply to {kind}", name.replace("_", " "))
+        least = 1 if name == "piece_size" else 0
+        own[name] = whole_number(own[name], least, caps.STATES, name)
+    for name in ("presses", "unique", "piece_size"):
+        if name in fields:
+            raise InputError(f"this does not apply to {kind}", name.replace("_", " "))
     return kind, fields, own
 
 
 def _grades(presses: Any) -> list[int] | None:
+    """The numbers of presses that were asked for, checked and in rising order."""
     if presses is None:
         return None
     if isinstance(presses, str):
@@ -126,22 +140,25 @@ def _pack_generator(
     rng: SeededRandom,
     stop: Stop,
 ) -> PackGenerator:
-    if base is not None:
-        if not isinstance(base, Puzzle) or base.kind != kind or kind == "coins":
-            raise InputError("give the kind flip with a flip game, or tiling with a tiling", "from")
-        base = base.model_copy(update=fields) if fields else base
-    generator: PackGenerator
-    if kind == "flip":
-        from .levels import Levels
-
-        generator = Levels(cast("Flip | None", base) or game_of(fields, rng), grades, rng, stop)
-    elif base is None:
-        likeness = dissection_key if kind == "tiling" else attrgetter("board", "key")
-        generator = IndependentSamples(lambda: _MAKERS[kind](dict(fields), rng, stop, **own), likeness, stop)
-    elif own:
+    if base is None:
+        if kind == "flip":
+            return _levels(game_of(fields, rng), grades, rng, stop)
+        key_of = dissection_key if kind == "tiling" else attrgetter("board", "key")
+        return IndependentSamples(lambda: _MAKERS[kind](dict(fields), rng, stop, **own), key_of, stop)
+    if not isinstance(base, Flip | Tiling) or base.kind != kind:
+        raise InputError("give the kind flip with a flip game, or tiling with a tiling", "from")
+    if fields:
+        base = base.model_copy(update=fields)
+    if isinstance(base, Flip):
+        return _levels(base, grades, rng, stop)
+    if own:
         raise InputError("this is for cutting new pieces, but `from` brings its own", next(iter(own)).replace("_", " "))
-    else:
-        from .challenges import Challenges
+    from .challenges import Challenges
 
-        generator = Challenges(cast("Tiling", base), rng, stop)
-    return generator
+    return Challenges(base, rng, stop)
+
+
+def _levels(game: Flip, grades: list[int] | None, rng: SeededRandom, stop: Stop) -> PackGenerator:
+    from .levels import Levels  # imports NetworkX, which is slow
+
+    return Levels(game, grades, rng, stop)

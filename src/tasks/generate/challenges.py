@@ -1,4 +1,8 @@
-"""Deals a tiling's challenges: given pieces that leave just one solution, with none of them to spare."""
+"""Makes a tiling's challenges.
+
+A challenge gives some pieces in place, so that just one solution is left. Its set of given pieces is minimal, as
+the clues of a proper Sudoku are: without any one of them there would be several solutions.
+"""
 
 from __future__ import annotations
 
@@ -23,13 +27,18 @@ from ...transforms.orbits import Orbits
 from .packs import PackGenerator
 from .sampling import shuffled
 
-_MOST_SOLUTIONS, _SECONDS_TO_LIST = 20_000, 20
+# Past either of these, solutions are sampled and not listed.
+_MOST_SOLUTIONS = 20_000
+_SECONDS_TO_LIST = 20
 
-Given = tuple[Placement, ...]  # sorted
+Given = tuple[Placement, ...]  # the given pieces, sorted
 
 
 class Challenges(PackGenerator):
-    """Where the tiling has an objective, only its best solutions count."""
+    """The challenges of one tiling, graded by the size of their search trees.
+
+    Where the tiling has an objective, only its best solutions count.
+    """
 
     noun = "Challenge"
 
@@ -37,25 +46,30 @@ class Challenges(PackGenerator):
         super().__init__(stop)
         encoding = encode(base)
         assert isinstance(encoding, TilingEncoding)
-        self._base, self._rng, self._encoding, self._orbits = base, rng, encoding, Orbits(encoding.model)
+        self._base = base
+        self._rng = rng
+        self._encoding = encoding
+        self._orbits = Orbits(encoding.model)
         self._is_unique = lru_cache(1 << 16)(self._has_one_solution)
 
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
+        """Samples minimal sets until only repeats come, and then goes through all of them, if it can."""
         solutions = self._all_solutions()
         self.has_tried_all = solutions is not None
-        drawn = map(self._thinned, self._random_solutions() if solutions is None else cycle(solutions))
-        yield from self._challenges(self.unseen(drawn, self._likeness, True))
-        every = (given for solution in solutions or () for given in self._all_thinned(solution))
-        yield from self._challenges(self.unseen(every, self._likeness, False))
+        sampled = map(self._random_minimal_set, self._random_solutions() if solutions is None else cycle(solutions))
+        yield from self._challenges(self.unseen(sampled, self._canonical_form, is_random=True))
+        every = (given for solution in solutions or () for given in self._all_minimal_sets(solution))
+        yield from self._challenges(self.unseen(every, self._canonical_form, is_random=False))
 
-    def _likeness(self, given: Given) -> tuple[bytes, ...]:
+    def _canonical_form(self, given: Given) -> tuple[bytes, ...]:
         return self._orbits.least_form(list(map(self._encoding.variable_of, given)))
 
     def _all_solutions(self) -> list[Given] | None:
-        """One of each orbit, in an order that rests on no search; or None if they are too many."""
+        """One solution of each orbit, in an order that depends on the seed alone; or None if they are too many."""
         found: list[Given] = []
-        question, settings = Listing(True, _MOST_SOLUTIONS, True), Settings(time_limit=_SECONDS_TO_LIST)
-        result = run(self._base, question, settings, stop=self.stop, visit=lambda one: found.append(_added(one)))
+        question = Listing(True, _MOST_SOLUTIONS, True)
+        settings = Settings(time_limit=_SECONDS_TO_LIST)
+        result = run(self._base, question, settings, stop=self.stop, visit=lambda one: found.append(_pieces_added(one)))
         self.stop.check()
         _check_solvable(result)
         return shuffled(self._rng, sorted(found)) if result.complete else None
@@ -65,45 +79,58 @@ class Challenges(PackGenerator):
             result = run(self._base, Solve(), Settings(seed=1 + self._rng.below(1 << 30)), stop=self.stop)
             self.stop.check()
             _check_solvable(result)
-            yield _added(result)
+            yield _pieces_added(result)
 
-    def _with(self, given: Given, **fields: object) -> Tiling:
+    def _with_given(self, given: Given, **fields: object) -> Tiling:
         placed = [*self._base.placed, *({"piece": name, "cells": cells} for name, cells in given)]
         return self._base.model_copy(update={"placed": placed, "expect": None, **fields})
 
     def _has_one_solution(self, given: Given) -> bool:
-        result = run(self._with(given), Listing(True, 2), Settings(workers=1), stop=self.stop)
+        result = run(self._with_given(given), Listing(True, 2), Settings(workers=1), stop=self.stop)
         self.stop.check()
         return result.count == 1 and bool(result.complete)
 
-    def _thinned(self, solution: Given) -> Given:
-        """Lifts each piece in turn if the solution stays the only one. A piece that must stay now must stay later."""
+    def _random_minimal_set(self, solution: Given) -> Given:
+        """Takes away each piece in turn, if the solution then stays the only one.
+
+        One pass is enough: fewer given pieces leave no fewer solutions, so a piece that must stay now must stay
+        later.
+        """
         given = solution
         for piece in shuffled(self._rng, solution):
-            if self._is_unique(fewer := tuple(each for each in given if each != piece)):
+            fewer = tuple(each for each in given if each != piece)
+            if self._is_unique(fewer):
                 given = fewer
         return given
 
-    def _all_thinned(self, solution: Given) -> Iterator[Given]:
-        """By size. A set is tried only if each of its subsets has left several solutions."""
-        open_sets: set[Given] = set()
+    def _all_minimal_sets(self, solution: Given) -> Iterator[Given]:
+        """Every minimal set of this solution's pieces, the smallest first.
+
+        As in the Apriori algorithm, a set is tried only if each subset with one piece fewer left several solutions.
+        """
+        candidates: list[Given] = [()]
         for size in range(len(solution) + 1):
-            larger = {(*given, piece) for given in open_sets for piece in solution if given[-1:] < (piece,)}
-            fresh = [each for each in sorted(larger) if open_sets.issuperset(combinations(each, size - 1))]
-            tried = fresh if size else [()]
-            yield from filter(self._is_unique, tried)
-            open_sets = {given for given in tried if not self._is_unique(given)}
+            yield from filter(self._is_unique, candidates)
+            ambiguous = {given for given in candidates if not self._is_unique(given)}
+            # A set grows only by a piece that sorts after its last, so each larger set arises once.
+            larger = {(*given, piece) for given in ambiguous for piece in solution if given[-1:] < (piece,)}
+            candidates = [given for given in sorted(larger) if ambiguous.issuperset(combinations(given, size))]
 
     def _challenges(self, givens: Iterator[Given]) -> Iterator[tuple[int, Puzzle]]:
         for given in filter(self._is_unique, givens):
-            puzzle = self._with(given)
-            expect, difficulty = self.expectation(puzzle) or {}, tree_size(encode(puzzle).model, self.stop)
-            expect |= {"count": 1} if expect.get("objective") is None else {}
-            words = f"Difficulty {difficulty:,}." + " The pieces with rings are given." * bool(puzzle.layout.placed)
-            yield difficulty, self._with(given, expect=expect, difficulty=difficulty, description=words)
+            puzzle = self._with_given(given)
+            expect = self.expectation(puzzle) or {}
+            if expect.get("objective") is None:
+                expect["count"] = 1
+            difficulty = tree_size(encode(puzzle).model, self.stop)
+            description = f"Difficulty {difficulty:,}."
+            if puzzle.layout.placed:
+                description += " The pieces with rings are given."
+            yield difficulty, self._with_given(given, expect=expect, difficulty=difficulty, description=description)
 
 
-def _added(result: Result) -> Given:
+def _pieces_added(result: Result) -> Given:
+    """The placements of a solution, without those that its puzzle gave."""
     return tuple(sorted(result.solution.placements[result.solution.given :]))
 
 

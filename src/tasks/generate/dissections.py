@@ -1,4 +1,4 @@
-"""Makes a tiling by cutting its board into pieces."""
+"""Makes a tiling by a random dissection of its board: the parts become the pieces, so it has a solution."""
 
 from __future__ import annotations
 
@@ -27,12 +27,13 @@ from ...puzzles.tiling.puzzle import Tiling
 from ...puzzles.tiling.replay import likeness_of, mirror_image
 from .sampling import shuffled
 
-_MOST_CUTS = 400
+_MOST_ATTEMPTS = 400
 
 
 def random_dissection(
     fields: dict[str, Any], rng: SeededRandom, stop: Stop, unique: bool = False, piece_size: int | None = None
 ) -> Tiling:
+    """A tiling whose pieces have about `piece_size` cells; if `unique`, with one solution up to symmetry."""
     if "pieces" in fields:
         raise InputError("these are cut from the board; to keep given ones, generate `from` their tiling", "pieces")
     if fields.get("rules"):
@@ -44,9 +45,10 @@ def random_dissection(
     layout = settled({**fields, "kind": "tiling", "pieces": [{"cells": [[0, 0]]}]}).layout  # the board alone
     cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
     caps.enforce(len(cells), caps.UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
-    for attempt in range(_MOST_CUTS):
+    for attempt in range(_MOST_ATTEMPTS):
+        # Larger pieces fit in fewer ways, so they grow while no dissection has a unique solution.
         size = piece_size or min(5 + attempt // 20, max(1, len(cells) // 2))
-        shapes = shuffled(rng, [_drawn(region, layout) for region in _cut(layout.grid, cells, size, rng)])
+        shapes = shuffled(rng, [_picture_of(region, layout) for region in _dissect(layout.grid, cells, size, rng)])
         names = ascii_uppercase if len(shapes) <= len(ascii_uppercase) else range(1, len(shapes) + 1)
         pieces = tuple(Piece(name=str(name), shape=shape) for name, shape in zip(names, shapes, strict=False))
         tiling = Tiling(**fields, pieces=pieces)
@@ -54,11 +56,16 @@ def random_dissection(
             return tiling
         if _is_unique(tiling, stop):
             return tiling.model_copy(update={"expect": {"status": "feasible", "distinct": 1}})
-    raise InputError(f"none of {_MOST_CUTS} cuts has just one solution; try larger pieces with --piece-size", "unique")
+    raise InputError(
+        f"none of {_MOST_ATTEMPTS} cuts has just one solution; try larger pieces with --piece-size", "unique"
+    )
 
 
-def _cut(grid: Grid, cells: list[Position], size: int, rng: SeededRandom) -> list[list[Position]]:
-    """Grows each piece from the first cell left. One that is cut off small joins a neighbor."""
+def _dissect(grid: Grid, cells: list[Position], size: int, rng: SeededRandom) -> list[list[Position]]:
+    """Divides the cells into connected regions, each grown at random from the first cell that is left.
+
+    A region that is hemmed in at half the size or less joins its smallest neighbor.
+    """
     owner: dict[Position, list[Position] | None] = dict.fromkeys(cells)
     regions = []
 
@@ -69,7 +76,10 @@ def _cut(grid: Grid, cells: list[Position], size: int, rng: SeededRandom) -> lis
         if owner[cell] is not None:
             continue
         region = owner[cell] = [cell]
-        while len(region) < size and (free := [near for near in around(region) if owner[near] is None]):
+        while len(region) < size:
+            free = [near for near in around(region) if owner[near] is None]
+            if not free:
+                break
             region.append(free[rng.below(len(free))])
             owner[region[-1]] = region
         others = [other for near in around(region) if (other := owner[near]) is not None and other is not region]
@@ -83,21 +93,28 @@ def _cut(grid: Grid, cells: list[Position], size: int, rng: SeededRandom) -> lis
 
 
 def _by_axis(cell: Position, neighbors: list[Position]) -> list[Position]:
-    """An order that does not rest on the grid's table, since a seed must always give the same cut."""
+    """The neighbors in an order that does not depend on the grid's table, so that a seed keeps its dissection."""
     return sorted(neighbors, key=lambda near: (list(map(eq, near, cell)), near))
 
 
-def _drawn(region: list[Position], layout: Layout) -> Any:
+def _picture_of(region: list[Position], layout: Layout) -> Any:
+    """A region as the `shape` of a piece, with the board's colors."""
     cells = np.array(replace(layout.grid, parity=0).fitted(region, layout.grid.parity))
     box = np.full(cells.max(axis=0) + 1, ".")
     box[tuple(cells.T)] = [layout.color_names[layout.colors[cell]] or "#" for cell in region]
     if box.ndim == 2:
         return ["".join(row) for row in box.tolist()]
-    return box.tolist() if box.shape[2] == 1 else [["".join(row) for row in layer] for layer in box.tolist()]
+    if box.shape[2] == 1:
+        return box.tolist()
+    return [["".join(row) for row in layer] for layer in box.tolist()]
 
 
 def _is_unique(tiling: Tiling, stop: Stop) -> bool:
-    """Listing gives up as soon as there are more solutions than a board has symmetries."""
+    """Whether there is one solution up to symmetry.
+
+    One orbit has at most as many solutions as the board has symmetries, so a short listing rules out most
+    tilings.
+    """
     most = len(tiling.layout.grid.symmetries(np.argwhere(tiling.layout.cells))[0])
     seen = run(tiling, Listing(limit=most + 1), Settings(), stop=stop).count or 0
     is_unique = seen <= most and run(tiling, Count(distinct=True), Settings(), stop=stop).distinct == 1
@@ -106,7 +123,7 @@ def _is_unique(tiling: Tiling, stop: Stop) -> bool:
 
 
 def dissection_key(tiling: Tiling) -> Hashable:
-    """The same for two cuts of one board that give the same pieces, or their mirror images."""
+    """A key that is equal for two dissections of one board into the same pieces, or their mirror images."""
     layout = tiling.layout
     stocks = layout.pieces, [mirror_image(piece, layout) for piece in layout.pieces]
     return frozenset(frozenset(Counter(likeness_of(piece, layout) for piece in stock).items()) for stock in stocks)

@@ -1,4 +1,4 @@
-"""Tells which boards of one flip game are alike: some symmetry of the whole game maps one to the other."""
+"""Tells which boards of a flip game are equivalent: some symmetry of the whole game maps one to the other."""
 
 from __future__ import annotations
 
@@ -18,13 +18,20 @@ from ...puzzles.flip.rules import Limit
 from ...puzzles.flip.wiring import Links
 from .flips import BoardMaker
 
-_MOST_SHIFTS = 64
+_MOST_SHIFTS = 64  # with more states than this, boards that differ by a step of all lights count as different
 
 
 class BoardClasses:
+    """Gives each board a key, which is equal for equivalent boards.
+
+    On a grid the key is the board's least image under the symmetries. Elsewhere the game and its board become a
+    labeled graph, and the key numbers the isomorphism classes of the graphs seen so far.
+    """
+
     def __init__(self, boards: BoardMaker) -> None:
-        self._boards, self._game = boards, boards.game
-        game, shape = self._game, self._game.lights.shape
+        self._boards = boards
+        self._game = game = boards.game
+        shape = game.lights.shape
         self._is_cell = np.ones(shape, bool) if game.holes is None else ~game.holes
         self._is_watched = self._is_cell if game.free is None else self._is_cell & ~game.free
         # What sets each light and each button apart, besides the wiring.
@@ -42,38 +49,46 @@ class BoardClasses:
         self._symmetries = self._grid_symmetries() if game.grid else None
         self._graphs: dict[str, list[Any]] = defaultdict(list)
 
-    def of(self, board: Array) -> Hashable:
+    def key(self, board: Array) -> Hashable:
         """Where any one state may be the goal, stepping all the lights alike is a symmetry too."""
         game = self._game
-        shifts = range(game.states if game.goal is None and 0 < game.states <= _MOST_SHIFTS else 1)
+        can_shift = game.goal is None and 0 < game.states <= _MOST_SHIFTS
+        shifts = range(game.states if can_shift else 1)
         variants = [(board + shift) % states_of(game) if shift else board for shift in shifts]
-        return frozenset(self._key(np.where(self._is_watched, each, 0).astype(np.int64)) for each in variants)
+        return frozenset(self._canonical(np.where(self._is_watched, each, 0).astype(np.int64)) for each in variants)
 
-    def _key(self, board: Array) -> Hashable:
+    def _canonical(self, board: Array) -> Hashable:
         if self._symmetries is not None:
             return min(bytes(image) for image in board[self._is_cell][self._symmetries])
         graph = self._graph(board)
-        alike = self._graphs[rough := nx.weisfeiler_lehman_graph_hash(graph, node_attr="mark")]
-        index = next((i for i, known in enumerate(alike) if nx.vf2pp_is_isomorphic(graph, known, "mark")), len(alike))
-        if index == len(alike):
-            alike.append(graph)
-        return rough, index
+        # Isomorphic graphs have equal hashes, so the slow exact test is needed only among those.
+        graph_hash = nx.weisfeiler_lehman_graph_hash(graph, node_attr="mark")
+        known = self._graphs[graph_hash]
+        for index, other in enumerate(known):
+            if nx.vf2pp_is_isomorphic(graph, other, "mark"):
+                return graph_hash, index
+        known.append(graph)
+        return graph_hash, len(known) - 1
 
     def _grid_symmetries(self) -> Array:
-        """Those of the board under which the buttons, as a whole, feel the same of some random weights."""
+        """The board's symmetries that keep the wiring too, as permutations of its cells.
+
+        This is a fingerprint test. Each light gets a random weight, and each button the weighted sum of the
+        lights that it steps. A symmetry of the wiring only permutes those sums; any other map almost surely
+        changes them.
+        """
         grid, cells = self._game.grid, np.argwhere(self._is_cell)
         assert grid is not None
         most = len(cells) * prod(period or 1 for period in grid.periods) * len(grid.motions.reflects)
         caps.enforce(most, caps.DEALT_IMAGES, "lights, times the board's symmetries", "count")
-        weights, marks = (
-            np.random.default_rng(0).integers(1 << 40, size=len(cells)),
-            self._lights[self._is_cell.ravel()],
-        )
-        own = self._feeling(weights)
+        weights = np.random.default_rng(0).integers(1 << 40, size=len(cells))
+        marks = self._lights[self._is_cell.ravel()]
+        own = self._signature(weights)
         moved = (each for each in grid.symmetries(cells)[1] if (marks[each] == marks).all())
-        return np.array([each for each in moved if self._feeling(weights[each]) == own])
+        return np.array([each for each in moved if self._signature(weights[each]) == own])
 
-    def _feeling(self, of_cells: Array) -> list[Any]:
+    def _signature(self, of_cells: Array) -> list[Any]:
+        """The sum of these weights under each button, or under each placement of a piece, in sorted order."""
         weights = np.zeros(self._is_cell.shape, np.int64)
         weights[self._is_cell] = of_cells
         if self._game.pieces:

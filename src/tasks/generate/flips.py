@@ -23,11 +23,14 @@ from ...puzzles.flip.replay import play
 from ..analysis import analyze
 from .sampling import random_array
 
-_MOST_STEPS, _STEPS_BEFORE_DOUBT = 3000, 50
+_MOST_STEPS = 3000
+_STEPS_BEFORE_WORST_CASE = 50  # the worst case is slow to compute, so it is asked for only when a search drags
+_DOWNHILL_ODDS = 12  # one step in so many may lead to an easier board, to get off a local maximum
 _COUNTER_PRESSES = 10  # a button of counters is pressed fewer times than this
 
 
 def game_of(fields: dict[str, Any], rng: SeededRandom) -> Flip:
+    """The game that these fields describe: 5×5 by default, and with random buttons under the rule "random"."""
     rule = str(fields.get("rule")).lower()
     if not {"board", "lights", "edges", "graph"} & set(fields) and rule != "merlin":
         fields.setdefault("size", (5, 5))
@@ -42,12 +45,12 @@ def game_of(fields: dict[str, Any], rng: SeededRandom) -> Flip:
 
 
 def random_flip(fields: dict[str, Any], rng: SeededRandom, stop: Stop, presses: int | None = None) -> Flip:
+    """A solvable board; with `presses`, one whose shortest solution has just that many."""
     boards = BoardMaker(game_of(fields, rng), rng, stop)
     if presses is not None:
-        is_objective = boards.base.costs is None
-        return boards.puzzle(
-            boards.needing(presses), expect={"status": "optimal", "objective": presses} if is_objective else None
-        )
+        # Where buttons have costs, the objective is not the number of presses.
+        expect = {"status": "optimal", "objective": presses} if boards.base.costs is None else None
+        return boards.puzzle(boards.needing(presses), expect=expect)
     for _ in range(_MOST_STEPS):
         board = boards.random()
         if not boards.game.rules or boards.needs(board) is not None:
@@ -56,16 +59,21 @@ def random_flip(fields: dict[str, Any], rng: SeededRandom, stop: Stop, presses: 
 
 
 class BoardMaker:
-    """A board is the lights at the start; or for counters, which start at 0, the goal."""
+    """Makes boards for one game. A board is the lights at the start; or for counters, which start at 0, the goal."""
 
     def __init__(self, base: Flip, rng: SeededRandom, stop: Stop) -> None:
-        self.base, self.game, self._rng, self._stop = base, base.game, rng, stop
+        self.base = base
+        self.game = base.game
+        self._rng = rng
+        self._stop = stop
         self._is_open = np.ones(self.game.button_shape, bool) if self.game.locked is None else ~self.game.locked
         self.buttons: list[int] = np.flatnonzero(self._is_open).tolist()
+        """The flat indices of the buttons that are not locked."""
         self.turns = self.game.states or _COUNTER_PRESSES
         """A button is pressed fewer times than this."""
 
     def solved_by(self, presses: Array) -> Array:
+        """The board that these presses solve."""
         return before(self.base, presses) if self.game.states else play(replace(self.game, pressed=None), presses)
 
     def puzzle(self, board: Array, **changes: Any) -> Flip:
@@ -82,19 +90,24 @@ class BoardMaker:
         return result.objective
 
     def random(self) -> Array:
-        """Solvable, unless the game has rules. Those mostly forbid many presses, so then any number is as likely."""
+        """A random board, which is solvable unless the game has rules.
+
+        Rules mostly forbid many presses, so under them each total of presses is made as likely as any other.
+        """
         game, rng = self.game, self._rng
         if game.pieces:
             board = self._under_pieces()
         elif game.rules:
-            board = self.solved_by(self._presses(rng.below(len(self.buttons) * (self.turns - 1) + 1)))
+            board = self.solved_by(self._random_presses(rng.below(len(self.buttons) * (self.turns - 1) + 1)))
         else:
             board = self.solved_by(random_array(rng, self.turns, game.button_shape) * self._is_open)
         if not game.states:
             return board
         if game.free is not None:
             board = np.where(game.free, random_array(rng, game.states, board.shape), board)
-        return np.asarray((board + (rng.below(game.states) if game.goal is None else 0)) % states_of(game))
+        if game.goal is None:  # any one state may be the goal
+            board = board + rng.below(game.states)
+        return np.asarray(board % states_of(game))
 
     @cached_property
     def ways_to_lay(self) -> list[tuple[int, Array]]:
@@ -107,15 +120,22 @@ class BoardMaker:
         return [(members.least, lights[rows]) for members, rows in zip(stock.classes, placements, strict=True)]
 
     def _under_pieces(self) -> Array:
-        game, steps = self.game, np.zeros(self.game.lights.shape, np.int64)
+        """The board that is solved by laying each piece at a random place."""
+        game = self.game
+        steps = np.zeros(game.lights.shape, np.int64)
         for copies, rows in self.ways_to_lay:
             for _ in range(copies):
                 steps.flat[rows[self._rng.below(len(rows))]] += 1
-        return (0 if game.goal is None else game.goal) - steps if game.states else game.lights + steps
+        if not game.states:
+            return game.lights + steps
+        goal = 0 if game.goal is None else game.goal
+        return goal - steps
 
-    def _presses(self, total: int) -> Array:
+    def _random_presses(self, total: int) -> Array:
+        """So many presses in all, on random buttons. A button drops out once another press would wrap it round."""
         caps.enforce(total, caps.GENERATED_CELLS, "presses")
-        presses, left = np.zeros(self.game.button_shape, np.int64), list(self.buttons)
+        presses = np.zeros(self.game.button_shape, np.int64)
+        left = list(self.buttons)
         for _ in range(total):
             place = self._rng.below(len(left))
             presses.flat[left[place]] += 1
@@ -125,25 +145,31 @@ class BoardMaker:
         return presses
 
     def needing(self, wanted: int) -> Array:
-        """Starts from that many presses, and walks on to boards that need no fewer, until one needs them all."""
-        rng, turns, most = self._rng, self.turns, len(self.buttons) * (self.turns - 1)
+        """A board whose shortest solution has `wanted` presses, found by hill climbing.
+
+        That many random presses give a board that needs at most as many. Each step then changes one button, and
+        is mostly kept only if the board needs no fewer presses than before.
+        """
+        rng, turns = self._rng, self.turns
+        most = len(self.buttons) * (turns - 1)
         if self.game.pieces:
             raise InputError("a game with `pieces` has no presses", "presses")
         if wanted > most:
             raise InputError(f"no board needs {wanted} presses, as the buttons allow only {most}", "presses")
-        presses = self._presses(wanted)
+        presses = self._random_presses(wanted)
         needed = self.needs(self.solved_by(presses))
         for step in range(_MOST_STEPS):
             if needed == wanted:
                 return self.solved_by(presses)
-            if step == _STEPS_BEFORE_DOUBT and self.worst_case is not None and wanted > self.worst_case:
+            if step == _STEPS_BEFORE_WORST_CASE and self.worst_case is not None and wanted > self.worst_case:
                 raise InputError(f"no board needs {wanted} presses; the worst case is {self.worst_case}", "presses")
-            trial, button = presses.copy(), self.buttons[rng.below(len(self.buttons))]
+            trial = presses.copy()
+            button = self.buttons[rng.below(len(self.buttons))]
             trial.flat[button] = (trial.flat[button] + 1 + rng.below(turns - 1)) % turns
-            if needed is None or needed > wanted:  # the rules forbid these presses
-                trial, needed = self._presses(wanted), None
+            if needed is None or needed > wanted:  # the rules forbid these presses, so start afresh
+                trial, needed = self._random_presses(wanted), None
             now = self.needs(self.solved_by(trial))
-            if now is not None and now <= wanted and (now >= (needed or 0) or not rng.below(12)):
+            if now is not None and now <= wanted and (now >= (needed or 0) or not rng.below(_DOWNHILL_ODDS)):
                 presses, needed = trial, now
         raise InputError(
             f"no board that needs {wanted} presses turned up in {_MOST_STEPS} tries; ask for fewer", "presses"
@@ -151,6 +177,7 @@ class BoardMaker:
 
     @cached_property
     def worst_case(self) -> int | None:
+        """The most presses that any board needs; None if that cannot be computed."""
         try:
             return analyze(self.base, worst_case=True, stop=self._stop, patterns=False).worst_case
         except InputError:

@@ -1,4 +1,4 @@
-"""Deals the levels of a flip game."""
+"""Makes the levels of a flip game: different boards, graded by the fewest presses that solve them."""
 
 from __future__ import annotations
 
@@ -21,24 +21,28 @@ from .flips import BoardMaker
 from .packs import PackGenerator
 from .sampling import shuffled
 
-_MOST_TRIED_IN_TURN = 1 << 14  # ways of pressing; where there are more, they are drawn at random
-
-_MOST_PRESSES_IN_TURN = 100
+_MOST_ENUMERATED = 1 << 14  # ways of pressing; where there are more, they are sampled at random
+_MOST_PRESSES_ENUMERATED = 100
 
 
 def _choices_are_few(buttons: int, presses: int) -> bool:
-    return presses < _MOST_PRESSES_IN_TURN and comb(buttons + presses - 1, presses) <= _MOST_TRIED_IN_TURN
+    """Whether the multisets of so many presses are few enough to go through."""
+    return presses < _MOST_PRESSES_ENUMERATED and comb(buttons + presses - 1, presses) <= _MOST_ENUMERATED
 
 
 class Levels(PackGenerator):
+    """The levels of one game, of the given grades or else of any."""
+
     noun = "Level"
 
     def __init__(self, base: Flip, grades: Sequence[int] | None, rng: SeededRandom, stop: Stop) -> None:
         super().__init__(stop)
         if grades and base.game.pieces:
             raise InputError("a game with `pieces` has no presses", "presses")
-        self._boards, self._grades, self._rng = BoardMaker(base, rng, stop), grades, rng
-        self._likeness = BoardClasses(self._boards)
+        self._boards = BoardMaker(base, rng, stop)
+        self._grades = grades
+        self._rng = rng
+        self._classes = BoardClasses(self._boards)
         self._needs: dict[object, int | None] = {}
 
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
@@ -53,37 +57,47 @@ class Levels(PackGenerator):
 
     def _levels(self, grade: int | None) -> Iterator[tuple[int, Puzzle]]:
         every = self._every_board(grade)
-        self.has_tried_all &= every is not None
-        for board in self.unseen(every or self._random_boards(grade), self._likeness.of, every is None):
-            needed = 0 if self._boards.game.pieces else self._needed(board)
-            is_solved_already = grade is None and not needed and not self._boards.game.pieces
-            if not is_solved_already and (expect := self.expectation(puzzle := self._boards.puzzle(board))):
-                yield needed or 0, puzzle.model_copy(update={"expect": expect, "description": self._words(needed)})
+        is_random = every is None
+        if is_random:
+            self.has_tried_all = False
+        has_pieces = bool(self._boards.game.pieces)
+        for board in self.unseen(every or self._random_boards(grade), self._classes.key, is_random):
+            needed = 0 if has_pieces else self._needed(board)
+            if grade is None and not needed and not has_pieces:  # solved already, or not solvable
+                continue
+            puzzle = self._boards.puzzle(board)
+            expect = self.expectation(puzzle)
+            if expect:
+                description = self._description(needed)
+                yield needed or 0, puzzle.model_copy(update={"expect": expect, "description": description})
 
     def _needed(self, board: Array) -> int | None:
-        if (key := self._likeness.of(board)) not in self._needs:
+        """The fewest presses, solved once for each class of boards."""
+        key = self._classes.key(board)
+        if key not in self._needs:
             self._needs[key] = self._boards.needs(board)
         return self._needs[key]
 
-    def _words(self, needed: int | None) -> str | None:
+    def _description(self, needed: int | None) -> str | None:
         nouns = ("button",) if self._boards.game.pays_once else ("press", "presses")
         return f"{LEVEL_WORDS} {counted(needed, *nouns)}." if needed else None
 
     def _every_board(self, grade: int | None) -> Iterator[Array] | None:
-        """In a random order; or None if they are too many to go through."""
-        if (ways := self._every_way(grade)) is None:
+        """Every board of the grade, in a random order; or None if they are too many to go through."""
+        ways = self._every_way(grade)
+        if ways is None:
             return None
         solved = map(self._solved_by, shuffled(self._rng, ways))
         return (board for board in solved if grade is None or self._needed(board) == grade)
 
     def _every_way(self, grade: int | None) -> Iterable[Sequence[int]] | None:
-        """How often each of the buttons is pressed."""
+        """Every way of pressing, as how often each button is pressed; or None if they are too many."""
         game, buttons, turns = self._boards.game, self._boards.buttons, self._boards.turns
         if game.pieces:
             return None
         if grade and not game.pays_once and _choices_are_few(len(buttons), grade):
             return ([way.count(each) for each in buttons] for way in combinations_with_replacement(buttons, grade))
-        if game.states and len(buttons) * log2(turns) <= log2(_MOST_TRIED_IN_TURN):
+        if game.states and len(buttons) * log2(turns) <= log2(_MOST_ENUMERATED):
             return product(range(turns), repeat=len(buttons))
         return None
 

@@ -1,4 +1,4 @@
-"""What the dealers of packs have in common."""
+"""What all generators of packs share: leaving out repeats, and solving each puzzle for its `expect`."""
 
 from __future__ import annotations
 
@@ -21,47 +21,57 @@ MOST_REPEATS = 300
 
 
 class PackGenerator(ABC):
-    noun = "Puzzle"
+    """A source of puzzles, of which no two are the same up to symmetry."""
+
+    noun = "Puzzle"  # the puzzles are named by this and a number
 
     def __init__(self, stop: Stop) -> None:
-        self.stop, self._seen = stop, set[Hashable]()
+        self.stop = stop
+        self._seen: set[Hashable] = set()
         self.has_tried_all = True
         """Whether, once `puzzles` has ended, it is proved that there are no others."""
 
     @abstractmethod
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
-        """No two alike, each with its grade."""
+        """Each puzzle after its grade, a number that is higher for a harder one."""
 
-    def unseen(self, items: Iterable[Item], likeness: Callable[[Item], Hashable], is_random: bool) -> Iterator[Item]:
-        """Those that are like none before."""
+    def unseen(self, items: Iterable[Item], key_of: Callable[[Item], Hashable], is_random: bool) -> Iterator[Item]:
+        """The items whose key has not come before. Random items never run out, so a long run of repeats ends them."""
         repeats = 0
         for item in items:
             self.stop.check()
-            if (key := likeness(item)) not in self._seen:
+            key = key_of(item)
+            if key not in self._seen:
                 self._seen.add(key)
                 repeats = 0
                 yield item
-            elif is_random and (repeats := repeats + 1) > MOST_REPEATS:
+                continue
+            repeats += 1
+            if is_random and repeats > MOST_REPEATS:
                 return
 
     def expectation(self, puzzle: Puzzle) -> dict[str, Any] | None:
-        """What to `expect` of the puzzle; None if it has no solution."""
+        """Solves the puzzle, and gives the `expect` field that records the answer; None if it has no solution."""
         result = run(puzzle, Solve(), Settings(), stop=self.stop)
         self.stop.check()
         if result.stopped == "memory":
             raise MemoryError
         if result.stopped:
-            raise BackendError(f"a dealt puzzle could not be solved: {result.reason}")
-        return result.solution and {"status": result.status, "objective": result.objective}
+            raise BackendError(f"a generated puzzle could not be solved: {result.reason}")
+        if result.solution is None:
+            return None
+        return {"status": result.status, "objective": result.objective}
 
 
 class IndependentSamples(PackGenerator):
-    """Puzzles that are each made afresh."""
+    """Puzzles that are each made afresh by `make`. All have the grade 0."""
 
-    def __init__(self, make: Callable[[], Puzzle], likeness: Callable[[Any], Hashable], stop: Stop) -> None:
+    def __init__(self, make: Callable[[], Puzzle], key_of: Callable[[Any], Hashable], stop: Stop) -> None:
         super().__init__(stop)
-        self._make, self._likeness, self.has_tried_all = make, likeness, False
+        self._make = make
+        self._key_of = key_of
+        self.has_tried_all = False
 
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
-        for puzzle in self.unseen((self._make() for _ in count()), self._likeness, True):
+        for puzzle in self.unseen((self._make() for _ in count()), self._key_of, is_random=True):
             yield 0, puzzle if puzzle.expect else puzzle.model_copy(update={"expect": self.expectation(puzzle)})

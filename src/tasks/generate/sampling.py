@@ -16,6 +16,7 @@ Item = TypeVar("Item")
 
 
 def random_array(rng: SeededRandom, limit: int, shape: tuple[int, ...]) -> Array:
+    """Whole numbers from 0 to `limit` − 1, each as likely as any other."""
     caps.enforce(prod(shape), caps.GENERATED_CELLS, "cells to generate")
     return np.array([rng.below(limit) for _ in range(prod(shape))], np.int64).reshape(shape)
 

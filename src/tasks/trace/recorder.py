@@ -25,7 +25,8 @@ class Recorder:
     """Keeps the first steps of a search, and counts the rest."""
 
     def __init__(self) -> None:
-        self.moves, self.skipped = list[Move](), 0
+        self.moves: list[Move] = []
+        self.skipped = 0
 
     def record(self, encoding: Encoding, event: Event) -> None:
         if not isinstance(event, Step | Found):
