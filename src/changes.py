@@ -13,19 +13,26 @@ Built = TypeVar("Built")
 
 
 def in_first_reading(build: Callable[[Mapping[str, Any]], Built], fields: Mapping[str, Any]) -> Built:
-    """Takes the first choice of each refusal until the fields are accepted. A fault with no choices is raised."""
+    """Builds a problem, and takes the first choice wherever its fields are refused as ambiguous.
+
+    An error that offers no choice is raised, and so is one whose first choice has been tried already.
+    """
     tried = set()
     while True:
         try:
             return build(fields)
         except InputError as error:
-            if not error.choices or (changes := repr(error.choices[0].changes)) in tried:
+            if not error.choices:
+                raise
+            changes = repr(error.choices[0].changes)
+            if changes in tried:
                 raise
             tried.add(changes)
             fields = changed(fields, error.choices[0].changes)
 
 
 def changed(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of the fields with each change, from a path to a value, applied in turn."""
     result = dict(fields)
     for path, value in changes.items():
         result = with_value(result, path, value)
@@ -41,7 +48,7 @@ def with_value(fields: Mapping[str, Any], path: str, value: Any) -> dict[str, An
 
 
 def _as_list(field: str, given: Any) -> Any:
-    """An index counts the entries of these two lists, also where a table stands for the list."""
+    """`pieces` or `rules` as a list, so that an index counts its entries even where the file has a table."""
     if not isinstance(given, Mapping):
         return given
     if field == "rules":
@@ -55,7 +62,8 @@ def _with(whole: Any, path: list[str], value: Any, key: str) -> Any:
     """A copy with the value at that path. A list may grow by one, and a missing one starts empty."""
     if not path:
         return value
-    step, rest = path[0], path[1:]
+    step = path[0]
+    rest = path[1:]
     is_index = step.isdecimal() and len(step) < 10
     if isinstance(whole, Mapping) or (whole is None and not is_index):
         if value is None and not rest:

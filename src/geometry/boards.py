@@ -15,7 +15,10 @@ from .tables import GRIDS
 
 
 def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | str) -> Array:
-    """Which positions are cells. A size is the sides, which the caller has held to its limit, or a shape."""
+    """A Boolean array that marks the cells of a board with this `size`.
+
+    A size is a named shape such as "hexagon:4", or the sides, which the caller has checked against its limit.
+    """
     if not isinstance(size, str):
         if len(size) not in (2, 3):
             raise InputError("this is [rows, columns] or [layers, rows, columns]", "size")
@@ -29,9 +32,9 @@ def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | st
     if not re.fullmatch("[1-9][0-9]{0,8}", side):
         raise InputError(f"{quoted(side)} is no side; write a shape such as {name}:4", "size")
     dimensions = len(next(iter(grid.shapes[name](1))))
-    caps.enforce(
-        int(side) ** dimensions * (8 if dimensions == 2 else 1), caps.CELLS, "cells in the shape's box", "size"
-    )
+    # A flat shape's box is at most 2n rows of 4n columns, which is a hexagon's. A pyramid's is a cube.
+    box = 8 * int(side) ** 2 if dimensions == 2 else int(side) ** dimensions
+    caps.enforce(box, caps.CELLS, "cells in the shape's box", "size")
     positions = np.array(list(grid.shapes[name](int(side))))
     cells = np.zeros(positions.max(axis=0) + 1, bool)
     cells[tuple(positions.T)] = True
@@ -39,7 +42,7 @@ def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | st
 
 
 def wrapping(grid: Grid, shape: tuple[int, ...], wrap: bool | str) -> Grid:
-    """The grid of a board with this box."""
+    """The grid with the periods that `wrap` gives to a board whose box has this shape."""
     if not wrap:
         return grid
     names = ("layers", "rows", "columns")[-len(shape) :]

@@ -1,4 +1,10 @@
-"""What every grid can do, given its table. A cell is its position in the picture, such as [row, column]."""
+"""The base class of grids: what a grid must define, and the geometry that follows from that.
+
+A *cell* is its position in the board's picture, such as [row, column]. A *step* is the difference of two positions. A
+*motion* is a rotation or reflection that maps the grid onto itself. Cells have the same *phase* if a shift of the grid
+takes one to the other: triangles have two phases, as they point up or down, and the other grids have one. A board that
+wraps repeats after its *periods*.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +27,7 @@ Point = tuple[float, float]
 
 
 class Lettering(NamedTuple):
-    """A cell in text. Neighbors share their strokes; L is where a label starts, a dot is inside, and + is a joint."""
+    """How a cell is drawn in text. Neighbors share strokes; L starts the label, a dot is inside, and + is a joint."""
 
     pitch: tuple[int, int]  # the lines from row to row, and the characters from column to column
     cells: tuple[tuple[str, ...], ...]  # by phase
@@ -30,13 +36,13 @@ class Lettering(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid(ABC):
-    """Cells of one `phase` are shifts of each other. Only triangles have two, as they point up or down."""
+    """A lattice of cells in two or three dimensions. The grids themselves are in `tables.py`."""
 
     dimensions: int
     periods: tuple[int, ...] = ()  # by axis, the length after which a wrapped board repeats, or 0; empty if none wraps
     parity: int = 0  # 1 where the cells at even sums of row and column have phase 1, and not 0
 
-    # The table of a grid: how it is typed and drawn,
+    # What a grid defines: how it is typed and drawn.
 
     name: ClassVar[str]
     cell_name: ClassVar[str]  # in the plural
@@ -55,17 +61,17 @@ class Grid(ABC):
 
     @abstractmethod
     def corners(self, phase: int) -> tuple[Point, ...]:
-        """Round a cell, from its center."""
+        """The corners of a cell in order round it, relative to its center."""
 
     def block(self, size: tuple[int, ...], is_wrapped: bool) -> Array:
         """Which positions are cells in so many layers, rows and cells in a row."""
         return np.ones(size, bool)
 
-    # and how its cells lie.
+    # What a grid defines: how its cells lie.
 
     @abstractmethod
     def steps(self, phase: int = 0) -> tuple[Position, ...]:
-        """From a cell to its neighbors."""
+        """The steps from a cell of this phase to its neighbors."""
 
     @classmethod
     @abstractmethod
@@ -76,6 +82,7 @@ class Grid(ABC):
         """Ways to mark some cells as dark that often show a tiling to be impossible, each with its name."""
 
     def phases(self, cells: Array) -> Array:
+        """The phase of each cell in an array."""
         return np.zeros(cells.shape[:-1], np.int64)
 
     def phase(self, cell: Position) -> int:
@@ -90,21 +97,21 @@ class Grid(ABC):
         return ()
 
     def _moved(self, cells: Array) -> Array:
-        """By motion and cell, where the cells go."""
+        """The cells under every motion, indexed by motion and then by cell."""
         return self.motions.moved(cells)
 
     def forms(self, cells: Array) -> list[Array]:
         """The cells, and any orientations of them that fit the grid though the grid as a whole has no such motion."""
         return [cells]
 
-    # What follows from the table.
+    # What follows from those definitions.
 
     @cached_property
     def motions(self) -> Motions:
         return _motions_of(type(self), self.dimensions)
 
     def images(self, cells: Array) -> Array:
-        """By motion and cell, the cells moved, and then shifted as near to the origin as the grid allows."""
+        """The cells under every motion, indexed by motion and cell, each image shifted near the origin."""
         return self._at_origin(self._moved(cells))
 
     def _at_origin(self, shapes: Array) -> Array:
@@ -112,13 +119,14 @@ class Grid(ABC):
         return shifted
 
     def fitted(self, cells: Sequence[Position], parity: int = 0) -> tuple[Position, ...]:
-        """A shape from a picture with that parity, as near to the origin as this grid has room for it."""
+        """The shape shifted as near the origin as its phases allow. `parity` is that of its own picture."""
         corner = [min(axis) for axis in zip(*cells, strict=True)]
         if not self.is_shift([*corner[:-1], corner[-1] + parity - self.parity]):
             corner[-1] -= 1
         return tuple([tuple(map(sub, cell, corner)) for cell in cells])
 
     def wrapped(self, cells: Array) -> Array:
+        """The cells reduced modulo the board's periods."""
         if not self.periods:
             return cells
         periods = np.array(self.periods)
@@ -133,7 +141,8 @@ class Grid(ABC):
         return [tuple(map(add, cell, step)) for step in self.steps(self.phase(cell))]
 
     def is_connected(self, cells: Sequence[Position]) -> bool:
-        unseen, waiting = set(cells[1:]), [cells[0]]
+        unseen = set(cells[1:])
+        waiting = [cells[0]]
         while waiting and unseen:
             reached = unseen.intersection(self.around(waiting.pop()))
             unseen -= reached
@@ -145,13 +154,19 @@ class Grid(ABC):
         return self._stepping(cells, self.steps if steps is None else lambda _: steps)
 
     def _stepping(self, cells: Array, steps: Callable[[int], Sequence[Position]]) -> tuple[Array, Array]:
+        """Each pair of cells that one of `steps(phase)` joins, as two arrays of indices."""
         by_phase = np.array([steps(0), steps(1)], np.int64).reshape(2, len(steps(0)), self.dimensions)
         ends = Index(cells).of(self.wrapped(cells + by_phase[self.phases(cells)].transpose(1, 0, 2)))
-        pairs = np.array([np.broadcast_to(np.arange(len(cells)), ends.shape)[ends >= 0], ends[ends >= 0]])
-        starts, ends = np.unique(pairs, axis=1) if self.periods else pairs  # two steps may be one round a short period
+        is_cell = ends >= 0
+        starts = np.broadcast_to(np.arange(len(cells)), ends.shape)
+        pairs = np.array([starts[is_cell], ends[is_cell]])
+        if self.periods:  # round a short period, two steps may reach the same cell
+            pairs = np.unique(pairs, axis=1)
+        starts, ends = pairs
         return starts, ends
 
     def neighbors(self, cells: Array, corners: bool = False) -> tuple[Array, Array]:
+        """Each ordered pair of neighbors, as two arrays of indices. With `corners`, a shared corner is enough."""
         here, there = self._stepping(cells, self.corner_steps if corners else self.steps)
         return (here[here != there], there[here != there]) if self.periods else (here, there)
 
@@ -162,11 +177,16 @@ class Grid(ABC):
             yield tuple(map(add, cell, step)), (x + start[0], y + start[1]), (x + end[0], y + end[1])
 
     def sweep(self, cells: Array) -> Array:
-        """An order of the cells that keeps neighbors close, so that a search has a short front."""
+        """An order of the cells that keeps neighbors close, so that a search in that order has a short frontier.
+
+        The candidates are the reading orders of the board under each motion. Each is scored by the sum of the squared
+        distances, in the order, from each cell to its last neighbor.
+        """
         here, there = self.neighbors(cells)
 
         def front(order: Array) -> float:
-            rank, furthest = np.argsort(order), np.arange(len(order))
+            rank = np.argsort(order)
+            furthest = np.arange(len(order))
             np.maximum.at(furthest, rank[here], rank[there])
             return float(np.square(furthest - np.arange(len(order)), dtype=float).sum())
 
@@ -174,9 +194,13 @@ class Grid(ABC):
 
     def symmetries(self, cells: Array) -> tuple[list[int], Array]:
         """The motions that, with some shift, map the cells onto themselves; and for each, where each cell goes."""
-        index, low, high = Index(cells), cells.min(axis=0), cells.max(axis=0)
+        index = Index(cells)
+        low = cells.min(axis=0)
+        high = cells.max(axis=0)
         is_wrapped = np.array(self.periods or [0] * self.dimensions) > 0
         moved = self._moved(cells)
+        # Along an axis that does not wrap, only the shift that aligns the boxes can work. Along one that wraps, every
+        # shift within the period is tried.
         aligning = np.where(is_wrapped, 0, low - moved.min(axis=1))
         fits = ((moved.max(axis=1) + aligning == high) | is_wrapped).all(axis=1) & self._keeps_periods(cells[0])
         turns = np.array(list(product(*(range(period or 1) for period in self.periods or [0] * self.dimensions))))
@@ -187,7 +211,7 @@ class Grid(ABC):
         return motions[is_onto].tolist(), targets[is_onto]
 
     def _keeps_periods(self, cell: Array) -> Array | bool:
-        """By motion, whether it takes each whole turn round the board to whole turns."""
+        """For each motion, whether it maps the periods to multiples of the periods, as a symmetry of the board must."""
         if not self.periods:
             return True
         moved = self._moved(cell + np.vstack([np.zeros(self.dimensions, int), np.diag(self.periods)]))
@@ -202,7 +226,8 @@ def _motions_of(grid: type[Grid], dimensions: int) -> Motions:
 @cache
 def _sides_of(grid: Grid, phase: int) -> list[tuple[Position, Point, Point]]:
     """A side runs between the two corners that are nearest to the neighbor."""
-    cell, sides = (*[0] * (grid.dimensions - 1), phase), []
+    cell = (*[0] * (grid.dimensions - 1), phase)
+    sides = []
     for step in (step for step in grid.steps(phase) if not any(step[:-2])):
         toward = np.subtract(grid.center(tuple(map(add, cell, step))), grid.center(cell)).tolist()
         start, end, *_ = sorted(grid.corners(phase), key=partial(dist, toward))
@@ -212,6 +237,8 @@ def _sides_of(grid: Grid, phase: int) -> list[tuple[Position, Point, Point]]:
 
 @cache
 def _corner_steps_of(grid: Grid, phase: int) -> tuple[Position, ...]:
+    """The steps to the cells that share a corner with a cell of this phase, found by comparing their drawings."""
+
     def corners(cell: Position) -> set[Point]:
         x, y = grid.center(cell)
         return {(round(x + right, 3), round(y + down, 3)) for right, down in grid.corners(grid.phase(cell))}
@@ -222,11 +249,12 @@ def _corner_steps_of(grid: Grid, phase: int) -> tuple[Position, ...]:
         if not (grid.is_staggered and (down + right) % 2) and corners((0, phase)) & corners((down, phase + right))
     ]
     layers = [()] if grid.dimensions == 2 else [(-1,), (0,), (1,)]
-    return tuple(step for layer, own in product(layers, flat) if any(step := (*layer, *own)))
+    steps = [(*layer, *step) for layer, step in product(layers, flat)]
+    return tuple(step for step in steps if any(step))
 
 
 class Index:
-    """Finds cells in a list of them."""
+    """A lookup table from a position to its index in an array of cells."""
 
     def __init__(self, cells: Array) -> None:
         self._corner = cells.min(axis=0, initial=0) - 1

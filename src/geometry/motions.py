@@ -11,7 +11,10 @@ from ..core.fields import Array
 
 @dataclass(frozen=True)
 class Motions:
-    """Motion m takes the point p to matrices[m]·p / scale. Motion 0 is the identity."""
+    """The point group of a grid, as integer matrices.
+
+    Motion m takes the point p to matrices[m]·p / scale. Motion 0 is the identity.
+    """
 
     matrices: Array
     scale: int
@@ -21,31 +24,38 @@ class Motions:
     @classmethod
     def of(cls, matrices: Array, scale: int = 1) -> Motions:
         # A motion is known by where it takes a point that lies on no axis or mirror.
+        """The group of these matrices, with its multiplication table."""
         point = scale**2 * np.array([1, 10, 100][: matrices.shape[1]])
         digits = 10_000 ** np.arange(len(point))
         once = matrices @ point // scale
-        marks, twice = once @ digits, np.einsum("gij,mj->gmi", matrices, once) // scale @ digits
+        marks = once @ digits
+        twice = np.einsum("gij,mj->gmi", matrices, once) // scale @ digits
         order = np.argsort(marks)
         after = order[np.searchsorted(marks[order], twice)]
         return cls(matrices, scale, (np.linalg.det(matrices) < 0).tolist(), after.tolist())
 
     @classmethod
     def sixfold(cls, doubled_turn: list[list[int]], dimensions: int) -> Motions:
-        """From twice the matrix of a sixth of a turn. A mirror keeps the rows, and a prism may also be upended."""
+        """The group of a hexagonal lattice, from twice the matrix of a sixth of a turn, which is integral.
+
+        It has six turns, each with or without the mirror that keeps the rows. A prism may also be upended.
+        """
         turns = [2 * np.eye(2, dtype=np.int64)]
         while len(turns) < 6:
             turns.append(np.array(doubled_turn) @ turns[-1] // 2)
         flat = np.array([turn * [1, mirror] for mirror in (1, -1) for turn in turns])
         solid = np.zeros((2, 12, 3, 3), np.int64)
-        solid[:, :, 0, 0], solid[:, :, 1:, 1:] = [[2], [-2]], flat
+        solid[:, :, 0, 0] = [[2], [-2]]
+        solid[:, :, 1:, 1:] = flat
         return cls.of(flat if dimensions == 2 else solid.reshape(-1, 3, 3), 2)
 
     def allowed(self, orient: str) -> list[int]:
+        """The motions that a piece with this `orient` may make: "fixed", "rotate" or "free"."""
         if orient == "fixed":
             return [0]
         return [motion for motion, reflects in enumerate(self.reflects) if orient == "free" or not reflects]
 
     def moved(self, points: Array) -> Array:
-        """By motion and point."""
+        """The points under every motion, indexed by motion and then by point."""
         images: Array = (self.matrices @ points.T).transpose(0, 2, 1)  # laid out so that work along the points is quick
         return images if self.scale == 1 else images // self.scale

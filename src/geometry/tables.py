@@ -1,4 +1,8 @@
-"""The grids, each as a small table."""
+"""The grids: squares, hexagons, triangles and spheres.
+
+A new grid is a subclass of `Grid` that is listed in `GRIDS`. It also needs its turns in `plain.py`, by which answers
+are checked.
+"""
 
 from __future__ import annotations
 
@@ -18,6 +22,7 @@ _HEIGHT = 3**0.5 / 2  # of a triangle with sides of 1
 
 
 def _signed_permutations(dimensions: int) -> Array:
+    """The matrices of all symmetries of a square or a cube, the identity first."""
     units = np.eye(dimensions, dtype=np.int64)[list(permutations(range(dimensions)))]
     signs = np.array(list(product((1, -1), repeat=dimensions)))
     return np.reshape(units[:, None] * signs[:, :, None], (-1, dimensions, dimensions))
@@ -26,7 +31,8 @@ def _signed_permutations(dimensions: int) -> Array:
 class Square(Grid):
     """Squares, or in layers cubes."""
 
-    name, cell_name = "square", "squares"
+    name = "square"
+    cell_name = "squares"
     has_alike_axes = True
     lettering = Lettering((2, 4), (("+───+", "│L..│", "+───+"),), 3)
 
@@ -59,15 +65,18 @@ class Square(Grid):
 
 
 def _in_layers(steps: Sequence[Position], dimensions: int) -> tuple[Position, ...]:
+    """The steps of a flat grid, and in three dimensions also those to the layers above and below."""
     return tuple(steps) if dimensions == 2 else (*((0, *step) for step in steps), (1, 0, 0), (-1, 0, 0))
 
 
 def _slanted(size: tuple[int, ...], pitch: int, first: int, is_wrapped: bool) -> Array:
-    """Rows that each start a column left of the last, the top one at `first`. Round a cylinder, they line up."""
+    """The cells of a parallelogram: each row starts a column left of the one above, and the top one at `first`.
+
+    `pitch` is the number of columns from cell to cell. On a board that wraps, the rows fill their box.
+    """
     *layers, height, count = size
-    caps.enforce(
-        prod(size[:-1]) * (pitch * count + first * (not is_wrapped)), caps.CELLS, "places in the board's box", "size"
-    )
+    overhang = 0 if is_wrapped else first
+    caps.enforce(prod(size[:-1]) * (pitch * count + overhang), caps.CELLS, "places in the board's box", "size")
     rows, columns = np.ogrid[:height, : pitch * count if is_wrapped else first + pitch * (count - 1) + 1]
     along = columns + rows - first
     is_cell = (along % pitch == 0) & (is_wrapped | ((along >= 0) & (along < pitch * count)))
@@ -77,9 +86,12 @@ def _slanted(size: tuple[int, ...], pitch: int, first: int, is_wrapped: bool) ->
 class Hex(Grid):
     """Hexagons in staggered rows; in layers, prisms."""
 
-    name, cell_name = "hex", "hexagons"
+    name = "hex"
+    cell_name = "hexagons"
     lettering = Lettering((2, 2), ((" /.\\ ", "|L..|", " \\./ "),), 3)
-    is_typed_by_column, is_staggered, is_checkered = True, True, False
+    is_typed_by_column = True
+    is_staggered = True
+    is_checkered = False
     shapes: ClassVar[dict[str, Callable[[int], Iterable[Position]]]] = {
         "hexagon": lambda n: (
             (r, c) for r in range(2 * n - 1) for c in range(abs(r - n + 1), 4 * n - 3 - abs(r - n + 1), 2)
@@ -116,7 +128,8 @@ class Hex(Grid):
 class Triangle(Grid):
     """Triangles that point up (phase 0) and down in turn; in layers, prisms."""
 
-    name, cell_name = "triangle", "triangles"
+    name = "triangle"
+    cell_name = "triangles"
     lettering = Lettering((3, 3), (("", "  /\\", " /L.\\", "/____\\"), (" ____", "\\..../", " \\L./", "  \\/")), 2)
     is_typed_by_column = True
     arrows: ClassVar[dict[str, int]] = dict.fromkeys("△▲^", 0) | dict.fromkeys("▽▼v", 1)
@@ -136,7 +149,8 @@ class Triangle(Grid):
         return cell[-1] * self._SIDE / 2, (3 * cell[-2] + 2 - self.phase(cell)) / 3 * _HEIGHT * self._SIDE
 
     def corners(self, phase: int) -> tuple[Point, ...]:
-        half, third = self._SIDE / 2, _HEIGHT * self._SIDE / 3 * (-1 if phase else 1)
+        half = self._SIDE / 2
+        third = _HEIGHT * self._SIDE / 3 * (-1 if phase else 1)
         return (0, -2 * third), (half, third), (-half, third)
 
     def block(self, size: tuple[int, ...], is_wrapped: bool) -> Array:
@@ -165,7 +179,8 @@ class Triangle(Grid):
     def _moved(self, cells: Array) -> Array:
         """A motion turns the centers, whose depth is counted in thirds of a row, about the apex of an upward cell."""
         centers = cells.copy()
-        centers[:, -2], centers[:, -1] = 3 * cells[:, -2] + 2 - self.phases(cells), cells[:, -1] + self.parity
+        centers[:, -2] = 3 * cells[:, -2] + 2 - self.phases(cells)
+        centers[:, -1] = cells[:, -1] + self.parity
         moved = self.motions.moved(centers)
         moved[..., -2] //= 3
         moved[..., -1] -= self.parity
@@ -184,8 +199,11 @@ class Triangle(Grid):
 class Spheres(Square):
     """Square layers, each in the hollows of the one before. A single flat layer is just squares."""
 
-    name, cell_name = "spheres", "spheres"
-    is_round, is_checkered, has_alike_axes = True, False, False
+    name = "spheres"
+    cell_name = "spheres"
+    is_round = True
+    is_checkered = False
+    has_alike_axes = False
     shapes: ClassVar[dict[str, Callable[[int], Iterable[Position]]]] = {
         "pyramid": lambda n: ((layer, r, c) for layer in range(n) for r, c in product(range(n - layer), repeat=2))
     }
@@ -211,18 +229,24 @@ class Spheres(Square):
 
     def forms(self, cells: Array) -> list[Array]:
         """Half a turn about a threefold axis lands every third plane across that axis on the grid again."""
-        forms, seen = [cells], {self._least_orientation(cells)}
-        for form in forms if self.dimensions == 3 else ():  # a turned form may allow a further turn
+        forms = [cells]
+        seen = {self._least_orientation(cells)}
+        if self.dimensions == 2:
+            return forms
+        for form in forms:  # the list grows as it is read, since a turned form may allow a further turn
             points = (form - form[0]) @ self._TO_SPACE.T
-            for axis in (axis for axis in self._THREEFOLD_AXES if not (points @ axis % 3).any()):
+            for axis in self._THREEFOLD_AXES:
+                if (points @ axis % 3).any():
+                    continue
                 turned = (np.outer(points @ axis // 3, 2 * axis) - points) @ self._FROM_SPACE.T // 2
-                if (orientation := self._least_orientation(turned)) not in seen:
+                orientation = self._least_orientation(turned)
+                if orientation not in seen:
                     seen.add(orientation)
                     forms.append(turned)
         return forms
 
     def _least_orientation(self, cells: Array) -> bytes:
-        """The cells keep their order, which their colors go by."""
+        """A canonical form of the cells under rotation. The cells keep their order, since their colors go by it."""
         orientations: list[bytes] = [image.tobytes() for image in self.images(cells)[self.motions.allowed("rotate")]]
         return min(orientations)
 

@@ -16,7 +16,10 @@ _PENTOMINOES = tuple("FILNPTUVWXYZ")
 
 
 def refuse_fields_as_pieces(pieces: Any, fields: Collection[str]) -> None:
-    """In TOML, every line below `[pieces]` belongs to that table."""
+    """Refuses a piece that is named like a field of the puzzle.
+
+    In TOML every line below `[pieces]` belongs to that table, so a field that is written there becomes a piece.
+    """
     if not isinstance(pieces, Mapping) or pieces.keys() & {"set", "shape", "cells"}:
         return
     for name in pieces:
@@ -43,44 +46,49 @@ def check_shapes(reader: PieceReader, shapes: Sequence[Shape], has_colors: bool)
 
 
 def check_letters(reader: PieceReader, shapes: Sequence[Shape], colors: str | None) -> None:
-    """On a board with no colors, a piece may be typed in one letter of its own. Other letters may be anything.
+    """Refuses letters in the pieces' pictures that have no clear meaning on a board without colors.
 
-    `colors` are the letters that are said to be colors; None for a kind of puzzle that has none.
+    A piece may be typed in one letter of its own. `colors` are the letters that are declared to be colors, or None
+    for a kind of puzzle that has none.
     """
     names = {shape.name for shape in shapes}
     for place, piece, shape in _drawn(reader, shapes):
         letters = sorted({reader.color_names[color] for color in shape.colors} - {""})
         if set(letters) <= set(colors or ""):
             continue
-        path, letter = path_of(place), letters[0]
+        path = path_of(place)
+        letter = letters[0]
         others: list[Choice] = []
         if len(shape.cells) == 1 and letter in _PENTOMINOES:
-            doubt = f'{letter} may be one cell, or a pentomino, which is {{set = "pentominoes:{letter}"}}'
+            ambiguity = f'{letter} may be one cell, or a pentomino, which is {{set = "pentominoes:{letter}"}}'
             others = [_pentomino_choice(path, letter)]
         elif len(letters) == 1 and PLAIN in shape.colors:
-            doubt = f"the letter {quoted(letter)} among other cells may be a gap, which is '.'"
-            if gapped := _without(shape, reader.color_names.index(letter)):
+            ambiguity = f"the letter {quoted(letter)} among other cells may be a gap, which is '.'"
+            gapped = _without(shape, reader.color_names.index(letter))
+            if gapped:
                 others = [Choice(f"{letter} is a gap", _as_cells(reader.grid, gapped, path))]
         elif len(letters) > 1:
-            doubt = (
+            ambiguity = (
                 f"{quoted(plain(piece.shape))} has several letters, so it may be a word or several pieces; "
                 "a set's name goes in `set`, and separate pieces each need a `shape`"
             )
         elif letter in names and letter != shape.name:
-            doubt = f"it is typed in the letter of another piece, {letter}, whose copies are its `count`"
+            ambiguity = f"it is typed in the letter of another piece, {letter}, whose copies are its `count`"
         else:
             continue
         if colors is None:
-            literal, cure = _as_cells(reader.grid, shape.cells, path), "type each cell as #"
+            literal = _as_cells(reader.grid, shape.cells, path)
+            advice = "type each cell as #"
         else:
             literal = {"colors": colors + "".join(each for each in letters if each not in colors)}
-            cure = f'type each as #, or say colors = "{literal["colors"]}"'
-        cause = f"the board has no colors, and {doubt}; if the letters are cells of this one piece, {cure}"
+            advice = f'type each as #, or say colors = "{literal["colors"]}"'
+        cause = f"the board has no colors, and {ambiguity}; if the letters are cells of this one piece, {advice}"
         choices = [Choice("each letter is a cell of this piece", literal), *others]
         raise InputError(cause, shape_place(place), code="ambiguous", choices=choices)
 
 
 def _drawn(reader: PieceReader, shapes: Sequence[Shape]) -> Iterator[tuple[str, Piece, Shape]]:
+    """The pieces that are given by a picture, each with its place in the file and its entry."""
     for shape in shapes:
         place, piece = reader.entries[shape.name]
         if piece.shape is not None:
@@ -92,11 +100,12 @@ def _without(shape: Shape, color: int) -> list[tuple[int, ...]]:
 
 
 def listed_cells(grid: Grid, cells: Sequence[tuple[int, ...]]) -> list[list[int]]:
-    """As the field `cells` has them, in which the triangle at the origin always points up."""
+    """The cells as the field `cells` lists them, where the triangle at the origin always points up."""
     return [[*cell[:-1], cell[-1] + grid.parity] for cell in cells]
 
 
 def _as_cells(grid: Grid, cells: Sequence[tuple[int, ...]], path: str) -> dict[str, Any]:
+    """The changes that replace the picture of the piece at `path` by a list of cells."""
     return {f"{path}.shape": None, f"{path}.cells": listed_cells(grid, cells)}
 
 
@@ -117,6 +126,7 @@ def _refuse_lone_x(reader: PieceReader, shapes: Sequence[Shape]) -> None:
 
 
 def _refuse_positions(grid: Grid, piece: Piece, shape: Shape, place: str) -> None:
+    """Refuses rows of 0 and 1 that make a poor picture, and could be a list of positions."""
     rows = plain(piece.shape)
     if not isinstance(rows, list) or len(rows) < 2 or not all(isinstance(row, list) for row in rows):
         return
@@ -128,7 +138,8 @@ def _refuse_positions(grid: Grid, piece: Piece, shape: Shape, place: str) -> Non
     has_empty_row = not all(map(any, rows))
     may_be_positions = widths == {2} or grid.dimensions == 3
     if has_empty_row or (may_be_positions and not grid.is_connected(shape.cells)):
-        path, picture = path_of(place), ["".join(map(str, row)) for row in rows]
+        path = path_of(place)
+        picture = ["".join(map(str, row)) for row in rows]
         choices = [
             Choice("it is a picture of 0 and 1", {f"{path}.shape": picture}),
             Choice("it is a list of positions", {f"{path}.shape": None, f"{path}.cells": rows}),
@@ -142,6 +153,7 @@ def _refuse_positions(grid: Grid, piece: Piece, shape: Shape, place: str) -> Non
 
 
 def _refuse_several(grid: Grid, piece: Piece, shape: Shape, place: str, is_alone: bool) -> None:
+    """Refuses one picture that seems to show several pieces."""
     lines = piece.shape.strip().splitlines() if isinstance(piece.shape, str) else []
     if grid.dimensions == 2 and not all(line.strip() for line in lines):
         fault = "a blank line makes layers, though the board is flat"

@@ -27,7 +27,7 @@ class Piece(Fields):
 
 
 def as_list(pieces: Any) -> Any:
-    """A table from names to shapes, or to pieces, stands for the list of them."""
+    """The field `pieces` as a list. It may be written as one piece, or as a table from names to shapes or pieces."""
     if not isinstance(pieces, Mapping):
         return pieces
     if pieces.keys() & {"set", "shape", "cells"}:

@@ -11,7 +11,8 @@ from ..pictures import Legend, legend_on
 from ..pictures.legend import COLORED_EMOJI, DARK_EMOJI, LIGHT_EMOJI
 
 PLAIN = 0  # the color of a cell that has none; the others count from 1
-NO_CELL, OPTIONAL = -1, -2
+NO_CELL = -1
+OPTIONAL = -2
 MARKS = (
     dict.fromkeys([*"#xX*1●•■█", *COLORED_EMOJI, "true"], PLAIN)
     | dict.fromkeys([*"._0 ·□", *DARK_EMOJI, *LIGHT_EMOJI, "", "false"], NO_CELL)
@@ -23,7 +24,10 @@ _ADVICE = "write a cell as # and a gap as '.', or name your own, the gap first, 
 
 @lru_cache(16)
 def legend_of(grid: type[Grid], symbols: tuple[str, ...] | None) -> Legend:
-    """The symbols are of a gap, a cell, and perhaps a cell that may stay empty. The usual marks serve beside them."""
+    """The legend of a tiling's pictures.
+
+    `symbols` are those of a gap, a cell, and perhaps a cell that may stay empty. The usual marks serve beside them.
+    """
     if symbols is not None and len(symbols) not in (2, 3):
         raise InputError(
             "give the symbol of a gap, then that of a cell, and perhaps that of an optional cell", "symbols"
@@ -34,7 +38,7 @@ def legend_of(grid: type[Grid], symbols: tuple[str, ...] | None) -> Legend:
 
 
 def naming(legend: Legend, names: list[str]) -> Legend:
-    """For a picture in which the pieces' names stand on their cells. Each means a plain cell."""
+    """The legend of a picture in which the pieces' names stand on their cells. Each name means a plain cell."""
     meanings = {**legend.meanings, "-": NO_CELL} | dict.fromkeys(names, PLAIN)
     advice = "a cell is # or the name of a piece"
     synonyms = legend.synonyms | {"-", *names}

@@ -12,6 +12,8 @@ from ..core.puzzle import Solution
 
 
 class Placement(NamedTuple):
+    """The name of a piece, and the cells that one copy of it covers."""
+
     piece: str
     cells: tuple[Position, ...]
 
@@ -29,22 +31,24 @@ class Placements(Solution):
     to_json = to_dict  # a position is never too large for JSON
 
     def names(self) -> tuple[str, ...]:
-        """Sorted, and one for each copy."""
+        """The names of the pieces that are used, sorted, once for each copy."""
         return tuple(sorted([name for name, _ in self.placements]))
 
     def first_move(self) -> dict[str, Any]:
-        for name, cells in self.placements[self.given :]:
-            return {"piece": name, "cells": list(map(list, cells))}
-        return {}
+        if len(self.placements) <= self.given:
+            return {}
+        name, cells = self.placements[self.given]
+        return {"piece": name, "cells": list(map(list, cells))}
 
 
 def read_placements(entries: Any) -> Placements | None:
-    """From their JSON form. None for anything else, such as a picture."""
+    """The placements that a JSON list gives. None for anything else, such as a picture."""
     if not isinstance(entries, list | tuple) or not all(isinstance(entry, Mapping) for entry in entries):
         return None
     placements = []
     for index, entry in enumerate(entries):
-        place, cells = f"placements[{index}]", entry.get("cells")
+        place = f"placements[{index}]"
+        cells = entry.get("cells")
         if "piece" not in entry or not isinstance(cells, list | tuple):
             raise InputError("a placement has a `piece` and a list of `cells`", place)
         placements.append(Placement(str(entry["piece"]), tuple(tuple(integers(at, place)) for at in cells)))

@@ -1,4 +1,4 @@
-"""Pieces, with their pictures read and their sets spelled out."""
+"""Turns the field `pieces` into shapes: reads their pictures, and expands named sets."""
 
 from __future__ import annotations
 
@@ -23,7 +23,10 @@ _BARE_LETTERS = re.compile(r"(?:[FILNPTUVWXYZ]'?[ ,]*)+").fullmatch
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    """A piece, with as many coordinates as the board. `most` is None for any number."""
+    """A piece that has been read, with as many coordinates as the board.
+
+    From `least` to `most` copies are used; `most` is None for any number. `colors` has the color of each cell.
+    """
 
     name: str
     cells: tuple[Position, ...]
@@ -39,21 +42,24 @@ Entry = tuple[str, Piece]  # with its place, for messages
 
 
 def entries_of(pieces: Pieces) -> list[Entry]:
-    """With each string as a `Piece`, and each set's name checked. Bare letters are one pick of pentominoes."""
+    """The field `pieces` as checked entries. A string is a set's name, or letters that pick pentominoes."""
     is_one = isinstance(pieces, str)
     given = (pieces,) if isinstance(pieces, str) else pieces
     caps.enforce(len(given), caps.PIECES, "pieces", "pieces")
     if not given:
         raise InputError("there are no pieces", "pieces", code="missing")
-    entries, letters = [], [each for each in given if isinstance(each, str) and _BARE_LETTERS(each)]
+    entries = []
+    letters = [each for each in given if isinstance(each, str) and _BARE_LETTERS(each)]
     if letters:
-        entries.append(
-            ("pieces", Piece(set="one-sided-" * ("'" in "".join(letters)) + "pentominoes", pick=" ".join(letters)))
-        )
+        pick = " ".join(letters)
+        name = "one-sided-pentominoes" if "'" in pick else "pentominoes"
+        entries.append(("pieces", Piece(set=name, pick=pick)))
     for index, each in enumerate(given):
         if not isinstance(each, str) or each not in letters:
             piece = Piece(set=each) if isinstance(each, str) else each
-            place = "pieces" + f"[{index}]" * (not is_one) + (f" ({piece.name[:40]})" if piece.name else "")
+            place = "pieces" if is_one else f"pieces[{index}]"
+            if piece.name:
+                place += f" ({piece.name[:40]})"
             entries.append((place, _checked(piece, place)))
     return entries
 
@@ -65,6 +71,7 @@ def shape_place(place: str) -> str:
 
 
 def _checked(piece: Piece, place: str) -> Piece:
+    """The piece with its set's name normalized, and "set:letters" split into `set` and `pick`."""
     if [piece.shape is None, piece.cells is None, piece.set is None].count(False) != 1:
         raise InputError("a piece needs exactly one of `shape`, `cells` and `set`", place)
     if piece.set is None:
@@ -80,9 +87,14 @@ def _checked(piece: Piece, place: str) -> Piece:
 
 
 def grid_of(named: str | None, entries: list[Entry]) -> type[Grid]:
-    """The one that is named, or else that of the sets."""
+    """The grid that is named; or else that of the first set of pieces; or else squares."""
     of_sets = [(place, piece.set, sets.grid_of(piece.set)) for place, piece in entries if piece.set]
-    grid = GRIDS[named] if named else of_sets[0][2] if of_sets else Square
+    if named:
+        grid = GRIDS[named]
+    elif of_sets:
+        grid = of_sets[0][2]
+    else:
+        grid = Square
     for place, name, own in of_sets:
         if own is not grid:
             raise InputError(f"the {name} are on the {own.name} grid, but the board is of {grid.cell_name}", place)
@@ -90,10 +102,17 @@ def grid_of(named: str | None, entries: list[Entry]) -> type[Grid]:
 
 
 class PieceReader:
-    """Gives the pieces different names, and notes those of sets that it had to change."""
+    """Reads entries into shapes with distinct names.
+
+    Where two sets share a letter, the later piece gets a number, as in L2; `renamed` lists those changes. Colors that
+    the pictures bring are appended to `color_names`.
+    """
 
     def __init__(self, grid: Grid, legend: Legend, color_names: list[str], orient: str | None) -> None:
-        self.grid, self._legend, self.color_names, self._orient = grid, legend, color_names, orient
+        self.grid = grid
+        self._legend = legend
+        self.color_names = color_names
+        self._orient = orient
         self.renamed: list[tuple[str, str]] = []
         self.entries: dict[str, Entry] = {}  # by a piece's name, the entry that gave it
 
@@ -102,11 +121,13 @@ class PieceReader:
         shapes: dict[str, Shape] = {}
         for index, (place, piece) in enumerate(entries):
             for shape in self._shapes(piece, index, place):
-                name, copy = shape.name, 1
+                name = shape.name
+                copy = 1
                 if piece.name is not None and piece.set is None and name in shapes:
                     raise InputError("an earlier piece has this name; rename one, or use `count`", place)
                 while (piece.name is None or piece.set) and (name in shapes or name in given):
-                    name = f"{shape.name}{(copy := copy + 1)}" if piece.set else f"{name}'"
+                    copy += 1
+                    name = f"{shape.name}{copy}" if piece.set else f"{name}'"
                 if piece.set and name != shape.name:
                     self.renamed.append((shape.name, name))
                 shapes[name] = shape if name == shape.name else replace(shape, name=name)
@@ -115,14 +136,15 @@ class PieceReader:
         return list(shapes.values())
 
     def _shapes(self, piece: Piece, index: int, place: str) -> Iterator[Shape]:
-        count = piece.count
-        least, most = (0, None) if isinstance(count, str) else (count, count) if isinstance(count, int) else count
+        """The shapes of one entry: a single one, or those that it picks from a set."""
+        least, most = _count_range(piece.count)
         if most is not None and least > most:
             raise InputError(f"the count's minimum {quoted(least)} is above its maximum", place)
         caps.enforce(least, caps.STATES, "copies", place)
         caps.enforce(piece.cost, caps.PIECE_COST, "as a cost", place)
-        orient = piece.orient or (piece.set and sets.orient_of(piece.set)) or self._orient
-        orient = orient or ("free" if self.grid.dimensions == 2 else "rotate")
+        orient = own_orient(piece) or self._orient
+        if orient is None:  # a flat piece can be turned over, but a solid one cannot be mirrored
+            orient = "free" if self.grid.dimensions == 2 else "rotate"
         if piece.set is None:
             name = str(index + 1) if piece.name is None else piece.name
             cells, colors, parity = self._cells(piece, place)
@@ -131,25 +153,30 @@ class PieceReader:
             return
         members = sets.pieces_of(piece.set)
         for letter, times in _picked(piece.pick, list(members), place).items():
-            name, cells = (piece.name or "") + letter, self._fitted(members[letter], 0, letter, place)
+            name = (piece.name or "") + letter
+            cells = self._fitted(members[letter], 0, letter, place)
             colors = (PLAIN,) * len(cells)
-            yield Shape(name, cells, colors, least * times, most and most * times, orient, piece.cost, piece.group)
+            limit = None if most is None else most * times
+            yield Shape(name, cells, colors, least * times, limit, orient, piece.cost, piece.group)
 
     def _cells(self, piece: Piece, place: str) -> tuple[tuple[Position, ...], tuple[int, ...], int]:
-        """With their colors, and the parity of their picture."""
+        """The cells of a piece that is no set, their colors, and the parity of its picture."""
         grid = type(self.grid)
-        if (positions := _positions(piece)) is None:
+        positions = _positions(piece)
+        if positions is None:
             box, parity = read_on_grid(piece.shape, grid, self._legend, self.color_names, shape_place(place))
-            for position in np.argwhere(box == OPTIONAL)[:1]:
+            if (box == OPTIONAL).any():
                 cause = "a piece has no optional cells; ? stands only on the board"
+                position = np.argwhere(box == OPTIONAL)[0]
                 raise InputError(cause, shape_place(place), code="unknown-symbol", position=position)
             return tuple(map(tuple, np.argwhere(box >= 0).tolist())), tuple(box[box >= 0].tolist()), parity
-        if {len(cell) for cell in positions} - {2} and {len(cell) for cell in positions} - {3}:
+        lengths = {len(cell) for cell in positions}
+        if lengths not in (set(), {2}, {3}):
             raise InputError("every cell is [row, column], or every cell is [layer, row, column]", place)
         if len(set(positions)) < len(positions):
             raise InputError("a cell is listed twice", place)
-        for cell in positions if grid.is_staggered else ():
-            if (sum(cell[-2:]) - sum(positions[0][-2:])) % 2:
+        for cell in positions:
+            if grid.is_staggered and (sum(cell[-2:]) - sum(positions[0][-2:])) % 2:
                 raise InputError(
                     f"{list(cell)} is off the hexagons' stagger, in which a row's cells are 2 apart", place
                 )
@@ -159,21 +186,40 @@ class PieceReader:
         """The cells moved to the origin, with one coordinate for each of the board's."""
         if not cells:
             raise InputError(f"piece {quoted(name)} is empty", place)
-        grid, axes = self.grid, list(zip(*cells, strict=True))
+        grid = self.grid
+        axes = list(zip(*cells, strict=True))
         caps.enforce(max(max(axis) - min(axis) for axis in axes), caps.PIECE_LENGTH, "cells from end to end", place)
         if len(axes) > grid.dimensions:
             flat = [axis for axis in range(3 if grid.has_alike_axes else 1) if len(set(axes[axis])) == 1]
             if not flat:
                 raise InputError(f"piece {quoted(name)} has layers, but the board is flat", place)
             del axes[flat[0]]
-        return grid.fitted(list(zip(*[[0] * len(cells)] * (grid.dimensions - len(axes)), *axes, strict=True)), parity)
+        zeros = [[0] * len(cells)] * (grid.dimensions - len(axes))  # a flat piece on a solid board lies in layer 0
+        return grid.fitted(list(zip(*zeros, *axes, strict=True)), parity)
+
+
+def own_orient(piece: Piece) -> str | None:
+    """How a piece may turn, if it or its set says so. Otherwise the puzzle's `orient` holds."""
+    if piece.orient is None and piece.set:
+        return sets.orient_of(piece.set)
+    return piece.orient
+
+
+def _count_range(count: int | tuple[int, int] | str) -> tuple[int, int | None]:
+    """The least and the most copies that a `count` allows."""
+    if isinstance(count, str):
+        return 0, None
+    if isinstance(count, int):
+        return count, count
+    return count
 
 
 def _picked(pick: str | None, names: list[str], place: str) -> dict[str, int]:
     """How often each of a set's pieces is chosen."""
     chosen = Counter(names if pick is None else re.findall(r"[^\s,][0-9]*'?", pick.upper()))
-    for name in chosen.keys() - names:
-        raise InputError(unknown("piece of the set", name, names), place, code="unknown-name")
+    for name in chosen:
+        if name not in names:
+            raise InputError(unknown("piece of the set", name, names), place, code="unknown-name")
     if not chosen:
         raise InputError("`pick` names no piece", place)
     return chosen

@@ -1,4 +1,7 @@
-"""The named sets of pieces. A slash ends a row, and a bar ends a layer."""
+"""The named sets of pieces.
+
+Small sets are drawn here: a slash ends a row, and a bar ends a layer. The others are enumerated on demand.
+"""
 
 from __future__ import annotations
 
@@ -32,12 +35,17 @@ _DRAWN = {
 
 
 class _Grown(NamedTuple):
+    """A set that is enumerated: all connected shapes of `size` cells."""
+
     grid: Grid
     size: int
     prefix: str = ""  # of the pieces' numbers; without one, they have letters
 
 
-_SQUARES, _CUBES, _HEXAGONS, _TRIANGLES = Square(2), Square(3), GRIDS["hex"](2), GRIDS["triangle"](2)
+_SQUARES = Square(2)
+_CUBES = Square(3)
+_HEXAGONS = GRIDS["hex"](2)
+_TRIANGLES = GRIDS["triangle"](2)
 _GROWN = {
     "hexominoes": _Grown(_SQUARES, 6, "H"),
     "heptominoes": _Grown(_SQUARES, 7, "G"),
@@ -80,6 +88,7 @@ def is_solid(name: str) -> bool:
 
 @cache
 def pieces_of(name: str) -> dict[str, Cells]:
+    """The cells of each piece of a set, by the piece's name."""
     if name not in _DRAWN:
         return _enumerated(_GROWN[name.removeprefix(_ONE_SIDED)], name.startswith(_ONE_SIDED))
     drawings = dict(entry.split("=") for entry in _DRAWN[name].split())
@@ -96,7 +105,10 @@ def pieces_of(name: str) -> dict[str, Cells]:
 
 
 def _enumerated(grown: _Grown, is_one_sided: bool) -> dict[str, Cells]:
-    """Flat shapes that are mirror images are one piece; a one-sided set adds the image, with a prime to its name."""
+    """All shapes of a set, grown one cell at a time, with one canonical orientation of each kept.
+
+    Flat shapes that are mirror images are one piece; a one-sided set adds the image, with a prime to its name.
+    """
     grid = grown.grid
     orient = "free" if grid.dimensions == 2 else "rotate"
     shapes: set[Cells] = {((0,) * grid.dimensions,)}
@@ -105,13 +117,17 @@ def _enumerated(grown: _Grown, is_one_sided: bool) -> dict[str, Cells]:
         shapes = {_least_orientation(grid, cells, orient) for cells in larger if len(cells) > len(min(shapes))}
     names = [f"{grown.prefix}{number}" for number in range(1, len(shapes) + 1)] if grown.prefix else ascii_uppercase
     pieces = dict(zip(names, sorted(shapes), strict=False))
-    for name, cells in list(pieces.items()) if is_one_sided else ():
+    if not is_one_sided:
+        return pieces
+    for name, cells in list(pieces.items()):
         image = grid.images(np.array(cells))[grid.motions.reflects.index(True)]
-        if (mirrored := _least_orientation(grid, image.tolist(), "rotate")) != cells:
+        mirrored = _least_orientation(grid, image.tolist(), "rotate")
+        if mirrored != cells:
             pieces[f"{name}'"] = mirrored
     return pieces
 
 
 def _least_orientation(grid: Grid, cells: Iterable[Sequence[int]], orient: str) -> Cells:
+    """The canonical form of a shape: the least of its allowed orientations, as sorted cells."""
     images = grid.images(np.array(list(cells)))[grid.motions.allowed(orient)]
     return min(tuple(sorted(map(tuple, image))) for image in images.tolist())

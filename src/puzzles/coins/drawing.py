@@ -17,15 +17,20 @@ from ...render.words import position
 from .puzzle import Coins, CoinStrategy
 from .text import move_of, regions
 
-_MOST_COINS_DRAWN, _MOST_COINS_IN_A_TABLE = 1024, 10
-KEY_GROUND, _REGION_GROUND = "#bbe5c3", "#c7d8fb"
+_MOST_COINS_DRAWN = 1024
+_MOST_COINS_IN_A_TABLE = 10
+KEY_GROUND = "#bbe5c3"
+_REGION_GROUND = "#c7d8fb"
 _AXES = ((130, 0), (0, 130), (62, 48), (290, 22))  # where each coin moves a corner of the cube
 
 
 def draw_board(result: Result) -> Scene:
+    """The board before and after the flip, and the regions by which the second prisoner reads it."""
     puzzle = cast(Coins, result.puzzle)
-    heads, move = puzzle.heads.copy(), move_of(result)
-    key, size = puzzle.key or move.get("key"), max(8, min(36, 600 // max(heads.shape)))
+    heads = puzzle.heads.copy()
+    move = move_of(result)
+    key = puzzle.key or move.get("key")
+    size = max(8, min(36, 600 // max(heads.shape)))
     if heads.size > _MOST_COINS_DRAWN:
         return caption(
             f"{heads.size:,} coins. " + "".join(f"The {name} is at {position(at)}." for name, at in move.items()), 400
@@ -46,6 +51,7 @@ def draw_board(result: Result) -> Scene:
 
 
 def region_panels(heads: Array, size: int) -> list[Scene]:
+    """A small board for each region, titled with its number of heads and their parity."""
     counts = ((region, int((region & heads).sum())) for region in regions(heads))
     return [titled(_coins(heads, size, region=region), f"{count} heads: {count % 2}") for region, count in counts]
 
@@ -53,15 +59,24 @@ def region_panels(heads: Array, size: int) -> list[Scene]:
 def _coins(
     heads: Array, size: int, key: Position | None = None, flip: Position | None = None, region: Array | None = None
 ) -> Scene:
-    paint(plan := Plan(Square(2), np.ones_like(heads), 0, (size, size)), heads, key, flip, region)
+    plan = Plan(Square(2), np.ones_like(heads), 0, (size, size))
+    paint(plan, heads, key, flip, region)
     return plan.scene()
 
 
 def paint(plan: Plan, heads: Array, key: Position | None, flip: Position | None, region: Array | None = None) -> None:
+    """Adds the coins to a plan, with the key's square boxed, the flipped coin ringed, and the region tinted."""
     for cell in plan.cells:
-        (x, y), is_in = plan.center(cell), region is None or region[cell]
-        ground = KEY_GROUND if cell == key else _REGION_GROUND if region is not None and is_in else palette.EMPTY
-        fill = palette.RULE if not is_in else palette.state_color(1) if heads[cell] else palette.DARK_SQUARE
+        x, y = plan.center(cell)
+        is_in = region is None or region[cell]
+        ground = palette.EMPTY
+        if cell == key:
+            ground = KEY_GROUND
+        elif region is not None and is_in:
+            ground = _REGION_GROUND
+        fill = palette.RULE
+        if is_in:
+            fill = palette.state_color(1) if heads[cell] else palette.DARK_SQUARE
         plan.add(cell, plan.tile(cell, 1, ground, ground, 0.5))
         plan.add(cell, disc(x, y, plan.size * 0.38, fill, palette.ACCENT if cell == flip else None, 3.5))
         if plan.size >= 16:
@@ -72,7 +87,8 @@ def paint(plan: Plan, heads: Array, key: Position | None, flip: Position | None,
 
 
 def draw_strategy(result: Result) -> Scene:
-    puzzle, colors = cast(CoinStrategy, result.puzzle), result.solution.colors if result.solution else None
+    puzzle = cast(CoinStrategy, result.puzzle)
+    colors = result.solution.colors if result.solution else None
     if puzzle.coins > _MOST_COINS_IN_A_TABLE:
         return caption(f"The cube of {puzzle.coins} coins has {1 << puzzle.coins:,} corners.", 400)
     picture = (_cube if puzzle.coins <= len(_AXES) else _table)(puzzle.coins, colors)
@@ -90,11 +106,13 @@ def _message(x: float, y: float, colors: Sequence[int] | None, corner: int) -> l
 
 
 def _cube(coins: int, colors: Sequence[int] | None) -> Scene:
+    """The hypercube of all rows of coins, with each corner's message."""
     is_heads = np.arange(1 << coins)[:, None] >> np.arange(coins) & 1
     spots = (is_heads @ np.array(_AXES[:coins]) + 36).tolist()
     scene = Scene(spots[-1][0] + 30, spots[-1][1] + 24)
     for corner, coin in np.argwhere(is_heads == 0).tolist():
-        (x, y), (to_x, to_y) = spots[corner], spots[corner | 1 << coin]
+        x, y = spots[corner]
+        to_x, to_y = spots[corner | 1 << coin]
         scene.add(Line(x, y, to_x, to_y, palette.RULE if coin == 3 else palette.FAINT, 1.4))
     for corner, (x, y) in enumerate(spots):
         scene.add(*_message(x, y, colors, corner))
@@ -103,8 +121,9 @@ def _cube(coins: int, colors: Sequence[int] | None) -> Scene:
 
 
 def _table(coins: int, colors: Sequence[int] | None) -> Scene:
-    """The first coins name a row, and the others a column."""
-    firsts, lasts = (coins + 1) // 2, coins // 2
+    """The messages as a table, in which the first coins name a row and the others a column."""
+    firsts = (coins + 1) // 2
+    lasts = coins // 2
     scene = Scene(60 + (38 << lasts), 24 + (34 << firsts))
     scene.add(*(Label(50, 40 + 34 * row, _spelled(row, firsts) + "…", 9, anchor="end") for row in range(1 << firsts)))
     scene.add(*(Label(76 + 38 * column, 12, _spelled(column, lasts), 9) for column in range(1 << lasts)))

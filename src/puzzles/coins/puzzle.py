@@ -38,7 +38,23 @@ class CoinMove(Solution):
 
 
 class Coins(Puzzle):
-    """A board of coins, which names the square at the XOR of its heads' row-major indices."""
+    """The prisoners' chessboard: turn one coin so that the board names the square of the key.
+
+    A board names the square whose row-major index is the XOR of the indices of its heads. That works just if the
+    number of coins is a power of two.
+
+    Args:
+        board: A picture of heads (H or 1) and tails (T or 0).
+        key: The [row, column] to name. Without it, the answer is the square that the board names already.
+
+    Raises:
+        InputError: If the picture cannot be read, or the key is off the board.
+
+    Example:
+        >>> import xomino
+        >>> xomino.solve(xomino.Coins(board=["TH", "TT"], key=[1, 1])).solution.flip
+        (1, 0)
+    """
 
     kind: Annotated[Literal["coins"], AnyCase] = "coins"
     board: Picture = Field(description="Heads: H 1 true. Tails: T 0 false.")
@@ -82,7 +98,23 @@ class Coloring(Solution):
 
 
 class CoinStrategy(Puzzle):
-    """Color the cube of all boards, so that one flip reaches every color from every corner."""
+    """The search for a strategy by which turning one coin can send any of several messages.
+
+    The boards are the corners of a hypercube, and a strategy colors each with a message, so that every corner has
+    a neighbor of every color.
+
+    Args:
+        coins: The number of coins.
+        messages: The number of messages that must be told from each other.
+
+    Raises:
+        InputError: If either number is out of range.
+
+    Example:
+        >>> import xomino
+        >>> print(xomino.solve(xomino.CoinStrategy(coins=3, messages=3)).status)
+        infeasible
+    """
 
     kind: Annotated[Literal["coin-strategy"], AnyCase] = "coin-strategy"
     coins: int = Field(ge=1, le=caps.STRATEGY_COINS)
@@ -95,9 +127,12 @@ class CoinStrategy(Puzzle):
             raise Violation(f"a color is outside 0 to {self.messages - 1}")
         if self.messages > self.coins:
             raise Violation(f"{self.coins} flips cannot reach {self.messages} colors")
-        bits, corners = 1 << np.array(solution.colors), np.arange(1 << self.coins)
+        # Each color is a bit, so the OR over a corner's neighbors is the set of colors that one flip reaches.
+        bits = 1 << np.array(solution.colors)
+        corners = np.arange(1 << self.coins)
         reached = reduce(np.bitwise_or, (bits[corners ^ 1 << coin] for coin in range(self.coins)))
-        if (short := np.bitwise_count(reached) < self.messages).any():
+        short = np.bitwise_count(reached) < self.messages
+        if short.any():
             raise Violation(f"no flip from corner {short.argmax()} reaches one of the colors")
 
     def read_solution(self, answer: Any) -> Coloring:

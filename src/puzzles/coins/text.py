@@ -14,6 +14,7 @@ from .puzzle import Coins, CoinStrategy
 
 
 def move_of(result: Result) -> dict[str, Position]:
+    """The `flip` or the `key` of the result's hint or solution; empty if it has neither."""
     move = result.hint or (result.solution.to_dict() if result.solution else {})
     return {name: tuple(at) for name, at in move.items()}
 
@@ -25,8 +26,10 @@ def regions(heads: Array) -> list[Array]:
 
 
 def board_lines(result: Result, color: bool) -> list[str]:
+    """The board, the first prisoner's flip, and how the second prisoner reads the key."""
     puzzle = cast(Coins, result.puzzle)
-    heads, move = puzzle.heads.copy(), move_of(result)
+    heads = puzzle.heads.copy()
+    move = move_of(result)
     is_small = max(heads.shape) <= 32
     found = _board(heads, move.get("flip"), puzzle.key or move.get("key"), color) if is_small else []
     if not move:
@@ -55,17 +58,22 @@ def board_lines(result: Result, color: bool) -> list[str]:
 
 def _board(heads: Array, flip: Position | None, key: Position | None, color: bool) -> list[str]:
     def cell(at: Position) -> str:
-        left, right = "[]" if at == flip else "()" if at == key else "  "
+        brackets = "  "
+        if at == flip:
+            brackets = "[]"
+        elif at == key:
+            brackets = "()"
         return (
-            styled(left, "mark", color)
+            styled(brackets[0], "mark", color)
             + styled("TH"[int(heads[at])], "lit" if heads[at] else "faint", color)
-            + styled(right, "mark", color)
+            + styled(brackets[1], "mark", color)
         )
 
     return ["".join(cell((r, c)) for c in range(heads.shape[1])).rstrip() for r in range(len(heads))]
 
 
 def strategy_lines(result: Result, color: bool) -> list[str]:
+    """For each message, the boards that stand for it."""
     puzzle = cast(CoinStrategy, result.puzzle)
     colors = result.solution.colors if result.solution else (result.hint or {}).get("colors")
     if not colors:

@@ -15,26 +15,34 @@ _SQUARE = 38
 
 
 def draw(result: Result) -> Scene:
-    drawing, grid = cast(Cover, result.puzzle).drawing, marks_of(result)
+    drawing = cast(Cover, result.puzzle).drawing
+    grid = marks_of(result)
     return _squares(grid, drawing.boxes) if drawing and grid else _listed(result)
 
 
 def _squares(grid: list[list[Mark]], boxes: tuple[int, int] | None) -> Scene:
+    """The marks on a grid of squares, with thick lines round its boxes."""
     rows, columns = len(grid), len(grid[0])
-    scene, (tall, wide) = Scene(columns * _SQUARE + 4, rows * _SQUARE + 4), boxes or (rows, columns)
+    scene = Scene(columns * _SQUARE + 4, rows * _SQUARE + 4)
+    tall, wide = boxes or (rows, columns)
     for ink, thickness, down, across in ((palette.DARK_SQUARE, 1, 1, 1), (palette.INK, 2, tall, wide)):
         ys = (2 + row * _SQUARE for row in [*range(0, rows, down), rows])
         xs = (2 + column * _SQUARE for column in [*range(0, columns, across), columns])
         scene.add(*(Line(2, y, scene.width - 2, y, ink, thickness) for y in ys))
         scene.add(*(Line(x, 2, x, scene.height - 2, ink, thickness) for x in xs))
     for row, marks in enumerate(grid):
-        for column, (text, is_given) in ((column, mark) for column, mark in enumerate(marks) if mark.text):
-            x, y, size = 2 + (column + 0.5) * _SQUARE, 2 + (row + 0.5) * _SQUARE, _SQUARE * min(0.55, 1.4 / len(text))
+        for column, (text, is_given) in enumerate(marks):
+            if not text:
+                continue
+            x = 2 + (column + 0.5) * _SQUARE
+            y = 2 + (row + 0.5) * _SQUARE
+            size = _SQUARE * min(0.55, 1.4 / len(text))
             scene.add(Label(x, y, text, size, palette.INK if is_given else palette.ACCENT))
     return scene
 
 
 def _listed(result: Result) -> Scene:
+    """The chosen options as text, in columns of 30."""
     table = cast(Cover, result.puzzle).table
     lines = chosen(result) or [f"{len(table.names):,} items and {len(table.options):,} options"]
     columns = []

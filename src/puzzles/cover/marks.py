@@ -11,22 +11,26 @@ from .puzzle import Cover
 
 
 class Mark(NamedTuple):
+    """The text in one square, and whether it is a clue of the puzzle."""
+
     text: str = ""
     is_given: bool = False
 
 
 def chosen_options(result: Result) -> list[int]:
+    """The options of the result's solution, or the one of its hint."""
     return list(result.solution.options if result.solution else (result.hint or {}).values())
 
 
 def marks_of(result: Result) -> list[list[Mark]]:
-    """By row and column; empty if there is no drawing."""
+    """The mark in each square, by row and column; empty if the cover has no drawing."""
     cover = cast(Cover, result.puzzle)
     places = [place for _, own in cover.drawing.marks for place in own] if cover.drawing else []
     if not cover.drawing or not places:
         return []
     rows, columns = (max(axis) + 1 for axis in zip(*places, strict=True))
-    grid, given = [[Mark()] * columns for _ in range(rows)], _given(cover)
+    grid = [[Mark()] * columns for _ in range(rows)]
+    given = _given(cover)
     for option in [*chosen_options(result), *given]:
         text, own = cover.drawing.marks[option]
         for row, column in own:

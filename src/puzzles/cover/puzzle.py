@@ -60,14 +60,35 @@ class Table:
     options: list[list[tuple[int, str]]]  # items, each with its color or ""
 
     def is_ignored(self, option: int) -> bool:
+        """Whether the option has no primary item. As in Knuth's programs, it is then never chosen."""
         return all(item >= len(self.ranges) for item, _ in self.options[option])
 
     def spelled(self, option: int) -> list[str]:
+        """The option's entries as a file has them: "item" or "item:color"."""
         return [self.names[item] + (f":{color}" if color else "") for item, color in self.options[option]]
 
 
 class Cover(Puzzle):
-    """Items, and options to choose from so that each item is covered as often as it must be."""
+    """An exact cover problem: choose options so that each item is covered as often as it must be.
+
+    The terms are Knuth's (The Art of Computer Programming, section 7.2.2.1).
+
+    Args:
+        primary: The items to cover exactly once, or tables of a `name`, a `min` and a `max`.
+        secondary: The items to cover at most once, or any number of times in one color.
+        options: Lists of "item" and "item:color".
+        costs: The cost of each option. With them, the best answer costs the least.
+        matrix: In place of items and options: a row of 0 and 1 for each option.
+
+    Raises:
+        InputError: If a field is malformed, or an option names an unknown item.
+
+    Example:
+        >>> import xomino
+        >>> cover = xomino.Cover(primary=["a", "b", "c"], options=[["a", "b"], ["b", "c"], ["c"]])
+        >>> sorted(xomino.solve(cover).solution.options)
+        [0, 2]
+    """
 
     kind: Annotated[Literal["cover"], AnyCase] = "cover"
     primary: tuple[Name | Item, ...] | None = Field(
@@ -138,10 +159,14 @@ class Cover(Puzzle):
 
 
 def _refuse_half_range(item: Item, read: tuple[int, int], options: int, index: int) -> None:
-    """The end that is left out may be meant as 1, or as no limit."""
+    """Refuses a range with only one end, since the other may be meant as 1 or as no limit."""
     if (item.min is None) == (item.max is None) or item.max == 0:
         return
-    missing, usual, widest = ("min", read[0], 0) if item.min is None else ("max", read[1], max(options, read[1]))
+    least, most = read
+    if item.min is None:
+        missing, usual, widest = "min", least, 0
+    else:
+        missing, usual, widest = "max", most, max(options, most)
     if usual != widest:
         path = f"primary.{index}.{missing}"
         choices = [errors.Choice(f"the {missing} is {usual}", {path: usual}), errors.Choice("no limit", {path: widest})]
@@ -149,42 +174,48 @@ def _refuse_half_range(item: Item, read: tuple[int, int], options: int, index: i
         raise InputError(cause, f"primary[{index}]", code="ambiguous", choices=choices)
 
 
+def _range_of(item: Item, options: int, index: int) -> tuple[int, int]:
+    """The least and the most times that a primary item is covered. `options` is how many the problem has."""
+    least = item.min
+    if least is None:
+        least = 0 if item.max == 0 else 1
+    most = max(least, 1) if item.max is None else item.max
+    if least > most:
+        raise InputError(f"item {quoted(item.name)} has a min above its max", f"primary[{index}]")
+    caps.enforce(most, caps.STATES, "uses of an item", f"primary[{index}]")
+    _refuse_half_range(item, (least, most), options, index)
+    return least, most
+
+
 def _listed_table(cover: Cover) -> Table:
+    """The table of a cover that lists its items and options by name."""
     if not cover.primary or cover.options is None:
         raise InputError("a cover needs `primary` items and `options`, or a `matrix`")
-    names, ranges = [], []
-    for index, item in enumerate(cover.primary):
-        item = Item(name=item) if isinstance(item, str) else item
-        least = min(1, 1 if item.max is None else item.max) if item.min is None else item.min
-        most = max(least, 1) if item.max is None else item.max
-        if least > most:
-            raise InputError(f"item {quoted(item.name)} has a min above its max", f"primary[{index}]")
-        caps.enforce(most, caps.STATES, "uses of an item", f"primary[{index}]")
-        _refuse_half_range(item, (least, most), len(cover.options), index)
-        names.append(item.name)
-        ranges.append((least, most))
+    items = [Item(name=item) if isinstance(item, str) else item for item in cover.primary]
+    ranges = [_range_of(item, len(cover.options), index) for index, item in enumerate(items)]
     numbers: dict[str, int] = {}
-    for name in [*names, *cover.secondary]:
+    for index, name in enumerate([*(item.name for item in items), *cover.secondary]):
         if name in numbers:
-            raise InputError(f"item {quoted(name)} is named twice", "secondary" if numbers[name] else "primary")
-        numbers[name] = len(numbers)
+            raise InputError(f"item {quoted(name)} is named twice", "primary" if index < len(items) else "secondary")
+        numbers[name] = index
 
     entries = {name: (number, "") for name, number in numbers.items()}
     options = []
     for index, option in enumerate(cover.options):
         for entry in option:
             if entry not in entries:
-                name, _, color = entry.rpartition(":")
-                if name not in numbers or not color:
-                    raise InputError(
-                        unknown("item", name if name and color else entry, numbers),
-                        f"options[{index}]",
-                        code="unknown-name",
-                    )
-                if numbers[name] < len(ranges):
-                    raise InputError(f"the primary item {quoted(name)} cannot have a color", f"options[{index}]")
-                entries[entry] = numbers[name], color
+                entries[entry] = _colored_entry(entry, numbers, len(ranges), f"options[{index}]")
         options.append([entries[entry] for entry in option])
         if len(dict(options[-1])) < len(option):
             raise InputError(f"{quoted(list(option))} names an item twice", f"options[{index}]")
     return Table(list(numbers), ranges, options)
+
+
+def _colored_entry(entry: str, numbers: dict[str, int], primaries: int, place: str) -> tuple[int, str]:
+    """The number and the color of an entry "item:color". The first `primaries` numbers are of primary items."""
+    name, _, color = entry.rpartition(":")
+    if name not in numbers or not color:
+        raise InputError(unknown("item", name if name and color else entry, numbers), place, code="unknown-name")
+    if numbers[name] < primaries:
+        raise InputError(f"the primary item {quoted(name)} cannot have a color", place)
+    return numbers[name], color

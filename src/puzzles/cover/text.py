@@ -9,22 +9,27 @@ from ...render.words import printable
 from .marks import chosen_options, marks_of
 from .puzzle import Cover
 
-_MOST_LISTED, _WIDTH = 400, 100
+_MOST_LISTED = 400
+_WIDTH = 100
 
 
 def chosen(result: Result) -> list[str]:
+    """A line for each chosen option, with its items and its cost."""
     cover = cast(Cover, result.puzzle)
     options = chosen_options(result)
     width = len(str(max(options, default=0)))
-    return [
-        printable(f"{option:>{width}}: {' '.join(cover.table.spelled(option))}")[:300]
-        + (f" (cost {cover.costs[option]})" if cover.costs else "")
-        for option in options[:_MOST_LISTED]
-    ] + [f"and {len(options) - _MOST_LISTED:,} more; --json lists them"] * (len(options) > _MOST_LISTED)
+    listed = []
+    for option in options[:_MOST_LISTED]:
+        line = printable(f"{option:>{width}}: {' '.join(cover.table.spelled(option))}")[:300]
+        listed.append(f"{line} (cost {cover.costs[option]})" if cover.costs else line)
+    if len(options) > _MOST_LISTED:
+        listed.append(f"and {len(options) - _MOST_LISTED:,} more; --json lists them")
+    return listed
 
 
 def lines(result: Result, color: bool) -> list[str]:
-    if not (grid := marks_of(result)):
+    grid = marks_of(result)
+    if not grid:
         return _listed(result)
     width = max(len(mark.text) for row in grid for mark in row)
     return ["  " + " ".join((mark.text or "·").rjust(width) for mark in row) for row in grid] + _listed(result)

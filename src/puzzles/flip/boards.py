@@ -1,4 +1,4 @@
-"""A flip game with other lights: what analyzing and generating both build."""
+"""Builds a flip game with other lights, as analyzing and generating both do."""
 
 from __future__ import annotations
 
@@ -25,12 +25,13 @@ def picture_of(game: Game, states: Array, free: Array | None = None) -> Any:
         _say_the_parity(game.grid, cells)
     if cells.ndim != 2 or not 0 < game.states <= 10:
         return cells.tolist()
-    gap = " " * (cells.shape[1] <= 50 and not (game.grid and game.grid.is_typed_by_column))
+    is_spaced = cells.shape[1] <= 50 and not (game.grid and game.grid.is_typed_by_column)
+    gap = " " if is_spaced else ""
     return "".join(gap.join(map(str, row)) + "\n" for row in cells.tolist())
 
 
 def _say_the_parity(grid: Grid, cells: Array) -> None:
-    """Digits have no direction, so lights that are off or on are written as arrows."""
+    """Writes the lights that are off or on as arrows, since digits do not show which way a triangle points."""
     places = [tuple(at) for at in np.argwhere((cells == 0) | (cells == 1)).tolist()]
     if not places:
         raise InputError("this board cannot be written with digits; draw it so that [0, 0] would point up", "board")
@@ -40,7 +41,9 @@ def _say_the_parity(grid: Grid, cells: Array) -> None:
 
 def goal_word(game: Game) -> str:
     """The name of a goal that is no picture."""
-    return "uniform" if game.goal is None else ("off", "on")[int(game.goal)]
+    if game.goal is None:
+        return "uniform"
+    return ("off", "on")[int(game.goal)]
 
 
 def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
@@ -59,6 +62,7 @@ def with_lights(flip: Flip, lights: Array, **changes: Any) -> Flip:
 
 
 def states_of(game: Game) -> Array | int:
+    """The number of states: one for all lights, or an array with one for each."""
     return game.states if game.moduli is None else game.moduli
 
 

@@ -45,6 +45,7 @@ def _tally(game: Game, buttons: Any, place: str) -> Array:
 
 
 def _named(game: Game, buttons: Any, place: str) -> Array:
+    """A Boolean array of the buttons that a field lists."""
     refuse_repeats(buttons, game.button_shape, place, path_of(place))
     named: Array = _tally(game, buttons, place) > 0
     if game.holes is not None and game.grid and game.grid.is_typed_by_column and (named & game.holes).any():
@@ -54,32 +55,50 @@ def _named(game: Game, buttons: Any, place: str) -> Array:
 
 
 def set_buttons(game: Game, flip: FlipFields) -> None:
+    """Fills in the game's locked and pressed buttons, its costs and its rules."""
+    # A hole has no button, except where the buttons are a list of their own.
     absent = game.holes if flip.buttons is None or flip.lights is None else None
-    game.locked = absent
-    if flip.locked != ():
-        named = _named(game, flip.locked, "locked")
-        if game.grid and absent is not None and (named & absent).any():
-            rest = Choice("it plays no part", {"locked": np.argwhere(named & ~absent).tolist()})
-            cause = "a hole has no button to lock; rows and columns count from 0, so correct it, or take it out"
-            raise InputError(cause, "locked", code="no-effect", position=np.argwhere(named & absent)[0], choices=[rest])
-        game.locked = named if absent is None else named | absent
+    game.locked = absent if flip.locked == () else _locked(game, flip, absent)
     if flip.pressed != ():
-        refuse_repeats(flip.pressed, game.button_shape, "pressed", "pressed", are_counted=True)
-        game.pressed = _tally(game, flip.pressed, "pressed")
-        if absent is not None and game.pressed[absent].any():
-            at = np.argwhere(absent & (game.pressed > 0))[0].tolist()
-            raise InputError(f"{at} is a hole, which has no button", "pressed", code="off-board")
+        game.pressed = _pressed(game, flip, absent)
     if flip.costs is not None and game.button_shape[0]:
-        costs = read_shaped(flip.costs, game.grid, NUMBERS, game.button_shape, "costs")
-        game.costs = costs if absent is None else np.where(absent, 0, costs)
-        if game.costs.min() < 0:
-            raise InputError(f"button {np.argwhere(game.costs < 0)[0].tolist()} needs a number", "costs")
-        caps.enforce(sum(game.costs.ravel().tolist()), caps.TOTAL_COST, "as the sum of the costs", "costs")
+        game.costs = _costs(game, flip, absent)
     game.pays_once = flip.objective == "buttons"
     game.rules = tuple(
         _apart(game, flip, rule, f"rules[{index}]") if isinstance(rule, str) else _limit(game, rule, f"rules[{index}]")
         for index, rule in enumerate(flip.rules)
     )
+
+
+def _locked(game: Game, flip: FlipFields, absent: Array | None) -> Array:
+    named = _named(game, flip.locked, "locked")
+    if absent is None:
+        return named
+    if game.grid and (named & absent).any():
+        rest = Choice("it plays no part", {"locked": np.argwhere(named & ~absent).tolist()})
+        cause = "a hole has no button to lock; rows and columns count from 0, so correct it, or take it out"
+        raise InputError(cause, "locked", code="no-effect", position=np.argwhere(named & absent)[0], choices=[rest])
+    locked: Array = named | absent
+    return locked
+
+
+def _pressed(game: Game, flip: FlipFields, absent: Array | None) -> Array:
+    refuse_repeats(flip.pressed, game.button_shape, "pressed", "pressed", are_counted=True)
+    pressed = _tally(game, flip.pressed, "pressed")
+    if absent is not None and pressed[absent].any():
+        at = np.argwhere(absent & (pressed > 0))[0].tolist()
+        raise InputError(f"{at} is a hole, which has no button", "pressed", code="off-board")
+    return pressed
+
+
+def _costs(game: Game, flip: FlipFields, absent: Array | None) -> Array:
+    costs = read_shaped(flip.costs, game.grid, NUMBERS, game.button_shape, "costs")
+    if absent is not None:
+        costs = np.where(absent, 0, costs)
+    if costs.min() < 0:
+        raise InputError(f"button {np.argwhere(costs < 0)[0].tolist()} needs a number", "costs")
+    caps.enforce(sum(costs.ravel().tolist()), caps.TOTAL_COST, "as the sum of the costs", "costs")
+    return costs
 
 
 def _limit(game: Game, rule: PressLimit, place: str) -> Limit:

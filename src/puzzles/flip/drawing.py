@@ -21,13 +21,19 @@ from .replay import play
 from .text import labels_of, marks_of, moves, placements_of
 from .wiring import Links
 
-_MOST_CELLS_DRAWN, _MOST_NODES, _MOST_PIECES_DRAWN, _LONGEST_SIDE = 10_000, 400, 60, 2500
-NODE_SIZE, _IN_A_ROW = 40, 12
+_MOST_CELLS_DRAWN = 10_000
+_MOST_NODES = 400
+_MOST_PIECES_DRAWN = 60
+_LONGEST_SIDE = 2500
+NODE_SIZE = 40
+_IN_A_ROW = 12
 
 
 def draw(result: Result) -> Scene:
+    """The lights of a result, with its presses or the weights of its certificate."""
     flip = cast(Flip, result.puzzle)
-    game, presses = flip.game, marks_of(result)
+    game = flip.game
+    presses = marks_of(result)
     weights = None if result.certificate is None else result.certificate.weights
     lights = play(game)
     if game.pieces and lights.size <= _MOST_CELLS_DRAWN:
@@ -36,6 +42,11 @@ def draw(result: Result) -> Scene:
         return board(game, lights, presses, weights)
     if flip.edges is not None and lights.size <= _MOST_NODES:
         return graph(flip, spots_of(flip), lights, presses, weights)
+    return _in_rows(game, lights, presses, weights)
+
+
+def _in_rows(game: Game, lights: Array, presses: Array | None, weights: Array | None) -> Scene:
+    """Lights that are on no grid and no small graph, folded into rows, with the presses in words."""
     across = min(lights.size, max(16, int(lights.size**0.5)))
 
     def folded(values: Array, filler: int) -> Array:
@@ -49,17 +60,24 @@ def draw(result: Result) -> Scene:
 
 
 def board(game: Game, lights: Array, presses: Array | None, weights: Array | None = None, side: float = 520) -> Scene:
+    """Lights on a grid, about `side` pixels across."""
     assert game.grid is not None
     if lights.size > _MOST_CELLS_DRAWN:
         return _pixels(image_of(game, lights, weights if presses is None else presses))
     is_lit = np.ones(lights.shape, bool) if game.holes is None else ~game.holes
-    paint(plan := Plan(game.grid, is_lit, side, (6, min(side / 11, 47))), game, lights, presses, weights)
+    plan = Plan(game.grid, is_lit, side, (6, min(side / 11, 47)))
+    paint(plan, game, lights, presses, weights)
     return plan.scene()
 
 
 def paint(plan: Plan, game: Game, lights: Array, presses: Array | None, weights: Array | None) -> None:
-    for cell in (cell for cell in plan.cells if game.holes is None or not game.holes[cell]):
-        state, (x, y), color = int(lights[cell]), plan.center(cell), color_of(game, int(lights[cell]))
+    """Adds each light to a plan, with its marks."""
+    for cell in plan.cells:
+        if game.holes is not None and game.holes[cell]:
+            continue
+        state = int(lights[cell])
+        x, y = plan.center(cell)
+        color = color_of(game, int(lights[cell]))
         press, weight = (0 if marks is None else int(marks[cell]) for marks in (presses, weights))
         plan.add(cell, plan.tile(cell, 0.72, color, color, plan.size * 0.18))  # the stroke rounds its corners
         plan.add(cell, *marks_on(game, x, y, plan.size, state, press, weight))
@@ -70,8 +88,11 @@ def paint(plan: Plan, game: Game, lights: Array, presses: Array | None, weights:
 def piece_panels(game: Game, result: Result) -> list[Scene]:
     """Each piece on a small board of its own, since they overlap. Before there is an answer, just its shape."""
     assert game.grid is not None
-    placements, panels = placements_of(result), []
-    shapes = [(piece.name + f" ×{piece.least}" * (piece.least != 1), piece.cells) for piece in game.pieces]
+    placements = placements_of(result)
+    panels = []
+    shapes = [
+        (piece.name if piece.least == 1 else f"{piece.name} ×{piece.least}", piece.cells) for piece in game.pieces
+    ]
     for name, cells in (placements or shapes)[:_MOST_PIECES_DRAWN]:
         is_covered = np.zeros(game.lights.shape if placements else np.max(cells, axis=0) + 1, bool)
         is_covered[tuple(zip(*cells, strict=True))] = True
@@ -85,6 +106,7 @@ def piece_panels(game: Game, result: Result) -> list[Scene]:
 
 
 def cross(x: float, y: float, size: float) -> list[Shape]:
+    """The cross on a locked button."""
     reach = size * 0.28
     return [Line(x - reach, y - by, x + reach, y + by, palette.FAINT, size / 20) for by in (reach, -reach)]
 
@@ -94,7 +116,9 @@ def color_of(game: Game, state: int) -> str:
 
 
 def marks_on(game: Game, x: float, y: float, size: float, state: int, press: int, weight: int) -> Iterator[Shape]:
-    ink, mark = palette.INK if state else palette.PAPER, press or weight
+    """What stands on one light: a disc for a press, a square for a certificate's weight, and numbers."""
+    ink = palette.INK if state else palette.PAPER
+    mark = press or weight
     if press:
         yield disc(x, y, size * 0.25, palette.ACCENT, palette.PAPER, size / 16)
     elif weight:
@@ -103,16 +127,17 @@ def marks_on(game: Game, x: float, y: float, size: float, state: int, press: int
     if game.states != 2 and size >= 14:
         if mark:
             yield Label(x, y, str(mark), size * min(0.34, 0.75 / len(str(mark))), palette.PAPER)
-        offset = size * 0.28 * bool(mark)
+        offset = size * 0.28 if mark else 0.0  # the state moves to the corner when a mark is in the middle
         yield Label(x - offset, y - offset, str(state), size * min(0.2 if mark else 0.32, 1.2 / len(str(state))), ink)
 
 
 def image_of(game: Game, lights: Array, marks: Array | None) -> Array:
-    """A pixel for each light, with the layers one below another. Of a huge board, only so many rows and columns."""
+    """An image with a pixel for each light, and the layers one below another. A huge board is sampled."""
     colors = [palette.state_color(state) for state in range(8)]
     colors += [*(palette.mixed(color, palette.ACCENT, 0.7) for color in colors), palette.PAPER]
     rows = -1, lights.shape[-1]
-    part = (slice(None, None, -(-max(lights.reshape(rows).shape) // _LONGEST_SIDE)),) * 2
+    stride = -(-max(lights.reshape(rows).shape) // _LONGEST_SIDE)  # rounded up
+    part = (slice(None, None, stride),) * 2
     index = (lights.reshape(rows)[part] % 8).astype(np.uint8)
     if marks is not None:
         index[marks.reshape(rows)[part] != 0] += 8
@@ -128,6 +153,7 @@ def _pixels(image: Array) -> Scene:
 
 
 def _edges(flip: Flip) -> list[tuple[int, int]]:
+    """Each edge of the game's graph once, with no loops."""
     wiring = flip.game.wiring
     assert isinstance(wiring, Links)
     pairs = () if flip.edges is None else zip(wiring.buttons.tolist(), wiring.lights.tolist(), strict=True)
@@ -146,9 +172,11 @@ def spots_of(flip: Flip) -> Array:
 
 
 def graph(flip: Flip, spots: Array, lights: Array, presses: Array | None, weights: Array | None) -> Scene:
-    """`presses` are by light, as they are where there are edges."""
-    game, labels = flip.game, labels_of(flip) or list(map(str, range(lights.size)))
-    scene, ends = Scene(*(spots.max(axis=0) + 45).tolist()), (spots[list(edge)].tolist() for edge in _edges(flip))
+    """Lights as the nodes of a graph, drawn at `spots`. Each light is also a button, so `presses` is by light."""
+    game = flip.game
+    labels = labels_of(flip) or list(map(str, range(lights.size)))
+    scene = Scene(*(spots.max(axis=0) + 45).tolist())
+    ends = (spots[list(edge)].tolist() for edge in _edges(flip))
     scene.add(*(Line(x, y, to_x, to_y, palette.DARK_SQUARE, 2) for (x, y), (to_x, to_y) in ends))
     for node, (x, y) in enumerate(spots.tolist()):
         press, weight = (0 if marks is None else int(marks[node]) for marks in (presses, weights))
@@ -160,6 +188,7 @@ def graph(flip: Flip, spots: Array, lights: Array, presses: Array | None, weight
 
 
 def _laid_out(nodes: int, edges: list[tuple[int, int]]) -> list[Array]:
+    """Positions for a graph that has none. The springs are seeded, so that a drawing is always the same."""
     import networkx as nx
 
     graph = nx.empty_graph(nodes)

@@ -14,7 +14,10 @@ from .wiring import Links, Offsets
 
 @dataclass(eq=False, slots=True)
 class Game:
-    """None stands for no holes, no free lights, nothing pressed, and so on."""
+    """A flip game after reading. None stands for no holes, no free lights, nothing pressed, and so on.
+
+    A *hole* is a position with no light. A *free* light may end in any state.
+    """
 
     states: int  # 0 for counters that never wrap; with `moduli`, their least common multiple
     legend: Legend

@@ -1,4 +1,4 @@
-"""A flip game's goal, where it is one state for every light."""
+"""Reads a flip game's goal where it is one state for every light."""
 
 from __future__ import annotations
 
@@ -24,8 +24,9 @@ def one_state(goal: Any, legend: Legend, symbols: tuple[str, ...] | None) -> int
     word = quoted(int(goal)) if is_number else str(goal).strip()
     if symbols and word in symbols:
         return symbols.index(word)
-    if not symbols and not (word.startswith("0") and len(word) > 1) and (state := legend.value(word)) >= 0:
-        return state
+    has_leading_zero = word.startswith("0") and len(word) > 1  # then it is a row of digits, and no number
+    if not symbols and not has_leading_zero and legend.value(word) >= 0:
+        return legend.value(word)
     if is_number or (len(word) == 1 and word != "?"):
         known = f"the symbols are {quoted(list(symbols))}" if symbols else f"the states are 0 to {legend.limit - 1}"
         raise InputError(f"there is no state {word}; {known}", "goal", code="unknown-symbol")
@@ -33,7 +34,7 @@ def one_state(goal: Any, legend: Legend, symbols: tuple[str, ...] | None) -> int
 
 
 def refuse_digits_of_picture(goal: Any, symbols: tuple[str, ...] | None, shape: tuple[int, ...]) -> None:
-    """On a row of two lights, "12" may be state 12 for both, or a state for each."""
+    """Refuses a goal such as "12" on a row of two lights, which may be state 12 for both, or a state for each."""
     digits = goal.strip() if isinstance(goal, str) and not symbols else ""
     if digits.isdecimal() and len(digits) > 1 and shape in ((len(digits),), (1, len(digits))):
         choices = [
@@ -45,6 +46,7 @@ def refuse_digits_of_picture(goal: Any, symbols: tuple[str, ...] | None, shape: 
 
 
 def _state_of_word(word: str, symbols: tuple[str, ...]) -> int:
+    """The state that "off" or "on" names. Refused where the user's own symbols make the word ambiguous."""
     state = _WORDS.index(word)
     lowered = [symbol.lower() for symbol in symbols]
     if word in lowered and lowered.index(word) != state:

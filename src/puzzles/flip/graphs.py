@@ -1,4 +1,4 @@
-"""A graph whose nodes have labels, as the plain lists of a problem file."""
+"""Turns a graph whose nodes have labels into the plain lists of a problem file."""
 
 from __future__ import annotations
 
@@ -22,7 +22,10 @@ class StoredLabels(tuple[Any, ...]):
 
 
 def from_networkx(fields: Fields) -> Fields:
-    """Nodes 0 to n − 1 keep their numbers; any others are numbered in the graph's order."""
+    """The fields with the NetworkX graph in `edges` replaced by lists.
+
+    Nodes 0 to n − 1 keep their numbers; any others are numbered in the graph's order.
+    """
     graph = fields["edges"]
     nodes = list(range(len(graph))) if set(graph) == set(range(len(graph))) else list(graph)
     index = {node: number for number, node in enumerate(nodes)}
@@ -41,24 +44,28 @@ def from_networkx(fields: Fields) -> Fields:
 
 
 def by_index(fields: Fields) -> Fields:
-    """With each label, and each key of a dictionary, as the index of its node. A listed integer is one already."""
+    """The fields with each node's label replaced by its index. An integer in a list is an index already."""
     if not isinstance(fields["nodes"], list | tuple):
         return fields
     nodes = _Nodes(fields["nodes"])
     lists: Fields = {"nodes": nodes.labels}
     for field in ("lights", "goal", "costs", "states"):
-        if isinstance(by_node := fields.get(field), Mapping):
+        by_node = fields.get(field)
+        if isinstance(by_node, Mapping):
             lists[field] = nodes.values(by_node, field)
     for field in ("locked", "pressed"):
         if field in fields:
             lists[field] = nodes.buttons(fields[field], field)
-    if rules := fields.get("rules"):
+    rules = fields.get("rules")
+    if rules:
         rules = rules if isinstance(rules, list | tuple) else [rules]
         lists["rules"] = [nodes.rule(rule, index) for index, rule in enumerate(rules)]
     return fields | lists
 
 
 class _Nodes:
+    """The labels of a graph's nodes, and the translation of each kind of field from labels to indices."""
+
     def __init__(self, labels: Iterable[Any]) -> None:
         self.labels = list(map(_hashable, labels))
         self._are_stored = isinstance(labels, StoredLabels)
@@ -73,7 +80,9 @@ class _Nodes:
 
     def indices(self, entries: Sequence[Any], place: str) -> list[Any]:
         indices = [each if _is_index(each) else self.index(each, place) for each in entries]
-        for entry in () if self._are_stored else (int(each) for each in entries if isinstance(each, Integral)):
+        if self._are_stored:
+            return indices
+        for entry in (int(each) for each in entries if isinstance(each, Integral)):
             if 0 <= entry < len(self.labels) and self._indices.get(entry, entry) != entry:
                 raise self._two_nodes(entry, entries, indices, place)
         return indices
@@ -103,7 +112,9 @@ class _Nodes:
         return self.indices(entries, place) if entries else given
 
     def values(self, by_node: Mapping[Any, Any], field: str) -> list[Any]:
-        if missing := [label for label in self.labels if label not in by_node]:
+        """A dictionary from labels to values, as a list in the order of the nodes."""
+        missing = [label for label in self.labels if label not in by_node]
+        if missing:
             raise InputError(f"node {quoted(missing[0])} has no value", field)
         return [by_node[label] for label in sorted(by_node, key=partial(self.index, field=field))]
 
@@ -135,7 +146,7 @@ def _times(value: Any, field: str) -> int:
 
 
 def _hashable(label: Any) -> Any:
-    """A file holds a tuple as a list."""
+    """The label in a form that can be a key. A file holds a tuple as a list."""
     if isinstance(label, list):
         return tuple(map(_hashable, label))
     return str(label) if isinstance(label, dict) else label

@@ -9,7 +9,8 @@ from ...core.errors import InputError, quoted
 from ...pictures import Legend
 from ...pictures.legend import COLORED_EMOJI, DARK_EMOJI, LIGHT_EMOJI
 
-HOLE, FREE = -1, -2
+HOLE = -1
+FREE = -2
 _MARKS = {"_": HOLE, "?": FREE}
 _MARK_NAMES = {HOLE: "a hole", FREE: "any state"}
 _OFF = dict.fromkeys([*".~-·○", *DARK_EMOJI, "false", "off"], 0)
@@ -26,8 +27,9 @@ RULE = Legend(
 
 @lru_cache(64)
 def legend_of(states: int, symbols: tuple[str, ...] | None) -> Legend:
-    """No `states` means unbounded."""
-    limit, names = states or caps.STATES, _MARK_NAMES | ({0: "off", 1: "on"} if states == 2 else {})
+    """The legend of a board with so many states, where 0 states means counters that never wrap."""
+    limit = states or caps.STATES
+    names = _MARK_NAMES | ({0: "off", 1: "on"} if states == 2 else {})
     if symbols is None:
         advice = "name the picture's symbols, state 0 first, with `symbols` or --symbols (such as OX)"
         return Legend(_OFF | _ON | _MARKS, limit, advice, names)

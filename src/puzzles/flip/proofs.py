@@ -28,19 +28,12 @@ class Certificate(Solution):
 
 
 def explain(game: Game, certificate: Certificate, labels: Sequence[Any] | None) -> str:
-    """Checks the certificate against the rules first, and raises `Violation` if it proves nothing."""
+    """What a certificate proves, in words. It is checked first, and `Violation` is raised if it proves nothing."""
     now, wanted = check_certificate(game, certificate.weights)
-    weights, states = certificate.weights, certificate.modulus
+    weights = certificate.weights
+    states = certificate.modulus
     count = int(np.count_nonzero(weights))
-    if count > _MOST_LISTED:
-        lights = f"the {count:,} lights that the certificate marks"
-    else:
-        names = [str(at if len(at) > 1 else at[0]).replace(" ", "") for at in np.argwhere(weights).tolist()]
-        if labels:
-            names = [str(labels[light]) for light in np.flatnonzero(weights).tolist()]
-        if states > 2 and count > 1:
-            names = [f"{name} × {weight}" for name, weight in zip(names, weights[weights != 0].tolist(), strict=True)]
-        lights = f"light{'s' * (count > 1)} {', '.join(names)}"
+    lights = _marked_lights(certificate, labels)
     if states == 2 and count == 1:
         return f"no button changes {lights}, which is not as the goal has it"
     if states == 2:
@@ -51,7 +44,24 @@ def explain(game: Game, certificate: Certificate, labels: Sequence[Any] | None) 
         )
     if count == 1:
         lights += f" × {weights.max()}"
+    weighting = ", each times its weight" if count > _MOST_LISTED else ""
     return (
-        f"add up the states of {lights}{', each times its weight' * (count > _MOST_LISTED)}: no press changes "
+        f"add up the states of {lights}{weighting}: no press changes "
         f"that sum modulo {states}, so it stays {now}, but in the goal it is {wanted}"
     )
+
+
+def _marked_lights(certificate: Certificate, labels: Sequence[Any] | None) -> str:
+    """The lights that have a weight, by name if they are few."""
+    weights = certificate.weights
+    count = int(np.count_nonzero(weights))
+    if count > _MOST_LISTED:
+        return f"the {count:,} lights that the certificate marks"
+    if labels:
+        names = [str(labels[light]) for light in np.flatnonzero(weights).tolist()]
+    else:
+        names = [str(at if len(at) > 1 else at[0]).replace(" ", "") for at in np.argwhere(weights).tolist()]
+    if certificate.modulus > 2 and count > 1:
+        names = [f"{name} × {weight}" for name, weight in zip(names, weights[weights != 0].tolist(), strict=True)]
+    noun = "lights" if count > 1 else "light"
+    return f"{noun} {', '.join(names)}"

@@ -56,11 +56,39 @@ class Presses(Solution):
 
 
 class Flip(FlipFields):
-    """A board of lights, where each button steps some of them on. The best answer costs the least."""
+    """A flip game such as Lights Out: each press of a button advances the states of some lights.
+
+    The best answer reaches the goal at the least cost, which by default is the number of presses.
+
+    Args:
+        board: A picture of the lights' states, in which _ is a hole.
+        size: In place of `board`: the sides, or a shape such as "hexagon:4".
+        states: How many states a light has; by default 2.
+        rule: Which lights a press changes: "plus" (the default), another named rule, or a picture.
+        goal: "off" (the default), "on", "uniform", or a picture.
+        wrap: Whether opposite edges of the board join.
+        locked: Buttons that may not be pressed.
+        costs: The cost of each button.
+        lights: In place of a grid: a list of states, which goes with `buttons` or `edges`.
+        buttons: For each button, the lights that it changes.
+        edges: Pairs of neighboring lights, or a NetworkX graph.
+
+    `xomino schema` lists every field.
+
+    Raises:
+        InputError: If a field is malformed, has no effect, or can be read in two ways.
+
+    Example:
+        >>> import xomino
+        >>> flip = xomino.Flip(board=["010", "111", "010"])
+        >>> xomino.solve(flip).solution.presses.tolist()
+        [[0, 0, 0], [0, 1, 0], [0, 0, 0]]
+    """
 
     def __init__(self, /, **fields: Any) -> None:
         if "blocked" in fields:
             raise InputError("this is for tilings; in a flip game, draw a hole as _", "blocked")
+        # A NetworkX graph is known by its attribute `adj`, so that NetworkX need not be imported.
         if "graph" in fields and hasattr(fields["graph"], "adj") and "edges" not in fields:
             fields["edges"] = fields.pop("graph")
         refuse_fields_as_pieces(fields.get("pieces"), FlipFields.model_fields)
@@ -81,7 +109,8 @@ class Flip(FlipFields):
 
         A generated level keeps the reading in which its presses were counted.
         """
-        if isinstance(nodes := fields.get("nodes"), list | tuple):
+        nodes = fields.get("nodes")
+        if isinstance(nodes, list | tuple):
             fields = {**fields, "nodes": graphs.StoredLabels(nodes)}
         if fields.get("expect") and str(fields.get("description")).startswith(LEVEL_WORDS):
             return in_first_reading(lambda own: cls(**own), fields)
@@ -127,27 +156,35 @@ class Flip(FlipFields):
 
     def conditions(self) -> list[str]:
         game = self.game
+        conditions = []
+        if isinstance(game.goal, np.ndarray) or game.goal != 0:
+            conditions.append(f"the goal is {self._goal_in_words()}")
+        if self.rule not in (None, "plus") or self.buttons:
+            conditions.append(f"the rule of a press is {_named(self.rule, RULES)}")
+        if game.states > 2 and game.moduli is None:
+            conditions.append(f"a light has {game.states} states")
+        if self.wrap:
+            conditions.append("the board wraps around")
+        return conditions + [rule_in_words(rule.title) for rule in game.rules]
+
+    def _goal_in_words(self) -> str:
         goal = _named(self.goal, GOALS)
-        if goal not in GOALS and (state := one_state(self.goal, game.legend, symbols_of(self.symbols))) is not None:
-            goal = f"state {state} for every light"
-        said = {
-            f"the goal is {goal}": isinstance(game.goal, np.ndarray) or game.goal != 0,
-            f"the rule of a press is {_named(self.rule, RULES)}": self.rule not in (None, "plus") or self.buttons,
-            f"a light has {game.states} states": game.states > 2 and game.moduli is None,
-            "the board wraps around": self.wrap,
-        }
-        rules = [rule_in_words(rule.title) for rule in game.rules]
-        return [words for words, holds in said.items() if holds] + rules
+        if goal in GOALS:
+            return goal
+        state = one_state(self.goal, self.game.legend, symbols_of(self.symbols))
+        return goal if state is None else f"state {state} for every light"
 
     def read_solution(self, answer: Any) -> Presses | Placements:
         if not self.game.pieces:
             return self._read_presses(answer)
-        if placements := read_placements(answer_field(answer, "placements")):
+        placements = read_placements(answer_field(answer, "placements"))
+        if placements is not None:
             return placements
         raise InputError("pieces may overlap, so the answer lists each with its `piece` and `cells`", "placements")
 
     def _read_presses(self, answer: Any) -> Presses:
-        picture, game = answer_field(answer, "presses"), self.game
+        picture = answer_field(answer, "presses")
+        game = self.game
         if not game.button_shape[0] and not len(picture):
             return Presses(np.zeros(0, np.int64))
         try:
@@ -160,12 +197,13 @@ class Flip(FlipFields):
 
 
 def _presses(picture: Any, game: Game, legend: Legend) -> Array:
-    """A typed answer may have a title and labels. An empty cell of a spreadsheet is no press."""
+    """The presses that a picture shows. It may have a title and labels, and an empty cell is no press."""
     if isinstance(picture, str):
         if re.search(r"\[[●·]\]", picture) and re.search(r"[●·](?!\])", picture):
             raise InputError(
                 "this is a drawing of the board; give the answer of --json, or 1 for each press", "presses"
             )
+        # Imported here, since solving a board needs neither.
         from ...pictures.hints import Hints
         from ...pictures.pasted import find_boards
 

@@ -31,6 +31,7 @@ _WORD = re.compile(r"\s*[A-Za-z][A-Za-z _-]+\s*").fullmatch
 
 
 def game_of(flip: FlipFields) -> Game:
+    """Reads a flip game's fields: its states, lights, wiring, goal, buttons and pieces, in that order."""
     symbols = symbols_of(flip.symbols)
     states = states_of(flip.states if "states" in flip.model_fields_set else None, symbols)
     legend = legend_of(states, symbols)
@@ -43,6 +44,7 @@ def game_of(flip: FlipFields) -> Game:
     lights, grid = _lights(flip, legend, is_merlin, starts_off)
     lights, holes = _without_holes(lights, "board" if grid else "lights")
     moduli = None
+    # Each light has its own number of states.
     if not states and flip.states != "unbounded":
         moduli, states = read_moduli(flip.states, lights, holes, grid)
         check_below(lights, moduli, "board" if grid else "lights")
@@ -54,7 +56,19 @@ def game_of(flip: FlipFields) -> Game:
         wiring = grid_wiring(flip, rule, grid, None if holes is None else ~holes, shape)
     else:
         wiring = listed_wiring(flip, rule, lights.size)
-    game = Game(states, legend, grid, lights, holes, 0, None, wiring, flip.wrap is True, shape, is_merlin)
+    game = Game(
+        states=states,
+        legend=legend,
+        grid=grid,
+        lights=lights,
+        holes=holes,
+        goal=0,
+        free=None,
+        wiring=wiring,
+        wrap=flip.wrap is True,
+        button_shape=shape,
+        is_merlin=is_merlin,
+    )
     if state is not None:
         refuse_digits_of_picture(flip.goal, symbols, lights.shape)
         _set_one_state(game, state)
@@ -74,7 +88,8 @@ def _without_holes(lights: Array, place: str) -> tuple[Array, Array | None]:
     """The lights with 0 at each hole, and where those are."""
     if lights.min() >= 0:
         return lights, None
-    for position in np.argwhere(lights == FREE)[:1]:
+    if (lights == FREE).any():
+        position = np.argwhere(lights == FREE)[0]
         raise InputError("? stands only in a goal; a hole is _", place, code="unknown-symbol", position=position)
     holes = lights == HOLE
     if holes.all():
@@ -95,13 +110,18 @@ def _keyword(value: Any, known: tuple[str, ...], place: str, legend: Legend) -> 
 
 
 def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool) -> tuple[Array, Grid | None]:
+    """The lights at the start, with their marks, and their grid if they are on one."""
     if flip.lights is not None:
         if flip.board is not None or flip.size is not None or flip.grid != "square":
             raise InputError("give either `lights`, or a grid with `board` or `size`", "lights")
         return read_list(flip.lights, legend, "lights"), None
     if flip.edges is not None:
         raise InputError("a graph needs `lights` in place of a grid", "edges")
-    grid, size, parity = grid_type_of(flip), flip.size or ((3, 3) if is_merlin and flip.board is None else None), 0
+    grid = grid_type_of(flip)
+    size = flip.size or None
+    if size is None and is_merlin and flip.board is None:
+        size = (3, 3)
+    parity = 0
     if flip.board is not None:
         lights, parity = read_board(flip.board, grid, legend, "board")
         if isinstance(size, tuple) and lights.shape == (1, prod(size)) and grid.has_alike_axes and len(size) in (2, 3):
@@ -122,7 +142,7 @@ def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool)
 
 
 def _set_one_state(game: Game, state: int) -> None:
-    """Only off and on are kept as a number. Any other state is a picture, with 0 at the holes."""
+    """Sets a goal of one state. Off and on are kept as a number; any other as an array, with 0 at the holes."""
     if state >= game.legend.limit:
         raise InputError(f"no light has a state {state}", "goal")
     if state < 2:
@@ -134,6 +154,7 @@ def _set_one_state(game: Game, state: int) -> None:
 
 
 def _set_goal(game: Game, goal: Any) -> None:
+    """Sets the goal `uniform`, or that of a picture."""
     if isinstance(goal, str) and goal == "uniform":
         if not game.states:
             raise InputError("counters that never wrap need a definite goal, not uniform", "goal")
@@ -141,7 +162,9 @@ def _set_goal(game: Game, goal: Any) -> None:
         return
     goal = read_shaped(goal, game.grid, game.legend, game.lights.shape, "goal")
     lit = True if game.holes is None else ~game.holes
-    if (stray := (goal == HOLE) & lit).any():
+    stray = (goal == HOLE) & lit
+    if stray.any():
         raise InputError(f"cell {np.argwhere(stray)[0].tolist()} is a hole here but not on the board", "goal")
     free = (goal == FREE) & lit
-    game.goal, game.free = np.maximum(goal, 0), free if free.any() else None
+    game.goal = np.maximum(goal, 0)
+    game.free = free if free.any() else None

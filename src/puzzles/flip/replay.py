@@ -18,11 +18,11 @@ from .game import Game
 from .wiring import Links, Offsets
 
 Window = tuple[slice, slice]
-_CELLS_IN_A_BAND = 1 << 18
+_CELLS_IN_A_BAND = 1 << 18  # a band of rows of this size stays in the processor's cache while every offset is added
 
 
 def replay(game: Game, presses: Array) -> int:
-    """The cost of presses that win the game."""
+    """The cost of presses that win the game. Raises `Violation` if they break a rule or miss the goal."""
     if presses.shape != game.button_shape:
         raise Violation(f"the presses have the shape {list(presses.shape)}, not {list(game.button_shape)}")
     most = int(presses.view(f"u{presses.itemsize}").max(initial=0))  # a negative number reads as a huge one
@@ -34,9 +34,14 @@ def replay(game: Game, presses: Array) -> int:
 
     _check_goal(game, play(game, presses))
     for rule in game.rules:
-        for breach in rule.breaches(presses):
+        breach = next(rule.breaches(presses), None)
+        if breach is not None:
             raise Violation(f"{rule.title} is broken: {breach}")
+    return _cost(game, presses, most)
 
+
+def _cost(game: Game, presses: Array, most: int) -> int:
+    """The cost of the presses, of which `most` is the largest. Python's integers are used where int64 may overflow."""
     if game.costs is None and (most <= 1 or game.pays_once):
         return int(np.count_nonzero(presses))
     costs = np.ones(presses.shape, np.int64) if game.costs is None else game.costs
@@ -45,10 +50,13 @@ def replay(game: Game, presses: Array) -> int:
 
 
 def replay_pieces(game: Game, placements: Sequence[Placement]) -> None:
+    """Raises `Violation` unless the placements lay every piece and win the game."""
     assert game.grid is not None
-    pieces, used = {piece.name: piece for piece in game.pieces}, Counter(name for name, _ in placements)
-    for name in used.keys() - pieces.keys():
-        raise Violation(unknown("piece", name, pieces))
+    pieces = {piece.name: piece for piece in game.pieces}
+    used = Counter(name for name, _ in placements)
+    for name in used:
+        if name not in pieces:
+            raise Violation(unknown("piece", name, pieces))
     for piece in game.pieces:
         if used[piece.name] != piece.least:
             raise Violation(f"piece {piece.name} is laid {used[piece.name]} times, not {piece.least}")
@@ -70,11 +78,13 @@ def _check_goal(game: Game, lights: Array) -> None:
     goal = game.goal
     if goal is None:
         goal = lights.flat[0] if game.holes is None else lights[~game.holes][0]
+    # In the commonest case the goal is all off and nothing is lit, which one pass over the lights shows.
     if game.holes is not None or game.free is not None or np.ndim(goal) or goal or lights.any():
         wrong = (lights != goal) & _watched(game)
         if wrong.any():
             at = _first(wrong)
-            ends, wanted = lights[wrong][0], np.broadcast_to(goal, lights.shape)[wrong][0]
+            ends = lights[wrong][0]
+            wanted = np.broadcast_to(goal, lights.shape)[wrong][0]
             raise Violation(f"light {at} ends in state {ends}, not {wanted}")
 
 
@@ -88,6 +98,7 @@ def play(game: Game, presses: Array | None = None) -> Array:
 
 
 def _wrapped(game: Game, lights: Array) -> Array:
+    """The lights reduced modulo their own numbers of states, where those differ."""
     return lights if game.moduli is None else lights % game.moduli
 
 
@@ -121,18 +132,25 @@ def felt_by_buttons(game: Game, weights: Array) -> Array:
 
 
 def _watched(game: Game) -> Any:
+    """The lights that the goal speaks of: a Boolean array, or True for all."""
     watched: Any = True if game.holes is None else ~game.holes
     return watched if game.free is None else watched & ~game.free
 
 
 def _first(where: Array) -> Any:
+    """The first marked position, as a message names it."""
     at = np.argwhere(where)[0].tolist()
     return at if len(at) > 1 else at[0]
 
 
 def _spread(game: Game, amounts: Array, onto: Array, backwards: bool) -> Array:
-    """Adds each button's amount to the lights that it changes; backwards, each light's to its buttons."""
-    wiring, states = game.wiring, game.states
+    """`onto`, with each button's amount added to the lights that it changes.
+
+    This multiplies by the game's matrix. `backwards` multiplies by its transpose, and so adds each light's amount to
+    its buttons.
+    """
+    wiring = game.wiring
+    states = game.states
     if states == 2 and not isinstance(wiring, Links):
         total = onto.astype(np.int8)
         amounts = amounts.view(np.int8) if amounts.itemsize == 1 else (amounts & 1).astype(np.int8)
@@ -141,9 +159,11 @@ def _spread(game: Game, amounts: Array, onto: Array, backwards: bool) -> Array:
             part ^= amounts[lights if backwards else buttons]
         return total
 
+    # `reach` bounds how many amounts can fall on one entry, and so tells whether int64 can overflow.
     reach = int(abs(wiring.amounts).max(initial=0)) * wiring.amounts.size if isinstance(wiring, Links) else len(wiring)
     exact = np.int64 if reach * int(amounts.max(initial=0)) + int(onto.max(initial=0)) < 1 << 63 else object
-    total, amounts = onto.astype(exact), amounts.astype(exact)
+    total = onto.astype(exact)
+    amounts = amounts.astype(exact)
     if isinstance(wiring, Links):
         source, target = (wiring.lights, wiring.buttons) if backwards else (wiring.buttons, wiring.lights)
         np.add.at(total.reshape(-1), target, amounts.ravel()[source] * wiring.amounts.astype(exact))
@@ -168,7 +188,9 @@ def _windows(offsets: Offsets, shape: tuple[int, int], wrap: bool) -> list[tuple
 
 
 def _spans(start: int, end: int, step: int, side: int, wrap: bool) -> Iterator[tuple[slice, slice]]:
+    """The buttons from `start` to `end` along one axis, each span with the lights that are `step` further on."""
     for shift in (step, step - side) if wrap else (step,):
-        first, last = max(start, -shift), min(end, side - shift)
+        first = max(start, -shift)
+        last = min(end, side - shift)
         if first < last:
             yield slice(first, last), slice(first + shift, last + shift)

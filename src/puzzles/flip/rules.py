@@ -16,6 +16,8 @@ from ...geometry.plain import stepped
 
 @dataclass(frozen=True, eq=False)
 class Limit:
+    """The rule that the presses of some buttons add up to a number in a range."""
+
     title: str
     buttons: Array  # which of them count
     least: int
@@ -29,6 +31,8 @@ class Limit:
 
 @dataclass(frozen=True, eq=False)
 class Apart:
+    """The rule that no two pressed buttons are neighbors."""
+
     title: str
     grid: Grid | None
     edges: Array  # where there is no grid: pairs of buttons

@@ -1,4 +1,4 @@
-"""The pieces of a flip game that is played as Shapeshifter is."""
+"""Reads the pieces of a flip game in which shapes are laid on the lights, as in Shapeshifter."""
 
 from __future__ import annotations
 
@@ -16,12 +16,13 @@ _OF_BUTTONS = ("rule", "buttons", "pressed", "locked", "costs", "rules", "object
 
 
 def grid_type_of(flip: FlipFields) -> type[Grid]:
-    """The one that is named, or else that of a set of pieces."""
+    """The grid that is named, or else that of a set of pieces."""
     named = flip.grid if "grid" in flip.model_fields_set else None
     return grid_of(named, [] if flip.pieces is None else entries_of(flip.pieces))
 
 
 def pieces_of(flip: FlipFields, grid: Grid | None) -> tuple[Shape, ...]:
+    """The game's pieces, if it has any. Such a game has no buttons, so their fields are refused."""
     if flip.pieces is None:
         if flip.orient is not None:
             raise without_effect("this is for a game with `pieces`", "orient")
@@ -36,8 +37,9 @@ def pieces_of(flip: FlipFields, grid: Grid | None) -> tuple[Shape, ...]:
     pieces = reader.read(entries)
     check_letters(reader, pieces, colors=None)
     check_shapes(reader, pieces, has_colors=False)
-    if paths := [f"{path_of(place)}.group" for place, piece in entries if piece.group is not None]:
-        cause = "only a tiling's pieces are taken apart; leave `group` out"
+    paths = [f"{path_of(place)}.group" for place, piece in entries if piece.group is not None]
+    if paths:
+        cause = "only a tiling's pieces are disassembled; leave `group` out"
         raise InputError(cause, paths[0], code="no-effect", choices=[Choice("no groups", dict.fromkeys(paths))])
     for piece in pieces:
         if piece.least != piece.most or piece.cost != 1:

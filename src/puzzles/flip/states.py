@@ -18,7 +18,7 @@ _FORMS = f'give 2 to {caps.STATES:,}, "unbounded", or a number for each light'
 
 
 def states_of(given: Any, symbols: tuple[str, ...] | None) -> int:
-    """0 unless one number holds for all lights. If they are not given, there are as many as the symbols."""
+    """The number of states that all lights have; 0 if they differ or never wrap. By default, one for each symbol."""
     if given is None:
         return max(2, len(symbols or ()))
     if isinstance(given, int) and not 2 <= given <= caps.STATES:
@@ -35,7 +35,9 @@ def read_moduli(given: Any, lights: Array, holes: Array | None, grid: Grid | Non
     moduli = read_shaped(given, grid, NUMBERS, lights.shape, "states")
     if holes is not None:
         moduli = np.where(holes, moduli[~holes][0], moduli)
-    for at in np.argwhere((moduli < 2) & (True if holes is None else ~holes))[:1].tolist():
+    too_few = (moduli < 2) & (True if holes is None else ~holes)
+    if too_few.any():
+        at = np.argwhere(too_few)[0].tolist()
         raise InputError(f"light {at if grid else at[0]} needs a number of states from 2 up", "states")
     multiple = lcm(*np.unique(moduli).tolist())
     caps.enforce(multiple, caps.STATES, "as the least common multiple of the states", "states")
@@ -43,7 +45,11 @@ def read_moduli(given: Any, lights: Array, holes: Array | None, grid: Grid | Non
 
 
 def check_below(states: Array, moduli: Array, place: str) -> None:
-    for at in np.argwhere(states >= moduli)[:1].tolist():
-        state, own = states[tuple(at)], moduli[tuple(at)]
+    """Refuses a light whose state is not below its own number of states."""
+    too_high = states >= moduli
+    if too_high.any():
+        at = np.argwhere(too_high)[0].tolist()
+        state = states[tuple(at)]
+        own = moduli[tuple(at)]
         light = at if len(at) > 1 else at[0]
         raise InputError(f"light {light} is in state {state}, but its {own} states are 0 to {own - 1}", place)

@@ -1,4 +1,8 @@
-"""Which lights each button of a flip game changes."""
+"""The wiring of a flip game: which lights each button changes.
+
+It has two forms. `Offsets` are the steps from a button to its lights, the same for every button of a flat board of
+squares. `Links` list every pair of a button and a light, and serve for any other game.
+"""
 
 from __future__ import annotations
 
@@ -30,6 +34,7 @@ STENCILS: dict[str, Offsets] = {
     "knight": ((0, 0), *_JUMPS),
 }
 RULES = (*STENCILS, "row-column", "merlin")
+# For each of the keys 1 to 9, the lights that it changes.
 _MERLIN_KEYS = ("1245", "123", "2356", "147", "24568", "369", "4578", "789", "5689")
 
 
@@ -45,7 +50,7 @@ class Links:
 def grid_wiring(
     flip: FlipFields, rule: Any, grid: Grid, is_cell: Array | None, shape: tuple[int, ...]
 ) -> Offsets | Links:
-    """Offsets, where every button does the same on flat squares that wrap both ways or not at all."""
+    """The wiring of a rule on a grid. It is offsets on flat squares that wrap both ways or not at all."""
     if flip.directed:
         raise without_effect("only `edges` have a direction", "directed")
     is_flat_square = grid.has_alike_axes and len(shape) == 2
@@ -67,6 +72,7 @@ def grid_wiring(
 
 
 def _flat_wiring(flip: FlipFields, rule: Any, shape: tuple[int, ...]) -> Offsets | Links:
+    """The wiring of a named or drawn rule on flat squares. Only Merlin's differs from button to button."""
     height, width = shape
     if not isinstance(rule, str) or rule not in RULES:
         drawn = read_grid(rule, RULE, "rule")
@@ -84,11 +90,11 @@ def _flat_wiring(flip: FlipFields, rule: Any, shape: tuple[int, ...]) -> Offsets
         offsets = (*((r, 0) for r in range(1 - height, height)), *((0, c) for c in range(1 - width, width) if c))
     else:
         offsets = STENCILS[rule]
-    if isinstance(flip.wrap, str):
+    if isinstance(flip.wrap, str):  # it wraps one way, and the caller turns the offsets into links
         return offsets
-    if flip.wrap:
+    if flip.wrap:  # offsets that meet round the torus change their light once
         return tuple(dict.fromkeys((r % height, c % width) for r, c in offsets))
-    if min(shape) > 2 and isinstance(rule, str) and rule in STENCILS:
+    if min(shape) > 2 and isinstance(rule, str) and rule in STENCILS:  # no stencil reaches further than 2
         return offsets
     return tuple((r, c) for r, c in offsets if abs(r) < height and abs(c) < width)
 
@@ -98,6 +104,7 @@ def _links(triples: list[tuple[int, int, int]]) -> Links:
 
 
 def listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
+    """The wiring that `buttons` or `edges` spell out."""
     if flip.wrap:
         raise without_effect("only a grid with a rule can wrap", "wrap")
     if (flip.buttons is None) == (flip.edges is None):
@@ -128,8 +135,8 @@ def _amounts(entries: Iterable[Any], lights: int, can_turn_back: bool, place: st
         if not 0 <= light < lights:
             raise InputError(f"there is no light {quoted(light)}, only 0 to {lights - 1}", place)
         if light in amounts:
-            cure = f"a button lists the indices of its lights, not a 0 or 1 for each; [{light}, amount] adds more"
-            raise InputError(f"light {light} is listed twice; {cure}", place)
+            advice = f"a button lists the indices of its lights, not a 0 or 1 for each; [{light}, amount] adds more"
+            raise InputError(f"light {light} is listed twice; {advice}", place)
         if abs(amount) > caps.STATES:
             raise InputError(f"the amount {quoted(amount)} is too large", place)
         if amount < 0 and not can_turn_back:
@@ -139,6 +146,7 @@ def _amounts(entries: Iterable[Any], lights: int, can_turn_back: bool, place: st
 
 
 def _graph_links(edges: Any, lights: int, directed: bool, itself: bool) -> Links:
+    """The wiring of a graph: a button changes its neighbors, and with `itself` its own light too."""
     edges = plain(edges)
     if not isinstance(edges, list):
         raise InputError("this is a list of pairs of lights", "edges")
@@ -156,7 +164,7 @@ def _graph_links(edges: Any, lights: int, directed: bool, itself: bool) -> Links
 
 
 def _refuse_parallel(edges: list[list[int]], lights: int, directed: bool, itself: bool) -> None:
-    """Parallel edges may act once, or once each. An edge that is listed in both directions is one edge."""
+    """Refuses parallel edges, which may act once or once each. An edge listed in both directions is one edge."""
     times = Counter((start, end) for start, end in edges)
     if len(times) == len(edges):
         return

@@ -50,7 +50,26 @@ class Assignment(Solution):
 
 
 class Formula(Puzzle):
-    """Literal 3 says that variable 3 is 1, and −3 that it is 0. The best answer leaves the least weight false."""
+    """A Boolean formula of clauses and XORs, with optional soft clauses (SAT and MaxSAT).
+
+    Literals are as in DIMACS: 3 says that variable 3 is 1, and −3 that it is 0. The best answer leaves the least
+    weight of soft clauses false.
+
+    Args:
+        clauses: Lists of literals, each of which needs a true one.
+        xors: Lists of literals, each of which needs an odd number of true ones.
+        soft: Tables of a `clause` and the `weight` that it costs if it is false.
+        variables: How many there are; by default, the largest that is named.
+        show: The variables whose different values a count or a listing is of.
+
+    Raises:
+        InputError: If a field is malformed, or a literal names no variable.
+
+    Example:
+        >>> import xomino
+        >>> xomino.solve(xomino.Formula(clauses=[[1, 2], [-1]])).solution.values
+        (0, 1)
+    """
 
     kind: Annotated[Literal["formula"], AnyCase] = "formula"
     variables: Natural | None = Field(default=None, description="How many there are; by default, the largest named.")
@@ -71,13 +90,15 @@ class Formula(Puzzle):
         for field, index, literals in self._parts():
             if 0 in literals:
                 raise InputError("0 is no literal, as the variables count from 1", f"{field}[{index}]")
-            if (largest := max(map(abs, literals), default=0)) > self.size:
+            largest = max(map(abs, literals), default=0)
+            if largest > self.size:
                 raise InputError(f"there is no variable {quoted(largest)}, only 1 to {self.size}", f"{field}[{index}]")
         for variable in self.show or ():
             if not 1 <= variable <= self.size:
                 raise InputError(f"there is no variable {quoted(variable)}, only 1 to {self.size}", "show")
 
     def _parts(self) -> Iterator[tuple[str, int, Sequence[int]]]:
+        """Each clause, XOR and soft clause: its field, its index there, and its literals."""
         fields = {"clauses": self.clauses, "xors": self.xors, "soft": [each.clause for each in self.soft or ()]}
         return ((field, index, part) for field, parts in fields.items() for index, part in enumerate(parts))
 

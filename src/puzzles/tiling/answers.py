@@ -16,7 +16,7 @@ from .layout import Layout
 from .replay import orientations_of
 from .rules import Laid
 
-_MOST_CUTS_TRIED = 200_000
+_MOST_BACKTRACKS = 200_000  # of the search that divides a region into copies; it keeps a bad picture from hanging
 
 
 def _regions(layout: Layout, picture: Any, legend: Legend, place: str) -> dict[str, list[Position]]:
@@ -24,18 +24,20 @@ def _regions(layout: Layout, picture: Any, legend: Legend, place: str) -> dict[s
     regions: dict[str, list[Position]] = defaultdict(list)
     layers = cut(picture, naming(legend, [piece.name for piece in layout.pieces]), place)
     for z, layer in enumerate(centered(layers) if layout.grid.is_staggered else layers):
-        for r, row in enumerate(layer):
-            for c, label in enumerate(row):
-                regions[label].append((z, r, c)[3 - layout.cells.ndim :])
+        for row, labels in enumerate(layer):
+            for column, label in enumerate(labels):
+                regions[label].append((z, row, column)[3 - layout.cells.ndim :])
     return regions
 
 
 def read_started(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
-    """The pieces that are down. Their names are never marks here, so X may be a pentomino."""
-    pieces, laid = {piece.name: piece for piece in layout.pieces}, list[Laid]()
+    """The pieces that the picture `started` shows as placed. A piece's name is never a mark here, so X may be one."""
+    pieces = {piece.name: piece for piece in layout.pieces}
+    laid: list[Laid] = []
     for label, region in _regions(layout, picture, legend, "started").items():
         if label in pieces:
-            if (copies := _copies(pieces[label], region, layout)) is None:
+            copies = _copies(pieces[label], region, layout)
+            if copies is None:
                 raise InputError(
                     f"the cells marked {label}, from {list(region[0])} on, do not fit that piece", "started"
                 )
@@ -46,7 +48,10 @@ def read_started(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
 
 
 def read_drawn(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
-    """A label is a piece's name, which all its copies may share, or any mark for one piece of its shape."""
+    """The placements that a drawn answer shows.
+
+    A label is a piece's name, which all its copies may share, or any mark for one piece, known then by its shape.
+    """
     pieces = {piece.name: piece for piece in layout.pieces}
     regions = _regions(layout, picture, legend, "answer")
     regions = {label: cells for label, cells in regions.items() if label in pieces or label.strip(" ._·?-")}
@@ -56,13 +61,16 @@ def read_drawn(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
         if label in pieces
         for cells in _copies(pieces[label], region, layout) or [tuple(region)]
     ]
-    by_name = len(laid) and all(label in pieces for label in regions)
+    by_name = bool(laid) and all(label in pieces for label in regions)
     if by_name and all(colorings_on(layout.grid, orientations_of(pieces[name], layout), cells) for name, cells in laid):
         return laid
-    return _by_shape(layout, regions) or laid + [(k, tuple(v)) for k, v in regions.items() if k not in pieces]
+    # If the shapes do not fit either, the labels are passed on as they are, so that replay can name the fault.
+    unnamed = [(label, tuple(cells)) for label, cells in regions.items() if label not in pieces]
+    return _by_shape(layout, regions) or laid + unnamed
 
 
 def _fits(piece: Shape, cells: tuple[Position, ...], layout: Layout) -> bool:
+    """Whether the piece can lie on just these cells, with colors that match the board's."""
     shape = layout.cells.shape
     if not all(index < side for cell in cells for index, side in zip(cell, shape, strict=True)):
         return False
@@ -73,16 +81,20 @@ def _fits(piece: Shape, cells: tuple[Position, ...], layout: Layout) -> bool:
 
 
 def _copies(piece: Shape, region: list[Position], layout: Layout) -> list[tuple[Position, ...]] | None:
-    """The region cut into copies of the piece, if it can be."""
+    """The region divided into copies of the piece, or None if no division is found.
+
+    This is a backtracking search that always covers the first free cell in reading order.
+    """
     given = [tuple(sorted(cells)) for name, cells in layout.placed if name == piece.name]
     given = [cells for cells in given if set(cells) <= set(region)]
     left = set(region).difference(*given)
     outlines = [outline.steps for outline in orientations_of(piece, layout)]
     if layout.grid.periods:  # over a seam, the first cell that is left may be any of the piece's
         outlines = [tuple(tuple(map(sub, step, start)) for step in steps) for steps in outlines for start in steps]
-    path: list[tuple[int, int, tuple[Position, ...]]] = []
-    first = tried = 0
-    for _ in range(_MOST_CUTS_TRIED + len(region) * len(outlines)):
+    path: list[tuple[int, int, tuple[Position, ...]]] = []  # for each copy: `first`, `tried`, and its cells
+    first = 0  # the index in the region of the cell to cover
+    tried = 0  # how many outlines have been tried there
+    for _ in range(_MOST_BACKTRACKS + len(region) * len(outlines)):
         if not left:
             return given + [cells for _, _, cells in path]
         while region[first] not in left:
@@ -103,15 +115,19 @@ def _copies(piece: Shape, region: list[Position], layout: Layout) -> list[tuple[
 
 
 def _by_shape(layout: Layout, regions: dict[str, list[Position]]) -> list[Laid] | None:
+    """Each region as one copy of a piece that fits it. None if some region fits no piece."""
     given = {tuple(sorted(cells)): name for name, cells in layout.placed}
     used = Counter(given.values())
     laid = []
     for cells in map(tuple, regions.values()):
-        if cells not in given:
-            fitting = [piece for piece in layout.pieces if _fits(piece, cells, layout)]
-            if not fitting:
-                return None
-            piece = min(fitting, key=lambda p: (used[p.name] >= p.least, used[p.name] == p.most))
-            used[piece.name] += 1
-        laid.append((given.get(cells) or piece.name, cells))
+        if cells in given:
+            laid.append((given[cells], cells))
+            continue
+        fitting = [piece for piece in layout.pieces if _fits(piece, cells, layout)]
+        if not fitting:
+            return None
+        # A piece that is still needed comes first, and one that is used up comes last.
+        piece = min(fitting, key=lambda each: (used[each.name] >= each.least, used[each.name] == each.most))
+        used[piece.name] += 1
+        laid.append((piece.name, cells))
     return laid

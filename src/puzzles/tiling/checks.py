@@ -9,8 +9,9 @@ import numpy as np
 
 from ...core.errors import Choice, InputError, path_of
 from ...core.fields import plain
-from ...pieces import Entry, entries_of, sets
+from ...pieces import Entry, entries_of
 from ...pieces.legends import NO_CELL, OPTIONAL
+from ...pieces.reading import own_orient
 from .colors import check_colors
 from .fields import LEAVE_GAPS, RuleFields, TilingFields
 from .layout import Layout, is_drawn_by_started, redrawn_board, started_picture, typed_board
@@ -18,6 +19,7 @@ from .rule_reading import is_picture
 
 
 def check(tiling: TilingFields, layout: Layout) -> None:
+    """Raises `InputError` for the first field that has no effect or is ambiguous."""
     entries = entries_of(tiling.pieces)
     check_colors(tiling, layout)
     _check_costs(tiling, entries)
@@ -37,6 +39,7 @@ def _check_costs(tiling: TilingFields, entries: Sequence[Entry]) -> None:
 
 
 def _check_empty_cells(tiling: TilingFields, layout: Layout) -> None:
+    """Refuses `max_empty` where no cell may stay empty, and optional cells where every cell may."""
     if tiling.max_empty and not layout.optional.any():
         cause = 'no cell may stay empty; say goal = "pack" or mark cells as `optional`, or leave `max_empty` out'
         choices = [
@@ -53,7 +56,8 @@ def _check_empty_cells(tiling: TilingFields, layout: Layout) -> None:
         raise InputError(f"{cause}leave `optional` out", "optional", code="no-effect", choices=choices)
     if tiling.board is not None and not is_drawn_by_started(tiling):
         board = typed_board(tiling, layout)
-        for position in np.argwhere(board == OPTIONAL)[:1]:
+        if (board == OPTIONAL).any():
+            position = np.argwhere(board == OPTIONAL)[0]
             redrawn = redrawn_board(tiling, layout, np.where(board == OPTIONAL, 0, board))
             choices = [Choice("any cell may stay empty", {"board": redrawn}), only_these]
             cause += "type them as plain cells"
@@ -61,7 +65,8 @@ def _check_empty_cells(tiling: TilingFields, layout: Layout) -> None:
 
 
 def _check_orient(tiling: TilingFields, entries: Sequence[Entry]) -> None:
-    own = {piece.orient or (piece.set and sets.orient_of(piece.set)) or tiling.orient for _, piece in entries}
+    """Refuses an `orient` that every piece overrides."""
+    own = {own_orient(piece) or tiling.orient for _, piece in entries}
     if tiling.orient is not None and tiling.orient not in own:
         cause = "every piece or set has an `orient` of its own; give this one beside each, or leave it out"
         choices = [Choice("the pieces keep their own", {"orient": None})]
@@ -69,6 +74,7 @@ def _check_orient(tiling: TilingFields, entries: Sequence[Entry]) -> None:
 
 
 def _check_symbols(tiling: TilingFields, layout: Layout, entries: Sequence[Entry]) -> None:
+    """Refuses `symbols` where the tiling has no picture."""
     if tiling.symbols is None or tiling.board is not None or started_picture(tiling) is not None:
         return
     rules = [rule for rule in tiling.rules if isinstance(rule, RuleFields)]
@@ -81,7 +87,10 @@ def _check_symbols(tiling: TilingFields, layout: Layout, entries: Sequence[Entry
 
 
 def _check_started(tiling: TilingFields, layout: Layout) -> None:
-    """In a picture of pieces that are down, people type the free cells as dots, which here are gaps."""
+    """Refuses a `started` board that is full only because its dots were read as gaps.
+
+    In a picture of placed pieces, people type the free cells as dots.
+    """
     if not is_drawn_by_started(tiling) or sum(len(cells) for _, cells in layout.placed) < layout.cells.sum():
         return
     board = typed_board(tiling, layout)
@@ -98,7 +107,7 @@ def _check_started(tiling: TilingFields, layout: Layout) -> None:
 
 
 def _check_layers(tiling: TilingFields, layout: Layout) -> None:
-    """Pieces that have just the area of one layer suggest that each layer was a board of its own."""
+    """Refuses a solid board whose pieces fill just one layer, since each layer was likely meant as a board."""
     if not isinstance(tiling.board, str) or layout.cells.ndim < 3 or len(layout.cells) < 2 or tiling.started:
         return
     if layout.optional.any() or any(piece.least != piece.most for piece in layout.pieces):

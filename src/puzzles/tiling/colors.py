@@ -13,23 +13,26 @@ from .layout import Layout
 
 
 def check_colors(tiling: TilingFields, layout: Layout) -> None:
+    """Raises `InputError` if a color, `backs` or `matches` plays no part in the tiling."""
     names = layout.color_names
-    if stray := sorted(set(tiling.colors) - set(names)):
+    stray = sorted(set(tiling.colors) - set(names))
+    if stray:
         kept = "".join(letter for letter in tiling.colors if letter in names)
         cause = f"no picture has the color {_spaced(stray)}; take it out, or type it in the board or a piece"
-        raise _idle(cause, "colors", kept or None)
+        raise _no_effect(cause, "colors", kept or None)
     on_board = set(np.unique(layout.colors[layout.cells]).tolist()) - {PLAIN} if len(names) > 1 else set()
     on_fronts = {color for piece in layout.pieces for color in piece.colors} - {PLAIN}
     if tiling.backs == "opposite" and not on_fronts:
         cause = "only colored pieces on a colored board have backs that matter; color both, or leave `backs` out"
-        raise _idle(cause, "backs", None)
+        raise _no_effect(cause, "backs", None)
     on_pieces = on_fronts | {layout.backs[color] for color in on_fronts}
     _check_matches(tiling, {names[color] for color in on_pieces}, {names[color] for color in on_board})
     _check_pieces(tiling, layout, on_board, on_fronts)
     _check_board(tiling, layout, on_board, on_pieces)
 
 
-def _idle(cause: str, field: str, value: object) -> InputError:
+def _no_effect(cause: str, field: str, value: object) -> InputError:
+    """The refusal of a field that has no effect, with the choice of setting it to `value`."""
     return InputError(cause, field, code="no-effect", choices=[Choice("it plays no part", {field: value})])
 
 
@@ -44,10 +47,13 @@ def _declared(tiling: TilingFields, letters: Collection[str]) -> tuple[Choice, s
 
 
 def _check_matches(tiling: TilingFields, on_pieces: set[str], on_board: set[str]) -> None:
+    """Refuses each pair in `matches` that is not a color of the pieces followed by one of the board."""
     if tiling.matches is None:
         return
     if not on_pieces or not on_board:
-        raise _idle("only colored pieces on a colored board are matched; color both, or leave it out", "matches", None)
+        raise _no_effect(
+            "only colored pieces on a colored board are matched; color both, or leave it out", "matches", None
+        )
     useful = [list(pair) for pair in tiling.matches if pair[0] in on_pieces and pair[1] in on_board]
     for index, pair in enumerate(map(list, tiling.matches)):
         if pair not in useful:
@@ -62,9 +68,11 @@ def _check_matches(tiling: TilingFields, on_pieces: set[str], on_board: set[str]
 
 
 def _check_pieces(tiling: TilingFields, layout: Layout, on_board: set[int], on_fronts: set[int]) -> None:
+    """Refuses a color of the pieces that matches none of the board's, unless `colors` declares it."""
     names = layout.color_names
     unmatched = {names[color] for color in on_fronts if not any(layout.meets[color, other] for other in on_board)}
-    if letters := unmatched - set(tiling.colors):
+    letters = unmatched - set(tiling.colors)
+    if letters:
         choice, saying = _declared(tiling, letters)
         cause = (
             f"the pieces' color {_spaced(letters)} matches none of the board's "
@@ -75,6 +83,7 @@ def _check_pieces(tiling: TilingFields, layout: Layout, on_board: set[int], on_f
 
 
 def _check_board(tiling: TilingFields, layout: Layout, on_board: set[int], on_pieces: set[int]) -> None:
+    """Refuses a color of the board that no piece matches, unless `colors` declares it."""
     names = layout.color_names
     unmatched = {color for color in on_board if not any(layout.meets[other, color] for other in on_pieces)}
     letters = {names[color] for color in unmatched} - set(tiling.colors)
@@ -95,7 +104,7 @@ def _check_board(tiling: TilingFields, layout: Layout, on_board: set[int], on_pi
 
 
 def _is_checkerboard(tiling: TilingFields, layout: Layout, on_board: set[int]) -> bool:
-    """White and black in turn can mean nothing else, whatever the pieces are."""
+    """Whether the board is white and black in turn, which can only mean colors, whatever the pieces are."""
     if tiling.checkered:
         return True
     if {layout.color_names[color] for color in on_board} != {"w", "b"}:

@@ -22,10 +22,12 @@ from .layout import Layout
 from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of, shown_cells
 from .puzzle import Tiling
 
-_MOST_CELLS_DRAWN, _MOST_PIECES_SHOWN = 40_000, 60
+_MOST_CELLS_DRAWN = 40_000
+_MOST_PIECES_SHOWN = 60
 
 
 def draw(result: Result) -> Scene:
+    """The board with its solution; or, without one, the board and the pieces that are still to be placed."""
     layout = cast(Tiling, result.puzzle).layout
     scene = board(layout, placements_of(result))
     if result.solution is not None:
@@ -36,24 +38,28 @@ def draw(result: Result) -> Scene:
         for index, piece in enumerate(layout.pieces[:_MOST_PIECES_SHOWN])
         if len(piece.cells) < 500 and down[piece.name] != piece.most
     ]
-    if (more := len(layout.pieces) - _MOST_PIECES_SHOWN) > 0:
+    more = len(layout.pieces) - _MOST_PIECES_SHOWN
+    if more > 0:
         pieces.append(caption(f"and {more:,} more", 120))
     return flowed([scene, flowed(pieces, max(scene.width, 420), 12)], 0)
 
 
 def board(layout: Layout, placements: Sequence[Placement], flagged: Position | None = None) -> Scene:
-    """`flagged` is a cell to cross out."""
+    """The board with these placements. `flagged` is a cell to cross out."""
     if layout.cells.size > _MOST_CELLS_DRAWN:
         return _pixels(look_of(layout, placements))
-    paint(plan := Plan(layout.grid, shown_cells(layout), 760, (4, 36)), layout, placements, flagged)
+    plan = Plan(layout.grid, shown_cells(layout), 760, (4, 36))
+    paint(plan, layout, placements, flagged)
     return plan.scene()
 
 
 def paint(plan: Plan, layout: Layout, placements: Sequence[Placement], flagged: Position | None) -> None:
+    """Adds the pieces to a plan, with the labels of the empty cells and a dot on each optional one."""
     look = look_of(layout, placements)
     _paint(plan, look, layout.colors, layout.color_names)
     for cell in plan.cells:
-        if look.owners[cell] < 0 and (word := layout.labels.get(cell, "")[:12]):
+        word = layout.labels.get(cell, "")[:12]
+        if word and look.owners[cell] < 0:
             ink = palette.FAINT if layout.cells[cell] else palette.INK
             plan.add(cell, Label(*plan.center(cell), word, plan.size * min(0.36, 1.3 / len(word)), ink))
         elif layout.optional[cell] and look.owners[cell] == EMPTY:
@@ -61,43 +67,54 @@ def paint(plan: Plan, layout: Layout, placements: Sequence[Placement], flagged: 
     for cell in (cell for _, cells in layout.placed for cell in cells):  # a ring marks each cell of a given piece
         plan.add(cell, disc(*plan.center(cell), plan.size * 0.34, None, palette.INK, max(0.6, plan.size / 40)))
     if flagged is not None:
-        (x, y), reach = plan.center(flagged), plan.size / 4
+        x, y = plan.center(flagged)
+        reach = plan.size / 4
         plan.add(
             flagged, *(Line(x - reach, y - by, x + reach, y + by, palette.BAD, plan.size / 9) for by in (reach, -reach))
         )
 
 
 def _piece(layout: Layout, index: int, piece: Shape, down: int) -> Scene:
-    """With the number of its copies that are not down yet."""
+    """A piece under its name and the number of its copies that are left, when `down` of them are placed."""
     if max(map(max, piece.cells)) > 60:
         return Scene(0, 0)
     count = copies_left(piece, down)
     scene = shape(layout.grid, dict(zip(piece.cells, piece.colors, strict=True)), layout.color_names, index)
-    return titled(scene, piece.name[:20] + f" × {count}" * (count != "1"))
+    title = piece.name[:20] if count == "1" else f"{piece.name[:20]} × {count}"
+    return titled(scene, title)
 
 
 def copies_left(piece: Shape, down: int) -> str:
-    least, most = max(0, piece.least - down), piece.most and piece.most - down
-    return "any" if most is None else str(most) if least == most else f"{least}–{most}"
+    """How many copies are still to be used when `down` are placed: a number, a range, or "any"."""
+    if piece.most is None:
+        return "any"
+    least = max(0, piece.least - down)
+    most = piece.most - down if piece.most else 0
+    return str(most) if least == most else f"{least}–{most}"
 
 
 def shape(grid: Grid, colors: Mapping[Position, int], names: tuple[str, ...], index: int) -> Scene:
     """A piece by itself, with its layers side by side."""
     is_cell = np.zeros(np.max(list(colors), axis=0) + 1, bool)
     is_cell[tuple(zip(*colors, strict=True))] = True
-    paint_shape(plan := Plan(replace(grid, periods=()), is_cell, 0, (13, 13)), colors, names, index)
+    plan = Plan(replace(grid, periods=()), is_cell, 0, (13, 13))
+    paint_shape(plan, colors, names, index)
     return plan.scene(has_titles=False)
 
 
 def paint_shape(plan: Plan, colors: Mapping[Position, int], names: tuple[str, ...], index: int) -> None:
-    """`colors` are those of its cells, and `index` gives the piece its own."""
-    owners, at = np.full(np.max(plan.cells, axis=0) + 1, OFF_BOARD), tuple(zip(*colors, strict=True))
+    """Adds one piece to a plan. `colors` are those of its cells, and `index` chooses its fill from the palette."""
+    owners = np.full(np.max(plan.cells, axis=0) + 1, OFF_BOARD)
+    at = tuple(zip(*colors, strict=True))
     numbers = np.zeros_like(owners)
-    owners[at], numbers[at] = 0, list(colors.values())
+    owners[at] = 0
+    numbers[at] = list(colors.values())
     _paint(plan, Look(owners, [""], [palette.piece_color(index)]), numbers, names)
 
 
 def _pixels(look: Look) -> Scene:
+    """A board that is too large for outlines, as an image with a pixel for each cell."""
+    # The owners OFF_BOARD and EMPTY are −2 and −1, and so index the last two entries.
     table = np.array([palette.rgb(color) for color in (*look.colors, palette.PAPER, palette.EMPTY)], np.uint8)
     layers = look.owners.reshape(-1, *look.owners.shape[-2:])
     scale = max(1, 1000 // max(layers.shape[1:]) // len(layers))
@@ -108,14 +125,20 @@ def _pixels(look: Look) -> Scene:
 
 
 def _paint(plan: Plan, look: Look, colors: Array, names: tuple[str, ...]) -> None:
+    """Adds the cells in their pieces' fills, shaded by the cells' own colors, and labels them if there is room."""
     owners = {cell: int(look.owners[cell]) for cell in plan.cells if look.owners[cell] != OFF_BOARD}
     fills = {
         cell: palette.shaded(palette.EMPTY if owner == EMPTY else look.colors[owner], int(colors[cell]), names)
         for cell, owner in owners.items()
     }
-    (_paint_spheres if plan.grid.is_round else _paint_polygons)(plan, owners, fills)
+    if plan.grid.is_round:
+        _paint_spheres(plan, owners, fills)
+    else:
+        _paint_polygons(plan, owners, fills)
+    if plan.size < 13:  # too small for letters
+        return
     labelled = set()
-    for cell, owner in owners.items() if plan.size >= 13 else ():
+    for cell, owner in owners.items():
         x, y = plan.center(cell)
         if owner >= 0 and (plan.grid.is_round or (owner, *cell[:-2]) not in labelled) and plan.size > 13:
             labelled.add((owner, *cell[:-2]))
@@ -143,9 +166,11 @@ def _paint_spheres(plan: Plan, owners: dict[Position, int], fills: dict[Position
     rim = max(1, plan.size / 18)
     for is_ink in (True, False):
         for cell, owner in owners.items():
-            color = fills[cell] if not is_ink else palette.INK if owner >= 0 else palette.DARK_SQUARE
-            for near, _, _ in plan.sides(cell) if owner >= 0 else ():
-                if owners.get(near) == owner and near > cell:
+            color = fills[cell]
+            if is_ink:
+                color = palette.INK if owner >= 0 else palette.DARK_SQUARE
+            for near, _, _ in plan.sides(cell):
+                if owner >= 0 and owners.get(near) == owner and near > cell:
                     plan.add(
                         cell, Line(*plan.center(cell), *plan.center(near), color, plan.size * 0.42 + 2 * rim * is_ink)
                     )

@@ -17,7 +17,10 @@ LEAVE_PIECES = ("most-cells", "most-pieces")  # and those under which any piece 
 
 
 def _cells(given: Any) -> Any:
-    """Two or three integers together are a position. Any other words or numbers together are so many labels."""
+    """A field of cells as a list of positions and labels.
+
+    Two or three integers together are a position. Any other words or numbers together are so many labels.
+    """
     is_stream = isinstance(given, Set | Iterator)
     given = plain(list(given) if is_stream else given)
     entries = given if isinstance(given, list) and not _is_position(given) else [given]

@@ -15,6 +15,7 @@ Rows = list[list[str]]
 
 
 def refuse_blank_gaps(picture: Any) -> None:
+    """Raises `InputError` if reading the blanks in the labels as gaps would move a label."""
     picture = plain(picture)
     dotted = _dotted(picture)
     if dotted is None:
@@ -47,12 +48,16 @@ def _dotted(picture: Any) -> Rows | None:
 
 
 def _by_columns(lines: list[str]) -> Rows:
-    """A blank stretch holds as many gaps as another row has whole words above or below it."""
+    """The rows of labels that are aligned by spaces, with dots for the gaps.
+
+    A blank stretch holds as many gaps as another row has whole words above or below it.
+    """
     words = [list(re.finditer(r"\S+", line)) for line in lines]
     layouts = {tuple(word.span() for word in row) for row in words}
     rows = []
     for row in words:
-        dotted, start = [], 0
+        dotted = []
+        start = 0
         for word in row:
             if word.start() - start > 1:
                 dotted += ["."] * max(_spans_within(spans, start, word.start()) for spans in layouts)
@@ -63,12 +68,12 @@ def _by_columns(lines: list[str]) -> Rows:
 
 
 def _spans_within(spans: tuple[tuple[int, int], ...], start: int, stop: int) -> int:
-    """How many start at `start` or later, and end with a space to spare before `stop`."""
+    """How many of the spans start at `start` or later, and end with a space to spare before `stop`."""
     first = bisect_right(spans, start - 1, key=lambda span: span[0])
     return max(0, bisect_right(spans, stop - 1, key=lambda span: span[1]) - first)
 
 
 def _trimmed(rows: Rows) -> list[str]:
-    """Without the gaps at the rows' ends, which move no label."""
+    """The rows as text, without the gaps at their ends, which move no label."""
     lines = [re.sub(r"(^| )[._]( [._])*$", "", " ".join(row)) for row in rows]
     return "\n".join(lines).rstrip("\n").split("\n")

@@ -18,9 +18,12 @@ _NO_LABEL = (".", "_")
 
 
 class Labels:
+    """The labels of a board. `words` has each cell's; a label is looked up as it is typed, and then in any case."""
+
     def __init__(self, picture: Any, is_cell: Array) -> None:
         self.words: dict[Position, str] = {} if picture is None else _placed(rows_of(plain(picture)), is_cell)
-        self._cells, self._cells_in_any_case = defaultdict(list), defaultdict(list)
+        self._cells = defaultdict(list)
+        self._cells_in_any_case = defaultdict(list)
         for cell, word in self.words.items():
             self._cells[word].append(cell)
             self._cells_in_any_case[word.casefold()].append(cell)
@@ -29,6 +32,7 @@ class Labels:
         return isinstance(word, str | int) and str(word).casefold() in self._cells_in_any_case
 
     def position(self, given: Position | str, place: str) -> Position:
+        """The cell that a label names, or the position itself. `place` is for messages."""
         if not isinstance(given, str):
             return given
         if not self.words:
@@ -41,23 +45,30 @@ class Labels:
         return first
 
     def positions(self, given: Sequence[Position | str], field: str) -> Iterator[tuple[Position, str]]:
-        """Each with its place, for messages."""
+        """The position of each entry of a field, with its place for messages."""
         for index, each in enumerate(given):
             yield self.position(each, f"{field}[{index}]"), f"{field}[{index}]"
 
 
 def refuse_labels_as_position(given: Any, picture: Any, field: str) -> None:
-    """For a field as it was given: `[1, 2]` and `"1,2"` may be two labels, but `[[1, 2]]` is a position."""
+    """Refuses numbers that are both labels and a position: `[1, 2]` and `"1,2"`, but not `[[1, 2]]`."""
     given = plain(given)
     if picture is None or not isinstance(given, list | str):
         return
     is_bare = isinstance(given, list) and len(given) in (2, 3) and all(type(each) is int for each in given)
-    entries = [",".join(map(str, given))] if is_bare else [given] if isinstance(given, str) else given
+    if is_bare:
+        entries = [",".join(map(str, given))]
+    elif isinstance(given, str):
+        entries = [given]
+    else:
+        entries = given
     labels = {word for row in rows_of(plain(picture)) for word in row}
     for index, entry in enumerate(entries):
         words = re.findall(r"[^\s,;]+", entry) if isinstance(entry, str) else []
         if len(words) in (2, 3) and all(re.fullmatch("[0-9]{1,9}", word) and word in labels for word in words):
-            before, position, after = entries[:index], list(map(int, words)), entries[index + 1 :]
+            before = entries[:index]
+            position = list(map(int, words))
+            after = entries[index + 1 :]
             choices = [
                 Choice("it is a position", {field: [*before, position, *after]}),
                 Choice("they are labels", {field: [*before, *words, *after]}),
@@ -77,7 +88,7 @@ def board_of(picture: Any) -> list[str]:
 
 
 def rows_of(picture: Any) -> list[list[str]]:
-    """Of all layers together."""
+    """The words of a picture by row, with the rows of all layers in one list."""
     if isinstance(picture, str):
         return [words for line in picture.splitlines() if (words := re.findall(r"[^\s,;|]+", line))]
     if not isinstance(picture, list):
@@ -86,7 +97,7 @@ def rows_of(picture: Any) -> list[list[str]]:
 
 
 def _words_in(entry: Any) -> list[list[str]]:
-    """A list of single words or numbers is one row."""
+    """The rows in one entry of a list. A list of single words or numbers is one row."""
     if isinstance(entry, list) and all(type(each) is int or _is_word(each) for each in entry):
         return [list(map(str, entry))]
     return rows_of(str(entry) if type(entry) is int else entry)
@@ -97,7 +108,10 @@ def _is_word(text: Any) -> bool:
 
 
 def _placed(rows: list[list[str]], is_cell: Array) -> dict[Position, str]:
-    """A row has a word for each of its cells, or one for each column with a dot where there is no cell."""
+    """The label of each cell.
+
+    A row has a word for each of its cells, or one for each column with a dot where there is no cell.
+    """
     lines = list(np.ndindex(is_cell.shape[:-1]))
     if len(rows) != len(lines):
         lines = [line for line in lines if is_cell[line].any()]

@@ -29,12 +29,14 @@ from .shared_names import check_shared_names
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Layout:
+    """A tiling after reading: arrays for its board, and its pieces, rules and goal."""
+
     grid: Grid
     cells: Array  # which positions of the box belong to the board
     colors: Array
     optional: Array  # cells that may stay empty; all of them when the goal is to pack
     color_names: tuple[str, ...]  # by number, "" for plain
-    meets: Array  # by a piece's color and a board's color
+    meets: Array  # meets[p, b] says whether a piece's color p may lie on the board's color b
     backs: tuple[int, ...]  # the color behind each color
     pieces: tuple[Shape, ...]
     placed: tuple[tuple[str, tuple[Position, ...]], ...]
@@ -46,18 +48,22 @@ class Layout:
     @classmethod
     def plain(cls, grid: Grid, cells: Array, pieces: tuple[Shape, ...]) -> Layout:
         """Only a board and pieces, with no colors."""
-        colors, meets = np.full(cells.shape, PLAIN), np.ones((1, 1), bool)
+        colors = np.full(cells.shape, PLAIN)
+        meets = np.ones((1, 1), bool)
         return cls(grid, cells, colors, np.zeros_like(cells), ("",), meets, (PLAIN,), pieces, (), None, "fill", ())
 
 
 def layout_of(tiling: TilingFields) -> Layout:
-    names, entries = [""], entries_of(tiling.pieces)
+    """Reads a tiling's fields. The pieces of `started` are added afterwards, as reading them needs a layout."""
+    names = [""]  # of the colors: reading the board appends its own, and then reading the pieces theirs
+    entries = entries_of(tiling.pieces)
     grid_type = grid_of(tiling.grid, entries)
     legend = legend_for(tiling, grid_type)
     board, parity = _board(tiling, grid_type, legend, entries, names)
     grid = wrapping(grid_type(board.ndim, (), parity), board.shape, tiling.wrap)
     colors = _checkered(grid, board, names) if tiling.checkered else np.maximum(board, PLAIN)
-    on_board, labels = len(names), Labels(tiling.labels, board != NO_CELL)
+    on_board = len(names)  # 1 if the board has no colors
+    labels = Labels(tiling.labels, board != NO_CELL)
     cells, optional = _cells(tiling, grid, board, labels)
     reader = PieceReader(grid, legend, names, tiling.orient)
     pieces = reader.read(entries)
@@ -70,25 +76,26 @@ def layout_of(tiling: TilingFields) -> Layout:
         pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
     rule_reader = RuleReader(grid, cells, legend, labels, [piece.name for piece in pieces])
     rules = rule_reader.read(tiling.rules)
+    placed = tuple((it.piece, tuple(labels.position(cell, "placed") for cell in it.cells)) for it in tiling.placed)
     return Layout(
-        grid,
-        cells,
-        colors * cells,
-        cells & (optional | (tiling.goal in LEAVE_GAPS)),
-        tuple(names),
-        _meets(tiling, names),
-        _backs(tiling, names, on_board, pieces),
-        tuple(pieces),
-        tuple((it.piece, tuple(labels.position(cell, "placed") for cell in it.cells)) for it in tiling.placed),
-        tiling.max_empty,
-        tiling.goal,
-        rules,
-        labels.words,
+        grid=grid,
+        cells=cells,
+        colors=colors * cells,
+        optional=cells & (optional | (tiling.goal in LEAVE_GAPS)),
+        color_names=tuple(names),
+        meets=_meets(tiling, names),
+        backs=_backs(tiling, names, on_board, pieces),
+        pieces=tuple(pieces),
+        placed=placed,
+        max_empty=tiling.max_empty,
+        goal=tiling.goal,
+        rules=rules,
+        labels=labels.words,
     )
 
 
 def _checkered(grid: Grid, board: Array, names: list[str]) -> Array:
-    """The colors, whose names are added to `names`."""
+    """The colors of a checkerboard, whose names are added to `names`."""
     if not grid.is_checkered:
         raise InputError(f"two colors cannot alternate on {grid.cell_name}", "checkered")
     if len(names) > 1:
@@ -99,8 +106,9 @@ def _checkered(grid: Grid, board: Array, names: list[str]) -> Array:
 
 
 def _cells(tiling: TilingFields, grid: Grid, board: Array, labels: Labels) -> tuple[Array, Array]:
-    """Those that are not blocked, and those that are optional."""
-    cells, optional = board != NO_CELL, board == OPTIONAL
+    """Two Boolean arrays: the cells that are not blocked, and those that are optional."""
+    cells = board != NO_CELL
+    optional = board == OPTIONAL
     refuse_repeats(tiling.blocked, board.shape, "blocked", "blocked")
     refuse_repeats(tiling.optional, board.shape, "optional", "optional")
     blocked = [(inside(at, board.shape, place), place) for at, place in labels.positions(tiling.blocked, "blocked")]
@@ -123,8 +131,9 @@ def _cells(tiling: TilingFields, grid: Grid, board: Array, labels: Labels) -> tu
 
 
 def _counted_for(goal: str, pieces: list[Shape]) -> list[Shape]:
-    for piece in pieces if goal == "most-pieces" else ():
-        if piece.most is None:
+    """The pieces with the counts that the goal implies: under some goals, any piece may stay unused."""
+    for piece in pieces:
+        if goal == "most-pieces" and piece.most is None:
             cause = f"most-pieces counts the pieces left over, so piece {quoted(piece.name)} needs a number, not any"
             raise InputError(cause, "pieces")
     return [replace(piece, least=0) for piece in pieces] if goal in LEAVE_PIECES else pieces
@@ -135,9 +144,14 @@ def legend_for(tiling: TilingFields, grid: type[Grid]) -> Legend:
 
 
 def started_picture(tiling: TilingFields) -> Any:
-    if tiling.started is True and tiling.board is None:
+    """The picture that shows the placed pieces, or None."""
+    if tiling.started is False:
+        return None
+    if tiling.started is not True:
+        return tiling.started
+    if tiling.board is None:
         raise InputError("true says that `board` shows the pieces that are down, but there is no `board`", "started")
-    return tiling.board if tiling.started is True else None if tiling.started is False else tiling.started
+    return tiling.board
 
 
 def is_drawn_by_started(tiling: TilingFields) -> bool:
@@ -165,7 +179,7 @@ def redrawn_board(tiling: TilingFields, layout: Layout, board: Array) -> list[An
 def _board(
     tiling: TilingFields, grid: type[Grid], legend: Legend, entries: list[Entry], names: list[str]
 ) -> tuple[Array, int]:
-    """Its colors and marks, and its parity. New colors are added to `names`."""
+    """The board's colors and marks, and its parity. New colors are added to `names`."""
     if is_drawn_by_started(tiling):
         labels = [piece.name for piece in PieceReader(grid(3), legend, [""], tiling.orient).read(entries)]
         board, parity = read_on_grid(started_picture(tiling), grid, naming(legend, labels), [], "started")
@@ -186,6 +200,7 @@ def _board(
 
 
 def _meets(tiling: TilingFields, names: list[str]) -> Array:
+    """Which color of a piece may lie on which of the board: equal ones, or those of `matches`. Plain meets any."""
     meets = np.eye(len(names), dtype=bool) & (tiling.matches is None)
     meets[PLAIN, :] = meets[:, PLAIN] = True
     for index, pair in enumerate(tiling.matches or ()):
@@ -198,6 +213,7 @@ def _meets(tiling: TilingFields, names: list[str]) -> Array:
 
 
 def _backs(tiling: TilingFields, names: list[str], on_board: int, pieces: list[Shape]) -> tuple[int, ...]:
+    """For each color, the one that a cell shows when its piece is turned over."""
     backs = list(range(len(names)))
     used = {color for piece in pieces for color in piece.colors} - {PLAIN}
     if tiling.backs == "opposite" and used:
@@ -205,5 +221,6 @@ def _backs(tiling: TilingFields, names: list[str], on_board: int, pieces: list[S
         if len(pair) != 2:
             raise InputError(f"opposite needs exactly two colors, but there are {len(pair)}", "backs")
         first, second = pair
-        backs[first], backs[second] = second, first
+        backs[first] = second
+        backs[second] = first
     return tuple(backs)

@@ -31,7 +31,30 @@ _COSTS_IN_WORDS = {
 
 
 class Tiling(TilingFields):
-    """A board, flat or solid, and pieces to lay on it."""
+    """A tiling or packing puzzle: a board, flat or solid, and pieces to lay on it without overlap.
+
+    Args:
+        board: A picture, in which # is a cell, a dot is a gap, and a letter is a color.
+        size: In place of `board`: the sides, or a shape such as "hexagon:4".
+        pieces: The name of a set, such as "pentominoes", or a list of sets and of pieces with a `shape` and a `count`.
+        grid: "square", "hex", "triangle" or "spheres".
+        orient: How pieces may turn: "free", "rotate" or "fixed".
+        blocked: Positions that are taken out of the board.
+        placed: Pieces that are on the board already.
+        goal: "fill", "pack", "most-cells", "most-pieces", "fewest-pieces" or "cheapest".
+        rules: Further rules, such as {"apart": ["A", "B"]}.
+
+    `xomino schema` lists every field.
+
+    Raises:
+        InputError: If a field is malformed, has no effect, or can be read in two ways.
+
+    Example:
+        >>> import xomino
+        >>> tiling = xomino.Tiling(size=[2, 4], pieces=[{"shape": "##", "count": "any"}])
+        >>> xomino.count(tiling).count
+        5
+    """
 
     counts_by: ClassVar[dict[str, Callable[[Any], tuple[str, ...]]]] = {"pieces": Placements.names}
 
@@ -47,7 +70,7 @@ class Tiling(TilingFields):
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> Self:
-        """A generated challenge keeps the reading in which its one solution was proved."""
+        """The tiling of a problem file. A generated challenge keeps the reading in which it was proved unique."""
         if fields.get("difficulty") is not None and fields.get("expect"):
             return in_first_reading(lambda own: cls(**own), fields)
         return cls(**fields)
@@ -63,11 +86,11 @@ class Tiling(TilingFields):
     @cached_property
     def layout(self) -> Layout:
         layout = layout_of(self)
-        if (picture := started_picture(self)) is None:
+        picture = started_picture(self)
+        if picture is None:
             return layout
-        return replace(
-            layout, placed=(*layout.placed, *read_started(layout, picture, legend_for(self, type(layout.grid))))
-        )
+        started = read_started(layout, picture, legend_for(self, type(layout.grid)))
+        return replace(layout, placed=(*layout.placed, *started))
 
     @cached_property
     def referee(self) -> Referee:
@@ -83,13 +106,17 @@ class Tiling(TilingFields):
         return counted(cost, noun) + ending
 
     def conditions(self) -> list[str]:
-        said = {f"the goal is {self.goal}": self.goal != "fill", "the board wraps around": self.wrap}
-        rules = [rule_in_words(rule.title) for rule in self.layout.rules]
-        return [words for words, holds in said.items() if holds] + rules
+        conditions = []
+        if self.goal != "fill":
+            conditions.append(f"the goal is {self.goal}")
+        if self.wrap:
+            conditions.append("the board wraps around")
+        return conditions + [rule_in_words(rule.title) for rule in self.layout.rules]
 
     def read_solution(self, answer: Any) -> Placements:
         entries = answer_field(answer, "placements")
-        if listed := read_placements(entries):
+        listed = read_placements(entries)
+        if listed is not None:
             return listed
         drawn = read_drawn(self.layout, entries, legend_for(self, type(self.layout.grid)))
         return Placements(tuple(Placement(*piece) for piece in drawn))

@@ -15,25 +15,32 @@ from ...core.fields import Array, Position
 from ...geometry import plain
 from ...pieces import Shape
 from .layout import Layout
-from .rules import Laid, Table
+from .rules import Laid, Occupancy
 
 _MOST_REMEMBERED = 1 << 16
 
 
 class Referee:
-    """It remembers the placements that it has found to be right, since a listing brings the same ones again."""
+    """Checks placements against one tiling's rules.
+
+    It remembers the placements that it has found to be right, since a listing brings the same ones again.
+    """
 
     def __init__(self, layout: Layout) -> None:
-        self._layout, self._pieces = layout, {piece.name: piece for piece in layout.pieces}
+        self._layout = layout
+        self._pieces = {piece.name: piece for piece in layout.pieces}
         self._board = dict(zip(_cells_of(layout.cells), layout.colors[layout.cells].tolist(), strict=True))
         self._meets = layout.meets.tolist()
         self._needed = [piece for piece in layout.pieces if piece.least]
         self._right: set[Laid] = set()
+        # `plain.orientations` has a cache too, but a bounded one. With more pieces than that holds, each would be
+        # evicted before its next use, and checking would take seven times as long.
         self._orientations: dict[str, plain.Orientations] = {}
 
     def replay(self, placements: Sequence[Laid]) -> int | None:
-        """The objective of placements that reach the goal."""
-        layout, (used, covered) = self._layout, self.lay(placements)
+        """The objective of placements that reach the goal, or None if it has none. Raises `Violation` otherwise."""
+        layout = self._layout
+        used, covered = self.lay(placements)
         for piece in self._needed:
             if used[piece.name] < piece.least:
                 raise Violation(f"piece {piece.name} is used {used[piece.name]} times, but is needed {piece.least}")
@@ -43,9 +50,10 @@ class Referee:
                 if (name, frozenset(cells)) not in laid:
                     raise Violation(f"the placed piece {name} has moved")
         empty = len(self._board) - len(covered)
-        for cell in _cells_of(layout.cells & ~layout.optional) if empty else ():
-            if cell not in covered:
-                raise Violation(f"cell {list(cell)} is left empty")
+        if empty:
+            for cell in _cells_of(layout.cells & ~layout.optional):
+                if cell not in covered:
+                    raise Violation(f"cell {list(cell)} is left empty")
         if layout.max_empty is not None and empty > layout.max_empty:
             raise Violation(f"{empty} cells are left empty, but at most {layout.max_empty} may be")
         if layout.rules:
@@ -53,15 +61,17 @@ class Referee:
         return self._objective(used, empty)
 
     def lay(self, placements: Sequence[Laid]) -> tuple[Counter[str], set[Position]]:
-        """How often each piece is used, and the cells that are covered."""
+        """Checks placements that need not be complete. Returns how often each piece is used, and the cells covered."""
         used = Counter(map(itemgetter(0), placements))
         for name, times in used.items():
             if name not in self._pieces:
                 raise Violation(unknown("piece", name, self._pieces))
-            if (most := self._pieces[name].most) is not None and times > most:
+            most = self._pieces[name].most
+            if most is not None and times > most:
                 raise Violation(f"piece {name} is used {times} times, but its count is at most {most}")
         cells = list(chain.from_iterable(map(itemgetter(1), placements)))
-        if len(covered := set(cells)) < len(cells):
+        covered = set(cells)
+        if len(covered) < len(cells):
             raise _overlap(placements)
         for placement in placements:
             if placement not in self._right:
@@ -71,7 +81,8 @@ class Referee:
         return used, covered
 
     def _check_placement(self, name: str, cells: Sequence[Position]) -> None:
-        board, meets = self._board, self._meets
+        board = self._board
+        meets = self._meets
         for cell in cells:
             if cell not in board:
                 raise Violation(f"piece {name} lies off the board at {quoted(list(cell))}")
@@ -84,9 +95,10 @@ class Referee:
             raise Violation(f"piece {name} lies on the wrong colors")
 
     def _check_rules(self, placements: Sequence[Laid]) -> None:
-        table = Table(self._layout.grid, list(self._board), placements)
+        occupancy = Occupancy(self._layout.grid, list(self._board), placements)
         for rule in self._layout.rules:
-            for breach in rule.breaches(table):
+            breach = next(rule.breaches(occupancy), None)
+            if breach is not None:
                 raise Violation(f"{rule.title} is broken: {breach}")
 
     def _objective(self, used: Counter[str], empty: int) -> int | None:
@@ -107,6 +119,7 @@ def _cells_of(mask: Array) -> list[Position]:
 
 
 def _overlap(placements: Sequence[Laid]) -> Violation:
+    """The violation that names the first two pieces that overlap."""
     covered: dict[Position, str] = {}
     for name, cells in placements:
         for cell in cells:
@@ -121,7 +134,7 @@ def orientations_of(piece: Shape, layout: Layout) -> plain.Orientations:
 
 
 def likeness_of(piece: Shape, layout: Layout) -> Hashable:
-    """The same for two pieces just if each can lie wherever the other can."""
+    """A key that is equal for two pieces just if each can lie wherever the other can."""
     return frozenset((outline, frozenset(colorings)) for outline, colorings in orientations_of(piece, layout).items())
 
 

@@ -25,8 +25,14 @@ _MOST_NAMES_SHOWN = 8
 
 
 class RuleReader:
+    """Turns the entries of `rules` into `Rule`s. `names` are those of the tiling's pieces."""
+
     def __init__(self, grid: Grid, cells: Array, legend: Legend, labels: Labels, names: list[str]) -> None:
-        self._grid, self._cells, self._legend, self._labels, self._names = grid, cells, legend, labels, names
+        self._grid = grid
+        self._cells = cells
+        self._legend = legend
+        self._labels = labels
+        self._names = names
 
     def read(self, rules: Sequence[RuleFields | str]) -> tuple[Rule, ...]:
         return tuple(self._rule(rule, f"rules[{index}]") for index, rule in enumerate(rules))
@@ -60,7 +66,8 @@ class RuleReader:
         if corners and self._grid.is_round:
             raise InputError(f"{self._grid.cell_name} have no corners", place)
         group = self._group(names, f"{place}.apart")
-        title = f"{place} ({_listed(names)} apart{', also at corners' * corners})"
+        ending = ", also at corners" if corners else ""
+        title = f"{place} ({_listed(names)} apart{ending})"
         return Apart(title=title, groups=(group,), corners=corners)
 
     def _touch(self, names: Sequence[str], place: str) -> Rule:
@@ -70,6 +77,7 @@ class RuleReader:
         return Touch(title=f"{place} ({names[0]} touches {names[1]})", groups=groups)
 
     def _in_region(self, rule: RuleFields, relation: Relation | None, place: str) -> Rule:
+        """A rule about where pieces lie. Without a relation it only counts them, and its region is the board."""
         group = self._group(self._names if rule.pieces is None else rule.pieces, f"{place}.pieces")
         limits = limits_of(rule.min, rule.max, place)
         subject = "the pieces" if rule.pieces is None else _listed(rule.pieces)
@@ -86,8 +94,9 @@ class RuleReader:
     def _group(self, names: Sequence[str], place: str) -> frozenset[str]:
         if not names:
             raise InputError("this names no piece", place)
-        for name in sorted(set(names).difference(self._names)):
-            raise InputError(unknown("piece", name, self._names), place, code="unknown-name")
+        strangers = set(names).difference(self._names)
+        if strangers:
+            raise InputError(unknown("piece", min(strangers), self._names), place, code="unknown-name")
         return frozenset(names)
 
     @cached_property
@@ -95,20 +104,25 @@ class RuleReader:
         return frozenset(map(tuple, np.argwhere(self._cells).tolist()))
 
     def _region(self, given: Any, place: str) -> frozenset[Position]:
-        if _is_border(given):
-            marked = list(filter(self._is_on_border, self._board))
-        elif is_positions(listed := self._without_labels(plain(given), place), self._cells.ndim):
-            marked = [self._cell(position, f"{place}[{index}]") for index, position in enumerate(listed)]
-            if listed == plain(given) and np.shape(listed) == self._cells.shape and set(np.ravel(listed)) <= {0, 1}:
-                self._refuse_picture_of_pairs(listed, place)
-        else:
-            marked = self._drawn(given, place)
-        if not (region := self._board.intersection(marked)):
+        region = self._board.intersection(self._marked(given, place))
+        if not region:
             raise InputError("the region is empty: it holds no cell of the board", place)
         return region
 
+    def _marked(self, given: Any, place: str) -> list[Position]:
+        """The positions of a region, which is "border", a list of positions and labels, or a picture."""
+        if _is_border(given):
+            return list(filter(self._is_on_border, self._board))
+        listed = self._without_labels(plain(given), place)
+        if not is_positions(listed, self._cells.ndim):
+            return self._drawn(given, place)
+        marked = [self._cell(position, f"{place}[{index}]") for index, position in enumerate(listed)]
+        if listed == plain(given) and np.shape(listed) == self._cells.shape and set(np.ravel(listed)) <= {0, 1}:
+            self._refuse_picture_of_pairs(listed, place)
+        return marked
+
     def _refuse_picture_of_pairs(self, pairs: list[list[int]], place: str) -> None:
-        """On a board of two columns, pairs of 0 and 1 are positions as well as rows."""
+        """Refuses pairs of 0 and 1 on a board of two columns, where they are positions as well as rows."""
         height = len(pairs)
         as_positions = ["".join("1" if [row, column] in pairs else "0" for column in (0, 1)) for row in range(height)]
         as_rows = ["".join(map(str, pair)) for pair in pairs]
@@ -124,7 +138,7 @@ class RuleReader:
             raise InputError(cause, place, code="ambiguous", choices=choices)
 
     def _without_labels(self, region: Any, place: str) -> Any:
-        """A list that holds a label is one of cells, and no picture."""
+        """The region with each label replaced by its position. A list that holds a label is no picture."""
         entries = region if isinstance(region, list) else [region]
         if not any(each in self._labels for each in entries):
             return region
@@ -147,16 +161,19 @@ class RuleReader:
         box, _ = read_on_grid(picture, type(self._grid), self._legend, [""], place)
         if box.shape != self._cells.shape:  # an indent is dropped, so a smaller picture could lie anywhere
             sides = ("×".join(map(str, each)) for each in (box.shape, self._cells.shape))
-            cure = "draw all the board, with # in the region and . outside it; or list positions, as in [[0, 0]]"
-            raise InputError(f"this picture is {' but the board '.join(sides)}; {cure}", place)
+            advice = "draw all the board, with # in the region and . outside it; or list positions, as in [[0, 0]]"
+            raise InputError(f"this picture is {' but the board '.join(sides)}; {advice}", place)
         cells = np.argwhere(box != NO_CELL).tolist()
         return [self._cell(cell, place) for cell in cells]
 
 
 def _refuse_others(given: set[str], main: str, companions: set[str], place: str) -> None:
-    for other in sorted(given - companions - {main}):
-        cure = "it goes only with `apart`" if other == "corners" else "write them as two rules"
-        raise InputError(f"`{other}` does not go with `{main}`; {cure}", place)
+    """Refuses any given field of a rule but its main one and those that go with that."""
+    others = given - companions - {main}
+    if others:
+        other = min(others)
+        advice = "it goes only with `apart`" if other == "corners" else "write them as two rules"
+        raise InputError(f"`{other}` does not go with `{main}`; {advice}", place)
 
 
 def _is_border(region: Any) -> bool:
@@ -174,4 +191,5 @@ def is_positions(region: Any, dimensions: int) -> bool:
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_NAMES_SHOWN]) + ", …" * (len(names) > _MOST_NAMES_SHOWN)
+    listed = ", ".join(names[:_MOST_NAMES_SHOWN])
+    return f"{listed}, …" if len(names) > _MOST_NAMES_SHOWN else listed

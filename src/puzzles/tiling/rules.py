@@ -16,11 +16,13 @@ Laid = tuple[str, tuple[Position, ...]]
 Relation = Literal["within", "outside", "meets"]
 
 
-class Table:
-    """A board with the pieces that lie on it."""
+class Occupancy:
+    """A board with the pieces that lie on it. `owners` has the index in `laid` of the piece on each covered cell."""
 
     def __init__(self, grid: Grid, board: Sequence[Position], laid: Sequence[Laid]) -> None:
-        self.grid, self.board, self.laid = grid, board, laid
+        self.grid = grid
+        self.board = board
+        self.laid = laid
         self.owners = {cell: index for index, (_, cells) in enumerate(laid) for cell in cells}
 
     def contacts(self, corners: bool = False) -> Iterator[tuple[str, str, Position]]:
@@ -35,46 +37,61 @@ class Table:
 
 @dataclass(frozen=True, kw_only=True)
 class Rule(ABC):
-    """It speaks of pieces only through `groups`, in no order, and of cells only through `region`."""
+    """A rule of a tiling.
+
+    A rule refers to pieces only through `groups`, in no order, and to cells only through `region`. That is how a
+    symmetry can be tested against any rule.
+    """
 
     title: str = field(compare=False)
     groups: tuple[frozenset[str], ...] = ()
     region: frozenset[Position] = frozenset()
 
     @abstractmethod
-    def breaches(self, table: Table) -> Iterator[str]: ...
+    def breaches(self, occupancy: Occupancy) -> Iterator[str]:
+        """Each way in which the placed pieces break the rule, in words."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Apart(Rule):
+    """No two pieces of the group are neighbors; with `corners`, they share no corner either."""
+
     corners: bool
 
-    def breaches(self, table: Table) -> Iterator[str]:
-        for first, second, cell in table.contacts(self.corners):
+    def breaches(self, occupancy: Occupancy) -> Iterator[str]:
+        for first, second, cell in occupancy.contacts(self.corners):
             if {first, second} <= self.groups[0]:
                 yield f"pieces {first} and {second} touch at {list(cell)}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Touch(Rule):
-    def breaches(self, table: Table) -> Iterator[str]:
-        if not any(first in self.groups[0] and second in self.groups[1] for first, second, _ in table.contacts()):
+    """Some piece of the first group is a neighbor of one of the second."""
+
+    def breaches(self, occupancy: Occupancy) -> Iterator[str]:
+        if not any(first in self.groups[0] and second in self.groups[1] for first, second, _ in occupancy.contacts()):
             yield "no two such pieces are neighbors"
 
 
 @dataclass(frozen=True, kw_only=True)
 class InRegion(Rule):
-    """With no `limits`, every piece of the group lies so. Counting the pieces used is counting those on the board."""
+    """The pieces of the group lie within the region, lie outside it, or meet it.
+
+    With `limits`, the number of pieces that do is in that range; without, all of them do.
+    """
 
     relation: Relation
     limits: tuple[int, int | None] | None
 
-    def breaches(self, table: Table) -> Iterator[str]:
-        own = [(name, cells) for name, cells in table.laid if name in self.groups[0]]
+    def breaches(self, occupancy: Occupancy) -> Iterator[str]:
+        own = [(name, cells) for name, cells in occupancy.laid if name in self.groups[0]]
         if self.limits is None:
-            astray = ((name, min(cells)) for name, cells in own if not self._holds(cells))
-            yield from (f"piece {name} at {list(cell)} does not lie so" for name, cell in astray)
-        elif not in_range(number := sum(self._holds(cells) for _, cells in own), *self.limits):
+            for name, cells in own:
+                if not self._holds(cells):
+                    yield f"piece {name} at {list(min(cells))} does not lie so"
+            return
+        number = sum(self._holds(cells) for _, cells in own)
+        if not in_range(number, *self.limits):
             yield f"the answer has {counted(number, 'such piece')}"
 
     def _holds(self, cells: Sequence[Position]) -> bool:
@@ -84,19 +101,23 @@ class InRegion(Rule):
 
 @dataclass(frozen=True, kw_only=True)
 class NoCrossings(Rule):
-    def breaches(self, table: Table) -> Iterator[str]:
-        for row, column in table.board:
-            around = {table.owners.get((row + down, column + right)) for down in (0, 1) for right in (0, 1)}
+    """No four pieces meet at a corner, as in a tatami tiling."""
+
+    def breaches(self, occupancy: Occupancy) -> Iterator[str]:
+        for row, column in occupancy.board:
+            around = {occupancy.owners.get((row + down, column + right)) for down in (0, 1) for right in (0, 1)}
             if len(around - {None}) == 4:
                 yield f"four pieces meet at the lower right corner of {[row, column]}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class FaultFree(Rule):
-    def breaches(self, table: Table) -> Iterator[str]:
+    """Every straight grid line across the board passes through some piece."""
+
+    def breaches(self, occupancy: Occupancy) -> Iterator[str]:
         for axis, side in enumerate(("above row", "left of column")):
-            lines = set(sorted({cell[axis] for cell in table.board})[1:])
-            for _, cells in table.laid:
+            lines = set(sorted({cell[axis] for cell in occupancy.board})[1:])
+            for _, cells in occupancy.laid:
                 places = [cell[axis] for cell in cells]
                 lines.difference_update(range(min(places) + 1, max(places) + 1))
             yield from (f"the line {side} {line} cuts no piece" for line in sorted(lines))

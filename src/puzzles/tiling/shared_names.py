@@ -16,6 +16,7 @@ from .fields import RuleFields
 
 
 def check_shared_names(rules: Sequence[RuleFields | str], reader: PieceReader, shapes: Sequence[Shape]) -> None:
+    """Refuses a rule that names a piece such as L, where two sets have an L and no rule mentions L2."""
     if not reader.renamed:
         return
     lists = [
@@ -50,7 +51,8 @@ def _spelled(reader: PieceReader, shapes: Sequence[Shape]) -> list[dict[str, Any
         fields = plain(piece) | {"name": shape.name}
         if piece.set:
             fields = {name: value for name, value in fields.items() if name not in ("set", "pick")}
-            fields["cells"], fields["orient"] = listed_cells(reader.grid, shape.cells), shape.orient
+            fields["cells"] = listed_cells(reader.grid, shape.cells)
+            fields["orient"] = shape.orient
             fields["count"] = "any" if shape.most is None else [shape.least, shape.most]
         pieces.append(fields)
     return pieces

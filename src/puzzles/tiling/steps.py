@@ -1,4 +1,4 @@
-"""The moves that take an assembly apart, in words and as views of the solid."""
+"""The moves of a disassembly, in words and as views of the solid."""
 
 from __future__ import annotations
 
@@ -30,25 +30,33 @@ class Arrangement(NamedTuple):
 
 
 class Steps:
+    """The disassembly of a result, replayed so that each move can be described and drawn."""
+
     def __init__(self, result: Result) -> None:
-        self._layout, self._placements = cast(Tiling, result.puzzle).layout, result.solution.placements
+        self._layout = cast(Tiling, result.puzzle).layout
+        self._placements = result.solution.placements
         self.stages = replay_slides(self._layout, self._placements, read_slides(result.moves))
         copies = Counter(name for name, _ in self._placements)
         self._names = [
-            printable(name) + f" (from {position(min(cells))})" * (copies[name] > 1) for name, cells in self._placements
+            f"{printable(name)} (from {position(min(cells))})" if copies[name] > 1 else printable(name)
+            for name, cells in self._placements
         ]
 
     def words(self, move: int) -> str:
+        """The numbered instruction for one move."""
         stage = self.stages[move]
         names = ", ".join(self._names[piece] for piece in stage.pieces)
         ways = zip(_WAYS[-len(stage.step) :], stage.step, strict=True)
         way = "-".join(words[1 + max(-1, min(1, length))] for words, length in ways if length)
-        return f"{move + 1}. " + (
-            f"Take {names} away, {way}" if stage.separates else f"Slide {names} {way} by {stage.steps}"
-        )
+        if stage.separates:
+            return f"{move + 1}. Take {names} away, {way}"
+        return f"{move + 1}. Slide {names} {way} by {stage.steps}"
 
     def arrangements(self) -> Iterator[Arrangement]:
-        """Pieces that leave go only until they are clear, and their own moves start again from where they were."""
+        """The arrangement before each move, and after each of its steps.
+
+        Pieces that leave go only until they are clear, and their own moves start again from where they were.
+        """
         places = {piece: list(cells) for piece, (_, cells) in enumerate(self._placements)}
         for move, stage in enumerate(self.stages):
             shown = {piece: places[piece] for piece in stage.part}
@@ -66,9 +74,10 @@ class Steps:
         return titled(next(self.scenes([arrangement], 240)), self.words(arrangement.move), 16)
 
     def scenes(self, arrangements: list[Arrangement], room: float) -> Iterator[Scene]:
-        """All in one frame. The pieces that stay are paler."""
+        """A view of each arrangement, all in one frame. The pieces that stay are paler."""
         cells = {cell for arrangement in arrangements for own in arrangement.pieces.values() for cell in own}
-        view, strong = View(self._layout.grid, cells, room), look_of(self._layout, self._placements).colors
+        view = View(self._layout.grid, cells, room)
+        strong = look_of(self._layout, self._placements).colors
         for arrangement in arrangements:
             moving = self.stages[arrangement.move].pieces
             colors = {
@@ -82,7 +91,7 @@ def _moved(cells: list[Position], step: Position) -> list[Position]:
 
 
 def _have_left(stage: Stage, pieces: dict[int, list[Position]]) -> bool:
-    """With a step to spare, so that a gap shows."""
+    """Whether the moving pieces are clear of the rest, with a step to spare so that a gap shows."""
     back = tuple(-length for length in stage.step)
     leaving = [cell for piece in stage.pieces for cell in _moved(pieces[piece], back)]
     return are_clear(leaving, [cell for piece in stage.part.difference(stage.pieces) for cell in pieces[piece]])

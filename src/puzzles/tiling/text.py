@@ -19,11 +19,14 @@ from .puzzle import Tiling
 
 _JOINTS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # by the bits up, right, down and left
 _STROKES = "│─|/\\_"
-_WIDEST, _TALLEST, _MOST_LISTED = 120, 60, 40
+_WIDEST = 120
+_TALLEST = 60
+_MOST_LISTED = 40
 
 
 def lines(result: Result, color: bool) -> list[str]:
-    layout, placements = cast(Tiling, result.puzzle).layout, placements_of(result)
+    layout = cast(Tiling, result.puzzle).layout
+    placements = placements_of(result)
     shape = layout.cells.shape
     if shape[-1] * layout.grid.lettering.pitch[1] > _WIDEST or shape[-2] > _TALLEST or layout.cells.size > 4000:
         found = [styled(f"(the board has {layout.cells.sum():,} cells; --picture draws it)", "faint", color)]
@@ -31,37 +34,40 @@ def lines(result: Result, color: bool) -> list[str]:
         found = picture(layout, look_of(layout, placements), color)
     if layout.grid.periods:
         found.append(styled(_seams(layout), "faint", color))
-    if result.hint is not None:
+    if result.hint:
         hint = result.hint
-        return found + (
-            wrapped(f"Hint: lay {printable(hint['piece'])} on", map(position, hint["cells"])) if hint else []
-        )
-    if result.solution is None:
+        return found + wrapped(f"Hint: lay {printable(hint['piece'])} on", map(position, hint["cells"]))
+    if result.hint is not None or result.solution is None:
         return found
     return found + _pieces(layout, placements) + (_moves(result, color) if result.moves else [])
 
 
 def _moves(result: Result, color: bool) -> list[str]:
-    from . import steps
+    from .steps import COMPASS, Steps  # here, since it imports the drawing of solids
 
-    steps = steps
-    words = map(steps.Steps(result).words, range(len(result.moves or ())))
-    return [f"To take it apart {styled(f'({steps.COMPASS})', 'faint', color)}:", *(f"  {each}" for each in words)]
+    words = map(Steps(result).words, range(len(result.moves or ())))
+    return [f"To take it apart {styled(f'({COMPASS})', 'faint', color)}:", *(f"  {each}" for each in words)]
 
 
 def _pieces(layout: Layout, placements: Sequence[Placement]) -> list[str]:
+    """A line for each placement, with its cells."""
     if len(placements) > _MOST_LISTED:
         return [f"Lay {len(placements):,} pieces; --json lists them."]
     labels = look_of(layout, placements).labels
     names = [
-        printable(name) + f" ({label})" * (label != name) for (name, _), label in zip(placements, labels, strict=True)
+        printable(name) if label == name else f"{printable(name)} ({label})"
+        for (name, _), label in zip(placements, labels, strict=True)
     ]
-    width, found = max(map(len, names), default=0), []
+    width = max(map(len, names), default=0)
+    found = []
     for index, (name, (_, cells)) in enumerate(zip(names, placements, strict=True)):
-        shown = (
-            [*map(position, sorted(cells))] if len(cells) <= 12 else [f"{len(cells)} cells from", position(min(cells))]
-        )
-        found += wrapped(f"  {name:>{width}} on", [*shown, *["(given)"] * (index < len(layout.placed))])
+        if len(cells) <= 12:
+            shown = [position(cell) for cell in sorted(cells)]
+        else:
+            shown = [f"{len(cells)} cells from", position(min(cells))]
+        if index < len(layout.placed):
+            shown.append("(given)")
+        found += wrapped(f"  {name:>{width}} on", shown)
     return found
 
 
@@ -91,23 +97,33 @@ class _Spot(NamedTuple):
     shade: int
 
 
-def _layer(layout: Layout, look: Look, layer: tuple[int, ...], color: bool) -> list[str]:
-    """Every cell draws its lettering. A stroke that two cells of one piece both drew is rubbed out."""
-    lettering, spots = layout.grid.lettering, defaultdict[tuple[int, int], list[_Spot]](list)
-    for r, c in np.argwhere(shown_cells(layout)[layer]).tolist():
-        cell = (*layer, r, c)
-        owner, shade = int(look.owners[cell]), int(layout.colors[cell])
-        word = printable(layout.labels.get(cell, ""))[: lettering.label_width]
-        label = (
-            look.labels[owner] if owner >= 0 else word or layout.color_names[shade] or "#·"[int(layout.optional[cell])]
-        )
+def _spots(layout: Layout, look: Look, layer: tuple[int, ...]) -> dict[tuple[int, int], list[_Spot]]:
+    """For each line and column of the text, what the cells of one layer put there."""
+    lettering = layout.grid.lettering
+    spots = defaultdict(list)
+    for row, column in np.argwhere(shown_cells(layout)[layer]).tolist():
+        cell = (*layer, row, column)
+        owner = int(look.owners[cell])
+        shade = int(layout.colors[cell])
+        if owner >= 0:
+            label = look.labels[owner]
+        else:
+            word = printable(layout.labels.get(cell, ""))[: lettering.label_width]
+            label = word or layout.color_names[shade] or ("·" if layout.optional[cell] else "#")
+        top = row * lettering.pitch[0]
+        left = column * lettering.pitch[1]
         for down, line in enumerate(lettering.cells[layout.grid.phase(cell)]):
             written = line.replace("L".ljust(lettering.label_width, "."), label.center(lettering.label_width, "."))
             for right, mark in enumerate(written):
                 if mark != " ":
-                    spots[r * lettering.pitch[0] + down, c * lettering.pitch[1] + right].append(
-                        _Spot(mark, owner, shade)
-                    )
+                    spots[top + down, left + right].append(_Spot(mark, owner, shade))
+    return spots
+
+
+def _layer(layout: Layout, look: Look, layer: tuple[int, ...], color: bool) -> list[str]:
+    """One layer as lines of text. Every cell draws its lettering; a stroke between two of one piece is rubbed out."""
+    lettering = layout.grid.lettering
+    spots = _spots(layout, look, layer)
     strokes = {
         at
         for at, own in spots.items()
@@ -120,9 +136,11 @@ def _layer(layout: Layout, look: Look, layer: tuple[int, ...], color: bool) -> l
         mark, owner, shade = spots[row, column][0]
         if (row, column) in strokes:
             return mark
-        around = (row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)
-        if mark == "+" and (joint := sum((at in strokes) << bit for bit, at in enumerate(around))):
-            return _JOINTS[joint]
+        if mark == "+":
+            around = (row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)
+            joint = sum((at in strokes) << bit for bit, at in enumerate(around))
+            if joint:
+                return _JOINTS[joint]
         return _painted(" " if mark in f".+{_STROKES}" else mark, look, owner, shade, layout.color_names, color)
 
     rows, columns = layout.cells.shape[-2:]
@@ -132,7 +150,9 @@ def _layer(layout: Layout, look: Look, layer: tuple[int, ...], color: bool) -> l
 
 
 def _painted(mark: str, look: Look, owner: int, shade: int, names: tuple[str, ...], color: bool) -> str:
+    """One character on its piece's color."""
     if owner < 0 or not color:
         return styled(mark, "faint", color) if mark.strip() else mark
+    # The 256-color palette has a cube of six levels, 51 apart, for each of red, green and blue, from index 16.
     red, green, blue = (round(part / 51) for part in rgb(shaded(look.colors[owner], shade, names)))
     return styled(mark, f"38;5;16;48;5;{16 + 36 * red + 6 * green + blue}", color)

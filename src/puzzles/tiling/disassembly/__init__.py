@@ -1,4 +1,8 @@
-"""Takes an assembly apart by sliding. No piece is ever turned."""
+"""Finds a disassembly: slides that free every piece of a solved tiling. No piece is ever turned.
+
+`assembly.py` searches for the moves, and `spacing.py` decides how far freed pieces go. The terms are defined in
+`../sliding.py`, which replays the result.
+"""
 
 from __future__ import annotations
 
@@ -19,13 +23,14 @@ from .spacing import slides_of
 
 
 class SlidingDisassembler:
-    """Takes the assemblies of one tiling apart."""
+    """Finds and replays the disassemblies of one tiling's assemblies."""
 
     def __init__(self, tiling: Tiling) -> None:
         self._layout = tiling.layout
         self._source = tiling.source
 
     def check(self) -> None:
+        """Raises `InputError` unless the tiling's pieces can slide, and their groups are usable."""
         grid = self._layout.grid
         if not grid.slides() or grid.periods:
             what = "a board that wraps" if grid.periods else grid.cell_name
@@ -35,9 +40,9 @@ class SlidingDisassembler:
             _check_groups(self._layout, self._source)
 
     def take_apart(self, solution: Placements, most_bytes: int, stop: Stop) -> Disassembly | None:
-        """None if it is proved that some pieces never come free.
+        """A disassembly of the solution, or None if it is proved that some pieces never come free.
 
-        Any first separation serves: moves can be undone, and taking pieces away never hinders the others.
+        Any first separation serves, since moves can be undone and taking pieces away never hinders the others.
         """
         placements = solution.placements
         assembly = Assembly(self._layout.grid, [cells for _, cells in placements])
@@ -58,7 +63,7 @@ class SlidingDisassembler:
             raise BackendError(f"the moves failed their check: {violation}") from None
 
     def replay(self, solution: Placements, moves: Any) -> Disassembly:
-        """For moves from outside, in their JSON form. That no fewer would do is more than this can tell."""
+        """Checks moves that come from outside, in their JSON form. It cannot tell whether fewer would do."""
         self.check()
         return self._replayed(solution, read_slides(moves))
 
@@ -72,7 +77,10 @@ class SlidingDisassembler:
 
 
 def _check_groups(layout: Layout, source: str | None) -> None:
-    """One distinct assembly stands for all in which equal pieces, or mirror images, have changed places."""
+    """Refuses alike pieces in different groups.
+
+    One distinct assembly stands for all in which equal pieces, or mirror images, have changed places.
+    """
     by_shape: dict[object, Shape] = {}
     for piece in layout.pieces:
         if piece.group == SHARED_GROUP:

@@ -24,16 +24,23 @@ class Split(NamedTuple):
 
 
 class Assembly:
+    """The pieces of one solution, each with the offset by which it has slid so far."""
+
     def __init__(self, grid: Grid, pieces: Sequence[Sequence[Position]]) -> None:
-        self._pieces, self._steps = pieces, grid.slides()
+        self._pieces = pieces
+        self._steps = grid.slides()
         self._offsets: list[Position] = [(0,) * grid.dimensions] * len(pieces)
         phases = [list(map(grid.phase, cells)) for cells in pieces]
         self._kernel = _kernels.Assembly([list(map(_solid, cells)) for cells in pieces], phases, _tracks(grid))
 
     def split(self, part: tuple[int, ...], most_bytes: int, stop: Stop) -> Split | None:
-        """Makes the slides, but leaves the freed pieces where they are. None if no piece of the part comes free."""
+        """The first separation of a part, or None if none of its pieces comes free.
+
+        The slides before it are made, but the freed pieces are left where they are.
+        """
         offsets = [_solid(self._offsets[piece]) for piece in part]
-        if (found := self._kernel.first_split(list(part), offsets, most_bytes, stop)) is None:
+        found = self._kernel.first_split(list(part), offsets, most_bytes, stop)
+        if found is None:
             return None
         *slides, leaving = (self._slide(part, pieces, self._steps[track], steps) for pieces, track, steps in found)
         for pieces, by in slides:
@@ -42,26 +49,30 @@ class Assembly:
         return Split(slides, leaving, tuple(sorted(set(part).difference(leaving.pieces))))
 
     def _slide(self, part: tuple[int, ...], pieces: list[int], step: Position, steps: int) -> Slide:
-        """Of the two sides, the lighter is the one that moves."""
+        """A move of the kernel's as a slide of the side with fewer cells, which is easier to follow."""
         if 2 * self._weight(pieces) > self._weight(part):
-            pieces, steps = sorted(set(part).difference(pieces)), -steps
+            pieces = sorted(set(part).difference(pieces))
+            steps = -steps
         return Slide(tuple(pieces), tuple(steps * length for length in step))
 
     def _weight(self, pieces: Sequence[int]) -> int:
         return sum(len(self._pieces[piece]) for piece in pieces)
 
     def corners(self, piece: int) -> list[Position]:
-        """Two opposite ones of its box, where it now is."""
+        """Two opposite corners of the piece's bounding box, where it now is."""
         axes = list(zip(*self._pieces[piece], strict=True))
         return [tuple(map(add, map(end, axes), self._offsets[piece])) for end in (min, max)]
 
 
 def _solid(position: Position) -> Position:
+    """The position with three coordinates, as the kernel takes it."""
     return position if len(position) == 3 else (0, *position)
 
 
 @cache
 def _tracks(grid: Grid) -> list[tuple[Position, list[list[Position]]]]:
+    """For each direction of sliding: its step, and for each phase the cells that a cell enters on that step."""
+
     def entered(step: Position, phase: int) -> list[Position]:
         """A triangle's step is two steps to a neighbor, so it enters that one too."""
         halves = product(grid.steps(phase), grid.steps(1 - phase))

@@ -12,17 +12,23 @@ from .assembly import Assembly, Split
 
 
 def slides_of(assembly: Assembly, splits: Sequence[Split]) -> list[Slide]:
-    """The splits come each before those of its two sides. The assembly has made their slides, but no piece has left."""
+    """All slides of a disassembly, in order.
+
+    Each split comes before those of its two sides, so in reverse order the room that each side needs is known in time.
+    The assembly has made the splits' slides, but no piece has left.
+    """
     boxes: dict[frozenset[int], Array] = {}  # two corners of all the space that a part needs, from when it is alone
 
     def box_of(part: Sequence[int]) -> Array:
-        if (known := boxes.get(frozenset(part))) is not None:
-            return known
+        if frozenset(part) in boxes:
+            return boxes[frozenset(part)]
         return _hull(np.array([corner for piece in part for corner in assembly.corners(piece)]))
 
     slides: list[Slide] = []
     for split in reversed(splits):
-        leaving, staying, step = box_of(split.leaving.pieces), box_of(split.staying), np.array(split.leaving.by)
+        leaving = box_of(split.leaving.pieces)
+        staying = box_of(split.staying)
+        step = np.array(split.leaving.by)
         axis = np.flatnonzero(step)[0]
         overlap = staying[1, axis] - leaving[0, axis] if step[axis] > 0 else leaving[1, axis] - staying[0, axis]
         by = step * max(1, overlap // abs(step[axis]) + 1)
@@ -34,4 +40,5 @@ def slides_of(assembly: Assembly, splits: Sequence[Split]) -> list[Slide]:
 
 
 def _hull(corners: Array) -> Array:
+    """The lowest and the highest corner of the bounding box of these points."""
     return np.array([corners.min(axis=0), corners.max(axis=0)])
