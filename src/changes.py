@@ -41,7 +41,8 @@ def changed(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
 
 def with_value(fields: Mapping[str, Any], path: str, value: Any) -> dict[str, Any]:
     """A copy with the value at a path such as `pieces.0.count`. None takes a field out."""
-    if match := re.match(r"(pieces|rules)\.[0-9]+(\.|$)", path):
+    match = re.match(r"(pieces|rules)\.[0-9]+(\.|$)", path)
+    if match:
         fields = {**fields, match[1]: _as_list(match[1], fields.get(match[1]))}
     copy: dict[str, Any] = _with(fields, path.split("."), value, path)
     return copy

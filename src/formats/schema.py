@@ -16,6 +16,8 @@ def problem_definitions(reference: str) -> tuple[dict[str, Any], dict[str, Any]]
     definitions = schema["$defs"]
     for root in roots.values():
         definition = definitions[root["$ref"].rpartition("/")[2]]
+        if "description" in definition:  # it is the class's docstring, whose later paragraphs are about Python
+            definition["description"] = definition["description"].partition("\n\n")[0]
         definition["required"] = ["kind", *definition.get("required", [])]
         definition["properties"]["$schema"] = {"type": "string"}
         definition["properties"]["vary"] = {"type": "object", "description": "Lists of values, by field."}

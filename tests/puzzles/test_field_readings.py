@@ -184,3 +184,11 @@ def test_the_flag_blocked_beside_labels(run, tmp_path):
 def test_a_generated_challenge_keeps_its_reading():
     fields = tiling(backs="opposite", difficulty=3, expect={"count": 3})
     assert count(from_fields(fields)) == 3
+
+
+@pytest.mark.parametrize(
+    ("primary", "secondary", "place"), [(["a", "b", "b"], [], "primary"), (["a", "b"], ["a"], "secondary")]
+)
+def test_an_item_named_twice_is_reported_where_it_is_repeated(primary, secondary, place):
+    with pytest.raises(xomino.InputError, match=f"^{place}: item"):
+        xomino.Cover(primary=primary, secondary=secondary, options=[["a", "b"]])

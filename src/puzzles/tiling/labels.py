@@ -90,7 +90,8 @@ def board_of(picture: Any) -> list[str]:
 def rows_of(picture: Any) -> list[list[str]]:
     """The words of a picture by row, with the rows of all layers in one list."""
     if isinstance(picture, str):
-        return [words for line in picture.splitlines() if (words := re.findall(r"[^\s,;|]+", line))]
+        rows = [re.findall(r"[^\s,;|]+", line) for line in picture.splitlines()]
+        return [row for row in rows if row]
     if not isinstance(picture, list):
         raise InputError(f"this is a picture of words, not {quoted(picture)}", "labels")
     return [row for entry in picture for row in _words_in(entry)]

@@ -20,10 +20,10 @@ def check_shared_names(rules: Sequence[RuleFields | str], reader: PieceReader, s
     if not reader.renamed:
         return
     lists = [
-        (index, field, names)
+        (index, field, getattr(rule, field))
         for index, rule in enumerate(rules)
         for field in ("apart", "touch", "pieces")
-        if (names := getattr(rule, field, None))
+        if getattr(rule, field, None)
     ]
     mentioned = {name for _, _, names in lists for name in names}
     for old, new in reader.renamed:
