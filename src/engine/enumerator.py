@@ -96,7 +96,7 @@ class Enumerator:
         assert self.tally.separable is not None
         most_bytes = (context.settings.memory_limit or 0) << 20 or caps.MATRIX_BYTES
         disassembler = context.kind.disassembler_for(context.puzzle)
-        claim.disassembly = disassembler.take_apart(claim.solution, most_bytes, context.limits.stop)
+        claim.disassembly = disassembler.disassembly_of(claim.solution, most_bytes, context.limits.stop)
         if claim.disassembly is None:
             return False
         self.tally.separable += 1

@@ -25,7 +25,7 @@ class Disassembler(Protocol):
     def check(self) -> None:
         """Raises `InputError` if that cannot be asked of this puzzle."""
 
-    def take_apart(self, solution: Any, most_bytes: int, stop: Stop) -> Disassembly | None:
+    def disassembly_of(self, solution: Any, most_bytes: int, stop: Stop) -> Disassembly | None:
         """Moves that free every piece, replayed; or None if it is proved that there are none."""
 
     def replay(self, solution: Any, moves: Any) -> Disassembly:

@@ -39,7 +39,7 @@ class SlidingDisassembler:
         if any(piece.group for piece in self._layout.pieces):
             _check_groups(self._layout, self._source)
 
-    def take_apart(self, solution: Placements, most_bytes: int, stop: Stop) -> Disassembly | None:
+    def disassembly_of(self, solution: Placements, most_bytes: int, stop: Stop) -> Disassembly | None:
         """A disassembly of the solution, or None if it is proved that some pieces never come free.
 
         Any first separation serves, since moves can be undone and taking pieces away never hinders the others.
