@@ -37,6 +37,8 @@ class PressLimit(Fields):
 
 
 class FlipFields(Puzzle):
+    """The fields alone. The readers take this base of `Flip`, since `Flip` itself imports them."""
+
     kind: Annotated[Literal["flip"], AnyCase] = "flip"
     board: Picture = Field(default=None, description="Off: 0 . ~ -. On: 1 * # x. Digits are states, and _ is a hole.")
     size: Size | NamedShape | None = Field(default=None, description='The sides, or "hexagon:4", in place of board.')

@@ -62,6 +62,8 @@ class Placed(Fields):
 
 
 class TilingFields(Puzzle):
+    """The fields alone. The readers take this base of `Tiling`, since `Tiling` itself imports them."""
+
     kind: Annotated[Literal["tiling"], AnyCase] = "tiling"
     board: Picture = Field(default=None, description="A cell: # x X * 1. None: . _ 0. Optional: ?. A letter: a color.")
     symbols: str | tuple[Name, ...] | None = Field(
