@@ -40,6 +40,39 @@ class Choice(NamedTuple):
     """New values of fields or of reading options. A key is a path, as in `vary`; None takes a field out."""
 
 
+class Advice(str):
+    """Words of a message that name flags of the command, together with what to say where there are no flags.
+
+    It is a string, and `+` with any other gives an `Advice` again. So a cause can be put together as usual, and its
+    `InputError` still knows `without_flags`, and the `options` that the flags set. An f-string would lose both.
+    """
+
+    options: tuple[str, ...]
+    without_flags: str
+
+    def __new__(cls, words: str, *options: str, without_flags: str = "") -> Advice:
+        advice = super().__new__(cls, words)
+        advice.options = options
+        advice.without_flags = without_flags
+        return advice
+
+    def __add__(self, other: str) -> Advice:
+        return _joined(self, other)
+
+    def __radd__(self, other: str) -> Advice:
+        return _joined(other, self)
+
+
+def _as_advice(words: str) -> Advice:
+    return words if isinstance(words, Advice) else Advice(words, without_flags=words)
+
+
+def _joined(left: str, right: str) -> Advice:
+    first, second = _as_advice(left), _as_advice(right)
+    without_flags = first.without_flags + second.without_flags
+    return Advice(f"{first}{second}", *first.options, *second.options, without_flags=without_flags)
+
+
 class InputError(XominoError):
     """A puzzle, file or setting that cannot be used. It reads `source: place: cause`.
 
@@ -47,6 +80,8 @@ class InputError(XominoError):
 
     Attributes:
         cause: What is wrong, and if possible the cure.
+        cause_without_flags: The same, less any advice that only a user of the command can follow.
+        options: The fields and reading options that such advice is about.
         place: Where, in words: a field or a flag, then any line, column and cell.
         source: The file.
         code: The sort of fault.
@@ -71,7 +106,10 @@ class InputError(XominoError):
         choices: Iterable[Choice] = (),
     ) -> None:
         super().__init__(cause, place, source)
-        self.cause = cause
+        advice = _as_advice(cause)
+        self.cause = str(cause)
+        self.cause_without_flags = advice.without_flags
+        self.options = advice.options
         self.source = source
         self.code = code or self.default_code
         self.field = None if place is None else path_of(place)

@@ -1,4 +1,4 @@
-"""How the service is set up, and its caps."""
+"""The service's settings, and its fixed limits."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ BODY_SECONDS = 300
 DEFAULT_TIME_LIMIT = 60.0
 MOST_LISTED = 1000  # solutions in one answer
 MOST_READ = 200  # problems from one text
+MOST_COMPARED = 8  # backends in one comparison
 MOST_JOBS_LISTED = 100
 MOST_CRASHES = 3  # of its worker, before a job has failed
 
@@ -28,6 +29,8 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Config:
+    """The options of `xomino serve`. `memory_limit` is in megabytes, for each worker."""
+
     host: str
     port: int
     data: Path | None
@@ -42,5 +45,6 @@ class Config:
 
     @property
     def folder(self) -> Path:
+        """Where the jobs are kept."""
         state = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_STATE_HOME")
         return self.data or Path(state or Path.home() / ".local/state") / "xomino"

@@ -23,7 +23,9 @@ from .lanes import Lanes
 from .messages import Timed
 
 Body = TypeVar("Body", bound=Timed)
-_HUNG_UP = 499
+_HUNG_UP = 499  # nginx's status for a client that has left; only the metrics see it
+_LARGEST_PARSED_INLINE = 1 << 16  # bytes; a larger body would hold up the event loop
+_SECONDS_BEFORE_WATCHING = 0.05  # for a hang-up; most requests end sooner, and so save that task
 
 
 def as_json(value: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
@@ -35,6 +37,8 @@ def busy(why: str) -> HTTPException:
 
 
 class Exchange:
+    """Reads requests, and has workers answer them. Setting `closing` ends all that are waiting."""
+
     def __init__(self, config: Config) -> None:
         self._config = config
         self._waiting: Counter[Callable[..., Any]] = Counter()  # by route, so that a crowd on one shuts no other
@@ -42,16 +46,17 @@ class Exchange:
         self.closing = Stop()
 
     async def body(self, request: Request, model: type[Body]) -> Body:
-        """JSON whatever its content type, with the messages and the limits of a problem file."""
+        """The body, read as JSON whatever its content type, with the messages and the limits of a problem file."""
         too_large = HTTPException(413, f"the body is too large; the limit is {BODY_BYTES:,} bytes")
         if int(request.headers.get("content-length") or 0) > BODY_BYTES:
             raise too_large
-        data, clock = bytearray(), asyncio.get_running_loop().time
+        data = bytearray()
+        clock = asyncio.get_running_loop().time
         latest = clock() + BODY_SECONDS
         try:
-            async with asyncio.timeout(STALL_SECONDS) as patience:
+            async with asyncio.timeout(STALL_SECONDS) as timeout:
                 async for chunk in request.stream():
-                    patience.reschedule(min(latest, clock() + STALL_SECONDS))
+                    timeout.reschedule(min(latest, clock() + STALL_SECONDS))
                     data += chunk
                     if len(data) > BODY_BYTES:
                         raise too_large
@@ -59,12 +64,13 @@ class Exchange:
             raise HTTPException(408, "the body did not arrive in time", {"Connection": "close"}) from None
         except ClientDisconnect:
             raise HTTPException(_HUNG_UP) from None
-        if len(data) < 1 << 16:
+        if len(data) < _LARGEST_PARSED_INLINE:
             return self._parsed(bytes(data), model)
         return await asyncio.to_thread(self._parsed, bytes(data), model)
 
     def _parsed(self, data: bytes, model: type[Body]) -> Body:
-        values, most = list(json_values(decoded(data))), self._config.max_time_limit
+        values = list(json_values(decoded(data)))
+        most = self._config.max_time_limit
         if len(values) != 1 or not isinstance(values[0], dict):
             raise InputError('the body is one JSON object, such as {"problem": {"kind": "flip", "size": [5, 5]}}')
         if values[0].get("time_limit") is None:
@@ -82,7 +88,8 @@ class Exchange:
         if self._waiting[function] >= WAITING_REQUESTS:
             advice = "send long work to /v1/jobs" if function is work.solve else "try again later"
             raise busy(f"{WAITING_REQUESTS} requests are waiting on this route already; {advice}")
-        stop, loop = Stop(parent=self.closing), asyncio.get_running_loop()
+        stop = Stop(parent=self.closing)
+        loop = asyncio.get_running_loop()
         watchers: list[asyncio.Task[None]] = []
 
         async def watch() -> None:
@@ -93,7 +100,7 @@ class Exchange:
         def run(attempt: Stop, on_start: Callable[[], object]) -> Any:
             return pool.run(function, body, self._config, attempt, on_start=on_start)
 
-        timer = loop.call_later(0.05, lambda: watchers.append(loop.create_task(watch())))
+        timer = loop.call_later(_SECONDS_BEFORE_WATCHING, lambda: watchers.append(loop.create_task(watch())))
         self._waiting[function] += 1
         try:
             return await self._lanes.run(run, stop)

@@ -21,14 +21,14 @@ from ..tasks.check import claim_of
 from ..tasks.document import FORMATS, Document, draw_all, draw_solutions
 from .config import MOST_LISTED
 from .messages import ExportRequest, GenerateRequest
-from .work import Report, listed, puzzle_in, puzzles_in, warned
+from .work import Report, listed, puzzle_in, puzzles_in, with_warnings
 
-_SHARE_TO_DEAL = 0.8  # of a pack's time; the rest is for handing over what was dealt by then
+_SHARE_TO_GENERATE = 0.8  # of a pack's time; the rest is for handing over what was made by then
 
 
 @contextmanager
-def heard() -> Iterator[list[str]]:
-    """The warnings of the work inside, once that has ended."""
+def collected_warnings() -> Iterator[list[str]]:
+    """Gives a list, which holds the block's distinct warnings once the block has ended."""
     words: list[str] = []
     with warnings.catch_warnings(record=True, category=XominoWarning, action="always") as caught:
         yield words
@@ -38,31 +38,34 @@ def heard() -> Iterator[list[str]]:
 def generate(request: GenerateRequest, report: Report) -> dict[str, Any]:
     options = request.model_dump(exclude_none=True, exclude={"base"})
     if request.count and request.time_limit:
-        options["time_limit"] *= _SHARE_TO_DEAL
-    with heard() as said:
+        options["time_limit"] *= _SHARE_TO_GENERATE
+    with collected_warnings() as caught:
         made: Any = api.generate(from_=None if request.base is None else from_fields(request.base), **options)
     if request.count is None:
-        return warned(listed(made), said)
-    return warned(listed(made[0]) | {"problems": [json_safe(each.to_dict()) for each in made]}, said)
+        return with_warnings(listed(made), caught)
+    return with_warnings(listed(made[0]) | {"problems": [json_safe(each.to_dict()) for each in made]}, caught)
 
 
 def export(request: ExportRequest, report: Report) -> dict[str, Any]:
     format = request.to.lower()
     unused = ("below", "cell", "gap") if format in FORMATS else ("answer", "answers")
-    with heard() as said:
-        for name in (name for name in unused if name in request.model_fields_set and getattr(request, name)):
-            warn(f"`{name}` has no effect on {format}")
+    with collected_warnings() as caught:
+        for name in unused:
+            if name in request.model_fields_set and getattr(request, name):
+                warn(f"`{name}` has no effect on {format}")
         if format in FORMATS:
-            _draw(request, Document(picture := BytesIO(), format))
+            picture = BytesIO()
+            _draw(request, Document(picture, format))
             data = picture.getvalue()
             answer = {"text": data.decode()} if format == "svg" else {"base64": b64encode(data).decode()}
         else:
             sizes = {"below": request.below, "cell": request.cell, "gap": request.gap}
             answer = {"text": api.export(puzzle_in(request), format, **sizes)}  # type: ignore[arg-type]
-    return warned(answer, said)
+    return with_warnings(answer, caught)
 
 
 def _draw(request: ExportRequest, document: Document) -> None:
+    """Draws the request's problems, or its one problem with the `answer` that came with it."""
     answer = request.answer
     if (
         isinstance(answer, dict)

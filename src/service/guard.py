@@ -1,4 +1,4 @@
-"""Stands before every route: who may ask, how much they may send, and the metrics of what was asked."""
+"""Middleware before every route: it checks who may ask, adds the security headers, and keeps the metrics."""
 
 from __future__ import annotations
 
@@ -22,12 +22,15 @@ _HEADERS = [
 
 class Guard:
     def __init__(self, app: ASGIApp, config: Config, registry: CollectorRegistry) -> None:
-        self._app, self._config = app, config
+        self._app = app
+        self._config = config
         self._requests = Counter("xomino_requests", "Requests answered.", ["route", "status"], registry=registry)
         self._seconds = Histogram("xomino_request_seconds", "Time to answer.", ["route"], registry=registry)
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
-        headers, token = dict(scope["headers"]), self._config.token
+        """The response to a request that may not be served, or None."""
+        headers = dict(scope["headers"])
+        token = self._config.token
         host = headers.get(b"host", b"").decode("latin-1").lower()
         # Another site's name that resolves to this machine would otherwise let its pages in.
         if not token and not is_loopback(re.sub(r":[0-9]+$", "", host).strip("[]")):
@@ -49,11 +52,12 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        started, is_head = perf_counter(), scope["method"] == "HEAD"
+        started = perf_counter()
+        is_head = scope["method"] == "HEAD"
         if is_head:  # it is answered as GET is, and ended after the headers
             scope = {**scope, "method": "GET"}
 
-        async def noting(message: Message) -> None:
+        async def send_and_count(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *_HEADERS]
                 route = getattr(scope.get("route"), "path", "other")
@@ -65,4 +69,5 @@ class Guard:
                 await send(message)
                 await send({"type": "http.response.body"})
 
-        await (self._refusal(scope) or self._app)(scope, receive, noting)
+        responder = self._refusal(scope) or self._app
+        await responder(scope, receive, send_and_count)

@@ -16,14 +16,14 @@ from .config import Config
 from .exchange import Exchange, as_json, busy
 from .jobs import Jobs, QueueFull
 from .messages import SolveRequest
-from .openapi import takes
+from .openapi import body_description
 
 _MISSING: dict[int | str, dict[str, Any]] = {404: {"model": messages.Refusal}}
 _LONGEST_SILENCE = 15  # seconds, after which a proxy might hang up
 
 
 def add_job_routes(app: FastAPI, config: Config, jobs: Jobs, exchange: Exchange) -> None:
-    @app.post("/v1/jobs", status_code=202, response_model=messages.JobView, **takes(SolveRequest))
+    @app.post("/v1/jobs", status_code=202, response_model=messages.JobView, **body_description(SolveRequest))
     async def submit(request: Request) -> Response:
         """Queues the work. The job is on disk before this answers."""
         body = await exchange.body(request, SolveRequest)
@@ -68,7 +68,10 @@ def _found(view: dict[str, Any] | None) -> dict[str, Any]:
 
 
 async def _events(jobs: Jobs, id: str, exchange: Exchange) -> AsyncIterator[str]:
-    last, pause, quiet_since = dict[str, Any](), 0.01, monotonic()
+    """The job's changes as server-sent events. It polls often at first, so that a short job is seen to end at once."""
+    last: dict[str, Any] = {}
+    pause = 0.01
+    quiet_since = monotonic()
     while not exchange.closing.is_set() and (view := await asyncio.to_thread(jobs.view, id)):
         for name in ("state", "progress", "result"):
             if view.get(name) is not None and view[name] != last.get(name):
@@ -81,5 +84,6 @@ async def _events(jobs: Jobs, id: str, exchange: Exchange) -> AsyncIterator[str]
         if monotonic() > quiet_since + _LONGEST_SILENCE:
             quiet_since = monotonic()
             yield ": waiting\n\n"
-        last, pause = view, min(0.2, 1.5 * pause)
+        last = view
+        pause = min(0.2, 1.5 * pause)
         await asyncio.sleep(pause)

@@ -19,6 +19,7 @@ _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
 def run_old_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:
+    """Runs a job that Xomino 0.1 queued."""
     return run_job(migrated(request), scheduler, threads, report)
 
 
@@ -28,16 +29,19 @@ def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: 
     states: list[SolveState] = []
     reported: object = None
 
-    def tell() -> None:
+    def report_progress() -> None:
         """The progress, and the answer so far whenever that has changed."""
         nonlocal reported
         for state in states:
             findings = state.findings
             news = {"progress": {"seconds": round(state.seconds, 1), "fraction": findings and findings.fraction}}
-            if findings and (now := (findings.best and findings.best[0], findings.bound, findings.count)) != reported:
-                with suppress(XominoError):  # the task itself will raise it
-                    news["result"], reported = state.result().to_dict(), now
+            if findings:
+                now = (findings.best and findings.best[0], findings.bound, findings.count)
+                if now != reported:
+                    with suppress(XominoError):  # the task itself will raise it
+                        news["result"] = state.result().to_dict()
+                        reported = now
             report(news)
 
-    with every(_REPORT_SECONDS, tell):
+    with every(_REPORT_SECONDS, report_progress):
         return perform(request, settings_of(request, scheduler, threads), states.append, report)

@@ -22,17 +22,19 @@ from .config import MOST_CRASHES, MOST_JOBS_LISTED, Config
 from .messages import SolveRequest
 from .store import Store
 
-_SAVE_SECONDS = 0.25
+_SAVE_SECONDS = 0.25  # at least, between two writes of a job's best answer
 
 Answer = dict[str, Any]
 
 
 class QueueFull(Exception):
-    pass
+    """As many jobs are queued as the service allows."""
 
 
 @dataclass
 class Running:
+    """A job that is running. `result` is its best answer so far, and `saved` the last that went to the store."""
+
     result: Answer | None
     saved: Answer | None  # what clients see, so that a crash takes nothing back
     progress: dict[str, Any] | None = None
@@ -41,19 +43,24 @@ class Running:
 
 
 def _merged(old: Answer | None, new: Answer) -> Answer:
-    """A job that runs again after a restart keeps what it had established, until it has established more."""
+    """The best of two answers of one job: the lower objective, and the higher bound and count.
+
+    A job starts from nothing after a restart, and must not take back what it had shown before.
+    """
     if old is not None and "results" in old and "results" in new:  # a comparison, whose rows come in one order
         return old if len(old["results"]) > len(new["results"]) else new
     if old is None or new.get("status") in (None, "infeasible") or new.get("complete"):
         return new
 
-    def figure(answer: Answer, name: str, absent: float) -> float:
+    def number_in(answer: Answer, name: str, absent: float) -> float:
         return from_json(answer[name]) if name in answer else absent
 
     merged = dict(new)
-    if figure(old, "objective", inf) < figure(new, "objective", inf):
+    if number_in(old, "objective", inf) < number_in(new, "objective", inf):
         merged |= {name: old[name] for name in ("status", "objective", "solution", "hint") if name in old}
-    merged |= {name: old[name] for name in ("bound", "count") if figure(old, name, -inf) > figure(new, name, -inf)}
+    merged |= {
+        name: old[name] for name in ("bound", "count") if number_in(old, name, -inf) > number_in(new, name, -inf)
+    }
     if "objective" in merged:
         merged["status"] = "optimal" if merged["objective"] == merged.get("bound") else "feasible"
     elif merged.get("count"):
@@ -62,8 +69,11 @@ def _merged(old: Answer | None, new: Answer) -> Answer:
 
 
 class Jobs:
+    """The queue. Each of its threads takes the oldest queued job, runs it in a worker process, and stores the end."""
+
     def __init__(self, store: Store, config: Config) -> None:
-        self.store, self._config = store, config
+        self.store = store
+        self._config = config
         self._running: dict[str, Running] = {}
         self._changed = Condition()  # guards every change of state
 
@@ -76,7 +86,8 @@ class Jobs:
         with self._changed:
             if self.store.count("queued") >= self._config.max_queue:
                 raise QueueFull
-            self.store.add(id := secrets.token_hex(12), json.dumps(request.model_dump(exclude_defaults=True)))
+            id = secrets.token_hex(12)
+            self.store.add(id, json.dumps(request.model_dump(exclude_defaults=True)))
             self._changed.notify()
         return id
 
@@ -86,13 +97,15 @@ class Jobs:
         return self.store.view(id)
 
     def open_jobs(self) -> list[dict[str, Any]]:
-        jobs, running = self.store.open_jobs(MOST_JOBS_LISTED), dict(self._running)
+        jobs = self.store.open_jobs(MOST_JOBS_LISTED)
+        running = dict(self._running)
         return [job | {"progress": running[job["id"]].progress} if job["id"] in running else job for job in jobs]
 
     def cancel(self, id: str) -> dict[str, Any] | None:
-        """Returns once the job has stopped. A job that had ended stays as it is."""
+        """Cancels the job, and returns once it has stopped. A job that had ended stays as it is."""
         with self._changed:
-            running, view = self._running.get(id), self.store.view(id)
+            running = self._running.get(id)
+            view = self.store.view(id)
             if running:
                 running.stop.set()
             elif view and view["state"] == "queued":
@@ -125,9 +138,9 @@ class Jobs:
         try:
             state, error = self._run(id, request, running)
             with self._changed:
-                self.store.update(
-                    id, "cancelled" if state == "queued" and running.stop.is_set() else state, running.result, error
-                )
+                if state == "queued" and running.stop.is_set():  # it crashed, and was cancelled meanwhile
+                    state = "cancelled"
+                self.store.update(id, state, running.result, error)
                 del self._running[id]
         finally:
             if self._running.get(id) is running:
@@ -135,18 +148,20 @@ class Jobs:
             running.ended.set()
 
     def _run(self, id: str, stored: str, running: Running) -> tuple[str, str | None]:
-        """The job's next state, and what went wrong."""
-        config, started = self._config, monotonic()
+        """Runs the job in a worker. Returns its next state, and what went wrong if it has failed."""
+        config = self._config
+        started = monotonic()
         saved_at = -inf
 
-        def take(news: dict[str, Any]) -> None:
+        def on_report(news: dict[str, Any]) -> None:
             nonlocal saved_at
             running.progress = news["progress"]
             if "result" in news:
                 running.result = _merged(running.result, news["result"])
             if running.result is not running.saved and monotonic() > saved_at + _SAVE_SECONDS:
                 self.store.update(id, "running", running.result)
-                running.saved, saved_at = running.result, monotonic()
+                running.saved = running.result
+                saved_at = monotonic()
 
         def cut_short(limit: str, reason: str) -> None:
             running.result = pool.cut_short(request, running.result, limit, reason, monotonic() - started)
@@ -163,7 +178,7 @@ class Jobs:
                 running.stop,
                 config.scheduler,
                 threads,
-                report=take,
+                report=on_report,
             )
             running.result = _merged(running.result, result) if result.get("stopped") else result
         except Stopped:
@@ -173,7 +188,7 @@ class Jobs:
             cut_short(reached.limit, str(reached))
         except Crashed as crash:
             if not main_thread().is_alive():  # the server is ending, and has killed the worker itself
-                Event().wait()
+                Event().wait()  # for ever, so that the job stays "running" on disk, and runs again
             crashes = self.store.count_crash(id)
             return ("queued", None) if crashes < MOST_CRASHES else ("failed", f"{crash}, {crashes} times")
         except Exception as error:  # whatever it is, the job must end

@@ -26,7 +26,7 @@ _POLL_SECONDS = 0.05
 
 
 class Lane:
-    """So many places, and the requests that wait for one."""
+    """A semaphore with so many places. Unlike asyncio's, it heeds a `Stop`, and does not serve strictly in order."""
 
     def __init__(self, places: int) -> None:
         self.places = places
@@ -68,6 +68,8 @@ class Lane:
 
 
 class Lanes:
+    """The brief lane and the long one, with a thread for each place."""
+
     def __init__(self) -> None:
         self._brief = Lane(max(2, cores()))
         self._long = Lane(max(4, cores()))

@@ -38,6 +38,7 @@ class PuzzleFields(Timed):
     key: list[int] | None = None
 
     def overrides(self) -> dict[str, Any]:
+        """The fields that the request sets."""
         names = (name for name in PuzzleFields.model_fields if name not in Timed.model_fields)
         return {name: value for name in names if (value := getattr(self, name)) is not None}
 
@@ -110,11 +111,13 @@ class GenerateRequest(PuzzleFields):
     piece_size: int | None = None
 
 
-class Open(BaseModel):
+class Extensible(BaseModel):
+    """An answer that may have more fields than are described."""
+
     model_config = ConfigDict(extra="allow")
 
 
-class Answer(Open):
+class Answer(Extensible):
     """The object that the command prints with --json. An analysis and a comparison have their own fields."""
 
     source: str | None = None
@@ -155,13 +158,13 @@ class OpenJob(BaseModel):
     progress: dict[str, Any] | None = None
 
 
-class Checked(Open):
+class Checked(Extensible):
     valid: bool
     objective: Exact | None = None
     reason: str | None = None
 
 
-class Listed(Open):
+class Listed(Extensible):
     problem: Problem
     view: dict[str, Any] | None = Field(default=None, description="The cells and pieces of a plain board, parsed.")
 
@@ -170,7 +173,7 @@ class Generated(Listed):
     problems: list[Problem] | None = Field(default=None, description="With `count`, the pack; `problem` is its first.")
 
 
-class Exported(Open):
+class Exported(Extensible):
     text: str | None = None
     base64: str | None = Field(default=None, description="In place of `text`, for png, pdf and gif.")
 
@@ -184,4 +187,5 @@ class BackendEntry(BaseModel):
 
 class Refusal(BaseModel):
     detail: str
+    cause: str | None = Field(default=None, description="What is wrong, without the file and the place.")
     place: str | None = Field(default=None, description="The field or line at fault.")

@@ -16,8 +16,9 @@ class _Settling(SolveRequest):
     changes: dict[str, Any]
 
     def overrides(self) -> dict[str, Any]:
-        """Only `vary` can reach into a field, or take one out."""
-        fields, paths = super().overrides(), {}
+        """The fields to set. A change that reaches into a field, or takes one out, needs `vary`."""
+        fields = super().overrides()
+        paths = {}
         for path, value in self.changes.items():
             if "." in path or value is None:
                 paths[path] = [value]
@@ -27,7 +28,10 @@ class _Settling(SolveRequest):
 
 
 def migrated(request: SolveRequest) -> SolveRequest:
-    """The same job, with its problem in the reading that it had; see `formats/migrations.py`."""
+    """The same job, with its problem in the reading that it had; see `formats/migrations.py`.
+
+    Each refusal's first choice is what version 1 did, so those are gathered until the problem can be read.
+    """
     given = request.model_dump(exclude_defaults=True)
     if request.problem is not None:
         given["problem"] = {"vary": {}} | request.problem  # so that it is read as a family, of one member

@@ -17,12 +17,12 @@ _REFUSALS = {
     413: "The body is too large.",
     422: "A bad problem or request.",
     429: "Too much is waiting; see Retry-After.",
-    503: "The disk takes no new job, or the service is ending.",
+    503: "The disk body_description no new job, or the service is ending.",
 }
 
 
-def takes(model: type[BaseModel]) -> dict[str, Any]:
-    """The keywords of a route with this body."""
+def body_description(model: type[BaseModel]) -> dict[str, Any]:
+    """The keywords for FastAPI that describe a route with this body, and its refusals."""
     schema = {"$ref": _REFERENCE.format(model=model.__name__)}
     return {
         "openapi_extra": {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}},
@@ -31,6 +31,7 @@ def takes(model: type[BaseModel]) -> dict[str, Any]:
 
 
 def describe(app: FastAPI, needs_token: bool) -> None:
+    """Makes the app's description include the schemas of the bodies, and the token if one is needed."""
     generated = app.openapi
 
     @cache
@@ -44,10 +45,16 @@ def describe(app: FastAPI, needs_token: bool) -> None:
         for schema in schemas.values():
             if "problem" in schema.get("properties", {}):
                 schema["properties"]["problem"] = {"$ref": _REFERENCE.format(model="Problem")}
-        for path, operations in document["paths"].items() if needs_token else ():
-            document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-            for operation in operations.values() if path.startswith(("/v1/", "/metrics")) else ():
-                operation["security"] = [{"token": []}]
+        if needs_token:
+            _require_token(document)
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]
+
+
+def _require_token(document: dict[str, Any]) -> None:
+    document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    for path, operations in document["paths"].items():
+        if path.startswith(("/v1/", "/metrics")):
+            for operation in operations.values():
+                operation["security"] = [{"token": []}]

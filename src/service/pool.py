@@ -10,7 +10,7 @@ from .._kernels import Stop, Stopped
 from ..core.errors import LimitReached
 from ..kinds.registry import BUILT_IN
 from ..runtime import workers
-from .config import DEFAULT_TIME_LIMIT, Config
+from .config import DEFAULT_TIME_LIMIT, MOST_COMPARED, Config
 from .messages import SolveRequest, Timed
 
 _KINDS = tuple({target.partition(":")[0]: None for target in BUILT_IN.values()})
@@ -20,11 +20,15 @@ _STARTED = "started"
 
 
 def _imports(function: Callable[..., Any]) -> tuple[str, ...]:
-    """Jobs come from a module of their own, so their workers never serve a request that waits."""
+    """The modules that a worker for this function has loaded, by which workers are also told apart.
+
+    Jobs come from a module of their own, so their low-priority workers never serve a request that waits.
+    """
     return function.__module__, __name__, *_KINDS
 
 
 def warm(function: Callable[..., Any]) -> None:
+    """Starts a worker for this function ahead of the first request."""
     workers.warm(_imports(function), Stop())
 
 
@@ -37,22 +41,27 @@ def run(
     report: Callable[[Any], None] | None = None,
     on_start: Callable[[], object] = lambda: None,
 ) -> Any:
-    """Raises `Stopped` only if `stop` was set. The time limit counts from when a worker takes the request up."""
+    """Calls `function(request, *more, report)` in a worker, and returns what it does.
+
+    The time limit counts from when a worker takes the request up, which is when `on_start` is called. Raises
+    `LimitReached` if a limit ended the work, and `Stopped` only if `stop` was set.
+    """
     deadline = Stop(parent=stop)
     clock = Timer(min(_seconds_allowed(request), TIMEOUT_MAX), deadline.set)
     clock.daemon = True
 
-    def hear(news: Any) -> None:
+    def on_report(news: Any) -> None:
         if news == _STARTED:
             clock.start()
             on_start()
         elif report:
             report(news)
 
-    imports, memory = _imports(function), config.memory_limit << 20
+    imports = _imports(function)
+    memory = config.memory_limit << 20
     try:
         return workers.call(
-            _announced, (function, request, *more), hear, deadline, imports=imports, memory_bytes=memory
+            _announced, (function, request, *more), on_report, deadline, imports=imports, memory_bytes=memory
         )[0]
     except Stopped:
         stop.check()
@@ -64,16 +73,16 @@ def run(
 
 
 def _seconds_allowed(request: Timed) -> float:
-    """Before its worker is killed. A search ends itself at the limit, with its best answer, so it gets longer."""
+    """The time until the worker is killed. A search stops by itself with its best answer, so it gets longer."""
     limit = request.time_limit or DEFAULT_TIME_LIMIT
     if not isinstance(request, SolveRequest):
         return limit + _GRACE
-    runs = 8 if request.task == "compare" else 1
+    runs = MOST_COMPARED if request.task == "compare" else 1
     return runs * (limit + _GRACE_OF_A_SEARCH)
 
 
 def _announced(function: Callable[..., Any], *arguments: Any) -> Any:
-    """This runs in the worker, where the last argument is the function that reports."""
+    """Runs in the worker: reports that it has started, by the last argument, and then calls the function."""
     arguments[-1](_STARTED)
     return function(*arguments)
 

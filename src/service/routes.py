@@ -28,7 +28,7 @@ from .guard import Guard
 from .job_routes import add_job_routes
 from .jobs import Jobs
 from .messages import CheckRequest, ExportRequest, GenerateRequest, ReadRequest, SolveRequest, Timed
-from .openapi import describe, takes
+from .openapi import body_description, describe
 from .store import StoreFault
 
 _PAGE = Path(__file__).with_name("page")
@@ -37,8 +37,9 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
+    """The response to an exception."""
     if isinstance(error, InputError):
-        return as_json({"place": None} | json_safe(error.to_dict()), 422)
+        return as_json({"place": None, "cause": error.cause} | json_safe(error.to_dict()), 422)
     if isinstance(error, StoreFault):
         return as_json({"detail": str(error)}, 503, {"Retry-After": "30"})
     if isinstance(error, Stopped):
@@ -91,6 +92,8 @@ def build(config: Config, jobs: Jobs, exchange: Exchange) -> FastAPI:
 
 
 def _waiting_route(exchange: Exchange, function: Callable[..., Any], model: type[Timed]) -> Callable[..., Any]:
+    """A route that reads a body of this model, and answers with what the function returns in a worker."""
+
     async def route(request: Request) -> Response:
         return as_json(await exchange.answer(request, function, await exchange.body(request, model)))
 
@@ -98,7 +101,7 @@ def _waiting_route(exchange: Exchange, function: Callable[..., Any], model: type
 
 
 def _add_page_routes(app: FastAPI, exchange: Exchange) -> None:
-    """Those under /v1/page serve the page alone, and may change with it."""
+    """Adds the page and its routes. Those under /v1/page serve the page alone, and may change with it."""
 
     @app.get("/", response_class=FileResponse, responses={200: {"content": {"text/html": {}}}})
     def page() -> Response:
@@ -113,10 +116,11 @@ def _add_page_routes(app: FastAPI, exchange: Exchange) -> None:
 
 
 def _add_waiting_routes(app: FastAPI, config: Config, exchange: Exchange) -> None:
-    @app.post("/v1/solve", response_model=messages.Answer, **takes(SolveRequest))
+    @app.post("/v1/solve", response_model=messages.Answer, **body_description(SolveRequest))
     async def solve(request: Request) -> Response:
         """Solves, counts, analyzes or compares, and waits for the answer."""
-        body, started = await exchange.body(request, SolveRequest), monotonic()
+        body = await exchange.body(request, SolveRequest)
+        started = monotonic()
         work.check_backends(body, config.backends)
         try:
             return as_json(await exchange.answer(request, work.solve, body))
@@ -124,8 +128,11 @@ def _add_waiting_routes(app: FastAPI, config: Config, exchange: Exchange) -> Non
             return as_json(pool.cut_short(body, None, reached.limit, str(reached), monotonic() - started))
 
     def add(function: Any, model: Any, answer: type[BaseModel] | type[list[Any]], description: str) -> None:
-        name, route = function.__name__, _waiting_route(exchange, function, model)
-        app.post(f"/v1/{name}", name=name, description=description, response_model=answer, **takes(model))(route)
+        name = function.__name__
+        route = _waiting_route(exchange, function, model)
+        app.post(f"/v1/{name}", name=name, description=description, response_model=answer, **body_description(model))(
+            route
+        )
 
     add(work.check, CheckRequest, messages.Checked, "Replays an answer against the puzzle's rules.")
     add(exporting.generate, GenerateRequest, messages.Generated, "Makes a solvable puzzle, or a pack.")

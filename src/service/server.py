@@ -21,7 +21,7 @@ from .routes import build
 from .store import Store
 
 
-class Impatient(H11Protocol):
+class HeaderTimeoutProtocol(H11Protocol):
     """Closes a connection on which no request's headers have come in time."""
 
     _timer: TimerHandle | None = None
@@ -65,13 +65,16 @@ def _listen(config: Config) -> socket.socket:
 
 
 def serve(config: Config) -> None:
+    """Runs the service until it is interrupted."""
     if not config.token and not is_loopback(config.host):
         raise InputError(
             f"other machines can reach {config.host!r}, so it needs a token: set XOMINO_TOKEN, or give --token"
         )
     if config.scheduler:
         connect(config.scheduler)
-    listener, jobs, exchange = _listen(config), Jobs(Store(config.folder), config), Exchange(config)
+    listener = _listen(config)
+    jobs = Jobs(Store(config.folder), config)
+    exchange = Exchange(config)
     pool.warm(work.solve)
     jobs.start()
 
@@ -82,7 +85,7 @@ def serve(config: Config) -> None:
 
     settings = uvicorn.Config(
         build(config, jobs, exchange),
-        http=Impatient,
+        http=HeaderTimeoutProtocol,
         log_level="warning",
         lifespan="off",
         proxy_headers=False,

@@ -49,15 +49,17 @@ class StoreFault(XominoError):
 
 
 class Store:
+    """The jobs in one folder, which it locks. Any thread may use it. On opening, jobs that were running are queued."""
+
     def __init__(self, folder: Path) -> None:
         self._lock = RLock()
         self._unwritten: dict[str, dict[str, Any]] = {}  # by job, the new values of its columns
-        self._headings: dict[str, dict[str, Any]] = {}  # of the jobs last listed, whose requests may be megabytes
+        self._summaries: dict[str, dict[str, Any]] = {}  # of the jobs last listed, whose requests may be megabytes
         self.fault: str | None = None  # why the last write failed
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
-            self._guard = filelock.FileLock(folder / "lock")
-            self._guard.acquire(blocking=False)
+            self._folder_lock = filelock.FileLock(folder / "lock")
+            self._folder_lock.acquire(blocking=False)
             self._database = sqlite3.connect(folder / "jobs.sqlite", isolation_level=None, check_same_thread=False)
             self._database.row_factory = sqlite3.Row
             self._migrate(folder)
@@ -88,16 +90,18 @@ class Store:
             raise StoreFault(self.fault) from None
 
     def _row(self, id: str, columns: str) -> dict[str, Any] | None:
+        """These columns of a job, with any changes that are not yet on disk."""
         with self._lock:
             rows = self._run(f"SELECT {columns} FROM jobs WHERE id = ?", id)
             return dict(rows[0]) | self._unwritten.get(id, {}) if rows else None
 
     def _change(self, id: str, **columns: Any) -> None:
+        """Changes a job's columns: on disk if possible, and otherwise in memory until `tidy` can write them."""
         with self._lock, suppress(StoreFault):
             self._unwritten.setdefault(id, {}).update(columns)
-            self._write_held(id)
+            self._flush(id)
 
-    def _write_held(self, id: str) -> None:
+    def _flush(self, id: str) -> None:
         columns = self._unwritten[id]
         self._write(
             f"UPDATE jobs SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?", *columns.values(), id
@@ -110,7 +114,7 @@ class Store:
             self._write("DELETE FROM jobs WHERE finished < ?", time() - keep_seconds)
             if self.fault:
                 for id in list(self._unwritten):
-                    self._write_held(id)
+                    self._flush(id)
                 self._write(f"PRAGMA user_version = {len(_MIGRATIONS)}")  # a write that changes nothing
                 self.fault = None
 
@@ -118,37 +122,40 @@ class Store:
         self._write("INSERT INTO jobs (id, state, request, created) VALUES (?, 'queued', ?, ?)", id, request, time())
 
     def view(self, id: str) -> dict[str, Any] | None:
-        if (row := self._row(id, "state, result, error")) is None:
+        row = self._row(id, "state, result, error")
+        if row is None:
             return None
         view = {"id": id, "state": row["state"], "result": json.loads(row["result"] or "null")}
         return view | {"error": row["error"]} if row["error"] else view
 
-    def _held_states(self) -> dict[str, str]:
+    def _unwritten_states(self) -> dict[str, str]:
         return {id: columns["state"] for id, columns in self._unwritten.items() if "state" in columns}
 
     def next_queued(self) -> tuple[str, str] | None:
-        """A job's identifier and its request."""
+        """The id and the request of the next job to run."""
         with self._lock:
-            held = self._held_states()
-            on_disk = self._run("SELECT id FROM jobs WHERE state = 'queued' ORDER BY number LIMIT ?", len(held) + 1)
-            for id in [*held, *(row["id"] for row in on_disk)]:
-                if held.get(id, "queued") == "queued" and (row := self._row(id, "request")):
+            unwritten = self._unwritten_states()
+            on_disk = self._run(
+                "SELECT id FROM jobs WHERE state = 'queued' ORDER BY number LIMIT ?", len(unwritten) + 1
+            )
+            for id in [*unwritten, *(row["id"] for row in on_disk)]:
+                if unwritten.get(id, "queued") == "queued" and (row := self._row(id, "request")):
                     return id, row["request"]
             return None
 
     def open_jobs(self, most: int) -> list[dict[str, Any]]:
-        """The oldest that have not ended, each with its task and a name."""
+        """The oldest jobs that have not ended, each with its task and a name."""
         with self._lock:
             rows = self._run("SELECT id, state FROM jobs WHERE finished IS NULL ORDER BY number LIMIT ?", most)
             states = {row["id"]: row["state"] for row in rows}
-            held = self._held_states()
-        headings = {id: self._headings.get(id) or self._heading(id) for id in states}
-        self._headings = headings
-        jobs = [{"id": id, "state": held.get(id, state), **headings[id]} for id, state in states.items()]
+            unwritten = self._unwritten_states()
+        summaries = {id: self._summaries.get(id) or self._summary(id) for id in states}
+        self._summaries = summaries
+        jobs = [{"id": id, "state": unwritten.get(id, state), **summaries[id]} for id, state in states.items()]
         return [job for job in jobs if job["state"] in ("queued", "running")]
 
-    def _heading(self, id: str) -> dict[str, Any]:
-        """Python wrote the request, and so reads it: SQLite's own JSON functions fail on a NaN or a surrogate."""
+    def _summary(self, id: str) -> dict[str, Any]:
+        """A job's task and name. Python reads them, as SQLite's JSON functions fail on a NaN or a surrogate."""
         row = self._row(id, "request")
         request = json.loads(row["request"]) if row else {}
         name = request.get("problem", {}).get("name")
@@ -157,23 +164,22 @@ class Store:
         return {"task": request.get("task", "solve"), "name": None if name is None else mended(str(name))}
 
     def update(self, id: str, state: str, result: dict[str, Any] | None = None, error: str | None = None) -> None:
-        """With no result, the job keeps the one that it has."""
-        finished = None if state in ("queued", "running") else time()
-        self._change(
-            id,
-            state=state,
-            error=error and mended(error),
-            finished=finished,
-            **({"result": json.dumps(result)} if result else {}),
-        )
+        """Sets a job's state. With no result, the job keeps the one that it has."""
+        columns: dict[str, Any] = {"state": state, "error": mended(error) if error else None}
+        columns["finished"] = None if state in ("queued", "running") else time()
+        if result:
+            columns["result"] = json.dumps(result)
+        self._change(id, **columns)
 
     def count_crash(self, id: str) -> int:
+        """Notes a crash of the job's worker, and returns how many there have been."""
         crashes = int((self._row(id, "crashes") or {}).get("crashes", 0)) + 1
         self._change(id, crashes=crashes)
         return crashes
 
     def count(self, state: str) -> int:
         with self._lock:
-            held = self._held_states()
+            unwritten = self._unwritten_states()
             statement = "SELECT count(*) FROM jobs WHERE state = ? AND id NOT IN (SELECT value FROM json_each(?))"
-            return int(self._run(statement, state, json.dumps(list(held)))[0][0]) + list(held.values()).count(state)
+            ((on_disk,),) = self._run(statement, state, json.dumps(list(unwritten)))
+            return int(on_disk) + list(unwritten.values()).count(state)

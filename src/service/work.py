@@ -30,11 +30,13 @@ from ..tasks.compare.agreement import disagreements
 from ..tasks.compare.comparison import Cell
 from ..tasks.compare.runs import Plan, results_of
 from ..tasks.trace.recorder import Recorder
-from .config import MOST_LISTED, MOST_READ
+from .config import MOST_COMPARED, MOST_LISTED, MOST_READ
 from .messages import CheckRequest, ReadRequest, SolveRequest
 
 Report = Callable[[dict[str, Any]], None]
 Watch = Callable[[SolveState], None]
+
+UNNAMED = "request"  # the source of a puzzle that came with no file's name
 
 _ANALYSES = ("worst_case", "inverse", "chase")
 _SOLVING = ("backend", "workers", "seed", "no_presolve")
@@ -42,27 +44,31 @@ _OPTIONS = (*_SOLVING, "any", "hint", "trace", "all", "limit", "optimal", "disti
 
 
 def listed(puzzle: Puzzle) -> dict[str, Any]:
+    """The puzzle as an entry of a list of problems; see `messages.Listed`."""
     entry: dict[str, Any] = {"source": puzzle.source, "problem": json_safe(puzzle.to_dict())}
     if puzzle.reading:
         entry["reading"] = puzzle.reading.to_dict()
-    return warned(entry, puzzle.warnings())
+    return with_warnings(entry, puzzle.warnings())
 
 
-def warned(answer: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
+def with_warnings(answer: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
     return answer | {"warnings": warnings} if warnings else answer
 
 
 def bundled() -> Iterator[Puzzle]:
-    """Each has its path in the project as its source."""
+    """The bundled problems, each with its path in the project as its source."""
     folder = bundled_problems()
-    for puzzle in (each for each in read_source(folder) if not isinstance(each, InputError)):
-        yield puzzle._loaded_from(Path(puzzle.source or "").relative_to(folder.parent).as_posix())
+    for puzzle in read_source(folder):
+        if not isinstance(puzzle, InputError):
+            yield puzzle._loaded_from(Path(puzzle.source or "").relative_to(folder.parent).as_posix())
 
 
 def puzzles_in(request: ReadRequest) -> Iterator[Puzzle]:
+    """The puzzles in a request's `problem`, `text` or `base64`. The first that cannot be read raises its error."""
     if [request.problem, request.text, request.base64].count(None) != 2:
         raise InputError("give exactly one of `problem`, `text` and `base64`")
-    name, text = request.filename or "request", request.text
+    name = request.filename or UNNAMED
+    text = request.text
     try:
         if request.problem is not None and "vary" not in request.problem:
             yield from_fields(request.problem | request.overrides())._loaded_from(name)
@@ -74,9 +80,11 @@ def puzzles_in(request: ReadRequest) -> Iterator[Puzzle]:
     except ValueError:
         raise InputError("this is not Base64", "base64") from None
     given = request.overrides()
-    for loaded in (
-        read_fields(request.problem, name, given) if text is None else read_text(text, name, request.format, given)
-    ):
+    if text is None:
+        entries = read_fields(request.problem, name, given)
+    else:
+        entries = read_text(text, name, request.format, given)
+    for loaded in entries:
         if isinstance(loaded, InputError):
             raise loaded
         yield loaded
@@ -99,12 +107,13 @@ def check(request: CheckRequest, report: Report) -> dict[str, Any]:
 
 def _backends(request: SolveRequest) -> tuple[str, ...]:
     names = (request.backend,) if isinstance(request.backend, str) else tuple(request.backend or ())
-    if len(names) > (8 if request.task == "compare" else 1):
-        raise InputError("only compare takes several backends, and at most 8", "backend")
+    if len(names) > (MOST_COMPARED if request.task == "compare" else 1):
+        raise InputError(f"only compare takes several backends, and at most {MOST_COMPARED}", "backend")
     return names
 
 
 def check_backends(request: SolveRequest, listed: tuple[str, ...]) -> None:
+    """Refuses a backend that could run a command or touch files, unless the service was started with it."""
     for name in _backends(request):
         if can_reach_outside(name) and name not in listed:
             cause = "a request may name a command or a solver's parameters only if `serve --backend` lists just that"
@@ -112,7 +121,8 @@ def check_backends(request: SolveRequest, listed: tuple[str, ...]) -> None:
 
 
 def settings_of(request: SolveRequest, scheduler: str | None, threads: int) -> Settings:
-    backend, workers = (*_backends(request), "auto")[0], min(request.workers or threads, cores())
+    backend = (*_backends(request), "auto")[0]
+    workers = min(request.workers or threads, cores())
     return Settings(backend, request.time_limit, workers, request.seed, not request.no_presolve, scheduler=scheduler)
 
 
@@ -125,12 +135,16 @@ def _question(request: SolveRequest) -> Question:
 
 
 def _unused_options(request: SolveRequest) -> list[str]:
+    """A warning, if the request sets options that its task does not use."""
     if request.task in ("analyze", "compare"):
         used = set(_ANALYSES if request.task == "analyze" else _SOLVING)
     else:
         question = _question(request)
         used = {*_SOLVING, *(each.name for each in fields(question))}
-        used |= {"all"} if isinstance(question, Listing) else set() if request.any else {"optimal"}
+        if isinstance(question, Listing):
+            used.add("all")
+        elif not request.any:
+            used.add("optimal")  # which a solve is anyway
     unused = [f"`{name}`" for name in _OPTIONS if getattr(request, name) and name not in used]
     return [f"{' and '.join(unused)} had no effect on this task"] if unused else []
 
@@ -152,6 +166,7 @@ def solve(request: SolveRequest, report: Report) -> dict[str, Any]:
 def perform(
     request: SolveRequest, settings: Settings, watch: Watch | None = None, report: Report | None = None
 ) -> dict[str, Any]:
+    """Does the request's task. For a job, `watch` gets the solve's state, and `report` each row of a comparison."""
     puzzle = puzzle_in(request)
     if request.task == "analyze":
         answer = analyze(puzzle, request.worst_case, request.inverse, request.chase, request.time_limit).to_dict()
@@ -159,7 +174,7 @@ def perform(
         answer = _compare(puzzle, Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report)
     else:
         answer = _ask(puzzle, _question(request), settings, watch)
-    return warned(answer, puzzle.warnings() + _unused_options(request))
+    return with_warnings(answer, puzzle.warnings() + _unused_options(request))
 
 
 def _ask(puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | None) -> dict[str, Any]:
@@ -175,7 +190,9 @@ def _ask(puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | 
 
 
 def _compare(puzzle: Puzzle, plan: Plan, report: Report | None) -> dict[str, Any]:
-    started, results, plan = perf_counter(), list[Result](), plan.checked()
+    started = perf_counter()
+    results: list[Result] = []
+    plan = plan.checked()
 
     def answer() -> dict[str, Any]:
         rows = [each.to_dict() | {"shortfall": Cell(each, plan.time_limit).shortfall} for each in results]

@@ -147,7 +147,7 @@ def viewed(state, **event):
 
 def puzzle_in(state):
     """As the user would save it."""
-    file = requests.file(requests.ViewRequest(state=state, control="Puzzle file"), None)
+    file = requests.file(requests.ViewRequest(state=state, control="problem"), None)
     return xomino.loads(base64.b64decode(file["base64"]).decode())
 
 

@@ -38,7 +38,7 @@ def test_a_damaged_state_gets_a_view_or_a_refusal(seed):
         for route, event in [
             (requests.view, {"state": sent}),
             (requests.view, {"state": state, "report": sent["report"]}),
-            (requests.file, {"state": sent, "control": "Picture"}),
+            (requests.file, {"state": sent, "control": "picture"}),
         ]:
             try:
                 request = requests.ViewRequest(**event)
@@ -49,10 +49,10 @@ def test_a_damaged_state_gets_a_view_or_a_refusal(seed):
 
 
 @pytest.mark.parametrize(
-    "hand",
-    [{"pad": [300, 300]}, {"pad": [-1, -1]}, {"pose": [[0, 0], [900, 900]]}],
+    "selection",
+    [{"pad": [300, 300]}, {"pad": [-1, -1]}, {"orientation": [[0, 0], [900, 900]]}],
     ids=["far pad", "negative pad", "stretched piece"],
 )
-def test_a_hand_that_no_click_can_give_is_refused(hand):
-    with pytest.raises(InputError, match="hand"):
-        requests.view(requests.ViewRequest(state={"problem": DOMINOES, "hand": hand | {"piece": "D"}}), None)
+def test_a_selection_that_no_click_can_give_is_refused(selection):
+    with pytest.raises(InputError, match="selection"):
+        requests.view(requests.ViewRequest(state={"problem": DOMINOES, "selection": selection | {"piece": "D"}}), None)

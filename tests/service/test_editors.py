@@ -13,7 +13,7 @@ from xomino.service import work
 from xomino.service.editors import requests
 from xomino.service.editors.editor import STROKE
 from xomino.service.editors.flip_draft import FlipDraft
-from xomino.service.editors.reports import in_page_words
+from xomino.service.editors.refusals import in_page_words
 from xomino.service.editors.tiling_draft import TilingDraft
 from xomino.service.messages import SolveRequest
 
@@ -72,7 +72,7 @@ class User:
 
     def use(self, label, value=None):
         request = self.controls[label].get("request")
-        self.send(control=label, value=value)
+        self.send(control=self.controls[label]["id"], value=value)
         if request is not None:
             asked = SolveRequest(problem=self.state["problem"], **request | {"time_limit": 0.3 if value else 30})
             self.send(report=json.loads(json.dumps(work.solve(asked, None))))
@@ -82,7 +82,8 @@ class User:
         return self.send(control="stroke", value=list(map(list, cells)))
 
     def file(self, label):
-        return b64decode(requests.file(requests.ViewRequest(state=self.state, control=label), None)["base64"])
+        (id,) = (file["id"] for file in self.view["files"] if file["label"] == label)
+        return b64decode(requests.file(requests.ViewRequest(state=self.state, control=id), None)["base64"])
 
 
 def bundled(path):
@@ -107,6 +108,8 @@ def test_a_user_who_tries_anything_gets_a_view_or_a_clear_refusal(seed, problem)
     user, dice, refusals = User(problem), random.Random(seed), []
     for _ in range(STEPS):
         cells = [cell[0] for board in user.view["boards"] for cell in board["cells"]]
+        ids = [control["id"] for control in user.controls.values()]
+        assert len(set(ids)) == len(ids)
         control = dice.choice([each for each in user.controls.values() if "backends" not in each["label"]])
         values = {
             "number": [1, 2, 3, 4],
@@ -122,7 +125,7 @@ def test_a_user_who_tries_anything_gets_a_view_or_a_clear_refusal(seed, problem)
             refusals.append(str(refusal))
     assert len(refusals) < STEPS
     assert not [words for words in refusals if "--" in words]
-    assert not [words for words in refusals if words.startswith(("state:", "hand."))]  # none of these is damaged
+    assert not [words for words in refusals if words.startswith(("state:", "selection."))]  # none of these is damaged
 
 
 def test_a_click_on_a_solution_is_a_press_and_leaves_the_rest():
@@ -163,20 +166,20 @@ def test_hints_finish_a_tiling(path):
 
 
 @pytest.mark.parametrize(
-    ("fields", "poses"),
+    ("fields", "orientations"),
     [
         ({"size": [7, 7], "pieces": "pentominoes:F"}, 8),
         ({"grid": "hex", "size": "hexagon:5", "pieces": [{"shape": ["# # #", " #"]}]}, 12),
         ({"grid": "triangle", "board": ["v^" * 8, "^v" * 8] * 4, "pieces": [{"shape": ["#####", "#"]}]}, 12),
     ],
 )
-def test_a_piece_can_be_laid_in_each_pose(fields, poses):
+def test_a_piece_can_be_laid_in_each_orientation(fields, orientations):
     user, seen = User({"kind": "tiling", **fields}), set()
     user.use(next(label for label in user.controls if label.startswith("Piece ")))
     for label in (["Turn"] * 6 + ["Turn over"]) * 2:
         (board,) = user.use(label).view["boards"]
         seen.add(frozenset(json.dumps(cell[5]) for cell in board["cells"] if cell[5]))
-    assert len(seen) == poses
+    assert len(seen) == orientations
     assert frozenset() not in seen
 
 
@@ -207,7 +210,7 @@ def test_a_picture_shows_what_the_page_does():
 def test_each_file_is_made():
     user = User({"kind": "tiling", "size": [2, 4], "pieces": DOMINOES})
     for question in ("Take it apart", "Distinct solutions"):
-        starts = {user.file(label)[:3] for label in user.use(question).view["files"]}
+        starts = {user.file(file["label"])[:3] for file in user.use(question).view["files"]}
         assert starts >= {b"kin", b"<sv", b"%PD", b"sol", b"GIF" if "apart" in question else b"%PD"}
 
 
@@ -218,11 +221,32 @@ def test_a_wrong_solution_is_never_shown():
         )
 
 
-@pytest.mark.parametrize("text", ["O X\nX X", "0 1 5\n1 1 1", "L1 # #\n"])
-def test_a_refusal_names_a_box_and_no_flag(text):
+@pytest.mark.parametrize(
+    ("text", "options", "box"),
+    [
+        ("O X\nX X", {}, "Symbols"),
+        ("0 1 5\n1 1 1", {"states": 2}, "States"),
+        ("L1 # #\n", {}, "Symbols"),
+        ("01\n11", {"skip_lines": "7"}, "Skip lines"),
+        ("#_#\n_#_", {}, "Symbols"),
+        ("[.#] (0) (1) {1,2}", {}, "Format"),
+    ],
+)
+def test_a_refusal_names_a_box_and_no_flag(text, options, box):
     with pytest.raises(InputError) as refusal:
-        xomino.loads(text, states=2)
-    assert "--" not in in_page_words(str(refusal.value))
+        xomino.loads(text, **options)
+    assert "--" in str(refusal.value)
+    words = in_page_words(refusal.value)
+    assert f"the box “{box}”" in words
+    assert "--" not in words
+
+
+def test_a_double_click_removes_one_rule():
+    user = User({"kind": "flip", "size": [3, 3], "rules": [{"max": 5}, "apart"]})
+    id = next(control["id"] for label, control in user.controls.items() if label.startswith("Remove rule 0"))
+    user.send(control=id)
+    with pytest.raises(InputError, match="does not apply"):
+        user.send(control=id)
 
 
 def test_a_sudoku_is_drawn_as_one():
@@ -264,13 +288,13 @@ def test_settings_with_no_effect_wait_until_they_have_one():
     fields = {"kind": "tiling", "size": [1, 3], "pieces": pieces, "goal": "cheapest", "optional": [[0, 0]]}
     user = User(fields)
     for goal in ("fit all pieces in", "fill the board", "fill at the least cost"):
-        user.send(control="Goal", value=goal)
+        user.send(control="goal", value=goal)
     assert (xomino.solve(user.puzzle).objective, user.puzzle.optional) == (3, ((0, 0),))
 
 
 def test_a_board_may_be_painted_before_its_pieces():
     user = User({"kind": "tiling", "size": [2, 2], "pieces": DOMINOES})
-    user.send(control="Color").send(control=STROKE, value=[[0, 0]])
-    user.send(control="A piece's back has", value="the other color")
+    user.send(control="tool:color").send(control=STROKE, value=[[0, 0]])
+    user.send(control="backs", value="the other color")
     assert user.puzzle.board == ["r#", "##"]
     assert user.controls["A piece's back has"]["value"] == "the other color"

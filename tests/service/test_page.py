@@ -254,6 +254,12 @@ def test_solving_puts_the_tool_down(page, tool):
     expect(status(page)).to_contain_text("You solved it in 1 press")
 
 
+def test_each_reading_of_an_ambiguous_board_is_a_button(page):
+    open_text(page, "#_#\n_#_")
+    press(page, "Open it as if _ is off")
+    expect(box(page, "Columns")).to_have_value("3")
+
+
 def test_the_boxes_show_the_game_that_is_solved(page):
     open_text(page, "11111\n" * 5)
     box(page, "Rows").select_text()

@@ -1,6 +1,7 @@
-"""The page's side in the service. All that the page shows and says is made here, and so is every edit.
+"""The server's half of the page: it makes every edit, and everything that the page shows and says.
 
-The page keeps a `State`. It sends that with what the user did, and gets the next state and its view.
+The page keeps a `State`. It sends that with what the user did, and gets the next state and a **view** of it: pictures,
+sentences and controls, in JSON.
 """
 
 from .requests import ROUTES

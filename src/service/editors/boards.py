@@ -18,12 +18,14 @@ from ...render.svg import svg_of
 from .state import Json
 
 MOST_CELLS = 200 * 200
-SIZE = 40  # of a cell; the page scales the picture
+CELL_SIZE = 40  # of a cell; the page scales the picture
 SWATCH = 24
 CIRCLE = tuple((cos(tau * step / 16) / 2, sin(tau * step / 16) / 2) for step in range(16))
 
 
-class Spot(NamedTuple):
+class Hotspot(NamedTuple):
+    """A cell that can be clicked. `outline` is an index into its board's `outlines`."""
+
     position: Position
     center: Point
     outline: int
@@ -32,47 +34,57 @@ class Spot(NamedTuple):
 
 
 class Board(NamedTuple):
+    """One layer of a board: its picture, and its cells that can be clicked."""
+
     title: str
     scene: Scene
     outlines: Sequence[Sequence[Point]] = ()  # about a center, for a cell 1 across
-    spots: Sequence[Spot] = ()
+    spots: Sequence[Hotspot] = ()
 
     def to_json(self) -> Json:
-        outlines = [[(round(x * SIZE, 1), round(y * SIZE, 1)) for x, y in outline] for outline in self.outlines]
+        outlines = [
+            [(round(x * CELL_SIZE, 1), round(y * CELL_SIZE, 1)) for x, y in outline] for outline in self.outlines
+        ]
         cells = [(at, round(x, 1), round(y, 1), *rest) for at, (x, y), *rest in self.spots]
         return {"title": self.title, "svg": svg_of(self.scene), "outlines": outlines, "cells": cells}
 
 
 def places_of(grid: Grid, is_cell: Array, shape: Sequence[int] | None = None) -> Array:
-    """Where a board with these cells could have one: in its own box, or in one of this `shape`."""
+    """A mask of the positions that could hold a cell, in the board's own box or in one of this `shape`.
+
+    On a staggered grid, such as hexagons, those are every second position: the ones with the parity of the first cell.
+    """
     rows, columns = np.indices(shape or is_cell.shape)[-2:]
     is_in_stagger: Array = (rows + columns - np.argwhere(is_cell)[0, -2:].sum()) % 2 == 0
     return is_in_stagger | (not grid.is_staggered)
 
 
 def framed(grid: Grid, is_cell: Array) -> Plan:
-    """With its rows and columns numbered, and a faint outline wherever a cell could be added."""
-    lettering = max(13, SIZE * max(is_cell.shape[-2:]) / (80 if grid.is_typed_by_column else 45))
+    """An empty plan of the board, with its rows and columns numbered, and an outline where a cell could be added."""
+    lettering = max(13, CELL_SIZE * max(is_cell.shape[-2:]) / (80 if grid.is_typed_by_column else 45))
     places = places_of(grid, is_cell)
-    plan = Plan(grid, places, 0, (SIZE, SIZE), 1.9 * lettering)
+    plan = Plan(grid, places, 0, (CELL_SIZE, CELL_SIZE), 1.9 * lettering)
     for gap in map(tuple, np.argwhere(places & ~is_cell).tolist()):
         plan.add(gap, plan.tile(gap, 0.82, palette.PAPER, palette.RULE, 1))
     for layer in np.ndindex(is_cell.shape[:-2]):
-        plan.add((*layer, 0, 0), *_numbers(plan, layer, is_cell.shape[-2:], lettering))
+        plan.add((*layer, 0, 0), *_axis_labels(plan, layer, is_cell.shape[-2:], lettering))
     return plan
 
 
-def _numbers(plan: Plan, layer: Position, sides: Sequence[int], size: float) -> Iterator[Label]:
+def _axis_labels(plan: Plan, layer: Position, shape: Sequence[int], size: float) -> Iterator[Label]:
     (x, _), (next_x, _) = plan.center((*layer, 0, 0)), plan.center((*layer, 0, 1))
-    for row in _some(sides[0], 1.3 * size / SIZE):
+    for row in _labeled_indices(shape[0], 1.3 * size / CELL_SIZE):
         y = sum(plan.center((*layer, row, column))[1] for column in (0, 1)) / 2
         yield Label(plan.margin / 2, y, str(row), size, palette.FAINT)
-    for column in _some(sides[1], 0.7 * size * len(str(sides[1])) / (next_x - x)):
+    for column in _labeled_indices(shape[1], 0.7 * size * len(str(shape[1])) / (next_x - x)):
         yield Label(plan.center((*layer, 0, column))[0], plan.margin / 2, str(column), size, palette.FAINT)
 
 
-def _some(count: int, cells_for_a_label: float) -> range:
-    return range(0, count, ceil(cells_for_a_label) if cells_for_a_label <= 2 else 5 * ceil(cells_for_a_label / 5))
+def _labeled_indices(count: int, cells_for_a_label: float) -> range:
+    """Every index, every second, or a multiple of five apart, so that the labels do not overlap."""
+    if cells_for_a_label <= 2:
+        return range(0, count, ceil(cells_for_a_label))
+    return range(0, count, 5 * ceil(cells_for_a_label / 5))
 
 
 def boards_of(
@@ -81,12 +93,13 @@ def boards_of(
     words: Callable[[Position], str],
     reach: Callable[[Position], Sequence[Position]] = lambda _: (),
 ) -> list[Board]:
-    """One for each layer."""
-    grid, spots = plan.grid, [list[Spot]() for _ in plan.layers]
+    """A board for each layer of the plan. `words` and `reach` give those fields of each cell's `Hotspot`."""
+    grid = plan.grid
+    spots: list[list[Hotspot]] = [[] for _ in plan.layers]
     for cell in plan.cells:
         said = f"Row {cell[-2]}, column {cell[-1]}: {words(cell)}"
         spots[cell[0] if len(cell) == 3 else 0].append(
-            Spot(cell, plan.center(cell), grid.phase(cell), said, reach(cell))
+            Hotspot(cell, plan.center(cell), grid.phase(cell), said, reach(cell))
         )
     outlines = [CIRCLE] if grid.is_round else [grid.corners(0), grid.corners(1)]
     titles = [title] if len(spots) == 1 else [f"Layer {layer}" for layer in range(len(spots))]

@@ -29,7 +29,7 @@ _SIZES = ("2x2", "2x4", "4x4", "2x8", "8x8", "16x16")
 
 
 class CoinsEditor(Editor[Coins]):
-    """The first prisoner has a puzzle with a key, and the second one without."""
+    """The editor of the prisoners' coins. The first prisoner's puzzle has a key, and the second's has none."""
 
     untitled = "The prisoners' coins"
 
@@ -45,37 +45,49 @@ class CoinsEditor(Editor[Coins]):
         return self.state.played(self.puzzle.model_copy(update={"board": board, "key": key}))
 
     def _turn(self, cells: list[Position]) -> State:
-        """Whoever turns the coin with the ring has done the first prisoner's part, and leaves the room."""
-        heads, is_the_move = self.puzzle.heads.copy(), cells[0] == move_of(self.result).get("flip")
+        """Turns a coin. If it is the one that the answer marks, the second prisoner's part begins."""
+        heads = self.puzzle.heads.copy()
+        is_the_move = cells[0] == move_of(self.result).get("flip")
         heads[cells[0]] ^= True
         return self._with(heads, None if is_the_move else self.puzzle.key)
 
     def _hide(self, cells: list[Position]) -> State:
         return self._with(self.puzzle.heads, cells[0])
 
-    def _deal(self, size: str) -> State:
-        dealt = api.generate("coins", size=size, seed=secrets.randbits(32))
-        return replace(self.state.changed(dealt), hand=self.hand.emptied())
+    def _generate(self, size: str) -> State:
+        generated = api.generate("coins", size=size, seed=secrets.randbits(32))
+        return replace(self.state.changed(generated), selection=self.selection.emptied())
 
     def tools(self) -> list[Tool]:
         return [
-            Tool("Turn a coin", "A click turns a coin over.", self._turn, False),
-            Tool("Hide the key", "A click hides the key, and makes you the first prisoner.", self._hide, False),
+            Tool("turn-coin", "Turn a coin", "A click turns a coin over.", self._turn, False),
+            Tool(
+                "hide-key",
+                "Hide the key",
+                "A click hides the key, and makes you the first prisoner.",
+                self._hide,
+                False,
+            ),
         ]
 
     def actions(self) -> list[Control]:
         if flip := move_of(self.result).get("flip"):
-            return [button("Turn it, and leave", partial(self._turn, [flip]))]
-        return [self.ask("Read the key" if self.puzzle.key is None else "Which coin?")]
+            return [button("turn-and-leave", "Turn it, and leave", partial(self._turn, [flip]))]
+        if self.puzzle.key is None:
+            return [self.ask("read-key", "Read the key")]
+        return [self.ask("which-coin", "Which coin?")]
 
     def questions(self) -> list[Control]:
         return []
 
     def panels(self) -> list[Panel]:
         size = "x".join(map(str, self.puzzle.heads.shape))
-        second = button("Be the second prisoner", partial(self._with, self.puzzle.heads, None))
-        dealing = [choice("Size", size, named(_SIZES), self._deal), button("Deal again", partial(self._deal, size))]
-        return [Panel("The warden", [dealing, [second if self.puzzle.key else None]])]
+        second = button("second-prisoner", "Be the second prisoner", partial(self._with, self.puzzle.heads, None))
+        new_game = [
+            choice("size", "Size", size, named(_SIZES), self._generate),
+            button("generate", "Deal again", partial(self._generate, size)),
+        ]
+        return [Panel("The warden", [new_game, [second if self.puzzle.key else None]])]
 
     def idle_status(self) -> Status:
         if self.puzzle.key is None:
@@ -92,12 +104,17 @@ class CoinsEditor(Editor[Coins]):
         return super().status()
 
     def boards(self) -> list[Board]:
-        heads, move = self.puzzle.heads, move_of(self.result)
-        key, plan = self.puzzle.key or move.get("key"), framed(Square(2), np.ones_like(heads))
+        heads = self.puzzle.heads
+        move = move_of(self.result)
+        key = self.puzzle.key or move.get("key")
+        plan = framed(Square(2), np.ones_like(heads))
         drawing.paint(plan, heads, key, move.get("flip"))
-        return boards_of(
-            plan, "The coins", lambda cell: ("tails", "heads")[int(heads[cell])] + ", the key" * (cell == key)
-        )
+
+        def words(cell: Position) -> str:
+            face = "heads" if heads[cell] else "tails"
+            return f"{face}, the key" if cell == key else face
+
+        return boards_of(plan, "The coins", words)
 
     def figures(self) -> Sequence[Scene]:
         heads = self.puzzle.heads

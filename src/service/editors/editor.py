@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 import numpy as np
 from propcache import cached_property
 
-from ...core.errors import InputError, Violation, quoted
+from ...core.errors import InputError, Violation
 from ...core.fields import Array, Position, integers
 from ...core.puzzle import Puzzle
 from ...core.result import Result
@@ -26,13 +26,13 @@ from .files import File, drawn, exported
 from .reports import Status
 from .state import Json, State
 
-Own = TypeVar("Own", bound=Puzzle)
-LISTED = 200
-STROKE = "stroke"  # the label under which the page sends the cells that were clicked or dragged over
+PuzzleType = TypeVar("PuzzleType", bound=Puzzle)
+LISTED = 200  # the most solutions to step through
+STROKE = "stroke"  # the id under which the page sends the cells that were clicked or dragged over
 
 
 class Steps(NamedTuple):
-    """What the page's player goes through."""
+    """A sequence for the page's player: solutions or moves. `words` describe this step; `pause` is in seconds."""
 
     length: int
     words: str
@@ -40,21 +40,29 @@ class Steps(NamedTuple):
     starts_playing: bool = False
 
 
-class Editor(Generic[Own]):
+class Editor(Generic[PuzzleType]):
+    """The editor of any puzzle: it shows the puzzle's drawing, and lets the user ask questions.
+
+    An editor lives for one request, and never changes its state: each action returns a new one. A kind that can be
+    played or edited overrides the methods from `places` to `files`.
+    """
+
     untitled: ClassVar[str] = "Your puzzle"
 
     def __init__(self, state: State) -> None:
-        self.state, self.hand, self.puzzle = state, state.hand, cast(Own, state.puzzle)
+        self.state = state
+        self.selection = state.selection
+        self.puzzle = cast(PuzzleType, state.puzzle)
         self.report = state.report or {}
 
     @classmethod
-    def of(cls, state: State) -> Editor[Own]:
-        """A kind's editor hands a puzzle that is too large to edit to this plain one."""
+    def of(cls, state: State) -> Editor[PuzzleType]:
+        """The editor for this state. For a puzzle that is too large to edit, a subclass returns a plain `Editor`."""
         return cls(state)
 
     @cached_property
     def result(self) -> Result:
-        """What was last reported, with the solution that is on the board. That is replayed once more."""
+        """The last report, with the solution that is on the board. That came from the client, so it is replayed."""
         result = reports.restored(self.puzzle, self.state.report)
         if solution := self._solution:
             try:
@@ -72,27 +80,28 @@ class Editor(Generic[Own]):
         return self._listed[self.step(len(self._listed))] if self._listed else self.state.solution
 
     def step(self, length: int) -> int:
+        """The current step, kept within a sequence of this length."""
         return min(self.state.step, length - 1)
 
     # What happens.
 
-    def told(self, report: Json, is_final: bool) -> State:
-        """A count, an analysis or a comparison leaves the solution on the board."""
+    def with_report(self, report: Json, is_final: bool) -> State:
+        """The state once an answer has come. A count, an analysis or a comparison keeps the solution shown."""
         is_aside = "count" in report or "status" not in report
         solution = self.state.solution if is_aside else report.get("solution")
-        return State(self.puzzle, self.hand, report, solution)
+        return State(self.puzzle, self.selection, report, solution)
 
-    def used(self, label: str, value: Any) -> State:
-        if label == STROKE and self.tool:
+    def use(self, id: str, value: Any) -> State:
+        """The state after the control with this id was used."""
+        if id == STROKE and self.tool:
             return self.tool.act(self._cells_of(value))
-        for control in [
-            *self.actions(),
-            *self._tool_buttons(),
-            *(it for panel in self._panels for it in panel.controls),
-        ]:
-            if control.label == label and not control.shown.get("disabled"):
+        controls = [*self.actions(), *self._tool_buttons()]
+        for panel in self._panels:
+            controls += panel.controls
+        for control in controls:
+            if control.id == id and not control.shown.get("disabled"):
                 return control.act(value)
-        raise InputError(f"{quoted(label)} does not apply to the puzzle as it now is")
+        raise InputError("that does not apply to the puzzle as it now is")
 
     def _cells_of(self, stroke: Any) -> list[Position]:
         given = [tuple(integers(cell, STROKE)) for cell in stroke] if isinstance(stroke, list) else []
@@ -100,9 +109,11 @@ class Editor(Generic[Own]):
             raise InputError("that is off the board")
         return given
 
-    def ask(self, label: str, **request: Any) -> Control:
+    def ask(self, id: str, label: str, **request: Any) -> Control:
         """A button that starts work. It puts down any tool, so that the next click on the answer paints nothing."""
-        return button(label, lambda: State(self.puzzle, self.hand.emptied(), None, self._solution), request=request)
+        return button(
+            id, label, lambda: State(self.puzzle, self.selection.emptied(), None, self._solution), request=request
+        )
 
     # What there is to see and use, which the kinds fill in.
 
@@ -114,21 +125,25 @@ class Editor(Generic[Own]):
         return [Board("The puzzle", body(self.result))]
 
     def figures(self) -> Sequence[Scene]:
+        """Small pictures below the board."""
         return ()
 
     def legend(self) -> Iterator[Json]:
         yield from ()
 
     def solid(self) -> Json | None:
+        """The pieces in three dimensions; see `solids.py`."""
         return None
 
     def actions(self) -> list[Control]:
-        return [self.ask("Solve"), self.ask("Count", task="count")]
+        """The main buttons, above the board."""
+        return [self.ask("solve", "Solve"), self.ask("count", "Count", task="count")]
 
     def questions(self) -> list[Control]:
+        """The buttons of the panel "Ask more"."""
         return [
-            self.ask("Step through solutions", limit=LISTED, optimal=True),
-            self.ask("Compare backends", task="compare", time_limit=reports.COMPARED_SECONDS),
+            self.ask("list", "Step through solutions", limit=LISTED, optimal=True),
+            self.ask("compare", "Compare backends", task="compare", time_limit=reports.COMPARED_SECONDS),
         ]
 
     def tools(self) -> list[Tool]:
@@ -138,6 +153,7 @@ class Editor(Generic[Own]):
         return []
 
     def idle_status(self) -> Status:
+        """What is said while there is no answer."""
         return Status("Let Xomino solve it")
 
     def status(self) -> Status:
@@ -146,17 +162,21 @@ class Editor(Generic[Own]):
         return reports.agreement(self.report) if "results" in self.report else reports.status_of(self.result)
 
     def steps(self) -> Steps | None:
-        if not (count := len(self._listed)):
+        count = len(self._listed)
+        if not count:
             return None
         noun = "Solution" if self.result.distinct is None else "Distinct solution"
-        return Steps(count, f"{noun} {self.step(count) + 1} of {count}{' or more' * (not self.result.complete)}")
+        more = "" if self.result.complete else " or more"
+        return Steps(count, f"{noun} {self.step(count) + 1} of {count}{more}")
 
     def files(self) -> Iterator[File]:
-        yield exported("Puzzle file", "toml", self.puzzle, "toml")
-        yield drawn("Picture", "svg", self.draw)
-        yield drawn("PDF", "pdf", self.draw)
+        yield exported("problem", "Puzzle file", "toml", self.puzzle, "toml")
+        yield drawn("picture", "Picture", "svg", self.draw)
+        yield drawn("pdf", "PDF", "pdf", self.draw)
         if self._listed:
-            yield drawn("These solutions, as PDF", "pdf", partial(draw_solutions, self.puzzle, self._listed))
+            yield drawn(
+                "solutions", "These solutions, as PDF", "pdf", partial(draw_solutions, self.puzzle, self._listed)
+            )
 
     def draw(self, document: Document) -> None:
         """What is on the board, with what was said of it."""
@@ -167,19 +187,25 @@ class Editor(Generic[Own]):
 
     @cached_property
     def tool(self) -> Tool | None:
+        """The selected tool, or else the first."""
         tools = self.tools()
-        return next((tool for tool in tools if tool.label == self.hand.tool), tools[0] if tools else None)
+        for tool in tools:
+            if tool.id == self.selection.tool:
+                return tool
+        return tools[0] if tools else None
 
     def _tool_buttons(self) -> list[Control]:
-        held = self.tool and self.tool.label
+        selected = self.tool.id if self.tool else None
         return [
-            button(tool.label, partial(self.state.holding, tool=tool.label), pressed=tool.label == held)
+            button(
+                f"tool:{tool.id}", tool.label, partial(self.state.selecting, tool=tool.id), pressed=tool.id == selected
+            )
             for tool in self.tools()
         ]
 
     @cached_property
     def _panels(self) -> list[Panel]:
-        name = text("Name", self.puzzle.name or "", self._renamed, placeholder=self.untitled, wide=True)
+        name = text("name", "Name", self.puzzle.name or "", self._renamed, placeholder=self.untitled, wide=True)
         panels = self.panels()
         if questions := self.questions():
             panels.insert(min(1, len(panels)), Panel("Ask more", [questions]))
@@ -189,12 +215,16 @@ class Editor(Generic[Own]):
         return replace(self.state, puzzle=self.puzzle.model_copy(update={"name": name or None}))
 
     def view(self) -> Json:
-        note, steps = self.state.note, self.steps()
+        """Everything that the page shows; see `page/editor.js`."""
+        status = self.status()
+        if self.state.note:
+            status = status._replace(headline=self.state.note)
+        steps = self.steps()
         return {
             "title": self.puzzle.name or self.untitled,
             "description": self.puzzle.description or "",
-            "status": (self.status()._replace(headline=note) if note else self.status())._asdict(),
-            "warnings": list(map(reports.in_page_words, self.puzzle.warnings())),
+            "status": status._asdict(),
+            "warnings": self.puzzle.warnings(),
             "actions": [control.to_json() for control in self.actions()],
             "tools": [control.to_json() for control in self._tool_buttons()],
             "tool": self.tool and {"help": self.tool.help, "drags": self.tool.drags},
@@ -205,5 +235,5 @@ class Editor(Generic[Own]):
             "steps": steps and steps._asdict() | {"step": self.step(steps.length)},
             "comparison": reports.comparison(self.puzzle, self.report) if "results" in self.report else [],
             "panels": [panel.to_json() for panel in self._panels],
-            "files": [file.label for file in self.files()],
+            "files": [{"id": file.id, "label": file.label} for file in self.files()],
         }

@@ -10,37 +10,42 @@ from ... import api
 from ...core.puzzle import Puzzle
 from ...tasks.document import Document, draw_all
 
-_IN_A_BOOKLET, _SECONDS_TO_DEAL = 12, 20
+_IN_A_BOOKLET = 12
+_SECONDS_TO_GENERATE = 20
 
 
 class File(NamedTuple):
+    """A file on offer. The page asks for it by its `id`, and only then is it made."""
+
+    id: str
     label: str
     suffix: str
     make: Callable[[], bytes]
-    sort: str = ""  # ends its name, where another file has the same suffix
+    name_ending: str = ""  # ends its name, where another file has the same suffix
 
 
 def exported(
-    label: str, suffix: str, puzzle: Puzzle, to: str, cell: float | None = None, gap: float | None = None
+    id: str, label: str, suffix: str, puzzle: Puzzle, to: str, cell: float | None = None, gap: float | None = None
 ) -> File:
-    return File(label, suffix, lambda: api.export(puzzle, to, cell=cell, gap=gap).encode())
+    return File(id, label, suffix, lambda: api.export(puzzle, to, cell=cell, gap=gap).encode())
 
 
-def drawn(label: str, format: str, fill: Callable[[Document], None]) -> File:
-    """`fill` adds the pictures, and closes the document."""
+def drawn(id: str, label: str, format: str, fill: Callable[[Document], None]) -> File:
+    """A file of pictures. `fill` adds them to the document, and closes it."""
 
     def make() -> bytes:
-        fill(Document(picture := BytesIO(), format))
+        picture = BytesIO()
+        fill(Document(picture, format))
         return picture.getvalue()
 
-    return File(label, format, make)
+    return File(id, label, format, make)
 
 
-def booklet(label: str, puzzle: Puzzle) -> File:
+def booklet(id: str, label: str, puzzle: Puzzle) -> File:
     """New puzzles like this one, with their answers at the back."""
 
     def fill(document: Document) -> None:
-        pack = api.generate(puzzle.kind, count=_IN_A_BOOKLET, from_=puzzle, time_limit=_SECONDS_TO_DEAL)
+        pack = api.generate(puzzle.kind, count=_IN_A_BOOKLET, from_=puzzle, time_limit=_SECONDS_TO_GENERATE)
         draw_all(pack, document, api.solve)
 
-    return drawn(label, "pdf", fill)._replace(sort="booklet")
+    return drawn(id, label, "pdf", fill)._replace(name_ending="booklet")

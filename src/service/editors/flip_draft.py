@@ -18,34 +18,39 @@ from ...puzzles.flip.puzzle import Flip
 from ...puzzles.flip.replay import play
 from .boards import places_of
 
-_SPELLED = ("board", "lights", "size", "symbols", "pressed", "locked", "states", "costs")
+_REWRITTEN_FIELDS = ("board", "lights", "size", "symbols", "pressed", "locked", "states", "costs")
 
 
 def buttons_in(times: Array) -> list[Any]:
-    """Each as often as it counts."""
-    return [at if len(at) > 1 else at[0] for at in np.argwhere(times).tolist() for _ in range(int(times[tuple(at)]))]
+    """The buttons as a problem file lists them, each repeated as often as `times` says."""
+    buttons = []
+    for position in np.argwhere(times).tolist():
+        button = position if len(position) > 1 else position[0]
+        buttons += [button] * int(times[tuple(position)])
+    return buttons
 
 
 def lights_of(game: Game) -> Array:
-    """Where there is no hole."""
+    """A mask of the positions that have a light, and no hole."""
     return np.ones(game.lights.shape, bool) if game.holes is None else ~game.holes
 
 
 def has_own_buttons(flip: Flip) -> bool:
-    """Otherwise each light is a button."""
+    """Whether the buttons are listed apart from the lights. Otherwise each light is a button."""
     return flip.game.grid is None and flip.edges is None
 
 
 class FlipDraft:
-    """What was pressed is part of the lights."""
+    """An editable copy of a flip game. The presses made so far are applied to its lights."""
 
     def __init__(self, flip: Flip) -> None:
         game = self._game = flip.game
-        self.fields = {name: value for name, value in flip.to_dict().items() if name not in _SPELLED}
+        self.fields = {name: value for name, value in flip.to_dict().items() if name not in _REWRITTEN_FIELDS}
         self.lights = play(game).astype(np.int64)
         self.holes = ~lights_of(game)
         self.states: Array | int = game.states if game.moduli is None else game.moduli
-        self.costs, self.goal = game.costs, None
+        self.costs = game.costs
+        self.goal: Array | None = None
         self.locked = np.zeros(game.button_shape, bool) if game.locked is None else game.locked.copy()
         if not has_own_buttons(flip):  # a hole that is filled gets a usual button
             self.locked &= ~self.holes
@@ -56,7 +61,7 @@ class FlipDraft:
             self.fields["goal"] = goal_word(game)
 
     def drawn_goal(self) -> Array:
-        """The goal as a picture, which from now on it is."""
+        """The goal as an array. From now on the draft has that in place of a word such as "off"."""
         if self.goal is None:
             self.goal = np.full(self.lights.shape, FREE if self._game.goal is None else self._game.goal)
         return self.goal
@@ -67,22 +72,30 @@ class FlipDraft:
         if "buttons" in self.fields:
             raise InputError("its buttons are wired for this size; first choose a rule under “A press changes”")
         self.holes = _resized(self.holes, shape, False) | ~places_of(self._game.grid, ~self.holes, shape)
-        self.lights, self.locked = _resized(self.lights, shape, 0), _resized(self.locked, shape, False)
+        self.lights = _resized(self.lights, shape, 0)
+        self.locked = _resized(self.locked, shape, False)
         self.goal = None if self.goal is None else _resized(self.goal, shape, 0)
         self.costs = None if self.costs is None else _resized(self.costs, shape, 1)
         if isinstance(self.states, np.ndarray):
             self.states = _resized(self.states, shape, 2)
 
     def set_states(self, states: int) -> None:
-        self.states, self.lights = states, self.lights % states
+        self.states = states
+        self.lights = self.lights % states
         self.goal = None if self.goal is None else np.where(self.goal < 0, self.goal, self.goal % states)
 
     def puzzle(self, **changes: Any) -> Flip:
-        grid, states = self._game.grid, self.states
+        """The draft as a puzzle, with these fields changed. A None takes a field out."""
+        grid = self._game.grid
+        states = self.states
         game = replace(self._game, holes=self.holes, states=0 if isinstance(states, np.ndarray) else states)
-        numbers = replace(game, states=0, grid=grid and replace(grid, parity=0))  # which need no arrows
+        # For pictures of plain numbers, which need no arrows to say which way triangles point.
+        numbers = replace(game, states=0, grid=grid and replace(grid, parity=0))
         fields = self.fields | {"board" if grid else "lights": picture_of(game, self.lights)}
-        fields["states"] = picture_of(numbers, states) if isinstance(states, np.ndarray) else states or "unbounded"
+        if isinstance(states, np.ndarray):
+            fields["states"] = picture_of(numbers, states)
+        else:
+            fields["states"] = states or "unbounded"
         if self.goal is not None:
             fields["goal"] = picture_of(replace(numbers, states=game.states), self.goal, self.goal == FREE)
         if self.costs is not None:
@@ -94,8 +107,10 @@ class FlipDraft:
 
 
 def _resized(values: Array, shape: Sequence[int], filler: int) -> Array:
+    """The array, cropped or padded to this shape. A flat array counts as one layer."""
     solid = (1, *shape)[-3:]
-    old, new = values.reshape((1, *values.shape)[-3:]), np.full(solid, filler, values.dtype)
+    old = values.reshape((1, *values.shape)[-3:])
+    new = np.full(solid, filler, values.dtype)
     shared = tuple(slice(min(sides)) for sides in zip(old.shape, solid, strict=True))
     new[shared] = old[shared]
     return new.reshape(shape)

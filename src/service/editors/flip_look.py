@@ -18,26 +18,36 @@ from ...puzzles.flip.text import labels_of, marks_of
 from ...render import palette
 from ...render.plan import Plan
 from ...render.scene import Label, Pixels, Scene, Shape, disc, titled
-from .boards import CIRCLE, SWATCH, Board, Spot, boards_of, framed, swatch
+from .boards import CIRCLE, SWATCH, Board, Hotspot, boards_of, framed, swatch
 from .flip_draft import FlipDraft, has_own_buttons, lights_of
 from .state import Json
 
-_MOST_DRAWN_ONE_BY_ONE, MOST_PATTERNS = 10_000, 12
+_MOST_DRAWN_ONE_BY_ONE = 10_000  # lights; a larger board is drawn as pixels
+MOST_PATTERNS = 12  # quiet patterns in sight
 
 
 class FlipLook:
+    """The boards, legend and figures of a flip game: its lights and the answer's marks, or else its goal."""
+
     def __init__(self, result: Result, shows_goal: bool) -> None:
-        self._result, self._flip = result, cast(Flip, result.puzzle)
+        self._result = result
+        self._flip = cast(Flip, result.puzzle)
         game = self._game = self._flip.game
-        self._is_lit, self._has_own_buttons = lights_of(game), has_own_buttons(self._flip)
+        self._has_light = lights_of(game)
+        self._has_own_buttons = has_own_buttons(self._flip)
         presses = None if self._has_own_buttons else marks_of(result)
         weights = None if result.certificate is None else result.certificate.weights
-        self._shown = (FlipDraft(self._flip).drawn_goal(), None, None) if shows_goal else (play(game), presses, weights)
+        # The lights' states, the presses to mark, and the weights of a certificate that there is no solution.
+        self._shown: tuple[Array, Array | None, Array | None]
+        if shows_goal:
+            self._shown = FlipDraft(self._flip).drawn_goal(), None, None
+        else:
+            self._shown = play(game), presses, weights
 
     def boards(self) -> list[Board]:
         if self._game.grid is None:
             return [self._listed_board(*self._shown)]
-        plan = framed(self._game.grid, self._is_lit)
+        plan = framed(self._game.grid, self._has_light)
         self._paint(plan, *self._shown)
         return boards_of(plan, "The board", self._words)
 
@@ -47,19 +57,23 @@ class FlipLook:
             plan.add((0, 0), Pixels(plan.margin, plan.margin, image, plan.size))
             return
         drawing.paint(plan, self._game, lights.clip(0), presses, weights)
-        for cell in (cell for cell in plan.cells if self._is_lit[cell]):
-            plan.add(cell, *self._remarks(cell, *plan.center(cell), lights))
+        for cell in plan.cells:
+            if self._has_light[cell]:
+                plan.add(cell, *self._annotations(cell, *plan.center(cell), lights))
 
     def _listed_board(self, lights: Array, presses: Array | None, weights: Array | None) -> Board:
+        """The board of a game with no grid, drawn as a graph."""
         centers = drawing.spots_of(self._flip)
-        scene, spots = drawing.graph(self._flip, centers, lights.clip(0), presses, weights), []
+        scene = drawing.graph(self._flip, centers, lights.clip(0), presses, weights)
+        spots = []
         names = labels_of(self._flip) or list(map(str, range(lights.size)))
         for light, (x, y) in enumerate(centers.tolist()):
-            scene.add(*self._remarks((light,), x, y, lights))
-            spots.append(Spot((light,), (x, y), 0, f"Light {names[light]}: {self._words((light,))}"))
+            scene.add(*self._annotations((light,), x, y, lights))
+            spots.append(Hotspot((light,), (x, y), 0, f"Light {names[light]}: {self._words((light,))}"))
         return Board("The lights", scene, [CIRCLE], spots)
 
-    def _remarks(self, cell: Position, x: float, y: float, lights: Array) -> Iterator[Shape]:
+    def _annotations(self, cell: Position, x: float, y: float, lights: Array) -> Iterator[Shape]:
+        """What is drawn over a light: a ? if it may end in any state, and its button's cost."""
         if lights[cell] == FREE:
             yield from (disc(x, y, 11, palette.EMPTY), Label(x, y, "?", 16))
         if self._game.costs is not None and not self._has_own_buttons:
@@ -68,28 +82,34 @@ class FlipLook:
 
     def _words(self, cell: Position) -> str:
         lights, presses, weights = self._shown
-        if not self._is_lit[cell]:
+        if not self._has_light[cell]:
             return "a hole"
         words = "any state" if lights[cell] == FREE else self._state_in_words(int(lights[cell]))
         if presses is not None and presses[cell]:
             return f"{words}, press {presses[cell]}"
         is_locked = not self._has_own_buttons and self._game.locked is not None and self._game.locked[cell]
-        return words + ", locked" * bool(is_locked) + ", watched" * bool(weights is not None and weights[cell])
+        if is_locked:
+            words += ", locked"
+        if weights is not None and weights[cell]:
+            words += ", watched"
+        return words
 
     def _state_in_words(self, state: int) -> str:
         return ("off", "on")[state] if self._game.states == 2 else str(state)
 
     def legend(self) -> Iterator[Json]:
-        game, (_, presses, weights) = replace(self._game, states=2), self._shown
+        game = replace(self._game, states=2)
+        _, presses, weights = self._shown
         off = disc(0, 0, 11, palette.state_color(0))
-        for state in range(2 * (self._game.states == 2)):
-            yield swatch(self._state_in_words(state), disc(0, 0, 11, palette.state_color(state)))
+        if self._game.states == 2:
+            for state in (0, 1):
+                yield swatch(self._state_in_words(state), disc(0, 0, 11, palette.state_color(state)))
         if presses is not None:
-            words = "press this" + " so often" * (self._game.states != 2)
+            words = "press this" if self._game.states == 2 else "press this so often"
             yield swatch(words, off, *drawing.marks_on(game, 0, 0, SWATCH, 0, 1, 0))
         if weights is not None:
             yield swatch("a light to watch, in the proof", off, *drawing.marks_on(game, 0, 0, SWATCH, 0, 0, 1))
-        if not self._has_own_buttons and game.locked is not None and (game.locked & self._is_lit).any():
+        if not self._has_own_buttons and game.locked is not None and (game.locked & self._has_light).any():
             yield swatch("locked", off, *drawing.cross(0, 0, SWATCH))
         if game.costs is not None and not self._has_own_buttons:
             yield swatch("what a press costs", off, Label(3, 3, "5", 10, palette.PAPER))
@@ -107,9 +127,9 @@ class FlipLook:
         return figures
 
     def _small(self, lights: Array, presses: Array | None, free: Array | None) -> Scene:
-        """Lights that are free are left out."""
+        """A thumbnail of the board, without the lights that are `free`."""
         if self._game.grid is None:
             return drawing.graph(self._flip, drawing.spots_of(self._flip), lights, presses, None)
-        holes = ~self._is_lit | (False if free is None else free)
+        holes = ~self._has_light | (False if free is None else free)
         game = replace(self._game, holes=holes, locked=None)
         return Scene(0, 0) if holes.all() else drawing.board(game, lights, presses, side=200)

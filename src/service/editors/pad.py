@@ -18,45 +18,52 @@ from ...puzzles.tiling.puzzle import Tiling
 from .boards import MOST_CELLS, Board, boards_of, framed, places_of
 from .controls import Control, Panel, Tool, button, number
 from .editor import Editor
+from .inactive import draft_of, edited
 from .reports import Status
-from .shelf import draft_of, edited
 from .state import LONGEST_PIECE, State
 from .tiling_draft import PLAIN
 from .tiling_setup import brushes, color_choice
 
 
 def opened(state: State, piece: Shape) -> State:
+    """The state with this piece on the pad, a cell away from the top and left edges."""
     *layer, row, column = min(piece.cells)
-    return state.holding(piece=piece.name, pad=(*layer, row + 1, column + 1), tool=None, pose=None)
+    return state.selecting(piece=piece.name, pad=(*layer, row + 1, column + 1), tool=None, orientation=None)
 
 
 def with_new_piece(state: State) -> State:
     draft = draft_of(state)
     name = next(str(number) for number in count(1) if str(number) not in draft.pieces)
-    draft.pieces[name], draft.shapes[name] = {"name": name}, {(0,) * draft.grid.dimensions: PLAIN}
+    draft.pieces[name] = {"name": name}
+    draft.shapes[name] = {(0,) * draft.grid.dimensions: PLAIN}
     state = edited(state, draft)
     return opened(state, cast(Tiling, state.puzzle).layout.pieces[-1])
 
 
 class PadEditor(Editor[Tiling]):
+    """The editor that takes the place of a tiling's while one of its pieces is drawn."""
+
     untitled = "Your tiling"
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._draft, self._name = draft_of(state), self.hand.piece or ""
+        self._draft = draft_of(state)
+        self._name = self.selection.piece or ""
         cells = self._draft.shapes[self._name]
-        shift = tuple(map(sub, self.hand.pad or (), min(cells)))
+        shift = tuple(map(sub, self.selection.pad or (), min(cells)))
         self._cells = {tuple(map(add, cell, shift)): symbol for cell, symbol in cells.items()}
         # The pad grows to hold the piece, and each of its cells is drawn.
         if np.min(list(self._cells)) < 0 or np.max(list(self._cells)) > LONGEST_PIECE + 1:
-            raise InputError("the piece lies off the pad", "hand.pad")
+            raise InputError("the piece lies off the pad", "selection.pad")
         if self._is_cell().size > MOST_CELLS:
             raise InputError(
-                f"the piece needs a pad of more than {MOST_CELLS:,} cells; change it in a file", "hand.pad"
+                f"the piece needs a pad of more than {MOST_CELLS:,} cells; change it in a file", "selection.pad"
             )
 
     def _is_cell(self) -> Array:
-        side, grid = self.hand.pad_side, self._draft.grid
+        """A mask of the piece's cells, as large as the pad."""
+        side = self.selection.pad_side
+        grid = self._draft.grid
         least = (max(2, side // 2), side, 2 * side - 1 if grid.is_typed_by_column else side)[-grid.dimensions :]
         is_cell = np.zeros(np.maximum(least, np.max(list(self._cells), axis=0) + 1), bool)
         is_cell[tuple(zip(*self._cells, strict=True))] = True
@@ -70,21 +77,26 @@ class PadEditor(Editor[Tiling]):
         if not drawn:
             raise InputError("a piece needs a cell; draw another before you erase this one")
         self._draft.shapes[self._name] = drawn
-        return edited(self.state, self._draft).holding(pad=min(drawn))
+        return edited(self.state, self._draft).selecting(pad=min(drawn))
 
     def actions(self) -> list[Control]:
-        return [button("Done", partial(self.state.holding, pad=None, tool=None))]
+        return [button("done", "Done", partial(self.state.selecting, pad=None, tool=None))]
 
     def questions(self) -> list[Control]:
         return []
 
     def tools(self) -> list[Tool]:
         words = "Click or drag to add cells to the piece."
-        tools = [Tool(label, words, partial(self._draw, symbol)) for label, symbol in brushes(self.state).items()]
-        return [*tools, Tool("Erase", "Click or drag to take cells from the piece.", partial(self._draw, None))]
+        tools = [Tool(id, label, words, partial(self._draw, symbol)) for id, label, symbol in brushes(self.state)]
+        return [
+            *tools,
+            Tool("erase", "Erase", "Click or drag to take cells from the piece.", partial(self._draw, None)),
+        ]
 
     def panels(self) -> list[Panel]:
-        side = number("Pad's side", self.hand.pad_side, 2, 30, lambda side: self.state.holding(pad_side=side))
+        side = number(
+            "pad-side", "Pad's side", self.selection.pad_side, 2, 30, lambda side: self.state.selecting(pad_side=side)
+        )
         return [Panel("The pad", [[side, color_choice(self.state)]], "A piece's colors count on a colored board.")]
 
     def status(self) -> Status:
@@ -92,7 +104,8 @@ class PadEditor(Editor[Tiling]):
         return Status(f"Drawing piece {self._name}", "" if is_whole else "Its cells are not all joined.")
 
     def boards(self) -> list[Board]:
-        cells, plan = self._cells, framed(replace(self._draft.grid, periods=()), self._is_cell())
+        cells = self._cells
+        plan = framed(replace(self._draft.grid, periods=()), self._is_cell())
         letters = sorted({*cells.values()} - {PLAIN})
         colors = {cell: [PLAIN, *letters].index(symbol) for cell, symbol in cells.items()}
         paint_shape(plan, colors, ("", *letters), list(self._draft.pieces).index(self._name))

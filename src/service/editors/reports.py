@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,13 +16,13 @@ from ..messages import Answer
 from .state import Json
 
 COMPARED_SECONDS = 5
-_FIGURES = {"objective", "bound", "count", "distinct", "separable"}
-_OTHERS = {"reason", "complete", "stopped", "backend", "seconds", "level", "moves"}
-_BOXES = "symbols|states|format|size|started|grid|labels|skip-lines|blank-line"
-_FLAG = re.compile(rf"(?:(?:the field )?`\w+` (?:or |(\()))?--({_BOXES})(?(1)\))")
+_EXACT_NUMBERS = {"objective", "bound", "count", "distinct", "separable"}
+_PLAIN_FIELDS = {"reason", "complete", "stopped", "backend", "seconds", "level", "moves"}
 
 
 class Status(NamedTuple):
+    """The line above the board."""
+
     headline: str
     detail: str = ""
     mood: str = ""  # good, bad or neither
@@ -33,22 +32,18 @@ def capitalized(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def in_page_words(message: str) -> str:
-    """Where the command has a flag, the form for opening a puzzle has a box."""
-    message = _FLAG.sub(lambda flag: f"the box “{flag[2].replace('-', ' ').capitalize()}”", message)
-    return message.removeprefix("request: ").replace("`count --distinct`", "the distinct count")
-
-
 def restored(puzzle: Puzzle, report: Json | None) -> Result:
-    """The report without its solution."""
+    """The result that a report describes, without its solution."""
     if report is None:
         return Result(puzzle, "unknown")
     try:
         answer = Answer(**report)
-        figures = {name: from_json(value) for name, value in answer if name in _FIGURES and value is not None}
+        figures = {name: from_json(value) for name, value in answer if name in _EXACT_NUMBERS and value is not None}
     except (ValidationError, ArithmeticError, ValueError):
         raise InputError("this is no answer of the service", "report") from None
-    result = Result(puzzle, answer.status or "unknown", hint=report.get("hint"), **answer.model_dump(include=_OTHERS))
+    result = Result(
+        puzzle, answer.status or "unknown", hint=report.get("hint"), **answer.model_dump(include=_PLAIN_FIELDS)
+    )
     for name, value in figures.items():
         setattr(result, name, value)
     if answer.certificate:
@@ -58,14 +53,20 @@ def restored(puzzle: Puzzle, report: Json | None) -> Result:
 
 
 def status_of(result: Result) -> Status:
-    reason = f"{capitalized(in_page_words(result.reason))}. " if result.reason else ""
+    reason = f"{capitalized(result.reason)}. " if result.reason else ""
     how = ", ".join(filter(None, (result.backend, duration(result.seconds))))
-    is_open = result.stopped or result.complete is False or (result.status == "feasible" and result.objective)
-    mood = "bad" if result.status == "infeasible" else "" if is_open or result.status == "unknown" else "good"
+    may_improve = result.status == "feasible" and result.objective
+    if result.status == "infeasible":
+        mood = "bad"
+    elif result.stopped or result.complete is False or may_improve or result.status == "unknown":
+        mood = ""
+    else:
+        mood = "good"
     return Status(capitalized(verdict(result)), f"{reason}({how})", mood)
 
 
 def agreement(report: Json) -> Status:
+    """Whether the backends of a comparison agree."""
     if faults := report["disagreements"]:
         return Status("The backends disagree", capitalized("; ".join(faults)) + ".", "bad")
     rows = report["results"]

@@ -6,13 +6,11 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import cache, wraps
 from itertools import islice
-from typing import Any, Literal
+from typing import Any
 
 from ...core.errors import InputError, Violation, quoted
-from ...core.fields import Fields, Natural
 from ...core.numbers import json_safe
 from ...core.puzzle import Puzzle
 from ...core.result import Result
@@ -21,55 +19,32 @@ from ...kinds.drawing import body
 from ...render.svg import svg_of
 from ...runtime.journal import fingerprint
 from ..config import MOST_READ
-from ..exporting import heard
+from ..exporting import collected_warnings
 from ..messages import ReadRequest, Timed
 from ..work import Report, bundled, puzzles_in
+from .refusals import reworded_for_page
 from .registry import editor_of
-from .reports import in_page_words
-from .state import Hand, Json, State
+from .state import Json, Selection, State
+from .stored import StoredState
 
 _ROOM_FOR_PICTURES = 6 << 20  # characters, on all the cards of one answer
 _MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError, Violation)
 
 
-class Sent(Fields):
-    """A `State` in JSON."""
-
-    problem: Json
-    version: Literal[1, 2] = 1  # of the problem. The stores and links of Xomino 0.1 say none
-    hand: Hand = Hand()
-    report: Json | None = None
-    solution: Json | None = None
-    step: Natural = 0
-
-    def state(self) -> State:
-        return State(from_stored(self.problem, self.version), self.hand, self.report, self.solution, self.step)
-
-
 class ViewRequest(Timed):
-    """With a `report` that has come, or the `control` that was used, or neither."""
+    """A state, with a `report` that has come, or the id and `value` of a `control` that was used, or neither."""
 
-    state: Sent
+    state: StoredState
     report: Json | None = None
     is_final: bool = True
     control: str | None = None
     value: Any = None
 
 
-@contextmanager
-def _reworded() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        reworded = InputError(in_page_words(str(error)), code=error.code, choices=error.choices)
-        reworded.field, reworded.position, reworded.line = error.field, error.position, error.line
-        raise reworded from None
-
-
 def _refusing_damaged_states(
     route: Callable[[ViewRequest, Report], Json],
 ) -> Callable[[ViewRequest, Report], Json]:
-    """The editors take a hand, a report and a solution to be their own work, but the client may send anything.
+    """The editors take a selection, a report and a solution to be their own work, but the client may send anything.
 
     Whether those fit the puzzle shows only in using them. If that fails, and the puzzle alone can be shown, then the
     fault is the request's.
@@ -78,29 +53,33 @@ def _refusing_damaged_states(
     @wraps(route)
     def guarded(request: ViewRequest, report: Report) -> Json:
         sent = request.state
-        beside = [sent.hand.model_dump(exclude_defaults=True), sent.report, sent.solution, request.report]
+        extras = [sent.selection.model_dump(exclude_defaults=True), sent.report, sent.solution, request.report]
         try:
-            json.dumps(beside, allow_nan=False)  # they go back to the page, which cannot read a NaN
+            json.dumps(extras, allow_nan=False)  # they go back to the page, which cannot read a NaN
             return route(request, report)
         except _MISFITS as error:
-            if not any(beside):
+            if not any(extras):
                 raise
-            editor_of(State(from_stored(sent.problem, sent.version), Hand())).view()
-            raise InputError("its hand, report or solution does not fit the puzzle", "state") from error
+            editor_of(State(from_stored(sent.problem, sent.version), Selection())).view()
+            raise InputError("its selection, report or solution does not fit the puzzle", "state") from error
 
     return guarded
 
 
 @_refusing_damaged_states
-@_reworded()
+@reworded_for_page()
 def view(request: ViewRequest, report: Report) -> Json:
+    """The next state, its view, and what changed."""
     before = state = request.state.state()
     if request.report is not None:
-        state = editor_of(state).told(request.report, request.is_final)
+        state = editor_of(state).with_report(request.report, request.is_final)
     elif request.control is not None:
-        state = editor_of(state).used(request.control, request.value)
+        state = editor_of(state).use(request.control, request.value)
     sent = {name: getattr(state, name) for name in ("report", "solution", "step")}
-    sent |= {"problem": json_safe(state.puzzle.to_dict()), "hand": state.hand.model_dump(exclude_defaults=True)}
+    sent |= {
+        "problem": json_safe(state.puzzle.to_dict()),
+        "selection": state.selection.model_dump(exclude_defaults=True),
+    }
     return {
         "state": sent | {"version": VERSION},
         "view": editor_of(state).view(),
@@ -109,27 +88,29 @@ def view(request: ViewRequest, report: Report) -> Json:
 
 
 def _change(old: Puzzle, new: Puzzle) -> str | None:
-    """Either can be undone, but a new name leaves the work on the puzzle running."""
+    """What changed: "puzzle", "name" or nothing. Either can be undone, but only the first ends running work."""
     if old == new:
         return None
     return "name" if fingerprint(old) == fingerprint(new) else "puzzle"
 
 
 @_refusing_damaged_states
-@_reworded()
+@reworded_for_page()
 def file(request: ViewRequest, report: Report) -> Json:
+    """The file whose id is `request.control`."""
     state = request.state.state()
     for each in editor_of(state).files():
-        if each.label == request.control:
-            with heard() as warnings:
+        if each.id == request.control:
+            with collected_warnings() as warnings:
                 data = b64encode(each.make()).decode()
-            words = f"{(state.puzzle.name or state.puzzle.kind)[:70]} {each.sort}"
+            words = f"{(state.puzzle.name or state.puzzle.kind)[:70]} {each.name_ending}"
             stem = re.sub(r"\W+", "-", words.lower()).strip("-")
             return {"name": f"{stem or 'puzzle'}.{each.suffix}", "base64": data, "warnings": warnings}
     raise InputError(f"there is no {quoted(request.control)} of the puzzle as it now is")
 
 
 def _cards(puzzles: Iterable[Puzzle]) -> Iterator[Json]:
+    """The puzzles as the gallery shows them. Once the room for pictures is used up, the rest have none."""
     room = _ROOM_FOR_PICTURES
     for puzzle in puzzles:
         svg = svg_of(body(Result(puzzle, "unknown"))) if room > 0 else None
@@ -139,13 +120,14 @@ def _cards(puzzles: Iterable[Puzzle]) -> Iterator[Json]:
             "title": puzzle.name or puzzle.source,
             "problem": json_safe(puzzle.to_dict()),
             "version": VERSION,
-            "warnings": list(map(in_page_words, puzzle.warnings())),
+            "warnings": puzzle.warnings(),
             "svg": svg,
         }
 
 
-@_reworded()
+@reworded_for_page()
 def opened(request: ReadRequest, report: Report) -> Json:
+    """The cards of the puzzles in a text or a file."""
     puzzles = list(islice(puzzles_in(request), MOST_READ + 1))
     return {"cards": list(_cards(puzzles[:MOST_READ])), "has_more": len(puzzles) > MOST_READ}
 

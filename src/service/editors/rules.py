@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
+from zlib import crc32
 
 from ...core.errors import InputError
 from ...render.words import rule_in_words
@@ -20,7 +21,7 @@ def rules_panel(
     offers: Sequence[Control | None],
     example: str,
 ) -> Panel:
-    """`offers` add the usual rules. Any other is typed as a problem file has it."""
+    """The panel of rules. The controls in `offers` add the usual ones; any other is typed as in a problem file."""
 
     def typed(words: str) -> State:
         try:
@@ -29,13 +30,12 @@ def rules_panel(
             raise InputError(f"write a rule as a problem file has it, such as {example}") from None
         return with_rules([*rules, rule] if words else list(rules))
 
-    removals = [
-        [
-            button(
-                f"Remove rule {index}: {rule_in_words(title)}",
-                partial(with_rules, [*rules[:index], *rules[index + 1 :]]),
-            )
-        ]
-        for index, title in enumerate(titles)
-    ]
-    return Panel("Rules", [*removals, offers, [text("Or write a rule", "", typed, placeholder=example, wide=True)]])
+    removals = []
+    for index, title in enumerate(titles):
+        # The id depends on the rule, so that a double click does not also remove the one that takes its place.
+        id = f"remove-rule:{index}:{crc32(ascii(title).encode())}"
+        others = [*rules[:index], *rules[index + 1 :]]
+        removals.append([button(id, f"Remove rule {index}: {rule_in_words(title)}", partial(with_rules, others))])
+    return Panel(
+        "Rules", [*removals, offers, [text("write-rule", "Or write a rule", "", typed, placeholder=example, wide=True)]]
+    )

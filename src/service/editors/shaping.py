@@ -17,8 +17,8 @@ REPLACED = "A new board; Undo has the old one"
 FIRST_SIZES = {"square": (5, 5), "hex": "hexagon:3", "triangle": "hexagon:2", "spheres": "pyramid:3"}
 
 
-def sides(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], State]) -> list[Control]:
-    """One layer makes a flat board."""
+def size_boxes(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], State]) -> list[Control]:
+    """The boxes for the rows, columns and layers. One layer makes a flat board."""
     solid = (1, *shape)[-3:]
 
     def with_side(axis: int, side: int) -> State:
@@ -27,14 +27,17 @@ def sides(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], State]) -
             raise InputError(f"the page edits boards of up to {MOST_CELLS:,} cells; open a larger one from a file")
         return resized(new[1:] if new[0] == 1 else new)
 
-    limits = (1, "Rows", 400), (2, "Columns", 400), (0, "Layers", 30)
-    return [number(label, solid[axis], 1, most, partial(with_side, axis)) for axis, label, most in limits]
+    return [
+        number("rows", "Rows", solid[1], 1, 400, partial(with_side, 1)),
+        number("columns", "Columns", solid[2], 1, 400, partial(with_side, 2)),
+        number("layers", "Layers", solid[0], 1, 30, partial(with_side, 0)),
+    ]
 
 
 def grid_choice(grid: Grid, fresh: Callable[[str], State]) -> Control:
-    return choice("Grid", grid.name, {each.cell_name: name for name, each in GRIDS.items()}, fresh)
+    return choice("grid", "Grid", grid.name, {each.cell_name: name for name, each in GRIDS.items()}, fresh)
 
 
 def shape_choice(grid: Grid, shaped: Callable[[str], State]) -> Control | None:
     shapes = {f"{name} of side {side}": f"{name}:{side}" for name in grid.shapes for side in range(2, 9)}
-    return choice("Start from", None, shapes, shaped) if shapes else None
+    return choice("shape", "Start from", None, shapes, shaped) if shapes else None

@@ -14,11 +14,13 @@ MOST_CELLS = 1500
 
 
 def _center(grid: Grid, cell: Position) -> tuple[float, float, float]:
-    return *grid.center(cell), (cell[0] if len(cell) == 3 else 0) * (0.5**0.5 if grid.is_round else 1)
+    layer = cell[0] if len(cell) == 3 else 0
+    layer_height = 0.5**0.5 if grid.is_round else 1  # balls sink into the hollows of the layer below
+    return *grid.center(cell), layer * layer_height
 
 
 def _faces(grid: Grid, cell: Position, own: Collection[Position]) -> Iterator[list[tuple[float, float, float]]]:
-    """Those that lie open."""
+    """The faces of a cell that no other cell of its `own` piece hides."""
     x, y, z = _center(grid, cell)
     for near, start, end in grid.sides(cell):
         if near not in own:
@@ -31,7 +33,7 @@ def _faces(grid: Grid, cell: Position, own: Collection[Position]) -> Iterator[li
 def solid_of(
     grid: Grid, pieces: Mapping[int, Sequence[Position]], colors: Sequence[str], room: Iterable[Position]
 ) -> Json:
-    """`room` holds the cells that must be in sight, about whose middle the solid turns."""
+    """The pieces, as `page/solid.js` takes them. The view turns about the middle of `room`, and shows all of it."""
     points = np.array([_center(grid, cell) for cell in room])
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
 

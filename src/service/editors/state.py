@@ -12,57 +12,65 @@ from ...core.puzzle import Puzzle
 
 LONGEST_PIECE = 60  # in rows or columns, of a tiling that the page edits
 
-Near = Annotated[tuple[Annotated[int, Field(ge=-1000, le=1000)], ...], Field(min_length=2, max_length=3)]
+SmallPosition = Annotated[tuple[Annotated[int, Field(ge=-1000, le=1000)], ...], Field(min_length=2, max_length=3)]
 Json = dict[str, Any]
 
 
-class Shelf(Fields):
-    """A tiling's settings that have no effect for now; see `shelf.py`."""
+class InactiveSettings(Fields):
+    """A tiling's settings that have no effect for now; see `inactive.py`."""
 
     settings: Json = Field(default_factory=dict)
     costs: dict[str, int] = Field(default_factory=dict)  # by piece
     optional: tuple[tuple[int, ...], ...] = ()
 
 
-class Hand(Fields):
-    """What the user holds, and has set beside the puzzle."""
+class Selection(Fields):
+    """What the user has chosen in the editor, which is no part of the puzzle: the tool, the piece, and so on."""
 
-    tool: str | None = None
-    piece: str | None = None
-    pose: tuple[Near, ...] | None = None  # the piece's cells as it is held, on a grid of parity 0
+    tool: str | None = None  # its id; None is the editor's first tool
+    piece: str | None = None  # its name
+    orientation: tuple[SmallPosition, ...] | None = None  # the piece's cells as it is held, on a grid of parity 0
     is_turned_over: bool = False
-    pad: Near | None = None  # while the piece is being drawn, where its first cell lies on the pad
+    pad: SmallPosition | None = None  # while the piece is being drawn, where its first cell lies on the pad
     pad_side: int = Field(default=6, ge=2, le=30)
     color: str = Field(default="r", max_length=1)
-    cell: float = 15
-    gap: float = 0.2
-    shelf: Shelf = Shelf()
+    cell: float = 15  # in millimeters, for cutting or printing pieces
+    gap: float = 0.2  # likewise
+    inactive: InactiveSettings = InactiveSettings()
 
-    def emptied(self) -> Hand:
-        return Hand(pad_side=self.pad_side, color=self.color, cell=self.cell, gap=self.gap, shelf=self.shelf)
+    def emptied(self) -> Selection:
+        """With no tool or piece chosen, and the same preferences."""
+        return Selection(pad_side=self.pad_side, color=self.color, cell=self.cell, gap=self.gap, inactive=self.inactive)
 
 
 @dataclass(frozen=True)
 class State:
+    """A puzzle, with the user's selection and the last answer. The browser stores these, for undo and reload."""
+
     puzzle: Puzzle
-    hand: Hand
+    selection: Selection
     report: Json | None = None  # the last answer of /v1/solve or of a job
     solution: Json | None = None  # the one on the board, which outlasts a count
     step: int = 0  # among the report's solutions, or its moves
     note: str | None = None  # on what was just done
 
-    def holding(self, **changes: Any) -> State:
-        return replace(self, hand=self.hand.model_copy(update=changes))
+    def selecting(self, **changes: Any) -> State:
+        """With these fields of the selection changed."""
+        return replace(self, selection=self.selection.model_copy(update=changes))
 
-    def holding_unturned(self, **changes: Any) -> State:
-        return self.holding(pose=None, is_turned_over=False, **changes)
+    def selecting_unturned(self, **changes: Any) -> State:
+        """As `selecting`, with the chosen piece back in its first orientation."""
+        return self.selecting(orientation=None, is_turned_over=False, **changes)
 
     def played(self, puzzle: Puzzle, solution: Json | None = None) -> State:
-        """The same puzzle, further on."""
-        return State(puzzle.model_copy(update={"expect": None}) if puzzle.expect else puzzle, self.hand, None, solution)
+        """The state after a move in the same puzzle. The answer that its file expects no longer holds."""
+        if puzzle.expect:
+            puzzle = puzzle.model_copy(update={"expect": None})
+        return State(puzzle, self.selection, None, solution)
 
     def changed(self, puzzle: Puzzle) -> State:
-        """Another puzzle, of which what was said of this one need not hold."""
-        name, was_described = self.puzzle.name, self.puzzle.description or self.puzzle.expect
-        name = f"{name} (changed)" if name and was_described else name
-        return State(puzzle.model_copy(update={"name": name, "description": None, "expect": None}), self.hand)
+        """The state after an edit. That gives another puzzle, so the description and the expected answer go."""
+        name = self.puzzle.name
+        if name and (self.puzzle.description or self.puzzle.expect):
+            name = f"{name} (changed)"
+        return State(puzzle.model_copy(update={"name": name, "description": None, "expect": None}), self.selection)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from propcache import cached_property
@@ -32,7 +32,7 @@ from .tiling_setup import TilingSetup
 from .tray import Tray
 
 _MOST_PIECES = 400
-_MOST_CELLS_FORESEEN = 400
+_MOST_CELLS_PREVIEWED = 400  # of a board on which the pointer previews the piece
 
 
 class TilingEditor(Editor[Tiling]):
@@ -40,16 +40,18 @@ class TilingEditor(Editor[Tiling]):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._layout, self._tray, self._setup = self.puzzle.layout, Tray(state), TilingSetup(state)
+        self._layout = self.puzzle.layout
+        self._tray = Tray(state)
+        self._setup = TilingSetup(state)
         self._placed = [Placement(*each) for each in self._layout.placed]
 
     @classmethod
     def of(cls, state: State) -> Editor[Tiling]:
-        layout, hand = cast(Tiling, state.puzzle).layout, state.hand
+        layout = cast(Tiling, state.puzzle).layout
         longest = max(max(map(max, piece.cells)) for piece in layout.pieces)
         if layout.cells.size > MOST_CELLS or len(layout.pieces) > _MOST_PIECES or longest > LONGEST_PIECE:
             return Editor(state)
-        is_drawing = Tray(state).held and len(hand.pad or ()) == layout.grid.dimensions
+        is_drawing = Tray(state).held and len(state.selection.pad or ()) == layout.grid.dimensions
         return PadEditor(state) if is_drawing else cls(state)
 
     def places(self) -> Array:
@@ -63,11 +65,13 @@ class TilingEditor(Editor[Tiling]):
         if any(cell in own for _, own in self._placed):
             return self._with_placed([each for each in self._placed if cell not in each.cells])
         if self._tray.held is None and self.result.solution:
-            for each in (each for each in self.result.solution.placements if cell in each.cells):
-                return self._with_placed([*self._placed, each], self.result.solution.to_json())
+            for each in self.result.solution.placements:
+                if cell in each.cells:
+                    return self._with_placed([*self._placed, each], self.result.solution.to_json())
         if self._tray.held is None:
             raise InputError("first choose a piece, under Pieces")
-        if isinstance(fit := self._tray.fit_on(cell), Violation):
+        fit = self._tray.fit_on(cell)
+        if isinstance(fit, Violation):
             raise InputError(f"it does not fit there: {fit}")
         state = self._with_placed([*self._placed, fit])
         is_last = sum(name == fit.piece for name, _ in self._placed) + 1 == self._tray.held.most
@@ -76,11 +80,12 @@ class TilingEditor(Editor[Tiling]):
     def _with_placed(self, placements: Sequence[Placement], solution: Json | None = None) -> State:
         return self.state.played(with_placed(self.puzzle, placements), solution)
 
-    def told(self, report: Json, is_final: bool) -> State:
-        """A hint is laid."""
+    def with_report(self, report: Json, is_final: bool) -> State:
+        """As for any puzzle, but the piece that a hint names is laid at once."""
         if not (is_final and report.get("hint")):
-            return super().told(report, is_final)
-        placements = placements_of(result := restored(self.puzzle, report))
+            return super().with_report(report, is_final)
+        result = restored(self.puzzle, report)
+        placements = placements_of(result)
         rest = "can be solved" if result.objective is None else f"gives {verdict(result)}"
         return replace(self._with_placed(placements), note=f"Piece {placements[-1].piece} is laid; the rest {rest}")
 
@@ -93,7 +98,7 @@ class TilingEditor(Editor[Tiling]):
         except Violation as violation:
             is_full = sum(len(cells) for _, cells in self._placed) == self._layout.cells.sum()
             why = f"{capitalized(str(violation))}." if is_full else ""
-            return Status(f"{counted(len(self._placed), 'piece')} laid", why, "bad" * bool(why))
+            return Status(f"{counted(len(self._placed), 'piece')} laid", why, "bad" if is_full else "")
         if cost is None:
             return Status("You solved it", mood="good")
         return Status(
@@ -109,27 +114,33 @@ class TilingEditor(Editor[Tiling]):
             words = "A click pins a piece of this solution in place, or frees it."
         else:
             words = "Choose a piece to lay, or click one to lift it."
-        return [Tool("Lay", words, self._lay_or_lift, False), *self._setup.tools()]
+        return [Tool("lay", "Lay", words, self._lay_or_lift, False), *self._setup.tools()]
 
     def actions(self) -> list[Control]:
-        return [self.ask("Solve"), self.ask("Hint", hint=True), self.ask("Count", task="count", distinct=True)]
+        return [
+            self.ask("solve", "Solve"),
+            self.ask("hint", "Hint", hint=True),
+            self.ask("count", "Count", task="count", distinct=True),
+        ]
 
     def questions(self) -> list[Control]:
         grid = self._layout.grid
         questions = [
-            self.ask("Distinct solutions", limit=LISTED, optimal=True, distinct=True),
-            self.ask("Watch the search", trace=True),
+            self.ask("distinct-solutions", "Distinct solutions", limit=LISTED, optimal=True, distinct=True),
+            self.ask("trace", "Watch the search", trace=True),
         ]
         if grid.slides() and not grid.periods:
-            questions.append(self.ask("Take it apart", disassemble=True))
+            questions.append(self.ask("disassemble", "Take it apart", disassemble=True))
         if self._placed:
-            questions.append(button("Lift all pieces", lambda: self._with_placed([])))
+            questions.append(button("lift-all-pieces", "Lift all pieces", lambda: self._with_placed([])))
         return [*questions, *super().questions()]
 
     def panels(self) -> list[Panel]:
         sizes = [
-            number("Cell, in mm", self.hand.cell, 1.0, 1000, lambda cell: self.state.holding(cell=cell)),
-            number("Gap, in mm", self.hand.gap, 0.0, 250, lambda gap: self.state.holding(gap=gap)),
+            number(
+                "cell-size", "Cell, in mm", self.selection.cell, 1.0, 1000, lambda cell: self.state.selecting(cell=cell)
+            ),
+            number("gap-size", "Gap, in mm", self.selection.gap, 0.0, 250, lambda gap: self.state.selecting(gap=gap)),
         ]
         rules = self._setup.rules_panel(self._tray.held.name if self._tray.held else None)
         return [self._tray.panel(), self._setup.board_panel(), rules, Panel("To cut or print", [sizes])]
@@ -137,11 +148,13 @@ class TilingEditor(Editor[Tiling]):
     def files(self) -> Iterator[File]:
         yield from super().files()
         if self._moves:
-            yield drawn("The moves, as GIF", "gif", self.draw)
-        yield booklet("A booklet of challenges", self.puzzle)
-        yield exported("Sheet to cut", "svg", self.puzzle, "cut", self.hand.cell, self.hand.gap)._replace(sort="cut")
-        yield exported("STL to print", "stl", self.puzzle, "stl", self.hand.cell, self.hand.gap)
-        yield exported("BurrTools file", "xmpuzzle", self.puzzle, "xmpuzzle")
+            yield drawn("moves", "The moves, as GIF", "gif", self.draw)
+        yield booklet("booklet", "A booklet of challenges", self.puzzle)
+        yield exported(
+            "cut", "Sheet to cut", "svg", self.puzzle, "cut", self.selection.cell, self.selection.gap
+        )._replace(name_ending="cut")
+        yield exported("stl", "STL to print", "stl", self.puzzle, "stl", self.selection.cell, self.selection.gap)
+        yield exported("burrtools", "BurrTools file", "xmpuzzle", self.puzzle, "xmpuzzle")
 
     # What there is to see.
 
@@ -150,7 +163,7 @@ class TilingEditor(Editor[Tiling]):
         return steps.Steps(self.result) if self.result.moves and self.result.solution else None
 
     @cached_property
-    def _poses(self) -> list[steps.Arrangement]:
+    def _arrangements(self) -> list[steps.Arrangement]:
         return list(self._moves.arrangements()) if self._moves else []
 
     @cached_property
@@ -162,7 +175,7 @@ class TilingEditor(Editor[Tiling]):
         laid: list[Placement | None] = []
         for move in trace[: self.step(len(trace)) + 1]:
             if move["kind"] == "take":
-                laid.append(move["subject"] and Placement(move["subject"][0], tuple(map(tuple, move["subject"][1]))))
+                laid.append(_placement_of(move["subject"]))
             elif move["kind"] == "take back":
                 laid.pop()
         stuck = move["kind"] == "stuck" and move["subject"]
@@ -170,19 +183,21 @@ class TilingEditor(Editor[Tiling]):
 
     def steps(self) -> Steps | None:
         if self._moves:
-            move = self._poses[self.step(len(self._poses))].move
-            return Steps(len(self._poses), f"{self._moves.words(move)} ({steps.COMPASS})", 0.45)
+            move = self._arrangements[self.step(len(self._arrangements))].move
+            return Steps(len(self._arrangements), f"{self._moves.words(move)} ({steps.COMPASS})", 0.45)
         if trace := self.report.get("trace"):
-            step, total = self.step(len(trace)), len(trace) + self.report["trace_skipped"]
-            words = capitalized(trace[step]["words"].split(" on [")[0])
-            return Steps(len(trace), f"Step {step + 1:,} of {total:,}. {words}.", 0.15, True)
+            step = self.step(len(trace))
+            total = len(trace) + self.report["trace_skipped"]
+            return Steps(len(trace), f"Step {step + 1:,} of {total:,}. {_move_in_words(trace[step])}.", 0.15, True)
         return super().steps()
 
     def boards(self) -> list[Board]:
         if self._moves:
             return []
-        layout, (placements, stuck) = self._layout, self._shown
-        plan, owners = framed(layout.grid, shown_cells(layout)), look_of(layout, placements).owners
+        layout = self._layout
+        placements, stuck = self._shown
+        plan = framed(layout.grid, shown_cells(layout))
+        owners = look_of(layout, placements).owners
         drawing.paint(plan, layout, placements, stuck)
 
         def words(cell: Position) -> str:
@@ -194,19 +209,22 @@ class TilingEditor(Editor[Tiling]):
         return boards_of(plan, "The board", words, self._reach)
 
     def _reach(self, cell: Position) -> Sequence[Position]:
-        is_laying = self._tray.held and self.tool and self.tool.label == "Lay"
-        if not is_laying or self._layout.cells.size > _MOST_CELLS_FORESEEN:
+        """The cells that the selected piece would cover after a click here."""
+        is_laying = self._tray.held and self.tool and self.tool.id == "lay"
+        if not is_laying or self._layout.cells.size > _MOST_CELLS_PREVIEWED:
             return ()
-        return fit.cells if isinstance(fit := self._tray.fit_on(cell), Placement) else ()
+        fit = self._tray.fit_on(cell)
+        return fit.cells if isinstance(fit, Placement) else ()
 
     def solid(self) -> Json | None:
-        grid, (placements, _) = self._layout.grid, self._shown
+        grid = self._layout.grid
+        placements, _ = self._shown
         if self._layout.cells.sum() > solids.MOST_CELLS and not self._moves:
             return None
         colors = look_of(self._layout, placements).colors
         if self._moves:
-            room = {cell for pose in self._poses for cells in pose.pieces.values() for cell in cells}
-            pieces = self._poses[self.step(len(self._poses))].pieces
+            room = {cell for step in self._arrangements for cells in step.pieces.values() for cell in cells}
+            pieces = self._arrangements[self.step(len(self._arrangements))].pieces
             return solids.solid_of(grid, pieces, colors, room) | {"is_moving": True}
         if grid.dimensions == 2 or not placements:
             return None
@@ -214,7 +232,8 @@ class TilingEditor(Editor[Tiling]):
         return solids.solid_of(grid, {index: cells for index, (_, cells) in enumerate(placements)}, colors, whole)
 
     def legend(self) -> Iterator[Json]:
-        layout, names = self._layout, self._layout.color_names
+        layout = self._layout
+        names = layout.color_names
         if self._moves:
             return
         for name, words in (("w", "white"), ("b", "black")):
@@ -227,3 +246,18 @@ class TilingEditor(Editor[Tiling]):
             yield swatch("laid, and so kept by the solver", disc(0, 0, 8, None, palette.INK))
         if self.report.get("trace"):
             yield swatch("a dead end", *(Line(-7, -by, 7, by, palette.BAD, 3) for by in (7, -7)))
+
+
+def _placement_of(subject: Any) -> Placement | None:
+    """The piece that a move of a trace lays, if it lays one."""
+    if not subject:
+        return None
+    return Placement(subject[0], tuple(map(tuple, subject[1])))
+
+
+def _move_in_words(move: Json) -> str:
+    """A move of a trace. The trace's own words list a piece's cells, which the board shows here."""
+    verb = {"take": "Place", "take back": "Take back"}.get(move["kind"])
+    if verb and move["subject"]:
+        return f"{verb} piece {move['subject'][0]}"
+    return capitalized(move["words"])

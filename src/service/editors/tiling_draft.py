@@ -21,7 +21,7 @@ from .boards import places_of
 from .state import Json
 
 PLAIN = "#"
-_SPELLED = (
+_REWRITTEN_FIELDS = (
     "board",
     "size",
     "symbols",
@@ -34,23 +34,27 @@ _SPELLED = (
     "pieces",
     "colors",
 )
-_UNSAID = "unsaid"  # an orient that is left to the puzzle, and so follows the board from flat to solid
+_DEFAULT_ORIENT = "unsaid"  # an orient that is left to the puzzle, and so follows the board from flat to solid
 
 Symbols = dict[Position, str]  # for each cell, `PLAIN` or a color's letter
 
 
 class TilingDraft:
+    """An editable copy of a tiling. `pieces` has each piece's fields, and `shapes` its cells, both by name."""
+
     def __init__(self, tiling: Tiling) -> None:
         layout = tiling.layout
-        self.grid, self.shape, self._was_cell = layout.grid, tuple(layout.cells.shape), layout.cells
-        self.fields = {name: value for name, value in tiling.to_dict().items() if name not in _SPELLED}
+        self.grid = layout.grid
+        self.shape = tuple(layout.cells.shape)
+        self._was_cell = layout.cells
+        self.fields = {name: value for name, value in tiling.to_dict().items() if name not in _REWRITTEN_FIELDS}
         self.cells = {cell: layout.color_names[layout.colors[cell]] or PLAIN for cell in _cells_of(layout.cells)}
         self.optional = set() if tiling.goal in LEAVE_GAPS else set(_cells_of(layout.optional))
         self.labels = dict(layout.labels)
         self.placed = [Placement(*each) for each in layout.placed]
 
         names = [""]  # the pieces are read anew, since on a plain board the layout has dropped their colors
-        shapes = PieceReader(self.grid, legend_for(tiling, type(self.grid)), names, _UNSAID).read(
+        shapes = PieceReader(self.grid, legend_for(tiling, type(self.grid)), names, _DEFAULT_ORIENT).read(
             entries_of(tiling.pieces)
         )
         self.pieces = {shape.name: _fields_of(shape) for shape in shapes}
@@ -60,11 +64,11 @@ class TilingDraft:
         }
         self.rules: list[Any] = self.fields.pop("rules", [])
         for given, rule in zip(self.rules, layout.rules, strict=True):
-            if isinstance(rule, InRegion) and given.get(rule.relation) not in (None, "border"):
-                is_listed = is_positions(
-                    given[rule.relation], len(self.shape)
-                )  # and may then hold gaps, which it keeps
-                given[rule.relation] = given[rule.relation] if is_listed else sorted(rule.region or ())
+            if not isinstance(rule, InRegion) or given.get(rule.relation) in (None, "border"):
+                continue
+            # A region is kept as positions, which survive a resize. A given list stays, as it may name gaps.
+            if not is_positions(given[rule.relation], len(self.shape)):
+                given[rule.relation] = sorted(rule.region or ())
 
     def places(self, shape: tuple[int, ...]) -> list[Position]:
         return _cells_of(places_of(self.grid, self._was_cell, shape))
@@ -75,6 +79,7 @@ class TilingDraft:
         shape = shape if is_flat else (1, *shape)[-3:]  # solid pieces need a board with layers
 
         def moved(cell: Position) -> Position | None:
+            """The cell's position in the new box, or None if it lies outside."""
             solid = (0, *cell)[-3:]
             is_inside = all(index < side for index, side in zip(solid, (1, *shape)[-3:], strict=True))
             return solid[-len(shape) :] if is_inside else None
@@ -86,11 +91,13 @@ class TilingDraft:
         added = set(self.places(shape)) - before
         self.cells = dict.fromkeys(added, PLAIN) | {new: it for cell, it in self.cells.items() if (new := moved(cell))}
         self.labels = {new: word for cell, word in self.labels.items() if (new := moved(cell))}
-        self.optional, self.shape = set(all_moved(self.optional)), shape
+        self.optional = set(all_moved(self.optional))
+        self.shape = shape
         self.placed = [Placement(name, tuple(all_moved(cells))) for name, cells in self.placed]
-        for rule in (rule for rule in self.rules if isinstance(rule, dict)):
-            regions = (name for name in ("within", "outside", "meets") if isinstance(rule.get(name), list))
-            rule |= {name: all_moved(rule[name]) for name in regions}
+        for rule in self.rules:
+            for name in ("within", "outside", "meets"):
+                if isinstance(rule, dict) and isinstance(rule.get(name), list):
+                    rule[name] = all_moved(rule[name])
 
     def written_pieces(self) -> list[Json]:
         return [
@@ -98,7 +105,10 @@ class TilingDraft:
         ]
 
     def puzzle(self, **changes: Any) -> Tiling:
-        """Of the pieces that were laid, those stay that still fit. Settings that can have no effect are left out."""
+        """The draft as a puzzle, with these fields changed.
+
+        Of the pieces that were laid, those stay that still fit. Settings that can have no effect are left out.
+        """
         if not self.cells:
             raise InputError("the board needs a cell")
         blocked = sorted(self.labels.keys() - self.cells.keys())  # a cell that has a label stays in sight
@@ -114,12 +124,15 @@ class TilingDraft:
         tiling: Tiling = settled(
             {name: value for name, value in (fields | changes).items() if value not in ([], {}, None)}
         )
-        return with_placed(tiling, kept) if (kept := _fitting(tiling, self.placed)) else tiling
+        kept = _fitting(tiling, self.placed)
+        return with_placed(tiling, kept) if kept else tiling
 
 
 def with_placed(tiling: Tiling, placements: Iterable[tuple[str, Sequence[Position]]]) -> Tiling:
+    """The tiling with just these pieces laid, in place of any that its picture shows as started."""
     if tiling.started:
-        (draft := TilingDraft(tiling)).placed = []
+        draft = TilingDraft(tiling)
+        draft.placed = []
         tiling = draft.puzzle()
     return tiling.model_copy(update={"placed": [{"piece": name, "cells": cells} for name, cells in placements]})
 
@@ -140,14 +153,21 @@ def _cells_of(mask: Any) -> list[Position]:
 
 
 def _fields_of(shape: Shape) -> Json:
-    count = "any" if shape.most is None else shape.most if shape.least == shape.most else [shape.least, shape.most]
-    usual = {"count": 1, "orient": _UNSAID, "cost": 1, "group": None}
+    """The piece's name, and those of its fields that are not at their default."""
+    count: str | int | list[int]
+    if shape.most is None:
+        count = "any"
+    elif shape.least == shape.most:
+        count = shape.most
+    else:
+        count = [shape.least, shape.most]
+    usual = {"count": 1, "orient": _DEFAULT_ORIENT, "cost": 1, "group": None}
     own = {"count": count, "orient": shape.orient, "cost": shape.cost, "group": shape.group}
     return {"name": shape.name} | {name: value for name, value in own.items() if value != usual[name]}
 
 
 def _rows(words: Mapping[Position, str], shape: Sequence[int], filler: str) -> list[list[str]]:
-    """Of all layers together."""
+    """The rows of a picture, one layer after another."""
     return [[words.get((*row, column), filler) for column in range(shape[-1])] for row in np.ndindex(*shape[:-1])]
 
 

@@ -12,9 +12,9 @@ from ...core.fields import Position
 from ...puzzles.tiling.puzzle import Tiling
 from . import shaping
 from .controls import Control, Panel, Tool, button, choice, named
+from .inactive import draft_of, edited
 from .rules import rules_panel
-from .shelf import draft_of, edited
-from .state import Shelf, State
+from .state import InactiveSettings, State
 from .tiling_draft import PLAIN, TilingDraft
 
 _GOALS = {
@@ -28,48 +28,72 @@ _GOALS = {
 _BACKS = {"the same color": "same", "the other color": "opposite"}
 
 
-def brushes(state: State) -> dict[str, str]:
-    """The tools that paint a cell, of the board or of a piece, with their symbols."""
-    return {"Cell": PLAIN, "White": "w", "Black": "b", "Color": state.hand.color}
+def brushes(state: State) -> list[tuple[str, str, str]]:
+    """The id, label and symbol of each tool that paints a cell, of the board or of a piece."""
+    return [
+        ("cell", "Cell", PLAIN),
+        ("white", "White", "w"),
+        ("black", "Black", "b"),
+        ("color", "Color", state.selection.color),
+    ]
 
 
 def color_choice(state: State) -> Control:
     own = (name for name in cast(Tiling, state.puzzle).layout.color_names if name not in ("", "w", "b"))
     letters = named(sorted({*"rgyo", *own}))
-    return choice("Color's letter", state.hand.color, letters, lambda color: state.holding(color=color, tool="Color"))
+    return choice(
+        "color",
+        "Color's letter",
+        state.selection.color,
+        letters,
+        lambda color: state.selecting(color=color, tool="color"),
+    )
 
 
 class TilingSetup:
     def __init__(self, state: State) -> None:
-        self._state, self._tiling = state, cast(Tiling, state.puzzle)
+        self._state = state
+        self._tiling = cast(Tiling, state.puzzle)
         self._layout = self._tiling.layout
 
     def tools(self) -> list[Tool]:
         cell, *colors = (
-            Tool(label, _help_of(symbol), partial(self._paint, symbol))
-            for label, symbol in brushes(self._state).items()
+            Tool(id, label, _help_of(symbol), partial(self._paint, symbol))
+            for id, label, symbol in brushes(self._state)
         )
-        gap = Tool("Gap", "Click or drag to take cells out of the board.", self._cut)
-        return [cell, gap, *colors, Tool("Optional", "Click or drag: such cells may stay empty.", self._spare)]
+        gap = Tool("gap", "Gap", "Click or drag to take cells out of the board.", self._remove_cells)
+        return [
+            cell,
+            gap,
+            *colors,
+            Tool("optional", "Optional", "Click or drag: such cells may stay empty.", self._toggle_optional),
+        ]
 
     def board_panel(self) -> Panel:
-        tiling, grid = self._tiling, self._layout.grid
-        checker = button("Checker it", self._checker) if grid.is_checkered else None
+        tiling = self._tiling
+        grid = self._layout.grid
+        checker = button("checker", "Checker it", self._checker) if grid.is_checkered else None
         is_colored = len(self._layout.color_names) > 1
-        back = self._state.hand.shelf.settings.get("backs", tiling.backs)
-        backs = choice("A piece's back has", back, _BACKS, partial(self._set, "backs")) if is_colored else None
-        wrap = choice("Wrap", tiling.wrap, shaping.WRAPS, partial(self._set, "wrap"))
+        back = self._state.selection.inactive.settings.get("backs", tiling.backs)
+        backs = choice("backs", "A piece's back has", back, _BACKS, partial(self._set, "backs")) if is_colored else None
+        wrap = choice("wrap", "Wrap", tiling.wrap, shaping.WRAPS, partial(self._set, "wrap"))
         rows: list[list[Control | None]] = [
-            [button("Clear", self._clear), checker, button("Cut it into new pieces", self._deal)],
-            [*shaping.sides(self._layout.cells.shape, self._resize)],
-            [shaping.grid_choice(grid, self._fresh), shaping.shape_choice(grid, self._shape), wrap],
-            [choice("Goal", tiling.goal, _GOALS, partial(self._set, "goal")), color_choice(self._state), backs],
+            [
+                button("clear", "Clear", self._clear),
+                checker,
+                button("generate", "Cut it into new pieces", self._generate),
+            ],
+            [*shaping.size_boxes(self._layout.cells.shape, self._resize)],
+            [shaping.grid_choice(grid, self._new_board), shaping.shape_choice(grid, self._shape), wrap],
+            [choice("goal", "Goal", tiling.goal, _GOALS, partial(self._set, "goal")), color_choice(self._state), backs],
         ]
         return Panel("The board", rows)
 
     def rules_panel(self, held: str | None) -> Panel:
-        """The rules on offer are about the piece in hand."""
-        grid, rules, usual = self._layout.grid, draft_of(self._state).rules, dict[str, Any]()
+        """The panel of rules. Those on offer are about `held`, the selected piece."""
+        grid = self._layout.grid
+        rules = draft_of(self._state).rules
+        usual: dict[str, Any] = {}
         if grid.has_alike_axes and grid.dimensions == 2 and not grid.periods:
             usual |= {"no four pieces meet in a point": "no-crossings", "no line runs right across": "fault-free"}
         if held is not None:
@@ -79,8 +103,13 @@ class TilingSetup:
             others = [piece.name for piece in self._layout.pieces if piece.name != held]
             usual |= {f"{held} touches {other}": {"touch": [held, other]} for other in others}
             usual |= {f"{held} is apart from {other}": {"apart": [held, other]} for other in others}
-        offer = choice("Add a rule", None, usual, lambda rule: self._set("rules", [*rules, rule])) if usual else None
-        titles, example = [rule.title for rule in self._layout.rules], '{pieces = ["X"], meets = [[0, 1]]}'
+        offer = (
+            choice("add-rule", "Add a rule", None, usual, lambda rule: self._set("rules", [*rules, rule]))
+            if usual
+            else None
+        )
+        titles = [rule.title for rule in self._layout.rules]
+        example = '{pieces = ["X"], meets = [[0, 1]]}'
         panel = rules_panel(rules, titles, partial(self._set, "rules"), [offer], example)
         return panel._replace(words="" if held else "Choose a piece for rules about it.")
 
@@ -93,26 +122,29 @@ class TilingSetup:
     def _paint(self, symbol: str, cells: list[Position]) -> State:
         draft = draft_of(self._state)
         draft.cells |= dict.fromkeys(cells, symbol)
-        draft.optional -= set(cells) if symbol == PLAIN else set()
+        if symbol == PLAIN:
+            draft.optional -= set(cells)
         return self._with(draft)
 
-    def _cut(self, cells: list[Position]) -> State:
+    def _remove_cells(self, cells: list[Position]) -> State:
         draft = draft_of(self._state)
         for cell in cells:
             draft.cells.pop(cell, None)
         return self._with(draft)
 
-    def _spare(self, cells: list[Position]) -> State:
+    def _toggle_optional(self, cells: list[Position]) -> State:
         draft = draft_of(self._state)
         draft.cells = dict.fromkeys(cells, PLAIN) | draft.cells
         draft.optional = draft.optional - set(cells) if cells[0] in draft.optional else draft.optional | set(cells)
         return self._with(draft)
 
     def _clear(self) -> State:
-        """To a whole plain board, with the tool in hand that draws an outline."""
+        """Makes the board whole and plain, and selects the tool that shapes its outline."""
         draft = draft_of(self._state)
-        draft.cells, draft.optional, draft.placed = dict.fromkeys(draft.places(draft.shape), PLAIN), set(), []
-        return self._with(draft).holding(tool="Gap")
+        draft.cells = dict.fromkeys(draft.places(draft.shape), PLAIN)
+        draft.optional = set()
+        draft.placed = []
+        return self._with(draft).selecting(tool="gap")
 
     def _checker(self) -> State:
         draft = draft_of(self._state)
@@ -120,24 +152,29 @@ class TilingSetup:
         return self._with(draft)
 
     def _resize(self, shape: tuple[int, ...]) -> State:
-        (draft := draft_of(self._state)).resize(shape)
-        return self._with(draft).holding_unturned(pad=None)
+        draft = draft_of(self._state)
+        draft.resize(shape)
+        return self._with(draft).selecting_unturned(pad=None)
 
     def _shape(self, size: str) -> State:
         draft = draft_of(self._state)
         changed = self._with(draft, board=None, size=size, labels=None, blocked=None, optional=None, wrap=None)
-        return changed.holding_unturned(pad=None)
+        return changed.selecting_unturned(pad=None)
 
-    def _deal(self) -> State:
+    def _generate(self) -> State:
         fields = draft_of(self._state).puzzle().to_dict()
-        return self._cut_up(**{name: fields[name] for name in ("grid", "board", "blocked", "wrap") if name in fields})
+        return self._generated_on(
+            **{name: fields[name] for name in ("grid", "board", "blocked", "wrap") if name in fields}
+        )
 
-    def _fresh(self, grid: str) -> State:
-        return replace(self._cut_up(grid=grid, size=shaping.FIRST_SIZES[grid]), note=shaping.REPLACED)
+    def _new_board(self, grid: str) -> State:
+        return replace(self._generated_on(grid=grid, size=shaping.FIRST_SIZES[grid]), note=shaping.REPLACED)
 
-    def _cut_up(self, **board: Any) -> State:
-        dealt = api.generate("tiling", seed=secrets.randbits(32), **board)
-        return replace(self._state.changed(dealt), hand=self._state.hand.emptied()).holding(shelf=Shelf())
+    def _generated_on(self, **board: Any) -> State:
+        generated = api.generate("tiling", seed=secrets.randbits(32), **board)
+        return replace(self._state.changed(generated), selection=self._state.selection.emptied()).selecting(
+            inactive=InactiveSettings()
+        )
 
 
 def _help_of(symbol: str) -> str:

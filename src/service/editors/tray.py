@@ -21,7 +21,7 @@ from ...puzzles.tiling.puzzle import Tiling
 from ...render.svg import svg_of
 from . import pad
 from .controls import Control, Panel, button, choice, named, number, text
-from .shelf import draft_of, edited
+from .inactive import draft_of, edited
 from .state import State
 from .tiling_draft import TilingDraft
 
@@ -31,40 +31,50 @@ _MOST_IN_A_SMALL_SET = 2  # such as the dominoes, of which any number is meant
 
 
 class Tray:
+    """The panel of a tiling's pieces, and the piece that is `held`: selected, to be turned and laid."""
+
     def __init__(self, state: State) -> None:
-        self._state, self._hand, self._tiling = state, state.hand, cast(Tiling, state.puzzle)
+        self._state = state
+        self._selection = state.selection
+        self._tiling = cast(Tiling, state.puzzle)
         self._layout = self._tiling.layout
         self._grid = replace(self._layout.grid, periods=(), parity=0)  # on which the piece in hand is held
-        self.held = next((piece for piece in self._layout.pieces if piece.name == self._hand.piece), None)
+        self.held = next((piece for piece in self._layout.pieces if piece.name == self._selection.piece), None)
 
     # The piece in hand.
 
-    def _pose(self, piece: Shape) -> list[Position]:
-        pose = self._hand.pose if piece is self.held else None
-        if pose and list(map(len, pose)) == list(map(len, piece.cells)):
+    def _oriented_cells(self, piece: Shape) -> list[Position]:
+        """The piece's cells: as the user has turned them if it is held, and otherwise as it was given."""
+        orientation = self._selection.orientation if piece is self.held else None
+        if orientation and list(map(len, orientation)) == list(map(len, piece.cells)):
             # A turn lengthens a piece less than this on any grid, and its whole box is drawn.
-            if np.ptp(pose, axis=0).max() > 4 * (np.ptp(piece.cells, axis=0).max() + 1):
-                raise InputError("this is no pose of the piece", "hand.pose")
-            return list(self._grid.fitted(pose))
+            if np.ptp(orientation, axis=0).max() > 4 * (np.ptp(piece.cells, axis=0).max() + 1):
+                raise InputError("this is no orientation of the piece", "selection.orientation")
+            return list(self._grid.fitted(orientation))
         return list(self._grid.fitted(piece.cells, self._layout.grid.parity))
 
     def _moved(self, move: Callable[[Position], Position], turns_over: bool = False) -> State:
         assert self.held is not None
-        pose = self._pose(self.held)
-        origin = (*pose[0][:-1], pose[0][-1] - self._grid.phase(pose[0]))  # a turn is about a cell of phase 0
-        moved = tuple(move(tuple(map(sub, cell, origin))) for cell in pose)
-        return self._state.holding(pose=moved, is_turned_over=self._hand.is_turned_over != turns_over)
+        orientation = self._oriented_cells(self.held)
+        origin = (
+            *orientation[0][:-1],
+            orientation[0][-1] - self._grid.phase(orientation[0]),
+        )  # a turn is about a cell of phase 0
+        moved = tuple(move(tuple(map(sub, cell, origin))) for cell in orientation)
+        return self._state.selecting(orientation=moved, is_turned_over=self._selection.is_turned_over != turns_over)
 
     def placements_on(self, cell: Position) -> Iterator[Placement]:
         """Each way to cover the cell with the piece as it is held, from that with its first cell there."""
         assert self.held is not None
-        grid, pose = self._layout.grid, self._pose(self.held)
-        for anchor in (anchor for anchor in sorted(pose) if self._grid.phase(anchor) == grid.phase(cell)):
-            cells = (plain.stepped(grid, cell, tuple(map(sub, each, anchor))) for each in pose)
-            yield Placement(self.held.name, tuple(sorted(cells)))
+        grid = self._layout.grid
+        orientation = self._oriented_cells(self.held)
+        for anchor in sorted(orientation):
+            if self._grid.phase(anchor) == grid.phase(cell):
+                cells = (plain.stepped(grid, cell, tuple(map(sub, each, anchor))) for each in orientation)
+                yield Placement(self.held.name, tuple(sorted(cells)))
 
     def fit_on(self, cell: Position) -> Placement | Violation:
-        """The first that the rules allow, or else why the first of all is not."""
+        """The first placement on this cell that the rules allow, or else why the very first is not allowed."""
         faults = []
         for placement in self.placements_on(cell):
             try:
@@ -76,38 +86,50 @@ class Tray:
         return faults[0] if faults else Violation("its cell points the other way")
 
     def take(self, name: str | None) -> State:
-        return self._state.holding_unturned(tool=None, piece=name, pad=None)
+        return self._state.selecting_unturned(tool=None, piece=name, pad=None)
 
     # The panel.
 
     def panel(self) -> Panel:
-        down = Counter(name for name, _ in self._layout.placed)
-        tiles = [self._tile(index, piece, down[piece.name]) for index, piece in enumerate(self._layout.pieces)]
+        laid = Counter(name for name, _ in self._layout.placed)
+        tiles = [self._tile(index, piece, laid[piece.name]) for index, piece in enumerate(self._layout.pieces)]
         own_sets = named(name for name in sets.SETS if self._suits(name))
         adding = [
-            choice("Take a set", None, own_sets, partial(self._with_set, False)) if own_sets else None,
-            choice("Add a set", None, own_sets, partial(self._with_set, True)) if own_sets else None,
-            button("Draw a new piece", partial(pad.with_new_piece, self._state)),
+            choice("take-set", "Take a set", None, own_sets, partial(self._with_set, False)) if own_sets else None,
+            choice("add-set", "Add a set", None, own_sets, partial(self._with_set, True)) if own_sets else None,
+            button("draw-new-piece", "Draw a new piece", partial(pad.with_new_piece, self._state)),
         ]
         return Panel("Pieces", [self._turning(), tiles, *(self._held_rows(self.held) if self.held else ()), adding])
 
     def _turning(self) -> list[Control]:
-        """They are there with no piece in hand too, so that nothing moves when one is taken."""
+        """The buttons that turn a piece. They are there with none held too, so that the panel does not jump."""
         orient = self.held.orient if self.held else "fixed"
-        cells: list[Position] = self._pose(self.held) if self.held else [(0, 0, 0)]
-        moves = dict(zip(("Turn", "Tilt"), plain.turns(self._grid, cells), strict=False))
-        turns = [button(label, partial(self._moved, it), disabled=orient == "fixed") for label, it in moves.items()]
+        cells: list[Position] = self._oriented_cells(self.held) if self.held else [(0, 0, 0)]
+        names = [("turn", "Turn"), ("tilt", "Tilt")]  # a flat piece has only the first
+        turns = [
+            button(id, label, partial(self._moved, turn), disabled=orient == "fixed")
+            for (id, label), turn in zip(names, plain.turns(self._grid, cells), strict=False)
+        ]
         mirror = partial(self._moved, partial(plain.mirrored, self._grid), True)
-        return [*turns, button("Turn over" if len(moves) == 1 else "Mirror", mirror, disabled=orient != "free")]
+        return [
+            *turns,
+            button("mirror", "Turn over" if len(turns) == 1 else "Mirror", mirror, disabled=orient != "free"),
+        ]
 
-    def _tile(self, index: int, piece: Shape, down: int) -> Control:
-        is_held, left = piece is self.held, drawing.copies_left(piece, down)
-        backs = self._layout.backs if is_held and self._hand.is_turned_over else range(len(self._layout.backs))
-        colors = {cell: backs[color] for cell, color in zip(self._pose(piece), piece.colors, strict=True)}
+    def _tile(self, index: int, piece: Shape, laid: int) -> Control:
+        is_held = piece is self.held
+        left = drawing.copies_left(piece, laid)
+        backs = self._layout.backs if is_held and self._selection.is_turned_over else range(len(self._layout.backs))
+        colors = {cell: backs[color] for cell, color in zip(self._oriented_cells(piece), piece.colors, strict=True)}
         svg = svg_of(drawing.shape(self._grid, colors, self._layout.color_names, index))
-        shown = {"svg": svg, "caption": piece.name + f" (×{left})" * (left != "1"), "faded": left == "0"}
+        caption = piece.name if left == "1" else f"{piece.name} (×{left})"
+        shown = {"svg": svg, "caption": caption, "faded": left == "0"}
         return button(
-            f"Piece {piece.name}", partial(self.take, None if is_held else piece.name), pressed=is_held, **shown
+            f"piece:{piece.name}",
+            f"Piece {piece.name}",
+            partial(self.take, None if is_held else piece.name),
+            pressed=is_held,
+            **shown,
         )
 
     def _held_rows(self, piece: Shape) -> list[list[Control | None]]:
@@ -115,14 +137,19 @@ class Tray:
         copies = draft_of(self._state).pieces[piece.name].get("count", 1)
         is_priced = self._layout.goal == "cheapest"
         settings = [
-            text("Copies", "-".join(map(str, copies)) if isinstance(copies, list) else str(copies), self._with_copies),
-            choice("It may", piece.orient, moves, partial(self._set, "orient")),
-            number("Cost", piece.cost, 0, 10**6, partial(self._set, "cost")) if is_priced else None,
+            text(
+                "copies",
+                "Copies",
+                "-".join(map(str, copies)) if isinstance(copies, list) else str(copies),
+                self._with_copies,
+            ),
+            choice("orient", "It may", piece.orient, moves, partial(self._set, "orient")),
+            number("cost", "Cost", piece.cost, 0, 10**6, partial(self._set, "cost")) if is_priced else None,
         ]
-        edit = button("Redraw it", partial(pad.opened, self._state, piece))
+        edit = button("redraw-piece", "Redraw it", partial(pad.opened, self._state, piece))
         removing = [
-            button("Remove it", partial(self._keep, False)),
-            button("Remove the others", partial(self._keep, True)),
+            button("remove-piece", "Remove it", partial(self._keep, False)),
+            button("remove-others", "Remove the others", partial(self._keep, True)),
         ]
         return [settings, [edit, *(removing if len(self._layout.pieces) > 1 else ())]]
 
@@ -131,31 +158,34 @@ class Tray:
 
     def _with(self, draft: TilingDraft, **changes: Any) -> State:
         try:
-            return edited(self._state, draft, **changes).holding_unturned()
+            return edited(self._state, draft, **changes).selecting_unturned()
         except InputError as error:
-            if (error.place or "").startswith("rules"):
+            if error.field and error.field.split(".")[0] == "rules":
                 raise InputError("a rule is about a piece that would go; first remove it, under Rules") from None
             raise
 
     def _set(self, field: str, value: Any) -> State:
         assert self.held is not None
-        (draft := draft_of(self._state)).pieces[self.held.name][field] = value
+        draft = draft_of(self._state)
+        draft.pieces[self.held.name][field] = value
         return self._with(draft)
 
     def _with_copies(self, words: str) -> State:
         if words.lower() == "any":
             return self._set("count", "any")
-        if not (match := re.fullmatch(r"([0-9]{1,9})(?:\s*(?:-|–|to|\.\.)\s*([0-9]{1,9}))?", words)):
+        match = re.fullmatch(r"([0-9]{1,9})(?:\s*(?:-|–|to|\.\.)\s*([0-9]{1,9}))?", words)
+        if not match:
             raise InputError('give a number, a range such as 0-2, or "any"', "Copies")
         return self._set("count", [int(match[1]), int(match[2])] if match[2] else int(match[1]))
 
     def _keep(self, is_kept: bool) -> State:
-        """Only the piece in hand, or only the others."""
+        """Keeps only the held piece if `is_kept`, and otherwise only the others."""
         draft = draft_of(self._state)
-        draft.pieces = {name: it for name, it in draft.pieces.items() if (name == self._hand.piece) == is_kept}
+        draft.pieces = {name: it for name, it in draft.pieces.items() if (name == self._selection.piece) == is_kept}
         return self._with(draft)
 
     def _with_set(self, is_added: bool, name: str) -> State:
-        draft, is_small = draft_of(self._state), len(sets.pieces_of(name)) <= _MOST_IN_A_SMALL_SET
+        draft = draft_of(self._state)
+        is_small = len(sets.pieces_of(name)) <= _MOST_IN_A_SMALL_SET
         entry = {"set": name, "count": "any"} if is_small else {"set": name}
-        return self._with(draft, pieces=[*(draft.written_pieces() if is_added else ()), entry]).holding(piece=None)
+        return self._with(draft, pieces=[*(draft.written_pieces() if is_added else ()), entry]).selecting(piece=None)

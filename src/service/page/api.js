@@ -22,7 +22,14 @@ function askForToken() {
 // A header holds bytes, each as one character.
 const asBytes = (text) => String.fromCharCode(...new TextEncoder().encode(text));
 
-// A refusal is thrown as an error with its `status` and `place`. One with no status never reached the service.
+// Unlike `detail`, these words name no file: the page has only the one puzzle.
+function refusalOf({ detail, place, cause, code, field, position, choices }, status) {
+  const words = [place, cause ?? detail].filter(Boolean).join(": ");
+  return Object.assign(new Error(words), { status, code, field, position, choices });
+}
+
+// A refusal is thrown as an error with its `status`, `code`, `field`, `position` and `choices`.
+// One with no status never reached the service.
 export async function call(method, path, body, { signal, mayAsk = true } = {}) {
   for (;;) {
     const token = sessionStorage.token;
@@ -31,10 +38,7 @@ export async function call(method, path, body, { signal, mayAsk = true } = {}) {
       .then(async (given) => [given, await given.json()])
       .catch(() => Promise.reject(new Error("the service does not answer")));
     if (response.ok) return answer;
-    if (response.status !== 401 || !mayAsk) {
-      const { detail, place } = answer;
-      throw Object.assign(new Error(detail.replace(/^request: /, "")), { place, status: response.status });
-    }
+    if (response.status !== 401 || !mayAsk) throw refusalOf(answer, response.status);
     if (token === sessionStorage.token) await askForToken();
   }
 }

@@ -13,8 +13,10 @@ function path(kind) {
   return element;
 }
 
+// The item with the lowest finite measure, or null.
 function least(items, measure) {
-  let [best, lowest] = [null, Infinity];
+  let best = null;
+  let lowest = Infinity;
   for (const item of items) {
     const value = measure(item);
     if (value < lowest) [best, lowest] = [item, value];
@@ -35,13 +37,13 @@ export class Board {
     onpointermove: (event) => this.#move(event),
     onpointerup: () => this.#end(),
     onpointercancel: () => this.#end(),
-    onpointerleave: () => this.#stage.foresee(null),
+    onpointerleave: () => this.#stage.preview(null),
     onclick: (event) => this.#tap(event),
     onkeydown: (event) => this.#key(event),
   });
   element = h("figure", {}, this.#caption, this.#surface);
 
-  // The stage has `drags`, `act(positions)` and `foresee(cell)`.
+  // The stage has `drags`, `act(positions)` and `preview(cell)`.
   constructor(stage) {
     this.#stage = stage;
   }
@@ -62,14 +64,14 @@ export class Board {
     setText(this.#caption, hasCaption ? board.title : "");
     this.#mark("stroke", this.#stroke ?? []);
     this.#mark("focus", board.cells.slice(this.#focus, this.#focus + 1));
-    this.foresee([]);
+    this.preview([]);
   }
 
   scale(factor) {
     this.#surface.style.width = `${Math.floor(this.width * factor)}px`;
   }
 
-  foresee(positions) {
+  preview(positions) {
     const wanted = new Set(positions.map(String));
     this.#mark("reach", wanted.size ? this.#board.cells.filter(([position]) => wanted.has(String(position))) : []);
   }
@@ -100,7 +102,7 @@ export class Board {
     if (event.pointerType === "touch") return;
     const cell = this.#cellAt(event);
     this.#surface.title = cell?.[4] ?? ""; // zoomed in, the numbers of the rows and columns may be out of sight
-    if (!this.#stroke) return this.#stage.foresee(cell);
+    if (!this.#stroke) return this.#stage.preview(cell);
     const isNew = cell && !this.#stroke.some(([position]) => String(position) === String(cell[0]));
     if (!isNew || (this.#stroke.length && !this.#stage.drags)) return;
     this.#stroke.push(cell);
@@ -131,16 +133,14 @@ export class Board {
   #step([, x, y], [right, down]) {
     const { cells } = this.#board;
     const next = least(cells, (cell) => {
-      const [along, aside] = [
-        (cell[1] - x) * right + (cell[2] - y) * down,
-        (cell[1] - x) * down - (cell[2] - y) * right,
-      ];
+      const along = (cell[1] - x) * right + (cell[2] - y) * down;
+      const aside = (cell[1] - x) * down - (cell[2] - y) * right;
       return along > Math.abs(aside) / 1.5 + 1 ? along + Math.abs(aside) : Infinity;
     });
     if (!next) return;
     this.#focus = cells.indexOf(next);
     this.#mark("focus", [next]);
     this.#marks.focus.scrollIntoView({ block: "nearest", inline: "nearest" });
-    this.#stage.foresee(next);
+    this.#stage.preview(next);
   }
 }

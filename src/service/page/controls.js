@@ -3,7 +3,9 @@
 import { h, imageSource, keepChildren, labelled, setText } from "./dom.js";
 
 function makeButton(use) {
-  const [image, words, badge] = [h("img.drawn", { alt: "", draggable: false }), h("span"), h("strong.badge")];
+  const image = h("img.drawn", { alt: "", draggable: false });
+  const words = h("span");
+  const badge = h("strong.badge");
   const element = h("button", { type: "button", onclick: () => use() }, words, badge);
   const update = ({ label, caption, svg, pressed, faded = false, disabled = false, badge: mark = "" }) => {
     setText(words, caption ?? label);
@@ -21,7 +23,8 @@ function makeButton(use) {
 
 // What is being typed is never overwritten. Anything else gives way to what the puzzle really has.
 function makeBox(use, { label, type, wide }) {
-  let [isTyping, isBlank] = [false, false];
+  let isTyping = false;
+  let isBlank = false;
   const input = h(wide ? "input.wide" : "input.short", { type, spellcheck: false, oninput: () => (isTyping = true) });
   input.onblur = () => (isTyping = false);
   input.onchange = async () => {
@@ -29,7 +32,10 @@ function makeBox(use, { label, type, wide }) {
     isTyping = false;
     const isTaken = await use(type === "number" ? input.valueAsNumber : typed);
     // A box that is usually empty shows nothing of the puzzle, so it can keep what was refused, to be mended.
-    if (!isTaken && isBlank) [input.value, isTyping] = [typed, true];
+    if (!isTaken && isBlank) {
+      input.value = typed;
+      isTyping = true;
+    }
   };
   const update = ({ value, min = "", max = "", step = "", placeholder = "" }) => {
     isBlank = value === "";
@@ -54,6 +60,7 @@ function makeChoice(use, { label }) {
 
 const MAKERS = { button: makeButton, number: makeBox, text: makeBox, choice: makeChoice };
 
+// The elements of one editor's controls, kept by id so that focus and typing survive each new view.
 export class Controls {
   #made = new Map();
   #session;
@@ -68,8 +75,8 @@ export class Controls {
   }
 
   elementOf(control) {
-    const use = (value) => (control.request ? this.#session.ask(control) : this.#session.use(control.label, value));
-    const { element, update } = this.#once(control.label, () => MAKERS[control.type](use, control));
+    const use = (value) => (control.request ? this.#session.ask(control) : this.#session.use(control.id, value));
+    const { element, update } = this.#once(control.id, () => MAKERS[control.type](use, control));
     update(control);
     return element;
   }
@@ -90,7 +97,7 @@ export class Controls {
     ]);
     const lines = rows.map((controls) =>
       this.fill(
-        this.#once(`row ${controls[0].label}`, () => h("div.row")),
+        this.#once(`row ${controls[0].id}`, () => h("div.row")),
         controls,
       ),
     );

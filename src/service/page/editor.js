@@ -7,12 +7,17 @@ import { sharePanel } from "./share.js";
 import { Solid } from "./solid.js";
 import { Stage } from "./stage.js";
 
-const [FASTEST, SLOWEST] = [1e-4, 5]; // seconds, at the ends of a bar
+// Seconds, at the two ends of a comparison's bar.
+const FASTEST = 1e-4;
+const SLOWEST = 5;
 
 // Its height is fixed, so that the board below it never moves.
 function statusLine(session) {
-  const [headline, detail, error] = [h("strong"), h("span.faint.small"), errorLine()];
-  const [bar, clock] = [h("progress", { "aria-label": "Progress" }), h("span.faint.small")];
+  const headline = h("strong");
+  const detail = h("span.faint.small");
+  const error = errorLine();
+  const bar = h("progress", { "aria-label": "Progress" });
+  const clock = h("span.faint.small");
   const busy = h(
     "div.row.middle.busy",
     {},
@@ -54,19 +59,24 @@ function comparisonTable(rows) {
 }
 
 export function editorScreen(session) {
-  const [controls, status, share, solid] = [
-    new Controls(session),
-    statusLine(session),
-    sharePanel(session),
-    new Solid(),
-  ];
+  const controls = new Controls(session);
+  const status = statusLine(session);
+  const share = sharePanel(session);
+  const solid = new Solid();
   const stage = new Stage((positions) => session.use("stroke", positions));
   const player = new Player((step) => session.step(step));
-  const [undo, redo] = [button("Undo", () => session.undo()), button("Redo", () => session.redo())];
-  const [title, help, legend] = [heading(""), h("p.faint.small.told"), h("div.legend")];
-  const [actions, tools] = [h("div.row.actions"), h("div.row.tools", { role: "group", "aria-label": "Tool" })];
-  const [extras, warnings, side] = [h("div.figures"), h("div.stack"), h("div.stack")];
-  const [about, compared] = [h("p.faint.small"), h("section.panel")];
+  const undo = button("Undo", () => session.undo());
+  const redo = button("Redo", () => session.redo());
+  const title = heading("");
+  const help = h("p.faint.small.told");
+  const legend = h("div.legend");
+  const actions = h("div.row.actions");
+  const tools = h("div.row.tools", { role: "group", "aria-label": "Tool" });
+  const extras = h("div.figures");
+  const warnings = h("div.stack");
+  const side = h("div.stack");
+  const about = h("p.faint.small");
+  const compared = h("section.panel");
   let shown = null;
 
   function showView(view) {
@@ -81,8 +91,8 @@ export function editorScreen(session) {
     compared.replaceChildren(view.comparison.length ? comparisonTable(view.comparison) : "");
     compared.hidden = !view.comparison.length;
     setText(about, view.description);
-    const doubts = new Set([...session.record.warnings, ...view.warnings]);
-    warnings.replaceChildren(...[...doubts].map((words) => h("p.warning", {}, words)));
+    const allWarnings = new Set([...session.record.warnings, ...view.warnings]);
+    warnings.replaceChildren(...[...allWarnings].map((words) => h("p.warning", {}, words)));
     solid.show(view.solid);
     player.show(view.steps);
     share.show(view.files);
@@ -99,9 +109,11 @@ export function editorScreen(session) {
     const { view, record, waiting } = session;
     const isNew = view !== shown;
     element.ariaBusy = waiting > 0;
-    [undo.disabled, redo.disabled] = [!record.past.length && !waiting, !record.future.length && !waiting];
+    undo.disabled = !record.past.length && !waiting;
+    redo.disabled = !record.future.length && !waiting;
     const before = shown;
-    if (isNew) showView((shown = view));
+    shown = view;
+    if (isNew) showView(view);
     if (isNew || !waiting) stage.show(view.boards, view.tool);
     if (!waiting) showPanels(view.panels.map((each) => controls.panelOf(each)));
     status.show();
@@ -111,11 +123,11 @@ export function editorScreen(session) {
   // What a button far from the board has called up, such as an answer or the pad, may be out of sight.
   function reveal(before, view) {
     const hasChanged = (part) => part(before) !== part(view);
-    const held = (each) => each.tools.find(({ pressed }) => pressed)?.label;
+    const held = (each) => each.tools.find(({ pressed }) => pressed)?.id;
     const isAsking = session.work && !session.record.state.report;
     const sight = { block: "nearest" };
     if (view.comparison.length && !before.comparison.length) compared.scrollIntoView(sight);
-    else if (hasChanged((each) => each.actions[0]?.label) || isAsking) actions.scrollIntoView(sight);
+    else if (hasChanged((each) => each.actions[0]?.id) || isAsking) actions.scrollIntoView(sight);
     else if (hasChanged(held)) tools.scrollIntoView(sight);
   }
 

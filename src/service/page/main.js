@@ -11,7 +11,9 @@ import { unpacked } from "./share.js";
 import * as store from "./store.js";
 
 const main = document.querySelector("main");
-let [bundled, current, visits] = [null, null, 0];
+let bundled = null;
+let current = null; // the screen in sight
+let visits = 0; // counts changes of the address, so that a slow screen does not replace a later one
 
 const form = openForm(async ({ cards, has_more: hasMore }) => {
   const title = hasMore ? `The first ${cards.length} puzzles` : `${cards.length} puzzles`;
@@ -62,14 +64,17 @@ const SCREENS = {
 const home = async () => ({ element: gallery(await bundledCards(), await store.all().catch(() => [])) });
 
 async function route() {
-  const [visit, [name, value = ""]] = [++visits, location.hash.slice(1).split("=")];
+  const visit = ++visits;
+  const [name, value = ""] = location.hash.slice(1).split("=");
   current?.close?.();
   main.inert = true;
   const screen = await (Object.hasOwn(SCREENS, name) ? SCREENS[name](value) : home()).catch((error) => ({
     element: h("p.error", { role: "alert" }, error.message),
   }));
   if (visit !== visits) return screen.close?.();
-  [current, document.title, main.inert] = [screen, "Xomino", false];
+  current = screen;
+  document.title = "Xomino";
+  main.inert = false;
   main.replaceChildren(screen.element);
   scrollTo(0, 0);
   screen.show?.();
@@ -78,7 +83,8 @@ async function route() {
 }
 
 function take(transfer) {
-  const [file, text] = [transfer.files[0], transfer.getData("text")];
+  const file = transfer.files[0];
+  const text = transfer.getData("text");
   if (addressIn(text)) location.assign(addressIn(text));
   else if (file || text.trim()) form.take(file ?? text);
 }

@@ -53,7 +53,8 @@ export class Player {
   async #play(isOn) {
     this.stop();
     if (!isOn) return;
-    const [run, { length, step: first, pause: seconds }] = [(this.#run = {}), this.#steps];
+    const run = (this.#run = {});
+    const { length, step: first, pause: seconds } = this.#steps;
     setText(this.#toggle, "Pause");
     for (let step = (first + 1) % length; step < length && this.#run === run; step++)
       await Promise.all([this.#go(step), pause(seconds)]);

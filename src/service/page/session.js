@@ -1,10 +1,12 @@
-// The one state of a puzzle, with its history. All that happens to it takes its turn, and is then kept.
+// The state of one puzzle, with its history. Events are handled one at a time, and after each the state is stored.
 
 import { post } from "./api.js";
 import { keep, newId } from "./store.js";
 import { Work } from "./work.js";
 
-const [MOST_UNDONE, MOST_HISTORY_SIZE, LARGEST_PICTURE] = [200, 2e7, 3e5];
+const MOST_UNDONE = 200;
+const MOST_HISTORY_SIZE = 2e7; // characters, in all the states that Undo can bring back
+const LARGEST_PICTURE = 3e5; // characters, on the puzzle's card in the gallery
 
 // A problem with no `version` is of version 1, and the service migrates it.
 export const recordOf = ({ problem, version, warnings = [] }) => ({
@@ -16,7 +18,7 @@ export const recordOf = ({ problem, version, warnings = [] }) => ({
 });
 
 export class Session {
-  #turns = Promise.resolve();
+  #queue = Promise.resolve();
   #address = location.hash;
   #refusals = 0;
   #isClosed = false;
@@ -40,32 +42,32 @@ export class Session {
     this.work?.leave();
   }
 
-  // Whether it was taken.
+  // Uses the control with this id. Resolves to whether the service accepted that.
   use(control, value) {
-    return this.#inTurn(() => this.#show({ control, value })).then(() => !this.error);
+    return this.#enqueue(() => this.#show({ control, value })).then(() => !this.error);
   }
 
   // If a change before it is refused, the puzzle is not the one that the user meant to ask about.
-  ask({ label, request }) {
+  ask({ id, request }) {
     const refusals = this.#refusals;
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       if (refusals !== this.#refusals) throw new Error(this.error);
       this.#dropWork();
-      await this.#show({ control: label });
+      await this.#show({ control: id });
       this.#run((work) => work.start({ problem: this.record.state.problem, ...request }));
     });
   }
 
   step(step) {
-    return this.#inTurn(() => this.#show({ state: { ...this.record.state, step } }));
+    return this.#enqueue(() => this.#show({ state: { ...this.record.state, step } }));
   }
 
   undo() {
-    return this.#travel("past", "future");
+    return this.#restore("past", "future");
   }
 
   redo() {
-    return this.#travel("future", "past");
+    return this.#restore("future", "past");
   }
 
   cancel() {
@@ -76,7 +78,7 @@ export class Session {
 
   // The state, once all that is under way has happened.
   async settled() {
-    await this.#turns;
+    await this.#queue;
     return this.record.state;
   }
 
@@ -86,11 +88,13 @@ export class Session {
     const svg = boards[0]?.svg.length < LARGEST_PICTURE ? boards[0].svg : null;
     await keep(Object.assign(this.record, { title, svg }));
     if (this.#isClosed || location.hash !== this.#address) return;
-    history.replaceState(null, "", (this.#address = `#puzzle=${this.record.id}`));
+    this.#address = `#puzzle=${this.record.id}`;
+    history.replaceState(null, "", this.#address);
   }
 
-  #travel(from, to) {
-    return this.#inTurn(async () => {
+  // Undo or redo: takes the last state from one stack, and puts the present one on the other.
+  #restore(from, to) {
+    return this.#enqueue(async () => {
       if (!this.record[from].length) return;
       const before = this.#snapshot();
       await this.#show({ state: JSON.parse(this.record[from].at(-1)) });
@@ -105,10 +109,11 @@ export class Session {
     return JSON.stringify({ ...this.record.state, ...(this.work && { report: null }) });
   }
 
-  #inTurn(task, clearsError = true) {
+  // Runs the task after all earlier ones, and then stores the state. A failure becomes `error`.
+  #enqueue(task, clearsError = true) {
     this.waiting++;
     this.onchange();
-    this.#turns = this.#turns
+    this.#queue = this.#queue
       .then(async () => {
         await task();
         if (clearsError) this.error = "";
@@ -122,9 +127,10 @@ export class Session {
         this.waiting--;
         this.onchange();
       });
-    return this.#turns;
+    return this.#queue;
   }
 
+  // Sends the state with what happened, and takes the next state and its view.
   async #show(event) {
     const { state, view, change } = await post("page/view", { state: this.record.state, ...event });
     if (change) Object.assign(this.record, { past: trimmed([...this.record.past, this.#snapshot()]), future: [] });
@@ -132,11 +138,13 @@ export class Session {
       this.#dropWork();
       this.record.warnings = [];
     }
-    [this.record.state, this.view] = [state, view];
+    this.record.state = state;
+    this.view = view;
   }
 
+  // Starts or follows work. Once other work has taken its place, what it reports is ignored.
   #run(task) {
-    const ifCurrent = (then) => this.#inTurn(() => this.work === work && then(), false);
+    const ifCurrent = (then) => this.#enqueue(() => this.work === work && then(), false);
     const end = () => (this.work = this.record.job = null);
     const work = new Work({
       onProgress: () => this.onchange(),
@@ -167,6 +175,7 @@ export class Session {
   }
 }
 
+// The latest states that fit the limits, but at least two.
 function trimmed(past) {
   let room = MOST_HISTORY_SIZE;
   const fitting = past.toReversed().filter((state) => (room -= state.length) > 0).length;

@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { button, errorLine, h, panel, row } from "./dom.js";
 
-const LONGEST = 8 << 20;
+const MOST_BYTES = 8 << 20; // a small link could otherwise unpack to any size
 
 export function toBase64(bytes) {
   let text = "";
@@ -15,14 +15,16 @@ export function toBase64(bytes) {
 const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 
 async function through(transform, bytes) {
-  const [reader, parts] = [new Blob([bytes]).stream().pipeThrough(transform).getReader(), []];
+  const reader = new Blob([bytes]).stream().pipeThrough(transform).getReader();
+  const parts = [];
   for (let chunk = await reader.read(), size = 0; !chunk.done; chunk = await reader.read()) {
-    if ((size += chunk.value.length) > LONGEST) throw new Error("the puzzle is too large for a link");
+    if ((size += chunk.value.length) > MOST_BYTES) throw new Error("the puzzle is too large for a link");
     parts.push(chunk.value);
   }
   return new Uint8Array(await new Blob(parts).arrayBuffer());
 }
 
+// A problem as the text of a link: JSON, deflated, in the Base64 of URLs.
 async function packed(problem) {
   const bytes = await through(new CompressionStream("deflate"), JSON.stringify(problem));
   return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
@@ -44,9 +46,11 @@ function save({ name, base64 }) {
 }
 
 export function sharePanel(session) {
-  const [buttons, error, note] = [row(), errorLine(), h("p.faint.small", { role: "status" })];
+  const buttons = row();
+  const error = errorLine();
+  const note = h("p.faint.small", { role: "status" });
   const link = h("input", { readOnly: true, hidden: true, "aria-label": "The link" });
-  let labels = [];
+  let shownFiles = "";
 
   function clear() {
     link.hidden = true;
@@ -58,7 +62,12 @@ export function sharePanel(session) {
     const state = await session.settled();
     clear();
     note.textContent = "Making it…";
-    note.textContent = await action(state).catch((refusal) => ((error.textContent = refusal.message), ""));
+    try {
+      note.textContent = await action(state);
+    } catch (refusal) {
+      error.textContent = refusal.message;
+      note.textContent = "";
+    }
   };
   const download = (control) =>
     guarded(async (state) => {
@@ -75,9 +84,9 @@ export function sharePanel(session) {
 
   function show(files) {
     clear();
-    if (String(files) === String(labels)) return;
-    labels = files;
-    buttons.replaceChildren(button("Copy link", copy), ...files.map((label) => button(label, download(label))));
+    if (JSON.stringify(files) === shownFiles) return;
+    shownFiles = JSON.stringify(files);
+    buttons.replaceChildren(button("Copy link", copy), ...files.map(({ id, label }) => button(label, download(id))));
   }
 
   return { element: panel("Take it with you", buttons, link, note, error), show };

@@ -2,7 +2,9 @@
 
 import { h, labelled, row } from "./dom.js";
 
-const [WIDTH, HEIGHT, INK] = [960, 760, "#1b2130"];
+const WIDTH = 960;
+const HEIGHT = 760;
+const INK = "#1b2130";
 
 const mean = (points) => [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 const plus = (point, step, times = 1) => point.map((value, axis) => value + times * step[axis]);
@@ -40,8 +42,8 @@ export class Solid {
     this.#draw();
   }
 
-  // Rightward, downward, and toward the viewer.
-  #seen([x, y, z]) {
+  // A point as the viewer sees it: rightward, downward, and toward the viewer.
+  #projected([x, y, z]) {
     const [turn, tilt] = [this.#turn, this.#tilt].map((slider) => (slider.valueAsNumber * Math.PI) / 180);
     const depth = x * Math.sin(turn) + y * Math.cos(turn);
     return [
@@ -51,10 +53,11 @@ export class Solid {
     ];
   }
 
+  // The balls, and the faces that look toward the viewer. `spread` moves each piece away from the middle.
   *#shapes(spread) {
     for (const { color, cells } of this.#solid.pieces) {
       const shift = mean(cells.map(({ center }) => center));
-      const seen = (point) => this.#seen(plus(point, shift, spread));
+      const seen = (point) => this.#projected(plus(point, shift, spread));
       for (const { center, faces } of cells) {
         if (!faces) yield { color, middle: seen(center) };
         for (const corners of (faces ?? []).map((face) => face.map(seen))) {
@@ -70,7 +73,8 @@ export class Solid {
   // The nearer is painted over the farther.
   #draw() {
     const spread = this.#solid.is_moving ? 0 : this.#apart.valueAsNumber / 50;
-    const [pen, scale] = [this.#canvas.getContext("2d"), HEIGHT / 2 / (this.#solid.radius * (1 + 0.8 * spread) + 1)];
+    const pen = this.#canvas.getContext("2d");
+    const scale = HEIGHT / 2 / (this.#solid.radius * (1 + 0.8 * spread) + 1);
     pen.reset();
     pen.setTransform(scale, 0, 0, scale, WIDTH / 2, HEIGHT / 2);
     Object.assign(pen, { lineWidth: 2 / scale, lineJoin: "round", strokeStyle: INK });

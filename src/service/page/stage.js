@@ -3,7 +3,12 @@
 import { Board } from "./board.js";
 import { button, h, keepChildren } from "./dom.js";
 
-const [GAP, CAPTION, LARGEST, SMALLEST_ROOM, BELOW] = [8, 20, 1.9, 260, 64];
+// Lengths are in pixels.
+const GAP = 8; // between layers
+const CAPTION = 20; // the height of a layer's title
+const SMALLEST_ROOM = 260; // the least height for the board
+const BELOW = 64; // kept free for the legend
+const LARGEST_SCALE = 1.9; // without zooming
 
 export class Stage {
   #boards = [];
@@ -17,7 +22,8 @@ export class Stage {
 
   constructor(act) {
     this.act = act;
-    [this.#out.ariaLabel, this.#in.ariaLabel] = ["Zoom out", "Zoom in"];
+    this.#out.ariaLabel = "Zoom out";
+    this.#in.ariaLabel = "Zoom in";
     new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(this.element);
   }
 
@@ -33,15 +39,16 @@ export class Stage {
     this.#fit();
   }
 
-  foresee(cell) {
-    for (const board of this.#boards) board.foresee(cell?.[5] ?? []);
+  preview(cell) {
+    for (const board of this.#boards) board.preview(cell?.[5] ?? []);
   }
 
   // About the middle of what is in sight.
   #zoomBy(factor) {
     const stage = this.element;
     const [x, y] = [stage.scrollLeft + stage.clientWidth / 2, stage.scrollTop + stage.clientHeight / 2];
-    const [across, down] = [x / stage.scrollWidth, y / stage.scrollHeight];
+    const across = x / stage.scrollWidth;
+    const down = y / stage.scrollHeight;
     this.#zoom = Math.max(1, this.#zoom * factor);
     this.#fit();
     stage.scrollTo(
@@ -53,7 +60,8 @@ export class Stage {
   // Of all ways to set the layers in rows, the one in which they are largest.
   #fit() {
     if (!this.#boards.length || !this.element.isConnected) return;
-    const [{ width, height }, count] = [this.#boards[0], this.#boards.length];
+    const { width, height } = this.#boards[0];
+    const count = this.#boards.length;
     // The panel may be stuck to the window as the page scrolls, so its place is taken from what holds it.
     const [own, panel, editor] = [".stage", ".main", ".editor"].map(
       (name) => this.element.closest(name).getBoundingClientRect().top,
@@ -61,15 +69,19 @@ export class Stage {
     const above = own - panel + editor + scrollY;
     const room = Math.max(SMALLEST_ROOM, document.documentElement.clientHeight - above - BELOW);
     const ways = this.#boards.map((_, index) => {
-      const [columns, rows, caption] = [index + 1, Math.ceil(count / (index + 1)), count > 1 ? CAPTION : 0];
-      const [wide, tall] = [this.element.offsetWidth / columns - GAP, room / rows - GAP - caption];
-      const factor = Math.max(0.02, Math.min(LARGEST, wide / width, tall / height));
+      const columns = index + 1;
+      const rows = Math.ceil(count / (index + 1));
+      const caption = count > 1 ? CAPTION : 0;
+      const wide = this.element.offsetWidth / columns - GAP;
+      const tall = room / rows - GAP - caption;
+      const factor = Math.max(0.02, Math.min(LARGEST_SCALE, wide / width, tall / height));
       return { columns, factor, tall: rows * (factor * height + GAP + caption) };
     });
     const { columns, factor, tall } = ways.reduce((best, way) => (way.factor >= best.factor ? way : best));
     this.#layers.style.gridTemplateColumns = `repeat(${columns}, max-content)`;
     this.element.style.height = `${Math.ceil(this.#zoom > 1 ? room : tall)}px`;
     for (const board of this.#boards) board.scale(factor * this.#zoom);
-    [this.#out.disabled, this.#in.disabled] = [this.#zoom === 1, factor * this.#zoom > 1.5 * LARGEST];
+    this.#out.disabled = this.#zoom === 1;
+    this.#in.disabled = factor * this.#zoom > 1.5 * LARGEST_SCALE;
   }
 }

@@ -1,5 +1,6 @@
 // What the browser keeps: the user's puzzles, and the files that hold several. Each record has an `id`.
 
+// An IndexedDB request or transaction, as a promise.
 const settled = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = request.oncomplete = () => resolve(request.result);

@@ -2,7 +2,9 @@
 
 import { call, pause, post } from "./api.js";
 
-const [QUICK_SECONDS, JOB_SECONDS, POLL_SECONDS] = [0.4, 3600, 0.25];
+const QUICK_SECONDS = 0.4;
+const JOB_SECONDS = 3600;
+const POLL_SECONDS = 0.25;
 
 export class Work {
   #aborter = new AbortController();
@@ -16,7 +18,7 @@ export class Work {
     this.#listener = listener;
   }
 
-  get #isLeft() {
+  get #isAbandoned() {
     return this.#aborter.signal.aborted;
   }
 
@@ -29,11 +31,11 @@ export class Work {
     }
     const submit = (seconds) => post("jobs", { time_limit: seconds, ...request });
     const { id } = await submit(JOB_SECONDS).catch((error) => {
-      if (error.place !== "time_limit") throw error;
-      return submit(undefined);
+      if (error.field !== "time_limit") throw error;
+      return submit(undefined); // the service allows less, so its default holds
     });
     this.job = id;
-    if (this.#isLeft) return this.cancel();
+    if (this.#isAbandoned) return this.cancel();
     this.#listener.onJob();
     return this.follow(id);
   }
@@ -41,21 +43,26 @@ export class Work {
   // Asking again and again also outlasts a restart of the service, which then runs the job anew.
   async follow(id) {
     this.job = id;
-    for (let last = "null"; !this.#isLeft; await pause(POLL_SECONDS)) {
+    for (let last = "null"; !this.#isAbandoned; await pause(POLL_SECONDS)) {
       const job = await call("GET", `/v1/jobs/${id}`).catch((error) => (error.status ? Promise.reject(error) : null));
-      if (this.#isLeft) break;
+      if (this.#isAbandoned) break;
       if (job?.state === "failed") throw new Error(job.error);
       if (job && !["queued", "running"].includes(job.state)) return this.#listener.onReport(job.result, true);
-      this.#note(job);
-      if (job?.result && last !== (last = JSON.stringify(job.result))) await this.#listener.onReport(job.result, false);
+      this.#showProgress(job);
+      const latest = JSON.stringify(job?.result ?? null);
+      if (job?.result && latest !== last) {
+        last = latest;
+        await this.#listener.onReport(job.result, false);
+      }
     }
     return null;
   }
 
-  #note(job) {
+  #showProgress(job) {
     const { seconds = 0, fraction = null } = job?.progress ?? {};
     const waiting = job ? "Waiting for other jobs to end" : "The service does not answer; trying again";
-    [this.words, this.fraction] = [job?.state === "running" ? `${seconds.toFixed(0)} s` : waiting, fraction];
+    this.words = job?.state === "running" ? `${seconds.toFixed(0)} s` : waiting;
+    this.fraction = fraction;
     this.#listener.onProgress();
   }
 
