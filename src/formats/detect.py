@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from ..core.errors import InputError
+from ..core.errors import Advice, InputError
 from .decoding import PACKED_SUFFIXES
 
 FORMATS = (
@@ -95,7 +95,8 @@ def detect(text: str, suffix: str) -> str:
     if machine := re.match(r"(\[[.#]+\])?(?:[ \t]*\([0-9, ]*\))+[ \t]*(\{)?", first):
         if machine[1] and machine[2]:
             raise InputError(
-                "these machines have lights and counters; choose with --format aoc-lights or --format aoc-counters"
+                "these machines have lights and counters"
+                + Advice("; choose with --format aoc-lights or --format aoc-counters", "format")
             )
         if machine[1] or machine[2]:
             return "aoc-lights" if machine[1] else "aoc-counters"

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ..core.errors import Choice, InputError
+from ..core.errors import Advice, Choice, InputError
 from ..core.reading import Reading
 from ..geometry import GRIDS, Grid, Square
 from ..pictures import Legend, legend_on, symbols_of, visible
@@ -132,7 +132,8 @@ def _check_holes(board: Board, legend: Legend) -> None:
     states = [cell for cell in board.alphabet if legend.value(cell) != HOLE]
     if len(states) == 1 and legend.value(states[0]) == 1:
         (on,) = states
-        cause = f"each _ could be a hole or a light that is off; say --symbols .{on} for holes, or --symbols _{on}"
+        cause = "each _ could be a hole or a light that is off"
+        cause += Advice(f"; say --symbols .{on} for holes, or --symbols _{on}", "symbols")
         choices = [Choice("_ is a hole", {"symbols": [".", on]}), Choice("_ is off", {"symbols": ["_", on]})]
         raise InputError(cause, code="ambiguous", line=board.lines[0].number, choices=choices)
 
@@ -170,7 +171,8 @@ def _check_are_layers(board: Board, legend: Legend, overrides: Overrides) -> Non
     volume = sum(piece.least * len(piece.cells) for piece in layout.pieces)
     is_solid = any(min(len(set(axis)) for axis in zip(*piece.cells, strict=True)) > 1 for piece in layout.pieces)
     if not is_solid and not layout.cells.sum(axis=(1, 2)).max() < volume <= layout.cells.sum():
-        cause = "the blank lines could separate boards, or the layers of one; say --blank-line boards or layers"
+        cause = "the blank lines could separate boards, or the layers of one"
+        cause += Advice("; say --blank-line boards or layers", "blank_line")
         choices = [
             Choice("they are the layers of one board", {"blank_line": "layers"}),
             Choice("they are separate boards", {"blank_line": "boards"}),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
-from ..core.errors import Choice, InputError
+from ..core.errors import Advice, Choice, InputError
 from ..pictures import visible
 from ..puzzles.flip.legends import legend_of
 
@@ -53,10 +53,14 @@ def without_key(text: str, symbols: tuple[str, ...] | None, skipped: Set[int]) -
         return Key("\n".join(lines), tuple(sorted(states, key=states.__getitem__)))
     for symbol, state in states.items():
         if not symbols and legend_of(2, None).value(symbol) != state:
-            raise _refusal("this key names only one symbol; give both, off first, with --symbols", last)
+            raise _refusal(
+                "this key names only one symbol; give both, off first" + Advice(", with --symbols", "symbols"), last
+            )
     return Key("\n".join(lines), None)
 
 
 def _refusal(cause: str, line: int) -> InputError:
     choice = Choice("the key is no part of the puzzle", {"skip_lines": [line]})
-    return InputError(f"{cause}, or give --skip-lines {line}", code="ambiguous", line=line, choices=[choice])
+    return InputError(
+        cause + Advice(f", or give --skip-lines {line}", "skip_lines"), code="ambiguous", line=line, choices=[choice]
+    )

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from ..core import caps
-from ..core.errors import InputError, unknown
+from ..core.errors import Advice, InputError, unknown
 from ..core.puzzle import Puzzle
 from ..kinds import Kind, from_fields, kind_named, usable_kinds
 from .decoding import PACKED_SUFFIXES, decoded, normalized, unfenced, unpacked
@@ -167,9 +167,10 @@ def _as_unknown_format(error: InputError, name: str) -> InputError:
     is_foreign = re.fullmatch(r"\.[a-z]\w*", suffix_of(name)) and suffix_of(name) not in (*UNTELLING_SUFFIXES, ".md")
     if error.code != "unknown-format" and not (is_foreign and error.field is None):
         return error
-    cause = f"this is in no format that Xomino knows; --format takes {', '.join(FORMATS)}"
+    cause = "this is in no format that Xomino knows" + Advice(f"; --format takes {', '.join(FORMATS)}", "format")
     if error.code != "unknown-format":
-        cause += f". As a pasted board: {error.place}: {error.cause}"
+        cause += f". As a pasted board: {error.place}: "
+        cause += Advice(error.cause, *error.options, without_flags=error.cause_without_flags)
     return InputError(cause, source=name, code="unknown-format", choices=error.choices)
 
 

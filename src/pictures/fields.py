@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.errors import Choice, InputError, path_of, quoted
+from ..core.errors import Advice, Choice, InputError, path_of, quoted
 from .legend import Layer, Legend, Row, visible
 from .markup import lines_of
 from .parsers import DELIMITERS, Line, Parser, parsers_for, the_one_reading
@@ -120,7 +120,7 @@ def layers_of(lines: list[Line], parser: Parser) -> list[Layer]:
     for is_blank, run in runs[1:-1] if parser.legend.gaps else ():
         if is_blank and any(len(line.cells) > 1 for line in run):
             cause = "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line"
-            cause += "" if parser.place else ", or say --blank-line layers"
+            cause += "" if parser.place else Advice(", or say --blank-line layers", "blank_line")
             raise InputError(cause, parser.place, code="ambiguous", line=None if parser.place else run[0].number)
     blocks = [run for is_blank, run in runs if not is_blank]
     rows = iter(parser.layer([line for block in blocks for line in block]))

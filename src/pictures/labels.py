@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..core.errors import Choice, InputError
+from ..core.errors import Advice, Choice, InputError
 from .hints import Hints, Where
 from .legend import Legend
 from .parsers import Delimited, Line, Parser, SideBySide, without_margins, without_padding
@@ -124,9 +124,10 @@ def _as_it_looks(table: list[Line], parser: Parser, hints: Hints) -> Labelled | 
         if hints.size == (len(found.rows), width - (found.where != "top")):
             return found
         what = {"top": "the first row", "left": "the first column", "both": "the first row and column"}[found.where]
-        cause = f"{what} could be labels, as in a header, or cells; say --labels {found.where} or --labels none"
+        cause = f"{what} could be labels, as in a header, or cells"
+        cause += Advice(f"; say --labels {found.where} or --labels none", "labels")
         if hints.has_open_states:
-            cause += ", perhaps with --states"
+            cause += Advice(", perhaps with --states", "states")
         choices = [Choice("they are cells", {"labels": "none"}), Choice("they are labels", {"labels": found.where})]
         line = table[found.rows[0] if found.header is None else found.header]
         raise InputError(cause, code="ambiguous", line=line.number, choices=choices)

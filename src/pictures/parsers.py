@@ -10,7 +10,7 @@ from decimal import Decimal
 from math import gcd
 from typing import NamedTuple, TypeVar
 
-from ..core.errors import Choice, InputError, path_of, quoted
+from ..core.errors import Advice, Choice, InputError, path_of, quoted
 from .legend import Layer, Legend, Row, alphabet_of
 
 DELIMITERS = "|&;,\t"
@@ -113,8 +113,9 @@ class Parser:
         for line in loose:
             if _indent(line.text) != _indent(loose[0].text):
                 cause = (
-                    "the rows differ in their indent; for hexagons or triangles give the `grid` (--grid hex), "
-                    "and otherwise line the rows up, and write a symbol in place of each blank cell"
+                    "the rows differ in their indent; for hexagons or triangles give the `grid`"
+                    + Advice(" (--grid hex)", "grid")
+                    + ", and otherwise line the rows up, and write a symbol in place of each blank cell"
                 )
                 raise self._refuse_spacing(cause, line, squeezed)
 

@@ -10,7 +10,7 @@ from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
 
-from ..core.errors import Choice, InputError, quoted
+from ..core.errors import Advice, Choice, InputError, quoted
 from .fields import layers_of
 from .hints import Hints, Where
 from .labels import without_labels, without_row_names
@@ -292,7 +292,9 @@ def _joined(boards: list[Board], hints: Hints, legend: Legend) -> list[Board]:
     if could_be_one and is_suspect and not (hints.blank_line or size or are_closed):
         (width,) = widths
         cause = f"the blank lines make this {len(boards)} boards, but it could be one; "
-        cause += f"say --blank-line boards, or --size {height}x{width}"
+        cause += Advice(
+            f"say --blank-line boards, or --size {height}x{width}", "blank_line", "size", without_flags="say which"
+        )
         choices = [
             Choice(f"it is {len(boards)} boards", {"blank_line": "boards"}),
             Choice("it is one board", {"size": [height, width]}),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..core.errors import Choice, InputError
+from ..core.errors import Advice, Choice, InputError
 from .legend import Legend, alphabet_of
 from .parsers import Line, without_margins
 
@@ -29,13 +29,15 @@ def with_blanks_filled(
             indices, layer = indices[filled[0] : filled[-1] + 1], [list(row) for row in trimmed]
         elif size != whole and used != whole:
             cause = "the empty cells at the edges could be part of the board, or the sheet's margins; "
-            cause += f"say --size {whole[0]}x{whole[1]} or --size {used[0]}x{used[1]}"
+            cause += Advice(
+                f"say --size {whole[0]}x{whole[1]} or --size {used[0]}x{used[1]}", "size", without_flags="say which"
+            )
             choices = [Choice("they are cells", {"size": [*whole]}), Choice("they are margins", {"size": [*used]})]
             raise InputError(cause, code="ambiguous", choices=choices)
         for line in lines[indices[0] : indices[-1]] if blank_line is None else ():
             if not line.cells:
                 cause = "the blank line could be a row of empty cells, or stand between boards; "
-                cause += "fill in the row, or say --blank-line boards"
+                cause += "fill in the row" + Advice(", or say --blank-line boards", "blank_line")
                 choice = Choice("it stands between boards", {"blank_line": "boards"})
                 raise InputError(cause, code="ambiguous", line=line.number, choices=[choice])
 

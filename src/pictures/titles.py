@@ -10,7 +10,7 @@ import re
 from collections.abc import Set
 from itertools import groupby
 
-from ..core.errors import Choice, InputError, quoted
+from ..core.errors import Advice, Choice, InputError, quoted
 from .labels import is_series
 from .legend import Legend
 from .parsers import Delimited, Line, Parser
@@ -89,7 +89,7 @@ def has_word(text: str, legend: Legend) -> bool:
 
 def not_dropped(cause: str, line: Line, stranger: str | None = None) -> InputError:
     """The refusal of a line, with the way to drop it. `stranger` is a cell in it that has no meaning."""
-    cause += f"; if the line is no part of the puzzle, give --skip-lines {line.number}"
+    cause += Advice(f"; if the line is no part of the puzzle, give --skip-lines {line.number}", "skip_lines")
     choice = Choice("the line is no part of the puzzle", {"skip_lines": [line.number]})
     if stranger is None:
         return InputError(cause, code="ambiguous", line=line.number, choices=[choice])

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..core import caps
-from ..core.errors import Choice, InputError, path_of, quoted
+from ..core.errors import Advice, Choice, InputError, path_of, quoted
 from ..core.fields import Array, Position
 from .fields import cut
 from .legend import NO_CELL, UNKNOWN, Layer, Legend, alphabet_of
@@ -133,13 +133,13 @@ def clash_in(alphabet: frozenset[str], legend: Legend) -> tuple[str, dict[str, s
     for alike in by_value.values():
         if len(alike) > 1 and len({cell.lower().lstrip("0") for cell in alike}) > 1:
             cause = f"{' and '.join(map(repr, alike))} would all mean {legend.meaning(alike[0])}; if they do, "
-            cause += f"write only one of them, and if not, {legend.advice}"
+            cause += "write only one of them, and if not, " + legend.advice
             return cause, dict.fromkeys(alike, alike[0])
     marks = _ALSO_HOLES & alphabet
     if marks and legend.digits and not legend.gaps and any(cell.isdecimal() for cell in alphabet):
         cell = min(marks)
         cause = f"beside digits, {cell!r} could be {legend.meaning(cell)} or a hole; "
-        cause += f"write it as {legend.value(cell)}, or a hole as _, or {legend.advice}"
+        cause += f"write it as {legend.value(cell)}, or a hole as _, or " + legend.advice
         return cause, {cell: str(legend.value(cell))}
     return None
 
@@ -155,11 +155,13 @@ def why_unknown(cell: str, legend: Legend) -> str:
         cure = "bars, commas and spaces separate cells, so put each row on a line of its own"
         return f"the cells of {quoted(cell)} touch, while others stand apart; {cure}"
     if not is_number:
-        return f"cannot tell what {quoted(cell)} means; {legend.advice}"
+        return f"cannot tell what {quoted(cell)} means; " + legend.advice
     if legend.limit == caps.STATES:
         return f"{cell[:30]} is too large; the limit is {caps.STATES - 1:,}"
     cause = f"state {cell[:30]} is out of range, as {legend.limit} states run from 0 to {legend.limit - 1}"
-    return f"{cause}; set `states` (--states), or `symbols` (--symbols) if they count from 1"
+    return cause + Advice(
+        "; set `states` (--states), or `symbols` (--symbols) if they count from 1", "states", "symbols"
+    )
 
 
 def _from_array(array: Array, legend: Legend, place: str) -> Array:

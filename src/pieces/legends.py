@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
-from ..core.errors import InputError
+from ..core.errors import Advice, InputError
 from ..geometry import Grid
 from ..pictures import Legend, legend_on
 from ..pictures.legend import COLORED_EMOJI, DARK_EMOJI, LIGHT_EMOJI
@@ -19,7 +19,9 @@ MARKS = (
     | {"?": OPTIONAL}
 )
 _NAMES = {PLAIN: "a cell", NO_CELL: "a gap", OPTIONAL: "a cell that may stay empty"}
-_ADVICE = "write a cell as # and a gap as '.', or name your own, the gap first, with `symbols` or --symbols"
+_ADVICE = "write a cell as # and a gap as '.', or name your own, the gap first" + Advice(
+    ", with `symbols` or --symbols", "symbols"
+)
 
 
 @lru_cache(16)

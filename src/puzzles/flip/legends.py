@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from ...core import caps
-from ...core.errors import InputError, quoted
+from ...core.errors import Advice, InputError, quoted
 from ...pictures import Legend
 from ...pictures.legend import COLORED_EMOJI, DARK_EMOJI, LIGHT_EMOJI
 
@@ -31,10 +31,15 @@ def legend_of(states: int, symbols: tuple[str, ...] | None) -> Legend:
     limit = states or caps.STATES
     names = _MARK_NAMES | ({0: "off", 1: "on"} if states == 2 else {})
     if symbols is None:
-        advice = "name the picture's symbols, state 0 first, with `symbols` or --symbols (such as OX)"
+        advice: str = "name the picture's symbols, state 0 first" + Advice(
+            ", with `symbols` or --symbols (such as OX)", "symbols"
+        )
         return Legend(_OFF | _ON | _MARKS, limit, advice, names)
     if len(symbols) > limit:
-        raise InputError(f"there are {len(symbols)} symbols for {states} states; set `states` or --states", "symbols")
+        raise InputError(
+            f"there are {len(symbols)} symbols for {states} states" + Advice("; set `states` or --states", "states"),
+            "symbols",
+        )
     meanings = _MARKS | {symbol: state for state, symbol in enumerate(symbols)}
     advice = f"the symbols are {quoted(list(symbols))}"
     return Legend(meanings, limit, advice, names, digits=False, symbols=frozenset(meanings))

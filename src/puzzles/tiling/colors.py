@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ...core.errors import Choice, InputError
+from ...core.errors import Advice, Choice, InputError
 from ...pieces.legends import PLAIN
 from .fields import TilingFields
 from .layout import Layout
@@ -92,7 +92,8 @@ def _check_board(tiling: TilingFields, layout: Layout, on_board: set[int], on_pi
     choice, saying = _declared(tiling, letters)
     start = f"the board's {_spaced(letters)} is a color that no piece matches"
     if letters <= {piece.name for piece in layout.pieces}:
-        cause = f"{start}; for pieces that are placed, say started = true (--started), and for a color, {saying}"
+        cause: str = f"{start}; for pieces that are placed, say started = true" + Advice(" (--started)", "started")
+        cause += f", and for a color, {saying}"
         choices = [choice, Choice("the letters are pieces that are down", {"started": True})]
     elif not on_pieces or not any(PLAIN in piece.colors for piece in layout.pieces):
         cause = f"{start}; write a cell as # and a gap as '.', or name your own with `symbols`; for a color, {saying}"
