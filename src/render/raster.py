@@ -28,10 +28,11 @@ def image_of(scene: Scene, zoom: float = 2) -> Image.Image:
     """The scene on white, enlarged by `zoom`, or by less if the image would be too large."""
     zoom = min(zoom, sqrt(_MOST_PIXELS / (scene.width * scene.height)), _LONGEST_SIDE / max(scene.width, scene.height))
     width, height = ceil(scene.width * zoom), ceil(scene.height * zoom)
-    renderer = RendererAgg(width, height, _DPI)
-    np.asarray(renderer.buffer_rgba()).fill(255)  # opaque white
+    renderer = RendererAgg(width, height, _DPI)  # type: ignore[no-untyped-call]
+    rgba = np.asarray(renderer.buffer_rgba())  # type: ignore[no-untyped-call]
+    rgba.fill(255)  # opaque white; the array is the renderer's own memory
     _RasterPainter(renderer, zoom).paint(scene, 0, height)
-    return Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
+    return Image.fromarray(rgba).convert("RGB")
 
 
 class _RasterPainter(Painter):

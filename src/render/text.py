@@ -40,7 +40,7 @@ def status_line(result: Result, color: bool) -> list[str]:
     style = "warning" if result.stopped else _STATUS_STYLES.get(result.status, "warning")
     how = styled(f"({_how_found(result)})", "faint", color)
     lines = [f"{styled(result.status, style, color)}: {verdict(result)}  {how}"]
-    reason = result.reason
+    reason: object = result.reason
     if not reason and result.backend is None:
         reason = result.stats.get("method")
     if reason:
