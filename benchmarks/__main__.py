@@ -49,13 +49,12 @@ def main() -> None:
         measure = getattr(import_module(f".{SECTIONS[name]}", __package__), name)
         figures[name] = {"title": measure.__doc__, "machine": setting, "rows": []}
         for row in measure():
-            print(
-                f"{'MISSED ' * (row.is_met is False)}{row.work}: {row.ours}; {row.peer}; {row.ratio or 0:.3g}",
-                flush=True,
-            )
+            mark = "MISSED " if row.is_met is False else ""
+            print(f"{mark}{row.work}: {row.ours}; {row.peer}; {row.ratio or 0:.3g}", flush=True)
             figures[name]["rows"].append(asdict(row))
         FIGURES.write_text(json.dumps(figures, indent=1, ensure_ascii=False) + "\n", "utf-8")
     page.write([figures[name] for name in SECTIONS if name in figures])
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -20,6 +20,7 @@ def queens(n: int) -> xomino.Cover:
 
 
 def langford(n: int) -> xomino.Cover:
+    """Langford pairs as an exact cover: the two copies of each number i have i places between them."""
     options = [[f"n{i}", f"s{j}", f"s{j + i + 1}"] for i in range(1, n + 1) for j in range(2 * n - i - 1)]
     return xomino.Cover(primary=[f"n{i}" for i in range(1, n + 1)] + [f"s{j}" for j in range(2 * n)], options=options)
 
@@ -29,6 +30,7 @@ def tiling(name: str) -> xomino.Puzzle:
 
 
 def counting(puzzle: xomino.Puzzle, count: int, distinct: int | None = None, workers: int = 1) -> float:
+    """The least seconds to count the solutions, which must come to the known `count`."""
     def once() -> float:
         result = xomino.count(puzzle, "native", distinct=distinct is not None, workers=workers)
         assert (result.count, result.distinct) == (count, distinct), result

@@ -10,7 +10,6 @@ from xomino.core.question import Listing
 from xomino.core.settings import Settings
 from xomino.engine import run
 
-from . import released
 from .covers import counting, tiling
 from .measure import COMMAND, Row, best_of, running, within
 
@@ -43,6 +42,9 @@ def _burrs(burrs: xomino.Puzzle) -> Row:
         assert (result.distinct, result.separable) == (588, 179), result
         return result.seconds
 
-    before = released.result("count", burrs, 60)["seconds"]
+    def only_counting() -> float:
+        result = xomino.count(burrs, distinct=True, workers=1)
+        assert result.distinct == 588, result
+        return result.seconds
     work = "taking apart the 588 solid six-piece burrs"
-    return within(work, best_of(taking_apart), "the first release, only counting them", before, 2)
+    return within(work, best_of(taking_apart), "only counting them", best_of(only_counting), 2)

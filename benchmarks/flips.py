@@ -27,6 +27,7 @@ def the_scan() -> float:
 
 
 def _memory(work: str, puzzle: str) -> Row:
+    """The peak memory of a new process that solves `puzzle`, which is a Python expression."""
     code = f"import numpy as np, xomino; assert xomino.solve({puzzle}, any=True, workers=1).status != 'unknown'"
     peak = peak_megabytes([sys.executable, "-c", code])
     return Row(f"{work}: peak memory", f"{peak} MB", is_met=peak < 1024)
@@ -77,15 +78,14 @@ def _plain_cpsat(puzzle: xomino.Flip, limit: float) -> float:
 
 
 def _machine(seed: int) -> xomino.Flip:
+    """Ten counters and 13 random buttons, with a goal that can be reached and is at most 300 for each counter."""
     random = np.random.default_rng(seed)
     matrix = random.random((10, 13)) < 0.5
     goal = matrix @ random.integers(0, 40, 13)
+    if goal.max() > 300:
+        return _machine(seed + 1000)
     buttons = [np.flatnonzero(column).tolist() for column in matrix.T]
-    return (
-        xomino.Flip(states="unbounded", lights=[0] * 10, buttons=buttons, goal=goal)
-        if goal.max() <= 300
-        else _machine(seed + 1000)
-    )
+    return xomino.Flip(states="unbounded", lights=[0] * 10, buttons=buttons, goal=goal)
 
 
 def more_states() -> Iterator[Row]:

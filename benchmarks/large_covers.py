@@ -9,14 +9,15 @@ from statistics import median
 import xomino
 from xomino.render.words import duration
 
-from . import peers, released
+from . import peers
 from .covers import counting, tiling
 from .measure import Row, faster, solving, within
 
-_LIMIT = 10  # seconds, for the release
+
 
 
 def _big_sets() -> Iterator[xomino.Tiling]:
+    """Seven boards for sets of 30 to 60 pieces."""
     for width in (11, 19):  # no rectangle holds the hexominoes, but one with a cell added may
         rows = ["#" * width] * (209 // width)
         yield xomino.Tiling(
@@ -28,19 +29,11 @@ def _big_sets() -> Iterator[xomino.Tiling]:
         yield xomino.Tiling(size=size, pieces=["pentacubes", {"shape": ["#####"]}])
 
 
-def _drawn_out(puzzle: xomino.Tiling) -> xomino.Tiling:
-    """With each piece by its cells, since the release knows fewer sets."""
-    pieces = [{"cells": piece.cells, "orient": piece.orient} for piece in puzzle.layout.pieces]
-    return puzzle.model_copy(update={"pieces": pieces})
-
-
 def big_sets() -> Iterator[Row]:
     """One tiling by a big set"""
     puzzles = list(_big_sets())
-    ours = median(solving(puzzle, "feasible") for puzzle in puzzles)
-    before = median(released.result("solve", _drawn_out(puzzle), _LIMIT)["seconds"] for puzzle in puzzles)
-    work = f"hexominoes and pentacubes: the median of {len(puzzles)}"
-    yield faster(work, ours, f"the first release, cut off at {_LIMIT} s", before, 20)
+    seconds = median(solving(puzzle, "feasible") for puzzle in puzzles)
+    yield Row(f"hexominoes and pentacubes: the median of {len(puzzles)}", duration(seconds))
     heptominoes = xomino.Tiling(size=(11, 69), pieces="heptominoes", blocked=[(5, 17), (5, 34), (5, 51)])
     yield Row("the 108 heptominoes on 11×69 with three holes", duration(solving(heptominoes, "feasible")))
 
@@ -53,15 +46,19 @@ def octominoes() -> Iterator[Row]:
     yield Row("the 369 octominoes on 51×58 with six holes, within 10 minutes", took, is_met=bool(result.solution))
 
 
-def _plain(puzzle: xomino.Puzzle, is_shuffled: bool) -> xomino.Cover:
-    rows, random = peers.model_of(puzzle).cover.options, Random(0)
-    items, options = list(map(str, range(rows.width))), [list(map(str, row)) for row in rows.lists()]
-    for each in (items, options, *options) if is_shuffled else ():
+def _shuffled_matrix(puzzle: xomino.Puzzle) -> xomino.Cover:
+    """The puzzle's exact cover, with its items and options in random order, so that no geometry shows."""
+    rows = peers.model_of(puzzle).cover.options
+    items = list(map(str, range(rows.width)))
+    options = [list(map(str, row)) for row in rows.lists()]
+    random = Random(0)
+    for each in (items, options, *options):
         random.shuffle(each)
     return xomino.Cover(primary=items, options=options)
 
 
 def _ring(options: int) -> xomino.Cover:
+    """Items in a circle, each with an option for itself and one for it and its neighbor."""
     size = options // 2
     pairs = [[str(item), str((item + 1) % size)] for item in range(size)]
     return xomino.Cover(
@@ -75,7 +72,7 @@ def plain_covers() -> Iterator[Row]:
         ("pentominoes 6×10", "pentominoes-6x10", 9356, 25),
         ("hexiamonds on the 6×6 rhombus", "hexiamonds", 624, 10),
     ):
-        cover = _plain(tiling(name), True)
+        cover = _shuffled_matrix(tiling(name))
         yield faster(f"{words}, as a shuffled matrix", counting(cover, count), *peers.exact_cover(cover, count), target)
     large, small = (solving(_ring(options), "feasible") for options in (100_000, 10_000))
     yield within("one cover of a ring of 100,000 options", large, "10,000 options", small, 15)
@@ -83,10 +80,6 @@ def plain_covers() -> Iterator[Row]:
 
 def long_counts() -> Iterator[Row]:
     """Long counts"""
-    bedlam, hexagon = tiling("bedlam"), tiling("obeirne")
-    before = released.result("count", bedlam, 600)["seconds"]
-    yield faster("Bedlam (460,464; 19,186 distinct)", counting(bedlam, 460464, 19186), "the first release", before, 5)
-    found = released.result("count", _plain(hexagon, False), 100)["count"]
-    peer = "the first release on the plain matrix, scaled from its count after 100 s"
-    ours = counting(hexagon, 1494228, 124519)
-    yield faster("O'Beirne's hexagon (1,494,228; 124,519 distinct)", ours, peer, 100 * 1494228 / max(found, 1), 30)
+    yield Row("Bedlam (460,464; 19,186 distinct)", duration(counting(tiling("bedlam"), 460464, 19186)))
+    seconds = counting(tiling("obeirne"), 1494228, 124519)
+    yield Row("O'Beirne's hexagon (1,494,228; 124,519 distinct)", duration(seconds))

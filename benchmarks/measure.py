@@ -23,7 +23,16 @@ COMMAND = [str(Path(sys.executable).with_name("xomino"))]
 
 @dataclass(frozen=True)
 class Row:
-    """`ratio` should be at least the target if that is `faster`, and otherwise at most. Only a run tells of a miss."""
+    """One line of the benchmarks' page.
+
+    Attributes:
+        work: What was measured.
+        ours: Xomino's figure, with its unit.
+        peer: The peer's name and its time, as `name: time`; empty if there is no peer.
+        ratio: The peer's time over ours if `sense` is "faster", and ours over the peer's if it is "within".
+        target: What the ratio should reach ("faster") or stay under ("within").
+        is_met: Whether it does. A run prints each miss; the page shows no targets.
+    """
 
     work: str
     ours: str
@@ -35,12 +44,14 @@ class Row:
 
 
 def faster(work: str, ours: float, peer_name: str, peer: float, target: float) -> Row:
+    """A row in which Xomino should be at least `target` times as fast as the peer."""
     return Row(
         work, duration(ours), f"{peer_name}: {duration(peer)}", peer / ours, target, "faster", peer / ours >= target
     )
 
 
 def within(work: str, ours: float, peer_name: str, peer: float, target: float) -> Row:
+    """A row in which Xomino should take at most `target` times as long as the peer."""
     return Row(
         work, duration(ours), f"{peer_name}: {duration(peer)}", ours / peer, target, "within", ours / peer <= target
     )
@@ -48,13 +59,15 @@ def within(work: str, ours: float, peer_name: str, peer: float, target: float) -
 
 def best_of(measure: Callable[[], float], seconds: float = 1.5) -> float:
     """The least of as many measurements as fit in that time, up to 200."""
-    started, times = perf_counter(), [measure()]
+    started = perf_counter()
+    times = [measure()]
     while len(times) < 200 and perf_counter() - started + min(times) < seconds:
         times.append(measure())
     return min(times)
 
 
 def timed(work: Callable[[], Any], seconds: float = 1.5) -> float:
+    """The least wall time of the work, repeated for about so many seconds."""
     def once() -> float:
         started = perf_counter()
         work()
@@ -77,7 +90,7 @@ def solving(puzzle: xomino.Puzzle, status: str | None = "optimal", **options: An
 
 
 def peak_megabytes(command: list[str]) -> int:
-    """Measured by a small go-between, since a child's peak starts from its parent's."""
+    """A command's peak memory. A small process starts it, since a child's peak starts from its parent's."""
     code = "import resource, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL)"
     code += "; print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     peak = int(
@@ -87,12 +100,17 @@ def peak_megabytes(command: list[str]) -> int:
 
 
 def running(command: list[Any], seconds: float = 3) -> float:
+    """The least wall time of a command."""
     return timed(lambda: subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True), seconds)
 
 
 def random_board(
     size: int, states: int = 2, seed: int = 0, presses: int | None = None, holes: float = 0
 ) -> xomino.Flip:
+    """A solvable square board, made by random presses: exactly `presses` of them, if that is given.
+
+    `holes` is the share of the cells that have no light.
+    """
     random = np.random.default_rng(seed)
     is_hole = random.random((size, size)) < holes
     pressed = random.integers(0, states, (size, size)) * ~is_hole

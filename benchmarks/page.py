@@ -19,7 +19,8 @@ METHOD = """\
 Each time stands beside that of a **peer** from the same run: another program, or Xomino itself on an easier job. Both
 use one core, unless the row says otherwise. Xomino's time is the result's own `seconds`: encoding and checking count,
 start-up does not, and no factorization is kept from run to run. Work that takes under a second is timed several times,
-a peer's too, and the least counts. On a shared machine, times vary by a fifth or more.
+a peer's too, and the least counts. On a shared machine, times vary by a fifth or more. Work for which no peer is run
+has its time alone, with no ratio.
 
 Boards are random and solvable, with fixed seeds; on an **all-on** board every light is on. For a cover, the peer is the
 faster of miniexact and xcover. The **Gray-code walk** tries a board's solutions one after another, and its time is
@@ -27,7 +28,7 @@ scaled up from the first 2^22. **The scan** is Xomino's own pass over 2^32 solut
 **PAR-2** is the mean time, with twice the limit for a miss. [`benchmarks/peers.py`](../benchmarks/peers.py) has the
 peers.
 
-`make benchmarks` measures everything and rewrites this page. It takes about an hour, and needs Linux, git and M4RI
+`make benchmarks` measures everything and rewrites this page. It takes about an hour, and needs Linux and M4RI
 (Debian's `libm4ri-dev`); `python -m benchmarks SECTION...` redoes a part. The row for burrs needs `XOMINO_BURRS`, the
 path of BurrTools' example `SolidSixPieceBurrs.xmpuzzle`.
 """
@@ -60,7 +61,7 @@ def _line(row: dict[str, Any]) -> str:
 
 
 def _tables(rows: list[dict[str, Any]]) -> Iterator[str]:
-    """One of the figures that have a peer, and one of the others."""
+    """A Markdown table of the rows that have a peer, and another of the rest."""
     if paired := [row for row in rows if row["peer"]]:
         yield "\n".join(
             ["| work | Xomino | peer | its time | Xomino is |", "|---|--:|---|--:|--:|", *map(_line, paired)]
@@ -70,9 +71,11 @@ def _tables(rows: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _plot(rows: list[dict[str, Any]]) -> str:
+    """An SVG bar chart of the speed-ups over other programs."""
     from matplotlib.figure import Figure
 
-    rows = [row for row in rows if row["ratio"] and row["sense"] == "faster" and row["peer"][:10] != "one worker"][::-1]
+    rows = [row for row in rows if row["ratio"] and row["sense"] == "faster" and not row["peer"].startswith("one worker")]
+    rows.reverse()  # bars are drawn from the bottom up
     figure = Figure((9, 0.3 * len(rows) + 1), layout="constrained")
     axes = figure.subplots()
     names = [f"{row['work'].partition(':')[0]} vs {re.split('[:,]| on ', row['peer'])[0]}" for row in rows]

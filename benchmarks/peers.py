@@ -1,4 +1,4 @@
-"""What a user would reach for instead, each used plainly. Every function gives seconds."""
+"""What a user would reach for instead, each used plainly. Most of these time themselves, and return seconds."""
 
 from __future__ import annotations
 
@@ -37,11 +37,12 @@ def _m4ri() -> Any:
 
 
 def m4ri(rows: Array) -> float:
+    """Gaussian elimination by M4RI, of a matrix over GF(2) with 64 columns to a word."""
     return _m4ri()(rows.ctypes.data, *rows.shape)
 
 
 def m4ri_on(puzzle: xomino.Flip) -> float:
-    """Only the elimination of the full matrix counts, not building it."""
+    """M4RI on a game's full matrix. Only the elimination is timed, and not building the matrix."""
     equations = model_of(puzzle).equations
     rows = equations.matrix.rows()
     packed = np.zeros((rows.height, rows.width // 64 + 1), np.uint64)
@@ -104,7 +105,7 @@ def elimination_and_walk(puzzle: xomino.Flip) -> float:
 
 
 def gray_walk(length: int = 1521, rank: int = 32, sampled: int = 22) -> float:
-    """Scaled up from its first 2^sampled steps, which all take alike."""
+    """A walk through a random code in Gray-code order, scaled up from its first 2^sampled steps."""
     random = Random(0)
     basis, word, best = [random.getrandbits(length) for _ in range(rank)], random.getrandbits(length), length
     started = perf_counter()
@@ -118,10 +119,8 @@ def gray_walk(length: int = 1521, rank: int = 32, sampled: int = 22) -> float:
 def polynomial_method(board: Array) -> Array:
     """The presses for a square board of nullity 0, on Python's integers, checked by playing them."""
     size = len(board)
-    mask, rows = (
-        (1 << size) - 1,
-        [int.from_bytes(row, "little") for row in np.packbits(board, axis=1, bitorder="little")],
-    )
+    mask = (1 << size) - 1
+    rows = [int.from_bytes(row, "little") for row in np.packbits(board, axis=1, bitorder="little")]
 
     def chase(first: int) -> list[int]:
         presses = [0, first]
@@ -129,9 +128,13 @@ def polynomial_method(board: Array) -> Array:
             presses.append((row ^ presses[-2] ^ presses[-1] ^ presses[-1] << 1 ^ presses[-1] >> 1) & mask)
         return presses
 
-    modulus, before, value, earlier = 1, 0, 1, 0
+    # Polynomials over GF(2), one bit to a coefficient. With f the Chebyshev polynomial of this size, chasing
+    # multiplies the first row by f(x + 1) modulo f(x). Euclid's algorithm then inverts that factor.
+    modulus, before = 1, 0
+    value, earlier = 1, 0
     for _ in range(size):
-        modulus, before, value, earlier = modulus << 1 ^ before, modulus, value << 1 ^ value ^ earlier, value
+        modulus, before = modulus << 1 ^ before, modulus
+        value, earlier = value << 1 ^ value ^ earlier, value
     inverse, other = 0, 1
     while value:
         while (shift := modulus.bit_length() - value.bit_length()) >= 0:
@@ -153,7 +156,7 @@ def polynomial_method(board: Array) -> Array:
 
 
 def breadth_first_distribution(size: int = 5) -> list[int]:
-    """Over all 2^25 boards, a level at a time."""
+    """How many boards need each number of presses, by breadth-first search over all of them."""
     rows = model_of(xomino.Flip(size=(size, size))).equations.matrix.rows()
     moves, seen = [sum(1 << column for column in row) for row in rows.lists()], np.zeros(1 << size * size, bool)
     level, counts = np.zeros(1, np.int32), []

@@ -26,6 +26,7 @@ _FEWEST = [xomino.solve(xomino.Flip(**board)).objective for board in _BOARDS]
 
 
 def _times(server: Server, count: int, solves: bool = True) -> list[float]:
+    """The seconds of each of so many requests on one connection: solves, or else health checks."""
     times = []
     with closing(HTTPConnection(server.url.removeprefix("http://"))) as connection:
         for index in range(count):
@@ -44,12 +45,13 @@ def _megabytes(server: Server) -> int:
 
 
 def _load(server: Server, requests: int) -> float:
+    """The seconds in which 16 clients together get so many solves."""
     with ThreadPoolExecutor(16) as clients:
         return timed(lambda: list(clients.map(lambda _: _times(server, requests // 16), range(16))), 0)
 
 
 def _kill_rounds(folder: str, rounds: int) -> tuple[int, int]:
-    """How many jobs got a 202, and how many of them ended right."""
+    """Kills the server again and again as jobs come in. Returns how many were accepted, and how many ended right."""
     random, wanted = Random(0), {}
     slow = {"kind": "tiling", "size": [2, 5, 6], "pieces": "pentominoes"}
 
