@@ -31,6 +31,7 @@ def tiling(name: str) -> xomino.Puzzle:
 
 def counting(puzzle: xomino.Puzzle, count: int, distinct: int | None = None, workers: int = 1) -> float:
     """The least seconds to count the solutions, which must come to the known `count`."""
+
     def once() -> float:
         result = xomino.count(puzzle, "native", distinct=distinct is not None, workers=workers)
         assert (result.count, result.distinct) == (count, distinct), result

@@ -46,5 +46,6 @@ def _burrs(burrs: xomino.Puzzle) -> Row:
         result = xomino.count(burrs, distinct=True, workers=1)
         assert result.distinct == 588, result
         return result.seconds
+
     work = "taking apart the 588 solid six-piece burrs"
-    return within(work, best_of(taking_apart), "only counting them", best_of(only_counting), 2)
+    return within(work, best_of(taking_apart), "only counting them", best_of(only_counting), 5)

@@ -14,8 +14,6 @@ from .covers import counting, tiling
 from .measure import Row, faster, solving, within
 
 
-
-
 def _big_sets() -> Iterator[xomino.Tiling]:
     """Seven boards for sets of 30 to 60 pieces."""
     for width in (11, 19):  # no rectangle holds the hexominoes, but one with a cell added may

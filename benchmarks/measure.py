@@ -68,6 +68,7 @@ def best_of(measure: Callable[[], float], seconds: float = 1.5) -> float:
 
 def timed(work: Callable[[], Any], seconds: float = 1.5) -> float:
     """The least wall time of the work, repeated for about so many seconds."""
+
     def once() -> float:
         started = perf_counter()
         work()

@@ -74,7 +74,9 @@ def _plot(rows: list[dict[str, Any]]) -> str:
     """An SVG bar chart of the speed-ups over other programs."""
     from matplotlib.figure import Figure
 
-    rows = [row for row in rows if row["ratio"] and row["sense"] == "faster" and not row["peer"].startswith("one worker")]
+    rows = [
+        row for row in rows if row["ratio"] and row["sense"] == "faster" and not row["peer"].startswith("one worker")
+    ]
     rows.reverse()  # bars are drawn from the bottom up
     figure = Figure((9, 0.3 * len(rows) + 1), layout="constrained")
     axes = figure.subplots()

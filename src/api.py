@@ -1,4 +1,4 @@
-"""The library's functions."""
+"""The library's functions. Each imports what only it needs when it is called, so that the others start quickly."""
 
 from __future__ import annotations
 
@@ -28,9 +28,21 @@ if TYPE_CHECKING:
 
 Source = str | os.PathLike[str]
 
+_LARGEST_NUMBER = 1 << 126  # for `limit` and `below`; far more than any listing or objective reaches
+
 
 class Options(TypedDict, total=False):
-    """The keywords that solving, counting, listing and comparing share; see docs/reference.md."""
+    """The keywords that solving, counting, listing, comparing and drawing share.
+
+    Attributes:
+        time_limit: Seconds for each problem.
+        workers: Threads; by default, one for each core.
+        seed: For the backends' random choices.
+        presolve: False gives CP-SAT and the SAT solvers the bare equations.
+        memory_limit: Megabytes for each process.
+        scheduler: The address of a Dask scheduler to send the work to.
+        checkpoint: A file that keeps finished parts of the work, so that it can resume.
+    """
 
     time_limit: float | None
     workers: int | None
@@ -49,6 +61,7 @@ def _settings(backend: str, options: Options) -> Settings:
 
 
 def _watchdog(time_limit: float | None, memory_limit: int | None) -> Watchdog:
+    """A watchdog for limits as the user gave them, which `Settings` validates."""
     checked = Settings(time_limit=time_limit, memory_limit=memory_limit)
     return Watchdog(checked.time_limit, checked.memory_limit)
 
@@ -58,15 +71,15 @@ def _check_is_puzzle(given: object, place: str) -> None:
         raise InputError(f"a {type(given).__name__} is no puzzle; `load` reads one from a file", place)
 
 
-def _all(loaded: Iterable[Puzzle | InputError]) -> Iterator[Puzzle]:
+def _raising_errors(loaded: Iterable[Puzzle | InputError]) -> Iterator[Puzzle]:
     for each in loaded:
         if isinstance(each, InputError):
             raise each
         yield each
 
 
-def _only(loaded: Iterable[Puzzle | InputError], source: str) -> Puzzle:
-    puzzles = _all(loaded)
+def _only_puzzle(loaded: Iterable[Puzzle | InputError], source: str) -> Puzzle:
+    puzzles = _raising_errors(loaded)
     puzzle = next(puzzles)
     if next(puzzles, None) is not None:
         raise InputError("this holds several problems; read them with load_all", source=source)
@@ -74,18 +87,71 @@ def _only(loaded: Iterable[Puzzle | InputError], source: str) -> Puzzle:
 
 
 def load(source: Source, format: str | None = None, **fields: Any) -> Puzzle:
-    """The puzzle in a file, or of a Flip game ID. Keywords set fields, as the command's flags do."""
-    return _only(read_source(source, format, fields), os.fspath(source))
+    """Reads one puzzle from a file, or from a game ID of Simon Tatham's Flip.
+
+    Args:
+        source: The path or the ID.
+        format: A format of docs/formats.md; by default, it is told from the name and the content.
+        **fields: Fields of the puzzle, and reading options, as the command's flags set them.
+
+    Returns:
+        A puzzle of the kind that the source holds.
+
+    Raises:
+        InputError: The source cannot be read, or it holds several problems.
+
+    Example:
+        >>> import pathlib, xomino
+        >>> _ = pathlib.Path("board.toml").write_text('kind = "flip"\\nsize = [3, 3]')
+        >>> xomino.load("board.toml", states=3).to_dict()["states"]
+        3
+    """
+    return _only_puzzle(read_source(source, format, fields), os.fspath(source))
 
 
 def load_all(source: Source, format: str | None = None, **fields: Any) -> list[Puzzle]:
-    """Every puzzle in a file or a folder."""
-    return list(_all(read_source(source, format, fields)))
+    """Reads every puzzle in a file or a folder.
+
+    Args:
+        source: The path.
+        format: As for `load`.
+        **fields: As for `load`; they are set in each puzzle.
+
+    Returns:
+        The puzzles, in order. A file with `vary` gives each member of its family.
+
+    Raises:
+        InputError: Any of them cannot be read.
+
+    Example:
+        >>> import pathlib, xomino
+        >>> _ = pathlib.Path("boards.jsonl").write_text('{"kind": "flip", "size": [3, 3]}\\n' * 2)
+        >>> len(xomino.load_all("boards.jsonl"))
+        2
+    """
+    return list(_raising_errors(read_source(source, format, fields)))
 
 
 def loads(text: str, format: str | None = None, **fields: Any) -> Puzzle:
-    """The puzzle in some text, of any format."""
-    return _only(read_text(text, "<text>", format, fields), "<text>")
+    """Reads one puzzle from a string.
+
+    Args:
+        text: What a file would hold, such as TOML or a pasted board.
+        format: As for `load`.
+        **fields: As for `load`.
+
+    Returns:
+        A puzzle of the kind that the text holds.
+
+    Raises:
+        InputError: The text cannot be read, or it holds several problems.
+
+    Example:
+        >>> import xomino
+        >>> xomino.solve(xomino.loads("010\\n111\\n010")).objective
+        1
+    """
+    return _only_puzzle(read_text(text, "<text>", format, fields), "<text>")
 
 
 def solve(
@@ -98,14 +164,36 @@ def solve(
     proof: Source | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """The best solution, checked. With `any`, the first one found; with `hint`, only its next move.
+    """Finds a best solution, and checks it against the puzzle's rules.
 
-    With `disassemble`, one that comes apart by sliding, and its moves.
-    `proof` is a folder, for the formula and the DRAT proof of `optimal` or `infeasible`.
+    Args:
+        puzzle: The problem to solve.
+        backend: A name that `xomino backends` lists. "auto" chooses by the puzzle's structure.
+        any: Stop at the first solution, best or not.
+        hint: Give only the solution's next move, in `Result.hint`.
+        disassemble: Find an assembly that comes apart by sliding, and its moves.
+        proof: A folder for the formula and the DRAT proof of `optimal` or `infeasible`.
+        **options: The limits and other keywords of `xomino.api.Options`.
+
+    Returns:
+        The result. If a limit ended the search, its status is `feasible` or `unknown`, and `stopped` names the limit.
+
+    Raises:
+        InputError: An argument cannot be used; `Unsupported`, if the named backend cannot do this.
+        BackendError: A backend failed, or its answer failed its check.
+        LimitReached: A limit ended a step that has no partial answer, such as writing the proof.
+        Interrupted: Ctrl-C was pressed. Its `result` has the best answer so far.
+
+    Example:
+        >>> import xomino
+        >>> result = xomino.solve(xomino.Flip(size=(5, 5)))
+        >>> result.status, result.objective
+        ('optimal', 15)
     """
     if proof and disassemble:
         raise InputError("a DRAT proof cannot cover the sliding of pieces", "proof")
-    settings, folder = _settings(backend, options), None
+    settings = _settings(backend, options)
+    folder = None
     if proof:
         from .tasks.proofs import make_folder
 
@@ -129,7 +217,31 @@ def count(
     disassemble: bool = False,
     **options: Unpack[Options],
 ) -> Result:
-    """A result whose `count` is the number of solutions, or with `optimal`, of best ones."""
+    """Counts the solutions, whatever they cost.
+
+    Args:
+        puzzle: The problem whose solutions are counted.
+        backend: As for `solve`.
+        optimal: Count only the best solutions.
+        distinct: Also count a tiling's solutions up to symmetry, in `Result.distinct`.
+        by: With "pieces", also count for each choice of pieces, in `Result.by_pieces`.
+        disassemble: Also count the distinct assemblies that come apart by sliding, in `Result.separable`.
+        **options: The limits and other keywords of `xomino.api.Options`.
+
+    Returns:
+        A result with a `count`. That is exact if `complete` is true, and otherwise a lower bound.
+
+    Raises:
+        InputError: An argument cannot be used; `Unsupported`, if the named backend cannot do this.
+        BackendError: A backend failed, or its answer failed its check.
+        Interrupted: Ctrl-C was pressed. Its `result` has the count so far.
+
+    Example:
+        >>> import xomino
+        >>> result = xomino.count(xomino.Tiling(size=(3, 20), pieces="pentominoes"), distinct=True)
+        >>> result.count, result.distinct
+        (8, 2)
+    """
     settings = _settings(backend, options)
     with _watchdog(settings.time_limit, settings.memory_limit):
         return run(puzzle, Count(optimal, distinct, by, disassemble), settings)
@@ -145,19 +257,61 @@ def solutions(
     disassemble: bool = False,
     **options: Unpack[Options],
 ) -> Iterator[Any]:
-    """Each solution, checked, and found only when it is asked for. A time limit raises `LimitReached`."""
-    limit = None if limit is None else whole_number(limit, 0, 1 << 126, "limit")
+    """Lists the solutions, each checked against the puzzle's rules.
+
+    Args:
+        puzzle: The problem whose solutions are listed.
+        backend: As for `solve`.
+        optimal: List only the best solutions.
+        limit: List at most so many.
+        distinct: List one of each class of symmetric solutions.
+        disassemble: List only assemblies that come apart by sliding.
+        **options: The limits and other keywords of `xomino.api.Options`.
+
+    Returns:
+        A lazy iterator, so the first few of very many solutions cost little.
+
+    Raises:
+        InputError: An argument cannot be used; `Unsupported`, if the named backend cannot do this.
+        BackendError: While iterating, a backend failed, or its answer failed its check.
+        LimitReached: While iterating, a limit ended the search before the last solution.
+
+    Example:
+        >>> import xomino
+        >>> [int(solution.presses.sum()) for solution in xomino.solutions(xomino.Flip(size=(5, 5)))]
+        [15, 15, 15, 15]
+    """
+    limit = None if limit is None else whole_number(limit, 0, _LARGEST_NUMBER, "limit")
     question = Listing(optimal, limit, distinct, disassemble)
     settings = _settings(backend, options)
     check_question(puzzle, question, settings)
     from .engine.stream import stream
 
-    found: Iterator[Any] = stream(puzzle, question, settings)
-    return found
+    return stream(puzzle, question, settings)
 
 
 def check(puzzle: Puzzle, answer: Any, *, time_limit: float | None = None, memory_limit: int | None = None) -> Check:
-    """Replays a result, a solution, the JSON form of either, or a picture. The outcome is true if it is valid."""
+    """Replays an answer against the puzzle's rules. It does not tell whether the answer is a best one.
+
+    Args:
+        puzzle: The problem that was answered.
+        answer: A result, a solution, the JSON form of either, or a picture.
+        time_limit: In seconds.
+        memory_limit: In megabytes.
+
+    Returns:
+        An outcome that is true if the answer is valid. It has the answer's `objective`, or the `reason` why it fails.
+
+    Raises:
+        InputError: The answer cannot be read.
+        LimitReached: A limit ended the work.
+
+    Example:
+        >>> import xomino
+        >>> puzzle = xomino.Flip(board="010\\n111\\n010")
+        >>> bool(xomino.check(puzzle, "000\\n010\\n000")), bool(xomino.check(puzzle, "100\\n000\\n000"))
+        (True, False)
+    """
     with _watchdog(time_limit, memory_limit):
         return replay(puzzle, answer)
 
@@ -171,12 +325,35 @@ def analyze(
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> Analysis:
-    """The rank, nullity and quiet patterns of a flip game, and on request its worst case and tables."""
-    with _watchdog(time_limit, memory_limit):
-        from .tasks.analysis import analyze
+    """Finds the rank, the nullity and the quiet patterns of a flip game.
 
-        analysis: Analysis = analyze(puzzle, worst_case, inverse, chase, time_limit)
-    return analysis
+    A quiet pattern is a set of presses that changes no light: a vector of the null space.
+
+    Args:
+        puzzle: A flip game.
+        worst_case: Also find the most presses that any board needs, and how many boards need each number.
+        inverse: Also find the presses that change each light alone.
+        chase: Also make the table for solving by hand, row by row.
+        time_limit: In seconds.
+        memory_limit: In megabytes.
+
+    Returns:
+        The analysis, whose fields docs/reference.md describes.
+
+    Raises:
+        InputError: The puzzle is no flip game, or is too large for what was asked.
+        LimitReached: A limit ended the work.
+
+    Example:
+        >>> import xomino
+        >>> analysis = xomino.analyze(xomino.Flip(size=(5, 5)))
+        >>> analysis.rank, analysis.nullity
+        (23, 2)
+    """
+    with _watchdog(time_limit, memory_limit):
+        from .tasks import analysis
+
+        return analysis.analyze(puzzle, worst_case, inverse, chase, time_limit)
 
 
 def compare(
@@ -188,16 +365,37 @@ def compare(
     seeds: Iterable[int] = (),
     **options: Unpack[Options],
 ) -> Comparison:
-    """Each backend, by default all that are installed, on each puzzle, and with each of the `seeds`."""
-    settings, names = _settings("auto", options), (backends,) if isinstance(backends, str) else tuple(backends)
+    """Runs each backend on each puzzle, ranks the backends, and finds where their answers disagree.
+
+    Args:
+        puzzles: One puzzle, or several.
+        backends: Their names; by default, all that are installed.
+        task: "solve" or "count".
+        repeat: How often to do each run. The median time counts.
+        seeds: Do each run with each of these seeds.
+        **options: The keywords of `xomino.api.Options`. The time limit is for each run, and by default 10 seconds.
+
+    Returns:
+        The `results`, the `ranking` and the `disagreements`. A backend that fails gives a result with the status
+            `error`, and does not end the comparison.
+
+    Raises:
+        InputError: An argument cannot be used.
+
+    Example:
+        >>> import xomino
+        >>> comparison = xomino.compare(xomino.Flip(size=(5, 5)), ["native"])
+        >>> [(result.backend, result.objective) for result in comparison.results]
+        [('native', 15)]
+    """
+    from .tasks.compare import comparison
     from .tasks.compare.runs import Plan
 
+    settings = _settings("auto", options)
+    names = (backends,) if isinstance(backends, str) else tuple(backends)
     plan = Plan(names, task, (settings.presolve,), repeat, settings, tuple(seeds))
     problems = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
-    from .tasks.compare.comparison import compare
-
-    comparison: Comparison = compare(problems, plan)
-    return comparison
+    return comparison.compare(problems, plan)
 
 
 @overload
@@ -216,26 +414,45 @@ def generate(
     memory_limit: int | None = None,
     **options: Any,
 ) -> Puzzle | list[Puzzle]:
-    """A solvable flip, tiling or coins puzzle. Keywords are its fields, `presses`, `unique` and `piece_size`.
+    """Makes a random puzzle that has a solution, or a pack of such puzzles.
 
-    With `count`, a list of so many, no two alike. `from_` gives the game, or the tiling to make challenges of.
+    Args:
+        kind: "flip", "tiling" or "coins".
+        count: Make a pack of so many, no two alike.
+        from_: The flip game to make levels of, or the tiling to make challenges of.
+        seed: The same seed gives the same puzzles.
+        time_limit: In seconds.
+        memory_limit: In megabytes.
+        **options: Fields of the puzzle, such as `size`. Also `presses`, a flip board's proved minimum; and for a
+            tiling, `unique`, `checkered` and `piece_size`.
+
+    Returns:
+        A puzzle; with `count`, a list. If fewer could be made than were asked for, a warning says why.
+
+    Raises:
+        InputError: An argument cannot be used, or there is no such puzzle.
+        LimitReached: A limit ended the work before any puzzle was made.
+        Interrupted: Ctrl-C was pressed while a pack was made. Its `result` has the puzzles so far.
+
+    Example:
+        >>> import xomino
+        >>> xomino.solve(xomino.generate("flip", size=(5, 5), presses=6)).objective
+        6
     """
     if from_ is not None:
         _check_is_puzzle(from_, "from_")
-    from .tasks import generate
+    from .tasks import generate as generating
 
-    generating, stop = generate, Stop(Settings(time_limit=time_limit).time_limit or inf)
+    stop = Stop(Settings(time_limit=time_limit).time_limit or inf)
     with _watchdog(time_limit, memory_limit):
         if count is None and from_ is None:
-            puzzle: Puzzle = generating.generate(kind, seed, options, stop)
-            return puzzle
+            return generating.generate(kind, seed, options, stop)
         pack = generating.generate_pack(kind, seed, options, 1 if count is None else count, from_, stop)
     if isinstance(pack.failure, KeyboardInterrupt):
         raise Interrupted(pack.puzzles)
     if pack.shortfall:
         warn(f"{pack.shortfall}: {pack.failure}" if pack.failure else pack.shortfall)
-    puzzles: list[Puzzle] = pack.puzzles
-    return puzzles[0] if count is None else puzzles
+    return pack.puzzles[0] if count is None else pack.puzzles
 
 
 def export(
@@ -248,13 +465,36 @@ def export(
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> str:
-    """The puzzle in a format of `xomino export`. For `cut` and `stl`, the `cell` and the `gap` are in millimeters."""
-    _check_is_puzzle(puzzle, "puzzle")
-    below = None if below is None else whole_number(below, 0, 1 << 126, "below")
-    with _watchdog(time_limit, memory_limit):
-        from .tasks.export import export
+    """Writes a puzzle in another format, or its pieces and tray to cut or print.
 
-        return str(export(puzzle, to, (), below, cell, gap))
+    Args:
+        puzzle: The problem to write.
+        to: cnf, xcnf, wcnf, dlx, cpsat, toml, json, tatham, xmpuzzle, cut or stl.
+        below: In a formula, also ask for an objective below this.
+        cell: For cut and stl, a cell's size in millimeters; by default 15.
+        gap: For cut and stl, the play between two pieces in millimeters; by default 0.2.
+        time_limit: In seconds.
+        memory_limit: In megabytes.
+
+    Returns:
+        The text of the file.
+
+    Raises:
+        InputError: The format is unknown, or cannot hold this puzzle.
+        LimitReached: A limit ended the work.
+
+    Example:
+        >>> import xomino
+        >>> puzzle = xomino.Flip(size=(3, 3))
+        >>> xomino.loads(xomino.export(puzzle, "toml")) == puzzle
+        True
+    """
+    _check_is_puzzle(puzzle, "puzzle")
+    below = None if below is None else whole_number(below, 0, _LARGEST_NUMBER, "below")
+    with _watchdog(time_limit, memory_limit):
+        from .tasks import export as exporting
+
+        return exporting.export(puzzle, to, (), below, cell, gap)
 
 
 def draw(
@@ -265,9 +505,24 @@ def draw(
     solutions: Iterable[Any] | None = None,
     **options: Unpack[Options],
 ) -> None:
-    """Writes puzzles or results as SVG, PNG or a paged PDF; or a result's moves as a GIF.
+    """Draws puzzles or results in a file.
 
-    With `answers`, each puzzle is solved at the back. With `solutions` of one puzzle, those are drawn in its place.
+    Args:
+        subjects: One puzzle or result, or several.
+        picture: The file: .svg, .png or a paged .pdf; or .gif, for the moves that take an assembly apart.
+        answers: Solve each puzzle, and add the answers at the back.
+        solutions: Solutions of the one puzzle, to draw in its place.
+        **options: The limits and other keywords of `xomino.api.Options`.
+
+    Raises:
+        InputError: An argument cannot be used, or the file cannot be made.
+        LimitReached: A limit ended the work.
+
+    Example:
+        >>> import pathlib, xomino
+        >>> xomino.draw(xomino.solve(xomino.Flip(size=(3, 3))), "answer.svg")
+        >>> "<svg" in pathlib.Path("answer.svg").read_text("utf-8")
+        True
     """
     from .render.files import format_of
     from .tasks.document import FORMATS, Document, draw_all, draw_solutions
@@ -282,9 +537,12 @@ def draw(
             draw_solutions(subjects, solutions, document)
         return
     remaining = iter([subjects] if isinstance(subjects, Puzzle | Result) else subjects)
-    if not (first := list(islice(remaining, 1))):
+    first = list(islice(remaining, 1))
+    if not first:
         raise InputError("there is nothing to draw", "subjects")
+
+    def answer(puzzle: Puzzle) -> Result:
+        return run(puzzle, Solve(), settings)
+
     with _watchdog(settings.time_limit, settings.memory_limit):
-        draw_all(
-            chain(first, remaining), document, (lambda puzzle: run(puzzle, Solve(), settings)) if answers else None
-        )
+        draw_all(chain(first, remaining), document, answer if answers else None)

@@ -1,1 +1,1 @@
-"""What every other part speaks of: puzzles, questions, claims, results, errors and limits."""
+"""The types that every other package shares: puzzles, questions, claims, results, errors and limits."""

@@ -61,7 +61,7 @@ UNIQUE_CELLS = 150
 DEALT_PUZZLES = 100_000
 """Puzzles of one pack."""
 DEALT_IMAGES = 1 << 24
-"""Lights of a game that a pack is dealt for, times its symmetries."""
+"""Lights of a game that a pack is generated for, times its symmetries."""
 MADE_CELLS = 20_000
 """Cells of the pieces and the tray that are cut or printed."""
 WORKERS = 1024
@@ -69,6 +69,7 @@ WORKERS = 1024
 
 
 def enforce(amount: int, cap: int, what: str, place: str | None = None) -> None:
+    """Raises `InputError` if the amount is above the cap. `what` names what was counted, in the plural."""
     if amount > cap:
         shown = f"{amount:,}" if amount.bit_length() <= 128 else quoted(amount)
         raise InputError(f"too large: {shown} {what}, and the limit is {cap:,}", place, code="too-large")

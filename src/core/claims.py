@@ -1,4 +1,8 @@
-"""What has been established about a puzzle, and by whom. A result says nothing that no claim allows."""
+"""Claims: the facts that have been established about a puzzle, each with the backend that established it.
+
+`result_of` builds a result from claims alone. So `optimal` needs a solution and a lower bound that meets its cost, and
+`infeasible` needs a refutation.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +21,8 @@ Choice = tuple[str, ...]  # of pieces: their sorted names, one for each copy
 
 @dataclass(slots=True)
 class Claim:
+    """One established fact."""
+
     by: str | None
     """The backend; None for the encoder."""
 
@@ -30,7 +36,7 @@ class Disassembly(NamedTuple):
 
 @dataclass(slots=True)
 class HasSolution(Claim):
-    """The puzzle's rules have replayed it. Its cost is None if the puzzle has no objective."""
+    """A solution that has been replayed by the puzzle's rules. Its cost is None if the puzzle has no objective."""
 
     solution: Solution
     cost: int | None
@@ -39,7 +45,7 @@ class HasSolution(Claim):
 
 @dataclass(slots=True)
 class CostsAtLeast(Claim):
-    """No solution costs less."""
+    """A lower bound: no solution costs less."""
 
     bound: int
 
@@ -54,7 +60,10 @@ class HasNone(Claim):
 
 @dataclass(slots=True)
 class HasCount(Claim):
-    """So many of the solutions that the question asks for: exactly if it is complete, and otherwise at least."""
+    """A count of the solutions that the question asks for: exact if it is complete, and otherwise a lower bound.
+
+    `distinct` counts them up to symmetry, and `separable` counts the distinct ones that come apart by sliding.
+    """
 
     count: int
     is_complete: bool
@@ -65,8 +74,12 @@ class HasCount(Claim):
 
     @classmethod
     def zero(cls, by: str | None, question: Question, is_complete: bool) -> HasCount:
-        """With each figure that the question asks for."""
-        tally = cls(by, 0, is_complete, 0 if is_up_to_symmetry(question) else None, 0 if question.disassemble else None)
+        """A count of 0 in each figure that the question asks for."""
+        tally = cls(by, 0, is_complete)
+        if is_up_to_symmetry(question):
+            tally.distinct = 0
+        if question.disassemble:
+            tally.separable = 0
         if sorted_by(question):
             tally.by_choice = Counter()
             tally.distinct_by_choice = None if tally.distinct is None else Counter()
@@ -81,28 +94,28 @@ def no_solution(question: Question, by: str | None, reason: str) -> list[Claim]:
 
 
 def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Result:
-    """The strongest claim of each sort. Of two equal ones the earlier keeps the credit."""
+    """The result that the strongest claim of each sort allows. Of two equal claims, the earlier keeps the credit."""
     best: HasSolution | None = None
-    floor: CostsAtLeast | None = None
+    lower_bound: CostsAtLeast | None = None
     refutation: HasNone | None = None
     tally: HasCount | None = None
     for claim in claims:
         if isinstance(claim, HasSolution) and (best is None or (claim.cost or 0) < (best.cost or 0)):
             best = claim
-        elif isinstance(claim, CostsAtLeast) and (floor is None or claim.bound > floor.bound):
-            floor = claim
+        elif isinstance(claim, CostsAtLeast) and (lower_bound is None or claim.bound > lower_bound.bound):
+            lower_bound = claim
         elif isinstance(claim, HasCount) and (tally is None or _strength(claim) > _strength(tally)):
             tally = claim
         elif isinstance(claim, HasNone) and (refutation is None or claim.certificate is not None):
             refutation = claim
 
-    status = _status(best, floor, refutation, tally)
-    credited = refutation or tally or best or floor
+    status = _status(best, lower_bound, refutation, tally)
+    credited = refutation or tally or best or lower_bound
     result = Result(puzzle, status, best.cost if best else None, backend=credited.by if credited else None)
     if refutation:
         result.reason, result.certificate = refutation.reason, refutation.certificate
-    elif floor:
-        result.bound = floor.bound
+    elif lower_bound:
+        result.bound = lower_bound.bound
     if not isinstance(question, Solve):
         _add_counts(result, tally or HasCount(None, 0, False))
     elif best and question.hint:
@@ -125,19 +138,23 @@ def _add_counts(result: Result, tally: HasCount) -> None:
 
 
 def _strength(tally: HasCount) -> tuple[bool, int]:
+    """A sort key: a complete count beats any partial one, and a higher partial count beats a lower."""
     return tally.is_complete, tally.count
 
 
 def _status(
-    best: HasSolution | None, floor: CostsAtLeast | None, refutation: HasNone | None, tally: HasCount | None
+    best: HasSolution | None, lower_bound: CostsAtLeast | None, refutation: HasNone | None, tally: HasCount | None
 ) -> Status:
+    """The status that follows from the claims. Claims that contradict each other raise `BackendError`."""
     has_some = best is not None or (tally is not None and tally.count > 0)
     if refutation:
         if has_some:
             raise BackendError(f"{refutation.by} claims that there is no solution, but one was found")
         return "infeasible"
-    if best and floor and best.cost is not None and floor.bound >= best.cost:
-        if floor.bound > best.cost:
-            raise BackendError(f"{floor.by} claims a bound of {floor.bound}, above its solution of {best.cost}")
+    if best and lower_bound and best.cost is not None and lower_bound.bound >= best.cost:
+        if lower_bound.bound > best.cost:
+            raise BackendError(
+                f"{lower_bound.by} claims a bound of {lower_bound.bound}, above its solution of {best.cost}"
+            )
         return "optimal"
     return "feasible" if has_some else "unknown"

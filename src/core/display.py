@@ -27,5 +27,5 @@ def set_hook(hook: Callable[[Subject, Form], str]) -> None:
 
 
 def shown(subject: Subject, form: Form) -> str | None:
-    """None if no kind has been imported, as when the subject was only unpickled."""
+    """The subject as text or SVG; None if no kind has been imported, as when the subject was only unpickled."""
     return _hook(subject, form) if _hook else None

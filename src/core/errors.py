@@ -154,7 +154,7 @@ class BackendError(XominoError):
 
 
 class LimitReached(XominoError):
-    """A limit on time or memory ended work that has no partial answer to give."""
+    """A limit ended work that has no partial answer to give. `limit` says which: "time" or "memory"."""
 
     def __init__(self, message: str, limit: str = "time") -> None:
         super().__init__(message, limit)
@@ -181,20 +181,21 @@ class XominoWarning(UserWarning):
 
 
 def warn(message: str) -> None:
+    """Issues a `XominoWarning`, attributed to the caller's caller."""
     warnings.warn(message, XominoWarning, stacklevel=3)
 
 
 def quoted(value: object) -> str:
     """A user's value, short enough for a message."""
-    if isinstance(value, int) and value.bit_length() > 128:
+    if isinstance(value, int) and value.bit_length() > 128:  # `repr` is slow for huge integers, or refuses them
         return "a number of more than 38 digits"
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
 def unknown(what: str, given: object, known: Iterable[str]) -> str:
-    """The cause for a name that is not among `known`, with the nearest one that is."""
-    names = list(known)[:2000]
+    """The message for a name that is not among `known`. It suggests the nearest one, or lists them if they are few."""
+    names = list(known)[:2000]  # near matches are slow to find among very many names, or long ones
     near = get_close_matches(str(given)[:60], names, 1) or get_close_matches(str(given)[:60].lower(), names, 1)
     if near:
         return f"unknown {what} {quoted(given)}; did you mean {quoted(near[0])}?"

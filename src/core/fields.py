@@ -1,4 +1,4 @@
-"""The types of a problem file's fields, and the errors that they give in a person's words."""
+"""The types of a problem file's fields, and the translation of pydantic's errors into plain messages."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ Natural: TypeAlias = Annotated[int, Field(ge=0)]
 Name: TypeAlias = Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
-def _sides(size: Any) -> Any:
+def _split_size(size: Any) -> Any:
+    """Splits a size that is written as text, such as "5x5", into its side lengths."""
     if isinstance(size, list | tuple) and any(isinstance(side, bool) for side in size):
         raise InputError("a side is a number, not true or false", "size")
     return re.split(r"\s*[xX×,]\s*", size.strip()) if isinstance(size, str) else size
@@ -30,12 +31,13 @@ def _lowered(word: Any) -> Any:
     return word.strip().lower() if isinstance(word, str) else word
 
 
-def _several(given: Any) -> Any:
+def _as_list(given: Any) -> Any:
+    """Lets a single entry stand for a list of one."""
     return [given] if isinstance(given, str | Mapping) else given
 
 
 def _as_picture(given: Any) -> Any:
-    """A pandas DataFrame is its cells, and in a masked array a masked cell is a hole."""
+    """Turns a pandas DataFrame or a masked array into a plain grid of cells. A masked cell becomes a hole."""
     if hasattr(given, "to_numpy") and hasattr(given, "columns"):
         # pandas tells equal names apart as 1 and 1.1, so these were a row that it took for the header.
         if any(re.fullmatch(r"(?i)(?:.|true|false)\.[0-9]+", str(name)) for name in given.columns):
@@ -47,8 +49,8 @@ def _as_picture(given: Any) -> Any:
 
 
 Picture: TypeAlias = Annotated[Any, BeforeValidator(_as_picture), WithJsonSchema({"type": ["string", "array"]})]
-OneOrMore = BeforeValidator(_several)
-Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_sides)]
+OneOrMore = BeforeValidator(_as_list)
+Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_split_size)]
 AnyCase = BeforeValidator(_lowered)
 NamedShape: TypeAlias = Annotated[str, Field(pattern=r"^[a-z]+:"), AnyCase]
 GridName: TypeAlias = Annotated[Literal["square", "hex", "triangle", "spheres"], AnyCase]
@@ -75,7 +77,7 @@ def plain(value: Any) -> Any:
 
 
 def inside(position: Any, shape: tuple[int, ...], place: str) -> Position:
-    """A position, checked against the board's shape."""
+    """The position as a tuple. Raises `InputError` unless it is on a board of this shape."""
     form = "[row, column]" if len(shape) == 2 else "[layer, row, column]"
     if not isinstance(position, list | tuple) or len(position) != len(shape):
         raise InputError(f"{quoted(plain(position))} is no position; write {form}", place)
@@ -86,10 +88,12 @@ def inside(position: Any, shape: tuple[int, ...], place: str) -> Position:
 
 
 def limits_of(least: int | None, most: int | None, place: str) -> tuple[int, int | None] | None:
-    """A rule's `min` and `max`, if it has either."""
+    """A rule's `min` and `max` as a range, in which no `max` is None; or None if the rule has neither."""
     if least is not None and most is not None and least > most:
         raise InputError(f"the min {quoted(least)} is above the max {quoted(most)}", place)
-    return None if least is None and most is None else (least or 0, most)
+    if least is None and most is None:
+        return None
+    return least or 0, most
 
 
 def answer_field(answer: Any, field: str) -> Any:
@@ -102,6 +106,7 @@ def answer_field(answer: Any, field: str) -> Any:
 
 
 def integers(values: Any, place: str) -> list[int]:
+    """The values as a list of Python's integers. Anything else, even a boolean, raises `InputError`."""
     values = plain(values)
     if not isinstance(values, list) or any(type(value) is not int for value in values):
         raise InputError(f"{quoted(values)} is not a list of whole numbers", place)
@@ -109,7 +114,11 @@ def integers(values: Any, place: str) -> list[int]:
 
 
 def explained(error: ValidationError, model: type[Fields], tables: dict[str, type[Fields]]) -> InputError:
-    """Pydantic reports a fault for each branch of a union; the deepest one is the one the user meant."""
+    """One `InputError` for all the faults that pydantic found in `model`, whose nested tables are `tables`.
+
+    An unknown field is reported first, since a misspelled name explains a missing one. Otherwise pydantic reports a
+    fault for each branch of a union, and the deepest is in the branch that the user meant.
+    """
     faults = error.errors(include_url=False)
     extras = [fault for fault in faults if fault["type"] == "extra_forbidden"]
     same_field = [fault for fault in faults if fault["loc"][:1] == faults[0]["loc"][:1]]
@@ -117,9 +126,12 @@ def explained(error: ValidationError, model: type[Fields], tables: dict[str, typ
     top, *rest = fault["loc"] or ("",)
     nested = tables.get(str(top))
     names = list(nested.model_fields) if nested else []
-    place = str(top) + "".join(
-        f"[{step}]" if isinstance(step, int) else f".{step}" if step in names else "" for step in rest
-    )
+    place = str(top)
+    for step in rest:
+        if isinstance(step, int):
+            place += f"[{step}]"
+        elif step in names:  # any other step is pydantic's name for a branch of a union
+            place += f".{step}"
     if extras:
         known = names if rest else model.model_fields
         return InputError(unknown("field", fault["loc"][-1], known), place if rest else None, code="unknown-name")

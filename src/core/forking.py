@@ -24,12 +24,14 @@ def import_depth(frame: FrameType | None) -> int:
     """How many frames of the import system a thread's stack has."""
     depth = 0
     while frame is not None:
-        depth += frame.f_code.co_filename.startswith("<frozen importlib")
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            depth += 1
         frame = frame.f_back
     return depth
 
 
 def _before_fork() -> None:
+    """Waits until no other thread is importing or holds `no_fork`, and keeps it so until `_after_fork`."""
     no_fork.acquire()
     deadline = monotonic() + _LONGEST_WAIT
     _imp.acquire_lock()  # with this held, no other import can start

@@ -12,27 +12,40 @@ from .fields import Array, plain
 
 
 def refuse_booleans(given: Any, field: str) -> None:
-    """For a field as it was given, since validation turns true and false into 1 and 0."""
-    if not isinstance(given, list | tuple | np.ndarray) or not _has_boolean(listed := plain(given)):
+    """Refuses true and false in a list of positions. Call it before validation turns them into 1 and 0."""
+    if not isinstance(given, list | tuple | np.ndarray):
+        return
+    listed = plain(given)
+    if not _has_boolean(listed):
         return
     cause = "this lists positions or indices, but true and false look like a mask"
-    if (mask := _as_mask(listed)) is None:
+    mask = _as_mask(listed)
+    if mask is None:
         raise InputError(f"{cause}; write numbers", field)
     choices = [Choice("true and false are the numbers 1 and 0", {field: mask.tolist()}), _mask_choice(mask, field)]
     raise InputError(f"{cause}; {_mask_cure(mask)}", field, code="ambiguous", choices=choices)
 
 
 def refuse_array_like_board(given: Any, shape: tuple[int, ...], field: str) -> None:
-    """A NumPy array of 0 and 1 in the board's shape is how a program holds a mask."""
-    if isinstance(given, np.ndarray) and given.shape == shape and (mask := _as_mask(given.tolist())) is not None:
-        cause = f"an array in the board's shape looks like a mask; {_mask_cure(mask)}, and if not, give a plain list"
-        choices = [Choice("the array lists positions", {field: mask.tolist()}), _mask_choice(mask, field)]
-        raise InputError(cause, field, code="ambiguous", choices=choices)
+    """Refuses a NumPy array of 0 and 1 in the board's shape, since that is how a program holds a mask."""
+    if not isinstance(given, np.ndarray) or given.shape != shape:
+        return
+    mask = _as_mask(given.tolist())
+    if mask is None:
+        return
+    cause = f"an array in the board's shape looks like a mask; {_mask_cure(mask)}, and if not, give a plain list"
+    choices = [Choice("the array lists positions", {field: mask.tolist()}), _mask_choice(mask, field)]
+    raise InputError(cause, field, code="ambiguous", choices=choices)
 
 
 def refuse_repeats(entries: Any, shape: tuple[int, ...], place: str, path: str, are_counted: bool = False) -> None:
-    """Refuses 0s and 1s that name something twice. Where repeats `are_counted`, only if they fit the board."""
-    if not isinstance(entries, tuple) or (mask := _as_mask(plain(entries))) is None:
+    """Refuses a list of only 0s and 1s that names a position or an index twice, as a mask would.
+
+    In a field where repeats `are_counted`, such as a button pressed twice, the list is only refused if it has the
+    board's shape. `place` names the field in the message, and `path` in the error's choices.
+    """
+    mask = _as_mask(plain(entries)) if isinstance(entries, tuple) else None
+    if mask is None:
         return
     is_flat = mask.ndim == len(shape) == 1
     if mask.shape != shape and (are_counted or not is_flat):
@@ -45,7 +58,8 @@ def refuse_repeats(entries: Any, shape: tuple[int, ...], place: str, path: str, 
         literal: list[Any] = [{"button": plain(entry), "times": number} for entry, number in times.items()]
         cure = f"write {{button = {plain(repeated)}, times = {most}}}"
     else:
-        literal, cure = plain(list(times)), "list each once"
+        literal = plain(list(times))
+        cure = "list each once"
     cause = f"{plain(repeated)} is listed {most} times, so this may be a mask; {_mask_cure(mask)}, and if not, {cure}"
     choices = [Choice("it lists positions or indices", {path: literal}), _mask_choice(mask, path)]
     raise InputError(cause, place, code="ambiguous", choices=choices)
@@ -56,7 +70,7 @@ def _has_boolean(value: Any) -> bool:
 
 
 def _as_mask(listed: list[Any]) -> Array | None:
-    """None unless it is a box of nothing but 0 and 1."""
+    """The nested list as an array, if it is rectangular and holds only 0 and 1."""
     try:
         array = np.array(listed)
     except ValueError:  # the rows differ in length
@@ -66,6 +80,7 @@ def _as_mask(listed: list[Any]) -> Array | None:
 
 
 def _marked(mask: Array) -> list[Any]:
+    """The indices, or the positions, of the mask's 1s."""
     marked: list[Any] = (np.flatnonzero(mask) if mask.ndim == 1 else np.argwhere(mask)).tolist()
     return marked
 

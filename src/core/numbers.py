@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 EXACT_IN_JSON = 1 << 53
+"""The largest integer up to which a JSON reader that uses doubles, as JavaScript does, rounds nothing."""
 
 
 def digits(value: int) -> str:
@@ -14,20 +15,24 @@ def digits(value: int) -> str:
 
 
 def number(value: int) -> str:
+    """An integer with thousands separators, unless it is hundreds of digits long."""
     return f"{value:,}" if value.bit_length() < 1000 else digits(value)
 
 
 def rounded(value: int) -> str:
-    """Short enough for a table."""
+    """An integer that is short enough for a table: exact below 10^15, and otherwise a power of ten."""
     return number(value) if value < 10**15 else f"about 10^{round(Decimal(value).log10())}"
 
 
 def counted(value: int, noun: str, plural: str | None = None) -> str:
-    return f"{number(value)} {noun if value == 1 else plural or noun + 's'}"
+    """A number with its noun, as in "1 press" and "2 presses"."""
+    if value != 1:
+        noun = plural or f"{noun}s"
+    return f"{number(value)} {noun}"
 
 
 def json_safe(value: Any) -> Any:
-    """With each integer that a JSON reader might round as a string of digits."""
+    """The value, with each integer that a JSON reader might round turned into a string of digits."""
     if isinstance(value, int):
         return digits(value) if abs(value) > EXACT_IN_JSON else value
     if isinstance(value, list):

@@ -7,14 +7,14 @@ from typing import Any
 
 
 def load(target: str) -> Any:
-    """What `module:name` stands for."""
+    """Imports the object that an entry point names as `module:name`."""
     module, _, name = target.partition(":")
     found = import_module(module)
     return getattr(found, name) if name else found
 
 
 def entry_points(group: str) -> dict[str, str]:
-    """What installed packages have registered. Reading that takes longer than most solves, so ask for it last."""
+    """The `module:name` of each plug-in in a group. Reading them takes longer than most solves, so ask last."""
     from importlib import metadata
 
     return {entry.name: entry.value for entry in metadata.entry_points(group=group)}

@@ -27,15 +27,16 @@ class Expect(Fields):
 
 
 class Solution:
-    """An answer to a puzzle."""
+    """The base of each kind's answers. Two are equal if their fields are."""
 
     __slots__ = ()
 
     def to_dict(self) -> dict[str, Any]:
+        """The solution's fields, as JSON's own types."""
         raise NotImplementedError
 
     def to_json(self) -> dict[str, Any]:
-        """The same, with each integer above 2^53 as a string."""
+        """The same as `to_dict`, but with each integer above 2^53 as a string, so that no reader rounds it."""
         safe: dict[str, Any] = json_safe(self.to_dict())
         return safe
 
@@ -51,7 +52,26 @@ class Solution:
 
 
 class Puzzle(Fields):
-    """The base of every kind of puzzle. Bad fields raise `InputError`."""
+    """The base of every kind of puzzle: immutable, validated fields, and the rules that an answer must obey.
+
+    Make one with a kind's class, such as `Flip` or `Tiling`, or read one with `load`. A subclass adds its fields, and
+    overrides `replay` and `read_solution`; see docs/extending.md.
+
+    Attributes:
+        kind: The name of the kind, as in a problem file.
+        name: A title to show.
+        description: Free text about the puzzle.
+        expect: Known answers, which `compare` checks the backends against.
+
+    Raises:
+        InputError: A field is unknown, missing or wrong.
+
+    Example:
+        >>> import xomino
+        >>> puzzle = xomino.Flip(size=(3, 3), name="small")
+        >>> puzzle.model_copy(update={"size": (4, 4)}).to_dict()
+        {'kind': 'flip', 'name': 'small', 'size': [4, 4]}
+    """
 
     kind: str
     name: Name | None = None
@@ -101,10 +121,12 @@ class Puzzle(Fields):
         return self.__dict__.get("_reading")
 
     def _loaded_from(self, source: str, reading: Reading | None = None, varied: dict[str, Any] | None = None) -> Self:
+        """Records where the puzzle came from. That is kept outside the fields, so it is not compared or written."""
         self.__dict__.update(_source=source, _reading=reading, _varied=varied)
         return self
 
     def warn(self, warning: str) -> None:
+        """Adds to `warnings`."""
         self.__dict__.setdefault("_warnings", []).append(warning)
 
     def warnings(self) -> list[str]:
@@ -120,7 +142,7 @@ class Puzzle(Fields):
         raise NotImplementedError
 
     def check_certificate(self, certificate: Any) -> str:
-        """Why the certificate shows that there is no solution, in words; or `Violation` if it does not."""
+        """Says in words why the certificate proves that there is no solution, or raises `Violation`."""
         raise NotImplementedError
 
     def read_certificate(self, answer: Mapping[str, Any]) -> Solution:
@@ -128,6 +150,7 @@ class Puzzle(Fields):
         raise InputError(f"a {self.kind} puzzle has no certificates")
 
     def hint(self, solution: Any) -> dict[str, Any]:
+        """The part of a solution that a hint reveals."""
         move: dict[str, Any] = solution.first_move()
         return move
 
@@ -139,6 +162,7 @@ class Puzzle(Fields):
         return []
 
     def _given(self) -> dict[str, Any]:
+        """The fields that the user set, in the order in which the class declares them."""
         given = self.model_fields_set | {"kind"}
         return {name: getattr(self, name) for name in type(self).model_fields if name in given}
 
@@ -147,6 +171,7 @@ class Puzzle(Fields):
         return {name: plain(value) for name, value in self._given().items() if value is not None}
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """A copy with some fields changed. Unlike pydantic's own, it is validated and prepared afresh."""
         return type(self)(**{**self._given(), **(update or {})})
 
     def __eq__(self, other: object) -> bool:

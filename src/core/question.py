@@ -1,4 +1,7 @@
-"""What can be asked of a puzzle. With `disassemble`, of each assembly also whether it comes apart by sliding."""
+"""The questions that can be asked of a puzzle.
+
+With `disassemble`, each also asks whether an assembly comes apart by sliding its pieces.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,7 @@ class Solve:
 class Count:
     """How many solutions there are; with `optimal`, how many best ones.
 
-    `distinct` adds how many up to symmetry, and `by` how many for each choice of that.
+    `distinct` adds the count up to symmetry, and `by="pieces"` adds a count for each choice of pieces.
     """
 
     optimal: bool = False
@@ -43,12 +46,15 @@ Question: TypeAlias = Solve | Count | Listing
 
 
 def is_up_to_symmetry(question: Question) -> bool:
+    """Whether the answer needs the classes of symmetric solutions."""
     return question.disassemble or (not isinstance(question, Solve) and question.distinct)
 
 
 def sorted_by(question: Question) -> str | None:
+    """What a count is broken down by, such as "pieces"; None if it is not."""
     return question.by if isinstance(question, Count) else None
 
 
 def sees_each_solution(question: Question) -> bool:
+    """Whether the solutions must be visited one by one, so that a backend's bare count will not do."""
     return isinstance(question, Listing) or question.disassemble or sorted_by(question) is not None

@@ -17,7 +17,40 @@ Limit = Literal["time", "memory", "interrupt"]
 
 @dataclass(slots=True, repr=False)
 class Result:
-    """What is known of a puzzle. A field that does not apply is None; docs/reference.md describes each."""
+    """What is known of a puzzle after solving or counting. A field that does not apply is None.
+
+    Attributes:
+        puzzle: The problem that was answered.
+        status: `optimal` (proved best), `feasible` (valid, with no objective or no proof), `infeasible` (proved
+            impossible) or `unknown`. In a comparison, also `unsupported` or `error`.
+        objective: The solution's cost.
+        bound: A proved lower bound on the cost of any solution.
+        solution: The answer, in its kind's own form. It has been replayed by the puzzle's rules.
+        hint: The next move, in place of the solution, if only that was asked for.
+        reason: Why the puzzle is infeasible, or what stopped the work.
+        certificate: Evidence of infeasibility that can be checked by hand.
+        count: The number of solutions.
+        distinct: Their number up to symmetry.
+        complete: Whether the counts are exact. If not, they are lower bounds.
+        stopped: What ended the work early: `time`, `memory` or `interrupt`.
+        backend: The one that answered; None if no search was needed.
+        seconds: The time from the loaded puzzle to the checked answer.
+        stats: Figures of the model and the search. Their names may change.
+        seed: In a comparison, the run's seed.
+        version: In a comparison, the solver's version.
+        separable: How many of the distinct assemblies come apart by sliding.
+        by_pieces: For each choice of pieces that has a solution, its `pieces` and its `count`.
+        level: The fewest moves to the assembly's first separation.
+        moves: Moves that free every piece, each with its `pieces` and the shift that they go `by`.
+
+    Example:
+        >>> import xomino
+        >>> result = xomino.solve(xomino.Flip(size=(3, 3)))
+        >>> result.status, result.objective, result.bound
+        ('optimal', 5, 5)
+        >>> result.solution.presses.tolist()
+        [[1, 0, 1], [0, 1, 0], [1, 0, 1]]
+    """
 
     puzzle: Puzzle
     status: Status
@@ -61,7 +94,8 @@ class Result:
         """The object that `--json` prints."""
         shown = heading(self.puzzle)
         for name in _SHOWN:
-            if (value := getattr(self, name)) is not None:
+            value = getattr(self, name)
+            if value is not None:
                 shown[name] = json_safe(value) if isinstance(value, int) else value
         for name in ("solution", "certificate"):
             if name in shown:

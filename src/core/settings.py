@@ -1,4 +1,4 @@
-"""How to go about any task."""
+"""The settings that every task shares: its backend, its limits, and where it runs."""
 
 from __future__ import annotations
 
@@ -13,11 +13,16 @@ from .errors import InputError, quoted
 
 @cache
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many cores this process may use, which can be fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """How to go about a task, as opposed to what is asked. A value that cannot be used raises `InputError`."""
+
     backend: str = "auto"
     time_limit: float | None = None  # seconds for each problem, encoding included
     workers: int | None = None  # by default, all cores
@@ -40,7 +45,7 @@ class Settings:
 
 
 def whole_number(value: object, least: int, most: int, option: str) -> int:
-    """An option's value as Python's own integer. NumPy's serve too."""
+    """An option's value as a Python integer, checked against its range. NumPy's integers are taken too."""
     if not (isinstance(value, Integral) and least <= int(value) <= most):
         raise InputError(f"give a whole number from {least} to {most:,}, not {quoted(value)}", option.replace("_", " "))
     return int(value)

@@ -1,4 +1,7 @@
-"""What SAT and MaxSAT solvers print, in the form of their competitions."""
+"""Reads what SAT and MaxSAT solvers print, in the format of their competitions.
+
+An `s` line has the status, `v` lines have the variables' values, and each `o` line has the cost of a solution.
+"""
 
 from __future__ import annotations
 
@@ -16,12 +19,12 @@ _SEVERAL = "the `v` lines hold several answers; keep only one"
 
 class SolverOutput(NamedTuple):
     status: str
-    true: set[int] | None  # the variables that are; None without a solution
+    true: set[int] | None  # the variables that are true; None without a solution
     cost: int | None = None  # what the last `o` line claims for the solution
 
 
 def read_solver_output(text: str) -> SolverOutput | None:
-    """None if it has no `s` line."""
+    """The answer in a solver's output; None if the text has no `s` line, and so is something else."""
     statuses = _STATUS.findall(text)
     if not statuses:
         return None
@@ -39,6 +42,7 @@ def read_solver_output(text: str) -> SolverOutput | None:
 
 
 def _true_variables(words: list[str]) -> set[int]:
+    """The true variables in the words of the `v` lines, which are either literals or one string of bits."""
     if words and all(map(_BITS.fullmatch, words)):
         if len(words) > 1:
             raise InputError(_SEVERAL)
@@ -50,13 +54,14 @@ def _true_variables(words: list[str]) -> set[int]:
         raise InputError(f"{_SEVERAL}, which ends at its 0")
     literals = set(map(int, words))
     true = {literal for literal in literals if literal > 0}
-    if both := {variable for variable in true if -variable in literals}:
+    both = {variable for variable in true if -variable in literals}
+    if both:
         raise InputError(f"the `v` lines make variable {min(both)} both true and false; do they hold several answers?")
     return true
 
 
 def _last_cost(text: str) -> int | None:
-    """A MaxSAT solver prints an `o` line for each better solution, and the values of only the last."""
+    """The cost of the printed solution. A MaxSAT solver prints an `o` line for each improvement, so it is the last."""
     costs = _COST.findall(text)
     if not costs:
         return None

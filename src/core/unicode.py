@@ -1,4 +1,4 @@
-"""Text that cannot be written.
+"""Finds lone surrogates in users' text, which could not be written to any file.
 
 JSON's escapes, and the names of files, can bring half of a UTF-16 surrogate pair into a string. That is no character,
 and UTF-8 has no bytes for it.
@@ -19,12 +19,15 @@ _SURROGATE = r"[\ud800-\udfff]"
 
 
 def mended(text: str) -> str:
-    """With the replacement character in place of each surrogate."""
+    """The text with the replacement character in place of each surrogate."""
     return text if text.isascii() else re.sub(_SURROGATE, "\ufffd", text)
 
 
 def refuse_surrogates(value: Any, place: str) -> None:
-    """In the strings of a value, at any depth. It goes level by level, so that a list of numbers costs little."""
+    """Raises `InputError` for a surrogate in any string of a nested value.
+
+    It goes level by level, and looks at a whole level's types at once, so that a large table of numbers costs little.
+    """
     level = [value]
     for _ in range(caps.NESTING):
         types = set(map(type, level))

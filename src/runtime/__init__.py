@@ -1,1 +1,1 @@
-"""Where work runs: threads, worker processes and Dask; and the file that lets it resume."""
+"""Where work runs (threads, worker processes and Dask), what holds it to its limits, and how files are written."""

@@ -6,13 +6,14 @@ import pickle
 from typing import IO, Any
 
 READY = b"\0xomino is ready\0"
+"""What a worker writes before its first message."""
 
 
 def await_ready(pipe: IO[bytes]) -> None:
     """Skips whatever Python printed as it started, such as a word from `sitecustomize`."""
     last = bytearray()
     while last != READY:
-        last = (last + _exactly(pipe, 1))[-len(READY) :]
+        last = (last + _read_exactly(pipe, 1))[-len(READY) :]
 
 
 def send(pipe: IO[bytes], message: Any) -> None:
@@ -24,10 +25,10 @@ def send(pipe: IO[bytes], message: Any) -> None:
 
 def receive(pipe: IO[bytes]) -> bytearray:
     """The next message, still pickled; `EOFError` if the other end is gone."""
-    return _exactly(pipe, int.from_bytes(_exactly(pipe, 8), "little"))
+    return _read_exactly(pipe, int.from_bytes(_read_exactly(pipe, 8), "little"))
 
 
-def _exactly(pipe: IO[bytes], size: int) -> bytearray:
+def _read_exactly(pipe: IO[bytes], size: int) -> bytearray:
     data = bytearray()
     while len(data) < size:
         if not (chunk := pipe.read(min(size - len(data), 1 << 20))):

@@ -1,14 +1,15 @@
-"""A file from which a killed run resumes. It is a journal, and a damaged line is a part to do again.
+"""Checkpoints: the files from which a killed run resumes.
 
-The heading names the puzzle by its own fields. A record is the best answer so far, or a finished part of one
-`step` of the work. A part counts only under the very `split` that it was cut by.
+A long search is split into parts, and a checkpoint is a journal of those that have finished. Its heading identifies the
+puzzle. Each record is either the best answer so far, or the outcome of one part of one step, such as "count". A damaged
+line only means that its part is done again.
 """
 
 from __future__ import annotations
 
 import os
 from collections import defaultdict
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ _VERSION = 2
 
 
 class Split(NamedTuple):
+    """How a step was divided into parts. A part's index means nothing under any other split."""
+
     backend: str
     model: str  # the start of its digest
     partition: str
@@ -27,8 +30,11 @@ class Split(NamedTuple):
 
 
 class Checkpoint:
+    """An open checkpoint file, which is made if it is new. One for another puzzle raises `InputError`."""
+
     def __init__(self, path: str | os.PathLike[str], puzzle: Puzzle) -> None:
-        self.path, self._journal = Path(path), Journal(path)
+        self.path = Path(path)
+        self._journal = Journal(path)
         self.answers: list[Record] = []
         self._parts: dict[str, dict[Split, dict[int, Record]]] = defaultdict(lambda: defaultdict(dict))
         try:
@@ -37,13 +43,14 @@ class Checkpoint:
             raise InputError(f"cannot use the checkpoint: {error.strerror}", source=str(path)) from None
 
     def _open(self, wanted: Record) -> None:
-        if not (lines := self._journal.read()):
+        lines = self._journal.read()
+        if not lines:
             self._journal.start(wanted)
             return
         heading, *records = lines
         version = heading.get("xomino_checkpoint")
         if version == 1:
-            self._take_over(records, wanted)
+            self._migrate_version_1(records, wanted)
         elif heading == wanted:
             for record in records:
                 self._remember(record)
@@ -54,9 +61,13 @@ class Checkpoint:
             cure = f"name a new file, or {older}, which stood here before" if older.exists() else "name a new file"
             raise InputError(f"this is {cause}; {cure}", source=str(self.path))
 
-    def _take_over(self, records: list[Record], heading: Record) -> None:
-        """Version 1 recorded how a count was cut, but not how a scan was."""
-        names = (self.path.with_name(f"{self.path.name}.v1{f'-{copy}' if copy else ''}") for copy in count())
+    def _migrate_version_1(self, records: list[Record], heading: Record) -> None:
+        """Keeps a file of version 1 under another name, and starts a new one with the parts that still hold.
+
+        Those are the parts of counts. Version 1 did not record how a scan was split, so a scan starts again.
+        """
+        endings = chain([".v1"], (f".v1-{copy}" for copy in count(1)))
+        names = (self.path.with_name(self.path.name + ending) for ending in endings)
         aside = self.path.rename(next(name for name in names if not name.exists()))
         warn(
             f"{self.path} is in the first release's format, and is kept as {aside}. "

@@ -20,15 +20,18 @@ from .threads import every
 
 Work = Callable[[Any, Stop], Any]
 
-_CONNECT_SECONDS, _POLL_SECONDS, _ROLL_CALL_SECONDS = 4, 0.1, 1.0
+_CONNECT_SECONDS = 4  # every other time-out here is a multiple of this
+_POLL_SECONDS = 0.1
+_CHECK_SECONDS = 1.0  # between two checks that the scheduler and its workers are still there
+_TASKS_PER_THREAD = 8  # kept in flight, so that one slow task does not leave the other threads idle
 _clients: dict[str, Any] = {}
 _connecting = Lock()
 
 
 def connect(address: str) -> Any:
-    """A client that has workers. One from an earlier call serves while its scheduler still answers it."""
+    """A client of a scheduler that has workers. An earlier call's client is reused while the scheduler answers it."""
     with _connecting:
-        if address in _clients and _threads(_clients[address]) is None:
+        if address in _clients and _thread_count(_clients[address]) is None:
             _close(_clients.pop(address))
         if address not in _clients:
             _clients[address] = _new_client(address)
@@ -60,8 +63,8 @@ def _close(client: Any) -> None:
         client.close(timeout=1)
 
 
-def _threads(client: Any) -> int | None:
-    """How many the workers have together; None if the scheduler is lost."""
+def _thread_count(client: Any) -> int | None:
+    """How many threads the workers have together; None if the scheduler is lost."""
     with suppress(Exception):
         if client.status == "running":
             return int(sum(client.nthreads(callback_timeout=5 * _CONNECT_SECONDS).values()))
@@ -72,47 +75,53 @@ class _Batch:
     """Tasks in flight. Waiting for them notices a scheduler that is lost, or left with no workers."""
 
     def __init__(self, address: str, work: Work, patience: float) -> None:
-        self._address, self._work, self._patience = address, work, patience
+        self._address = address
+        self._work = work
+        self._patience = patience  # seconds to wait for a worker when none is left
         self.client = connect(address)
         self.futures: dict[Any, int] = {}
-        self._called_at, self._deserted_at = monotonic(), inf
+        self._checked_at = monotonic()
+        self._no_workers_since = inf
 
     def submit(self, index: int, item: Any) -> Any:
         try:
             future = self.client.submit(_on_worker, self._work, item, pure=False, priority=-index)
         except Exception:
-            self._call_the_roll()
+            self._check_workers()
             raise
         self.futures[future] = index
         return future
 
     def wait_a_little(self, futures: list[Any]) -> None:
-        # A future's own outcome tells its fault.
+        # This raises at its time-out, and for a failed future, whose error `outcome` reports.
         with ctrl_c_deferred(), suppress(Exception, CancelledError), self.client.as_current():
             from distributed import wait
 
             wait(futures, _POLL_SECONDS, "FIRST_COMPLETED")
-        if monotonic() > self._called_at + _ROLL_CALL_SECONDS:
-            self._call_the_roll()
+        if monotonic() > self._checked_at + _CHECK_SECONDS:
+            self._check_workers()
 
-    def _call_the_roll(self) -> None:
-        threads, self._called_at = _threads(self.client), monotonic()
+    def _check_workers(self) -> None:
+        """Raises if the scheduler is lost, or has had no workers for too long."""
+        threads = _thread_count(self.client)
+        self._checked_at = monotonic()
         if threads is None:
             raise BackendError(f"the scheduler at {self._address} was lost") from None
         if threads:
-            self._deserted_at = inf
-        elif self._deserted_at == inf:
-            self._deserted_at = monotonic()
+            self._no_workers_since = inf
+        elif self._no_workers_since == inf:
+            self._no_workers_since = monotonic()
             warn(f"the scheduler at {self._address} has no workers left; waiting for one")
-        elif monotonic() > self._deserted_at + self._patience:
+        elif monotonic() > self._no_workers_since + self._patience:
             raise LimitReached(f"no worker joined the scheduler at {self._address} within the time limit")
 
     def outcome(self, future: Any) -> Any:
+        """What a finished task returned or raised. A fault of the cluster itself is returned as a `BackendError`."""
         del self.futures[future]
         try:
             return future.result(timeout=30 * _CONNECT_SECONDS)
         except (Exception, CancelledError) as error:
-            self._call_the_roll()
+            self._check_workers()
             from distributed import KilledWorker
 
             if isinstance(error, KilledWorker):
@@ -124,6 +133,7 @@ class _Batch:
 
 @contextmanager
 def _batch(address: str, work: Work, patience: float) -> Iterator[_Batch]:
+    """A batch whose unfinished tasks are cancelled as the block ends."""
     batch = _Batch(address, work, patience)
     try:
         yield batch
@@ -134,11 +144,12 @@ def _batch(address: str, work: Work, patience: float) -> Iterator[_Batch]:
 
 
 def _on_worker(work: Work, item: Any) -> Any:
-    """Dask cannot stop a running task, so this one watches for its own cancellation."""
+    """Runs one task. Dask cannot stop a running task, so this one watches for its own cancellation."""
     from distributed import get_worker
 
     worker = get_worker()
-    state, stop = worker.state.tasks.get(worker.get_current_task()), Stop()
+    state = worker.state.tasks.get(worker.get_current_task())
+    stop = Stop()
 
     def watch() -> None:
         if getattr(state, "state", None) in ("cancelled", "released", "forgotten"):
@@ -171,7 +182,8 @@ def in_order(address: str, work: Work, items: Iterable[Any], time_limit: float |
     With no worker left, it waits for one no longer than the time limit.
     """
     with _batch(address, work, time_limit or inf) as batch:
-        window, most = deque[Any](), 8 * (_threads(batch.client) or 1)
+        window: deque[Any] = deque()
+        most = _TASKS_PER_THREAD * (_thread_count(batch.client) or 1)
 
         def next_outcome() -> Any:
             while not window[0].done():

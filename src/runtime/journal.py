@@ -16,23 +16,26 @@ from .output import WriteError, write_file
 
 Record = dict[str, Any]
 
-_NOT_THE_PUZZLE = ("name", "description", "expect", "difficulty")
+_DESCRIPTIVE_FIELDS = ("name", "description", "expect", "difficulty")
 
 
 def fingerprint(puzzle: Puzzle) -> str:
-    """Of its own fields, whatever its name or path."""
-    fields = {name: value for name, value in puzzle.to_dict().items() if name not in _NOT_THE_PUZZLE}
+    """A digest of the fields that define the puzzle, which stays the same if it is renamed or moved."""
+    fields = {name: value for name, value in puzzle.to_dict().items() if name not in _DESCRIPTIVE_FIELDS}
     return sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
 class Journal:
+    """One such file, which several threads may append to. Each line has a checksum, so damage is noticed."""
+
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path, self._lock = Path(path), Lock()
-        self._is_mid_line = False
+        self.path = Path(path)
+        self._lock = Lock()
+        self._is_mid_line = False  # whether a kill or a failed write has left the last line unfinished
         self._has_warned = False
 
     def read(self) -> list[Record]:
-        """The heading first; nothing if the file is new. A damaged line is an empty record."""
+        """Every record, with the heading first; none if the file is new. A damaged line gives an empty record."""
         try:
             text = self.path.read_bytes() if self.path.exists() else b""
         except OSError as error:
@@ -48,7 +51,7 @@ class Journal:
             raise InputError(str(error)) from None
 
     def append(self, record: Record) -> None:
-        """A failure is only a warning: the work goes on to its answer, and the next record is tried afresh."""
+        """Adds a record. A failure is only a warning: the work goes on, and the next record is tried afresh."""
         line = _line(record)
         with self._lock:
             try:
@@ -68,16 +71,17 @@ class Journal:
 
 
 def _line(record: Record) -> str:
-    return json.dumps(record | {"check": _check(record)}) + "\n"
+    return json.dumps(record | {"check": _checksum(record)}) + "\n"
 
 
-def _check(record: Record) -> int:
+def _checksum(record: Record) -> int:
     return crc32(json.dumps(record).encode())
 
 
 def _record(line: bytes) -> Record:
+    """The record on a line; empty if the line is damaged."""
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
         return {}
-    return record if isinstance(record, dict) and record.pop("check", None) == _check(record) else {}
+    return record if isinstance(record, dict) and record.pop("check", None) == _checksum(record) else {}

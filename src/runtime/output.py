@@ -12,7 +12,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from ..core.errors import InputError, XominoError, warn
@@ -49,6 +49,7 @@ def check_writable(path: Path) -> None:
 
 
 def write_file(path: Path, content: Content, is_partial: bool = False) -> None:
+    """Writes one file, as `write_files` does."""
     write_files({path: content}, is_partial)
 
 
@@ -57,23 +58,23 @@ def write_files(contents: Mapping[Path, Content], is_partial: bool = False) -> N
 
     Partial content, from work that Ctrl-C or an error ended, replaces no file. It gets a name of its own beside it.
     """
-    renames: list[tuple[Path, Path, Path]] = []
+    renames: list[tuple[Path, Path, Path]] = []  # the name to report, the temporary file, and what it replaces
     try:
         for asked, content in contents.items():
             path = _name_for_partial(asked) if is_partial else asked
-            with _naming(path):
+            with _as_write_error(path):
                 if is_stream(path):
                     sys.stdout.flush()  # it may be the same stream
-                    _fill(path, "ab", content)
+                    _write_content(path, "ab", content)
                     continue
                 target = _target_of(path)
                 temporary = _temporary_beside(target)
                 renames.append((path, temporary, target))
                 _create_like(temporary, target)
-                _fill(temporary, "wb", content)
+                _write_content(temporary, "wb", content)
         with ctrl_c_deferred():
             for path, temporary, target in renames:
-                with _naming(path):
+                with _as_write_error(path):
                     temporary.replace(target)
     finally:
         for _, temporary, _ in renames:
@@ -82,9 +83,10 @@ def write_files(contents: Mapping[Path, Content], is_partial: bool = False) -> N
 
 
 def _name_for_partial(path: Path) -> Path:
+    """The path itself if nothing would be lost there, and otherwise a free name such as `a.partial.csv`."""
     if is_stream(path) or not os.path.exists(path) or not path.stat().st_size:
         return path
-    names = (path.with_stem(f"{path.stem}.partial{number if number > 1 else ''}") for number in count(1))
+    names = (path.with_stem(f"{path.stem}.partial{number}") for number in chain([""], count(2)))
     free = next(name for name in names if not os.path.lexists(name))
     warn(f"the work did not finish, so {path} is left as it was; what was done is in {free}")
     return free
@@ -103,12 +105,12 @@ def _target_of(path: Path) -> Path:
 
 
 def _temporary_beside(target: Path) -> Path:
-    """Its name starts with a dot, so it is never read as one of a folder's problems."""
+    """A new path in the target's folder. It starts with a dot, so it is never read as one of the problems."""
     return target.with_name(f".xomino-{os.urandom(6).hex()}.tmp")
 
 
 def _create_like(temporary: Path, target: Path) -> None:
-    """With the permissions of the file that it will replace, from the start, so that private content stays private."""
+    """Makes an empty file with the target's owner and permissions, so that private content is never exposed."""
     if not target.exists():
         temporary.touch(exist_ok=False)
         return
@@ -122,7 +124,7 @@ def _create_like(temporary: Path, target: Path) -> None:
         shutil.copymode(target, temporary)
 
 
-def _fill(path: Path, mode: str, content: Content) -> None:
+def _write_content(path: Path, mode: str, content: Content) -> None:
     with path.open(mode) as file:
         if isinstance(content, bytes):
             file.write(content)
@@ -137,7 +139,8 @@ def _fill(path: Path, mode: str, content: Content) -> None:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _as_write_error(path: Path) -> Iterator[None]:
+    """Turns an `OSError` in the block into a `WriteError` that names the file."""
     try:
         yield
     except BrokenPipeError:

@@ -15,10 +15,12 @@ from typing import IO, Any
 
 import psutil
 
+from .interrupts import ctrl_c_handled
+
 _SECONDS_TO_DIE = 2
 
 
-def apart_from_terminal() -> dict[str, Any]:
+def detached_from_terminal() -> dict[str, Any]:
     """The arguments of `Popen` for a process that Ctrl-C does not reach."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
@@ -27,34 +29,30 @@ def apart_from_terminal() -> dict[str, Any]:
 
 @contextmanager
 def twin(command: list[str], environment: dict[str, str], stdin: IO[bytes] | None) -> Iterator[psutil.Process | None]:
-    """A child that does what this process was about to do, and gets each Ctrl-C in its place.
+    """Starts a child that does what this process was about to do, and passes each Ctrl-C on to it.
 
-    Where that is safe it is forked, which saves starting Python again; the child then gets None. Otherwise it
-    runs the `command`.
+    Where that is safe the child is forked, which saves starting Python again; the block then runs in both processes,
+    and gets None in the child. Otherwise the child runs the `command`.
     """
     child: psutil.Process | None = None
 
-    def pass_on(*_: object) -> None:
+    def pass_on() -> None:
         if child and sys.platform != "win32":  # there the console tells both processes
             with suppress(psutil.Error):
                 child.send_signal(signal.SIGINT)
 
-    earlier = signal.getsignal(signal.SIGINT)
-    if earlier != signal.SIG_IGN:
-        signal.signal(signal.SIGINT, pass_on)
-    try:
+    with ctrl_c_handled(pass_on):
         if sys.platform == "linux" and hasattr(os, "fork") and active_count() == 1:
-            if pid := os.fork():
+            pid = os.fork()
+            if pid:
                 child = psutil.Process(pid)
             else:
-                os.setsid()
+                os.setsid()  # or else the child would get each Ctrl-C twice
         else:
-            apart = {} if sys.platform == "win32" else apart_from_terminal()
+            detached = {} if sys.platform == "win32" else detached_from_terminal()
             # Descriptors stay open, as a shell's <(...) is one.
-            child = psutil.Popen(command, stdin=stdin, env=environment, close_fds=False, **apart)
+            child = psutil.Popen(command, stdin=stdin, env=environment, close_fds=False, **detached)
         yield child
-    finally:
-        signal.signal(signal.SIGINT, earlier)
 
 
 def interpreter_bytes(started: psutil.Process) -> int:
@@ -65,7 +63,10 @@ def interpreter_bytes(started: psutil.Process) -> int:
 
 
 def kill_family(leader: psutil.Process) -> None:
-    """Descendants whose parent has died are found by the leader's process group, or on Windows by its job."""
+    """Kills a process and all its descendants.
+
+    Those whose parent has died are found by the leader's process group, or on Windows by its job.
+    """
     family = [leader]
     with suppress(psutil.Error):
         family += leader.children(recursive=True)
@@ -83,7 +84,7 @@ def kill_family(leader: psutil.Process) -> None:
 
 
 def ending(status: int) -> str:
-    """In words. Windows reports a crash as a status of 32 bits, which is known by its hexadecimal form."""
+    """An exit status in words. Windows reports a crash as a status of 32 bits, known by its hexadecimal form."""
     if status < 0:
         return f"was killed by signal {-status}"
     return f"exited with status {status if status < 1 << 16 else hex(status)}"

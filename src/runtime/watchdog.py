@@ -23,21 +23,24 @@ from ..core.errors import LimitReached
 from ..core.forking import import_depth
 from .interrupts import ctrl_c_deferred, deferring_threads
 
-_TICK = 0.01
+_TICK = 0.01  # seconds between two inspections
 _LEAST_SECONDS = 1.0  # a shorter limit is left to the searches, since a busy machine could miss it at any step
-_GRACE_SECONDS, _GRACE_SHARE = 0.6, 0.05
+# Past the limit, a search gets this long, and this share of the limit, to stop by itself and show its answer.
+_GRACE_SECONDS = 0.6
+_GRACE_SHARE = 0.05
 _FREE_SECONDS = 0.2  # of reading, which are not taken from the search
 _UNWINDING_SECONDS = 0.5  # between two exceptions
-_NOTABLE_BYTES = 16 << 20
-_FRAGILE_MODULES = {"threading", "queue", "contextlib", __name__, ctrl_c_deferred.__module__}
+_NOTABLE_BYTES = 16 << 20  # less growth than this is not blamed on the work in hand
+# An exception in the middle of these could leave a lock held, or skip a clean-up.
+_UNINTERRUPTIBLE_MODULES = {"threading", "queue", "contextlib", __name__, ctrl_c_deferred.__module__}
 
 _watched: dict[int, list[Watchdog]] = {}  # for each thread; only the innermost one is in force
-_patrolled_processes: set[int] = set()
-_patrol_lock = Lock()
+_monitored_processes: set[int] = set()
+_monitor_lock = Lock()
 
 
 class Watchdog:
-    """A block with limits in seconds and in megabytes. One that ends the block is raised as `LimitReached`.
+    """A context manager that holds its block to limits in seconds and megabytes, and raises `LimitReached` past one.
 
     The memory is what the process gains within the block. A block that has a search gets a little longer, since a
     search stops by itself and then has its best answer to show.
@@ -46,11 +49,12 @@ class Watchdog:
     def __init__(
         self, time_limit: float | None = None, memory_limit: int | None = None, has_search: bool = True
     ) -> None:
-        self.time_limit, self.memory_limit = time_limit, memory_limit
+        self.time_limit = time_limit
+        self.memory_limit = memory_limit
         self._grace = _GRACE_SECONDS if has_search else 0.0
         self.is_paused = False
         self._is_entered = False
-        self._ceiling = inf
+        self._ceiling = inf  # the resident bytes at which the memory limit is reached
         self._last_bytes = 0
         self._outer_imports = 0  # the block may itself be part of a module that is being imported
         self.restart()
@@ -80,23 +84,24 @@ class Watchdog:
             self._outer_imports = import_depth(sys._getframe())
             self._is_entered = True
             _watched.setdefault(get_ident(), []).append(self)
-            _start_patrol()
+            _start_monitor()
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         if not self._is_entered:
             return
         self._is_entered = False
-        nest = _watched[get_ident()]
-        nest.pop()
-        if nest:
-            nest[-1].restart()
+        stack = _watched[get_ident()]
+        stack.pop()
+        if stack:
+            stack[-1].restart()
         else:
             del _watched[get_ident()]
         if isinstance(error, Stopped | MemoryError):
             raise self.reached(error) from None
 
     def _inspect(self, thread: int, frame: FrameType) -> None:
+        """Interrupts the watched thread, now at `frame`, if it is past a limit and can safely be interrupted."""
         now = monotonic()
         used = _resident_bytes() if self.memory_limit else 0
         is_importing = import_depth(frame) > self._outer_imports  # an exception could leave a library half set up
@@ -104,10 +109,11 @@ class Watchdog:
             self._started += now - self._last_tick
         if is_importing:
             self._ceiling += max(0, used - self._last_bytes)
-        self._last_tick, self._last_bytes = now, used
+        self._last_tick = now
+        self._last_bytes = used
         if is_importing or self.is_paused or now < self._quiet_until:
             return
-        if thread in deferring_threads or frame.f_globals.get("__name__") in _FRAGILE_MODULES:
+        if thread in deferring_threads or frame.f_globals.get("__name__") in _UNINTERRUPTIBLE_MODULES:
             return
         # Freed memory is not always given back, so work is only blamed while the process grows.
         self._earlier_bytes = min(self._earlier_bytes, used)
@@ -118,6 +124,7 @@ class Watchdog:
             self._interrupt(thread, frame, Stopped)
 
     def _interrupt(self, thread: int, frame: FrameType, exception: type[Exception]) -> None:
+        """Raises the exception in another thread, which only Python's C API can do."""
         import ctypes
 
         if self._is_entered and sys._current_frames().get(thread) is frame:  # it is still where it was seen
@@ -127,59 +134,59 @@ class Watchdog:
 
 def seconds_left(time_limit: float | None) -> float:
     """How long a search may take: its limit, less what reading its problem has already taken of it."""
-    nest = _watched.get(get_ident())
-    if not nest or not time_limit:
+    stack = _watched.get(get_ident())
+    if not stack or not time_limit:
         return time_limit or inf
-    left = nest[-1]._started + nest[-1]._seconds + _FREE_SECONDS - monotonic()
+    left = stack[-1]._started + stack[-1]._seconds + _FREE_SECONDS - monotonic()
     return max(min(time_limit, left), 1e-6)
 
 
 def restart_clock(problems: int = 1) -> None:
     """Gives this thread's watchdog, if it has one, the time for so many problems afresh."""
-    if nest := _watched.get(get_ident()):
-        nest[-1].restart(max(1, problems))
+    if stack := _watched.get(get_ident()):
+        stack[-1].restart(max(1, problems))
 
 
 @contextmanager
 def off_the_clock() -> Iterator[None]:
-    """For starting up, and for waiting on others."""
-    nest = _watched.get(get_ident())
-    if not nest or nest[-1].is_paused:
+    """Pauses this thread's watchdog for the block, as for starting up or waiting on a slow reader."""
+    stack = _watched.get(get_ident())
+    if not stack or stack[-1].is_paused:
         yield
         return
-    nest[-1].is_paused = True
+    stack[-1].is_paused = True
     try:
         yield
     finally:
-        nest[-1].is_paused = False
+        stack[-1].is_paused = False
 
 
-def _start_patrol() -> None:
-    """One thread serves every watchdog, and ends when there is none."""
-    with _patrol_lock, ctrl_c_deferred():
-        if os.getpid() not in _patrolled_processes:
+def _start_monitor() -> None:
+    """Starts the one thread that inspects every watchdog, unless it runs already. It ends when none is left."""
+    with _monitor_lock, ctrl_c_deferred():
+        if os.getpid() not in _monitored_processes:
             with suppress(RuntimeError):  # no thread can start while the program exits
-                Thread(target=_patrol, daemon=True).start()
-                _patrolled_processes.add(os.getpid())
+                Thread(target=_monitor, daemon=True).start()
+                _monitored_processes.add(os.getpid())
 
 
-def _patrol() -> None:
+def _monitor() -> None:
     while True:
         sleep(_TICK)
         if not _watched:
-            with _patrol_lock:
+            with _monitor_lock:
                 if not _watched:
-                    _patrolled_processes.discard(os.getpid())
+                    _monitored_processes.discard(os.getpid())
                     return
         _inspect_all()
 
 
 def _inspect_all() -> None:
     frames = sys._current_frames()
-    for thread, nest in list(_watched.items()):
-        for watchdog in nest[-1:]:
-            if thread in frames:
-                watchdog._inspect(thread, frames[thread])
+    for thread, stack in list(_watched.items()):
+        innermost = stack[-1:]  # a slice, since the thread may empty its stack at any moment
+        if innermost and thread in frames:
+            innermost[0]._inspect(thread, frames[thread])
 
 
 def _resident_bytes() -> int:

@@ -20,13 +20,15 @@ from ..core.errors import BackendError
 from ..core.forking import no_fork
 from .channel import await_ready, receive, send
 from .interrupts import ctrl_c_deferred
-from .processes import apart_from_terminal, ending, kill_family
+from .processes import detached_from_terminal, ending, kill_family
 from .threads import POLL_SECONDS
 
-_CHILDREN_SECONDS = 0.25
+_CHILDREN_SECONDS = 0.25  # between two searches for the programs that a worker has started
 _UNREAD_MESSAGES = 64  # then the worker waits, so a slow reader of solutions takes no memory
-_START = "import sys; sys.path[:] = sys.argv[3:]; import xomino.runtime.worker_main as m; "
-_START += "m.serve(int(sys.argv[1]), sys.argv[2].split())"
+_START = (
+    "import sys; sys.path[:] = sys.argv[3:]; from xomino.runtime.worker_main import serve; "
+    "serve(int(sys.argv[1]), sys.argv[2].split())"
+)
 
 
 class Crashed(BackendError):
@@ -34,15 +36,22 @@ class Crashed(BackendError):
 
 
 class DiedIdle(Crashed):
-    """It died before it took up the call, which another may therefore try."""
+    """A worker died before it took up the call, which another may therefore try."""
 
 
 class Worker:
-    """It starts as a fresh interpreter, so it never runs the caller's main module or shares its threads."""
+    """The caller's handle on a worker process, which imports the modules `imports` and then calls `on_ready`.
+
+    The process is a fresh interpreter, so it never runs the caller's main module or shares its threads.
+    `multiprocessing` would do one or the other.
+    """
 
     def __init__(self, imports: tuple[str, ...], on_ready: Callable[[], None]) -> None:
-        self.imports, self.is_ready, self.has_ended = imports, False, False
-        self.peak_bytes, self.has_begun = 0, False  # of its last call
+        self.imports = imports
+        self.is_ready = False
+        self.has_ended = False
+        self.peak_bytes = 0  # during its last call
+        self.has_begun = False  # whether it has taken up its last call
         with no_fork:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", _START, str(os.getpid()), " ".join(imports), *map(str, sys.path)],
@@ -50,15 +59,16 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                **apart_from_terminal(),  # Ctrl-C is the caller's to handle
+                **detached_from_terminal(),  # Ctrl-C is the caller's to handle
             )
         self._handle = self._interpreter = psutil.Process(self._process.pid)
-        self._children, self._children_due = list[psutil.Process](), 0.0
+        self._children: list[psutil.Process] = []
+        self._children_due = 0.0
         self._messages: Queue[bytearray | None] = Queue(_UNREAD_MESSAGES)
         Thread(target=self._listen, args=(on_ready,), daemon=True).start()
 
     def _listen(self, on_ready: Callable[[], None]) -> None:
-        """Not every system can wait on a pipe with a time-out, so a thread waits and the caller polls a queue."""
+        """Moves messages from the pipe to a queue, which unlike a pipe can be polled on every system."""
         assert self._process.stdout is not None
         with self._process.stdout as replies, suppress(EOFError, OSError):
             await_ready(replies)
@@ -78,12 +88,18 @@ class Worker:
         stop: Stop,
         memory_bytes: int,
     ) -> tuple[str, Any]:
-        """The last message of the call. If this raises, the worker is in the middle of it, and must be killed."""
+        """Runs a function in the worker, and returns its last message: "return", "raise" or "stopped", with a value.
+
+        If this raises, the worker is still in the middle of the call, and must be killed.
+        """
         assert self._process.stdin is not None
         with suppress(OSError):  # if it is dead, the listener will tell
             send(self._process.stdin, (function, arguments, memory_bytes))
-        self.peak_bytes, self.has_begun, due = 0, False, monotonic() + POLL_SECONDS
-        self._children, self._children_due = [], due + _CHILDREN_SECONDS
+        self.peak_bytes = 0
+        self.has_begun = False
+        due = monotonic() + POLL_SECONDS  # when to measure its memory next
+        self._children = []
+        self._children_due = due + _CHILDREN_SECONDS
         while True:
             with ctrl_c_deferred():
                 kind, value = self._next_message()
@@ -102,6 +118,7 @@ class Worker:
                     raise MemoryError
 
     def _next_message(self) -> tuple[str | None, Any]:
+        """The kind and value of the next message; (None, None) if none comes soon. Raises if the worker died."""
         try:
             message = self._messages.get(timeout=POLL_SECONDS)
         except Empty:
@@ -111,32 +128,29 @@ class Worker:
         if message is None:
             self.kill()
             status = self._process.returncode  # 0 where the caller ignores SIGCHLD, which loses the status
-            raise (Crashed if self.has_begun else DiedIdle)(
-                f"the solver's process {ending(status) if status else 'ended'}"
-            )
+            cause = f"the solver's process {ending(status) if status else 'ended'}"
+            raise Crashed(cause) if self.has_begun else DiedIdle(cause)
         kind, value = pickle.loads(message)
         return kind, Stopped() if kind == "stopped" else value
 
     def _note_interpreter(self, pid: int) -> None:
-        """In a virtual environment on Windows, the process that was started is only a launcher."""
+        """Finds the process to measure. In a virtual environment on Windows, the one started is only a launcher."""
         if pid != self._interpreter.pid:
             with suppress(psutil.Error):
                 self._interpreter = psutil.Process(pid)
 
     def _measure(self) -> int:
-        """The peak of the worker, or of a program that it runs."""
+        """Updates and returns `peak_bytes`: the most memory of the worker, or of any one program that it runs."""
         with suppress(psutil.Error):
             if monotonic() >= self._children_due:  # finding them means going through every process
-                self._children, self._children_due = (
-                    self._handle.children(recursive=True),
-                    monotonic() + _CHILDREN_SECONDS,
-                )
+                self._children = self._handle.children(recursive=True)
+                self._children_due = monotonic() + _CHILDREN_SECONDS
             for process in (self._interpreter, *self._children):
                 self.peak_bytes = max(self.peak_bytes, process.memory_info().rss)
         return self.peak_bytes
 
     def kill(self) -> None:
-        """With all its descendants."""
+        """Kills the worker and all its descendants."""
         self.has_ended = True
         kill_family(self._handle)
         self._process.wait()

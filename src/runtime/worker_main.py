@@ -1,4 +1,8 @@
-"""The far side of workers.py: the loop that a worker process runs."""
+"""The loop that a worker process runs; worker.py is the caller's side.
+
+A call is a function, its arguments and a memory limit. The worker replies "begun", then any number of "report"s, and
+then one of "return", "raise" and "stopped".
+"""
 
 from __future__ import annotations
 
@@ -21,8 +25,11 @@ memory_bytes = 0
 
 
 def serve(parent: int, imports: list[str]) -> NoReturn:
+    """Answers calls until the pipe closes or the parent ends."""
     _kernels.end_with_parent(parent)
-    calls, replies, lock = _taken_over(0, "rb"), _taken_over(1, "wb"), Lock()
+    calls = _private_pipe(0, "rb")
+    replies = _private_pipe(1, "wb")
+    lock = Lock()  # a solver may report from several threads
 
     def reply(kind: str, value: Any) -> None:
         with lock:
@@ -34,7 +41,7 @@ def serve(parent: int, imports: list[str]) -> NoReturn:
     for module in imports:
         with suppress(Exception):  # the call that needs it will say what is wrong
             import_module(module)
-    gc.freeze()
+    gc.freeze()  # the modules stay for good, so collections need not go through them
     with suppress(OSError):
         replies.write(READY)
     with suppress(EOFError):
@@ -57,7 +64,7 @@ def _answer(message: bytearray, reply: Callable[[str, Any], None]) -> None:
         reply("raise", BackendError(f"{type(error).__name__}: {error}"))
 
 
-def _taken_over(descriptor: int, mode: str) -> IO[bytes]:
+def _private_pipe(descriptor: int, mode: str) -> IO[bytes]:
     """A standard stream as a private pipe, so that a solver's own printing cannot mix with the messages."""
     pipe = os.fdopen(os.dup(descriptor), mode, 0)
     os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)

@@ -27,6 +27,8 @@ _BLOATED_BYTES = 400 << 20  # a worker seldom gives memory back, so one that too
 
 
 class _Pool:
+    """The workers of this process, idle and busy."""
+
     def __init__(self) -> None:
         self._changed = Condition()
         self._idle: list[Worker] = []  # those that are starting too
@@ -34,12 +36,14 @@ class _Pool:
         self._is_closed = False
 
     def take(self, imports: Imports, stop: Stop) -> Worker:
-        self._bury()
+        """A ready worker with these imports. One is started if none is idle, and no busy one comes free soon."""
+        self._drop_dead()
         due = monotonic() + _PATIENCE
         with self._changed:
             while True:
                 own = [each for each in self._idle if each.imports == imports]
-                if ready := [each for each in own if each.is_ready]:
+                ready = [each for each in own if each.is_ready]
+                if ready:
                     self._idle.remove(ready[-1])
                     self._busy.append(ready[-1])
                     return ready[-1]
@@ -49,11 +53,13 @@ class _Pool:
                 self._changed.wait(POLL_SECONDS)
 
     @ctrl_c_deferred()
-    def give_back(self, worker: Worker, is_sound: bool) -> None:
+    def give_back(self, worker: Worker, is_reusable: bool) -> None:
+        """Keeps the worker for another call, or else kills it and starts a spare."""
         with self._changed:
             self._busy.remove(worker)
             spares = sum(each.imports == worker.imports for each in self._idle)
-            if is_kept := is_sound and not worker.has_ended and spares <= cores():
+            is_kept = is_reusable and not worker.has_ended and spares <= cores()
+            if is_kept:
                 self._idle.append(worker)
                 self._changed.notify_all()
         if not is_kept:
@@ -65,7 +71,7 @@ class _Pool:
             if not self._is_closed and all(each.imports != imports for each in self._idle):
                 self._start(imports)
 
-    def _bury(self) -> None:
+    def _drop_dead(self) -> None:
         """Drops the workers that have died while idle."""
         with self._changed:
             dead = [each for each in self._idle if each.has_ended]
@@ -83,7 +89,8 @@ class _Pool:
     @ctrl_c_deferred()
     def close(self) -> None:
         with self._changed:
-            self._is_closed, everyone = True, [*self._idle, *self._busy]
+            self._is_closed = True
+            everyone = [*self._idle, *self._busy]
         for worker in everyone:
             worker.kill()
 
@@ -101,7 +108,8 @@ atexit.register(lambda: _pool().close())
 
 def warm(imports: Imports, stop: Stop) -> None:
     """Waits until a worker with these imports is ready."""
-    pool, waiting = _pool(), Stop(parent=stop)
+    pool = _pool()
+    waiting = Stop(parent=stop)  # Ctrl-C sets this one, to end the wait for a worker
     with ctrl_c_deferred(waiting.set):
         pool.give_back(pool.take(imports, waiting), True)
 
@@ -127,17 +135,19 @@ def call(
 
 
 def _call(imports: Imports, stop: Stop, message: tuple[Any, ...]) -> tuple[Any, int]:
-    pool, waiting = _pool(), Stop(parent=stop)
-    worker, is_sound = None, False
+    pool = _pool()
+    waiting = Stop(parent=stop)  # Ctrl-C sets this one, to end the wait for a worker
+    worker = None
+    is_reusable = False
     try:
         with ctrl_c_deferred(waiting.set):
             worker = pool.take(imports, waiting)
         kind, value = worker.call(*message)
         peak_bytes = worker.peak_bytes
-        is_sound = peak_bytes < _BLOATED_BYTES
+        is_reusable = peak_bytes < _BLOATED_BYTES
     finally:
         if worker:
-            pool.give_back(worker, is_sound)
+            pool.give_back(worker, is_reusable)
     if kind != "return":
         raise value
     return value, peak_bytes
