@@ -22,34 +22,48 @@ from ..render.scene import Scene, flowed
 from ..render.words import csv_cell
 from ..runtime.output import write_file
 from ..runtime.watchdog import restart_clock
-from ..tasks.analysis import analyze
-from ..tasks.analysis import showing as shown
+from ..tasks.analysis import analyze, showing
 from .options import Fields
 from .outputs import check_output
 from .session import INTERRUPTED, Session
 
-_MOST_DRAWN = 20
+_MOST_DRAWN_ANALYSES = 20
 _COLUMNS = ("rank", "nullity", "quiet_patterns", "solvable_one_in", "parity_fixed", "worst_case")
 
 
 def swept(fields: Fields, all_rectangles: bool) -> Iterator[Puzzle]:
-    """`1..9` is the squares, or for a heat map all rectangles of such sides; `1..9x5` has a range for each side."""
-    match = re.fullmatch(r"([0-9]{1,6})(?:\.\.([0-9]{1,6}))?(?:x([0-9]{1,6})(?:\.\.([0-9]{1,6}))?)?", fields.size or "")
+    """The flip game of the flags, in each size of the range in `--size`.
+
+    `1..9x5` has a range for each side. `1..9` stands for the squares; or with `all_rectangles`, as a heat map needs,
+    for every rectangle with such sides.
+    """
+    side = r"([0-9]{1,6})(?:\.\.([0-9]{1,6}))?"
+    match = re.fullmatch(f"{side}(?:x{side})?", fields.size or "")
     if not match:
         raise InputError(f"a sweep needs a range such as 1..60 or 1..12x1..12, not {quoted(fields.size)}", "--size")
-    rows = range(int(match[1]), int(match[2] or match[1]) + 1)
-    columns = range(int(match[3]), int(match[4] or match[3]) + 1) if match[3] else rows if all_rectangles else None
-    if not rows or not rows.start or (columns is not None and not (columns and columns.start)):
-        raise InputError("a range runs from a size of at least 1 to a larger one", "--size")
-    caps.enforce(len(rows) * len(columns or [0]), caps.SWEPT_SIZES, "sizes", "--size")
+    rows = _side_lengths(match[1], match[2])
+    columns: range | None = None  # for squares
+    if match[3]:
+        columns = _side_lengths(match[3], match[4])
+    elif all_rectangles:
+        columns = rows
+    caps.enforce(len(rows) * len(columns) if columns else len(rows), caps.SWEPT_SIZES, "sizes", "--size")
     overrides = replace(fields, size=None).overrides()
     if "vary" in overrides:
         raise InputError("a sweep varies only the size", "--states")
-    for size in ((r, c) for r in rows for c in columns or [r]):
-        yield Flip(**overrides, size=size)._loaded_from("x".join(map(str, size)))
+    for height in rows:
+        for width in columns or [height]:
+            yield Flip(**overrides, size=(height, width))._loaded_from(f"{height}x{width}")
 
 
-class Line(NamedTuple):
+def _side_lengths(first: str, last: str | None) -> range:
+    lengths = range(int(first), int(last or first) + 1)
+    if not lengths or lengths.start == 0:
+        raise InputError("a range runs from a size of at least 1 to a larger one", "--size")
+    return lengths
+
+
+class TableRow(NamedTuple):
     """What a table keeps of an analysis."""
 
     source: str
@@ -61,34 +75,43 @@ class Line(NamedTuple):
 def run(
     session: Session, puzzles: Iterable[Puzzle], is_sweep: bool, picture: Path | None, table: Path | None, **wanted: Any
 ) -> int:
-    """A sweep has one time limit for all its sizes, and shows those that it reached."""
+    """Analyzes each puzzle, writes the table and the picture, and returns the exit status.
+
+    A sweep has one time limit for all its sizes, and shows those that it reached. `wanted` has the keywords of
+    `analyze`.
+    """
     format = format_of(picture) if picture else ""
     check_output(picture)
     check_output(table, ".csv")
-    lines, drawn, stop = list[Line](), list[Scene](), Stop((is_sweep and wanted["time_limit"]) or inf)
+    lines: list[TableRow] = []
+    drawn: list[Scene] = []
+    sweep_limit = wanted["time_limit"] if is_sweep else None
+    stop = Stop(sweep_limit or inf)
+
+    def analyze_one(puzzle: Puzzle) -> TableRow:
+        analysis = analyze(puzzle, stop=stop, patterns=not is_sweep, **wanted)
+        if session.as_json:
+            session.print_json(analysis.to_dict())
+        elif not is_sweep:
+            session.print_text(showing.describe(analysis, session.color))
+        if picture and not is_sweep and len(drawn) < _MOST_DRAWN_ANALYSES:
+            drawn.append(showing.draw(analysis))
+        figures = {name: getattr(analysis, name) for name in _COLUMNS}
+        return TableRow(puzzle.source or "", _size_of(analysis.puzzle), analysis.states, figures)
+
     try:
-        for puzzle in puzzles:
-            try:
-                analysis = analyze(puzzle, stop=stop, patterns=not is_sweep, **wanted)
-                if session.as_json:
-                    session.print_json(analysis.to_dict())
-                elif not is_sweep:
-                    session.print_text(shown.describe(analysis, session.color))
-                if picture and not is_sweep and len(drawn) < _MOST_DRAWN:
-                    drawn.append(shown.draw(analysis))
-            except (XominoError, Stopped, MemoryError) as error:
-                if not isinstance(error, XominoError):
-                    error = session.watchdog.reached(error, puzzle.source)
-                session.complain(error, puzzle.source)
-                if stop.is_set():
-                    break
-                continue
-            figures = {name: getattr(analysis, name) for name in _COLUMNS}
-            lines.append(Line(puzzle.source or "", _size_of(analysis.puzzle), analysis.states, figures))
-    except KeyboardInterrupt:
-        session.earn(INTERRUPTED)
+        with session.until_ctrl_c():
+            for puzzle in puzzles:
+                try:
+                    lines.append(analyze_one(puzzle))
+                except (XominoError, Stopped, MemoryError) as error:
+                    if not isinstance(error, XominoError):
+                        error = session.watchdog.reached(error, puzzle.source)
+                    session.report_unanswered(error, puzzle.source)
+                    if stop.is_set():
+                        break
     except (Stopped, MemoryError) as cause:  # while a sweep built its next game
-        session.complain(session.watchdog.reached(cause))
+        session.report_unanswered(session.watchdog.reached(cause))
     restart_clock(len(lines))
     is_partial = session.status == INTERRUPTED
     if is_sweep and lines and not (session.as_json or picture):
@@ -97,7 +120,7 @@ def run(
         write_file(table, _csv_of(lines), is_partial)
     if picture and lines:
         nullities = {line.shape: log((line.figures["quiet_patterns"] or 0) + 1, line.states) for line in lines}
-        save(shown.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture, format, is_partial)
+        save(showing.heat_map(nullities) if is_sweep else flowed(drawn, 0), picture, format, is_partial)
     return session.status
 
 
@@ -105,19 +128,25 @@ def _size_of(flip: Flip) -> tuple[int, ...]:
     return flip.size if isinstance(flip.size, tuple) else flip.game.lights.shape
 
 
-def _csv_of(lines: list[Line]) -> str:
-    rows = ([line.source, *(*line.shape, None)[:2], *line.figures.values()] for line in lines)
+def _csv_of(lines: list[TableRow]) -> str:
     text = StringIO()
-    csv.writer(text).writerows([["source", "rows", "columns", *_COLUMNS], *(map(csv_cell, row) for row in rows)])
+    writer = csv.writer(text)
+    writer.writerow(["source", "rows", "columns", *_COLUMNS])
+    for line in lines:
+        width = line.shape[1] if len(line.shape) > 1 else None
+        writer.writerow(map(csv_cell, [line.source, line.shape[0], width, *line.figures.values()]))
     return text.getvalue()
 
 
-def _tabulated(lines: list[Line]) -> list[str]:
+def _tabulated(lines: list[TableRow]) -> list[str]:
+    """The lines of a text table, with right-aligned columns and no empty ones."""
     columns = [name for name in _COLUMNS if any(line.figures[name] is not None for line in lines)]
 
     def cell(value: int | None) -> str:
-        if isinstance(value, bool) or value is None:
-            return {True: "yes", False: "no", None: ""}[value]
+        if value is None:
+            return ""
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         return rounded(value)
 
     rows = [["size", *(name.replace("_", " ") for name in columns)]]

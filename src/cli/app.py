@@ -34,7 +34,8 @@ def command(function: Callable[..., int]) -> Callable[..., int]:
             status = flat(**given)
             sys.stdout.flush()
         except XominoError as error:
-            (session := Session()).complain(error)
+            session = Session()
+            session.report_unanswered(error)
             status = session.status
         except KeyboardInterrupt:
             status = INTERRUPTED
@@ -66,4 +67,4 @@ def _root(
         bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    """Typer takes the flags that come before any command from this function's parameters."""

@@ -21,6 +21,7 @@ from .session import FAILED, Session
 
 
 def _answers(path: str) -> list[Any]:
+    """The answers in a file: each JSON value, or else the whole text, as a picture or a solver's output."""
     try:
         if path == "-":
             text = decoded(read_bytes(sys.stdin.buffer))
@@ -31,9 +32,11 @@ def _answers(path: str) -> list[Any]:
             raise InputError("the answer is empty")
         if re.search(r"^(optimal|feasible|infeasible): ", text, re.MULTILINE):
             raise InputError("this is the text that solve prints; give it --json")
-        if not re.match(r'(\s*\[)?\s*\{\s*"', text):
+        is_json = re.match(r'(\s*\[)?\s*\{\s*"', text)  # an object, or a list of objects
+        if not is_json:
             return [text]
         values = list(json_values(text))
+        # A list of objects holds several results, unless it is one tiling's placements, which have `cells`.
         are_results = isinstance(values[0], list) and all(
             isinstance(each, dict) and "cells" not in each for each in values[0]
         )
@@ -45,6 +48,7 @@ def _answers(path: str) -> list[Any]:
 
 
 def run(session: Session, puzzles: list[Puzzle], path: str) -> int:
+    """Checks the answers in a file: one for each puzzle, or any number for a single puzzle. Returns the exit status."""
     if session.faults:
         return session.status
     answers = _answers(path)
@@ -54,16 +58,19 @@ def run(session: Session, puzzles: list[Puzzle], path: str) -> int:
         try:
             outcome = check(puzzle, answer)
         except InputError as error:
-            session.complain(error.within(path))
+            session.report_unanswered(error.within(path))
             continue
         if not outcome:
-            session.earn(FAILED)
+            session.record_status(FAILED)
         if session.as_json:
             session.print_json(outcome.to_dict())
             continue
-        words = outcome.reason or "it obeys the rules" + (
-            "" if outcome.objective is None else f", with an objective of {outcome.objective}"
-        )
+        if outcome.reason:
+            words = outcome.reason
+        elif outcome.objective is None:
+            words = "it obeys the rules"
+        else:
+            words = f"it obeys the rules, with an objective of {outcome.objective}"
         verdict = styled("valid", "good", session.color) if outcome else styled("invalid", "bad", session.color)
         if outcome.solution:
             print("\n".join(board(Result(puzzle, "feasible", solution=outcome.solution), session.color)))

@@ -1,4 +1,4 @@
-"""The commands and their flags. Each loads what it needs when it runs, so that the others start quickly."""
+"""The commands and their flags. Each imports what it needs when it runs, so that the others start quickly."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +12,7 @@ from typer import Argument, Option
 from ..backends.registry import backend_named, catalog
 from ..core.errors import InputError, LimitReached, warn
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Solve
+from ..core.question import Count, Listing, Question, Solve
 from ..core.result import Result
 from ..core.settings import Settings
 from ..engine import run
@@ -56,19 +56,22 @@ def solve(
     json: Json = False,
 ) -> int:
     """Find the best solution of each problem."""
-    lists = all or limit is not None
-    if (lists and (any or hint or trace or proof)) or (hint and trace) or (any and optimal):
+    is_listing = all or limit is not None
+    if (is_listing and (any or hint or trace or proof)) or (hint and trace) or (any and optimal):
         raise InputError(
             "--all and --limit go with none of --any, --hint, --trace and --proof; "
             "nor does --hint with --trace, or --any with --optimal"
         )
-    if distinct and not lists:
+    if distinct and not is_listing:
         raise InputError("this goes with --all or --limit; to count, use `count --distinct`", "--distinct")
     if disassemble and proof:
         raise InputError("a DRAT proof cannot cover the sliding of pieces", "--proof")
-    question = Listing(optimal, limit, distinct, disassemble) if lists else Solve(any, hint, bool(trace), disassemble)
-    session = Session(json)
-    return Batch(session, question, solving, picture, trace, proof).run(paths, reading)
+    question: Question
+    if is_listing:
+        question = Listing(optimal, limit, distinct, disassemble)
+    else:
+        question = Solve(any, hint, bool(trace), disassemble)
+    return Batch(Session(json), question, solving, picture, trace, proof).run(paths, reading)
 
 
 @command
@@ -85,8 +88,8 @@ def count(
     json: Json = False,
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
-    session, question = Session(json), Count(optimal, distinct, by and by.lower(), disassemble)
-    return Batch(session, question, solving).run(paths, reading)
+    question = Count(optimal, distinct, by.lower() if by else by, disassemble)
+    return Batch(Session(json), question, solving).run(paths, reading)
 
 
 @command
@@ -102,15 +105,15 @@ def check(
     json: Json = False,
 ) -> int:
     """Replay an answer against the puzzle's rules."""
+    from . import checking
+
     session = Session(json)
     if answer is None and reading.size is None:
         raise InputError("name the problem, and then the answer")
     with session.working(Settings(time_limit=time_limit, memory_limit=memory_limit), [path, answer or path], {}):
         puzzles = list(session.puzzles(None if answer is None else [path], reading))
         restart_clock(len(puzzles))
-        from .checking import run
-
-        return int(run(session, puzzles, answer or path))
+        return checking.run(session, puzzles, answer or path)
 
 
 @command
@@ -142,7 +145,7 @@ def analyze(
         warn("a sweep's table has no room for --inverse or --chase; --json has them")
     limits = Settings(time_limit=time_limit, memory_limit=memory_limit)
     with session.working(limits, paths, {"--picture": picture, "--csv": csv}, is_batch=not is_sweep):
-        return int(analyzing.run(session, puzzles, is_sweep, picture, csv, time_limit=time_limit, **wanted))
+        return analyzing.run(session, puzzles, is_sweep, picture, csv, time_limit=time_limit, **wanted)
 
 
 @command
@@ -171,9 +174,10 @@ def generate(
     grades = read_range(presses, "--presses") if presses else None
     options = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
     order = generating.Order(kind, read_range(seed, "--seed"), count, base, grades, options, time_limit)
-    session, limits = Session(json), Settings(time_limit=time_limit, memory_limit=memory_limit)
+    session = Session(json)
+    limits = Settings(time_limit=time_limit, memory_limit=memory_limit)
     with session.working(limits, [base] if base else [], {"--output": output}):
-        return int(generating.run(session, order, fields, output))
+        return generating.run(session, order, fields, output)
 
 
 @command
@@ -189,13 +193,15 @@ def draw(
     from ..render.files import format_of
     from ..tasks.document import Document, draw_all
 
-    session, settings = Session(), Settings(time_limit=time_limit, memory_limit=memory_limit)
+    session = Session()
+    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
     document = Document(picture, format_of(picture))
     check_output(picture)
 
     def answer(puzzle: Puzzle) -> Result:
-        if (result := run(puzzle, Solve(), settings)).stopped:
-            session.complain(LimitReached(f"{puzzle.source}: {result.reason}"))
+        result = run(puzzle, Solve(), settings)
+        if result.stopped:
+            session.report_unanswered(LimitReached(f"{puzzle.source}: {result.reason}"))
         return result
 
     with session.working(settings, paths, {"--picture": picture}):
@@ -219,9 +225,10 @@ def export(
     output: Output = None,
 ) -> int:
     """Write a problem in another format, or its pieces and tray to cut or print."""
-    from ..tasks import export
+    from ..tasks import export as exporting
 
-    session, exporting, settings = Session(), export, [word for word in encoding.split(",") if word]
+    session = Session()
+    settings = [word for word in encoding.split(",") if word]
     if settings and to.lower() not in exporting.CLAUSAL:
         warn(f"--encoding has no effect on {to}, which is not made of clauses")
     check_output(output, *exporting.SUFFIXES.get(to.lower(), ()))
@@ -231,10 +238,13 @@ def export(
             puzzles = _the_only(puzzles)
         texts = [exporting.export(puzzle, to, settings, below, cell, gap) for puzzle in puzzles]
         restart_clock(len(texts))
-        return session.status or write_out(texts, output)
+        if not session.status:
+            write_out(texts, output)
+        return session.status
 
 
 def _the_only(puzzles: Iterator[Puzzle]) -> Iterator[Puzzle]:
+    """The same puzzles, of which there must be at most one."""
     firsts = list(islice(puzzles, 2))
     if len(firsts) > 1:
         cure = "; a flag such as --blocked picks one of a family" if firsts[0].varied else ""
@@ -263,18 +273,17 @@ def compare(
     json: Json = False,
 ) -> int:
     """Run each backend on each problem, by default for up to 10 seconds, and rank them."""
-    session = Session(json)
-    presolves = (True, False) if both_presolves else (not work.no_presolve,)
+    from ..tasks.compare.runs import Plan
     from . import comparing
 
-    settings = replace(work, seed="0").settings(checkpoint=checkpoint)
-    from ..tasks.compare.runs import Plan
-
+    session = Session(json)
+    presolves = (True, False) if both_presolves else (not work.no_presolve,)
+    settings = replace(work, seed="0").settings(checkpoint=checkpoint)  # the plan has the seeds
     plan = Plan(tuple(backend or ()), task, presolves, repeat, settings, read_range(work.seed, "--seed"))
     files = comparing.Files(report, csv, table, plot)
     limits = replace(settings, time_limit=plan.time_limit)
     with session.working(limits, paths, files.by_flag() | {"--checkpoint": checkpoint}):
-        return int(comparing.run(session, session.puzzles(paths, reading), plan, files))
+        return comparing.run(session, session.puzzles(paths, reading), plan, files)
 
 
 @command
@@ -330,13 +339,12 @@ def serve(
     ] = None,
 ) -> int:
     """Start the HTTP service and its web page."""
-    limits = max_time_limit, memory_limit, max_queue, keep_days
-    for name in backend or ():
-        backend_named(name)
+    from ..service import server
     from ..service.config import Config
 
+    for name in backend or ():
+        backend_named(name)  # which refuses an unknown one
+    limits = max_time_limit, memory_limit, max_queue, keep_days
     config = Config(host, port, data, token, workers, *limits, scheduler, tuple(backend or ()))
-    from ..service.server import serve
-
-    serve(config)
+    server.serve(config)
     return 0

@@ -17,8 +17,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from .._kernels import Stopped
-from ..core.errors import InputError, XominoError
+from ..core.errors import InputError
 from ..core.numbers import counted, rounded
 from ..core.puzzle import Puzzle
 from ..core.result import Result
@@ -33,17 +32,29 @@ from ..tasks.compare.runs import Plan, results_of
 from .outputs import check_output
 from .session import FAILED, INTERRUPTED, Session, say
 
-_LIVE_ROWS, _PRINTED_ROWS = 12, 500
+_LIVE_ROWS = 12
+_PRINTED_ROWS = 500
 _PLOTS = (".pdf", ".svg", ".png")
 
 
 def _cell(cell: Cell) -> Text:
+    """One backend on one problem: its answer, and then its time or why it fell short."""
     result = cell.result
     value = result.count if result.count is not None else result.objective
-    answer = "none" if result.status == "infeasible" else "" if value is None else rounded(value)
+    if result.status == "infeasible":
+        answer = "none"
+    elif value is None:
+        answer = ""
+    else:
+        answer = rounded(value)
     if cell.shortfall is None:
         return Text.assemble((answer, "dim"), " ", duration(result.seconds))
-    style = "bold red" if result.status == "error" else "yellow" if result.stopped else "dim"
+    if result.status == "error":
+        style = "bold red"
+    elif result.stopped:
+        style = "yellow"
+    else:
+        style = "dim"
     return Text.assemble((answer, "dim"), f" {cell.shortfall}", style=style)
 
 
@@ -76,26 +87,30 @@ def _ranking_table(comparison: Comparison) -> Table:
     return table
 
 
-class _Tally:
+class _Standings:
     """The problems so far, of which only the last few are kept unless a report needs them all."""
 
     def __init__(self, session: Session, plan: Plan, keeps_all: bool) -> None:
-        self._session, self._keeps_all, self.comparison = session, keeps_all, Comparison(plan)
-        self.problems, self._current = deque[list[Result]](maxlen=_PRINTED_ROWS), list[Result]()
+        self._session = session
+        self._keeps_all = keeps_all
+        self.comparison = Comparison(plan)
+        self.problems: deque[list[Result]] = deque(maxlen=_PRINTED_ROWS)
+        self._current: list[Result] = []  # the runs so far of the problem in hand
 
     def add(self, result: Result) -> None:
         if result.status == "error":
-            self._session.earn(FAILED)
+            self._session.record_status(FAILED)
             say("error", f"{label_of(result.puzzle)}: {result.backend}: {result.reason}")
-        result.solution = result.certificate = None
+        result.solution = result.certificate = None  # no table shows them, and they can be large
         self._current.append(result)
         if self._keeps_all:
             self.comparison.results.append(result)
 
     def close_problem(self) -> None:
+        """Scores the problem in hand, if there is one, and reports where the backends disagree."""
         if self._current:
             for words in self.comparison.score(self._current):
-                self._session.earn(FAILED)
+                self._session.record_status(FAILED)
                 say("DISAGREEMENT", words)
             self.problems.append(self._current)
             self._current = []
@@ -117,7 +132,7 @@ class _Tally:
 
 
 class Files(NamedTuple):
-    """Where to write what."""
+    """The output files of a comparison, each named after its flag."""
 
     report: Path | None
     csv: Path | None
@@ -131,7 +146,7 @@ class Files(NamedTuple):
             check_output(path, *suffixes)
 
     def by_flag(self) -> dict[str, Path | None]:
-        """With the files beside the plot that its other figures might replace."""
+        """Each file by its flag, along with the existing files that the plot's other figures might replace."""
         files = {f"--{name}": path for name, path in self._asdict().items()}
         if self.plot:
             for path in self.plot.parent.glob(f"{escape(self.plot.stem)}-*{escape(self.plot.suffix)}"):
@@ -139,13 +154,13 @@ class Files(NamedTuple):
         return files
 
     def write(self, session: Session, comparison: Comparison, csv_text: str, is_partial: bool) -> None:
-        """One that cannot be written does not keep the others back."""
+        """Writes each file. One that cannot be written does not keep the others back."""
         for flag, path in self._asdict().items():
             try:
                 if path:
                     _write_one(flag, path, comparison, csv_text, is_partial)
             except WriteError as error:
-                session.complain(error)
+                session.report_unanswered(error)
 
 
 def _write_one(flag: str, path: Path, comparison: Comparison, csv_text: str, is_partial: bool) -> None:
@@ -163,11 +178,14 @@ def _write_one(flag: str, path: Path, comparison: Comparison, csv_text: str, is_
 
 
 def run(session: Session, puzzles: Iterator[Puzzle], plan: Plan, files: Files) -> int:
+    """Runs the plan on each puzzle, and returns the exit status. If it ends early, the finished runs are shown."""
     plan = plan.checked()
-    tally = _Tally(session, plan, any((files.report, files.table, files.plot)))
+    standings = _Standings(session, plan, any((files.report, files.table, files.plot)))
     files.check()
-    if (kept := plan.kept_runs()) and kept.count:  # a wrong checkpoint is refused before any file is overwritten
-        say("note", f"{plan.settings.checkpoint} holds {counted(kept.count, 'finished run')}, not to be done again")
+    earlier_runs = plan.kept_runs()  # a wrong checkpoint is refused before any file is overwritten
+    if earlier_runs and earlier_runs.count:
+        runs = counted(earlier_runs.count, "finished run")
+        say("note", f"{plan.settings.checkpoint} holds {runs}, not to be done again")
     if plan.settings.scheduler:
         connect(plan.settings.scheduler)
     csv_text = StringIO()
@@ -177,33 +195,26 @@ def run(session: Session, puzzles: Iterator[Puzzle], plan: Plan, files: Files) -
         live = None
         if sys.stderr.isatty() and not (session.as_json and sys.stdout.isatty()):
             live = stack.enter_context(Live(console=Console(stderr=True), transient=True, redirect_stdout=False))
-        try:
+        with session.until_ctrl_c(), session.until_error():
             for result, is_last in results_of(puzzles, plan):
                 if session.as_json:
                     session.print_json(result.to_dict())
                     sys.stdout.flush()
                 if files.csv:
                     csv.writer(csv_text).writerow(report.csv_row(result))
-                tally.add(result)
+                standings.add(result)
                 if is_last:
-                    tally.close_problem()
+                    standings.close_problem()
                 if live:
-                    live.update(tally.tables(_LIVE_ROWS))
+                    live.update(standings.tables(_LIVE_ROWS))
             is_partial = False
-        except (Stopped, MemoryError) as cause:
-            session.complain(session.watchdog.reached(cause))
-            tally.close_problem()
-        except XominoError as error:
-            session.complain(error)
-            tally.close_problem()
-        except KeyboardInterrupt:
-            session.earn(INTERRUPTED)
-            tally.close_problem()
+        standings.close_problem()
+        if session.status == INTERRUPTED:
             say("note", "the comparison was interrupted; only the runs that finished are shown")
 
     with off_the_clock():  # the time limit is for each run, and what remains does not grow with a puzzle's size
-        if tally.problems and not session.as_json:
-            tally.print()
-        if tally.problems:
-            files.write(session, tally.comparison, csv_text.getvalue(), is_partial)
+        if standings.problems and not session.as_json:
+            standings.print()
+        if standings.problems:
+            files.write(session, standings.comparison, csv_text.getvalue(), is_partial)
     return session.status

@@ -12,7 +12,10 @@ from ..runtime.watchdog import off_the_clock
 
 
 def set_up() -> None:
-    """On Windows, a pipe or a file would get a code page that has no ● and no box lines, and a console no colors."""
+    """Configures the streams.
+
+    On Windows, a pipe or a file would get a code page that has no ● and no box lines, and a console no colors.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             if sys.platform == "win32" and not stream.isatty():
@@ -25,7 +28,7 @@ def set_up() -> None:
 
 
 def write(text: str) -> None:
-    """To standard output. It may be called from within a search, which lets only a `BrokenPipeError` through."""
+    """Writes to standard output. It may be called from a search, which lets only a `BrokenPipeError` through."""
     try:
         with off_the_clock():  # the reader may be slow
             sys.stdout.write(text)
@@ -34,7 +37,7 @@ def write(text: str) -> None:
 
 
 class _OutlivingPipe(FileIO):
-    """Drops what is written once its reader has gone."""
+    """A stream that drops what is written once its reader has gone."""
 
     def write(self, data: Any, /) -> int:
         try:
@@ -46,14 +49,14 @@ class _OutlivingPipe(FileIO):
 
 
 def outlive_readers() -> None:
-    """For a command that has files to write, which a closed pipe (`| head`) must not end."""
+    """Makes a closed pipe (`| head`) harmless, for a command that still has files to write."""
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is getattr(sys, f"__{name}__") and isinstance(stream, TextIOWrapper) and not stream.isatty():
             stream.flush()
             buffer = BufferedWriter(_OutlivingPipe(stream.fileno(), "w", closefd=False))
-            is_prompt = stream.line_buffering or stream.write_through
-            setattr(sys, name, TextIOWrapper(buffer, stream.encoding, stream.errors, "\n", is_prompt))
+            flushes_lines = stream.line_buffering or stream.write_through
+            setattr(sys, name, TextIOWrapper(buffer, stream.encoding, stream.errors, "\n", flushes_lines))
 
 
 def has_color(stream: TextIO) -> bool:
@@ -61,7 +64,7 @@ def has_color(stream: TextIO) -> bool:
 
 
 def has_lost_its_reader(error: OSError) -> bool:
-    """Windows reports a write to a closed pipe as an invalid argument."""
+    """Whether the error is from writing to a closed pipe, which Windows reports as an invalid argument."""
     is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or is_invalid_write
 
@@ -77,5 +80,5 @@ def drop_unwritable_output() -> bool:
 
 
 def discard_output() -> None:
-    """Or else Python would complain as it flushed the stream at its end."""
+    """Sends standard output to the null device, so that Python's last flush cannot fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import api
-from .._kernels import Stop, Stopped
-from ..core.errors import InputError, XominoError
+from .._kernels import Stop
+from ..core.errors import InputError
 from ..core.puzzle import Puzzle
 from ..core.settings import Settings
 from ..formats.families import members
@@ -18,10 +18,12 @@ from ..runtime.watchdog import off_the_clock, restart_clock
 from ..tasks.generate import generate, generate_pack
 from .options import Fields, Reading
 from .outputs import check_output
-from .session import INTERRUPTED, LIMITED, Session, say, write_out
+from .session import LIMITED, Session, say, write_out
 
 
 class Order(NamedTuple):
+    """What `generate` was asked for. `number` is `--count`, `base` is `--from`, and `grades` is `--presses`."""
+
     kind: str
     seeds: tuple[int, ...]
     number: int | None
@@ -35,27 +37,23 @@ class Order(NamedTuple):
         return self.number is not None or len(self.grades or ()) > 1
 
     def stop(self) -> Stop:
-        """For the next puzzle or pack, which has the time limit afresh."""
+        """A new stop flag for the next puzzle or pack, which gets the whole time limit."""
         restart_clock()
         return Stop(Settings(time_limit=self.time_limit).time_limit or inf)
 
 
 def run(session: Session, order: Order, fields: Fields, output: Path | None) -> int:
+    """Generates and writes the puzzles, and returns the exit status. If it ends early, those made are still written."""
     check_output(output, ".toml", ".json")
     suffix = output.suffix if output else ""
     _check_suffix(suffix, order.is_pack or len(order.seeds) > 1, session)
     puzzles: list[Puzzle] = []
     is_partial = True
-    try:
-        for puzzle in _dealt(session, order, fields) if order.is_pack or order.base else _single(order, fields):
+    made = _packs(session, order, fields) if order.is_pack or order.base else _single_puzzles(order, fields)
+    with session.until_ctrl_c(), session.until_error():
+        for puzzle in made:
             puzzles.append(puzzle)
         is_partial = False
-    except KeyboardInterrupt:
-        session.earn(INTERRUPTED)
-    except (Stopped, MemoryError) as cause:
-        session.complain(session.watchdog.reached(cause))
-    except XominoError as error:
-        session.complain(error)
     are_several = order.is_pack or len(order.seeds) > 1 or len(puzzles) > 1
     _check_suffix(suffix, are_several, session)
     format = "json" if session.as_json or are_several or suffix in (".json", ".jsonl") else "toml"
@@ -70,28 +68,29 @@ def _check_suffix(suffix: str, are_several: bool, session: Session) -> None:
         raise InputError("several problems are written as JSON Lines; name a file that ends in .jsonl", "--output")
 
 
-def _single(order: Order, fields: Fields) -> Iterator[Puzzle]:
-    options = order.options | {"presses": order.grades and order.grades[0]}
-    for (own, _), seed in product(members(fields.overrides()), order.seeds):
-        yield generate(order.kind, seed, own | options, order.stop())
+def _single_puzzles(order: Order, fields: Fields) -> Iterator[Puzzle]:
+    options = order.options | {"presses": order.grades[0] if order.grades else None}
+    for (game_fields, _), seed in product(members(fields.overrides()), order.seeds):
+        yield generate(order.kind, seed, game_fields | options, order.stop())
 
 
-def _dealt(session: Session, order: Order, fields: Fields) -> Iterator[Puzzle]:
+def _packs(session: Session, order: Order, fields: Fields) -> Iterator[Puzzle]:
     """A pack for each of the games that the file or the flags stand for."""
     games: list[tuple[Puzzle | None, dict[str, Any]]]
     if order.base:
         games = [(base, {}) for base in session.puzzles([order.base], Reading(**vars(fields)))]
     else:
-        games = [(None, own) for own, _ in members(fields.overrides())]
-    for (base, own), seed in product(games, order.seeds):
-        options, source = own | order.options | {"presses": order.grades}, base and base.source
+        games = [(None, game_fields) for game_fields, _ in members(fields.overrides())]
+    for (base, game_fields), seed in product(games, order.seeds):
+        options = game_fields | order.options | {"presses": order.grades}
+        source = base.source if base else None
         try:
             pack = generate_pack(order.kind, seed, options, order.number, base, order.stop())
         except InputError as error:  # the other games still get their packs
-            session.complain(error.within(source))
+            session.report_unanswered(error.within(source))
             continue
         if pack.is_cut_short:
-            session.earn(LIMITED)
+            session.record_status(LIMITED)
         if pack.shortfall:
             say("warning", f"{source}: {pack.shortfall}" if len(games) > 1 and source else pack.shortfall)
         yield from pack.puzzles

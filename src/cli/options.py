@@ -26,18 +26,21 @@ Picture = Annotated[
     Option(metavar="FILE", help="Draw it, as .svg, .png or a paged .pdf; the moves of --disassemble also as .gif."),
 ]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="For each problem.")]
+# What separates the cells of one --blocked, as in "0,1;2,3", "(0,1), (2,3)" and "0,1 2,3".
+_BETWEEN_CELLS = r";|(?<=[\])])\s*,?\s*(?=[\[(])|(?<=\d)\s+(?=\d+,)"
 _LABEL_PLACES = ("none", "top", "left", "both")
 
 
-def _field(description: str, metavar: str | None, *names: str) -> Any:
+def _puzzle_flag(description: str, metavar: str | None, *names: str) -> Any:
     return Option(*names, help=description, metavar=metavar, rich_help_panel="The puzzle")
 
 
-def _limit(description: str, metavar: str | None = None, *names: str) -> Any:
+def _work_flag(description: str, metavar: str | None = None, *names: str) -> Any:
     return Option(*names, help=description, metavar=metavar, rich_help_panel="The work")
 
 
 def _numbers(text: str, flag: str, example: str) -> list[int]:
+    """The integers in a flag's value, such as `5x5`, `0,3` or `[0, 3]`."""
     if not re.fullmatch(r"[\[(\s]*-?[0-9]{1,30}(\s*[xX×, ]\s*-?[0-9]{1,30})*[\])\s]*", text):
         raise InputError(f"cannot read {quoted(text)}; write it like {example}", flag)
     return list(map(int, re.findall(r"-?[0-9]+", text)))
@@ -46,6 +49,7 @@ def _numbers(text: str, flag: str, example: str) -> list[int]:
 def _spelled_out(text: str, flag: str) -> list[str]:
     """The text once for each combination of the numbers in its ranges, such as 5..9."""
     parts = re.split(r"([0-9]{1,18})\.\.([0-9]{1,18})", text)
+    # `parts` repeats: plain text, a range's first number, its last number.
     ranges = [range(int(first), int(last) + 1) for first, last in zip(parts[1::3], parts[2::3], strict=True)]
     if not all(ranges):
         raise InputError(f"in {quoted(text)}, a range runs backwards", flag)
@@ -54,12 +58,14 @@ def _spelled_out(text: str, flag: str) -> list[str]:
 
 
 def read_range(text: str, flag: str) -> tuple[int, ...]:
+    """The integers of a flag that takes one, or a range such as `0..4`."""
     if not re.fullmatch(r"[-+]?[0-9]{1,100}|[0-9]{1,18}\.\.[0-9]{1,18}", text.strip()):
         raise InputError(f"cannot read {quoted(text)}; write it like 7 or 0..4", flag)
     return tuple(map(int, _spelled_out(text, flag)))
 
 
 def _size(text: str) -> Any:
+    """The value of `--size`: a named shape such as `hexagon:4` as it is, or else side lengths. One makes a square."""
     if ":" in text:
         return text
     sides = tuple(_numbers(text, "--size", "5x5"))
@@ -67,7 +73,7 @@ def _size(text: str) -> Any:
 
 
 def _cell(text: str) -> Any:
-    """A position, or else what may be labels, which only the board can read."""
+    """One cell of `--blocked`. What may be labels, as `10,6` on a calendar, stays text for the board to read."""
     if re.fullmatch(r"[0-9]{1,9}([, ]+[0-9]{1,9}){1,2}", text.strip()):
         return text
     try:
@@ -77,10 +83,13 @@ def _cell(text: str) -> Any:
 
 
 def _states(text: str) -> Any:
+    """The value of `--states`: "unbounded", one number, a list with one for each light, or rows of such lists."""
     if text.lower() == "unbounded":
         return text
     rows = [_numbers(row, "--states", "3, or 2,3/3,2 for each light") for row in text.split("/")]
-    return rows if len(rows) > 1 else rows[0] if len(rows[0]) > 1 else rows[0][0]
+    if len(rows) > 1:
+        return rows
+    return rows[0] if len(rows[0]) > 1 else rows[0][0]
 
 
 @dataclass
@@ -88,40 +97,42 @@ class Fields:
     """Flags that set a puzzle's fields."""
 
     size: Annotated[
-        str | None, _field("Rows x columns, layers x rows x columns, hexagon:4, or a range: 5..9.", "5x5")
+        str | None, _puzzle_flag("Rows x columns, layers x rows x columns, hexagon:4, or a range: 5..9.", "5x5")
     ] = None
-    grid: Annotated[str | None, _field("square, hex, triangle or spheres.", "GRID")] = None
-    states: Annotated[str | None, _field("Of a light; unbounded; or of each, as in 2,3/3,2.", "N")] = None
+    grid: Annotated[str | None, _puzzle_flag("square, hex, triangle or spheres.", "GRID")] = None
+    states: Annotated[str | None, _puzzle_flag("Of a light; unbounded; or of each, as in 2,3/3,2.", "N")] = None
     rule: Annotated[
         str | None,
-        _field("plus, neighbors, king, diagonal, knight, row-column, merlin, or rows like 010/111/010.", "RULE"),
+        _puzzle_flag("plus, neighbors, king, diagonal, knight, row-column, merlin, or rows like 010/111/010.", "RULE"),
     ] = None
     goal: Annotated[
         str | None,
-        _field("off, on, uniform or rows; or fill, pack, most-cells, most-pieces, fewest-pieces, cheapest.", "GOAL"),
+        _puzzle_flag(
+            "off, on, uniform or rows; or fill, pack, most-cells, most-pieces, fewest-pieces, cheapest.", "GOAL"
+        ),
     ] = None
     wrap: Annotated[bool, Option("--wrap", help="Join the edges, as on a torus.", rich_help_panel="The puzzle")] = False
-    wrap_columns: Annotated[bool, _field("Join the last column to the first.", None, "--wrap-columns")] = False
-    wrap_rows: Annotated[bool, _field("Join the last row to the first.", None, "--wrap-rows")] = False
+    wrap_columns: Annotated[bool, _puzzle_flag("Join the last column to the first.", None, "--wrap-columns")] = False
+    wrap_rows: Annotated[bool, _puzzle_flag("Join the last row to the first.", None, "--wrap-rows")] = False
     symbols: Annotated[
-        str | None, _field("The board's symbols: state 0 first, or for a tiling the gap first.", "OX")
+        str | None, _puzzle_flag("The board's symbols: state 0 first, or for a tiling the gap first.", "OX")
     ] = None
     blocked: Annotated[
         list[str] | None,
-        _field("A cell to take out of a tiling's board, or labels as in Oct,6. It repeats.", "ROW,COLUMN"),
+        _puzzle_flag("A cell to take out of a tiling's board, or labels as in Oct,6. It repeats.", "ROW,COLUMN"),
     ] = None
     pieces: Annotated[
-        str | None, _field("A set, or some of it as in tetrominoes:IOTLL, which makes the board a tiling.", "SET")
+        str | None, _puzzle_flag("A set, or some of it as in tetrominoes:IOTLL, which makes the board a tiling.", "SET")
     ] = None
     started: Annotated[
         bool, Option("--started", help="A tiling's board shows the pieces that are down.", rich_help_panel="The puzzle")
     ] = False
-    key: Annotated[str | None, _field("Where the key is, on a board of coins.", "ROW,COLUMN")] = None
+    key: Annotated[str | None, _puzzle_flag("Where the key is, on a board of coins.", "ROW,COLUMN")] = None
 
     def overrides(self) -> dict[str, Any]:
-        given = {
-            each.name: value for each in fields(Fields) if (value := getattr(self, each.name)) not in (None, False, [])
-        }
+        """The fields that the given flags set, as a problem file would have them. A range goes under `vary`."""
+        values = {each.name: getattr(self, each.name) for each in fields(Fields)}
+        given = {name: value for name, value in values.items() if value not in (None, False, [])}
         joined = [axis for axis in ("columns", "rows") if given.pop(f"wrap_{axis}", False)]
         if joined:
             given["wrap"] = joined[0] if len(joined) == 1 and not self.wrap else True
@@ -133,11 +144,7 @@ class Fields:
         for name in {"rule", "goal"} & set(given):
             given[name] = given[name].replace("/", "\n")
         if self.blocked:
-            cells = [
-                cell
-                for flag in self.blocked
-                for cell in re.split(r";|(?<=[\])])\s*,?\s*(?=[\[(])|(?<=\d)\s+(?=\d+,)", flag)
-            ]
+            cells = [cell for flag in self.blocked for cell in re.split(_BETWEEN_CELLS, flag)]
             given["blocked"] = [_cell(cell) for cell in cells if cell.strip()]
         if self.key is not None:
             given["key"] = _numbers(self.key, "--key", "0,3")
@@ -146,19 +153,23 @@ class Fields:
 
 @dataclass
 class Reading(Fields):
+    """Those flags, and the ones that say how a file or a pasted text is read."""
+
     format: Annotated[
         str | None,
-        _field(
+        _puzzle_flag(
             "toml, json, grid, tatham, merlin, dlx, matrix, cnf, wcnf, burrtools, aoc-lights, aoc-counters "
             "or aoc-presents.",
             "FORMAT",
         ),
     ] = None
-    skip_lines: Annotated[str | None, _field("Lines of the text that are no part of the puzzle.", "1,5")] = None
+    skip_lines: Annotated[str | None, _puzzle_flag("Lines of the text that are no part of the puzzle.", "1,5")] = None
     labels: Annotated[
-        str | None, _field("Where a pasted table has labels of its rows and columns.", "none|top|left|both")
+        str | None, _puzzle_flag("Where a pasted table has labels of its rows and columns.", "none|top|left|both")
     ] = None
-    blank_line: Annotated[str | None, _field("What a blank line separates in pasted text.", "boards|layers")] = None
+    blank_line: Annotated[str | None, _puzzle_flag("What a blank line separates in pasted text.", "boards|layers")] = (
+        None
+    )
 
     def overrides(self) -> dict[str, Any]:
         if self.labels is not None and self.labels.lower() not in _LABEL_PLACES:
@@ -171,14 +182,14 @@ class Reading(Fields):
 class Work:
     """Flags that limit and place the work."""
 
-    time_limit: Annotated[float | None, _limit("For each problem.", "SECONDS")] = None
-    memory_limit: Annotated[int | None, _limit("For each process.", "MB")] = None
-    workers: Annotated[int | None, _limit("Threads; by default, all cores.", "N")] = None
-    seed: Annotated[str, _limit("For the backends' random choices; in compare also a range, as 0..4.", "N")] = "0"
+    time_limit: Annotated[float | None, _work_flag("For each problem.", "SECONDS")] = None
+    memory_limit: Annotated[int | None, _work_flag("For each process.", "MB")] = None
+    workers: Annotated[int | None, _work_flag("Threads; by default, all cores.", "N")] = None
+    seed: Annotated[str, _work_flag("For the backends' random choices; in compare also a range, as 0..4.", "N")] = "0"
     no_presolve: Annotated[
-        bool, _limit("Give CP-SAT and the SAT solvers the bare equations.", None, "--no-presolve")
+        bool, _work_flag("Give CP-SAT and the SAT solvers the bare equations.", None, "--no-presolve")
     ] = False
-    scheduler: Annotated[str | None, _limit("Send the work to this Dask scheduler.", "ADDRESS")] = None
+    scheduler: Annotated[str | None, _work_flag("Send the work to this Dask scheduler.", "ADDRESS")] = None
 
     def settings(self, backend: str = "auto", checkpoint: Path | None = None) -> Settings:
         seed, *more = read_range(self.seed, "--seed")
@@ -198,13 +209,15 @@ class Work:
 
 @dataclass
 class Solving(Work):
+    """Those flags, and the ones that only `solve` and `count` have."""
+
     backend: Annotated[
-        str, _limit("auto, native, cpsat, mip, pysat[:SOLVER], cryptominisat or dimacs:COMMAND.", "NAME")
+        str, _work_flag("auto, native, cpsat, mip, pysat[:SOLVER], cryptominisat or dimacs:COMMAND.", "NAME")
     ] = "auto"
-    checkpoint: Annotated[Path | None, _limit("Keep finished parts here, and resume from them.", "FILE")] = None
+    checkpoint: Annotated[Path | None, _work_flag("Keep finished parts here, and resume from them.", "FILE")] = None
     verbose: Annotated[
         bool,
-        _limit("Say why the backend was chosen, and what it did.", None, "--verbose", "-v"),
+        _work_flag("Say why the backend was chosen, and what it did.", None, "--verbose", "-v"),
     ] = False
 
 

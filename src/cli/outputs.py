@@ -13,7 +13,8 @@ from ..core.errors import InputError
 from ..formats.paths import files_behind
 from ..runtime.output import check_writable, is_stream
 
-_TELLING_SUFFIXES = {
+# Suffixes that promise a format. A name with any other may hold whatever the command writes.
+_FORMAT_SUFFIXES = {
     ".pdf",
     ".png",
     ".svg",
@@ -30,20 +31,21 @@ _TELLING_SUFFIXES = {
 
 
 def check_output(path: Path | None, *suffixes: str) -> None:
-    """With the `suffixes` of what will be written, a name that promises another format is refused."""
+    """Refuses a file that cannot be written, or whose name promises a format other than those of `suffixes`."""
     if path is None:
         return
-    if suffixes and path.suffix.lower() in _TELLING_SUFFIXES - set(suffixes):
+    if suffixes and path.suffix.lower() in _FORMAT_SUFFIXES - set(suffixes):
         raise InputError(
             f"this would not be {path.suffix}; name a file that ends in {' or '.join(suffixes)}", source=str(path)
         )
     check_writable(path)
 
 
-def check_apart(inputs: Iterable[str], outputs: Mapping[str, Path]) -> None:
+def check_no_overlap(inputs: Iterable[str], outputs: Mapping[str, Path]) -> None:
     """Refuses an output that is also an input, or another output. `outputs` are by the flag that names each."""
     writers: dict[Hashable, str] = {}
-    if printed := _identity_of_stream(sys.stdout):
+    printed = _identity_of_stream(sys.stdout)
+    if printed:
         writers[printed] = "standard output"
     for flag, path in outputs.items():
         if is_stream(path):
@@ -54,7 +56,8 @@ def check_apart(inputs: Iterable[str], outputs: Mapping[str, Path]) -> None:
             raise InputError(cause, source=str(path))
         writers[identity] = flag
     for identity, name in _identities_of_inputs(inputs):
-        if (writer := writers.get(identity, "")) in outputs:
+        writer = writers.get(identity, "")
+        if writer in outputs:
             cause = f"this is also an input ({name}), which {writer} would overwrite; name another file"
             raise InputError(cause, source=str(outputs[writer]))
 
@@ -70,7 +73,7 @@ def _identities_of_inputs(inputs: Iterable[str]) -> Iterator[tuple[Hashable, str
 
 
 def _identity(path: Path) -> Hashable:
-    """What is equal for all the names of one file, whether it exists yet or not."""
+    """A key that is equal for all the names of one file, whether it exists yet or not."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -81,7 +84,7 @@ def _identity(path: Path) -> Hashable:
 
 
 def _identity_of_stream(stream: IO[str] | None) -> Hashable:
-    """None unless the stream is redirected to a file."""
+    """The `_identity` of the file that a stream is redirected to; None for a terminal or a pipe."""
     try:
         status = os.fstat(stream.fileno()) if stream else None
     except (OSError, ValueError):

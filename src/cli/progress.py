@@ -12,11 +12,17 @@ from ..engine import SolveState
 from ..render.words import printable
 from ..runtime.interrupts import ctrl_c_deferred
 
-_QUIET_SECONDS, _TICK = 1.0, 0.2
+_TICK = 0.2  # seconds between two updates
+_QUIET_SECONDS = 1.0  # quicker work shows no progress
+# Outside a terminal, the lines come at doubling times, from the first one up to the longest gap.
+_FIRST_LINE_SECONDS = 2
+_LONGEST_GAP_SECONDS = 60
 
 
 def progress_line(state: SolveState) -> str:
-    words, findings, puzzle = [f"{state.seconds:.0f} s"], state.findings, state.puzzle
+    words = [f"{state.seconds:.0f} s"]
+    findings = state.findings
+    puzzle = state.puzzle
     if findings is None:
         words.append("encoding")
     else:
@@ -27,8 +33,10 @@ def progress_line(state: SolveState) -> str:
             words.append(f"{findings.fraction:.0%}")
         if findings.task.goal == "count" and (findings.count or findings.fraction is None):
             words.append(f"{number(findings.count)[:40]} so far")
-        if findings.task.goal == "all" and (seen := state.result().count):
-            words.append(f"{number(seen)} so far")
+        if findings.task.goal == "all":
+            seen = state.result().count
+            if seen:
+                words.append(f"{number(seen)} so far")
         if findings.task.goal == "best":
             words.append(f"best {findings.best[0]:,}" if findings.best else "no solution yet")
             words.append(f"bound {findings.lower_bound:,}")
@@ -36,12 +44,16 @@ def progress_line(state: SolveState) -> str:
 
 
 class Watcher:
-    """Also flushes standard output, so that results show while the next problem runs."""
+    """A thread that shows the progress of the solve that it is told to `watch`.
+
+    It also flushes standard output, so that results show while the next problem runs.
+    """
 
     def __init__(self) -> None:
         self._state: SolveState | None = None
         self._live: Any = None
-        self._lock, self._done = Lock(), Event()
+        self._lock = Lock()
+        self._done = Event()
         self._thread = Thread(target=self._run, daemon=True)
 
     def __enter__(self) -> Self:
@@ -57,7 +69,7 @@ class Watcher:
         self._state = state
 
     def clear(self) -> None:
-        """Call this before printing."""
+        """Stops watching, and removes the live line. Call this before printing."""
         with self._lock:
             self._state = None
             if self._live is not None:
@@ -65,18 +77,21 @@ class Watcher:
                 self._live = None
 
     def _run(self) -> None:
-        reported, due = None, 0.0
+        reported = None  # the state that the last line was about
+        due = 0.0
         while not self._done.wait(_TICK):
             with suppress(OSError, ValueError), self._lock:
                 sys.stdout.flush()
                 state = self._state
-                if state is None or (elapsed := state.seconds) < _QUIET_SECONDS:
+                if state is None or state.seconds < _QUIET_SECONDS:
                     continue
+                elapsed = state.seconds
                 if sys.stderr.isatty():
                     self._show(progress_line(state))
-                elif elapsed >= (due if state is reported else 2):
+                elif elapsed >= (due if state is reported else _FIRST_LINE_SECONDS):
                     print(progress_line(state), file=sys.stderr)
-                    reported, due = state, min(2 * elapsed, elapsed + 60)
+                    reported = state
+                    due = elapsed + min(elapsed, _LONGEST_GAP_SECONDS)
 
     def _show(self, words: str) -> None:
         from rich.console import Console

@@ -1,10 +1,10 @@
-"""What every command does alike: reading its problems, writing output, and earning its exit status."""
+"""What every command does alike: reading its problems, keeping to its limits, printing, and its exit status."""
 
 from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from io import TextIOWrapper
@@ -16,7 +16,7 @@ from typer import Exit
 
 from .._kernels import Stopped
 from ..core import caps
-from ..core.errors import BackendError, InputError, LimitReached, XominoError
+from ..core.errors import BackendError, InputError, Interrupted, LimitReached, XominoError
 from ..core.puzzle import Puzzle
 from ..core.result import heading
 from ..core.settings import Settings
@@ -26,34 +26,39 @@ from ..formats.sources import Loaded, check_format, read_fields
 from ..render.text import styled
 from ..render.words import printable
 from ..runtime.output import is_stream, write_file
-from ..runtime.watchdog import Watchdog, off_the_clock
+from ..runtime.watchdog import Watchdog, off_the_clock, restart_clock
 from .console import has_color, outlive_readers, write
 from .options import Reading
 
 if TYPE_CHECKING:
-    from .supervisor import Place, Trail
+    from .supervisor import Position, PositionFile
 
-FAILED, BAD_INPUT, LIMITED, INTERRUPTED = 1, 2, 3, 130
+# The exit statuses other than 0.
+FAILED = 1
+BAD_INPUT = 2
+LIMITED = 3
+INTERRUPTED = 130  # the shell's status for a process that SIGINT ended
 
 
 def say(label: str, message: str) -> None:
     """Writes a line to standard error."""
     sys.stdout.flush()
-    wipe = "\r\x1b[K" * sys.stderr.isatty()
+    wipe = "\r\x1b[K" if sys.stderr.isatty() else ""  # erases a live line of progress
     style = {"note": "faint", "warning": "warning"}.get(label, "bad")
     print(f"{wipe}{styled(label + ':', style, has_color(sys.stderr))} {printable(message)}", file=sys.stderr)
 
 
-def write_out(texts: Iterable[str], output: Path | None, is_partial: bool = False) -> int:
+def write_out(texts: Iterable[str], output: Path | None, is_partial: bool = False) -> None:
+    """Writes the texts to a file, or with no file to standard output."""
     if output:
         write_file(output, iter(texts), is_partial)
     else:
         for text in texts:
             write(text)
-    return 0
 
 
-def _of_flags(overrides: dict[str, Any]) -> Loaded:
+def _puzzles_of_flags(overrides: dict[str, Any]) -> Loaded:
+    """The puzzles that flags such as `--size` describe when no file is named."""
     size = overrides.get("size", (3, 3) if str(overrides.get("rule")).lower() == "merlin" else None)
     if size is None and "size" not in overrides.get("vary", {}):
         raise InputError("name a file, a folder, - for standard input or a game ID; or give a board with --size")
@@ -66,7 +71,7 @@ def _name_of(size: Any) -> str | None:
 
 
 def _one_file_each(paths: list[str]) -> Iterator[str]:
-    """A limit that ends the reading of one file then leaves the rest of its folder to be read."""
+    """The paths, with each folder replaced by its files, so that a limit on reading one spares the rest."""
     for path in paths:
         found = [] if path == "-" else list(files_behind(path))
         if len(found) > 1 and all(isinstance(each, FoundFile) for each in found):
@@ -88,16 +93,22 @@ def _spooled_stdin() -> IO[bytes]:
 
 
 class Session:
+    """One run of a command: where its output goes, and what has gone wrong so far."""
+
     def __init__(self, as_json: bool = False) -> None:
-        self.as_json, self.color = as_json, has_color(sys.stdout)
-        self.faults, self._statuses, self._has_printed = 0, set[int](), False
+        self.as_json = as_json
+        self.color = has_color(sys.stdout)
+        self.faults = 0
+        """How many problems got no answer."""
+        self._statuses: set[int] = set()
+        self._has_printed = False
         self._encode = json.JSONEncoder(check_circular=False).encode
         self.watchdog = Watchdog()
         self.unanswered: dict[str, Any] | None = None
         """For a command that prints results: the fields of one that a limit has left empty."""
         self.summary: Any = None
-        self._place: Place | None = None  # these two only in a supervisor's child
-        self._trail: Trail | None = None
+        self._position: Position | None = None  # these two only in a supervisor's child
+        self._position_file: PositionFile | None = None
 
     @contextmanager
     def working(
@@ -111,9 +122,9 @@ class Session:
         inputs = inputs or []
         files = {flag: path for flag, path in outputs.items() if path}
         if files:
-            from .outputs import check_apart
+            from .outputs import check_no_overlap
 
-            check_apart(inputs, files)
+            check_no_overlap(inputs, files)
             outlive_readers()
         # A cluster's workers keep the time for themselves.
         self.watchdog = Watchdog(None if limits.scheduler else limits.time_limit, limits.memory_limit)
@@ -126,44 +137,76 @@ class Session:
         with self.watchdog:
             yield
 
+    @contextmanager
+    def until_ctrl_c(self, show: Callable[[Any], object] | None = None) -> Iterator[None]:
+        """Ctrl-C ends the block, but not the command, which can still write what it has.
+
+        If a search was interrupted, `show` gets its best result so far.
+        """
+        try:
+            yield
+        except KeyboardInterrupt as interrupt:
+            self.record_status(INTERRUPTED)
+            if show and isinstance(interrupt, Interrupted):
+                restart_clock()
+                show(interrupt.result)
+
+    @contextmanager
+    def until_error(self) -> Iterator[None]:
+        """An error or a limit is reported and ends the block, but not the command."""
+        try:
+            yield
+        except (Stopped, MemoryError) as cause:
+            self.report_unanswered(self.watchdog.reached(cause))
+        except XominoError as error:
+            self.report_unanswered(error)
+
     def _be_supervised(self, memory_limit: int, reads_stdin: bool, can_go_on: bool) -> None:
-        from .supervisor import inherited_trail, supervise
+        """Returns only in a supervised child process. The parent waits for it, and exits with its status."""
+        from .supervisor import inherited_position_file, supervise
 
-        def after_kill(place: Place) -> Place | int:
-            self._take_up(place)
-            self.cut_short(MemoryError(), place.source, place.heading, place.is_answered)
-            if not can_go_on and not place.is_last:
+        def after_kill(position: Position) -> Position | int:
+            """Reports the problem that took too much memory, and returns where to go on, or the exit status."""
+            self._resume_from(position)
+            self.report_limit(MemoryError(), position.source, position.heading, position.is_answered)
+            if not can_go_on and not position.is_last:
                 say("note", "the process had to be ended, so the rest is not done, and no more files are written")
-            if not can_go_on or place.is_last:
+            if not can_go_on or position.is_last:
                 return self.status
-            place.statuses, place.faults = self._statuses, self.faults
-            if place.heading:
-                place.done += 1
-            else:
-                place.path, place.done = place.path + 1, 0
-            return place
+            position.statuses = self._statuses
+            position.faults = self.faults
+            if position.heading:
+                position.done += 1
+            else:  # the file itself could not be read
+                position.path += 1
+                position.done = 0
+            return position
 
-        outcome = inherited_trail() or supervise(memory_limit, _spooled_stdin() if reads_stdin else None, after_kill)
+        outcome = inherited_position_file() or supervise(
+            memory_limit, _spooled_stdin() if reads_stdin else None, after_kill
+        )
         if isinstance(outcome, int):
             raise Exit(outcome)
-        self._trail = outcome
-        self._take_up(outcome.read())
+        self._position_file = outcome
+        self._resume_from(outcome.read())
 
-    def _take_up(self, place: Place) -> None:
-        self._place, self._statuses, self.faults = place, place.statuses, place.faults
-        self.summary = place.summary or self.summary
-        self._has_printed = bool(place.path or place.done)
+    def _resume_from(self, position: Position) -> None:
+        self._position = position
+        self._statuses = position.statuses
+        self.faults = position.faults
+        self.summary = position.summary or self.summary
+        self._has_printed = bool(position.path or position.done)
 
-    def mark(self, **changes: Any) -> None:
-        """Tells the supervisor, if there is one, how the `Place` has changed."""
-        if self._trail and self._place:
+    def save_position(self, **changes: Any) -> None:
+        """Tells the supervisor, if there is one, how the `Position` has changed."""
+        if self._position_file and self._position:
             sys.stdout.flush()
-            self._place = replace(
-                self._place, statuses=self._statuses, faults=self.faults, summary=self.summary, **changes
+            self._position = replace(
+                self._position, statuses=self._statuses, faults=self.faults, summary=self.summary, **changes
             )
-            self._trail.leave(self._place)
+            self._position_file.write(self._position)
 
-    def cut_short(
+    def report_limit(
         self, cause: BaseException, source: str | None, heading: dict[str, Any] | None, is_answered: bool = False
     ) -> None:
         """Reports a problem that a limit ended outside the search. With no `heading`, it was still being read."""
@@ -171,11 +214,11 @@ class Session:
             limit = self.watchdog.reached(cause)
             reason = f"{limit} while this was read" if source and not heading else str(limit)
             if self.unanswered is None or is_answered or not source:
-                tell = self.report if is_answered else self.complain
+                tell = self.report if is_answered else self.report_unanswered
                 tell(LimitReached(f"{source}: {reason}" if source else reason, limit.limit))
                 return
             self.faults += 1
-            self.earn(LIMITED)
+            self.record_status(LIMITED)
             if self.as_json:
                 ending = {"reason": reason, "stopped": limit.limit}
                 self.print_json((heading or {"source": source}) | self.unanswered | ending)
@@ -184,67 +227,77 @@ class Session:
 
     @property
     def status(self) -> int:
+        """The exit status: that of Ctrl-C if it was pressed, and otherwise the gravest, which is the lowest."""
         return INTERRUPTED if INTERRUPTED in self._statuses else min(self._statuses, default=0)
 
-    def earn(self, status: int) -> None:
+    def record_status(self, status: int) -> None:
         self._statuses.add(status)
 
-    def complain(self, error: XominoError, source: str | None = None) -> None:
-        """Of a problem that gets no answer."""
+    def report_unanswered(self, error: XominoError, source: str | None = None) -> None:
+        """Reports the error of a problem that gets no answer, and counts that problem among the `faults`."""
         self.faults += 1
         self.report(error, source)
 
     def report(self, error: XominoError, source: str | None = None) -> None:
-        self.earn(
-            BAD_INPUT if isinstance(error, InputError) else LIMITED if isinstance(error, LimitReached) else FAILED
-        )
+        """Prints an error, and records the exit status that goes with it."""
+        if isinstance(error, InputError):
+            self.record_status(BAD_INPUT)
+        elif isinstance(error, LimitReached):
+            self.record_status(LIMITED)
+        else:
+            self.record_status(FAILED)
         say("error", f"{source}: {error}" if source and isinstance(error, BackendError) else str(error))
 
     def puzzles(self, paths: list[str] | None, reading: Reading) -> Iterator[Puzzle]:
-        """Goes on past any problem that cannot be read, after saying why."""
+        """The puzzles of the paths, or of the flags alone, each with the clock restarted.
+
+        A problem that cannot be read is reported and skipped. A child that replaces a killed one skips those that are
+        done.
+        """
         overrides = reading.overrides()
         check_format(reading.format)
         if paths and (self.watchdog.time_limit or self.watchdog.memory_limit):
             paths = list(_one_file_each(paths))
         sources: Sequence[str | None] = paths or [None]
-        first, done = (self._place.path, self._place.done) if self._place else (0, 0)
+        first, done = (self._position.path, self._position.done) if self._position else (0, 0)
         for index in range(first, len(sources)):
             path = sources[index]
             name = path or _name_of(overrides.get("size")) or "the puzzle"
-            loaded = _of_flags(overrides) if path is None else read_source(path, reading.format, overrides)
+            loaded = _puzzles_of_flags(overrides) if path is None else read_source(path, reading.format, overrides)
             is_last = index == len(sources) - 1
             is_alone = path is None and "vary" not in overrides
             for number in count():
                 self.watchdog.restart()
-                self.mark(path=index, done=number, source=name, heading=None, is_last=is_last, is_answered=False)
+                self.save_position(
+                    path=index, done=number, source=name, heading=None, is_last=is_last, is_answered=False
+                )
                 try:
                     puzzle = next(loaded, None)
                     if index == first and number < done:  # an earlier process has dealt with it
                         continue
                     if isinstance(puzzle, Puzzle):
-                        self._with_warnings_shown(puzzle)
+                        self._show_warnings(puzzle)
                 except (Stopped, MemoryError) as cause:
-                    self.cut_short(cause, name, None)
+                    self.report_limit(cause, name, None)
                     break
                 if puzzle is None:
                     break
                 if isinstance(puzzle, InputError):
-                    self.complain(puzzle)
+                    self.report_unanswered(puzzle)
                     continue
-                if self._trail:
-                    self.mark(source=puzzle.source, heading=heading(puzzle), is_last=is_alone)
+                if self._position_file:
+                    self.save_position(source=puzzle.source, heading=heading(puzzle), is_last=is_alone)
                 yield puzzle
-        self.mark(source=None, heading=None, is_last=True)
+        self.save_position(source=None, heading=None, is_last=True)
 
-    def _with_warnings_shown(self, puzzle: Puzzle) -> Puzzle:
+    def _show_warnings(self, puzzle: Puzzle) -> None:
         for warning in puzzle.warnings():
             say("warning", f"{puzzle.source}: {warning}")
-        return puzzle
 
     def print_json(self, fields: dict[str, Any]) -> None:
         write(self._encode(fields) + "\n")
 
     def print_text(self, text: str) -> None:
-        """One paragraph, apart from the one before."""
+        """Prints a paragraph, with a blank line after the one before."""
         write(f"\n{text}\n" if self._has_printed else f"{text}\n")
         self._has_printed = True

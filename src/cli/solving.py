@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .._kernels import Stop, Stopped
 from ..backends.registry import backend_named
-from ..core.errors import BackendError, InputError, Interrupted, XominoError
+from ..core.errors import BackendError, InputError, XominoError
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Question, Solve
 from ..core.result import Result, heading
@@ -27,8 +27,12 @@ from .progress import Watcher
 from .session import INTERRUPTED, LIMITED, Session, say
 from .summary import Summary
 
+if TYPE_CHECKING:
+    from ..tasks.document import Document
 
-def _remotely(question: Question, settings: Settings, puzzle: Puzzle, stop: Stop) -> Result:
+
+def _answer_on_worker(question: Question, settings: Settings, puzzle: Puzzle, stop: Stop) -> Result:
+    """Answers one problem on a worker of the cluster. An error names the problem, as the caller cannot."""
     try:
         return run(puzzle, question, settings, stop=stop)
     except BackendError as error:
@@ -36,6 +40,8 @@ def _remotely(question: Question, settings: Settings, puzzle: Puzzle, stop: Stop
 
 
 class Batch:
+    """One question, asked of each of a command's problems in turn. It prints the results and writes the files."""
+
     def __init__(
         self,
         session: Session,
@@ -45,11 +51,15 @@ class Batch:
         trace: Path | None = None,
         proof: Path | None = None,
     ) -> None:
-        self._session, self._question, self._is_verbose = session, question, flags.verbose
+        self._session = session
+        self._question = question
+        self._is_verbose = flags.verbose
         self._settings = flags.settings(flags.backend, flags.checkpoint)
-        self._picture_path, self._trace_path, self._proof_folder = picture, trace, proof
-        self._document: Any = None
-        self._listed = 0
+        self._picture_path = picture
+        self._trace_path = trace
+        self._proof_folder = proof
+        self._document: Document | None = None
+        self._listed = 0  # solutions shown so far of the problem in hand
         session.summary = Summary(isinstance(question, Count))
         if isinstance(question, Solve):
             session.unanswered = {"status": "unknown"}
@@ -82,21 +92,25 @@ class Batch:
         if any(for_one.values()) or settings.scheduler:
             firsts = list(islice(puzzles, 2))
             puzzles = chain(firsts, puzzles)
-            for flag in (flag for flag, given in for_one.items() if given and len(firsts) > 1):
-                raise InputError("this takes one problem at a time", flag)
+            for flag, given in for_one.items():
+                if given and len(firsts) > 1:
+                    raise InputError("this takes one problem at a time", flag)
+            # A cluster gets several problems whole, one to a task. The engine splits a single one into parts.
             if len(firsts) > 1 and not isinstance(self._question, Listing):
-                return self._finished(self._on_cluster, puzzles)
+                return self._work_and_finish(self._answer_on_cluster, puzzles)
         if self._proof_folder:
             from ..tasks.proofs import make_folder
 
             make_folder(self._proof_folder)
-        return self._finished(self._here, puzzles)
+        return self._work_and_finish(self._answer_locally, puzzles)
 
     def _check_beforehand(self) -> None:
+        """Refuses an unknown backend, an unwritable file or an absent scheduler before any work is done."""
         settings = self._settings
         if settings.backend != "auto":
             backend_named(settings.backend)
-        if path := self._picture_path:
+        path = self._picture_path
+        if path:
             from ..render import files
             from ..tasks import document
 
@@ -111,15 +125,12 @@ class Batch:
 
             connect(settings.scheduler)
 
-    def _finished(self, work: Callable[[Iterator[Puzzle]], None], puzzles: Iterator[Puzzle]) -> int:
+    def _work_and_finish(self, work: Callable[[Iterator[Puzzle]], None], puzzles: Iterator[Puzzle]) -> int:
+        """Does the work, and then writes the picture and the summary, even if the work ended early."""
         session = self._session
         try:
-            work(puzzles)
-        except KeyboardInterrupt as interrupt:
-            session.earn(INTERRUPTED)
-            if isinstance(interrupt, Interrupted):
-                restart_clock()
-                self._show(interrupt.result)
+            with session.until_ctrl_c(self._show):
+                work(puzzles)
         except XominoError as error:  # as of a proof; the answer's picture is still wanted
             session.report(error)
         if self._document:
@@ -129,78 +140,79 @@ class Batch:
             session.print_text(self._summary.text(session.faults))
         return session.status
 
-    def _on_cluster(self, puzzles: Iterator[Puzzle]) -> None:
+    def _answer_on_cluster(self, puzzles: Iterator[Puzzle]) -> None:
         from ..runtime.cluster import in_order
 
         given = self._settings
         assert given.scheduler is not None
-        work = partial(_remotely, self._question, replace(given, scheduler=None, workers=given.workers or 1))
+        work = partial(_answer_on_worker, self._question, replace(given, scheduler=None, workers=given.workers or 1))
         for outcome in in_order(given.scheduler, work, puzzles, given.time_limit):
             if isinstance(outcome, Result):
                 self._show(outcome)
             else:
-                self._session.complain(outcome)
+                self._session.report_unanswered(outcome)
 
-    def _here(self, puzzles: Iterator[Puzzle]) -> None:
+    def _answer_locally(self, puzzles: Iterator[Puzzle]) -> None:
         with Watcher() as watcher:
             for puzzle in puzzles:
                 try:
                     try:
-                        result = self._answered(puzzle, watcher)
+                        result = self._answer(puzzle, watcher)
                     finally:
                         watcher.clear()
                 except XominoError as error:
-                    self._session.complain(error, puzzle.source)
+                    self._session.report_unanswered(error, puzzle.source)
                 except (Stopped, MemoryError) as cause:
-                    self._session.cut_short(cause, puzzle.source, heading(puzzle))
+                    self._session.report_limit(cause, puzzle.source, heading(puzzle))
                 else:
                     if self._show(result):
                         self._prove(result)
 
     def _prove(self, result: Result) -> None:
-        if folder := self._proof_folder:
+        folder = self._proof_folder
+        if folder:
             sys.stdout.flush()
             from ..tasks.proofs import write_proof
 
             if write_proof(result, folder, self._settings):
                 say("note", f"{folder / 'proof.drat'} refutes {folder / 'formula.cnf'}")
 
-    def _answered(self, puzzle: Puzzle, watcher: Watcher) -> Result:
-        asked, self._listed = (puzzle, self._question, self._settings), 0
+    def _answer(self, puzzle: Puzzle, watcher: Watcher) -> Result:
+        self._listed = 0
         if self._trace_path:
             from .tracing import traced
 
-            return traced(*asked, watcher.watch, self._trace_path, self._session)
+            return traced(puzzle, self._question, self._settings, watcher.watch, self._trace_path, self._session)
 
         def visit(result: Result) -> None:
             watcher.clear()
             self._listed += 1
             self._show_listed(result, self._listed)
 
-        return run(*asked, watch=watcher.watch, visit=visit)
+        return run(puzzle, self._question, self._settings, watch=watcher.watch, visit=visit)
 
-    def _show_listed(self, result: Result, place: int) -> None:
+    def _show_listed(self, result: Result, ordinal: int) -> None:
         session = self._session
         if self._document:
-            self._document.add_listed(result, place)
+            self._document.add_listed(result, ordinal)
         if session.as_json:
             session.print_json(result.to_dict())
         else:
-            lines = title(result.puzzle, session.color) if place == 1 else []
+            lines = title(result.puzzle, session.color) if ordinal == 1 else []
             cost = "" if result.objective is None else f": {result.puzzle.cost_in_words(result.objective)}"
-            session.print_text("\n".join([*lines, f"Solution {place}{cost}", *text.board(result, session.color)]))
+            session.print_text("\n".join([*lines, f"Solution {ordinal}{cost}", *text.board(result, session.color)]))
 
     def _show(self, result: Result) -> bool:
-        """Whether it was shown within the limits."""
+        """Prints and draws a result, and returns whether that was done within the limits."""
         is_printed = False
         try:
             self._print(result)
             is_printed = True
-            self._session.mark(is_answered=True)
+            self._session.save_position(is_answered=True)
             if self._document and not self._listed:
                 self._document.add(result)
         except (Stopped, MemoryError) as cause:
-            self._session.cut_short(cause, result.source, heading(result.puzzle), is_printed)
+            self._session.report_limit(cause, result.source, heading(result.puzzle), is_printed)
             return False
         return True
 
@@ -215,13 +227,11 @@ class Batch:
             say("warning", f"{result.source}: {result.reason}")
         self._summary.add(result)
         if result.stopped:
-            session.earn(LIMITED)
+            session.record_status(LIMITED)
         if self._is_verbose:
             stats = dict(result.stats)
-            if why := stats.pop("why", None):
+            why = stats.pop("why", None)
+            if why:
                 say("note", f"auto chose {result.backend}: {why}")
-            say(
-                "note",
-                "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in stats.items())
-                or "no search was needed",
-            )
+            figures = "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in stats.items())
+            say("note", figures or "no search was needed")

@@ -1,4 +1,4 @@
-"""The last lines of a batch."""
+"""The summary that ends a batch: how many problems were solved, and the sum of their answers."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from ..core.result import Result
 from ..formats.families import in_words
 from ..render.words import printable
 
-_RAREST_SHOWN, _UNSOLVABLE_SHOWN = 3, 6
+_RAREST_SHOWN = 3
+_UNSOLVABLE_SHOWN = 6
 
 
 class Summary:
@@ -19,7 +20,7 @@ class Summary:
 
     def __init__(self, is_of_counts: bool) -> None:
         self._is_of_counts = is_of_counts
-        self._statuses = Counter[str]()
+        self._statuses: Counter[str] = Counter()
         self._sum: int | None = None
         self._cut_off = 0  # counts that are not complete
         self._unproved = 0  # objectives that may not be the best
@@ -37,7 +38,8 @@ class Summary:
         if value is not None:
             self._sum = (self._sum or 0) + value
         if self._is_of_counts:
-            self._cut_off += not result.complete
+            if not result.complete:
+                self._cut_off += 1
         elif value is not None and result.status != "optimal":
             self._unproved += 1
         if result.varied and result.status == "infeasible" and len(self._unsolvable) < _UNSOLVABLE_SHOWN:
@@ -49,6 +51,7 @@ class Summary:
             self._commonest = max(self._commonest, member, key=itemgetter(0))
 
     def text(self, faults: int) -> str:
+        """The summary's lines. `faults` is the number of problems that gave no result at all."""
         lines = [self._outcomes(faults) + self._total(faults)]
         if len(self._rarest) > 1:
             among = ", of the complete counts" if self._cut_off or faults else ""
@@ -56,7 +59,8 @@ class Summary:
             lines.append(f"Fewest{among}: {_listed(self._rarest)}")
         if self._unsolvable:
             lines.append(f"No solution: {'; '.join(self._unsolvable)}")
-            if more := self._statuses["infeasible"] - len(self._unsolvable):
+            more = self._statuses["infeasible"] - len(self._unsolvable)
+            if more:
                 lines[-1] += f"; and {more:,} more"
         return "\n".join(lines)
 

@@ -1,8 +1,8 @@
 """Runs a command that has a memory limit in a child process, which is killed if it goes far past the limit.
 
 The child's watchdog ends most work that takes too much, but it cannot break into one large allocation. Before each
-problem, the child leaves a `Place` in a file. After a kill, that tells which problem to report, and where a new child
-goes on with the batch.
+problem, the child writes its `Position` to a file. After a kill, that tells which problem to report, and where a new
+child goes on with the batch.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ _START = (
 
 
 @dataclass
-class Place:
+class Position:
     """How far a command has come."""
 
     path: int = 0  # the index of the path that is being read
@@ -49,42 +49,45 @@ class Place:
     summary: Any = None
 
 
-class Trail:
-    """The file in which the child leaves its place."""
+class PositionFile:
+    """The file in which the child leaves its position."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def leave(self, place: Place) -> None:
+    def write(self, position: Position) -> None:
         draft = self.path.with_suffix(".new")
         with suppress(OSError):  # a full disk must not end the work
-            draft.write_bytes(pickle.dumps(place))
+            draft.write_bytes(pickle.dumps(position))
             draft.replace(self.path)
 
-    def read(self) -> Place:
+    def read(self) -> Position:
         if not self.path.exists():
-            return Place()
-        place: Place = pickle.loads(self.path.read_bytes())
-        return place
+            return Position()
+        position: Position = pickle.loads(self.path.read_bytes())
+        return position
 
 
-def inherited_trail() -> Trail | None:
-    """The trail of this process, if a supervisor has started it afresh."""
+def inherited_position_file() -> PositionFile | None:
+    """The position file of this process, if a supervisor has started it as a new interpreter."""
     if _VARIABLE not in os.environ:
         return None
     orders = json.loads(os.environ.pop(_VARIABLE))
     end_with_parent(orders["parent"])
-    return Trail(Path(orders["trail"]))
+    return PositionFile(Path(orders["position_file"]))
 
 
-def supervise(memory_limit: int, stdin: IO[bytes] | None, after_kill: Callable[[Place], Place | int]) -> int | Trail:
-    """Runs this very command in a child, and gives its exit status. In a child that was forked, it gives the trail.
+def supervise(
+    memory_limit: int, stdin: IO[bytes] | None, after_kill: Callable[[Position], Position | int]
+) -> int | PositionFile:
+    """Runs this very command in a child, and returns its exit status. In a forked child, returns the position file.
 
-    `after_kill` reports the place of a kill, and gives either the place to go on from or the exit status.
+    `after_kill` gets the position at which a child was killed, and returns the one to go on from, or the exit status.
     """
-    parent, folder = os.getpid(), mkdtemp(prefix="xomino-")
-    trail = Trail(Path(folder, "place"))
-    orders = json.dumps({"parent": parent, "trail": str(trail.path), "path": list(map(str, sys.path))})
+    parent = os.getpid()
+    folder = mkdtemp(prefix="xomino-")
+    position_file = PositionFile(Path(folder, "position"))
+    orders = json.dumps({"parent": parent, "position_file": str(position_file.path), "path": list(map(str, sys.path))})
     try:
         while True:
             if stdin:
@@ -94,21 +97,21 @@ def supervise(memory_limit: int, stdin: IO[bytes] | None, after_kill: Callable[[
             with processes.twin(command, os.environ | {_VARIABLE: orders}, stdin) as child:
                 if child is None:
                     end_with_parent(parent)
-                    return trail
+                    return position_file
                 status = _watch(child, (memory_limit << 20) + _HEADROOM_BYTES)
             if status is not None:
                 return status
-            outcome = after_kill(trail.read())
+            outcome = after_kill(position_file.read())
             if isinstance(outcome, int):
                 return outcome
-            trail.leave(outcome)
+            position_file.write(outcome)
     finally:
         if os.getpid() == parent:
             rmtree(folder, ignore_errors=True)
 
 
 def _watch(child: psutil.Process, most_bytes: int) -> int | None:
-    """Its exit status, or None if it was killed for its memory."""
+    """Waits for the child, and returns its exit status; or None if it was killed for its memory."""
     while True:
         with suppress(psutil.TimeoutExpired):
             status = int(child.wait(_POLL_SECONDS) or 0)

@@ -27,10 +27,11 @@ def traced(
     path: Path,
     session: Session,
 ) -> Result:
-    is_gif, recorder = path.suffix.lower() == ".gif", Recorder()
-    if is_gif and not isinstance(puzzle, Tiling):
+    """Solves while recording each step, and writes the steps to `path`. The result is returned even if that fails."""
+    if path.suffix.lower() == ".gif" and not isinstance(puzzle, Tiling):
         raise InputError("only a tiling can be traced as a GIF; name a text file", "--trace", puzzle.source)
 
+    recorder = Recorder()
     result = run(puzzle, question, settings, watch=watch, listener=recorder.record)
     restart_clock()
     try:
