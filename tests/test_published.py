@@ -91,7 +91,7 @@ def test_y_pentominoes_and_dominoes():
 
 def test_the_named_sets():
     """OEIS A000105 and A000988 give their sizes; no two pieces of a set may be alike."""
-    from xomino.encoders.tiling.stock import Stock
+    from xomino.encoders.tiling.inventory import Inventory
 
     sizes = {
         "tetrominoes": 5,
@@ -101,4 +101,4 @@ def test_the_named_sets():
         "hexominoes": 35,
         "heptominoes": 108,
     }
-    assert {name: len(Stock(xomino.Tiling(size=(30, 30), pieces=name).layout).classes) for name in sizes} == sizes
+    assert {name: len(Inventory(xomino.Tiling(size=(30, 30), pieces=name).layout).classes) for name in sizes} == sizes

@@ -8,13 +8,14 @@ from ..model import Array
 
 
 def pack(bits: Array) -> Array:
-    """The last axis as words."""
+    """Packs the last axis, a byte for each bit, into 64-bit words. The first bit is the lowest."""
     packed = np.zeros((*bits.shape[:-1], -(-bits.shape[-1] // 64) * 8), np.uint8)
     packed[..., : -(-bits.shape[-1] // 8)] = np.packbits(bits, axis=-1, bitorder="little")
     return packed.view(np.uint64)
 
 
 def unpack(words: Array, count: int) -> Array:
+    """The first `count` bits of each row of words, a byte for each."""
     return np.unpackbits(np.ascontiguousarray(words).view(np.uint8), axis=-1, count=count, bitorder="little")
 
 
@@ -27,7 +28,7 @@ def to_words(number: int, words: int) -> Array:
 
 
 def dots(columns: Array, z: int) -> Array:
-    """The parity of each row of words against z, a byte for each row."""
+    """The dot product over GF(2) of each packed row with the vector `z`, a byte for each row."""
     masked = columns & to_words(z, columns.shape[1])
     folded = masked[:, 0] if columns.shape[1] == 1 else np.bitwise_xor.reduce(masked, axis=1)
     parities: Array = np.bitwise_count(folded) & 1
@@ -45,7 +46,7 @@ def distinct_rows(words: Array) -> tuple[Array, Array]:
 
 
 def overlapping(supports: list[int]) -> list[tuple[int, list[int]]]:
-    """Joins bit sets that overlap. Gives each union with the indices of the sets in it."""
+    """The connected components of bit sets that overlap: for each, its union and the indices of its sets."""
     parts: list[tuple[int, list[int]]] = []
     seen = 0
     for index, support in enumerate(supports):

@@ -13,6 +13,8 @@ from ..model import Array, Rows
 
 
 class ParitySystem(ABC):
+    """A factored matrix over GF(2). `nullity` is the dimension of its null space, and `method` names the algorithm."""
+
     method: str
     variables: int
     nullity: int
@@ -24,12 +26,12 @@ class ParitySystem(ABC):
         return 1 << self.nullity
 
     @abstractmethod
-    def solve(self, sides: Array, stop: Stop) -> Array | None:
-        """One solution, a byte for each variable."""
+    def solve(self, rhs: Array, stop: Stop) -> Array | None:
+        """One solution, a byte for each variable, or None if there is none."""
 
     @abstractmethod
-    def refute(self, sides: Array, stop: Stop) -> Array | None:
-        """Rows that add up to 0 = 1, as a byte for each row."""
+    def refute(self, rhs: Array, stop: Stop) -> Array | None:
+        """A mask of rows that add up to 0 = 1, a byte for each row, or None if there is a solution."""
 
     @abstractmethod
     def null_word(self, index: int) -> Array:
@@ -50,7 +52,7 @@ class ParitySystem(ABC):
 
 
 class SparseParity(ParitySystem):
-    """Peels the rows, and eliminates the dense core that is left."""
+    """Any sparse matrix, factored by peeling as `ModularSystem` describes."""
 
     method = "peeling"
 
@@ -58,11 +60,11 @@ class SparseParity(ParitySystem):
         self._factors = _kernels.Gf2System(rows, caps.MATRIX_BYTES, stop)
         self.variables, self.nullity = rows.width, self._factors.nullity
 
-    def solve(self, sides: Array, stop: Stop) -> Array | None:
-        return self._factors.solve(sides)
+    def solve(self, rhs: Array, stop: Stop) -> Array | None:
+        return self._factors.solve(rhs)
 
-    def refute(self, sides: Array, stop: Stop) -> Array | None:
-        return self._factors.refute(sides)
+    def refute(self, rhs: Array, stop: Stop) -> Array | None:
+        return self._factors.refute(rhs)
 
     def null_word(self, index: int) -> Array:
         return self._factors.null_word(index)

@@ -21,6 +21,8 @@ _LEAST_CELLS = 1024  # below this, peeling is as quick
 
 
 class PlainGrid(ParitySystem):
+    """The system of classic Lights Out on a rectangle with no holes, locks or wrapping."""
+
     method = "polynomials"
 
     @staticmethod
@@ -32,59 +34,70 @@ class PlainGrid(ParitySystem):
         self._shape = shape
         self._height, self._width = max(shape), min(shape)  # the chase runs along the longer side
         modulus = _fibonacci(self._width, 0b10, 0, stop)
-        self._gcd, self._cofactor, self._annihilator = _euclid(modulus, _fibonacci(self._height, 0b11, modulus, stop))
+        chase = _fibonacci(self._height, 0b11, modulus, stop)  # f_height(t + 1)
+        self._gcd, self._cofactor, self._annihilator = _euclid(modulus, chase)
         self._modulus = modulus
-        self.variables, self.nullity = shape[0] * shape[1], self._gcd.bit_length() - 1
+        self.variables = shape[0] * shape[1]
+        self.nullity = self._gcd.bit_length() - 1
 
     def _upright(self, flat: Array) -> Array:
+        """The values as a grid, transposed if need be so that it is no wider than it is high."""
         grid = flat.reshape(self._shape)
         return grid if self._shape[0] == self._height else np.ascontiguousarray(grid.T)
 
     def _flat(self, upright: Array) -> Array:
         return (upright if self._shape[0] == self._height else upright.T).ravel()
 
-    def _left_over(self, sides: Array) -> Array:
-        return _kernels.chase_grid(np.zeros(self._width, np.uint8), self._height, sides, False)[0]  # type: ignore[no-any-return]
+    def _left_over(self, rhs: Array) -> Array:
+        """What is still lit in the last row after chasing with no press in the first."""
+        residual: Array = _kernels.chase_grid(np.zeros(self._width, np.uint8), self._height, rhs, False)[0]
+        return residual
 
-    def solve(self, sides: Array, stop: Stop) -> Array | None:
-        upright = self._upright(sides)
+    def solve(self, rhs: Array, stop: Stop) -> Array | None:
+        upright = self._upright(rhs)
         quotient, remainder = _divide(_polynomial(self._left_over(upright)), self._gcd)
         if remainder:
             return None
         stop.check()
         first = self._row(_divide(_product(quotient, self._cofactor), self._modulus)[1])
-        return self._flat(_kernels.chase_grid(self._spelled(first), self._height, upright, True))
+        return self._flat(_kernels.chase_grid(self._unpacked(first), self._height, upright, True))
 
-    def refute(self, sides: Array, stop: Stop) -> Array | None:
-        """The matrix is symmetric, so a null vector is a certificate. It meets the sides as its last row does."""
-        left_over = bits.to_int(bits.pack(self._left_over(self._upright(sides))))
+    def refute(self, rhs: Array, stop: Stop) -> Array | None:
+        """A null vector that is not orthogonal to `rhs`, which is a certificate since the matrix is symmetric.
+
+        Its product with `rhs` equals the product of its last row with what chasing leaves over.
+        """
+        left_over = bits.to_int(bits.pack(self._left_over(self._upright(rhs))))
         for row in self._null_rows(0, self.nullity):
             if (row & left_over).bit_count() % 2:
-                return self._flat(_kernels.chase_grid(self._spelled(row), self._height, None, True)[::-1])
+                return self._flat(_kernels.chase_grid(self._unpacked(row), self._height, None, True)[::-1])
         return None
 
     def null_word(self, index: int) -> Array:
         first = np.zeros(self._width, np.uint64)
         for bit, row in enumerate(self._null_rows(64 * index, min(self.nullity, 64 * index + 64))):
-            first |= self._spelled(row).astype(np.uint64) << np.uint64(bit)
+            first |= self._unpacked(row).astype(np.uint64) << np.uint64(bit)
         return self._flat(_kernels.chase_grid_words(first, self._height, None, True))
 
     def _null_rows(self, start: int, end: int) -> list[int]:
-        rows, mask = [self._row(self._annihilator << start)], (1 << self._width) - 1
+        """The first rows, as bit masks, of vectors `start` to `end` − 1 of the null space's basis."""
+        rows = [self._row(self._annihilator << start)]
+        mask = (1 << self._width) - 1
         while len(rows) < end - start:
             rows.append((rows[-1] << 1 ^ rows[-1] >> 1) & mask)
         return rows[: end - start]
 
     def _row(self, polynomial: int) -> int:
         """The polynomial of H, applied to the first unit row by Horner's rule."""
-        row, mask = 0, (1 << self._width) - 1
+        row = 0
+        mask = (1 << self._width) - 1
         for digit in bin(polynomial)[2:]:
             row = (row << 1 ^ row >> 1) & mask
             if digit == "1":
                 row ^= 1
         return row
 
-    def _spelled(self, row: int) -> Array:
+    def _unpacked(self, row: int) -> Array:
         return bits.unpack(bits.to_words(row, self._width // 64 + 1), self._width)
 
 
@@ -110,10 +123,12 @@ def _fibonacci(index: int, argument: int, modulus: int, stop: Stop) -> int:
 
 
 def _square(polynomial: int) -> int:
+    """Over GF(2), squaring moves bit i to bit 2i, and so does reading the binary digits in base 4."""
     return int(bin(polynomial)[2:], 4)
 
 
 def _product(a: int, b: int) -> int:
+    """The carry-less product, taking four bits of `a` at a time."""
     multiples = [0, b]
     for digit in range(2, 16):
         multiples.append(multiples[digit >> 1] << 1 ^ multiples[digit & 1])
@@ -124,6 +139,7 @@ def _product(a: int, b: int) -> int:
 
 
 def _divide(a: int, b: int) -> tuple[int, int]:
+    """The quotient and the remainder."""
     if b == 1:
         return a, 0
     quotient, size = 0, b.bit_length()
@@ -134,12 +150,17 @@ def _divide(a: int, b: int) -> tuple[int, int]:
 
 
 def _euclid(modulus: int, value: int) -> tuple[int, int, int]:
-    """The gcd; what makes it from `value`, modulo `modulus`; and the least multiplier that makes 0."""
-    a, b, makes_a, makes_b = modulus, value, 0, 1
+    """The extended Euclidean algorithm.
+
+    Returns the gcd, a polynomial c with c·value = gcd, and the least one with c·value = 0, both modulo `modulus`.
+    """
+    a, b = modulus, value
+    cofactor_a, cofactor_b = 0, 1
     while b:
         size = b.bit_length()
         while (shift := a.bit_length() - size) >= 0:
             a ^= b << shift
-            makes_a ^= makes_b << shift
-        a, b, makes_a, makes_b = b, a, makes_b, makes_a
-    return a, makes_a, makes_b
+            cofactor_a ^= cofactor_b << shift
+        a, b = b, a
+        cofactor_a, cofactor_b = cofactor_b, cofactor_a
+    return a, cofactor_a, cofactor_b

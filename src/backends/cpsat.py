@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 _COUNTS_BETWEEN_REPORTS = 256
 # Only parameters that steer a complete search may be set. Others change what counts as a solution, or end the search.
 # Some that are safe in solving make CP-SAT skip or repeat solutions, so a count takes only the first list.
-_FIT_FOR_COUNTS = """
+_SAFE_FOR_COUNTS = """
     linearization_level search_branching cp_model_presolve
     log_prefix log_search_progress log_subsolver_statistics log_to_response log_to_stdout
     restart_algorithms restart_dl_average_ratio restart_lbd_average_ratio restart_period restart_running_window_size
     clause_cleanup_lbd_bound clause_cleanup_ordering clause_cleanup_period clause_cleanup_ratio clause_cleanup_target
     clause_cleanup_lbd_tier1 clause_cleanup_lbd_tier2 clause_cleanup_period_increment
 """
-_FIT_FOR_SOLVING = """
+_SAFE_FOR_SOLVING = """
     cp_model_probing_level cp_model_use_sat_presolve max_presolve_iterations presolve_blocked_clause presolve_use_bva
     presolve_bve_threshold presolve_substitution_level symmetry_level use_symmetry_in_lp use_sat_inprocessing
     initial_polarity preferred_variable_order use_phase_saving use_erwa_heuristic variable_activity_decay
@@ -60,13 +60,14 @@ class CpSat(GeneralBackend):
         self.name = full_name(type(self).name, None, self._parameters)
 
     def _set_parameters(self, parameters: Any) -> None:
-        allowed = (_FIT_FOR_COUNTS + _FIT_FOR_SOLVING).split()
+        allowed = (_SAFE_FOR_COUNTS + _SAFE_FOR_SOLVING).split()
         for name, value in self._parameters.items():
             if not hasattr(parameters, name):
                 raise InputError(unknown("parameter of CP-SAT", name, allowed), "backend", code="unknown-name")
             if name not in allowed:
                 cause = f"{name} cannot be set, as only parameters that just steer CP-SAT's search can"
                 raise InputError(f"{cause}: {', '.join(sorted(allowed))}", "backend")
+            # The value may be a number, an enum or a string. The pattern keeps it from setting a second parameter.
             forms = (value, value.upper(), f'"{value}"') if re.fullmatch(r"[\w.+-]+", value) else ()
             if not any(parameters.merge_text_format(f"{name}: {form}") for form in forms):
                 raise InputError(f"{quoted(value)} is no value of CP-SAT's {name}", "backend")
@@ -75,8 +76,10 @@ class CpSat(GeneralBackend):
         return f"OR-Tools {version_of('ortools')}"
 
     def supports(self, model: Model, task: Task) -> bool:
-        for name in self._parameters if task.goal in ("count", "all") else ():
-            if name not in _FIT_FOR_COUNTS.split():
+        if task.goal not in ("count", "all"):
+            return True
+        for name in self._parameters:
+            if name not in _SAFE_FOR_COUNTS.split():
                 raise Unsupported(f"with {name} set, it may not meet each solution just once")
         return True
 
@@ -86,9 +89,9 @@ class CpSat(GeneralBackend):
         return super().appraise(model, task)
 
     def _configure(self, parameters: Any, model: Model, task: Task, limits: Limits) -> None:
-        lists_all = task.goal in ("count", "all")
-        parameters.num_workers = 1 if lists_all else limits.workers  # several workers miscount
-        parameters.enumerate_all_solutions = lists_all and model.shown is None
+        enumerates = task.goal in ("count", "all")
+        parameters.num_workers = 1 if enumerates else limits.workers  # several workers miscount
+        parameters.enumerate_all_solutions = enumerates and model.shown is None
         parameters.catch_sigint_signal = False
         parameters.absolute_gap_limit = 0
         if model.cover is not None and task.goal == "best":  # or else its relaxation leaves the cover's rows out
@@ -100,8 +103,9 @@ class CpSat(GeneralBackend):
     def search(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         from ortools.sat.python import cp_model
 
-        lists_all = task.goal in ("count", "all")
         from ..transforms.constraint_program import Program
+
+        enumerates = task.goal in ("count", "all")
 
         program = Program(model, limits.stop)
         if task.goal == "best":
@@ -110,8 +114,8 @@ class CpSat(GeneralBackend):
             program.fix_cost(task.optimum)
         solver = cp_model.CpSolver()
         self._configure(solver.parameters, model, task, limits)
-        if lists_all and model.shown is not None:
-            _go_through_projection(model, task, program, solver, emit)
+        if enumerates and model.shown is not None:
+            _enumerate_projection(model, task, program, solver, emit)
             return
 
         class Listener(cp_model.CpSolverSolutionCallback):
@@ -125,11 +129,11 @@ class CpSat(GeneralBackend):
                     emit(Counted(self.solutions, complete=False))
 
         if task.goal == "best":
-            solver.best_bound_callback = lambda bound: emit(Bound(model.offset + ceil(bound - 1e-6 * (1 + abs(bound)))))
+            solver.best_bound_callback = lambda bound: emit(Bound(model.offset + _safe_integer_bound(bound)))
         listener = Listener()
         values = _solve(model, program, solver, listener)
         emit(Note("conflicts", solver.num_conflicts))
-        if lists_all:
+        if enumerates:
             emit(Counted(listener.solutions))
         elif values is None:
             emit(Refuted())
@@ -137,6 +141,11 @@ class CpSat(GeneralBackend):
             emit(Found(values))
             if task.goal == "best":
                 emit(Bound(model.objective(values)))
+
+
+def _safe_integer_bound(bound: float) -> int:
+    """A lower bound rounded up to an integer, after a margin for the error of floating point."""
+    return ceil(bound - 1e-6 * (1 + abs(bound)))
 
 
 def _solve(model: Model, program: Program, solver: Any, listener: Any = None) -> Array | None:
@@ -152,8 +161,11 @@ def _solve(model: Model, program: Program, solver: Any, listener: Any = None) ->
     return np.array(list(solver.response_proto.solution)[: model.variables], np.int64)
 
 
-def _go_through_projection(model: Model, task: Task, program: Program, solver: Any, emit: Emit) -> None:
-    """CP-SAT's own enumeration would meet every value of the hidden variables too, so this solves once for each."""
+def _enumerate_projection(model: Model, task: Task, program: Program, solver: Any, emit: Emit) -> None:
+    """Counts or lists the values of the shown variables, by solving and blocking one solution at a time.
+
+    CP-SAT's own enumeration would visit every value of the hidden variables too.
+    """
     count = 0
     while (values := _solve(model, program, solver)) is not None:
         count += 1

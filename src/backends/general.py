@@ -14,6 +14,8 @@ _NEEDS = {"any": Keeps.NOTHING, "best": Keeps.OPTIMUM, "count": Keeps.COUNT, "al
 
 
 class GeneralBackend(Backend):
+    """A backend that applies presolve and symmetry breaking, and leaves the reduced model to `search`."""
+
     accepts = frozenset(Feature)
     breaks_symmetry = True
 
@@ -34,9 +36,12 @@ class GeneralBackend(Backend):
                 emit(Refuted() if task.goal in ("any", "best") else Counted(0))
                 return
             reduction = presolved
-        needs = Keeps.ORBITS if task.up_to_symmetry else needs
-        if self.breaks_symmetry and needs in (broken := break_symmetry(reduction.model)).keeps:
-            reduction = reduction.then(broken)
+        if task.up_to_symmetry:
+            needs = Keeps.ORBITS
+        if self.breaks_symmetry:
+            broken = break_symmetry(reduction.model)
+            if needs in broken.keeps:
+                reduction = reduction.then(broken)
 
         def restore(event: Event) -> None:
             if isinstance(event, Found):

@@ -10,7 +10,7 @@ from .protocol import Backend, Emit, Limits, Task
 
 
 def run_isolated(backend: Backend, model: Model, task: Task, workers: int, seed: int, emit: Emit) -> float:
-    """Gives the seconds that the backend took."""
+    """Runs the backend, and returns the seconds that it took. It has no time limit: the parent kills the process."""
     backend.preload(model)
     started = perf_counter()
     backend.run(model, task, Limits(Stop(), workers, seed), emit)

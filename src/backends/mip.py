@@ -26,7 +26,7 @@ _MATHOPT = "ortools.math_opt.python.mathopt"
 _SOLVERS = {"highs": "HIGHS", "scip": "GSCIP"}
 _RESERVED = ("tolerance", "gap", "seed")
 # Only what steers the search may be set. Many other parameters change what counts as a solution, or end the search.
-_STEERING = {
+_ALLOWED_PREFIXES = {
     "highs": (
         "presolve",
         "simplex_",
@@ -56,15 +56,20 @@ class Mip(GeneralBackend):
         if self._solver not in _SOLVERS:
             raise InputError(unknown("MIP solver", word, _SOLVERS), "backend", code="unknown-name")
         refuse_reserved(settings, _RESERVED)
-        for name in (name for name in settings if not name.startswith(_STEERING[self._solver])):
-            starts = ", ".join(_STEERING[self._solver])
-            cause = f"{self._solver} has no parameter {quoted(name)} that may be set; those start with {starts}"
-            raise InputError(cause, "backend")
+        for name in settings:
+            if not name.startswith(_ALLOWED_PREFIXES[self._solver]):
+                starts = ", ".join(_ALLOWED_PREFIXES[self._solver])
+                cause = f"{self._solver} has no parameter {quoted(name)} that may be set; those start with {starts}"
+                raise InputError(cause, "backend")
         self._options = [self._option(name, value) for name, value in settings.items()]
         self.name = full_name(type(self).name, word, settings)
 
     def _option(self, name: str, value: str) -> tuple[str, str, Any]:
-        """MathOpt has a table of options for each type, and only the solver knows the type of each."""
+        """The setting as (table, name, typed value).
+
+        MathOpt has a table of options for each type, and only the solver knows an option's type. So each table is tried
+        on an empty problem.
+        """
         if self._solver == "scip" and sys.platform == "win32":
             raise InputError("on Windows scip has no parameter that may be set, as a wrong one crashes it", "backend")
         types: dict[str, Any] = _SCIP_TYPES if self._solver == "scip" else {"string_options": str}
@@ -72,14 +77,14 @@ class Mip(GeneralBackend):
             with silenced(), suppress(Exception):  # MathOpt's refusals have no class of their own
                 from ortools.math_opt.python import mathopt
 
-                self._solve(mathopt.Model(), [option := (table, name, typed(value))])
+                option = (table, name, typed(value))
+                self._solve(mathopt.Model(), [option])
                 return option
         raise InputError(f"{self._solver} has no parameter {quoted(name)} that takes {quoted(value)}", "backend")
 
     def _solve(self, problem: Any, options: list[tuple[str, str, Any]], **common: Any) -> Any:
         from ortools.math_opt.python import mathopt
 
-        mathopt = mathopt
         parameters = mathopt.SolveParameters(absolute_gap_tolerance=0, relative_gap_tolerance=0, **common)
         for table, name, value in options:
             getattr(parameters.gscip if self._solver == "scip" else parameters.highs, table)[name] = value
@@ -97,7 +102,8 @@ class Mip(GeneralBackend):
         return super().appraise(model, task)
 
     def search(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-        program, nodes = IntegerProgram(model), 0
+        program = IntegerProgram(model)
+        nodes = 0
 
         def solve(minimizes: bool, **common: Any) -> tuple[Array | None, float]:
             """The values of all the program's variables, and the solver's bound."""
@@ -107,16 +113,18 @@ class Mip(GeneralBackend):
             result = self._solve(
                 _problem(program, minimizes), self._options, random_seed=limits.seed % (1 << 31), **common
             )
-            emit(Note("nodes", nodes := nodes + result.solve_stats.node_count))
+            nodes += result.solve_stats.node_count
+            emit(Note("nodes", nodes))
             return _values(result, program), result.termination.objective_bounds.dual_bound
 
         if task.goal in ("count", "all"):
-            _go_through(model, task, program, solve, emit)
+            _enumerate(model, task, program, solve, emit)
         else:
             _find(model, task, solve, emit)
 
 
-def _go_through(model: Model, task: Task, program: IntegerProgram, solve: _Solve, emit: Emit) -> None:
+def _enumerate(model: Model, task: Task, program: IntegerProgram, solve: _Solve, emit: Emit) -> None:
+    """Counts or lists the solutions, by solving and excluding one at a time."""
     program.spell_in_bits()
     if task.optimum is not None:
         program.fix_cost(task.optimum)
@@ -129,14 +137,18 @@ def _go_through(model: Model, task: Task, program: IntegerProgram, solve: _Solve
 
 
 def _find(model: Model, task: Task, solve: _Solve, emit: Emit) -> None:
-    """Nothing is heard of a search until it ends, so a first one ends at its first solution."""
+    """Finds a solution, or a best one.
+
+    The solver reports nothing until it ends. So a first run stops at its first solution, to have one if time runs out.
+    """
     for common in ({"solution_limit": 1}, {}):
         values, bound = solve(task.goal == "best", **common)
         emit(Refuted() if values is None else Found(values[: model.variables]))
         if values is None or task.goal == "any":
             return
         if isfinite(bound):
-            cost, least = model.objective(values[: model.variables]), model.offset + ceil(bound - _MARGIN)
+            cost = model.objective(values[: model.variables])
+            least = model.offset + ceil(bound - _MARGIN)
             emit(Bound(min(cost, least)))
             if least >= cost:
                 return
@@ -144,11 +156,14 @@ def _find(model: Model, task: Task, solve: _Solve, emit: Emit) -> None:
 
 
 def _problem(program: IntegerProgram, minimizes: bool) -> Any:
-    """With one more variable, held at 0, as the solvers take no problem without any."""
+    """The program as a MathOpt model. It has one more variable, held at 0, as the solvers refuse a model with none."""
     from ortools.math_opt.model_pb2 import ModelProto
+    from ortools.math_opt.python import mathopt
 
-    proto, constraints = ModelProto(), program.constraints
-    count, matrix = len(program.upper) + 1, proto.linear_constraint_matrix
+    proto = ModelProto()
+    matrix = proto.linear_constraint_matrix
+    constraints = program.constraints
+    count = len(program.upper) + 1
     proto.variables.ids.extend(range(count))
     proto.variables.lower_bounds.extend([0] * count)
     proto.variables.upper_bounds.extend([*program.upper.tolist(), 0])
@@ -162,13 +177,15 @@ def _problem(program: IntegerProgram, minimizes: bool) -> Any:
     if minimizes:
         proto.objective.linear_coefficients.ids.extend(program.objective.columns.tolist())
         proto.objective.linear_coefficients.values.extend(program.objective.coefficients.tolist())
-    from ortools.math_opt.python import mathopt
 
     return mathopt.Model.from_model_proto(proto)
 
 
 def _values(result: Any, program: IntegerProgram) -> Array | None:
-    """None if there is no solution. No variable is unbounded, so neither is the objective."""
+    """The solver's solution, rounded and checked exactly, or None if there is none.
+
+    Every variable is bounded, so "infeasible or unbounded" means infeasible.
+    """
     if result.termination.reason.name in ("INFEASIBLE", "INFEASIBLE_OR_UNBOUNDED"):
         return None
     if not result.has_primal_feasible_solution():

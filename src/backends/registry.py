@@ -29,18 +29,21 @@ def _registered() -> dict[str, str]:
 
 @lru_cache(64)
 def backend_named(name: str) -> Backend:
-    """The backend, or an `InputError` that says why it cannot be had."""
+    """The backend for a name such as `pysat:glucose4`. Raises an `InputError` that says why, if it cannot be used."""
     family, _, variant = name.strip().partition(":")
     target = BUILT_IN.get(family.lower()) or _registered().get(family)
     if target is None:
-        cure = f"; an outside SAT solver is named as dimacs:{family}" * family.startswith(_SAT_SOLVERS)
-        raise InputError(unknown("backend", family, ["auto", *_registered()]) + cure, code="unknown-name")
+        message = unknown("backend", family, ["auto", *_registered()])
+        if family.startswith(_SAT_SOLVERS):
+            message += f"; an outside SAT solver is named as dimacs:{family}"
+        raise InputError(message, code="unknown-name")
     try:
         factory = load(target)
     except Exception as error:
         raise InputError(f"the backend {family} does not load: {error}") from error
     for needed in factory.imports:
-        if find_spec(package := needed.partition(".")[0]) is None:
+        package = needed.partition(".")[0]
+        if find_spec(package) is None:
             raise InputError(f"the backend {family} needs the module {package}; install it with: pip install {package}")
     backend: Backend = factory(variant or None)
     return backend
@@ -53,6 +56,7 @@ def can_reach_outside(name: str) -> bool:
 
 
 def installed() -> list[Backend]:
+    """The registered backends that can be used here."""
     found = []
     for name in _registered():
         try:

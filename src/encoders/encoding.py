@@ -24,25 +24,30 @@ class Shortcuts(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """An answer that needed no search: why there is no solution, or a solution, a best one, and how it was made."""
+    """An answer that needed no search.
+
+    Without a `solution`, `reason` says why there is none. With one, it is a best one, and `reason` says how it was
+    built.
+    """
 
     reason: str
     solution: Solution | None = None
 
 
 class Encoding(ABC):
-    """A model, and its meaning in the puzzle."""
+    """A puzzle's model, with the means to translate its variables and solutions back into the puzzle's terms."""
 
     model: Model
     exhausted = "a complete search found no solution"
     """The reason to give when a backend proves the model infeasible."""
     endless: str | None = None
-    """Why the puzzle has infinitely many solutions if it has one, though the model has not."""
+    """If set, why a solvable puzzle has infinitely many solutions, although its model has finitely many."""
     endless_at_no_cost = False
     """Whether that holds of the best solutions too."""
 
     @abstractmethod
-    def decode(self, values: Array) -> Solution: ...
+    def decode(self, values: Array) -> Solution:
+        """The puzzle's solution that these values of the variables stand for."""
 
     def describe(self, variable: int) -> str:
         """The variable's meaning, in words."""
@@ -60,8 +65,8 @@ class Encoding(ABC):
         return None
 
     def certificate(self, stop: Stop) -> Any:
-        """After a backend has refuted the model: a proof of that which the puzzle's rules can check, if it has one."""
-        self.refuting_weights(stop)  # which is a second opinion, even where the puzzle has no use for them
+        """A proof of infeasibility that the puzzle's rules can check, or None. Called once a backend has refuted."""
+        self.refuting_weights(stop)  # checks the backend, even where the puzzle has no use for the weights
         return None
 
     def refuting_weights(self, stop: Stop) -> Array | None:
@@ -71,7 +76,8 @@ class Encoding(ABC):
         """
         from ..algebra import refute
 
-        equations, others = self.model.equations, {Feature.COVER, Feature.CLAUSES, Feature.LINEAR}
+        equations = self.model.equations
+        others = {Feature.COVER, Feature.CLAUSES, Feature.LINEAR}
         if equations is None or not equations.modulus or self.model.features & others:
             return None
         weights = refute(equations, stop)

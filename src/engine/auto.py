@@ -1,4 +1,4 @@
-"""The backend `auto`: the one that suits the model, or a race where the model does not tell."""
+"""The backend `auto`: runs the backend that suits the model, or races several where the model does not tell."""
 
 from __future__ import annotations
 
@@ -14,29 +14,38 @@ from .findings import Findings
 from .launch import launch
 
 _HEAD_START = 0.15  # seconds
-_HEAD_START_A_VARIABLE = 1.5e-4  # to find any solution; the rivals take about as long to get going
+_HEAD_START_PER_VARIABLE = 1.5e-4  # to find any solution; the rivals take about as long to get going
 _MOST_RACED_VARIABLES = 1 << 20
 
 
 def run(findings: Findings, settings: Settings, limits: Limits) -> None:
+    """Does the task of `findings`, in up to three stages.
+
+    The native backend goes first: alone if it is sure to suit, and otherwise for a short head start. Then the backends
+    that may be best race. If none of those can do the task, each capable backend is tried in turn.
+    """
     model, task = findings.model, findings.task
-    first = backend_named("native")  # asked before the others are even looked up, which takes time
+    native = backend_named("native")  # asked before the others are even looked up, which takes time
     declined = None
-    if not objection(first, model, task):
-        fit, why = first.appraise(model, task)
-        findings.backend, findings.notes["why"] = first.name, why
+    if not objection(native, model, task):
+        fit, why = native.appraise(model, task)
+        findings.backend = native.name
+        findings.notes["why"] = why
         is_alone = fit == Fit.SURE or task.trace or model.variables > _MOST_RACED_VARIABLES
-        head_start = max(_HEAD_START, _HEAD_START_A_VARIABLE * model.variables * (task.goal == "any"))
+        head_start = _HEAD_START
+        if task.goal == "any":
+            head_start = max(head_start, _HEAD_START_PER_VARIABLE * model.variables)
         try:
             alone = limits if is_alone else replace(limits, stop=Stop(head_start, limits.stop))
-            launch(first, model, task, settings, alone, findings.emit)
+            launch(native, model, task, settings, alone, findings.emit)
             return
         except Stopped:
             limits.stop.check()
         except Unsupported as error:
             declined = error
 
-    able = [each for each in installed() if (each is not first or not declined) and not objection(each, model, task)]
+    candidates = [each for each in installed() if not (declined and each is native)]
+    able = [each for each in candidates if not objection(each, model, task)]
     racers = [each for each in able if each.appraise(model, task)[0] >= Fit.RIVAL]
     if len(racers) > 1:
         findings.notes["why"] = (
@@ -46,7 +55,8 @@ def run(findings: Findings, settings: Settings, limits: Limits) -> None:
             _race(racers, findings, settings, limits)
             return
     for backend in sorted(able, key=lambda each: -each.appraise(model, task)[0]):
-        findings.backend, findings.notes["why"] = backend.name, backend.appraise(model, task)[1]
+        findings.backend = backend.name
+        findings.notes["why"] = backend.appraise(model, task)[1]
         try:
             launch(backend, model, task, settings, limits, findings.emit)
             return
@@ -54,12 +64,20 @@ def run(findings: Findings, settings: Settings, limits: Limits) -> None:
             declined = declined or error
     if task.trace and not declined:
         raise Unsupported("only the native backend can show its search, and it does not take this model")
-    raise Unsupported(f"no backend can do this{f': {declined.cause}' if declined else ''}")
+    if declined:
+        raise Unsupported(f"no backend can do this: {declined.cause}")
+    raise Unsupported("no backend can do this")
 
 
 def _race(racers: list[Backend], findings: Findings, settings: Settings, limits: Limits) -> None:
-    """All report to the same findings, so one's solution and another's bound can settle the task together."""
-    finish, failures = Stop(parent=limits.stop), list[Exception]()
+    """Runs the backends at once, until the task is settled.
+
+    All report to the same findings, so one's solution and another's bound can settle the task together.
+    """
+    from ..runtime.threads import spread
+
+    finish = Stop(parent=limits.stop)
+    failures: list[Exception] = []
     share = max(1, limits.workers // len(racers))
 
     def emit_for(backend: Backend) -> Emit:
@@ -72,10 +90,9 @@ def _race(racers: list[Backend], findings: Findings, settings: Settings, limits:
                 before = findings.best
                 findings.emit(event)
                 if findings.is_settled or (isinstance(event, Found) and findings.best is not before):
-                    findings.backend, findings.notes = (
-                        backend.name,
-                        {"why": findings.notes["why"], "raced": len(racers), **notes},
-                    )
+                    # The result names the backend that made the latest advance, and shows its figures.
+                    findings.backend = backend.name
+                    findings.notes = {"why": findings.notes["why"], "raced": len(racers), **notes}
                 if findings.is_settled:
                     finish.set()
 
@@ -91,8 +108,7 @@ def _race(racers: list[Backend], findings: Findings, settings: Settings, limits:
         except (Unsupported, BackendError, MemoryError) as failure:
             failures.append(failure)
 
-    findings.fraction = None
-    from ..runtime.threads import spread
+    findings.fraction = None  # no one racer's progress is the race's
 
     spread(race, racers, Limits(finish, len(racers)))
     if not findings.is_settled:

@@ -69,7 +69,9 @@ class Enumerator:
     def _see(self, values: Array) -> None:
         tally = self.tally
         chosen = (values != 0).nonzero()[0].tolist() if self._orbits else []
-        orbit_size = self._orbits.led_by(chosen) if self._orbits else 1  # 0 unless this is the representative
+        orbit_size = (
+            self._orbits.size_if_representative(chosen) if self._orbits else 1
+        )  # 0 unless this is the representative
         if not orbit_size and not self._choice_in:
             return
         claim = decoded(self._context.puzzle, self._encoding, tally.by, values)
@@ -88,7 +90,7 @@ class Enumerator:
     def _tally_choice(self, choice: tuple[str, ...], chosen: list[int]) -> None:
         assert self.tally.by_choice is not None
         if self.tally.distinct_by_choice is not None and self._orbits:
-            self.tally.distinct_by_choice[choice] += self._orbits.leads_its_choice(chosen)
+            self.tally.distinct_by_choice[choice] += self._orbits.represents_its_piece_set(chosen)
         self.tally.by_choice[choice] += 1
 
     def _comes_apart(self, claim: HasSolution) -> bool:

@@ -13,16 +13,22 @@ from ..model import Array, Model
 
 
 class Findings:
-    """Keeps the best solution and the best bound, whoever sent them, from any thread."""
+    """The state of one task: the best solution (the incumbent), the best lower bound, and the count so far.
+
+    Backends report to `emit`, from any thread. Each event is then passed on to the `listener`.
+    """
 
     def __init__(self, model: Model, task: Task, listener: Callable[[Event], None] | None = None) -> None:
         if model.shown is not None and task.goal in ("any", "best"):
             model = replace(model, shown=None)  # so that a backend which cannot project may still solve it
-        self.model, self.task, self._listener = model, task, listener
+        self.model = model
+        self.task = task
+        self._listener = listener
         self.best: tuple[int, Array] | None = None  # its objective, and its values
         self.bound: int | None = None
         self.is_refuted = False
-        self.count, self.is_counted = 0, False
+        self.count = 0
+        self.is_counted = False
         self.fraction: float | None = None
         self.notes: dict[str, int | float | str] = {}
         self.backend: str | None = None
@@ -62,6 +68,7 @@ class Findings:
 
     @property
     def is_settled(self) -> bool:
+        """Whether what has been reported answers the task in full."""
         if self.task.goal in ("count", "all"):
             return self.is_counted
         if self.best is None:
@@ -69,13 +76,14 @@ class Findings:
         return self.task.goal == "any" or (self.bound is not None and self.bound >= self.best[0])
 
     def check_settled(self, stop: Stop) -> None:
-        """For when the backend has returned: only a limit excuses an open question."""
+        """Checks, after a backend has returned, that it answered the task. Only a limit excuses it from that."""
         self.check_consistent()
         if not self.is_settled:
             stop.check()
             raise BackendError(f"{self.backend} ended without an answer")
 
     def check_consistent(self) -> None:
+        """Raises `BackendError` if a solution contradicts a claim of infeasibility or a bound."""
         if self.best is not None and self.is_refuted:
             raise BackendError(f"{self.backend} found a solution, and also claims that there is none")
         if self.best is not None and self.bound is not None and self.bound > self.best[0]:

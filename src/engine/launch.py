@@ -13,7 +13,7 @@ from ..model import Model
 
 
 def prepare(backend: Backend | None, settings: Settings, stop: Stop | None) -> None:
-    """Does the starting up that the first launch would wait for."""
+    """Connects to the cluster or starts a worker process ahead of time, so that the first launch need not wait."""
     backend = backend or backend_named("native")
     if settings.scheduler is not None:
         from ..runtime.cluster import connect
@@ -26,6 +26,7 @@ def prepare(backend: Backend | None, settings: Settings, stop: Stop | None) -> N
 
 
 def _is_isolated(backend: Backend, settings: Settings) -> bool:
+    """Whether the backend needs its own process: to be killed at a limit, or to have its memory measured."""
     return backend.isolated or settings.is_comparison or settings.memory_limit is not None
 
 
@@ -34,6 +35,7 @@ def _imports(backend: Backend) -> tuple[str, ...]:
 
 
 def launch(backend: Backend, model: Model, task: Task, settings: Settings, limits: Limits, emit: Emit) -> None:
+    """Runs the backend until it returns. An unexpected exception in it becomes a `BackendError`."""
     if _is_isolated(backend, settings):
         _launch_isolated(backend, model, task, settings, limits, emit)
         return

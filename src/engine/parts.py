@@ -1,4 +1,8 @@
-"""Does a task in independent parts, here or on Dask, and keeps each finished one in the checkpoint."""
+"""Does a task in independent parts, here or on Dask, and stores each finished part in the checkpoint.
+
+A part's *outcome* is a record of its count, its best solution and its backend. A finished task is also stored whole, as
+a split into one part.
+"""
 
 from __future__ import annotations
 
@@ -26,6 +30,8 @@ HEAD_START = 0.25  # seconds in which the whole task may end here
 
 @dataclass(frozen=True)
 class Part:
+    """Everything that a worker needs to do one part. It is pickled to go to a cluster."""
+
     backend: Backend | None
     model: Model
     task: Task
@@ -40,17 +46,23 @@ def settle(
     checkpoint: Checkpoint | None,
     step: str,
 ) -> None:
+    """Does the task of `findings`, resuming what the checkpoint holds under the name `step`.
+
+    A listing or a trace is a stream of events, which cannot be stored in parts, so it just runs here.
+    """
     if findings.task.goal == "all" or findings.task.trace:
         run_here(backend, findings, settings, limits)
         return
-    parted = _Parted(backend, findings, settings, limits, checkpoint, step)
-    if not parted.recall():
-        if not parted.try_at_once():
-            parted.do_in_parts()
-        parted.keep_whole()
+    run = _PartitionedRun(backend, findings, settings, limits, checkpoint, step)
+    if not run.restore_whole():
+        if not run.try_whole():
+            run.do_in_parts()
+        run.store_whole()
 
 
-class _Parted:
+class _PartitionedRun:
+    """One run of a task in parts, with the outcomes that it has so far."""
+
     def __init__(
         self,
         backend: Backend | None,
@@ -60,29 +72,35 @@ class _Parted:
         checkpoint: Checkpoint | None,
         step: str,
     ) -> None:
-        self._backend, self._findings, self._settings, self._limits = backend, findings, settings, limits
-        self._checkpoint, self._step = checkpoint, step
+        self._backend = backend
+        self._findings = findings
+        self._settings = settings
+        self._limits = limits
+        self._checkpoint = checkpoint
+        self._step = step
         self._digest = findings.model.digest()[:16]
         stored = checkpoint.splits(step) if checkpoint else {}
         self._stored = {split: parts for split, parts in stored.items() if not backend or split.backend == backend.name}
         self._outcomes: list[Record] = []
-        self._parts, self._lock = 1, Lock()
+        self._parts = 1
+        self._lock = Lock()
 
-    def recall(self) -> bool:
-        """Whether an earlier run finished the task."""
+    def restore_whole(self) -> bool:
+        """Takes the answer from the checkpoint if an earlier run finished the task. Returns whether one did."""
         for split, outcomes in self._stored.items():
             if split == Split(split.backend, self._digest, "whole", 1):
-                self._take(outcomes[0])
+                self._merge(outcomes[0])
                 self._findings.notes |= {"parts": 1, "parts_resumed": 1}
                 self._conclude()
                 return True
         return False
 
-    def keep_whole(self) -> None:
+    def store_whole(self) -> None:
         outcome = _outcome(self._findings, self._limits.stop)
-        self._keep(Split(outcome["backend"], self._digest, "whole", 1), 0, outcome)
+        self._store(Split(outcome["backend"], self._digest, "whole", 1), 0, outcome)
 
-    def try_at_once(self) -> bool:
+    def try_whole(self) -> bool:
+        """Gives the undivided task a moment, since an easy one is not worth splitting. Returns whether it ended."""
         if self._stored:
             return False
         brief = replace(self._limits, stop=Stop(HEAD_START, self._limits.stop))
@@ -94,6 +112,7 @@ class _Parted:
         return True
 
     def do_in_parts(self) -> None:
+        """Splits the task, and runs the parts that the checkpoint does not hold."""
         findings, settings = self._findings, self._settings
         splitter = self._backend or backend_named("native")
         tasks = self._split(splitter)
@@ -103,30 +122,31 @@ class _Parted:
             warn(f"{self._checkpoint.path}: its parts are of another model or split, so the work starts again")
         self._parts = len(tasks)
         findings.notes |= {"parts": len(tasks), "parts_resumed": len(resumed)}
-        if len(tasks) == 1 and settings.scheduler is None:  # in the open, so that a limit keeps the best so far
+        if len(tasks) == 1 and settings.scheduler is None:  # run directly, so a limit keeps the best so far
             run_here(self._backend, findings, settings, self._limits)
             return
 
         waiting = [index for index in range(len(tasks)) if index not in resumed]
         for outcome in resumed.values():
-            self._take(outcome)
+            self._merge(outcome)
         alone = replace(settings, scheduler=None, checkpoint=None, workers=1)
         parts = [Part(splitter if len(tasks) > 1 else self._backend, findings.model, tasks[i], alone) for i in waiting]
 
         def finish(place: int, outcome: Record | BaseException | None) -> None:
             if isinstance(outcome, BaseException) or outcome is None:
                 raise outcome or BackendError("a part was cancelled on the cluster")
-            self._keep(split, waiting[place], outcome)
-            self._take(outcome)
+            self._store(split, waiting[place], outcome)
+            self._merge(outcome)
 
         if settings.scheduler is None:
-            spread(lambda place, stop: finish(place, _do(parts[place], stop)), range(len(parts)), self._limits)
+            spread(lambda place, stop: finish(place, _run_part(parts[place], stop)), range(len(parts)), self._limits)
         else:
-            for place, reply in cluster.as_finished(settings.scheduler, _do, parts, self._limits.stop):
+            for place, reply in cluster.as_finished(settings.scheduler, _run_part, parts, self._limits.stop):
                 finish(place, reply)
         self._conclude()
 
     def _split(self, splitter: Backend) -> list[Task]:
+        """The task's parts, divided as in the checkpoint if the backend can do that again."""
         model, task = self._findings.model, self._findings.task
         if objection(splitter, model, task):
             return [task]
@@ -134,11 +154,12 @@ class _Parted:
         tasks = splitter.split(model, replace(task, partition=earlier[-1] if earlier else ""), PARTS, self._limits)
         return tasks if len(tasks) > 1 else [task]
 
-    def _keep(self, split: Split, index: int, outcome: Record) -> None:
+    def _store(self, split: Split, index: int, outcome: Record) -> None:
         if self._checkpoint:
             self._checkpoint.add_part(self._step, split, index, outcome)
 
-    def _take(self, outcome: Record) -> None:
+    def _merge(self, outcome: Record) -> None:
+        """Adds a finished part's outcome to the findings."""
         findings = self._findings
         with self._lock:
             self._outcomes.append(outcome)
@@ -163,13 +184,14 @@ class _Parted:
             findings.emit(Bound(findings.best[0]))
 
 
-def _do(part: Part, stop: Stop) -> Record:
+def _run_part(part: Part, stop: Stop) -> Record:
     findings = Findings(part.model, part.task)
     run_here(part.backend, findings, part.settings, Limits(stop, 1, part.settings.seed))
     return _outcome(findings, stop)
 
 
 def _outcome(findings: Findings, stop: Stop) -> Record:
+    """The record of a settled task. The count is in hexadecimal, as Python limits the length of decimal integers."""
     findings.check_settled(stop)
     values = None if findings.best is None else findings.best[1].tolist()
     return {"count": hex(findings.count), "values": values, "backend": findings.backend}

@@ -20,12 +20,17 @@ from ..runtime.threads import POLL_SECONDS
 from ..runtime.watchdog import Watchdog
 from .running import run
 
-_AHEAD = 16
+_QUEUE_LENGTH = 16  # how many solutions the search may be ahead of the caller
 
 
 def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[Any]:
+    """Yields the puzzle's solutions as a search in another thread finds them.
+
+    The search waits while the queue is full, and stops when the iterator is closed. Its last item is a result with no
+    solution, or an exception, which is raised here.
+    """
     stop = Stop()
-    queue: Queue[Result | BaseException] = Queue(_AHEAD)
+    queue: Queue[Result | BaseException] = Queue(_QUEUE_LENGTH)
 
     def put(item: Result | BaseException) -> None:
         while not stop.is_set():
@@ -47,7 +52,9 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
         except BaseException as error:
             put(error)
 
-    thread, arrivals, given = Thread(target=search, daemon=True), _arrivals(queue), 0
+    thread = Thread(target=search, daemon=True)
+    arrivals = _arrivals(queue)
+    given = 0
     try:
         with ctrl_c_deferred():
             thread.start()
@@ -66,12 +73,12 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
         if not sys.is_finalizing() and thread.is_alive():  # at shutdown it runs no more, and may hold the queue's lock
             with ctrl_c_deferred():
                 with suppress(Empty):
-                    queue.get_nowait()
+                    queue.get_nowait()  # wakes the search if it is waiting for room
                 thread.join(2)
 
 
 def _arrivals(queue: Queue[Result | BaseException]) -> Iterator[Result | BaseException]:
-    """It takes all that waits at once, since deferring Ctrl-C for each solution would slow a listing."""
+    """Yields the queue's items. They are taken in batches, as deferring Ctrl-C for each would slow a listing."""
     while True:
         batch = []
         with ctrl_c_deferred(), suppress(Empty):

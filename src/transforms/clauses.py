@@ -1,4 +1,4 @@
-"""A formula in conjunctive normal form, and the ways to say parities, counts and sums in it."""
+"""A formula in conjunctive normal form, with encodings of XOR, cardinality and pseudo-Boolean constraints."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ _CHOICES = {
 class Style:
     """Which encodings to use. `python -m benchmarks encodings` measures them."""
 
-    cut: str = "5"  # the most literals in one piece of a long XOR
-    amo: str = "product"  # at most one
-    card: str = "sequential"  # at most, or at least, several
+    cut: str = "5"  # the cutting number: the most literals in one chunk of a long XOR
+    amo: str = "product"  # the at-most-one encoding
+    card: str = "sequential"  # the encoding of other cardinality constraints
     symmetry: str = "on"
 
     @staticmethod
@@ -51,7 +51,7 @@ class Style:
 
 @dataclass
 class Formula:
-    """Variables count from 1. With `keeps_xors`, parities stay in `xors` and are not cut into clauses.
+    """Variables count from 1. With `keeps_xors`, parities stay in `xors` and are not encoded as clauses.
 
     To try another encoding, override `xor`, `at_most_one`, `at_most` or `add`.
     """
@@ -64,32 +64,42 @@ class Formula:
     _false: int = 0
 
     def new(self) -> int:
+        """A new variable."""
         self.variables += 1
         return self.variables
 
     def false(self) -> int:
+        """A literal that is always false."""
         if not self._false:
             self._false = self.new()
             self.clauses.append([-self._false])
         return self._false
 
     def expect(self, clauses: int) -> None:
-        """Refuses to go on if about so many more would pass the limit."""
+        """Raises `Unsupported` if adding this many clauses would pass the limit on a formula's size."""
         if (total := len(self.clauses) + clauses) > caps.CLAUSES:
             raise Unsupported(f"too large for a SAT solver: some {total:,} clauses, and the limit is {caps.CLAUSES:,}")
 
     def xor(self, variables: Sequence[int], odd: bool) -> None:
+        """Requires an odd, or an even, number of the variables to be true.
+
+        An XOR of n literals takes 2^(n−1) clauses, so a long one is split into chunks, joined by new variables.
+        """
         if self.keeps_xors and variables:
             self.xors.append((list(variables), odd))
             return
-        cut, waiting = int(self.style.cut), deque(variables)
-        self.expect(len(waiting) << cut - 2)
-        while len(waiting) > cut:
-            waiting.append(self.new())
-            self._short_xor([*(waiting.popleft() for _ in range(cut - 1)), waiting[-1]], False)
+        chunk_size = int(self.style.cut)
+        waiting = deque(variables)
+        self.expect(len(waiting) << (chunk_size - 2))
+        while len(waiting) > chunk_size:
+            chunk = [waiting.popleft() for _ in range(chunk_size - 1)]
+            chunk_parity = self.new()
+            self._short_xor([*chunk, chunk_parity], False)
+            waiting.append(chunk_parity)
         self._short_xor(list(waiting), odd)
 
     def _short_xor(self, literals: list[int], odd: bool) -> None:
+        """The direct encoding: one clause rules out each assignment of the wrong parity."""
         for signs in product((1, -1), repeat=len(literals)):
             if signs.count(-1) % 2 != odd:
                 self.clauses.append([sign * literal for sign, literal in zip(signs, literals, strict=True)])
@@ -108,7 +118,8 @@ class Formula:
                 earlier = so_far
         else:  # Chen, 2010: the literals stand in a square, with at most one row and one column in use
             side = int(len(literals) ** 0.5) + 1
-            rows, columns = ([self.new() for _ in range(n)] for n in (-(-len(literals) // side), side))
+            rows = [self.new() for _ in range(-(-len(literals) // side))]
+            columns = [self.new() for _ in range(side)]
             for index, literal in enumerate(literals):
                 self.clauses += [-literal, rows[index // side]], [-literal, columns[index % side]]
             self.at_most_one(rows)
@@ -117,13 +128,15 @@ class Formula:
     def at_most(self, literals: Sequence[int], most: int) -> None:
         if most >= len(literals):
             return
-        if most <= 0:
-            self.clauses += [[]] if most < 0 else ([-literal] for literal in literals)
+        if most < 0:
+            self.clauses.append([])
+        elif most == 0:
+            self.clauses += ([-literal] for literal in literals)
         elif most == len(literals) - 1:
             self.clauses.append([-literal for literal in literals])
         elif most == 1:
             self.at_most_one(literals)
-        elif len(literals) > 500 and most > 30:  # the encodings below grow with the product
+        elif len(literals) > 500 and most > 30:  # PySAT's encodings grow with the product of the two
             self.number_at_most(self.add([(literal, 1) for literal in literals]), most)
         else:
             self.expect(len(literals) * min(len(literals), 500))
@@ -136,12 +149,15 @@ class Formula:
     def add(self, terms: Iterable[Term], constant: int = 0) -> list[int]:
         """The bits of a weighted sum, the lowest first, from a network of adders (Warners, 1998)."""
         columns: list[deque[int]] = []
-        for literal, weight in [*terms, *([(-self.false(), constant)] if constant else [])]:
+        summands = list(terms)
+        if constant:
+            summands.append((-self.false(), constant))
+        for literal, weight in summands:
             columns += (deque() for _ in range(weight.bit_length() - len(columns)))
             for place in range(weight.bit_length()):
                 if weight >> place & 1:
                     columns[place].append(literal)
-        self.expect(14 * sum(map(len, columns)))
+        self.expect(14 * sum(map(len, columns)))  # a full adder has 14 clauses, and removes one bit
         for place, column in enumerate(columns):
             while len(column) > 1:
                 inputs = [column.popleft() for _ in range(min(3, len(column)))]
@@ -156,6 +172,7 @@ class Formula:
         return [column[0] if column else self.false() for column in columns]
 
     def number_at_most(self, bits: Sequence[int], most: int) -> None:
+        """Requires the binary number with these bits, the lowest first, to be at most `most`."""
         if most < 0:
             self.clauses.append([])
         elif not most >> len(bits):
@@ -167,6 +184,7 @@ class Formula:
                     self.clauses.append([*ones, -bits[place]])
 
     def number_at_least(self, bits: Sequence[int], least: int) -> None:
+        """Requires the number to be at least `least`, by bounding its complement from above."""
         self.number_at_most([-bit for bit in bits], (1 << len(bits)) - 1 - least)
 
     def any_of(self, literals: Sequence[int]) -> int:

@@ -26,8 +26,10 @@ class Cnf:
     """Writes a model into a formula. Each variable is a binary number, whose bits come first in the formula."""
 
     def __init__(self, model: Model, formula: Formula | None = None, stop: Stop | None = None) -> None:
-        formula, stop = formula or Formula(), stop or Stop()
-        self.model, self.formula = model, formula
+        formula = formula or Formula()
+        stop = stop or Stop()
+        self.model = model
+        self.formula = formula
         formula.expect(model.variables)
         if model.equations and isinstance(model.equations.matrix, Stencil):
             formula.expect(_least_clauses(model.equations.matrix, model.equations.modulus, formula))
@@ -39,7 +41,8 @@ class Cnf:
 
         tables = list(self._tables())
         formula.expect(sum(self._estimate(rows, add) for rows, add in tables))
-        for variable in np.flatnonzero((model.upper == 0) | (model.upper & model.upper + 1 != 0)).tolist():
+        # A variable whose upper bound is 2^k − 1 is already bounded by its number of bits.
+        for variable in np.flatnonzero((model.upper == 0) | ((model.upper & (model.upper + 1)) != 0)).tolist():
             formula.number_at_most(self.bits(variable), self._upper[variable])
         for rows, add in tables:
             for index, (columns, values) in enumerate(zip(rows.lists(), rows.value_lists(), strict=True)):
@@ -48,21 +51,22 @@ class Cnf:
 
         self.cost_terms, self.least_cost = self._costs()
         self._unit = gcd(*(weight for _, weight in self.cost_terms)) or 1
-        self._exceeds: list[int] | None = None
+        self._totalizer_outputs: list[int] | None = None
         self._cost_bits: list[int] | None = None
 
     def bits(self, variable: int) -> range:
-        """The formula's variables that spell one of the model's, the lowest bit first."""
+        """The formula's variables that are the bits of one of the model's, the lowest bit first."""
         return range(self._first_bits[variable], self._first_bits[variable + 1])
 
     def _indicators(self) -> dict[int, int]:
         """For each variable that a clause or a charge speaks of, a literal that says it is above 0."""
-        model, spoken_of = self.model, set[int]()
+        model = self.model
+        needed: set[int] = set()
         if model.clauses:
-            spoken_of.update(model.clauses.literals.columns.tolist())
+            needed.update(model.clauses.literals.columns.tolist())
         if model.charges is not None:
-            spoken_of.update(np.flatnonzero(model.charges).tolist())
-        return {variable: self.formula.any_of(self.bits(variable)) for variable in sorted(spoken_of)}
+            needed.update(np.flatnonzero(model.charges).tolist())
+        return {variable: self.formula.any_of(self.bits(variable)) for variable in sorted(needed)}
 
     def _tables(self) -> Iterator[tuple[Rows, AddRow]]:
         """Each sort of constraint as rows, and what adds one of them to a formula."""
@@ -79,49 +83,54 @@ class Cnf:
             yield model.linear.rows, partial(self._add_range, model.linear)
 
     def _estimate(self, rows: Rows, add: AddRow) -> int:
-        """Somewhat fewer clauses than the rows will take, from a sample of them."""
+        """A slight underestimate of the number of clauses that the rows will take, from a random sample of them."""
         entries = len(rows.columns)
         if entries < _FEW_ENTRIES:
             return 0
         chosen = np.unique(
             np.random.default_rng(0).integers(0, rows.height, 1 + rows.height * _ENTRIES_SAMPLED // entries)
         )
-        sample, scratch = rows.select(chosen), replace(self.formula, clauses=[], xors=[])
+        sample = rows.select(chosen)
+        scratch = replace(self.formula, clauses=[], xors=[])
         for columns, values, index in zip(sample.lists(), sample.value_lists(), chosen.tolist(), strict=True):
             add(scratch, columns, values, index)
         return int(_MARGIN * len(scratch.clauses) * entries / max(1, len(sample.columns)))
 
     def _weighted(self, variable: int, factor: int) -> list[Term]:
+        """factor·variable, as a weighted sum of the variable's bits."""
         return [(bit, factor << place) for place, bit in enumerate(self.bits(variable))]
 
     def _add_equation(
         self, equations: Equations, formula: Formula, columns: list[int], values: list[int], index: int
     ) -> None:
-        modulus, side = equations.modulus, int(equations.sides[index])
+        modulus = equations.modulus
+        rhs = int(equations.sides[index])
         if modulus == 2:
-            formula.xor([self.bits(column)[0] for column in columns], bool(side))
+            formula.xor([self.bits(column)[0] for column in columns], bool(rhs))
             return
         if modulus:
+            # The residues nearest to 0 need the smallest adders.
             values = [value - modulus if 2 * value > modulus else value for value in values]
         left: list[Term] = []
         right: list[Term] = []
         for column, value in zip(columns, values, strict=True):
             (left if value > 0 else right).extend(self._weighted(column, abs(value)))
-        if modulus:  # the left side exceeds the right by `side` and some multiple of the modulus
+        if modulus:  # the left side exceeds the right by `rhs` and some multiple of the modulus
             reaches = [value * self._upper[column] for column, value in zip(columns, values, strict=True)]
-            side -= (side - sum(min(reach, 0) for reach in reaches)) // modulus * modulus
-            multiples = max(0, (sum(max(reach, 0) for reach in reaches) - side) // modulus)
+            rhs -= (rhs - sum(min(reach, 0) for reach in reaches)) // modulus * modulus
+            multiples = max(0, (sum(max(reach, 0) for reach in reaches) - rhs) // modulus)
             right += [(formula.new(), modulus << place) for place in range(multiples.bit_length())]
-        formula.numbers_equal(formula.add(left, max(-side, 0)), formula.add(right, max(side, 0)))
+        formula.numbers_equal(formula.add(left, max(-rhs, 0)), formula.add(right, max(rhs, 0)))
 
     def _add_item(self, cover: Covering, formula: Formula, options: list[int], colors: list[int], item: int) -> None:
-        literals, shown = [], defaultdict[int, int](formula.new)
+        literals = []
+        color_literals: defaultdict[int, int] = defaultdict(formula.new)  # each covers the item once for its options
         for option, color in zip(options, colors, strict=True):
             if color:
-                formula.clauses.append([-self.bits(option)[0], shown[color]])
+                formula.clauses.append([-self.bits(option)[0], color_literals[color]])
             else:
                 literals.append(self.bits(option)[0])
-        formula.at_most([*literals, *shown.values()], int(cover.upper[item]))
+        formula.at_most([*literals, *color_literals.values()], int(cover.upper[item]))
         formula.at_most([-literal for literal in literals], len(literals) - int(cover.lower[item]))
 
     def _add_clause(self, formula: Formula, variables: list[int], signs: list[int], index: int) -> None:
@@ -141,25 +150,35 @@ class Cnf:
             formula.number_at_least(total, least)
 
     def _costs(self) -> tuple[list[Term], int]:
-        """The objective is the second of these plus the weights of the true literals in the first."""
-        model, signed = self.model, list[Term]()
-        for variable, cost in enumerate([] if model.costs is None else model.costs.tolist()):
-            signed += self._weighted(variable, cost) if cost else ()
-        for variable, charge in enumerate([] if model.charges is None else model.charges.tolist()):
-            signed += [(self._above_zero[variable], charge)] if charge else ()
+        """The objective as weighted literals and a constant, to which the weights of the true literals are added."""
+        model = self.model
+        signed: list[Term] = []
+        if model.costs is not None:
+            for variable, cost in enumerate(model.costs.tolist()):
+                if cost:
+                    signed += self._weighted(variable, cost)
+        if model.charges is not None:
+            for variable, charge in enumerate(model.charges.tolist()):
+                if charge:
+                    signed.append((self._above_zero[variable], charge))
         terms, constant = _positive(signed)
         return terms, model.offset + constant
 
     def limit_cost(self, most: int) -> None:
-        """Allows no solution dearer than this. Each limit must be below the ones before it."""
-        formula, units = self.formula, (most - self.least_cost) // self._unit
+        """Requires the objective to be at most `most`. Each limit must be below the ones before it.
+
+        The first call builds a circuit that later calls reuse: a totalizer, which counts in unary and propagates well,
+        or a binary adder where the totalizer would be too large.
+        """
+        formula = self.formula
+        units = (most - self.least_cost) // self._unit
         terms = [(literal, weight // self._unit) for literal, weight in self.cost_terms]
         total = sum(weight for _, weight in terms)
         if units < 0:
             formula.clauses.append([])
         if units < 0 or units >= total:
             return
-        if self._exceeds is None and self._cost_bits is None:
+        if self._totalizer_outputs is None and self._cost_bits is None:
             if total * (units + 1) > _LARGEST_TOTALIZER or total > 8 * len(terms):
                 self._cost_bits = formula.add(terms)
             else:
@@ -169,9 +188,9 @@ class Cnf:
                 with ITotalizer(inputs, units, formula.variables) as counter:
                     formula.variables = max(formula.variables, counter.top_id)
                     formula.clauses += counter.cnf.clauses
-                    self._exceeds = list(counter.rhs)
-        if self._exceeds is not None:
-            formula.clauses.append([-self._exceeds[units]])
+                    self._totalizer_outputs = list(counter.rhs)
+        if self._totalizer_outputs is not None:
+            formula.clauses.append([-self._totalizer_outputs[units]])
         else:
             formula.number_at_most(self._cost_bits or [], units)
 
@@ -203,7 +222,7 @@ class Cnf:
         return bits
 
     def exclude(self, true: set[int]) -> None:
-        """Rules out this one solution of the model, whatever the formula's own variables are."""
+        """Adds a blocking clause for this solution of the model, whatever the auxiliary variables are."""
         if self.model.shown is not None:
             self.formula.clauses.append([-bit if bit in true else bit for bit in self.counted_bits()])
             return
@@ -216,13 +235,18 @@ class Cnf:
 
 
 def _least_clauses(stencil: Stencil, modulus: int, formula: Formula) -> int:
-    """From one full row, so that a board that is far too large is refused before its rows are spelled out."""
+    """A lower estimate of a stencil's clauses, made from one full row.
+
+    With it, a board that is far too large is refused before its rows are built.
+    """
     if stencil.full_rows * len(stencil.offsets) < _FEW_ENTRIES or not modulus:
         return 0
-    width, scratch = len(stencil.offsets), replace(formula, variables=0, clauses=[], xors=[])
+    width = len(stencil.offsets)
+    scratch = replace(formula, variables=0, clauses=[], xors=[])
     row = Equations(Rows.of_lists([range(width)], width), np.zeros(1, np.int64), modulus)
     Cnf(Model(np.full(width, modulus - 1), row), scratch)
-    return int(_MARGIN * (len(scratch.clauses) - width * modulus.bit_length() * (modulus > 2)) * stencil.full_rows)
+    range_clauses = width * modulus.bit_length() if modulus > 2 else 0  # these are paid by variable, and not by row
+    return int(_MARGIN * (len(scratch.clauses) - range_clauses) * stencil.full_rows)
 
 
 def _positive(signed: Iterable[Term]) -> tuple[list[Term], int]:

@@ -12,16 +12,20 @@ from ..core import caps
 from ..core.errors import Unsupported
 from ..model import Array, Clauses, Covering, Equations, Linear, Model
 
-_EXACT = 1 << 53  # CP-SAT compares objectives as floating-point numbers
+_LARGEST_EXACT_OBJECTIVE = 1 << 53  # CP-SAT compares objectives as floating-point numbers
 _LARGEST_SUM = 1 << 61
 _weighted = cp_model.LinearExpr.weighted_sum
 
 
 class Program:
-    """`cp` is the CpModel. It has every constraint, but no objective until one is asked for."""
+    """A model translated for CP-SAT.
+
+    `cp` is the CpModel. It has every constraint, but no objective until `minimize` is called.
+    """
 
     def __init__(self, model: Model, stop: Stop) -> None:
-        self._model, self._stop = model, stop
+        self._model = model
+        self._stop = stop
         if model.variables > caps.CLAUSES:
             raise Unsupported(f"too large for CP-SAT: {model.variables:,} variables, and the limit is {caps.CLAUSES:,}")
         self._upper = model.upper.tolist()
@@ -40,7 +44,7 @@ class Program:
             self._add_linear(model.linear)
 
     def minimize(self) -> None:
-        """The objective leaves the model's offset out."""
+        """Sets the objective, without the model's offset."""
         if self._model.costs is not None and self._variables:
             self.cp.minimize(self._objective())
 
@@ -66,15 +70,16 @@ class Program:
         assert model.costs is not None
         costs = model.costs.tolist()
         charges = {} if model.charges is None else {i: each for i, each in enumerate(model.charges.tolist()) if each}
-        if self._reach(range(len(costs)), costs) + sum(map(abs, charges.values())) >= _EXACT:
+        if self._magnitude(range(len(costs)), costs) + sum(map(abs, charges.values())) >= _LARGEST_EXACT_OBJECTIVE:
             raise Unsupported("its costs can pass 2^53, beyond which CP-SAT cannot prove a minimum")
         return _weighted([*self._variables, *map(self._above_zero, charges)], [*costs, *charges.values()])
 
-    def _reach(self, columns: range | list[int], values: list[int]) -> int:
-        """No sum of these terms is further from 0."""
+    def _magnitude(self, columns: range | list[int], values: list[int]) -> int:
+        """An upper bound on the absolute value of the weighted sum."""
         return sum(abs(value) * self._upper[column] for column, value in zip(columns, values, strict=True))
 
     def _above_zero(self, index: int) -> Any:
+        """A literal that is true exactly when the variable is above 0."""
         variable = self._variables[index]
         if self._upper[index] <= 1:
             return variable
@@ -86,21 +91,22 @@ class Program:
 
     def _add_equations(self, equations: Equations) -> None:
         rows, modulus = equations.matrix.rows(), equations.modulus
-        for columns, values, side in zip(rows.lists(), rows.value_lists(), equations.sides.tolist(), strict=True):
+        for columns, values, rhs in zip(rows.lists(), rows.value_lists(), equations.sides.tolist(), strict=True):
             self._stop.check()
             terms = [self._variables[column] for column in columns]
             if modulus == 2 and all(self._upper[column] <= 1 for column in columns):
-                self.cp.add_bool_xor(terms if side else [*terms, True])
+                self.cp.add_bool_xor(terms if rhs else [*terms, True])
                 continue
             if modulus:
                 values = [value - modulus if 2 * value > modulus else value for value in values]
-            _check_sum(self._reach(columns, values) + abs(side) + modulus)
+            _check_sum(self._magnitude(columns, values) + abs(rhs) + modulus)
             if modulus:
                 ends = [value * self._upper[column] for column, value in zip(columns, values, strict=True)]
-                least = (sum(min(end, 0) for end in ends) - side) // modulus
-                most = (sum(max(end, 0) for end in ends) - side) // modulus
-                terms, values = [*terms, self.cp.new_int_var(least, most, "")], [*values, -modulus]
-            self.cp.add_linear_constraint(_weighted(terms, values), side, side)
+                least = (sum(min(end, 0) for end in ends) - rhs) // modulus
+                most = (sum(max(end, 0) for end in ends) - rhs) // modulus
+                terms.append(self.cp.new_int_var(least, most, ""))  # the multiple of the modulus
+                values = [*values, -modulus]
+            self.cp.add_linear_constraint(_weighted(terms, values), rhs, rhs)
 
     def _add_cover(self, cover: Covering) -> None:
         users = cover.options.transposed()
@@ -114,8 +120,10 @@ class Program:
             for alike in by_color.values():
                 terms.append(self.cp.new_bool_var(""))
                 self.cp.add_max_equality(terms[-1], alike)
-            if most == 1:
-                (self.cp.add_exactly_one if least else self.cp.add_at_most_one)(terms)
+            if most == 1 and least:
+                self.cp.add_exactly_one(terms)
+            elif most == 1:
+                self.cp.add_at_most_one(terms)
             else:
                 self.cp.add_linear_constraint(cp_model.LinearExpr.sum(terms), least, most)
 
@@ -129,14 +137,15 @@ class Program:
         ranges = zip(linear.lower.tolist(), linear.upper.tolist(), strict=True)
         for columns, values, (least, most) in zip(linear.rows.lists(), linear.rows.value_lists(), ranges, strict=True):
             self._stop.check()
-            _check_sum(reach := self._reach(columns, values))
-            least, most = max(least, -reach), min(most, reach)
+            magnitude = self._magnitude(columns, values)
+            _check_sum(magnitude)
+            least, most = max(least, -magnitude), min(most, magnitude)
             if least > most:
                 self.cp.add_bool_or([])
             else:
                 self.cp.add_linear_constraint(_weighted([self._variables[i] for i in columns], values), least, most)
 
 
-def _check_sum(reach: int) -> None:
-    if reach >= _LARGEST_SUM:
+def _check_sum(magnitude: int) -> None:
+    if magnitude >= _LARGEST_SUM:
         raise Unsupported("its sums are too large for CP-SAT's 64-bit arithmetic")

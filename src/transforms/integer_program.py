@@ -8,14 +8,25 @@ from ..core.errors import Unsupported
 from ..model import Array, Clauses, Covering, Equations, Linear, Model, Rows
 
 # A solver takes a value within 10^-6 of an integer for that integer. Within these limits, no sum is off by a half.
-_LARGEST_VALUE, _LARGEST_ROW, _LARGEST_OBJECTIVE = 1 << 20, 1 << 18, 1 << 30
+_LARGEST_VALUE = 1 << 20
+_LARGEST_ROW = 1 << 18  # the sum of a row's absolute coefficients
+_LARGEST_OBJECTIVE = 1 << 30
+
+_NO_UPPER_BOUND = np.array([np.iinfo(np.int64).max])
+
+_Entries = tuple[Array, Array, Array | int]  # rows, columns, and a value for each or one for all
 
 
 class IntegerProgram:
-    """Variable i runs from 0 to upper[i]. The `objective` is one row, and leaves the model's offset out."""
+    """A model translated for a MIP solver.
+
+    Variable i runs from 0 to upper[i]. The `objective` is one row, and leaves the model's offset out.
+    """
 
     def __init__(self, model: Model) -> None:
-        self._model, self.upper, self._parts = model, np.array(model.upper, np.int64), list[Linear]()
+        self._model = model
+        self.upper = np.array(model.upper, np.int64)
+        self._parts: list[Linear] = []
         _require_small(model.upper.max(initial=0), _LARGEST_VALUE)
         needs_indicators = model.clauses is not None or model.charges is not None
         self._above_zero = self._indicators() if needs_indicators else np.zeros(0, np.int64)
@@ -34,14 +45,15 @@ class IntegerProgram:
     def constraints(self) -> Linear:
         return Linear.stacked(self._parts, len(self.upper))
 
-    def _new(self, upper: Array) -> Array:
+    def _new_variables(self, upper: Array) -> Array:
         self.upper = np.append(self.upper, upper).astype(np.int64)
         return np.arange(len(self.upper) - len(upper), len(self.upper))
 
-    def _add(self, entries: list[tuple[Array, Array, Array | int]], lower: Array, upper: Array) -> None:
-        """Each of `entries` has rows, columns and values. Those in one place add up."""
+    def _add(self, entries: list[_Entries], lower: Array, upper: Array) -> None:
+        """Adds the constraints lower ≤ row ≤ upper. Entries with the same row and column add up."""
         rows = _summed(entries, len(lower), len(self.upper))
         reach = rows.sums(abs(rows.coefficients) * self.upper[rows.columns])
+        # Bounds beyond what a row can reach are clipped, so that they are exact in floating point.
         self._parts.append(Linear(rows, np.clip(lower, -reach - 1, reach + 1), np.clip(upper, -reach - 1, reach + 1)))
 
     def _add_rows(self, rows: Rows, lower: Array, upper: Array) -> None:
@@ -49,21 +61,24 @@ class IntegerProgram:
 
     def _indicators(self) -> Array:
         """For each variable x, one b that is 1 just when x is above 0: b ≤ x ≤ upper·b."""
-        above_zero, large = np.arange(self._model.variables), np.flatnonzero(self._model.upper > 1)
-        above_zero[large], most = self._new(np.ones(len(large))), self.upper[large]
+        above_zero = np.arange(self._model.variables)  # a variable that is 0 or 1 is its own indicator
+        large = np.flatnonzero(self._model.upper > 1)
+        above_zero[large] = self._new_variables(np.ones(len(large)))
+        most = self.upper[large]
         rows = np.arange(len(large))
         self._add([(rows, large, 1), (rows, above_zero[large], -1)], 0 * most, most)
         self._add([(rows, large, -1), (rows, above_zero[large], most)], 0 * most, most)
         return above_zero
 
     def _add_equations(self, equations: Equations) -> None:
-        rows, modulus, sides = equations.matrix.rows(), equations.modulus, equations.sides.astype(np.int64)
+        rows, modulus = equations.matrix.rows(), equations.modulus
+        rhs = equations.sides.astype(np.int64)
         entries = [_entries(rows)]
         _require_small(max(modulus, abs(rows.coefficients).max(initial=0)), _LARGEST_ROW)
-        if modulus:  # each row exceeds its side by some multiple of the modulus
-            multiples = self._new(rows.sums(rows.coefficients * self.upper[rows.columns]) // modulus)
+        if modulus:  # each row exceeds its right-hand side by some multiple of the modulus
+            multiples = self._new_variables(rows.sums(rows.coefficients * self.upper[rows.columns]) // modulus)
             entries.append((np.arange(rows.height), multiples, -modulus))
-        self._add(entries, sides, sides)
+        self._add(entries, rhs, rhs)
 
     def _add_cover(self, cover: Covering) -> None:
         """Each color of an item has a variable, which covers the item in place of the options that show the color."""
@@ -71,7 +86,8 @@ class IntegerProgram:
         colors = np.zeros_like(items) if cover.options.values is None else cover.options.values
         is_plain = colors == 0
         pairs, which = np.unique(np.column_stack([items, colors])[~is_plain], axis=0, return_inverse=True)
-        shown, rows = self._new(np.ones(len(pairs))), np.arange(len(which))
+        shown = self._new_variables(np.ones(len(pairs)))
+        rows = np.arange(len(which))
         self._add([(items[is_plain], options[is_plain], 1), (pairs[:, 0], shown, 1)], cover.lower, cover.upper)
         self._add([(rows, shown[which.ravel()], 1), (rows, options[~is_plain], -1)], 0 * rows, np.ones_like(rows))
 
@@ -81,7 +97,8 @@ class IntegerProgram:
         self._add([(rows, self._above_zero[variables], signs)], 1 - negated, clauses.literals.sizes + 1)
 
     def _objective(self) -> Rows:
-        model, entries = self._model, list[tuple[Array, Array, Array | int]]()
+        model = self._model
+        entries: list[_Entries] = []
         for variables, costs in ((np.arange(model.variables), model.costs), (self._above_zero, model.charges)):
             if costs is not None:
                 _require_small(abs(costs).max(initial=0), _LARGEST_ROW)
@@ -94,13 +111,15 @@ class IntegerProgram:
         self._add_rows(self.objective, wanted, wanted)
 
     def exclude(self, values: Array) -> None:
-        """Rules out one solution, given with the values of all variables. `spell_in_bits` must have come before."""
+        """Adds a no-good cut for one solution, given as the values of all variables. Call `spell_in_bits` first."""
         assert self._bits is not None
         is_one = values[self._bits] == 1
-        self._add([(0 * self._bits, self._bits, np.where(is_one, -1, 1))], 1 - is_one.sum(keepdims=True), _ANY)
+        self._add(
+            [(0 * self._bits, self._bits, np.where(is_one, -1, 1))], 1 - is_one.sum(keepdims=True), _NO_UPPER_BOUND
+        )
 
     def spell_in_bits(self) -> None:
-        """Gives bits to the variables that tell solutions apart."""
+        """Writes in binary the variables that tell solutions apart, since a no-good cut needs variables of 0 or 1."""
         model = self._model
         counted = np.arange(model.variables) if model.shown is None else model.shown
         large = counted[model.upper[counted] > 1]
@@ -108,26 +127,24 @@ class IntegerProgram:
             (row, place) for row, most in enumerate(self.upper[large].tolist()) for place in range(most.bit_length())
         ]
         rows, powers = np.array(places, np.int64).reshape(-1, 2).T
-        bits = self._new(np.ones(len(rows)))
+        bits = self._new_variables(np.ones(len(rows)))
         self._add([(np.arange(len(large)), large, -1), (rows, bits, 1 << powers)], 0 * large, 0 * large)
         self._bits = np.append(counted[model.upper[counted] == 1], bits)
 
     def is_solved_by(self, values: Array) -> bool:
-        """In exact arithmetic."""
+        """Whether the values meet every bound and constraint, in exact arithmetic."""
         constraints = self.constraints
         sums = constraints.rows.sums(constraints.rows.coefficients * values[constraints.rows.columns])
         is_in_range = ((values >= 0) & (values <= self.upper)).all()
         return bool(is_in_range and ((constraints.lower <= sums) & (sums <= constraints.upper)).all())
 
 
-_ANY = np.array([np.iinfo(np.int64).max])
-
-
-def _entries(rows: Rows) -> tuple[Array, Array, Array | int]:
+def _entries(rows: Rows) -> _Entries:
     return rows.row_of_entries(), rows.columns, rows.coefficients
 
 
-def _summed(entries: list[tuple[Array, Array, Array | int]], height: int, width: int, most: int = _LARGEST_ROW) -> Rows:
+def _summed(entries: list[_Entries], height: int, width: int, most: int = _LARGEST_ROW) -> Rows:
+    """The matrix of these entries. Raises `Unsupported` if a row's absolute values add up to more than `most`."""
     places = np.concatenate([np.zeros(0, np.int64), *(rows.astype(np.int64) * width + at for rows, at, _ in entries)])
     values = np.concatenate([np.zeros(0), *(np.broadcast_to(values, len(rows)) for rows, _, values in entries)])
     places, which = np.unique(places, return_inverse=True)

@@ -1,4 +1,9 @@
-"""Picks one solution of each orbit under a cover's symmetries, with no memory of those that came before."""
+"""Picks one solution from each class of symmetric solutions of a cover, without remembering earlier solutions.
+
+The orbit of a solution is the set of its images under the symmetry group, and its stabilizer is the set of symmetries
+that map it to itself. The orbit's size is the group's size divided by the stabilizer's. A solution is given as
+`chosen`, the list of its options.
+"""
 
 from __future__ import annotations
 
@@ -14,19 +19,22 @@ from .symmetry import find_anchor
 
 _MOST_IMAGES_KEPT = 1 << 20
 
-Form = list[bytes]  # of some options: the items of each, sorted
+Form = list[bytes]  # a set of options in a form that can be compared: the sorted items of each, sorted
 
 
 def group_of(model: Model) -> Array:
+    """The model's symmetry group. Raises `InputError` if the encoder did not list one because it is too large."""
     if (group := model.symmetries) is None:
         raise InputError("this puzzle has too many symmetries to count up to them", "distinct")
     return group
 
 
 class Orbits:
-    """An orbit's leader holds a representative of the anchor, and comes first of those that do.
+    """Decides whether a solution is the representative of its orbit.
 
-    So a search that breaks symmetry still meets every leader.
+    A search that breaks symmetry finds only the solutions that hold a representative option of the anchor (see
+    `symmetry.Anchor`). So an orbit's representative is the first of those, in a fixed order, and such a search still
+    finds every representative. With no anchor, it is the first of the whole orbit.
     """
 
     def __init__(self, model: Model) -> None:
@@ -34,13 +42,16 @@ class Orbits:
         group = group_of(model)
         self._group = group[np.lexsort(group.T[::-1])].astype(np.int32)  # so that the identity comes first
         self._options = model.cover.options.only(np.arange(group.shape[1]))
-        remembered = lru_cache(_MOST_IMAGES_KEPT // len(group) + 1)
-        self._images, self._hashes = remembered(self._images_of), remembered(self._hashes_of)
+        cached = lru_cache(_MOST_IMAGES_KEPT // len(group) + 1)
+        self._images = cached(self._images_of)
+        self._hashes = cached(self._hashes_of)
         self._all = np.arange(len(group))
         anchor = find_anchor(model)
-        self._stabilizers = anchor and {each: self._stabilizer(each) for each in anchor.representatives.tolist()}
+        representatives = anchor.representatives.tolist() if anchor else []
+        self._stabilizers = {option: self._stabilizer(option) for option in representatives}
 
     def _images_of(self, option: int) -> list[bytes]:
+        """The option's image under each symmetry, as the bytes of its sorted items."""
         return [row.tobytes() for row in np.sort(self._group[:, self._options[option]], axis=1)]
 
     def _hashes_of(self, option: int) -> Array:
@@ -55,26 +66,35 @@ class Orbits:
         return [sorted([each[symmetry] for each in images]) for symmetry in symmetries.tolist()]
 
     def least_form(self, chosen: Sequence[int]) -> tuple[bytes, ...]:
-        """The same for two sets of options just when a symmetry maps one to the other."""
+        """A canonical form: two sets of options have the same one exactly when a symmetry maps one to the other."""
         return tuple(min(self._forms(chosen, self._all)))
 
-    def led_by(self, chosen: Sequence[int]) -> int:
-        """The size of the solution's orbit if it is the leader, and otherwise 0."""
-        rivals = self._all
+    def size_if_representative(self, chosen: Sequence[int]) -> int:
+        """The size of the solution's orbit if the solution is its representative, and otherwise 0."""
+        symmetries = self._all
         if self._stabilizers:
-            rivals = next((self._stabilizers[each] for each in chosen if each in self._stabilizers), rivals[:0])
-        fixing = self._fixing_if_first(chosen, rivals) if len(rivals) > 1 else len(rivals)
-        return fixing and len(self._all) // fixing
+            # Only the symmetries that fix the anchor's option lead to other solutions that the search finds.
+            for option in chosen:
+                if option in self._stabilizers:
+                    symmetries = self._stabilizers[option]
+                    break
+            else:
+                return 0
 
-    def leads_its_choice(self, chosen: Sequence[int]) -> bool:
+        if len(symmetries) == 1:
+            return len(self._all)
+        stabilizer_size = self._stabilizer_size_if_first(chosen, symmetries)
+        return len(self._all) // stabilizer_size if stabilizer_size else 0
+
+    def represents_its_piece_set(self, chosen: Sequence[int]) -> bool:
         """Whether it comes first of its images that use the same pieces; a mirror image may use others."""
         uses = np.bincount(self._options.select(np.array(chosen, np.int64)).columns, minlength=self._group.shape[1])
-        return self._fixing_if_first(chosen, np.flatnonzero((uses[self._group] == uses).all(axis=1))) > 0
+        return self._stabilizer_size_if_first(chosen, np.flatnonzero((uses[self._group] == uses).all(axis=1))) > 0
 
-    def _fixing_if_first(self, chosen: Sequence[int], symmetries: Array) -> int:
+    def _stabilizer_size_if_first(self, chosen: Sequence[int], symmetries: Array) -> int:
         """How many of these fix the solution; or 0, if one of its images under them comes before it.
 
-        The order is by a hash, and only then by form. By form alone, a search might meet no leader for hours.
+        The order is by a hash, and only then by form. By form alone, a search might meet no representative for hours.
         """
         hashes = sum(map(self._hashes, chosen), np.zeros(len(self._all), np.uint32))[symmetries]
         if hashes.argmin():

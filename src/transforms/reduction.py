@@ -1,4 +1,4 @@
-"""What a step from a model to an easier model gives."""
+"""A reduction replaces a model by an easier one, and knows how to map ("lift") its solutions back."""
 
 from __future__ import annotations
 
@@ -22,7 +22,10 @@ class Keeps(Flag):
 
 @dataclass(frozen=True)
 class Reduction:
-    """Each solution of `model` stands for `multiplier` of the original's, one of which `lift` gives."""
+    """An easier model, and its relation to the original.
+
+    Each solution of `model` stands for `multiplier` solutions of the original, and `lift` computes one of them.
+    """
 
     model: Model
     lift: Callable[[Array], Array] = lambda values: values

@@ -1,4 +1,8 @@
-"""What a cover's symmetries allow: searching one option of each orbit, and counting what a symmetry fixes."""
+"""Uses of a cover's symmetry group: breaking the symmetry, and the fixed points that Burnside's lemma counts.
+
+A symmetry is a permutation of the items, and so of the options. An orbit is a set of items, or of options, that the
+symmetries map to each other.
+"""
 
 from __future__ import annotations
 
@@ -7,13 +11,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..model import Array, Clauses, Covering, Equations, Hints, Model, Rows
+from ..model import Array, Clauses, Covering, Hints, Model, Rows
 from .reduction import Keeps, Reduction
 
 
 @dataclass(frozen=True)
 class Anchor:
-    """Every solution holds one of `options`, and is the image of one that holds a representative."""
+    """The options of an item that every solution covers once and every symmetry fixes, such as a unique piece.
+
+    Every solution holds exactly one of `options`. `representatives` has one from each of their orbits, so every
+    solution is the image of one that holds a representative, and a search needs to try no others.
+    """
 
     options: Array
     representatives: Array
@@ -21,7 +29,7 @@ class Anchor:
 
 
 def _images(items: Array, symmetries: Array) -> Array:
-    """By symmetry and row of `items`, the row that it maps to."""
+    """For each symmetry and each row of `items`, the index of the row that the symmetry maps it to."""
     keys = (1 << items.astype(np.int64) % 63).sum(axis=1)
     if symmetries.shape[1] < 63 and np.bitwise_count(keys).sum() == items.size:  # each row is a set that fits a word
         wanted = (1 << symmetries)[:, items].sum(axis=2)
@@ -38,7 +46,7 @@ def _images(items: Array, symmetries: Array) -> Array:
 
 
 def find_anchor(model: Model) -> Anchor | None:
-    """The exact item, fixed by every symmetry and no cell, whose options leave the least to search."""
+    """The anchor with the fewest options, among the items that are not cells. None if no item can serve."""
     cover, symmetries = model.cover, model.symmetries
     if cover is None or symmetries is None or len(symmetries) < 2:
         return None
@@ -81,13 +89,13 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
     permuted = np.arange(len(symmetry))
     items = np.append(permuted[_least_of_orbit(symmetry) == permuted], np.arange(len(symmetry), len(cover.lower)))
     images = _option_images(cover.options.only(permuted), symmetry)
-    leaders, orbit_of = np.unique(_least_of_orbit(images), return_inverse=True)
+    representatives, orbit_of = np.unique(_least_of_orbit(images), return_inverse=True)
     uses = cover.options.transposed().select(items)
-    options = Rows.of_entries(orbit_of[uses.columns], uses.row_of_entries(), (len(leaders), len(items)))
+    options = Rows.of_entries(orbit_of[uses.columns], uses.row_of_entries(), (len(representatives), len(items)))
 
     # An orbit whose options overlap each other can never be taken.
     pairs, times = np.unique(options.row_of_entries() * len(items) + options.columns, return_counts=True)
-    is_possible = np.ones(len(leaders), bool)
+    is_possible = np.ones(len(representatives), bool)
     is_possible[pairs[times > cover.upper[items][pairs % len(items)]] // len(items)] = False
     kept = np.flatnonzero(is_possible)
     variable_of = np.where(is_possible, np.cumsum(is_possible) - 1, -1)[orbit_of]
@@ -95,29 +103,30 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
     def added_up(costs: Array | None) -> Array | None:
         if costs is None:
             return None
-        sums = np.zeros(len(leaders), np.int64)
+        sums = np.zeros(len(representatives), np.int64)
         np.add.at(sums, orbit_of, costs)
         return sums[kept]
 
-    equations, clauses, linear = model.equations, model.clauses, model.linear
+    equations, linear = model.equations, model.linear
+    if equations:
+        equations = replace(equations, matrix=_substituted(equations.matrix.rows(), variable_of, equations.modulus))
+    if linear:
+        linear = replace(linear, rows=_substituted(linear.rows, variable_of, 0))
     return Model(
-        model.upper[leaders[kept]],
-        equations
-        and Equations(
-            _substituted(equations.matrix.rows(), variable_of, equations.modulus), equations.sides, equations.modulus
-        ),
-        Covering(options.select(kept), cover.lower[items], cover.upper[items]),
-        added_up(model.costs),
-        model.offset,
-        Hints(cells=int((items < model.hints.cells).sum())),
-        clauses and _substituted_clauses(clauses.literals, variable_of),
-        linear and replace(linear, rows=_substituted(linear.rows, variable_of, 0)),
-        added_up(model.charges),
+        upper=model.upper[representatives[kept]],
+        equations=equations,
+        cover=Covering(options.select(kept), cover.lower[items], cover.upper[items]),
+        costs=added_up(model.costs),
+        offset=model.offset,
+        hints=Hints(cells=int((items < model.hints.cells).sum())),
+        clauses=_substituted_clauses(model.clauses.literals, variable_of) if model.clauses else None,
+        linear=linear,
+        charges=added_up(model.charges),
     )
 
 
 def _option_images(options: Rows, symmetry: Array) -> Array:
-    """A variable that covers nothing stays where it is: the options must decide it."""
+    """The image of each option. A variable that covers nothing maps to itself, so the options must determine it."""
     images = np.arange(options.height)
     for size in np.unique(options.sizes[options.sizes > 0]):
         alike = np.flatnonzero(options.sizes == size)
@@ -126,15 +135,19 @@ def _option_images(options: Rows, symmetry: Array) -> Array:
 
 
 def _least_of_orbit(permutation: Array) -> Array:
-    least, power = np.arange(len(permutation)), permutation
+    """For each element, the least element of its cycle."""
+    least = np.arange(len(permutation))
+    power = permutation
     while (power != np.arange(len(permutation))).any():
-        least, power = np.minimum(least, power), permutation[power]
+        least = np.minimum(least, power)
+        power = permutation[power]
     return least
 
 
 def _substituted(rows: Rows, variable_of: Array, modulus: int) -> Rows:
-    """The rows over new variables, where −1 stands for the constant 0."""
-    width, columns = int(variable_of.max(initial=-1)) + 1, variable_of[rows.columns]
+    """The rows with each variable v replaced by variable_of[v], where −1 stands for the constant 0."""
+    width = int(variable_of.max(initial=-1)) + 1
+    columns = variable_of[rows.columns]
     keys, places = np.unique((rows.row_of_entries() * width + columns)[columns >= 0], return_inverse=True)
     sums = np.zeros(len(keys), np.int64)
     np.add.at(sums, places, rows.coefficients[columns >= 0])
@@ -154,7 +167,10 @@ def _substituted_clauses(literals: Rows, variable_of: Array) -> Clauses:
 
 
 def conjugacy_classes(symmetries: Array) -> Iterator[tuple[Array, int]]:
-    """One symmetry of each class but the identity's, and the size of the class. All in a class fix equally many."""
+    """Yields one symmetry from each conjugacy class except the identity's, with the size of the class.
+
+    Conjugate symmetries fix equally many solutions, so Burnside's lemma needs only one count for each class.
+    """
     inverses = np.argsort(symmetries, axis=1)
     seen = {np.arange(symmetries.shape[1]).astype(symmetries.dtype).tobytes()}
     for symmetry in symmetries:

@@ -11,7 +11,7 @@ from .search import Shuffle
 
 
 def minimize(cnf: Cnf, solver: str, parameters: Mapping[str, int], seed: int, emit: Emit) -> None:
-    """The formula must have a solution."""
+    """Emits rising lower bounds, and then a best solution. The formula must be satisfiable."""
     from pysat.examples.rc2 import RC2
     from pysat.formula import WCNF
 
@@ -20,8 +20,11 @@ def minimize(cnf: Cnf, solver: str, parameters: Mapping[str, int], seed: int, em
             super().process_core()
             emit(Bound(cnf.least_cost + self.cost))
 
-    shuffle, weights, formula = Shuffle(cnf.formula.variables, seed), Counter[int](), WCNF()
-    formula.hard, formula.nv = list(map(shuffle.clause, cnf.formula.clauses)), cnf.formula.variables
+    shuffle = Shuffle(cnf.formula.variables, seed)
+    formula = WCNF()
+    formula.hard = list(map(shuffle.clause, cnf.formula.clauses))
+    formula.nv = cnf.formula.variables
+    weights: Counter[int] = Counter()
     for literal, weight in cnf.cost_terms:
         weights[literal] += weight
     for literal, weight in weights.items():

@@ -25,15 +25,18 @@ _SECONDS_FOR_VERSION = 2
 
 
 class Dimacs(SatBackend):
-    """The program is the child of a worker, and so is killed with it."""
+    """Runs an outside SAT solver. The program is the child of a worker process, and so is killed with it."""
 
     name = "dimacs"
     imports = ("pysat.card",)
 
     def __init__(self, variant: str | None = None) -> None:
-        command, settings = (variant or "").strip(), dict[str, str]()
+        command = (variant or "").strip()
+        settings: dict[str, str] = {}
+        # Settings of the encoding may follow the command, which may have commas of its own.
         while (last := re.fullmatch(r"(.*),\s*(\w+)=(\w+)", command)) and Style.has_setting(last[2]):
-            command, settings[last[2]] = last[1], last[3]
+            command, name, value = last.groups()
+            settings[name] = value
         self.take_style(settings)
         try:
             self._command = _words(command)
@@ -41,9 +44,12 @@ class Dimacs(SatBackend):
             raise InputError(f"the command cannot be read: {str(error).lower()}", "backend") from None
         if not self._command:
             raise InputError("name a solver's command after it, as in dimacs:cadical")
-        if not (program := shutil.which(self._command[0])):
-            cure = '; write its own options as its flags, as in "dimacs:cadical --elim=0"' * ("=" in self._command[0])
-            raise InputError(f"there is no program {quoted(self._command[0])} to run{cure}", "backend")
+        program = shutil.which(self._command[0])
+        if not program:
+            message = f"there is no program {quoted(self._command[0])} to run"
+            if "=" in self._command[0]:
+                message += '; write its own options as its flags, as in "dimacs:cadical --elim=0"'
+            raise InputError(message, "backend")
         self._program = program  # Windows starts a .bat or .cmd file only by its whole name
         self.name = f"{type(self).name}:{(variant or '').strip()}"
 
@@ -63,23 +69,26 @@ class Dimacs(SatBackend):
 
     def solver(self, xors: Xors, limits: Limits, emit: Emit) -> SatCall:
         command = [self._program, *(word.replace("{seed}", str(limits.seed)) for word in self._command[1:])]
-        held, conflicts = list[list[int]](), 0
+        held: list[list[int]] = []  # the program keeps nothing between runs, so each run gets all clauses
+        conflicts = 0
 
         def solve(clauses: list[list[int]]) -> set[int] | None:
             nonlocal conflicts
             held.extend(clauses)
             output, errors, status = _run(command, held)
             if counted := _CONFLICTS.search(output) or _CONFLICTS.search(errors):
-                emit(Note("conflicts", conflicts := conflicts + int(counted[1])))
+                conflicts += int(counted[1])
+                emit(Note("conflicts", conflicts))
             return _answer(self._command[0], output, errors, status, held)
 
         return solve
 
 
 def _words(command: str) -> list[str]:
-    """As a POSIX shell would cut it, but on Windows a backslash is part of a path."""
+    """Splits a command as a POSIX shell would, except that on Windows a backslash is part of a path."""
     lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     if sys.platform == "win32":
         lexer.escape = ""
     return list(lexer)
@@ -104,6 +113,7 @@ def _run(command: list[str], clauses: list[list[int]]) -> tuple[str, str, int]:
 
 
 def _answer(program: str, output: str, errors: str, status: int, clauses: list[list[int]]) -> set[int] | None:
+    """The true variables of the program's solution, checked against the clauses, or None if it proved none."""
     try:
         answer = read_solver_output(output)
     except InputError as error:

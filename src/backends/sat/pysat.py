@@ -17,19 +17,20 @@ from ..variants import full_name, read_variant
 from . import cores
 from .search import SatBackend, SatCall, Xors
 
-_DEFAULT, _CORE_GUIDED = "cadical195", "rc2"
+_DEFAULT = "cadical195"
+_CORE_GUIDED = "rc2"
 _CADICALS = ("cadical153", "cadical195", "cadical300")
-_LACKING = ("ergo", "kissat404") if sys.platform == "win32" else ()  # one is not built there, and the other crashes
+_UNAVAILABLE = ("ergo", "kissat404") if sys.platform == "win32" else ()  # one is not built there, and the other crashes
 
 # PySAT passes on any option in silence, and CaDiCaL drops what it does not know. So these are listed, with ranges.
 _SWITCHES = "block cover decompose elim forcephase inprocessing lucky minimize phase probe reduce rephase restart score"
 _SWITCHES += " shuffle stabilize stabilizeonly subsume ternary vivify walk"
-_OF_CADICAL = (
+_CADICAL_RANGES = (
     dict.fromkeys(_SWITCHES.split(), range(2))
     | dict.fromkeys(["chrono", "target"], range(3))
     | dict.fromkeys(["elimint", "rephaseint", "restartint"], range(1, 2_000_000_001))
 )
-_OF_RC2 = dict.fromkeys(["adapt", "exhaust", "minz"], range(2)) | {"trim": range(1000)}
+_RC2_RANGES = dict.fromkeys(["adapt", "exhaust", "minz"], range(2)) | {"trim": range(1000)}
 
 
 def solver_names() -> dict[str, str]:
@@ -37,12 +38,17 @@ def solver_names() -> dict[str, str]:
     from pysat.solvers import SolverNames
 
     solvers = {name: aliases for name, aliases in vars(SolverNames).items() if not name.startswith("_")}
-    for outside in ("cryptosat", "minisatgh", *_LACKING):  # the first needs another package, and the second is a stub
+    for outside in (
+        "cryptosat",
+        "minisatgh",
+        *_UNAVAILABLE,
+    ):  # the first needs another package, and the second is a stub
         solvers.pop(outside, None)
     return {name: name for name in solvers} | {alias: name for name, aliases in solvers.items() for alias in aliases}
 
 
 def _value(name: str, value: str, known: Mapping[str, range]) -> int:
+    """A setting's value as an integer, checked against its range in `known`."""
     if name not in known:
         raise InputError(
             unknown("setting of this solver", name, [*vars(Style()), *known]), "backend", code="unknown-name"
@@ -60,19 +66,25 @@ class PySat(SatBackend):
     def __init__(self, variant: str | None = None) -> None:
         word, settings = read_variant(variant)
         names = (solver_names() | {_CORE_GUIDED: _DEFAULT}) if word else {}
-        if word in _LACKING:
+        if word in _UNAVAILABLE:
             raise InputError(f"PySAT's build for Windows has no working {word}; dimacs:COMMAND runs any other solver")
         if word and word not in names:
             raise InputError(
                 unknown("PySAT solver", word, [*dict.fromkeys(names.values()), _CORE_GUIDED]), code="unknown-name"
             )
-        self._solver, self._is_core_guided = names[word] if word else _DEFAULT, word == _CORE_GUIDED
-        known = _OF_RC2 if self._is_core_guided else _OF_CADICAL if self._solver in _CADICALS else {}
+        self._solver = names[word] if word else _DEFAULT
+        self._is_core_guided = word == _CORE_GUIDED
+        known: Mapping[str, range] = {}
+        if self._is_core_guided:
+            known = _RC2_RANGES
+        elif self._solver in _CADICALS:
+            known = _CADICAL_RANGES
         self._parameters = {name: _value(name, value, known) for name, value in self.take_style(settings).items()}
         self.name = full_name(type(self).name, word, {name: value.lower() for name, value in settings.items()})
 
     def version(self) -> str:
-        return f"PySAT {version_of('python-sat')}, {'RC2 on ' * self._is_core_guided}{self._solver}"
+        solver = f"RC2 on {self._solver}" if self._is_core_guided else self._solver
+        return f"PySAT {version_of('python-sat')}, {solver}"
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         if model.shown is not None:
@@ -103,7 +115,8 @@ class PySat(SatBackend):
         return solver
 
     def solver(self, xors: Xors, limits: Limits, emit: Emit) -> SatCall:
-        solver, held = self._new_solver(limits.seed), list[list[int]]()
+        solver = self._new_solver(limits.seed)
+        held: list[list[int]] = []
         is_kissat = self._solver.startswith("kissat")  # which takes no clause after solving, and counts no conflicts
 
         def solve(clauses: list[list[int]]) -> set[int] | None:
@@ -112,7 +125,8 @@ class PySat(SatBackend):
             if not held:  # some solvers crash on an empty formula
                 return set()
             if is_kissat:
-                solver, clauses = self._new_solver(limits.seed), held
+                solver = self._new_solver(limits.seed)
+                clauses = held
             solver.append_formula(clauses)
             is_satisfiable = solver.solve()
             if not is_kissat:

@@ -19,12 +19,14 @@ SatCall = Callable[[list[list[int]]], set[int] | None]
 
 
 class SatBackend(GeneralBackend):
+    """The base of the SAT backends. A subclass supplies `solver`, and this class does every task with it."""
+
     style = Style()
     formula: ClassVar[type[Formula]] = Formula
     keeps_xors: ClassVar[bool] = False
 
     def take_style(self, settings: Mapping[str, str]) -> dict[str, str]:
-        """Chooses the encodings, and gives back the other settings."""
+        """Applies the settings that choose encodings, and returns the other settings."""
         self.style = Style.parse(
             f"{name}={value.lower()}" for name, value in settings.items() if Style.has_setting(name)
         )
@@ -32,7 +34,8 @@ class SatBackend(GeneralBackend):
         return {name: value for name, value in settings.items() if not Style.has_setting(name)}
 
     @abstractmethod
-    def solver(self, xors: Xors, limits: Limits, emit: Emit) -> SatCall: ...
+    def solver(self, xors: Xors, limits: Limits, emit: Emit) -> SatCall:
+        """A new solver that holds the XORs. There are none unless the class `keeps_xors`."""
 
     def search(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         cnf = Cnf(model, self.formula(self.style, self.keeps_xors), limits.stop)
@@ -42,36 +45,46 @@ class SatBackend(GeneralBackend):
         self.search_formula(cnf, task, limits, emit)
 
     def search_formula(self, cnf: Cnf, task: Task, limits: Limits, emit: Emit) -> None:
-        model, lists_all = cnf.model, task.goal in ("count", "all")
-        solve = self._following(cnf.formula, limits, emit)
+        """Solves repeatedly. After each solution it blocks that one to enumerate, or bounds the cost to minimize."""
+        model = cnf.model
+        enumerates = task.goal in ("count", "all")
+        solve = self._incremental_solver(cnf.formula, limits, emit)
         solutions, cost = 0, 0
         while (true := solve()) is not None:
             solutions += 1
             if task.goal == "count":
                 emit(Counted(solutions, complete=False))
             else:
-                emit(Found(values := cnf.values(true)))
+                values = cnf.values(true)
+                emit(Found(values))
             if task.goal == "any":
                 return
-            if lists_all:
+            if enumerates:
                 cnf.exclude(true)
-            elif (cost := model.objective(values)) > model.least_objective:
-                cnf.limit_cost(cost - 1)
             else:
-                break
+                cost = model.objective(values)
+                if cost <= model.least_objective:
+                    break
+                cnf.limit_cost(cost - 1)
             limits.stop.check()
-        emit(Counted(solutions) if lists_all else Bound(cost) if solutions else Refuted())
+        if enumerates:
+            emit(Counted(solutions))
+        elif solutions:
+            emit(Bound(cost))
+        else:
+            emit(Refuted())
 
-    def _following(self, formula: Formula, limits: Limits, emit: Emit) -> Callable[[], set[int] | None]:
-        """A function that solves the formula as it then stands."""
+    def _incremental_solver(self, formula: Formula, limits: Limits, emit: Emit) -> Callable[[], set[int] | None]:
+        """A function that passes the formula's new clauses to the solver, and solves."""
         shuffle = Shuffle(formula.variables, limits.seed)
         call = self.solver([(shuffle.clause(variables), odd) for variables, odd in formula.xors], limits, emit)
         given = 0
 
         def solve() -> set[int] | None:
             nonlocal given
-            fresh, given = formula.clauses[given:], len(formula.clauses)
-            if [] in fresh:  # which not every solver takes
+            fresh = formula.clauses[given:]
+            given = len(formula.clauses)
+            if [] in fresh:  # not every solver takes an empty clause
                 return None
             true = call(list(map(shuffle.clause, fresh)) if limits.seed else fresh)
             return None if true is None else shuffle.undone(true)
@@ -80,7 +93,7 @@ class SatBackend(GeneralBackend):
 
 
 class Shuffle:
-    """Renumbers the variables by a seed. That steers every solver, whether or not it has a seed of its own."""
+    """A random renumbering of the variables, so that a seed varies even a solver that has none. Seed 0 keeps them."""
 
     def __init__(self, variables: int, seed: int) -> None:
         olds = range(1, variables + 1 if seed else 0)

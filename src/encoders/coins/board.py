@@ -1,4 +1,8 @@
-"""The prisoners' coins: choose exactly one square, whose index has the bits that a parity row each asks for."""
+"""The prisoners' coins on one board, as a choice of exactly one square.
+
+A board names the square whose index is the XOR of the indices of its heads. There is a variable for each square, and
+for each bit of an index a parity equation over the squares that have that bit, its *region*.
+"""
 
 from __future__ import annotations
 
@@ -18,11 +22,11 @@ class CoinsEncoding(Encoding):
         places = np.arange(heads.size.bit_length() - 1)
         regions = np.array([np.arange(heads.size) >> place & 1 for place in places], bool).reshape(-1, heads.size)
         key = 0 if puzzle.key is None else int(np.ravel_multi_index(puzzle.key, puzzle.heads.shape))
-        sides = ((regions & heads).sum(axis=1) + (key >> places)) % 2
+        rhs = ((regions & heads).sum(axis=1) + (key >> places)) % 2
         one = np.ones(1, np.int64)
         self.model = Model(
             np.ones(heads.size, np.int64),
-            Equations(Rows.of_dense(regions), sides.astype(np.uint8), 2),
+            Equations(Rows.of_dense(regions), rhs.astype(np.uint8), 2),
             Covering(Rows(np.arange(heads.size + 1), np.zeros(heads.size, np.int32), 1), one, one),
         )
 

@@ -1,4 +1,8 @@
-"""A strategy for the coins as a cover: each corner of the cube takes one color, and sees every color next to it."""
+"""A strategy for the prisoners' coins, as a cover.
+
+The boards are the corners of a hypercube, and a flip moves along an edge. A strategy colors each corner with a message,
+so that every corner has a neighbor of every color.
+"""
 
 from __future__ import annotations
 
@@ -14,12 +18,15 @@ _MOST_COINS_SEARCHED = 7
 
 
 class StrategyEncoding(Encoding):
+    """An option for each corner and color. The items are the corners, and then "this corner sees this color"."""
+
     def __init__(self, coins: int, messages: int) -> None:
-        self._coins, self._messages = coins, messages
+        self._coins = coins
+        self._messages = messages
         corners = 1 << coins
         caps.enforce(corners * messages * coins, caps.PLACEMENT_CELLS, "entries in the model")
         corner, color = np.divmod(np.arange(corners * messages), messages)
-        seen_from = corners + (corner[:, None] ^ 1 << np.arange(coins)) * messages + color[:, None]
+        seen_from = corners + (corner[:, None] ^ (1 << np.arange(coins))) * messages + color[:, None]
         items = corners * (1 + messages)
         options = Rows.of_sizes(np.full(len(corner), coins + 1), np.column_stack([corner, seen_from]).ravel(), items)
         upper = np.where(np.arange(items) < corners, 1, max(1, coins - messages + 1))
@@ -47,7 +54,7 @@ def encode(puzzle: CoinStrategy, shortcuts: Shortcuts, stop: Stop) -> StrategyEn
             f"a corner is one flip from {coins} others, so each color needs at least {least} of the {corners} "
             f"corners, and {messages} colors would need {least * messages}"
         )
-    used = 1 << coins.bit_length() - 1
+    used = 1 << (coins.bit_length() - 1)  # the largest power of two that is at most `coins`
     wanted = Shortcuts.LARGE_CONSTRUCTIONS if coins > _MOST_COINS_SEARCHED else Shortcuts.CONSTRUCTIONS
     if shortcuts >= wanted and messages <= used:
         named = np.zeros(1, np.int64)

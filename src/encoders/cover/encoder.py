@@ -15,6 +15,8 @@ from ..encoding import Encoding, Shortcuts, Verdict
 
 
 class CoverEncoding(Encoding):
+    """A variable for each option that has a primary item. As in Knuth's DLX, the others are never chosen."""
+
     def __init__(self, puzzle: Cover) -> None:
         self._table = table = puzzle.table
         entries = list(chain.from_iterable(table.options))
@@ -45,6 +47,7 @@ class CoverEncoding(Encoding):
 
 
 def _color_numbers(colors: list[str]) -> Array | None:
+    """The colors numbered from 1, with 0 for no color. None if no entry has a color."""
     numbers = {"": 0}
     return np.array([numbers.setdefault(color, len(numbers)) for color in colors]) if any(colors) else None
 
@@ -54,9 +57,11 @@ def encode(puzzle: Cover, shortcuts: Shortcuts, stop: Stop) -> CoverEncoding | V
     cover = encoding.model.cover
     assert cover is not None
     uses = np.bincount(cover.options.columns, minlength=len(cover.lower))
-    for item in np.flatnonzero(uses < cover.lower).tolist() if shortcuts else ():
-        name = encoding.describe_item(item)
-        if not uses[item]:
-            return Verdict(f"no option covers {name}")
-        return Verdict(f"{name} must be covered {cover.lower[item]} times, but is in only {uses[item]} of the options")
-    return encoding
+    is_short = uses < cover.lower
+    if not shortcuts or not is_short.any():
+        return encoding
+    item = int(is_short.argmax())
+    name = encoding.describe_item(item)
+    if not uses[item]:
+        return Verdict(f"no option covers {name}")
+    return Verdict(f"{name} must be covered {cover.lower[item]} times, but is in only {uses[item]} of the options")

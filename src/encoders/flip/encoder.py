@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+from propcache import cached_property
 
 from ..._kernels import Stop
 from ...core.errors import InputError
@@ -13,43 +14,50 @@ from ...puzzles.flip.game import Game
 from ...puzzles.flip.proofs import Certificate
 from ...puzzles.flip.puzzle import Flip, Presses
 from ..encoding import Encoding, Shortcuts, Verdict
-from .equations import matrix_of, picked, scales_of, scattered, sides_of, structure_of, with_moduli
-from .rules import unkeepable, with_rules
+from .equations import matrix_of, picked, right_hand_sides, scales_of, scattered, structure_of, with_moduli
+from .rules import why_rules_fail, with_rules
 
 
 class FlipEncoding(Encoding):
+    """The equations of a game of buttons and lights. A game whose `states` is 0 has counters, which never wrap."""
+
     def __init__(self, game: Game) -> None:
         self._game = game
         self.structure = structure = structure_of(game)
-        sides, upper, costs = sides_of(game, structure), structure.upper, structure.unit_costs
+        rhs = right_hand_sides(game, structure)
+        upper = structure.upper
+        costs = structure.unit_costs
         if game.costs is not None:
             costs = np.zeros(len(upper), np.int64)
             costs[: structure.buttons] = picked(game.costs, structure.allowed)
         if not game.states:
-            upper = self._most_presses(structure.matrix.rows(), sides, costs)
+            upper = self._most_presses(structure.matrix.rows(), rhs, costs)
             self.exhausted = "no whole numbers of presses bring every counter to its goal"
         elif game.goal is None:
             self.exhausted = "elimination shows that no presses make all the lights equal, in any state"
-        model = Model(upper, Equations(structure.matrix, sides, game.states), None, costs, 0, structure.hints)
+        model = Model(upper, Equations(structure.matrix, rhs, game.states), costs=costs, hints=structure.hints)
         if game.pays_once and game.states != 2:
             model = replace(model, costs=None, charges=costs)
         self.model = with_rules(with_moduli(model, game, structure.watched), game)
-        if game.variations:
-            self.exhausted = "no presses reach the goal" + " and keep the rules" * bool(game.rules)
+        if game.variations and game.rules:
+            self.exhausted = "no presses reach the goal and keep the rules"
+        elif game.variations:
+            self.exhausted = "no presses reach the goal"
 
-    def _most_presses(self, rows: Rows, sides: Array, costs: Array) -> Array:
-        """A counter only grows, so no button can add more to it than it lacks."""
+    def _most_presses(self, rows: Rows, rhs: Array, costs: Array) -> Array:
+        """An upper bound on each button's presses. A counter only grows, so no button may add more than it lacks."""
         unlimited = np.iinfo(np.int64).max
         upper = np.full(rows.width, unlimited)
-        np.minimum.at(upper, rows.columns, np.repeat(np.maximum(sides, 0), rows.sizes) // rows.coefficients)
+        np.minimum.at(upper, rows.columns, np.repeat(np.maximum(rhs, 0), rows.sizes) // rows.coefficients)
         idle = upper == unlimited
-        if self._game.rules and idle.any():  # which a rule could need to be pressed, though nothing bounds it
+        if self._game.rules and idle.any():  # a rule could need such a button, and nothing bounds its presses
             cause = f"nothing bounds the {self.describe(int(idle.argmax()))}, as it changes no counter with a goal"
             raise InputError(f"{cause}; lock it", "rules")
         if self._game.free is not None and idle.any():
             lit = None if self._game.holes is None else ~self._game.holes
             acting = matrix_of(self._game, lit, self.structure.allowed, 0).rows().columns
-            if len(endless := acting[idle[acting]]):
+            endless = acting[idle[acting]]
+            if len(endless):
                 self.endless = "a button changes only counters whose goal is ?, so it can be pressed without end"
                 self.endless_at_no_cost = not costs[endless].all()
         upper[idle] = 0
@@ -71,12 +79,15 @@ class FlipEncoding(Encoding):
         """A number for each row, in the shape of the board."""
         return scattered(values, self.structure.watched, self._game.lights.shape)
 
+    @cached_property
+    def _positions(self) -> Array:
+        """The position of each variable's button."""
+        allowed = self.structure.allowed
+        return np.argwhere(np.ones(self._game.button_shape, bool) if allowed is None else allowed)
+
     def describe(self, variable: int) -> str:
         if variable == self.structure.buttons:
             return "the state that all lights end in"
-        if not hasattr(self, "_positions"):
-            allowed = self.structure.allowed
-            self._positions = np.argwhere(np.ones(self._game.button_shape, bool) if allowed is None else allowed)
         at = self._positions[variable].tolist()
         return f"presses of button {at if len(at) > 1 else at[0]}"
 
@@ -86,6 +97,6 @@ def encode(flip: Flip, shortcuts: Shortcuts, stop: Stop) -> Encoding | Verdict:
         from . import shapes
 
         return shapes.encode(flip.game, shortcuts, stop)
-    if shortcuts and (reason := unkeepable(flip.game)):
+    if shortcuts and (reason := why_rules_fail(flip.game)):
         return Verdict(reason)
     return FlipEncoding(flip.game)

@@ -25,7 +25,8 @@ def with_rules(model: Model, game: Game) -> Model:
     return model
 
 
-def unkeepable(game: Game) -> str | None:
+def why_rules_fail(game: Game) -> str | None:
+    """Why a rule can never be kept, if counting its buttons shows that."""
     for rule in game.rules:
         if isinstance(rule, Limit) and game.states:
             most = int((rule.buttons & _allowed(game)).sum()) * (game.states - 1)
@@ -44,7 +45,7 @@ def _row(rule: Limit, allowed: Array) -> Linear:
 
 
 def _neighbors(rule: Apart, allowed: Array) -> Array:
-    """Pairs of variables, each once."""
+    """The pairs of variables whose buttons are neighbors, each pair once."""
     if rule.grid is not None:
         pairs = np.column_stack(rule.grid.neighbors(np.argwhere(allowed)))
     else:

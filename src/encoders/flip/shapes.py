@@ -17,20 +17,21 @@ from ...puzzles.flip.game import Game
 from ...puzzles.flip.wiring import Links
 from ...puzzles.tiling.layout import Layout
 from ..encoding import Encoding, Shortcuts, Verdict
-from ..tiling.placer import Placer
-from ..tiling.stock import Stock
-from .equations import sides_of, structure_of, with_moduli
+from ..tiling.inventory import Inventory
+from ..tiling.placements import PlacementFinder
+from .equations import right_hand_sides, structure_of, with_moduli
 
 
 class ShapesEncoding(Encoding):
     exhausted = "a complete search found no way to lay the pieces"
 
-    def __init__(self, game: Game, stock: Stock, positions: Array, placements: list[Array]) -> None:
-        self._stock, self._positions = stock, positions
+    def __init__(self, game: Game, inventory: Inventory, positions: Array, placements: list[Array]) -> None:
+        self._inventory = inventory
+        self._positions = positions
         self._cells = Rows.stacked(list(map(Rows.of_table, placements)), len(positions))
         ways = np.array(list(map(len, placements)), np.int64)
         self._class_of = np.repeat(np.arange(len(placements)), ways)
-        counts = np.array([members.least for members in stock.classes], np.int64)
+        counts = np.array([piece_class.least for piece_class in inventory.classes], np.int64)
 
         # To the equations, a placement is a button.
         lights = np.ravel_multi_index(tuple(positions.T), game.lights.shape)[self._cells.columns]
@@ -40,7 +41,7 @@ class ShapesEncoding(Encoding):
         upper = np.append(counts[self._class_of], structure.upper[self._cells.height :])
         model = Model(
             upper,
-            Equations(structure.matrix, sides_of(game, structure), game.states),
+            Equations(structure.matrix, right_hand_sides(game, structure), game.states),
             linear=Linear(Rows.of_sizes(ways, np.arange(self._cells.height), len(upper)), counts, counts),
         )
         self.model = with_moduli(model, game, structure.watched)
@@ -50,27 +51,29 @@ class ShapesEncoding(Encoding):
 
     def decode(self, values: Array) -> Placements:
         chosen = np.repeat(np.arange(self._cells.height), values[: self._cells.height]).tolist()
-        return self._stock.solution((self._stock.classes[self._class_of[each]], self._covered(each)) for each in chosen)
+        return self._inventory.solution(
+            (self._inventory.classes[self._class_of[each]], self._covered(each)) for each in chosen
+        )
 
     def describe(self, variable: int) -> str:
         if variable == self._cells.height:
             return "the state that all lights end in"
         cells = " ".join(str(list(cell)) for cell in self._covered(variable))
-        return f"copies of piece {self._stock.classes[self._class_of[variable]].label} on {cells}"
+        return f"copies of piece {self._inventory.classes[self._class_of[variable]].label} on {cells}"
 
 
-def placements_in(game: Game, stop: Stop) -> tuple[Stock, Array, list[Array]]:
-    """The pieces in classes, the positions of the lights, and for each class a row of those for each way to lay it."""
+def placements_in(game: Game, stop: Stop) -> tuple[Inventory, Array, list[Array]]:
+    """The pieces in classes, the lights' positions, and each class's placements as rows of indices into those."""
     assert game.grid is not None
     cells = np.ones(game.lights.shape, bool) if game.holes is None else ~game.holes
-    stock = Stock(Layout.plain(game.grid, cells, game.pieces))
-    placer = Placer(stock)
-    return stock, placer.positions, placer.all_placements(stop)
+    inventory = Inventory(Layout.plain(game.grid, cells, game.pieces))
+    finder = PlacementFinder(inventory)
+    return inventory, finder.positions, finder.all_placements(stop)
 
 
 def encode(game: Game, shortcuts: Shortcuts, stop: Stop) -> ShapesEncoding | Verdict:
-    stock, positions, placements = placements_in(game, stop)
-    for members, rows in zip(stock.classes, placements, strict=True):
+    inventory, positions, placements = placements_in(game, stop)
+    for piece_class, rows in zip(inventory.classes, placements, strict=True):
         if shortcuts and not len(rows):
-            return Verdict(f"piece {members.label} fits nowhere on the board")
-    return ShapesEncoding(game, stock, positions, placements)
+            return Verdict(f"piece {piece_class.label} fits nowhere on the board")
+    return ShapesEncoding(game, inventory, positions, placements)

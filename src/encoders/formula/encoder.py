@@ -1,4 +1,4 @@
-"""A formula is nearly its own model. A soft clause of several literals gets a variable that says it is false."""
+"""Encodes a Boolean formula. A soft clause of several literals gets a relaxation variable, true when it is false."""
 
 from __future__ import annotations
 
@@ -18,22 +18,29 @@ class FormulaEncoding(Encoding):
 
     def __init__(self, formula: Formula) -> None:
         self._size = formula.size
-        clauses, xors = list[Sequence[int]](formula.clauses), list(formula.xors)
-        costs, offset = [0] * formula.size, 0
-        self._soft_of: list[int] = []  # for each further variable
+        clauses: list[Sequence[int]] = list(formula.clauses)
+        xors = list(formula.xors)
+        costs = [0] * formula.size
+        offset = 0
+        self._soft_of: list[int] = []  # the index of each relaxation variable's soft clause
         for index, soft in enumerate(formula.soft or ()):
             match list(set(soft.clause)):
                 case []:
                     offset += soft.weight
-                case [literal]:  # if that is x, its weight is paid 1 − x times
-                    costs[abs(literal) - 1] += -soft.weight if literal > 0 else soft.weight
-                    offset += soft.weight * (literal > 0)
+                case [literal] if literal > 0:  # the weight is paid 1 − x times
+                    costs[literal - 1] -= soft.weight
+                    offset += soft.weight
+                case [literal]:
+                    costs[-literal - 1] += soft.weight
                 case literals:
                     costs.append(soft.weight)
                     self._soft_of.append(index)
-                    clauses += [*literals, len(costs)], *([-literal, -len(costs)] for literal in literals)
+                    relaxation = len(costs)
+                    clauses.append([*literals, relaxation])
+                    clauses += ([-literal, -relaxation] for literal in literals)
         if all(len(clause) <= 1 for clause in clauses):  # these are XORs too, so elimination can solve it all
-            clauses, xors = [], [*xors, *map(tuple, clauses)]
+            xors += map(tuple, clauses)
+            clauses = []
         self.model = Model(
             np.ones(len(costs), np.int64),
             equations=_equations(xors, len(costs)) if xors or not clauses else None,
@@ -54,17 +61,17 @@ class FormulaEncoding(Encoding):
 
 
 def _shown(formula: Formula) -> Array | None:
-    """None if all are shown, so that a backend which cannot project may count them."""
+    """The variables to project on. None if that is all of them, so that a backend which cannot project may count."""
     if formula.show is None or len(set(formula.show)) == formula.size:
         return None
     return np.array(sorted(set(formula.show)), np.int64) - 1
 
 
 def _equations(xors: Sequence[Sequence[int]], variables: int) -> Equations:
-    """A variable that is named twice cancels, and each negation turns the side."""
+    """The XORs as equations over GF(2). A variable named twice cancels, and a negation flips the right-hand side."""
     rows = [[variable - 1 for variable, times in Counter(map(abs, xor)).items() if times % 2] for xor in xors]
-    sides = [(1 + sum(literal < 0 for literal in xor)) % 2 for xor in xors]
-    return Equations(Rows.of_lists(rows, variables), np.array(sides, np.uint8), 2)
+    rhs = [(1 + sum(literal < 0 for literal in xor)) % 2 for xor in xors]
+    return Equations(Rows.of_lists(rows, variables), np.array(rhs, np.uint8), 2)
 
 
 def encode(formula: Formula, shortcuts: Shortcuts, stop: Stop) -> FormulaEncoding | Verdict:

@@ -11,23 +11,24 @@ import numpy as np
 
 from ...core.numbers import counted
 from ...model import Array, Rows
-from .stock import PieceClass, Stock
+from .inventory import Inventory, PieceClass
 
 _MOST_COPIES_SUMMED = 2048
 _SMALLEST_RING = 6  # of hexagons; on the other grids it takes more cells to enclose one
 
 
-def by_area(stock: Stock) -> str | None:
-    least = sum(members.least * members.size for members in stock.classes)
-    most = sum(members.most * members.size for members in stock.classes)
-    needed = stock.area - stock.most_empty
-    board = f"the board has {stock.area:,} cells" + (" left" if stock.layout.placed else "")
-    if least > stock.area:
+def by_area(inventory: Inventory) -> str | None:
+    """Why the pieces' areas cannot add up to the board's, or None if they may."""
+    least = sum(piece_class.least * piece_class.size for piece_class in inventory.classes)
+    most = sum(piece_class.most * piece_class.size for piece_class in inventory.classes)
+    needed = inventory.area - inventory.most_empty
+    board = f"the board has {inventory.area:,} cells" + (" left" if inventory.layout.placed else "")
+    if least > inventory.area:
         return f"the pieces have an area of {least:,}, but {board.replace('has', 'has only')}"
-    if stock.most_empty:
+    if inventory.most_empty:
         board = f"at least {needed:,} cells must be covered"
-    step = gcd(*(members.size for members in stock.classes if members.most > members.least))
-    if step and least + (stock.area - least) // step * step < needed:
+    step = gcd(*(piece_class.size for piece_class in inventory.classes if piece_class.most > piece_class.least))
+    if step and least + (inventory.area - least) // step * step < needed:
         start = f"{least:,} plus " if least else ""
         return f"the area that the pieces cover is {start}a multiple of {step}, but {board}"
     if most < needed:
@@ -35,64 +36,78 @@ def by_area(stock: Stock) -> str | None:
     return None
 
 
-def by_placements(stock: Stock, positions: Array, placements: list[Array]) -> str | None:
-    """`placements` holds each class's as rows of cell numbers, and `positions` each cell's position."""
-    layout = stock.layout
+def by_placements(inventory: Inventory, positions: Array, placements: list[Array]) -> str | None:
+    """Why these placements cannot tile the board, or None if no simple argument shows that.
+
+    `placements` has a table of cell numbers for each class, and `positions` has the position of each number.
+    """
+    layout = inventory.layout
     at = tuple(positions.T)
-    is_reached = layout.optional[at] & bool(stock.most_empty)
-    for members, rows in zip(stock.classes, placements, strict=True):
-        if members.least and not len(rows):
-            return f"piece {members.label} fits nowhere on the board"
+    is_reached = layout.optional[at] & bool(inventory.most_empty)
+    for piece_class, rows in zip(inventory.classes, placements, strict=True):
+        if piece_class.least and not len(rows):
+            return f"piece {piece_class.label} fits nowhere on the board"
         is_reached[rows] = True
     if not is_reached.all():
         return f"no piece can cover cell {positions[is_reached.argmin()].tolist()}"
 
-    if holed := _with_unfillable_hole(stock, positions, placements):
+    if holed := _with_unfillable_hole(inventory, positions, placements):
         return f"wherever piece {holed.label} lies, it encloses a cell that no other piece can cover"
 
-    for is_marked, coloring in _colorings(stock, positions):
-        shares = [
-            _Share(
-                members.size,
-                members.least,
-                members.most,
+    return _by_coloring(inventory, positions, placements)
+
+
+def _by_coloring(inventory: Inventory, positions: Array, placements: list[Array]) -> str | None:
+    """The argument of the mutilated chessboard: under some coloring, the pieces cannot cover the board's colors."""
+    layout = inventory.layout
+    at = tuple(positions.T)
+    for is_marked, coloring in _colorings(inventory, positions):
+        supplies = [
+            _Supply(
+                piece_class.size,
+                piece_class.least,
+                piece_class.most,
                 np.bincount(is_marked[rows].sum(axis=1)).nonzero()[0].tolist(),
             )
-            for members, rows in zip(stock.classes, placements, strict=True)
+            for piece_class, rows in zip(inventory.classes, placements, strict=True)
             if len(rows)
         ]
-        if stock.most_empty and layout.optional[at].any():
-            shares.append(_Share(1, 0, stock.most_empty, sorted(set(is_marked[layout.optional[at]].tolist()))))
+        if inventory.most_empty and layout.optional[at].any():
+            supplies.append(_Supply(1, 0, inventory.most_empty, sorted(set(is_marked[layout.optional[at]].tolist()))))
         marked = int(is_marked.sum())
-        if stock.area and (covered := _imbalance(shares, stock.area, marked, coloring)):
+        if inventory.area and (covered := _imbalance(supplies, inventory.area, marked, coloring)):
             return (
                 f"the pieces' colors do not balance the board's: {coloring.opening} has "
                 f"{counted(marked, f'{coloring.marked} cell')} and "
-                f"{counted(stock.area - marked, f'{coloring.other} one')}, but however the pieces are laid, {covered}"
+                f"{counted(inventory.area - marked, f'{coloring.other} one')}, "
+                f"but however the pieces are laid, {covered}"
             )
     return None
 
 
-def _with_unfillable_hole(stock: Stock, positions: Array, placements: list[Array]) -> PieceClass | None:
-    grid, classes = stock.layout.grid, stock.classes
-    holed = [pair for pair in zip(classes, placements, strict=True) if pair[0].least and _has_hole(pair[0])]
-    if not holed or stock.most_empty:
+def _with_unfillable_hole(inventory: Inventory, positions: Array, placements: list[Array]) -> PieceClass | None:
+    """A class that must be used, and all of whose placements enclose a single cell that no piece can fill."""
+    grid, classes = inventory.layout.grid, inventory.classes
+    holed = [(each, rows) for each, rows in zip(classes, placements, strict=True) if each.least and _has_hole(each)]
+    if not holed or inventory.most_empty:
         return None
-    if not all(members.size > 1 and grid.is_connected(members.pieces[0].cells) for members in classes):
+    if not all(piece_class.size > 1 and grid.is_connected(piece_class.pieces[0].cells) for piece_class in classes):
         return None
-    around = Rows.of_entries(*grid.neighbors(positions), (stock.area, stock.area))
-    for members, rows in holed:
+    around = Rows.of_entries(*grid.neighbors(positions), (inventory.area, inventory.area))
+    for piece_class, rows in holed:
         near = around.select(rows.ravel())
-        pairs, times = np.unique(near.row_of_entries() // members.size * stock.area + near.columns, return_counts=True)
-        row, cell = np.divmod(pairs, stock.area)
+        pairs, times = np.unique(
+            near.row_of_entries() // piece_class.size * inventory.area + near.columns, return_counts=True
+        )
+        row, cell = np.divmod(pairs, inventory.area)
         is_enclosed = (times == around.sizes[cell]) & (rows[row] != cell[:, None]).all(axis=1)
         if len(np.unique(row[is_enclosed])) == len(rows):
-            return members
+            return piece_class
     return None
 
 
-def _has_hole(members: PieceClass) -> bool:
-    grid, cells = members.grid, members.pieces[0].cells
+def _has_hole(piece_class: PieceClass) -> bool:
+    grid, cells = piece_class.grid, piece_class.pieces[0].cells
     if len(cells) < _SMALLEST_RING:
         return False
     touched = Counter(near for cell in cells for near in grid.around(cell))
@@ -100,6 +115,8 @@ def _has_hole(members: PieceClass) -> bool:
 
 
 class _Coloring(NamedTuple):
+    """The words for a two-coloring in a reason: how its sentence opens, and the names of the two colors."""
+
     opening: str
     marked: str
     other: str
@@ -110,8 +127,8 @@ class _Coloring(NamedTuple):
         return f"{abs(difference):,} {'more' if difference > 0 else 'fewer'} {self.marked} than {self.other}"
 
 
-class _Share(NamedTuple):
-    """A class of pieces, or the gaps."""
+class _Supply(NamedTuple):
+    """What a class of pieces, or the gaps, can cover under one coloring."""
 
     size: int
     least: int
@@ -119,36 +136,41 @@ class _Share(NamedTuple):
     marked: list[int]  # how many marked cells a copy can cover, ascending
 
 
-def _colorings(stock: Stock, positions: Array) -> Iterator[tuple[Array, _Coloring]]:
-    for is_dark, how in stock.layout.grid.colorings(positions):
+def _colorings(inventory: Inventory, positions: Array) -> Iterator[tuple[Array, _Coloring]]:
+    for is_dark, how in inventory.layout.grid.colorings(positions):
         yield is_dark, _Coloring(f"colored {how}, it", "dark", "light")
-    colors = stock.layout.colors[tuple(positions.T)]
-    for color, name in enumerate(stock.layout.color_names[1:9], 1):
+    colors = inventory.layout.colors[tuple(positions.T)]
+    for color, name in enumerate(inventory.layout.color_names[1:9], 1):
         yield (colors == color).astype(np.int64), _Coloring("it", name, "other")
 
 
-def _imbalance(shares: list[_Share], area: int, marked: int, coloring: _Coloring) -> str | None:
-    """What the pieces cover in place of the board's colors; None if they may cover just those."""
-    are_few = sum(share.most for share in shares) <= _MOST_COPIES_SUMMED
-    if are_few and (nearest := _nearest_differences(shares, 2 * marked - area)):
+def _imbalance(supplies: list[_Supply], area: int, marked: int, coloring: _Coloring) -> str | None:
+    """Says in words how the pieces' colors must differ from the board's, or returns None if they may agree."""
+    are_few = sum(supply.most for supply in supplies) <= _MOST_COPIES_SUMMED
+    if are_few and (nearest := _nearest_differences(supplies, 2 * marked - area)):
         return f"the nearest that they come is to cover {', or '.join(map(coloring.excess, nearest))}"
-    if all(share.marked[0] * area > marked * share.size for share in shares):
+    if all(supply.marked[0] * area > marked * supply.size for supply in supplies):
         return f"each covers a larger share of {coloring.marked} cells than that"
-    if all(share.marked[-1] * area < marked * share.size for share in shares):
+    if all(supply.marked[-1] * area < marked * supply.size for supply in supplies):
         return f"each covers a smaller share of {coloring.marked} cells than that"
     return None
 
 
-def _nearest_differences(shares: list[_Share], wanted: int) -> list[int]:
-    """The sums of marked less other cells that the copies can reach, next to the wanted one; none if that is one."""
+def _nearest_differences(supplies: list[_Supply], wanted: int) -> list[int]:
+    """The reachable totals of (marked cells − other cells) just above and below `wanted`; empty if it is reachable.
+
+    This is subset sum by dynamic programming, with the set of reachable totals held in the bits of an integer.
+    """
     reachable, base = 1, 0  # bit base + d says that d can be reached
-    for size, least, most, values in shares:
+    for size, least, most, values in supplies:
         for copy in range(most):
-            earlier, reachable = reachable, reachable << size if copy >= least else 0
+            earlier = reachable
+            reachable = earlier << size if copy >= least else 0  # a copy past the least may be left out
             for value in values:
                 reachable |= earlier << 2 * value
             base += size
     place = max(0, base + wanted)
-    below, above = reachable & (1 << place) - 1, reachable >> place << place
+    below = reachable & ((1 << place) - 1)
+    above = (reachable >> place) << place
     nearest = [bits.bit_length() - 1 - base for bits in (above & -above, below) if bits]
     return [] if wanted in nearest else nearest

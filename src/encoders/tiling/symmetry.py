@@ -11,97 +11,110 @@ import numpy as np
 from ...core.fields import Position
 from ...model import Array
 from ...puzzles.tiling.rules import Rule
-from .stock import PieceClass, Stock
+from .inventory import Inventory, PieceClass
 
 
-def symmetries(stock: Stock, numbers: Array, items: int) -> Array:
-    """The items are the cells, as `numbers` gives them, then the classes, then perhaps that of the gaps.
+def symmetries(inventory: Inventory, numbers: Array, items: int) -> Array:
+    """A permutation of the items for each symmetry: the cells by `numbers`, then the classes, then any gaps.
 
     With opposite backs, a plain reflection seldom maps the pieces to themselves. Where it does not, a reflection
     is taken to turn the whole board over, which swaps its colors as it does a piece's.
     """
-    has_backs = stock.layout.backs != tuple(range(len(stock.layout.backs)))
-    mirror = stock.layout.grid.motions.reflects.index(True)
-    backs, meets = list(stock.layout.backs), stock.layout.meets
-    plain = _group(stock, numbers, items, False)
-    if not has_backs or _class_map(stock, mirror, False) is not None or (meets != meets[backs][:, backs]).any():
+    has_backs = inventory.layout.backs != tuple(range(len(inventory.layout.backs)))
+    mirror = inventory.layout.grid.motions.reflects.index(True)
+    backs, meets = list(inventory.layout.backs), inventory.layout.meets
+    plain = _group(inventory, numbers, items, False)
+    if not has_backs or _class_map(inventory, mirror, False) is not None or (meets != meets[backs][:, backs]).any():
         return plain
-    return max(plain, _group(stock, numbers, items, True), key=len)
+    return max(plain, _group(inventory, numbers, items, True), key=len)
 
 
-def _group(stock: Stock, numbers: Array, items: int, reflection_turns: bool) -> Array:
-    layout = stock.layout
+def _group(inventory: Inventory, numbers: Array, items: int, reflection_turns: bool) -> Array:
+    """The board's symmetries that also preserve its colors, its pieces, its placed pieces and its rules."""
+    layout = inventory.layout
     motions, targets = layout.grid.symmetries(np.argwhere(layout.cells))
     turns = np.array(layout.grid.motions.reflects)[motions] & reflection_turns
-    marks, colors = (layout.optional + 2 * stock.open)[layout.cells], layout.colors[layout.cells]
+    marks = (layout.optional + 2 * inventory.open)[layout.cells]  # two bits, so a color goes above them, times 4
+    colors = layout.colors[layout.cells]
     shown = marks + 4 * np.where(turns[:, None], np.array(layout.backs)[colors], colors)
     looks_alike = ((marks + 4 * colors)[targets] == shown).all(axis=1)
 
-    facts = _facts(stock)
-    moves_matter = any(len(members.allowed) == 1 for members in stock.classes)
-    kept, images, class_maps = [], [], dict[int, list[int] | None]()
+    conditions = _conditions(inventory)
+    moves_matter = any(len(piece_class.allowed) == 1 for piece_class in inventory.classes)
+    kept = []
+    images = []
+    class_maps: dict[int, list[int] | None] = {}
     for row in np.flatnonzero(looks_alike).tolist():
         motion = motions[row]
-        key = motion if moves_matter else layout.grid.motions.reflects[motion]  # all that a piece that turns can feel
+        # If every piece may rotate, the map of the classes depends only on whether the motion reflects.
+        key = motion if moves_matter else layout.grid.motions.reflects[motion]
         if key not in class_maps:
-            class_maps[key] = _class_map(stock, motion, bool(turns[row]))
-        if (classes := class_maps[key]) is None:
+            class_maps[key] = _class_map(inventory, motion, bool(turns[row]))
+        classes = class_maps[key]
+        if classes is None:
             continue
-        if {each.moved(classes, targets[row]) for each in facts} == facts:
+        if {each.moved(classes, targets[row]) for each in conditions} == conditions:
             kept.append(row)
             images.append(classes)
 
     numbers = numbers[layout.cells]
     permutations = np.tile(np.arange(items), (len(kept), 1))
     permutations[:, numbers[numbers >= 0]] = numbers[targets[kept][:, numbers >= 0]]
-    permutations[:, stock.area : stock.area + len(stock.classes)] = stock.area + np.array(images, np.int64)
+    permutations[:, inventory.area : inventory.area + len(inventory.classes)] = inventory.area + np.array(
+        images, np.int64
+    )
     return np.array(list({row.tobytes(): row for row in permutations}.values()))
 
 
-class _Fact(NamedTuple):
-    """A piece that is down, or a rule. Classes go by their numbers, and cells by their places in reading order."""
+class _Condition(NamedTuple):
+    """A placed piece or a rule, in a form to which a symmetry can be applied.
 
-    what: Rule | None
+    Classes are given by their indices, and cells by their places in reading order. A placed piece has no `rule`.
+    """
+
+    rule: Rule | None
     groups: frozenset[frozenset[int]]
     cells: frozenset[int]
 
-    def moved(self, classes: list[int], targets: Array) -> _Fact:
+    def moved(self, classes: list[int], targets: Array) -> _Condition:
         groups = frozenset(frozenset(classes[index] for index in group) for group in self.groups)
-        return _Fact(self.what, groups, frozenset(targets[list(self.cells)].tolist()))
+        return _Condition(self.rule, groups, frozenset(targets[list(self.cells)].tolist()))
 
 
-def _facts(stock: Stock) -> set[_Fact]:
-    layout = stock.layout
+def _conditions(inventory: Inventory) -> set[_Condition]:
+    layout = inventory.layout
     places = layout.cells.cumsum().reshape(layout.cells.shape) - 1
-    numbers = {piece.name: index for index, members in enumerate(stock.classes) for piece in members.pieces}
+    numbers = {piece.name: index for index, piece_class in enumerate(inventory.classes) for piece in piece_class.pieces}
 
-    def fact(what: Rule | None, groups: Iterable[Iterable[str]], cells: Iterable[Position]) -> _Fact:
+    def condition(rule: Rule | None, groups: Iterable[Iterable[str]], cells: Iterable[Position]) -> _Condition:
         numbered = frozenset(frozenset(numbers[name] for name in group if name in numbers) for group in groups)
-        return _Fact(what, numbered, frozenset(int(places[cell]) for cell in cells))
+        return _Condition(rule, numbered, frozenset(int(places[cell]) for cell in cells))
 
-    placed = {fact(None, [[name]], cells) for name, cells in layout.placed}
-    return placed | {fact(replace(it, groups=(), region=frozenset()), it.groups, it.region) for it in layout.rules}
+    placed = {condition(None, [[name]], cells) for name, cells in layout.placed}
+    return placed | {
+        condition(replace(rule, groups=(), region=frozenset()), rule.groups, rule.region) for rule in layout.rules
+    }
 
 
-def _class_map(stock: Stock, motion: int, turns: bool) -> list[int] | None:
-    number = {members: index for index, members in enumerate(stock.classes)}
+def _class_map(inventory: Inventory, motion: int, turns: bool) -> list[int] | None:
+    """The index of the class that the motion maps each class to, or None if it does not permute the classes."""
+    number = {piece_class: index for index, piece_class in enumerate(inventory.classes)}
     images = []
-    for members in stock.classes:
-        image = _image(stock, members, motion, turns) if motion else members
-        if image is None or (image.least, image.most) != (members.least, members.most):
+    for piece_class in inventory.classes:
+        image = _image(inventory, piece_class, motion, turns) if motion else piece_class
+        if image is None or (image.least, image.most) != (piece_class.least, piece_class.most):
             return None
         images.append(number[image])
     return images if len(set(images)) == len(images) else None
 
 
-def _image(stock: Stock, members: PieceClass, motion: int, turns: bool) -> PieceClass | None:
-    """The class with the moved orientations and the same cost. Where several have those orientations, the rules' groups
-    decide.
+def _image(inventory: Inventory, piece_class: PieceClass, motion: int, turns: bool) -> PieceClass | None:
+    """The class that has the moved orientations and the same cost, if there is one.
+
+    Where several classes have those orientations, the image must also be in the same groups of the rules.
     """
-    role, candidates = (
-        stock.role(members.pieces[0]),
-        stock.by_orientations.get(members.orientations_after(motion, turns), {}),
-    )
+    role = inventory.role(piece_class.pieces[0])
+    candidates = inventory.by_orientations.get(piece_class.orientations_after(motion, turns), {})
     if len(candidates) != 1:
         return candidates.get(role)
     [(own, image)] = candidates.items()

@@ -112,12 +112,12 @@ class BoardMaker:
     @cached_property
     def ways_to_lay(self) -> list[tuple[int, Array]]:
         """For each class of pieces, its copies, and a row of lights for each placement."""
-        stock, positions, placements = placements_in(self.game, self._stop)
+        inventory, positions, placements = placements_in(self.game, self._stop)
         lights = np.ravel_multi_index(tuple(positions.T), self.game.lights.shape)
-        for members, rows in zip(stock.classes, placements, strict=True):
+        for members, rows in zip(inventory.classes, placements, strict=True):
             if not len(rows):
                 raise InputError(f"piece {members.label} fits nowhere on the board", "pieces")
-        return [(members.least, lights[rows]) for members, rows in zip(stock.classes, placements, strict=True)]
+        return [(members.least, lights[rows]) for members, rows in zip(inventory.classes, placements, strict=True)]
 
     def _under_pieces(self) -> Array:
         """The board that is solved by laying each piece at a random place."""

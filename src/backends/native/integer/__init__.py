@@ -11,7 +11,7 @@ from math import lcm
 
 from .... import _kernels
 from ...._kernels import Stop
-from ....algebra.integer import SIDE, Echelon, eliminate, values_of
+from ....algebra.integer import RHS, Echelon, eliminate, values_of
 from ....core.errors import Unsupported
 from ....model import Model
 from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
@@ -27,13 +27,13 @@ class _Box:
         upper, self._offset = model.upper.tolist(), model.offset
         varying = {x: row for x, row in echelon.rows.items() if len(row) > 2}  # which holds more than x and the side
         self._rows = [[row.get(free, 0) for free in echelon.free] for row in varying.values()]
-        self._sides, self._divisors = [row[SIDE] for row in varying.values()], [row[x] for x, row in varying.items()]
+        self._sides, self._divisors = [row[RHS] for row in varying.values()], [row[x] for x, row in varying.items()]
         self._most_x, self._most_z = [upper[x] for x in varying], [upper[free] for free in echelon.free]
 
         # Put each x's row into the objective, and clear the divisors: scale·(cost − offset) = constant + slopes·z.
         costs = model.costs.tolist() if uses_costs and model.costs is not None else [0] * model.variables
         self._scale = scale = lcm(*self._divisors)
-        self._constant = sum(costs[x] * scale * row[SIDE] // row[x] for x, row in echelon.rows.items())
+        self._constant = sum(costs[x] * scale * row[RHS] // row[x] for x, row in echelon.rows.items())
         self._slopes = [
             costs[free] * scale - sum(costs[x] * (scale // row[x]) * row.get(free, 0) for x, row in varying.items())
             for free in echelon.free
@@ -58,7 +58,7 @@ class _Box:
 
 def _constants_fit(echelon: Echelon, upper: list[int]) -> bool:
     """Whether each x that depends on no free variable is whole and within its bounds."""
-    constants = ((divmod(row[SIDE], row[x]), upper[x]) for x, row in echelon.rows.items() if len(row) == 2)
+    constants = ((divmod(row[RHS], row[x]), upper[x]) for x, row in echelon.rows.items() if len(row) == 2)
     return all(not remainder and 0 <= value <= most for (value, remainder), most in constants)
 
 

@@ -1,0 +1,93 @@
+"""Numbers a board's open cells, and finds where the pieces fit."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..._kernels import Stop
+from ...core import caps
+from ...model import Array
+from .inventory import Inventory, PieceClass
+
+_CELLS_TRIED_AT_ONCE = 1 << 21
+_MOST_ORIENTATIONS = 48  # the rotations and reflections of a cube
+
+
+class PlacementFinder:
+    """Lists the placements of each class of pieces: the sets of open cells that a piece of it can cover.
+
+    The cells are numbered in the order that the grid finds good for a search. `positions` gives the position of each
+    number, and `numbers` the number at each position, or −1.
+    """
+
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+        self._grid = inventory.layout.grid
+        positions = np.argwhere(inventory.open)
+        shape = inventory.open.shape
+        self.positions = positions[self._grid.sweep(positions)] if len(positions) else positions
+        self._extent = np.ptp(positions, axis=0) + 1 if len(positions) else np.zeros(len(shape), np.int64)
+        self.numbers = np.full(shape, -1, np.int32)
+        self.numbers[tuple(self.positions.T)] = np.arange(inventory.area)
+        self._colors = inventory.layout.colors[tuple(self.positions.T)]
+        self._phases = self._grid.phases(self.positions)
+
+        # In a box of twice the sides, a step from any cell is one addition: past an edge it lands in the second
+        # half, which is empty, or a copy of the first where the board wraps.
+        doubled = self.numbers
+        for axis, period in enumerate(self._grid.periods or [0] * len(shape)):
+            doubled = np.concatenate([doubled, doubled if period else np.full_like(doubled, -1)], axis)
+        self._number_at = doubled.ravel()
+        self._strides = np.cumprod([1, *doubled.shape[:0:-1]])[::-1]
+        self._places = self.positions @ self._strides
+
+    def _fitting(self, piece_class: PieceClass) -> Array:
+        """A mask of the orientations that are not plainly too long for the board.
+
+        An orientation may start one cell from the origin, so the test allows one cell more than the board's extent.
+        """
+        is_within = piece_class.orientations[0].max(axis=1) <= self._extent
+        if self._grid.periods:
+            is_within |= np.array(self._grid.periods) > 0
+        fits: Array = is_within.all(axis=1) & (piece_class.most > 0)
+        return fits
+
+    def all_placements(self, stop: Stop) -> list[Array]:
+        """For each class, a table with a row of cell numbers for each placement. Refuses if they pass the limit."""
+        inventory = self._inventory
+        if (
+            inventory.area * _MOST_ORIENTATIONS * sum(piece_class.size for piece_class in inventory.classes)
+            > caps.PLACEMENT_CELLS
+        ):
+            cells = sum(map(self._most_cells, inventory.classes))
+            caps.enforce(cells, caps.PLACEMENT_CELLS, "cells in all placements of the pieces", "pieces")
+        return [self._placements(piece_class, stop) for piece_class in inventory.classes]
+
+    def _most_cells(self, piece_class: PieceClass) -> int:
+        """An upper bound on the total number of cells in the class's placements."""
+        shifts = (self._extent - np.ptp(piece_class.orientations[0][self._fitting(piece_class)], axis=1)).prod(axis=1)
+        area = self._inventory.area
+        return (len(shifts) * area if self._grid.periods else int(np.minimum(shifts, area).sum())) * piece_class.size
+
+    def _placements(self, piece_class: PieceClass, stop: Stop) -> Array:
+        """A row of cell numbers for each way to lay a piece of the class."""
+        fits = self._fitting(piece_class)
+        cells, colors = piece_class.orientations[0][fits], piece_class.orientations[1][fits]
+        steps = self._grid.wrapped(cells - cells[:, :1]) @ self._strides
+        phases = self._grid.phases(cells[:, 0])
+        found = [np.zeros((0, piece_class.size), np.int32)]
+        chunk = max(1, _CELLS_TRIED_AT_ONCE // max(1, steps.size))
+        for first in range(0, len(self._places), chunk):
+            stop.check()
+            starts = slice(first, first + chunk)
+            covered = self._number_at[self._places[starts, None, None] + steps]
+            is_good = covered >= 0
+            if colors.any():
+                is_good &= self._inventory.layout.meets[colors, self._colors[covered]]
+            found.append(covered[is_good.all(axis=2) & (self._phases[starts, None] == phases)])
+        rows = np.concatenate(found)
+        if self._grid.periods:  # a piece may reach round onto itself, or cover the same cells from two starts
+            rows = np.unique(np.sort(rows, axis=1), axis=0)
+            return rows[(np.diff(rows, axis=1) > 0).all(axis=1)]
+        differ_only_in_color = len({row.tobytes() for row in cells}) < len(cells)
+        return np.unique(rows, axis=0) if differ_only_in_color else rows
