@@ -96,7 +96,7 @@ def test_a_backend_declines_or_is_right(name, model):
     if truth and model.costs is not None:
         best = min(truth.values())
         assert model.least_objective <= best
-        assert searched(name, model, Task("best"))[0].floor == best
+        assert searched(name, model, Task("best"))[0].lower_bound == best
         assert searched(name, model, Task("all", best))[1] == sorted(x for x in truth if truth[x] == best)
 
 
