@@ -1,7 +1,11 @@
-"""Finds symmetries in a cover's matrix, by refining classes of alike items and options as nauty does (McKay).
+"""Finds automorphisms of a cover's matrix by individualization and refinement, as nauty does (McKay).
 
-Hashes stand for the classes, and only suggest a symmetry: each is checked on the matrix before it is used. One that
-is missed costs only time.
+Items and options are the vertices of a bipartite graph, and are divided into classes of vertices that look alike. To
+*refine* is to split the classes whose members have different neighbors. To *individualize* a vertex is to give it a
+class of its own. Two divisions in which every item is alone suggest an automorphism.
+
+Classes are represented by hashes, which may collide, so each automorphism is checked on the matrix before it is used.
+One that is missed costs only time.
 """
 
 from __future__ import annotations
@@ -13,7 +17,7 @@ from ..model import Array, Model
 from .symmetry import Anchor
 
 _MOST_ENTRIES_REFINED = 1 << 23  # over all rounds
-_Classes = tuple[Array, Array]  # a hash for each item, and for each option
+_Coloring = tuple[Array, Array]  # a hash for each item, and for each option
 _ITEMS, _OPTIONS = 0, 1
 
 
@@ -26,48 +30,52 @@ def discover_anchor(model: Model, stop: Stop) -> Anchor | None:
     items = items[items >= model.hints.cells]
     if not len(items) or cover.options.values is not None:
         return None
-    graph, item = _Graph(model, stop), items[uses[items].argmin()]
+    graph = _Graph(model, stop)
+    item = items[uses[items].argmin()]
     options = cover.options.row_of_entries()[cover.options.columns == item]
-    classes = graph.refined(_marked(graph.first_classes, item))
-    leaders = _orbit_leaders(graph, classes, options)
-    sizes = np.bincount(leaders[options], minlength=model.variables)
+    classes = graph.refined(_individualized(graph.first_classes, item))
+    roots = _orbit_roots(graph, classes, options)
+    sizes = np.bincount(roots[options], minlength=model.variables)
     if sizes.max() == 1:
         return None
     # The earliest option of each orbit stands for it, since it meets the search soonest.
     by_place = options[np.argsort(cover.options.sums(cover.options.columns)[options], kind="stable")]
-    representatives = by_place[np.sort(np.unique(leaders[by_place], return_index=True)[1])]
-    return Anchor(options, representatives, sizes[leaders[representatives]])
+    representatives = by_place[np.sort(np.unique(roots[by_place], return_index=True)[1])]
+    return Anchor(options, representatives, sizes[roots[representatives]])
 
 
-def _orbit_leaders(graph: _Graph, classes: _Classes, options: Array) -> Array:
-    """For each of these options, one of its orbit under the symmetries found; the same for the whole orbit."""
-    leaders, hashes, tried = np.arange(len(classes[1])), classes[1], dict[int, int]()
+def _orbit_roots(graph: _Graph, classes: _Coloring, options: Array) -> Array:
+    """For each of these options, the least option of its orbit under the automorphisms that were found."""
+    hashes = classes[_OPTIONS]
+    roots = np.arange(len(hashes))
+    tried: dict[int, int] = {}  # the first option of each class
     for option in options.tolist():
         first = tried.setdefault(int(hashes[option]), option)
-        if leaders[first] == leaders[option] or graph.is_spent:
+        if roots[first] == roots[option] or graph.is_spent:
             continue
-        images = graph.symmetry(_marked(classes, first, _OPTIONS), _marked(classes, option, _OPTIONS))
+        images = graph.symmetry(_individualized(classes, first, _OPTIONS), _individualized(classes, option, _OPTIONS))
         if images is not None and np.isin(images[options], options).all():
-            leaders = _joined(leaders, options, images[options])
-    return leaders
+            roots = _joined(roots, options, images[options])
+    return roots
 
 
-def _joined(leaders: Array, options: Array, images: Array) -> Array:
-    """Union and find, all at once: each option comes to have the leader of its image, the least of their orbit."""
-    while (leaders[options] > leaders[images]).any() or (leaders[leaders] != leaders).any():
-        np.minimum.at(leaders, leaders[options], leaders[images])
-        leaders = leaders[leaders]
-    return leaders
+def _joined(roots: Array, options: Array, images: Array) -> Array:
+    """Union-find on whole arrays: merges each option's set with that of its image."""
+    while (roots[options] > roots[images]).any() or (roots[roots] != roots).any():
+        np.minimum.at(roots, roots[options], roots[images])
+        roots = roots[roots]
+    return roots
 
 
 def _mixed(hashes: Array) -> Array:
+    """Scrambles 64-bit hashes, with the multipliers of SplitMix64."""
     hashes = (hashes ^ hashes >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9) + np.uint64(0x9E3779B97F4A7C15)
     hashes = (hashes ^ hashes >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
     mixed: Array = hashes ^ hashes >> np.uint64(32)
     return mixed
 
 
-def _marked(classes: _Classes, index: int, side: int = _ITEMS) -> _Classes:
+def _individualized(classes: _Coloring, index: int, side: int = _ITEMS) -> _Coloring:
     """With one item, or one option, in a class of its own."""
     marked = classes[0].copy(), classes[1].copy()
     marked[side][index : index + 1] = _mixed(~marked[side][index : index + 1])
@@ -75,45 +83,52 @@ def _marked(classes: _Classes, index: int, side: int = _ITEMS) -> _Classes:
 
 
 class _Graph:
+    """The cover's bipartite graph, with a budget for the work of refining it."""
+
     def __init__(self, model: Model, stop: Stop) -> None:
         assert model.cover is not None
-        self._cover, self._stop, self._credit = model.cover, stop, _MOST_ENTRIES_REFINED
-        self._options, self._users = model.cover.options, model.cover.options.transposed()
+        self._cover = model.cover
+        self._stop = stop
+        self._budget = _MOST_ENTRIES_REFINED
+        self._options = model.cover.options
+        self._users = model.cover.options.transposed()
         self._costs = np.zeros(model.variables, np.int64) if model.costs is None else model.costs
         lower, upper = model.cover.lower.astype(np.uint64), model.cover.upper.astype(np.uint64)
         self.first_classes = _mixed(_mixed(lower) + upper), _mixed(self._costs.astype(np.uint64))
 
     @property
     def is_spent(self) -> bool:
-        return self._credit <= 0
+        return self._budget <= 0
 
-    def refined(self, classes: _Classes) -> _Classes:
+    def refined(self, classes: _Coloring) -> _Coloring:
         """Tells apart what has different neighbors, until that splits no more classes of items."""
         items, options = classes
         before, now = 0, len(np.unique(items))
         while before < now and not self.is_spent:
             self._stop.check()
-            self._credit -= len(self._options.columns) + 1000
+            self._budget -= len(self._options.columns) + 1000  # a round has a fixed cost too
             items = _mixed(items + self._users.sums(options[self._users.columns]))
             options = _mixed(options + self._options.sums(items[self._options.columns]))
             items = _mixed(items + self._users.sums(options[self._users.columns]))
             before, now = now, len(np.unique(items))
         return items, options
 
-    def symmetry(self, left: _Classes, right: _Classes) -> Array | None:
+    def symmetry(self, left: _Coloring, right: _Coloring) -> Array | None:
         """The options' images under a symmetry that takes each class on the left to its like on the right."""
         while not self.is_spent:
             left, right = self.refined(left), self.refined(right)
             sources, targets = np.argsort(left[0], kind="stable"), np.argsort(right[0], kind="stable")
             if (left[0][sources] != right[0][targets]).any():
                 break
-            if not len(ties := np.flatnonzero(np.diff(left[0][sources]) == 0)):
+            ties = np.flatnonzero(np.diff(left[0][sources]) == 0)
+            if not len(ties):
                 items, options = _matching(left[0], right[0]), _matching(left[1], right[1])
                 return options if self._keeps_cover(items, options) else None
-            left, right = _marked(left, sources[ties[0]]), _marked(right, targets[ties[0]])
+            left, right = _individualized(left, sources[ties[0]]), _individualized(right, targets[ties[0]])
         return None
 
     def _keeps_cover(self, items: Array, options: Array) -> bool:
+        """Whether the two permutations preserve the matrix, the items' ranges and the costs."""
         cover, rows, columns = self._cover, self._options.row_of_entries(), self._options.columns
         before, after = rows * len(items) + columns, options[rows] * len(items) + items[columns]
         kept = (cover.lower, items), (cover.upper, items), (self._costs, options)
@@ -121,6 +136,7 @@ class _Graph:
 
 
 def _matching(left: Array, right: Array) -> Array:
+    """The permutation that maps each element on the left to the one with the same hash on the right."""
     images = np.empty(len(left), np.int64)
     images[np.argsort(left, kind="stable")] = np.argsort(right, kind="stable")
     return images
