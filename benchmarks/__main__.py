@@ -26,6 +26,7 @@ SECTIONS = {
     "long_counts": "large_covers",
     "rules": "rules",
     "designing": "designing",
+    "taking_apart": "designing",
     "commands": "commands",
     "choosing": "backends",
     "encodings": "backends",

@@ -15,7 +15,7 @@ from .measure import COMMAND, Row, best_of, running, within
 
 
 def designing() -> Iterator[Row]:
-    """Sweeping, listing and taking apart"""
+    """Sweeping and listing"""
     count = [*COMMAND, "count", "--workers", "1"]
     year, day = running([*count, "examples/calendar.toml"]), running([*count, "problems/tiling/puzzle-a-day.toml"])
     yield within("the command that counts all 372 dates of A-Puzzle-A-Day", year, "for one date", day, 20)
@@ -30,14 +30,19 @@ def designing() -> Iterator[Row]:
 
     counted = counting(pentominoes, 9356, 2339)
     yield within("listing the 2,339 distinct 6×10, each replayed", best_of(listing), "counting them", counted, 10)
-    if path := os.environ.get("XOMINO_BURRS"):
+
+
+def taking_apart() -> Iterator[Row]:
+    """Taking apart"""
+    path = os.environ.get("XOMINO_BURRS")
+    if path:
         yield _burrs(xomino.load(path))
 
 
 def _burrs(burrs: xomino.Puzzle) -> Row:
     """BurrTools' example SolidSixPieceBurrs.xmpuzzle is not ours to bundle."""
 
-    def taking_apart() -> float:
+    def disassembling() -> float:
         result = xomino.count(burrs, disassemble=True, workers=1)
         assert (result.distinct, result.separable) == (588, 179), result
         return result.seconds
@@ -48,4 +53,4 @@ def _burrs(burrs: xomino.Puzzle) -> Row:
         return result.seconds
 
     work = "taking apart the 588 solid six-piece burrs"
-    return within(work, best_of(taking_apart), "only counting them", best_of(only_counting), 5)
+    return within(work, best_of(disassembling), "only counting them", best_of(only_counting), 5)
