@@ -11,6 +11,8 @@ _Array: TypeAlias = NDArray[Any]
 
 MOST_SCANNED_STATES: int
 
+# kernels/common
+
 class Stopped(Exception): ...
 
 class Stop:
@@ -23,6 +25,8 @@ def end_with_parent(parent: int, /) -> None: ...
 def available_isas() -> list[str]: ...
 def isa() -> str: ...
 def use_isa(name: str, /) -> None: ...
+
+# kernels/gf2
 
 class Gf2System:
     def __init__(self, rows: Rows, max_core_bytes: int, stop: Stop, /) -> None: ...
@@ -51,13 +55,15 @@ def best_pair(
     second_scores: _Array,
     shifts: _Array,
     third_words: int,
-    third_reach: int,
-    reach: int,
+    third_total_weight: int,
+    total_weight: int,
     groups: int,
     best: int,
     stop: Stop,
     /,
 ) -> tuple[int, int, int] | None: ...
+
+# kernels/modular
 
 class ModularPeeling:
     def __init__(self, rows: Rows, values: _Array, modulus: int, stop: Stop, /) -> None: ...
@@ -94,6 +100,8 @@ def search_box(
     stop: Stop,
     /,
 ) -> int: ...
+
+# kernels/cover. Each `search` is a backends.native.cover.searches.Search.
 
 class Ceiling:
     value: int
@@ -148,9 +156,11 @@ class FirstCell:
     ) -> None: ...
     def search(self, search: object, memo_bytes: int, stop: Stop, /) -> Outcome: ...
     def estimate(self, ceiling: int, descents: int, stop: Stop, /) -> list[float]: ...
-    def sweep(
+    def count_by_frontier(
         self, starts: Sequence[tuple[int, int]], search: object, memo_bytes: int, stop: Stop, /
     ) -> tuple[list[int], Outcome]: ...
+
+# kernels/sliding
 
 _Cell = tuple[int, ...]  # layer, row and column
 

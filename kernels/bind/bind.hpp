@@ -44,8 +44,48 @@ inline SparseRows to_rows(const py::handle& source) {
     return rows;
 }
 
+// An argument of call_back() that Python gets as a NumPy array. A bare vector would become a list.
+template <class T>
+struct AsArray {
+    const std::vector<T>& values;
+};
+template <class T>
+AsArray(const std::vector<T>&) -> AsArray<T>;
+
+template <class T>
+const T& to_argument(const T& value) {
+    return value;
+}
+template <class T>
+Array<T> to_argument(const AsArray<T>& array) {
+    return to_array(array.values);
+}
+
+// Reads a Python integer from 0 to 2^128 - 1.
+inline unsigned __int128 to_uint128(const py::int_& value) {
+    const py::int_ high = value >> py::int_(64), low = value & py::int_(UINT64_MAX);
+    return static_cast<unsigned __int128>(high.cast<uint64_t>()) << 64 | low.cast<uint64_t>();
+}
+
+// Calls a Python function from a kernel, which runs without the GIL. It holds the GIL while it converts the arguments,
+// makes the call and converts the result.
+template <class Result = void, class... Arguments>
+Result call_back(py::handle function, const Arguments&... arguments) {
+    return with_gil([&]() -> Result {
+        const py::tuple packed = py::make_tuple(to_argument(arguments)...);
+        // Python code lets go of the GIL and asks for it again. If that ends the thread, `packed` must not be freed.
+        PyObject* const returned =
+            or_sleep_at_shutdown([&] { return PyObject_CallObject(function.ptr(), packed.ptr()); });
+        if (!returned) throw py::error_already_set();
+        const auto result = py::reinterpret_steal<py::object>(returned);
+        if constexpr (std::is_same_v<Result, unsigned __int128>) return to_uint128(result);
+        else if constexpr (!std::is_void_v<Result>) return result.template cast<Result>();
+    });
+}
+
+// Runs `work` without the GIL, and gives it a Poller of the stop flag.
 template <class Work>
-auto released(const Stop& stop, Work&& work) {
+auto run_kernel(const Stop& stop, Work&& work) {
     Poller poller(stop);
     return without_gil([&] { return work(poller); });
 }

@@ -25,7 +25,7 @@ Cover to_cover(const py::handle& options, const Array<int64_t>& lower, const Arr
 
 // Reads a xomino.backends.native.cover.searches.Search, and runs `work` on it. A stop leaves it incomplete.
 template <class Work>
-Outcome searched(const py::handle& source, const Stop& stop, Work&& work) {
+Outcome run_search(const py::handle& source, const Stop& stop, Work&& work) {
     const py::object ceiling = source.attr("ceiling"), found = source.attr("found"), trace = source.attr("trace");
     const py::object progress = source.attr("progress");
     Search search{};
@@ -38,17 +38,14 @@ Outcome searched(const py::handle& source, const Stop& stop, Work&& work) {
     search.seed = source.attr("seed").cast<uint64_t>();
     require(0 <= search.part && search.part < search.parts, "no such part");
     if (!found.is_none())
-        search.found = [&](const std::vector<int32_t>& options) {
-            with_gil([&] { call_back(found, to_array(options)); });
-        };
-    if (!trace.is_none())
-        search.trace = [&](Move move, int32_t subject) { with_gil([&] { call_back(trace, int(move), subject); }); };
+        search.found = [&](const std::vector<int32_t>& options) { call_back(found, AsArray{options}); };
+    if (!trace.is_none()) search.trace = [&](Move move, int32_t subject) { call_back(trace, int(move), subject); };
     if (!progress.is_none())
         search.progress = [&](const std::vector<uint64_t>& digits, double share) {
-            with_gil([&] { call_back(progress, digits, share); });
+            call_back(progress, digits, share);
         };
     Outcome outcome;
-    released(stop, [&](Poller& poller) {
+    run_kernel(stop, [&](Poller& poller) {
         try {
             work(search, outcome, poller);
         } catch (const Stopped&) {
@@ -62,7 +59,7 @@ Outcome search_cover(const Cover& cover, const py::handle& source, const Stop& s
     require(source.attr("first_option").cast<int32_t>() < cover.options.height(), "no such option");
     require(Method != count_by_bit_sets || suits_bit_sets(cover), "this cover does not suit bit sets");
     require(Method != count_by_narrowing || suits_narrowing(cover), "this cover does not suit narrowing");
-    return searched(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
+    return run_search(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
         Method(cover, search, outcome, poller);
     });
 }
@@ -75,7 +72,7 @@ SparseRows to_neighbors(const py::handle& source, const Cover& cover) {
 }
 
 // A FirstCell with the first options that it was built for, which are the only ones that its states can hold.
-struct Plan {
+struct BoundFirstCell {
     std::unique_ptr<FirstCell> tables;
     std::vector<int32_t> first_options;
 
@@ -95,7 +92,7 @@ void bind_beam(py::module_& module) {
                  const SparseRows neighbors = to_neighbors(source, cover);
                  for (int32_t option = 0; option < cover.options.height(); ++option)
                      require(cover.options[option].size() < INT16_MAX, "an option is too long for a beam");
-                 return released(stop, [&](Poller& poller) {
+                 return run_kernel(stop, [&](Poller& poller) {
                      return std::make_unique<Beam>(cover, neighbors, is_backward, poller);
                  });
              }),
@@ -105,7 +102,7 @@ void bind_beam(py::module_& module) {
             require(int32_t(weights.size()) == beam.pieces(), "each piece needs a weight");
             require(0 < width && width <= last_width && ending > 0, "a beam has room, and never narrows");
             const BeamSettings settings{weights, smoothness, width, last_width, ending, seed};
-            return released(stop, [&](Poller& poller) { return beam.run(settings, poller); });
+            return run_kernel(stop, [&](Poller& poller) { return beam.run(settings, poller); });
         });
 }
 
@@ -132,54 +129,56 @@ void bind_cover(py::module_& module) {
         .def("estimate_narrowing",
              [](const Cover& cover, int descents, const Stop& stop) {
                  require(suits_narrowing(cover), "this cover does not suit narrowing");
-                 return released(stop, [&](Poller& poller) { return estimate_narrowing(cover, descents, poller); });
+                 return run_kernel(stop, [&](Poller& poller) { return estimate_narrowing(cover, descents, poller); });
              })
         .def("estimate",
              [](const Cover& cover, int64_t ceiling, int descents, const Stop& stop) {
-                 return released(stop,
-                                 [&](Poller& poller) { return estimate_fewest(cover, ceiling, descents, poller); });
+                 return run_kernel(stop,
+                                   [&](Poller& poller) { return estimate_fewest(cover, ceiling, descents, poller); });
              })
         .def("find_orphaning", [](const Cover& cover, const py::handle& source, const Stop& stop) {
             const SparseRows neighbors = to_neighbors(source, cover);
-            return to_array(released(stop, [&](Poller& poller) { return find_orphaning(cover, neighbors, poller); }));
+            return to_array(run_kernel(stop, [&](Poller& poller) { return find_orphaning(cover, neighbors, poller); }));
         });
 
-    py::class_<Plan>(module, "FirstCell")
+    py::class_<BoundFirstCell>(module, "FirstCell")
         .def(py::init([](const Cover& cover, int32_t cells, const py::handle& source,
                          std::vector<int32_t> first_options, const Stop& stop) {
                  const SparseRows neighbors = to_neighbors(source, cover);
                  require(0 < cells && cells <= cover.options.width, "the cells are the first items");
                  for (int32_t option : first_options)
                      require(0 <= option && option < cover.options.height(), "no such option");
-                 auto tables = released(stop, [&](Poller& poller) {
+                 auto tables = run_kernel(stop, [&](Poller& poller) {
                      return FirstCell::build(cover, cells, neighbors, first_options, poller);
                  });
                  if (!tables) throw std::overflow_error("this cover does not suit the first-cell search");
-                 return Plan{std::move(tables), first_options};
+                 return BoundFirstCell{std::move(tables), first_options};
              }),
              py::keep_alive<1, 2>())
         .def("search",
-             [](const Plan& plan, const py::handle& source, size_t memo_bytes, const Stop& stop) {
-                 plan.check(source.attr("first_option").cast<int32_t>());
-                 return searched(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
-                     plan.tables->search(search, memo_bytes, outcome, poller);
+             [](const BoundFirstCell& bound, const py::handle& source, size_t memo_bytes, const Stop& stop) {
+                 bound.check(source.attr("first_option").cast<int32_t>());
+                 return run_search(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
+                     bound.tables->search(search, memo_bytes, outcome, poller);
                  });
              })
         .def("estimate",
-             [](const Plan& plan, int64_t ceiling, int descents, const Stop& stop) {
-                 return released(stop, [&](Poller& poller) {
-                     return plan.tables->estimate(plan.first_options, ceiling, descents, poller);
+             [](const BoundFirstCell& bound, int64_t ceiling, int descents, const Stop& stop) {
+                 return run_kernel(stop, [&](Poller& poller) {
+                     return bound.tables->estimate(bound.first_options, ceiling, descents, poller);
                  });
              })
-        .def("sweep", [](const Plan& plan, const std::vector<std::pair<int32_t, uint64_t>>& starts,
-                         const py::handle& source, size_t memo_bytes, const Stop& stop) {
-            for (const auto& start : starts) plan.check(start.first);
-            std::vector<uint64_t> digits;
-            const Outcome outcome = searched(source, stop, [&](const Search& search, Outcome& partial, Poller& poller) {
-                digits = plan.tables->sweep(starts, search, memo_bytes, partial, poller);
-            });
-            return std::pair(digits, outcome);
-        });
+        .def("count_by_frontier",
+             [](const BoundFirstCell& bound, const std::vector<std::pair<int32_t, uint64_t>>& starts,
+                const py::handle& source, size_t memo_bytes, const Stop& stop) {
+                 for (const auto& start : starts) bound.check(start.first);
+                 std::vector<uint64_t> digits;
+                 const Outcome outcome =
+                     run_search(source, stop, [&](const Search& search, Outcome& partial, Poller& poller) {
+                         digits = bound.tables->count_by_frontier(starts, search, memo_bytes, partial, poller);
+                     });
+                 return std::pair(digits, outcome);
+             });
 }
 
 }  // namespace xomino

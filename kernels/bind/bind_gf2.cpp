@@ -12,12 +12,12 @@ std::vector<Term> to_terms(const Array<uint64_t>& columns, const Array<int64_t>&
     require(columns.size() == weights.size(), "each column needs one weight");
     require(0 <= bits && bits <= 64, "a scan has 0 to 64 bits");
     std::vector<Term> terms(columns.size());
-    __int128 reach = 0;
+    __int128 total_weight = 0;
     for (size_t i = 0; i < terms.size(); ++i) {
         terms[i] = {columns.data()[i], weights.data()[i]};
-        reach += terms[i].weight < 0 ? -__int128{terms[i].weight} : terms[i].weight;
+        total_weight += terms[i].weight < 0 ? -__int128{terms[i].weight} : terms[i].weight;
     }
-    require(reach < (int64_t{1} << 62) - 1, "the weights add up to 2^62 or more");
+    require(total_weight < (int64_t{1} << 62) - 1, "the weights add up to 2^62 or more");
     return terms;
 }
 
@@ -35,7 +35,7 @@ py::tuple eliminate(const Array<uint64_t>& rows, const Stop& stop) {
     const size_t height = rows.shape(0), words = rows.shape(1);
     Array<uint64_t> reduced({height, words});
     uint64_t* const out = reduced.mutable_data();
-    const auto pivots = released(stop, [&](Poller& poller) {
+    const auto pivots = run_kernel(stop, [&](Poller& poller) {
         BitMatrix matrix(height, words);
         for (size_t row = 0; row < height; ++row)
             for (size_t w = 0; w < words; ++w) matrix.word(row, w) = rows.data()[row * words + w];
@@ -59,7 +59,7 @@ Array<uint64_t> combine(const Array<uint64_t>& choices, const Array<uint64_t>& r
     require(rows.ndim() == 2 && rows.shape(0) <= 64, "a choice picks among at most 64 rows");
     Array<uint64_t> sums({choices.size(), rows.shape(1)});
     uint64_t* const out = sums.mutable_data();
-    released(Stop(), [&](Poller&) {
+    run_kernel(Stop(), [&](Poller&) {
         combine_rows(choices.data(), choices.size(), rows.data(), rows.shape(0), rows.shape(1), out);
     });
     return sums;
@@ -71,8 +71,8 @@ Array<T> chase_rows(const Array<T>& first, size_t height, const std::optional<Ar
     require(width && (!sides || size_t(sides->size()) == height * width), "the sides do not fit the grid");
     Array<T> result({whole ? height : 1, width});
     T* const out = result.mutable_data();
-    released(Stop(),
-             [&](Poller&) { chase_grid(first.data(), sides ? sides->data() : nullptr, height, width, whole, out); });
+    run_kernel(Stop(),
+               [&](Poller&) { chase_grid(first.data(), sides ? sides->data() : nullptr, height, width, whole, out); });
     return result;
 }
 
@@ -92,7 +92,7 @@ py::tuple scan(const Array<uint64_t>& columns, const Array<int64_t>& weights, in
         if (keep == 1 || found.size() / 2 >= keep) trim();
         return threshold;
     };
-    released(stop, [&](Poller& poller) {
+    run_kernel(stop, [&](Poller& poller) {
         for (py::ssize_t i = 0; i < origins.size(); ++i)
             walsh_scan(terms, bits, origins.data()[i], threshold, sink, poller);
         if (found.size() > keep) trim();
@@ -109,18 +109,19 @@ Words to_words(const Array<uint64_t>& words, const Array<uint64_t>& shifts) {
     return {words.data(), size_t(words.shape(0)), size_t(words.shape(1))};
 }
 
-std::optional<Light> lightest(const Array<uint64_t>& start, const Array<uint64_t>& rows, const Array<uint64_t>& shifts,
-                              int size, int64_t ceiling, const Stop& stop) {
+std::optional<WeightedSum> lightest(const Array<uint64_t>& start, const Array<uint64_t>& rows,
+                                    const Array<uint64_t>& shifts, int size, int64_t ceiling, const Stop& stop) {
     const Words basis = to_words(rows, shifts);
     require(start.size() == shifts.size() && size > 0, "the start does not fit the rows");
-    return released(
+    return run_kernel(
         stop, [&](Poller& poller) { return lightest_sum(start.data(), basis, shifts.data(), size, ceiling, poller); });
 }
 
 std::optional<Pair> pair_lists(const Array<uint64_t>& firsts, const Array<int64_t>& first_scores,
                                const Array<int64_t>& spans, const Array<uint64_t>& seconds,
                                const Array<int64_t>& second_scores, const Array<uint64_t>& shifts, size_t third_words,
-                               int64_t third_reach, int64_t reach, int groups, int64_t best, const Stop& stop) {
+                               int64_t third_total_weight, int64_t total_weight, int groups, int64_t best,
+                               const Stop& stop) {
     const Pairing pairing{to_words(firsts, shifts),
                           to_words(seconds, shifts),
                           first_scores.data(),
@@ -128,13 +129,13 @@ std::optional<Pair> pair_lists(const Array<uint64_t>& firsts, const Array<int64_
                           spans.data(),
                           shifts.data(),
                           third_words,
-                          third_reach,
-                          reach,
+                          third_total_weight,
+                          total_weight,
                           groups};
     require(first_scores.size() == firsts.shape(0) && second_scores.size() == seconds.shape(0) &&
                 spans.size() == 2 * firsts.shape(0) && third_words % 8 == 0 && third_words <= pairing.firsts.length,
             "the lists do not fit their scores");
-    return released(stop, [&](Poller& poller) { return best_pair(pairing, best, poller); });
+    return run_kernel(stop, [&](Poller& poller) { return best_pair(pairing, best, poller); });
 }
 
 }  // namespace
@@ -143,7 +144,7 @@ void bind_gf2(py::module_& module) {
     py::class_<Gf2System>(module, "Gf2System")
         .def(py::init([](const py::handle& source, size_t max_core_bytes, const Stop& stop) {
             SparseRows rows = to_rows(source);
-            return released(stop, [&](Poller& poller) { return Gf2System(std::move(rows), max_core_bytes, poller); });
+            return run_kernel(stop, [&](Poller& poller) { return Gf2System(std::move(rows), max_core_bytes, poller); });
         }))
         .def_property_readonly("nullity", &Gf2System::nullity)
         .def("solve", for_sides<&Gf2System::solve, &Gf2System::width>)
@@ -152,7 +153,7 @@ void bind_gf2(py::module_& module) {
             require(0 <= index && index <= system.nullity() / 64, "no such word of the null basis");
             Array<uint64_t> columns(system.width());
             uint64_t* const out = columns.mutable_data();
-            released(Stop(), [&](Poller&) { system.null_word(index, out); });
+            run_kernel(Stop(), [&](Poller&) { system.null_word(index, out); });
             return columns;
         });
 

@@ -30,11 +30,6 @@ std::vector<int32_t> to_pivots(const Array<int32_t>& pivots, const Entries& rows
     return to_vector(pivots);
 }
 
-Cost to_cost(const py::int_& value) {
-    const py::int_ high = value >> py::int_(64), low = value & py::int_(UINT64_MAX);
-    return Cost{high.cast<uint64_t>()} << 64 | low.cast<uint64_t>();
-}
-
 // Reads a xomino.algebra.modular.Coset.
 Coset to_coset(const py::handle& source) {
     const auto modulus = source.attr("modulus").cast<uint64_t>();
@@ -51,9 +46,7 @@ Coset to_coset(const py::handle& source) {
 }
 
 WordSink to_sink(const py::function& found) {
-    return [&found](const std::vector<uint64_t>& word) {
-        return with_gil([&] { return to_cost(call_back(found, to_array(word))); });
-    };
+    return [&found](const std::vector<uint64_t>& word) { return call_back<Cost>(found, AsArray{word}); };
 }
 
 py::tuple chase(const ModularPeeling& system, const Entries& symbols, const std::optional<Entries>& sides,
@@ -64,7 +57,7 @@ py::tuple chase(const ModularPeeling& system, const Entries& symbols, const std:
     const size_t count = symbols.shape(1);
     Entries variables({size_t(system.rows().width), count}), excess({system.peeling().leftovers.size(), count});
     uint64_t *const variables_out = variables.mutable_data(), *const excess_out = excess.mutable_data();
-    released(stop, [&](Poller& poller) {
+    run_kernel(stop, [&](Poller& poller) {
         system.chase(symbols.data(), count, sides ? sides->data() : nullptr, variables_out, excess_out, poller);
     });
     return py::make_tuple(variables, excess);
@@ -80,11 +73,8 @@ py::object search(std::vector<std::vector<int64_t>> rows, std::vector<int64_t> s
         require(rows[j].size() == upper.size() && divisors[j] > 0, "a row is malformed");
     const BoxProblem problem{std::move(rows), sides, divisors, most, upper, costs};
     PointSink sink;
-    if (found)
-        sink = [&](const std::vector<int64_t>& z) {
-            return with_gil([&] { return call_back(*found, z).cast<int64_t>(); });
-        };
-    const Cost count = released(stop, [&](Poller& poller) { return search_box(problem, ceiling, sink, poller); });
+    if (found) sink = [&](const std::vector<int64_t>& z) { return call_back<int64_t>(*found, z); };
+    const Cost count = run_kernel(stop, [&](Poller& poller) { return search_box(problem, ceiling, sink, poller); });
     return py::int_(uint64_t(count >> 64)) << py::int_(64) | py::int_(uint64_t(count));
 }
 
@@ -99,12 +89,9 @@ uint64_t pick(const Array<int8_t>& columns, const Array<int32_t>& groups, const 
             "a count is not above 0");
     for (int32_t group : picking.groups) require(0 <= group && group < counts.size(), "a group is out of range");
     PickSink sink;
-    if (found)
-        sink = [&](const std::vector<int32_t>& picked) {
-            return with_gil([&] { return call_back(*found, to_array(picked)).cast<bool>(); });
-        };
-    const auto report = [&](uint64_t count) { with_gil([&] { call_back(progress, count); }); };
-    return released(stop, [&](Poller& poller) { return search_picks(picking, sink, report, poller); });
+    if (found) sink = [&](const std::vector<int32_t>& picked) { return call_back<bool>(*found, AsArray{picked}); };
+    const auto report = [&](uint64_t count) { call_back(progress, count); };
+    return run_kernel(stop, [&](Poller& poller) { return search_picks(picking, sink, report, poller); });
 }
 
 }  // namespace
@@ -115,7 +102,7 @@ void bind_modular(py::module_& module) {
             SparseRows rows = to_rows(source);
             require(size_t(values.size()) == rows.columns.size(), "each entry needs one value");
             require_reduced(values, modulus);
-            return released(stop, [&](Poller& poller) {
+            return run_kernel(stop, [&](Poller& poller) {
                 return ModularPeeling(std::move(rows), to_vector(values), modulus, poller);
             });
         }))
@@ -126,7 +113,7 @@ void bind_modular(py::module_& module) {
 
     module.def("howell_form", [](const Entries& rows, uint64_t modulus, const Stop& stop) {
         Matrix matrix = to_matrix(rows, modulus);
-        const auto pivots = released(stop, [&](Poller& poller) { return howell_form(matrix, modulus, poller); });
+        const auto pivots = run_kernel(stop, [&](Poller& poller) { return howell_form(matrix, modulus, poller); });
         return py::make_tuple(to_array(matrix.entries).reshape({matrix.height, matrix.width}), to_array(pivots));
     });
     module.def("reduce",
@@ -141,18 +128,18 @@ void bind_modular(py::module_& module) {
     module.def("walk_coset", [](const py::handle& source, const py::int_& budget, const py::int_& limit,
                                 const py::function& found, const Stop& stop) {
         const Coset coset = to_coset(source);
-        const Cost most = to_cost(budget), below = to_cost(limit);
-        return released(stop, [&](Poller& poller) { return walk_coset(coset, most, below, to_sink(found), poller); });
+        const Cost most = to_uint128(budget), below = to_uint128(limit);
+        return run_kernel(stop, [&](Poller& poller) { return walk_coset(coset, most, below, to_sink(found), poller); });
     });
     module.def("scan_coset",
                [](const py::handle& source, const py::int_& limit, const py::function& found, const Stop& stop) {
                    const Coset coset = to_coset(source);
-                   Cost reach = 0;
-                   for (uint64_t weight : coset.weights) reach += Cost{weight} * (coset.modulus - 1);
-                   require(coset.modulus <= kMostScannedStates && coset.basis.height && reach < INT32_MAX,
+                   Cost highest_cost = 0;
+                   for (uint64_t weight : coset.weights) highest_cost += Cost{weight} * (coset.modulus - 1);
+                   require(coset.modulus <= kMostScannedStates && coset.basis.height && highest_cost < INT32_MAX,
                            "this coset cannot be scanned");
-                   const Cost below = to_cost(limit);
-                   released(stop, [&](Poller& poller) { scan_coset(coset, below, to_sink(found), poller); });
+                   const Cost below = to_uint128(limit);
+                   run_kernel(stop, [&](Poller& poller) { scan_coset(coset, below, to_sink(found), poller); });
                });
     module.attr("MOST_SCANNED_STATES") = kMostScannedStates;
     module.def("search_box", search);

@@ -26,7 +26,7 @@ std::optional<std::vector<PlainSlide>> split(Assembly& assembly, const std::vect
     require(part.size() > 1 && part.size() == offsets.size(), "a part has several pieces, each with an offset");
     for (int32_t piece : part) require(size_t(piece) < assembly.size(), "no such piece");
     const auto slides =
-        released(stop, [&](Poller& poller) { return first_split(assembly, part, offsets, most_bytes, poller); });
+        run_kernel(stop, [&](Poller& poller) { return first_split(assembly, part, offsets, most_bytes, poller); });
     if (!slides) return std::nullopt;
     std::vector<PlainSlide> plain;
     for (const Slide& slide : *slides) plain.emplace_back(slide.pieces, slide.track, slide.steps);

@@ -24,6 +24,7 @@ auto or_sleep_at_shutdown(Work&& work) {
 #endif
 }
 
+// Runs `work` while it holds the GIL.
 template <class Work>
 auto with_gil(Work&& work) {
     return or_sleep_at_shutdown([&] {
@@ -32,15 +33,7 @@ auto with_gil(Work&& work) {
     });
 }
 
-// Python code lets go of the GIL and asks for it again. If that ends the thread, the arguments must not be freed.
-template <class... Arguments>
-pybind11::object call_back(pybind11::handle function, const Arguments&... arguments) {
-    const pybind11::tuple packed = pybind11::make_tuple(arguments...);
-    PyObject* const result = or_sleep_at_shutdown([&] { return PyObject_CallObject(function.ptr(), packed.ptr()); });
-    if (!result) throw pybind11::error_already_set();
-    return pybind11::reinterpret_steal<pybind11::object>(result);
-}
-
+// Runs `work` with the GIL given up. The caller must hold it.
 template <class Work>
 auto without_gil(Work&& work) {
     struct Release {

@@ -1,3 +1,4 @@
+// The watch over the parent process of lifeline.hpp, for Windows and for POSIX.
 #include "common/lifeline.hpp"
 
 #include <thread>

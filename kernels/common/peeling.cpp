@@ -1,3 +1,4 @@
+// The greedy ordering of peeling.hpp.
 #include "common/peeling.hpp"
 
 #include <deque>
@@ -27,7 +28,7 @@ Peeling peel(const SparseRows& rows, const uint8_t* can_solve, Poller& poller) {
         if (unknowns[row] == 1) singles.push_back(row);
         if (unknowns[row] == 2) pairs.push_back(row);
     };
-    const auto settle = [&](int32_t variable) {
+    const auto mark_known = [&](int32_t variable) {
         known[variable] = true;
         for (int32_t row : rows_of[variable]) --unknowns[row], enqueue(row);
         poller.spend(rows_of[variable].size() * 16);
@@ -43,7 +44,7 @@ Peeling peel(const SparseRows& rows, const uint8_t* can_solve, Poller& poller) {
             if (can_solve && !can_solve[entry]) continue;
             solves[row] = true;
             peeling.steps.push_back({row, rows.columns[entry]});
-            settle(rows.columns[entry]);
+            mark_known(rows.columns[entry]);
         }
         // Stuck: in a row that is nearly solved, the unknown that most rows wait for becomes a symbol.
         while (!pairs.empty() && unknowns[pairs.back()] != 2) pairs.pop_back();
@@ -54,7 +55,7 @@ Peeling peel(const SparseRows& rows, const uint8_t* can_solve, Poller& poller) {
             if (!known[variable] && (symbol < 0 || rows_of[variable].size() > rows_of[symbol].size()))
                 symbol = variable;
         peeling.symbols.push_back(symbol);
-        settle(symbol);
+        mark_known(symbol);
     }
 
     for (int32_t variable = 0; variable < rows.width; ++variable)

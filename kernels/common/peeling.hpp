@@ -24,6 +24,7 @@ struct SparseRows {
     SparseRows transposed() const;
 };
 
+// An order in which to solve for the variables. A *symbol* is a variable that is carried along as an unknown.
 struct Peeling {
     struct Step {
         int32_t row, variable;

@@ -1,3 +1,4 @@
+// Finds the instruction sets that this machine has, and holds the one in use.
 #include "common/simd.hpp"
 
 #include <stdexcept>

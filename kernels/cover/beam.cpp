@@ -1,4 +1,4 @@
-// Builds the tables of beam.hpp: a trie of the options that start at each cell, and the cells' shades.
+// Builds the tables of beam.hpp: a trie of the options that start at each cell, and the cells' checkerboard colors.
 #include "cover/beam.hpp"
 
 #include <algorithm>
@@ -7,14 +7,18 @@
 namespace xomino {
 
 Beam::Beam(const Cover& cover, SparseRows neighbors, bool is_backward, Poller& poller)
-    : cover_(cover), is_backward_(is_backward), neighbors_(std::move(neighbors)), swings_(pieces()), sizes_(pieces()) {
-    SparseRows turned{{0}, {}, cells()};
+    : cover_(cover),
+      is_backward_(is_backward),
+      neighbors_(std::move(neighbors)),
+      variances_(pieces()),
+      sizes_(pieces()) {
+    SparseRows reordered{{0}, {}, cells()};
     for (int32_t at = 0; at < cells(); ++at) {
-        for (int32_t other : neighbors_[place_of(at)]) turned.columns.push_back(place_of(other));
-        turned.starts.push_back(turned.columns.size());
-        most_neighbors_ = std::max(most_neighbors_, turned[at].size());
+        for (int32_t other : neighbors_[place_of(at)]) reordered.columns.push_back(place_of(other));
+        reordered.starts.push_back(reordered.columns.size());
+        most_neighbors_ = std::max(most_neighbors_, reordered[at].size());
     }
-    neighbors_ = std::move(turned);
+    neighbors_ = std::move(reordered);
     color_cells();
 
     SparseRows rows = cover.options;
@@ -57,32 +61,34 @@ void Beam::add_trie(const SparseRows& rows, std::vector<int32_t>& options) {
             nodes_.push_back({items.first[depth], 0, -1, int16_t(depth), 0, 0});
         }
         Node& last = nodes_[path.back()];
-        last.option = option, last.sides = sides_of(items), last.tilt = tilt_of(items);
+        last.option = option, last.sides = sides_of(items), last.imbalance = imbalance_of(items);
         if (last.item >= cells())
-            swings_[last.item - cells()] = std::max(swings_[last.item - cells()], last.tilt * last.tilt);
+            variances_[last.item - cells()] =
+                std::max(variances_[last.item - cells()], last.imbalance * last.imbalance);
     }
     close_to(0);
     roots_.push_back(nodes_.size());
 }
 
+// Colors the cells like a checkerboard, or leaves all colors 0 if the board has an odd cycle.
 void Beam::color_cells() {
-    shades_.assign(cover_.options.width, 0);
+    colors_.assign(cover_.options.width, 0);
     std::vector<int32_t> reached;
     for (int32_t first = 0; first < cells(); ++first) {
-        if (shades_[first]) continue;
-        shades_[first] = 1, reached.assign(1, first);
+        if (colors_[first]) continue;
+        colors_[first] = 1, reached.assign(1, first);
         for (size_t i = 0; i < reached.size(); ++i)
             for (int32_t next : neighbors_[reached[i]]) {
-                if (shades_[next] == shades_[reached[i]]) return shades_.assign(cover_.options.width, 0);
-                if (!shades_[next]) shades_[next] = -shades_[reached[i]], reached.push_back(next);
+                if (colors_[next] == colors_[reached[i]]) return colors_.assign(cover_.options.width, 0);
+                if (!colors_[next]) colors_[next] = -colors_[reached[i]], reached.push_back(next);
             }
     }
 }
 
-int Beam::tilt_of(SparseRows::Span items) const {
-    int tilt = 0;
-    for (int32_t item : items) tilt += shades_[item];
-    return tilt;
+int Beam::imbalance_of(SparseRows::Span items) const {
+    int imbalance = 0;
+    for (int32_t item : items) imbalance += colors_[item];
+    return imbalance;
 }
 
 int Beam::sides_of(SparseRows::Span items) const {

@@ -1,5 +1,9 @@
-// Looks for one cover by many different pieces. It fills the first empty cell of every state that it holds, and keeps
-// the most promising results: those that have used the awkward pieces and left a short boundary. It proves nothing.
+// A beam search for one cover by many different pieces. It fills the first empty cell of every state that it holds, and
+// keeps the most promising results: those that have used the awkward pieces and left a short boundary. It proves
+// nothing.
+//
+// The *imbalance* of some cells is their dark ones less their light ones, on a checkerboard. The pieces that are left
+// must make up the imbalance of the empty cells, and the *variance* of their sum says how likely that is.
 #pragma once
 
 #include "cover/cover.hpp"
@@ -40,22 +44,22 @@ private:
         int32_t item, skip;  // `skip` is the node after this one's subtree
         int32_t option;      // that ends here, or -1
         int16_t depth;
-        int16_t sides;  // of that option: twice those between its own cells, and all those of each cell
-        int16_t tilt;   // of that option: its dark cells less its light ones
+        int16_t sides;      // of that option: twice those between its own cells, and all those of each cell
+        int16_t imbalance;  // of that option: its dark cells less its light ones
     };
 
     int32_t place_of(int32_t item) const { return is_backward_ && item < cells() ? cells() - 1 - item : item; }
     void add_trie(const SparseRows& rows, std::vector<int32_t>& options);
     void color_cells();
-    int tilt_of(SparseRows::Span items) const;
+    int imbalance_of(SparseRows::Span items) const;
     int sides_of(SparseRows::Span items) const;
 
     const Cover& cover_;
     const bool is_backward_;
     SparseRows neighbors_;  // all that follows has the cells in the order of filling
     int32_t most_neighbors_ = 0, longest_ = 0;
-    std::vector<int8_t> shades_;   // by item: 1 and -1 in turn on cells that can be checkered, and otherwise 0
-    std::vector<int32_t> swings_;  // by item after the cells, the greatest square of an option's tilt
+    std::vector<int8_t> colors_;      // by item: 1 and -1 in turn on cells that can be checkered, and otherwise 0
+    std::vector<int32_t> variances_;  // by item after the cells, the greatest square of an option's imbalance
     std::vector<Node> nodes_;
     std::vector<int32_t> roots_{0};  // by cell, where its trie starts
     std::vector<uint64_t> sizes_;    // by item after the cells, a bit for each size of its options

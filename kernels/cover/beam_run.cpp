@@ -28,10 +28,10 @@ public:
     BeamResult run() {
         start();
         for (;; std::swap(states_, children_)) {
-            width_ = width_at(states_.heads[0].cells_left);
+            width_ = width_at(states_.summaries[0].cells_left);
             for (size_t parent = 0; parent < states_.size(); ++parent)
-                if (states_.heads[parent].at < beam_.cells()) expand(parent);
-                else if (is_enough(parent)) return solution(parent);
+                if (states_.summaries[parent].at < beam_.cells()) expand(parent);
+                else if (meets_lower_bounds(parent)) return solution(parent);
             choose_children();
             if (!children_.size()) return failure();
         }
@@ -42,27 +42,27 @@ private:
     static constexpr size_t kLargestRegion = 20;    // a larger one is not followed further
     static constexpr float kNoise = 0.3;
 
-    struct Head {
+    struct Summary {
         float score;
         int32_t at, cells_left;  // `at` is the first empty cell
         uint64_t hash;
-        int32_t tilt;  // of the empty cells
-        float swing;   // the sum over the pieces left
+        int32_t imbalance;  // of the empty cells
+        float variance;     // the sum over the pieces left
     };
     struct States {
-        std::vector<Head> heads;
+        std::vector<Summary> summaries;
         std::vector<uint64_t> closed;  // a bit for each item that can take no more
         std::vector<int32_t> counts;   // for each item that can take several
-        size_t size() const { return heads.size(); }
+        size_t size() const { return summaries.size(); }
     };
     struct Link {
         int32_t parent, option;
     };
     struct Candidate {
-        float rank, score;  // the rank is the score, less the odds against its tilt, with some noise
+        float rank, score;  // the rank is the score, less the odds against its imbalance, with some noise
         Link link;
-        int32_t tilt;
-        float swing;
+        int32_t imbalance;
+        float variance;
         bool operator<(const Candidate& other) const { return rank > other.rank; }
     };
 
@@ -73,8 +73,8 @@ private:
         states_ = {{{0, 0, beam_.cells(), 0, 0, 0}}, std::vector<uint64_t>(words_), std::vector<int32_t>(counters_)};
         for (int32_t item = 0; item < cover_.options.width; ++item) {
             if (!cover_.upper[item]) add(states_.closed.data(), item);
-            if (item < beam_.cells()) states_.heads[0].tilt += beam_.shades_[item];
-            else states_.heads[0].swing += float(cover_.upper[item]) * beam_.swings_[item - beam_.cells()];
+            if (item < beam_.cells()) states_.summaries[0].imbalance += beam_.colors_[item];
+            else states_.summaries[0].variance += float(cover_.upper[item]) * beam_.variances_[item - beam_.cells()];
         }
     }
 
@@ -89,7 +89,7 @@ private:
         return cover_.upper[item] && has(&states.closed[index * words_], item);
     }
 
-    bool is_enough(size_t index) const {
+    bool meets_lower_bounds(size_t index) const {
         for (int32_t item = beam_.cells(); item < cover_.options.width; ++item)
             if (uses(states_, index, item) < cover_.lower[item]) return false;
         return true;
@@ -98,11 +98,11 @@ private:
     // Offers each option that fits at the state's first empty cell.
     void expand(size_t parent) {
         const uint64_t* const closed = &states_.closed[parent * words_];
-        const Head& head = states_.heads[parent];
+        const Summary& summary = states_.summaries[parent];
         const int32_t cells = beam_.cells();
         int64_t steps = 0;
-        gains_[0] = head.score;
-        for (int32_t index = beam_.roots_[head.at]; index < beam_.roots_[head.at + 1]; ++steps) {
+        gains_[0] = summary.score;
+        for (int32_t index = beam_.roots_[summary.at]; index < beam_.roots_[summary.at + 1]; ++steps) {
             const Beam::Node& node = beam_.nodes_[index++];
             if (has(closed, node.item)) {
                 index = node.skip;
@@ -120,15 +120,16 @@ private:
         spend(steps);
     }
 
-    // The pieces left must make up the tilt of the empty cells. Each leans either way, so their sum is about normal.
+    // The pieces left must make up the imbalance of the empty cells. Each leans either way, so their sum is about
+    // normal.
     void offer(float score, int32_t parent, const Beam::Node& node) {
         if (score + kNoise <= threshold_) return;
-        const int32_t tilt = states_.heads[parent].tilt - node.tilt;
-        const float swing = std::max(0.f, states_.heads[parent].swing - node.tilt * node.tilt);
-        const float odds = float(tilt) * tilt / (2 * swing + 0.1f);
+        const int32_t imbalance = states_.summaries[parent].imbalance - node.imbalance;
+        const float variance = std::max(0.f, states_.summaries[parent].variance - node.imbalance * node.imbalance);
+        const float odds = float(imbalance) * imbalance / (2 * variance + 0.1f);
         random_ = mixed(random_);
         candidates_.push_back(
-            {score - odds + kNoise * (random_ >> 40) / (1 << 24), score, {parent, node.option}, tilt, swing});
+            {score - odds + kNoise * (random_ >> 40) / (1 << 24), score, {parent, node.option}, imbalance, variance});
         if (candidates_.size() >= 2 * kCandidatesAPlace * width_) keep_best_candidates();
     }
 
@@ -143,7 +144,7 @@ private:
     void choose_children() {
         keep_best_candidates();
         std::sort(candidates_.begin(), candidates_.end());
-        children_.heads.clear();
+        children_.summaries.clear();
         children_.closed.resize(std::min(width_, candidates_.size()) * words_);
         children_.counts.resize(std::min(width_, candidates_.size()) * counters_);
         seen_.assign(size_t{4} << (63 - __builtin_clzll(candidates_.size() + 1)), 0);
@@ -155,10 +156,10 @@ private:
 
     void add_child(const Candidate& candidate) {
         const auto [parent, option] = candidate.link;
-        Head head = states_.heads[parent];
-        for (int32_t item : cover_.options[option]) head.hash += mixed(item);
+        Summary summary = states_.summaries[parent];
+        for (int32_t item : cover_.options[option]) summary.hash += mixed(item);
         spend(8);
-        if (!is_new(head.hash)) return;
+        if (!is_new(summary.hash)) return;
 
         const size_t child = children_.size();
         uint64_t* const closed = &children_.closed[child * words_];
@@ -169,12 +170,12 @@ private:
             const int32_t count = counter_of_[item] < 0 ? 1 : ++counts[counter_of_[item]];
             if (count > cover_.upper[item]) return;
             if (count == cover_.upper[item]) add(closed, beam_.place_of(item));
-            head.cells_left -= item < beam_.cells();
+            summary.cells_left -= item < beam_.cells();
         }
         if (walls_off(child, option)) return;
-        while (head.at < beam_.cells() && has(closed, head.at)) ++head.at;
-        head.score = candidate.score, head.tilt = candidate.tilt, head.swing = candidate.swing;
-        children_.heads.push_back(head);
+        while (summary.at < beam_.cells() && has(closed, summary.at)) ++summary.at;
+        summary.score = candidate.score, summary.imbalance = candidate.imbalance, summary.variance = candidate.variance;
+        children_.summaries.push_back(summary);
         links_.back().push_back(candidate.link);
     }
 
@@ -239,7 +240,7 @@ private:
     BeamResult failure() const {
         BeamResult result{{}, std::vector<double>(beam_.pieces()), beam_.cells(), steps_};
         for (size_t index = 0; index < states_.size(); ++index) {
-            result.cells_left = std::min(result.cells_left, states_.heads[index].cells_left);
+            result.cells_left = std::min(result.cells_left, states_.summaries[index].cells_left);
             for (int32_t item = beam_.cells(); item < cover_.options.width; ++item)
                 result.unused[item - beam_.cells()] +=
                     double(uses(states_, index, item) < cover_.lower[item]) / states_.size();

@@ -1,4 +1,5 @@
-// With few options, the live ones are a few words. Taking an option is one AND, and nothing needs undoing.
+// Counts small covers, branching on the item with the fewest options. The live options are a bit set of a few words,
+// so taking an option is one AND, and nothing needs undoing.
 #include <array>
 
 #include "common/simd.hpp"
@@ -13,7 +14,7 @@ template <int W>
 XOMINO_INLINE void count(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller) {
     using Set = std::array<uint64_t, W>;
     struct Option {
-        Set allows;
+        Set allows;       // the options that do not clash with it
         uint64_t leaves;  // the exact items that it does not cover
     };
     const int32_t size = cover.options.height();
@@ -80,7 +81,7 @@ XOMINO_INLINE void count(const Cover& cover, const Search& search, Outcome& outc
         top -= taken == 1;
         push(live, node.open & options[option].leaves, node.path + option, node.depth + 1);
         outcome.solutions = solutions;
-        if (!search.steps(outcome)) return;
+        if (!search.count_node(outcome)) return;
     }
     outcome.solutions = solutions, outcome.is_complete = true;
 }

@@ -9,6 +9,8 @@
 
 namespace xomino {
 
+// Knuth's exact cover with multiplicities and colors. An item is *exact* if it must be covered just once.
+//
 // Choose options so that item i is covered lower[i] to upper[i] times. Options that give an item the
 // same color above 0 cover it once between them; such an item has the range 0 to 1. An option may list
 // an item several times, up to the item's upper bound, and then covers it that often.
@@ -37,22 +39,25 @@ struct Ceiling {
 // Why the search moved: it took an option, found an item that nothing can cover, and so on.
 enum class Move { take, take_back, stuck, too_costly };
 
+// What one run of a search did.
 struct Outcome {
     uint64_t solutions = 0;
-    int64_t nodes = 0, merged = 0;  // `merged` counts a sweep's states that equalled another
+    int64_t nodes = 0, merged = 0;  // `merged` counts a frontier's states that equalled another
     bool is_complete = false;       // false when it was stopped, or ran out of nodes
 };
 
+// The settings of one run of a search.
 struct Search {
     const Ceiling* ceiling;
     int32_t first_option = -1;  // if given, every solution holds it
-    // The subtrees at `split_depth` are dealt out among `parts` searches, and this is number `part`.
+    // The subtrees at `split_depth` are partitioned by a hash among `parts` searches, and this is number `part`.
     int part = 0, parts = 1, split_depth = 0;
     int64_t max_nodes = INT64_MAX;
     uint64_t seed = 0;                                               // other than 0, it shuffles options of equal cost
     std::function<void(const std::vector<int32_t>& options)> found;  // with none, solutions are only counted
     std::function<void(Move, int32_t subject)> trace;
-    // Hears now and then of the count so far; and from a sweep, of the share of the cells that it has left behind.
+    // Is called now and then with the count so far, in 64-bit digits. A frontier count also gives the share of the
+    // cells that it has passed.
     std::function<void(const std::vector<uint64_t>& digits, double share)> progress;
 
     // Whether the node that `path` hashes is this part's to go into, and to report if it is a solution.
@@ -60,7 +65,7 @@ struct Search {
     bool reports(int depth) const { return depth >= split_depth || part == 0; }
 
     // Counts one more node. False if that is too many.
-    bool steps(Outcome& outcome) const {
+    bool count_node(Outcome& outcome) const {
         if (++outcome.nodes % (1 << 18) == 0 && progress) progress({outcome.solutions}, 0);
         return outcome.nodes <= max_nodes;
     }
@@ -82,8 +87,8 @@ std::vector<double> estimate_fewest(const Cover& cover, int64_t ceiling, int des
 bool suits_bit_sets(const Cover& cover);
 void count_by_bit_sets(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
 
-// Likewise for large covers, with multiplicities but no colors, and it can list as well. It branches only on exact
-// items.
+// The same branching on bit sets that narrow as options die, for large covers with multiplicities but no colors. It
+// ignores costs, can list as well as count, and branches only on exact items.
 bool suits_narrowing(const Cover& cover);
 void count_by_narrowing(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
 std::vector<double> estimate_narrowing(const Cover& cover, int descents, Poller& poller);

@@ -26,6 +26,8 @@ private:
     std::vector<uint64_t> tree_;
 };
 
+// The live options of each item, as options are taken and taken back. An item is *needy* while it is below its lower
+// bound. To *hide* an option is to remove it from the sets of all its items.
 class DancingCells {
 public:
     static constexpr int32_t kNone = -1, kItemsAChange = 32;
@@ -57,7 +59,7 @@ public:
         const double changes = std::pow(entries_.size(), 3) / cover.options.width / std::pow(cover.options.height(), 2);
         if (needy_count_ > kItemsAChange * std::max(changes, 16.0)) {
             tournament_.emplace(items_.size());
-            for (int32_t item : needy_) tournament_->set(item, rank(item));
+            for (int32_t item : needy_) tournament_->set(item, branching_key(item));
         }
     }
 
@@ -65,17 +67,18 @@ public:
         int32_t item, ways;  // no item once every lower bound is met
     };
 
+    // The needy item with the fewest ways to branch.
     Branch choose() {
         uint64_t least = UINT64_MAX;
         if (tournament_) {
             for (int32_t option : changed_)
                 for (int32_t item : cover_.options[option])
-                    tournament_->set(item, items_[item].need > 0 ? rank(item) : UINT64_MAX);
+                    tournament_->set(item, items_[item].need > 0 ? branching_key(item) : UINT64_MAX);
             poller_.spend(changed_.size() * 64 + 64);
             changed_.clear();
             least = tournament_->least();
         } else {
-            for (int32_t i = 0; i < needy_count_; ++i) least = std::min(least, rank(needy_[i]));
+            for (int32_t i = 0; i < needy_count_; ++i) least = std::min(least, branching_key(needy_[i]));
             poller_.spend(needy_count_ * 2 + 64);
         }
         return needy_count_ ? Branch{int32_t(least), int32_t(least >> 32)} : Branch{kNone, 0};
@@ -139,6 +142,7 @@ public:
         }
     }
 
+    // A point in the history of hidden options, to return to with unhide_to().
     size_t mark() const { return hidden_.size(); }
     void unhide_to(size_t mark) {
         if (tournament_) changed_.insert(changed_.end(), hidden_.begin() + mark, hidden_.end());
@@ -160,7 +164,7 @@ private:
     };
 
     // The ways to branch on an item, and then its number.
-    uint64_t rank(int32_t item) const {
+    uint64_t branching_key(int32_t item) const {
         return uint64_t(std::max(items_[item].size - items_[item].need + 1, 0)) << 32 | item;
     }
 
@@ -210,10 +214,11 @@ void search_fewest(const Cover& cover, const Search& search, Outcome& outcome, P
             if (!is_solution && !branch.ways) trace(Move::stuck, branch.item);
             else cells.list(branch.item, waiting);
             if (is_solution) poller.spend(cover.options.width);
-            const auto rank = [&](int32_t o) {
+            const auto branching_key = [&](int32_t o) {
                 return std::pair(cover.costs[o], search.seed ? mixed(o + mixed(search.seed)) : o);
             };
-            std::sort(waiting.begin() + first, waiting.end(), [&](int32_t a, int32_t b) { return rank(a) < rank(b); });
+            std::sort(waiting.begin() + first, waiting.end(),
+                      [&](int32_t a, int32_t b) { return branching_key(a) < branching_key(b); });
             waiting.erase(std::unique(waiting.begin() + first, waiting.end()), waiting.end());
             ways = std::min<size_t>(waiting.size() - first, is_solution ? SIZE_MAX : branch.ways);
         }
@@ -242,7 +247,7 @@ void search_fewest(const Cover& cover, const Search& search, Outcome& outcome, P
             frames.pop_back();
             continue;
         }
-        if (!search.steps(outcome)) return;
+        if (!search.count_node(outcome)) return;
         const int32_t option = waiting[frame.next++];
         cells.hide(option);
         frame.inner_mark = cells.mark();
@@ -261,6 +266,7 @@ std::vector<double> estimate_fewest(const Cover& cover, int64_t ceiling, int des
     for (int descent = 0; descent < descents; ++descent) {
         const size_t mark = cells.mark();
         double weight = 1.0 / descents;
+        // The limit keeps the weight finite.
         for (int64_t cost = 0; weight < 1e200; cost += cover.costs[chosen.back()]) {
             const DancingCells::Branch branch = cells.choose();
             options.clear();
@@ -271,6 +277,7 @@ std::vector<double> estimate_fewest(const Cover& cover, int64_t ceiling, int des
                 std::min<size_t>(end - options.begin(), branch.item == DancingCells::kNone ? SIZE_MAX : branch.ways);
             if (!ways) break;
             const size_t pick = (random = mixed(random)) % ways;
+            // The search would have ruled the earlier options out by now.
             for (size_t i = 0; i <= pick; ++i)
                 if (cells.is_live(options[i])) cells.hide(options[i]);
             chosen.push_back(options[pick]);

@@ -119,16 +119,16 @@ std::unique_ptr<FirstCell> FirstCell::build(const Cover& cover, int32_t cells, c
         std::stable_sort(options.begin(), options.end(),
                          [&](int32_t a, int32_t b) { return cover.costs[a] < cover.costs[b]; });
 
-    auto plan = std::make_unique<FirstCell>();
-    plan->cover_ = &cover;
-    plan->filled_bytes_ = (span + 7) / 8;
-    plan->cells_.resize(cells + 1);
+    auto first_cell = std::make_unique<FirstCell>();
+    first_cell->cover_ = &cover;
+    first_cell->filled_bytes_ = (span + 7) / 8;
+    first_cell->cells_.resize(cells + 1);
     const bool may_be_wide = words <= 2 && cover.options.height() <= kMostWideOptions;
-    if (!plan->lay_out_stock(options_at, first_options, may_be_wide ? 128 : 64)) return {};
-    plan->words_ = words > 2 ? kMostWords : std::max(words, plan->stock_words_);
-    plan->fill_tables(options_at, poller);
-    if (neighbors.height() == cells) plan->join_cells(neighbors);
-    return plan;
+    if (!first_cell->lay_out_stock(options_at, first_options, may_be_wide ? 128 : 64)) return {};
+    first_cell->words_ = words > 2 ? kMostWords : std::max(words, first_cell->stock_words_);
+    first_cell->fill_tables(options_at, poller);
+    if (neighbors.height() == cells) first_cell->join_cells(neighbors);
+    return first_cell;
 }
 
 // Gives each item that limits anything a field of the stock, which counts down from the most that it can be
@@ -231,34 +231,34 @@ void FirstCell::fill_tables(const OptionsAt& options_at, Poller& poller) {
 }
 
 // Interleaves the tables of four batches. A missing batch has entries of 0, so nothing in it fits.
-FirstCell::Quads::Quads(const FirstCell& plan) : plan_(plan) {
+FirstCell::Quads::Quads(const FirstCell& first_cell) : first_cell_(first_cell) {
     constexpr uint32_t kNone = UINT32_MAX;
-    const size_t bytes = plan.filled_bytes_ + plan.stock_bytes_, counters = plan.counters_.size();
+    const size_t bytes = first_cell.filled_bytes_ + first_cell.stock_bytes_, counters = first_cell.counters_.size();
     std::map<std::array<uint32_t, 4>, uint32_t> known;
-    for (const Cell& cell : plan.cells_) {
+    for (const Cell& cell : first_cell.cells_) {
         first_quads_.push_back(first_quads_.back() + (cell.end_batch - cell.first_batch + 3) / 4);
         for (uint32_t first = cell.first_batch; first < cell.end_batch; first += 4) {
             for (size_t byte = 0; byte < bytes; ++byte) {
                 std::array<uint32_t, 4> sources;
                 for (uint32_t i = 0; i < 4; ++i)
-                    sources[i] = first + i < cell.end_batch ? plan.tables_of_[(first + i) * bytes + byte] : kNone;
+                    sources[i] = first + i < cell.end_batch ? first_cell.tables_of_[(first + i) * bytes + byte] : kNone;
                 tables_of_.push_back(known.emplace(sources, 256 * known.size()).first->second);
             }
             for (size_t counter = 0; counter < counters; ++counter)
                 for (uint32_t batch = first; batch < first + 4; ++batch)
-                    spared_.push_back(batch < cell.end_batch ? plan.spared_[batch * counters + counter] : 0);
+                    spared_.push_back(batch < cell.end_batch ? first_cell.spared_[batch * counters + counter] : 0);
         }
     }
     tables_.resize(known.size() * 128);
     for (const auto& [sources, start] : known)
         for (int i = 0; i < 4; ++i)
             for (int byte = 0; byte < 256 && sources[i] != kNone; ++byte)
-                tables_[(start + byte) / 2].word[byte % 2 * 4 + i] = plan.tables_[sources[i] + byte];
+                tables_[(start + byte) / 2].word[byte % 2 * 4 + i] = first_cell.tables_[sources[i] + byte];
 }
 
 // Options are connected, so an empty cell with no empty neighbor is a dead end, unless some option has that cell
-// alone. settle() finds such cells by shifts, and so sees only neighbors that lie one of kSteps distances away in
-// the order. On a box those are all. A cell with any other neighbor is never called lonely.
+// alone. prune_and_normalize() finds such cells by shifts, and so sees only neighbors that lie one of kSteps distances
+// away in the order. On a box those are all. A cell with any other neighbor is never put in `needs_neighbor`.
 void FirstCell::join_cells(const SparseRows& neighbors) {
     std::array<int64_t, 64> votes{};
     for (int32_t at = 0; at < cells(); ++at)
@@ -277,14 +277,14 @@ void FirstCell::join_cells(const SparseRows& neighbors) {
     // Bit i of a cell's masks is about the cell i further on, so each is the next cell's, shifted.
     for (int32_t at = cells(); at--;) {
         Cell& cell = cells_[at];
-        bool is_lonely = !stands_alone[at];
+        bool needs_neighbor = !stands_alone[at];
         for (int i = 0; i < kSteps; ++i) cell.joined[i] = cells_[at + 1].joined[i] << 1;
         for (int32_t other : neighbors[at]) {
             const int* const step = std::find(steps_, steps_ + kSteps, std::abs(other - at));
-            if (step == steps_ + kSteps) is_lonely = false;
+            if (step == steps_ + kSteps) needs_neighbor = false;
             else if (other > at) cell.joined[step - steps_] |= 1;
         }
-        cell.lonely = cells_[at + 1].lonely << 1 | is_lonely;
+        cell.needs_neighbor = cells_[at + 1].needs_neighbor << 1 | needs_neighbor;
     }
 }
 

@@ -1,6 +1,11 @@
-// Covers the first empty cell, again and again. The cells are a cover's first items, all exact, in a good
-// order for this; the other items (the pieces) are counted down in a word or two. What fits at a cell is not
-// tested but looked up, a byte of the state at a time.
+// The tables of the searches that always cover the first empty cell. The cells are a cover's first items, all exact,
+// in a good order for this. What fits at a cell is not tested but looked up, a byte of the state at a time.
+//
+// window  The cells from the first empty one on, as far as an option can reach: a bit for each.
+// stock   How often each other item (each piece) may still be covered, as bit fields in a word or two.
+// state   A window and a stock. With the place of the first empty cell, it decides how a cover can be finished.
+// batch   Up to 64 of the options that start at one cell, so that those that fit are the bits of one word.
+// quad    Four batches side by side, in one vector.
 #pragma once
 
 #include <array>
@@ -55,18 +60,21 @@ public:
 
     // Depth first, remembering states that led nowhere.
     void search(const Search& search, size_t memo_bytes, Outcome& outcome, Poller& poller) const;
+    // Knuth's estimate of that search's nodes at each depth, from random descents.
     std::vector<double> estimate(const std::vector<int32_t>& first_options, int64_t ceiling, int descents,
                                  Poller& poller) const;
 
-    // Breadth first, merging equal states. Each start is a first option (or -1) and what its solutions
+    // Counts breadth first, merging equal states. Each start is a first option (or -1) and what its solutions
     // count for. Returns the count's 64-bit digits, the lowest first. It ignores costs.
-    std::vector<uint64_t> sweep(const std::vector<std::pair<int32_t, uint64_t>>& starts, const Search& search,
-                                size_t memo_bytes, Outcome& outcome, Poller& poller) const;
+    std::vector<uint64_t> count_by_frontier(const std::vector<std::pair<int32_t, uint64_t>>& starts,
+                                            const Search& search, size_t memo_bytes, Outcome& outcome,
+                                            Poller& poller) const;
 
+    // What is known when this is the first empty cell. Bit i of a mask is about the cell i further on.
     struct Cell {
         uint32_t first_batch, end_batch;  // its options, 64 to a batch
         WideStock spent, kept;            // stock bits that must be clear by now, and stock that still matters
-        uint64_t lonely;                  // cells that no option covers without a neighbor
+        uint64_t needs_neighbor;          // cells that no option covers without a neighbor
         uint64_t joined[kSteps];          // cells whose neighbor lies steps_[i] further on
     };
 
@@ -95,7 +103,7 @@ public:
                 else state.stock -= units_[item - cells()];
             }
         const int32_t at = state.advance();
-        return is_impossible_ || !settle(state, at) ? -1 : at;
+        return is_impossible_ || !prune_and_normalize(state, at) ? -1 : at;
     }
 
     // Which options of the batch fit.
@@ -115,51 +123,52 @@ public:
     class Quads {
     public:
         using Fits = Vector<uint64_t, 32>;
-        explicit Quads(const FirstCell& plan);
+        explicit Quads(const FirstCell& first_cell);
 
         // Which options fit, of the cell's batches from 4·quad on.
         template <class S>
         XOMINO_INLINE Fits fitting(const S& state, int32_t at, uint32_t quad) const {
             const size_t index = first_quads_[at] + quad;
-            const uint32_t* table = tables_of_.data() + index * (plan_.filled_bytes_ + plan_.stock_bytes_);
+            const uint32_t* table = tables_of_.data() + index * (first_cell_.filled_bytes_ + first_cell_.stock_bytes_);
             const Fits* const entries = reinterpret_cast<const Fits*>(tables_.data());
             Fits fits = ~Fits{};
-            plan_.for_bytes(state,
-                            [&](int place, uint8_t byte) XOMINO_KERNEL { fits &= entries[table[place] + byte]; });
-            for (size_t i = 0; i < plan_.counters_.size(); ++i)
-                fits &= load<Fits>(&spared_[4 * (index * plan_.counters_.size() + i)]) |
-                        -uint64_t((state.stock & typename S::Stock(plan_.counters_[i])) != 0);
+            first_cell_.for_bytes(state,
+                                  [&](int place, uint8_t byte) XOMINO_KERNEL { fits &= entries[table[place] + byte]; });
+            for (size_t i = 0; i < first_cell_.counters_.size(); ++i)
+                fits &= load<Fits>(&spared_[4 * (index * first_cell_.counters_.size() + i)]) |
+                        -uint64_t((state.stock & typename S::Stock(first_cell_.counters_[i])) != 0);
             return fits;
         }
         uint32_t count(int32_t at) const { return first_quads_[at + 1] - first_quads_[at]; }
 
     private:
-        const FirstCell& plan_;
+        const FirstCell& first_cell_;
         std::vector<Line> tables_;
         std::vector<uint32_t> tables_of_, first_quads_{0};
         std::vector<uint64_t> spared_;
     };
     bool suits_quads() const { return moves_of_.size() > cells_.size() * 5 / 4 && tables_.size() < 1 << 22; }
 
-    // `bit` may run on into the cell's next batches.
     // Takes an option that fits, and moves `at` to the next empty cell. False if that is plainly a dead end.
+    // `bit` may run on into the cell's next batches.
     template <class S>
     XOMINO_INLINE bool take(S& state, int32_t& at, uint32_t batch, int bit) const {
         const uint64_t* const move = moves_.data() + size_t(moves_of_[batch] + bit) * S::kSize;
         for (int w = 0; w < S::kWords; ++w) state.filled[w] |= move[w];
         state.stock -= load<typename S::Stock>(move + S::kWords);
         at += state.advance();
-        return settle(state, at);
+        return prune_and_normalize(state, at);
     }
 
     // Whether a full board has also met the lower bounds of items with a range.
-    bool is_enough(WideStock stock) const {
+    bool meets_lower_bounds(WideStock stock) const {
         for (const auto& [field, most] : ranges_)
             if ((stock & field) > most) return false;
         return true;
     }
 
 private:
+    // Visits the bytes of the state that the tables depend on: the window's, and then the stock's.
     template <class S, class Visit>
     XOMINO_INLINE void for_bytes(const S& state, Visit&& visit) const {
         int place = 0;
@@ -169,11 +178,13 @@ private:
         for (auto stock = state.stock; place < filled_bytes_ + stock_bytes_; stock >>= 8) visit(place++, stock);
     }
 
+    // False if an empty cell is cut off, or a piece is left that can no longer be placed. It also clears the stock
+    // that no longer matters, so that more states are equal.
     template <class S>
-    XOMINO_INLINE bool settle(S& state, int32_t at) const {
+    XOMINO_INLINE bool prune_and_normalize(S& state, int32_t at) const {
         const Cell& next = cells_[at];
         const uint64_t filled = state.filled[0], beyond = S::kWords > 1 ? state.filled[S::kWords > 1] : 0;
-        uint64_t alone = ~filled & next.lonely;
+        uint64_t alone = ~filled & next.needs_neighbor;
         for (int i = 0; i < kSteps; ++i) {
             const uint64_t pairs = ~(filled | filled >> steps_[i] | beyond << (64 - steps_[i])) & next.joined[i];
             alone &= ~(pairs | pairs << steps_[i]);

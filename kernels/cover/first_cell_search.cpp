@@ -4,7 +4,7 @@
 namespace xomino {
 namespace {
 
-// What finishing from a state is known to cost at least. A full table forgets, which costs only time.
+// A hash table of lower bounds on the cost of finishing from a state. A full table forgets, which costs only time.
 template <class S>
 class Memo {
 public:
@@ -39,25 +39,25 @@ private:
 };
 
 template <class S>
-XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t memo_bytes, Outcome& outcome,
+XOMINO_INLINE void descend(const FirstCell& first_cell, const Search& search, size_t memo_bytes, Outcome& outcome,
                            Poller& poller) {
     constexpr int64_t kNodesWorthRemembering = 8;
     struct Frame {
         S state;
         int32_t at, option;
         uint32_t batch;
-        uint64_t fits, path, solutions;  // the last, and `nodes`, are the totals on entry
+        uint64_t fits, path, solutions;  // `solutions` and `nodes` are the totals on entry
         int64_t cost, nodes;
     };
-    std::vector<Frame> frames(plan.cells() + 2);
+    std::vector<Frame> frames(first_cell.cells() + 2);
     Memo<S> memo(memo_bytes);
     std::vector<int32_t> chosen;
     int depth = -1;
 
     const auto enter = [&](const S& state, int32_t at, int32_t option, int64_t cost, uint64_t path) XOMINO_KERNEL {
         if (depth < search.split_depth && !search.enters(depth + 1, path = mixed(path + option))) return;
-        if (at == plan.cells()) {
-            if (!plan.is_enough(state.stock) || !search.reports(depth + 1)) return;
+        if (at == first_cell.cells()) {
+            if (!first_cell.meets_lower_bounds(state.stock) || !search.reports(depth + 1)) return;
             ++outcome.solutions;
             if (!search.found) return;
             chosen.assign(1, option);
@@ -65,46 +65,47 @@ XOMINO_INLINE void descend(const FirstCell& plan, const Search& search, size_t m
                 if (frames[i].option >= 0) chosen.push_back(frames[i].option);
             return search.found(chosen);
         }
-        uint32_t batch = plan.cell(at).first_batch;
-        uint64_t fits = plan.fitting(state, batch);
-        while (!fits && ++batch < plan.cell(at).end_batch) fits = plan.fitting(state, batch);
+        uint32_t batch = first_cell.cell(at).first_batch;
+        uint64_t fits = first_cell.fitting(state, batch);
+        while (!fits && ++batch < first_cell.cell(at).end_batch) fits = first_cell.fitting(state, batch);
         if (!fits || cost + memo.least_cost(state, at) > search.ceiling->get()) return;
         frames[++depth] = {state, at, option, batch, fits, path, outcome.solutions, cost, outcome.nodes};
     };
 
     S state;
-    if (const int32_t at = plan.start(search.first_option, state); at >= 0) {
-        const int64_t cost = search.first_option < 0 ? 0 : plan.cost(search.first_option);
+    if (const int32_t at = first_cell.start(search.first_option, state); at >= 0) {
+        const int64_t cost = search.first_option < 0 ? 0 : first_cell.cost(search.first_option);
         if (cost <= search.ceiling->get()) enter(state, at, search.first_option, cost, 0);
     }
     while (depth >= 0) {
         Frame& frame = frames[depth];
-        while (!frame.fits && ++frame.batch < plan.cell(frame.at).end_batch)
-            frame.fits = plan.fitting(frame.state, frame.batch);
+        while (!frame.fits && ++frame.batch < first_cell.cell(frame.at).end_batch)
+            frame.fits = first_cell.fitting(frame.state, frame.batch);
         const int bit = frame.fits ? __builtin_ctzll(frame.fits) : 0;
-        const int32_t option = frame.fits ? plan.option(frame.batch, bit) : 0;
+        const int32_t option = frame.fits ? first_cell.option(frame.batch, bit) : 0;
         const int64_t ceiling = search.ceiling->get();
-        if (!frame.fits || frame.cost + plan.cost(option) > ceiling) {
+        if (!frame.fits || frame.cost + first_cell.cost(option) > ceiling) {
             if (outcome.nodes - frame.nodes >= kNodesWorthRemembering && outcome.solutions == frame.solutions &&
                 depth >= search.split_depth && ceiling >= frame.cost)
                 memo.remember(frame.state, frame.at, ceiling - frame.cost + 1);
             --depth;
             continue;
         }
-        if (!search.steps(outcome)) return;
+        if (!search.count_node(outcome)) return;
         poller.spend(64);
         frame.fits &= frame.fits - 1;
         state = frame.state;
         int32_t at = frame.at;
-        if (plan.take(state, at, frame.batch, bit))
-            enter(state, at, option, frame.cost + plan.cost(option), frame.path);
+        if (first_cell.take(state, at, frame.batch, bit))
+            enter(state, at, option, frame.cost + first_cell.cost(option), frame.path);
     }
     outcome.is_complete = true;
 }
 
+// Knuth's estimate: a random descent stands for as many nodes as the product of the choices on its way.
 template <class S>
-std::vector<double> sample(const FirstCell& plan, const std::vector<int32_t>& firsts, int64_t ceiling, int descents,
-                           Poller& poller) {
+std::vector<double> sample(const FirstCell& first_cell, const std::vector<int32_t>& firsts, int64_t ceiling,
+                           int descents, Poller& poller) {
     struct Child {
         S state;
         int32_t at;
@@ -115,15 +116,16 @@ std::vector<double> sample(const FirstCell& plan, const std::vector<int32_t>& fi
     uint64_t random = 0;
     for (int descent = 0; descent < descents; ++descent) {
         Child node{};
-        node.at = plan.start(firsts.empty() ? -1 : firsts[descent % firsts.size()], node.state);
+        node.at = first_cell.start(firsts.empty() ? -1 : firsts[descent % firsts.size()], node.state);
         double weight = std::max<double>(firsts.size(), 1) / descents;
-        for (size_t depth = 1; node.at >= 0 && node.at < plan.cells() && weight < 1e200; ++depth) {
+        for (size_t depth = 1; node.at >= 0 && node.at < first_cell.cells() && weight < 1e200; ++depth) {
             children.clear();
-            for (uint32_t batch = plan.cell(node.at).first_batch; batch < plan.cell(node.at).end_batch; ++batch)
-                for (uint64_t fits = plan.fitting(node.state, batch); fits; fits &= fits - 1) {
+            for (uint32_t batch = first_cell.cell(node.at).first_batch; batch < first_cell.cell(node.at).end_batch;
+                 ++batch)
+                for (uint64_t fits = first_cell.fitting(node.state, batch); fits; fits &= fits - 1) {
                     Child child = node;
-                    child.cost += plan.cost(plan.option(batch, __builtin_ctzll(fits)));
-                    if (child.cost <= ceiling && plan.take(child.state, child.at, batch, __builtin_ctzll(fits)))
+                    child.cost += first_cell.cost(first_cell.option(batch, __builtin_ctzll(fits)));
+                    if (child.cost <= ceiling && first_cell.take(child.state, child.at, batch, __builtin_ctzll(fits)))
                         children.push_back(child);
                 }
             poller.spend(children.size() * 64 + 64);

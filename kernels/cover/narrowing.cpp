@@ -15,13 +15,14 @@ constexpr size_t kMostWords = 1 << 22;       // of all the sets of one numbering
 
 struct OutOfNodes {};
 
+// The words of a set of so many options, rounded up to a length that has its own loop.
 int words_for(size_t options) {
     int words = 1;
     while (size_t(words) * 64 < options) words += words < kLongest ? words : 4;
     return words;
 }
 
-// Some of the cover's options, each with a bit. They are dealt round the words, so that setting one bit after another
+// Some of the cover's options, each with a bit. They go to the words in turn, so that setting one bit after another
 // need not wait for the last.
 struct Numbering {
     int words;
@@ -92,6 +93,7 @@ private:
         poller_.spend(size * 16 + numbering.users.size());
     }
 
+    // Searches below a node. `tier` says which numbering holds its options.
     void explore(size_t tier, int depth) {
         const auto run = [&](auto words) { dispatch([&](auto) XOMINO_KERNEL { descend<words()>(tier, depth); }); };
         switch (numberings_[tier].words) {
@@ -119,7 +121,7 @@ private:
             }
             const int32_t option = numbering.options[__builtin_ctzll(choices[word]) * words + word];
             choices[word] &= choices[word] - 1;
-            if (!search_.steps(outcome_)) throw OutOfNodes();
+            if (!search_.count_node(outcome_)) throw OutOfNodes();
             poller_.spend(64 * words);
             if (take<W>(numbering, option, depth) && branch<W>(tier, depth + 1)) ++depth;
         }
@@ -156,12 +158,13 @@ private:
         const int words = W ? W : numbering.words;
         const uint64_t* const state = &states_[depth * stride_];
         uint64_t* const live = live_at(numbering, words, depth);
-        const uint64_t least = scarcest<W>(numbering, depth);
+        const uint64_t least = item_with_fewest_options<W>(numbering, depth);
         if (!(least >> 32)) return false;
         if (least == UINT64_MAX) {
-            if (is_enough(state) && search_.reports(depth - root_)) report(depth);
+            if (meets_lower_bounds(state) && search_.reports(depth - root_)) report(depth);
             return false;
         }
+        // Narrow when the sets are long, and at least half of their bits are dead.
         if ((W == 0 || W > 4) && least >> 32 >= kWaysWorthNarrowing && !levels_) {
             size_t size = 0;
             for (int w = 0; w < words; ++w) size += __builtin_popcountll(live[w]);
@@ -174,7 +177,7 @@ private:
 
     // The number of options of the open item with the fewest, and then that item. One with a single option will do.
     template <int W>
-    XOMINO_INLINE uint64_t scarcest(Numbering& numbering, int depth) const {
+    XOMINO_INLINE uint64_t item_with_fewest_options(Numbering& numbering, int depth) const {
         const int words = W ? W : numbering.words;
         const uint64_t *const live = live_at(numbering, words, depth), *const users = numbering.users.data();
         uint64_t least = UINT64_MAX;
@@ -194,7 +197,7 @@ private:
         if (search_.found) search_.found({taken_.begin(), taken_.begin() + depth});
     }
 
-    bool is_enough(const uint64_t* state) const {
+    bool meets_lower_bounds(const uint64_t* state) const {
         const auto is_met = [&](int32_t item) { return int64_t(state[counter_of_[item]]) >= cover_.lower[item]; };
         return std::all_of(counted_.begin(), counted_.end(), is_met);
     }

@@ -1,3 +1,4 @@
+// Finds the options that wall off an *orphan*: a small region that no options can fill, to judge by its size.
 #include <algorithm>
 
 #include "cover/cover.hpp"
@@ -13,7 +14,7 @@ std::vector<uint8_t> find_orphaning(const Cover& cover, const SparseRows& neighb
         const size_t size = std::count_if(items.begin(), items.end(), [&](int32_t item) { return item < cells; });
         if (size < kLargestRegion) sizes |= uint64_t{1} << size;
     }
-    uint64_t sums = 1;
+    uint64_t sums = 1;  // bit n says that some sizes of options add up to n
     for (size_t total = 0; total < kLargestRegion; ++total)
         if (sums >> total & 1) sums |= sizes << total;
 

@@ -17,6 +17,7 @@ struct Panel {
     size_t chosen[64];
     int size = 0;
 
+    // Chooses the row if its word is independent of those chosen so far.
     void offer(size_t row, uint64_t word) {
         uint64_t sources = uint64_t{1} << size;
         for (uint64_t rest = word & pivots; rest; rest &= rest - 1) {

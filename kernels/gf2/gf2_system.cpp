@@ -1,3 +1,4 @@
+// Solves a sparse system by peeling it, and eliminating the dense core that is left over the symbols.
 #include "gf2/gf2_system.hpp"
 
 #include <algorithm>

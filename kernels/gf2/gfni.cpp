@@ -1,3 +1,4 @@
+// The row additions of gfni.hpp, which only the AVX-512 path has.
 #include "gf2/gfni.hpp"
 
 #if defined(__x86_64__)

@@ -1,3 +1,4 @@
+// The inner loops of the information sets and of the pairing of groups; see packed_words.hpp.
 #include "gf2/packed_words.hpp"
 
 #include <algorithm>
@@ -62,9 +63,9 @@ void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, s
     });
 }
 
-std::optional<Light> lightest_sum(const uint64_t* start, Words rows, const uint64_t* shifts, int size, int64_t ceiling,
-                                  Poller& poller) {
-    std::optional<Light> best;
+std::optional<WeightedSum> lightest_sum(const uint64_t* start, Words rows, const uint64_t* shifts, int size,
+                                        int64_t ceiling, Poller& poller) {
+    std::optional<WeightedSum> best;
     const size_t length = rows.length;
     const int count = rows.count;
     std::vector<uint64_t> sums(size * length);  // of the start and the first 0, 1, 2... chosen rows
@@ -82,7 +83,7 @@ std::optional<Light> lightest_sum(const uint64_t* start, Words rows, const uint6
                             distance<width()>(sum + w, rows[row] + w, shifts + w, std::min<size_t>(16, length - w));
                     if (weight > ceiling) continue;
                     chosen[depth] = row;
-                    best = Light{weight, chosen};
+                    best = WeightedSum{weight, chosen};
                     ceiling = weight - 1;
                 }
                 --depth;
@@ -149,13 +150,13 @@ std::optional<Pair> best_pair(const Pairing& pairing, int64_t best, Poller& poll
                     V slack[kVectors], any = {};
 #pragma GCC unroll 16
                     for (int v = 0; v < kVectors; ++v)
-                        any |= slack[v] = 2 * weights[v] + starts[v] - uint64_t(top + p.third_reach - best);
+                        any |= slack[v] = 2 * weights[v] + starts[v] - uint64_t(top + p.third_total_weight - best);
                     poller.spend(words * 8);
                     if (__builtin_expect(!any_bit(any >> 63), 1)) continue;
                     for (int64_t b = begin; b < next; ++b) {
                         if (!(slack[b % kLanes / kWords][b % kWords] >> 63)) continue;
                         const int64_t rest =
-                            p.reach - 2 * distance<width()>(first, p.seconds[b], p.shifts, p.firsts.length);
+                            p.total_weight - 2 * distance<width()>(first, p.seconds[b], p.shifts, p.firsts.length);
                         if (top + p.second_scores[b] + rest > best)
                             found = Pair{best = top + p.second_scores[b] + rest, a, b};
                     }

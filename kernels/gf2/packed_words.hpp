@@ -9,6 +9,7 @@
 
 namespace xomino {
 
+// A view of `count` packed words, each of `length` 64-bit limbs.
 struct Words {
     const uint64_t* data;
     size_t count, length;  // `length` is a multiple of 8
@@ -22,11 +23,11 @@ void transpose_bits(const uint64_t* rows, size_t height, size_t words, size_t wi
 void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, size_t height, size_t words,
                   uint64_t* out);
 
-using Light = std::pair<int64_t, std::vector<int32_t>>;  // a weight, and the rows added
+using WeightedSum = std::pair<int64_t, std::vector<int32_t>>;  // a weight, and the rows added
 
 // The lightest sum of `start` and exactly `size` rows, if one weighs at most `ceiling`.
-std::optional<Light> lightest_sum(const uint64_t* start, Words rows, const uint64_t* shifts, int size, int64_t ceiling,
-                                  Poller& poller);
+std::optional<WeightedSum> lightest_sum(const uint64_t* start, Words rows, const uint64_t* shifts, int size,
+                                        int64_t ceiling, Poller& poller);
 
 // A solution's score is a sum over groups. Its best group is taken from one list and its second best from
 // another; the XOR of their packed words is what that leaves in the other groups, the third of them first.
@@ -36,7 +37,7 @@ struct Pairing {
     const int64_t* spans;  // for each first, the range of seconds that agree with it, in falling order of score
     const uint64_t* shifts;
     size_t third_words;
-    int64_t third_reach, reach;  // the score of no weight at all: in the third group, and in all the others
+    int64_t third_total_weight, total_weight;  // the highest score: of the third group, and of all others
     int groups;
 };
 using Pair = std::tuple<int64_t, int64_t, int64_t>;  // a score, a first and a second

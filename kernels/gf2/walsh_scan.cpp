@@ -1,3 +1,5 @@
+// The scan of walsh_scan.hpp.
+//
 // The bits of z play four parts, from the lowest:
 //   lane bits   pick a lane of a vector, so no butterfly ever crosses lanes;
 //   table bits  are transformed in full, in tables that stay in the cache;
@@ -17,6 +19,7 @@ namespace {
 constexpr int kGroupBits = 4, kGroups = 1 << kGroupBits;
 constexpr int kLeastVectorBits = 9;  // the most lane bits, and the group bits
 
+// The whole transform of 2^Stages values, which stay in registers.
 template <int Stages, class V>
 XOMINO_INLINE void butterflies(V* values) {
 #pragma GCC unroll 4
@@ -30,6 +33,7 @@ XOMINO_INLINE void butterflies(V* values) {
     }
 }
 
+// So many stages of the transform of a table, from the stage whose pairs lie `stride` apart.
 template <int Stages, class V>
 XOMINO_INLINE void transform_pass(V* table, size_t size, size_t stride) {
     for (V* block = table; block < table + size; block += stride << Stages)
@@ -43,6 +47,7 @@ XOMINO_INLINE void transform_pass(V* table, size_t size, size_t stride) {
         }
 }
 
+// The transform of a table of 2^bits values, three stages to a pass over the memory.
 template <class V>
 XOMINO_INLINE void transform(V* table, int bits) {
     int done = 0;
@@ -51,6 +56,7 @@ XOMINO_INLINE void transform(V* table, int bits) {
     if (bits - done == 1) transform_pass<1>(table, size_t{1} << bits, size_t{1} << done);
 }
 
+// For a code too small to fill the vectors.
 void scalar_scan(const std::vector<Term>& terms, int bits, uint64_t origin, int64_t threshold, const ScoreSink& sink) {
     std::vector<int64_t> scores(size_t{1} << bits);
     for (const Term& term : terms) scores[term.column] += term.weight;
@@ -59,9 +65,9 @@ void scalar_scan(const std::vector<Term>& terms, int bits, uint64_t origin, int6
         if (scores[z] >= threshold) threshold = sink(origin ^ z, scores[z]);
 }
 
-// `reach` is the sum of the absolute weights, and is less than the largest Lane.
+// `total_weight` is the sum of the absolute weights, and is less than the largest Lane.
 template <class Lane, int Bytes>
-XOMINO_INLINE void vector_scan(const std::vector<Term>& terms, int bits, int64_t reach, uint64_t origin,
+XOMINO_INLINE void vector_scan(const std::vector<Term>& terms, int bits, int64_t total_weight, uint64_t origin,
                                int64_t threshold, const ScoreSink& sink, Poller& poller) {
     using V = Vector<Lane, Bytes>;
     constexpr int kLanes = Bytes / sizeof(Lane), kLaneBits = __builtin_ctz(kLanes);
@@ -71,10 +77,12 @@ XOMINO_INLINE void vector_scan(const std::vector<Term>& terms, int bits, int64_t
     const size_t size = size_t{1} << table_bits, pitch = size + 64 / Bytes;  // padded against cache conflicts
     const size_t count = terms.size();
 
+    // A sign is 0 for plus and -1 for minus, so that (x ^ sign) - sign applies it.
     V lane_signs[kLanes];
     for (int column = 0; column < kLanes; ++column)
         for (int lane = 0; lane < kLanes; ++lane) lane_signs[column][lane] = -__builtin_parity(column & lane);
 
+    // A counting sort of the terms by their group bits.
     const auto group_of = [&](const Term& term) { return term.column >> (kLaneBits + table_bits) & (kGroups - 1); };
     size_t group_start[kGroups + 2] = {};
     for (const Term& term : terms) ++group_start[group_of(term) + 2];
@@ -105,7 +113,7 @@ XOMINO_INLINE void vector_scan(const std::vector<Term>& terms, int bits, int64_t
         }
 
         for (size_t slot = 0; slot < size; ++slot) {
-            const Lane least = std::clamp(threshold, -reach, reach + 1);
+            const Lane least = std::clamp(threshold, -total_weight, total_weight + 1);
             V bound = tables[slot];
 #pragma GCC unroll 16
             for (int group = 1; group < kGroups; ++group) {
@@ -136,13 +144,13 @@ XOMINO_INLINE void vector_scan(const std::vector<Term>& terms, int bits, int64_t
 void walsh_scan(const std::vector<Term>& terms, int bits, uint64_t origin, int64_t threshold, const ScoreSink& sink,
                 Poller& poller) {
     const uint64_t mask = bits < 64 ? (uint64_t{1} << bits) - 1 : ~uint64_t{0};
-    std::vector<Term> moving;
-    moving.reserve(terms.size() + 1);
-    int64_t constant = 0, reach = 0;
+    std::vector<Term> varying;
+    varying.reserve(terms.size() + 1);
+    int64_t constant = 0, total_weight = 0;
     for (const Term& term : terms) {
         const int64_t weight = __builtin_parityll(term.column & origin) ? -term.weight : term.weight;
         if (!(term.column & mask)) constant += weight;
-        else if (weight) moving.push_back({term.column & mask, weight}), reach += std::abs(weight);
+        else if (weight) varying.push_back({term.column & mask, weight}), total_weight += std::abs(weight);
     }
     poller.spend(terms.size() * 16);
 
@@ -151,16 +159,16 @@ void walsh_scan(const std::vector<Term>& terms, int bits, uint64_t origin, int64
     const auto shifted = [&](int64_t score) { return std::clamp(score, -kFar, kFar) - constant; };
     const ScoreSink inner = [&](uint64_t z, int64_t score) { return shifted(sink(z, score + constant)); };
     threshold = shifted(threshold);
-    if (threshold > reach) return;
-    if (bits < kLeastVectorBits) return scalar_scan(moving, bits, origin, threshold, inner);
+    if (threshold > total_weight) return;
+    if (bits < kLeastVectorBits) return scalar_scan(varying, bits, origin, threshold, inner);
 
     const auto run = [&](auto lane) {
         dispatch([&](auto width) XOMINO_KERNEL {
-            vector_scan<decltype(lane), width()>(moving, bits, reach, origin, threshold, inner, poller);
+            vector_scan<decltype(lane), width()>(varying, bits, total_weight, origin, threshold, inner, poller);
         });
     };
-    if (reach < INT16_MAX) run(int16_t{});
-    else if (reach < INT32_MAX) run(int32_t{});
+    if (total_weight < INT16_MAX) run(int16_t{});
+    else if (total_weight < INT32_MAX) run(int32_t{});
     else run(int64_t{});
 }
 

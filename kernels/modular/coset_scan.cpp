@@ -53,6 +53,7 @@ XOMINO_INLINE void scan(const Coset& coset, Cost limit, const WordSink& sink, Po
         }
     }
 
+    // Rebuilds the word at this setting of the inner digits. A digit beyond its row's order only repeats a word.
     const auto report = [&](size_t index) {
         std::vector<uint64_t> found(word.begin(), word.end());
         for (size_t digit = 0; digit < inner; ++digit, index /= k) {
@@ -71,6 +72,7 @@ XOMINO_INLINE void scan(const Coset& coset, Cost limit, const WordSink& sink, Po
             const V weight = V{} + weights[i];
             for (size_t s = 0; s < k; ++s) entry[s] += pattern[s] * weight;
         }
+        // All stages but the last.
         for (size_t stride = 1; stride < last; stride *= k)
             for (V* block = table; block < table + slots * k; block += stride * k * k)
                 for (V* at = block; at < block + stride * k; at += k) {
@@ -90,6 +92,7 @@ XOMINO_INLINE void scan(const Coset& coset, Cost limit, const WordSink& sink, Po
                             at[z * stride * k + s] = sum;
                         }
                 }
+        // The last stage needs only the costs after 0 steps, and compares them with the limit.
         for (size_t index = 0; index < last; ++index) {
             V costs[kMost], least = V{} + kNever;
 #pragma GCC unroll 4
@@ -109,6 +112,7 @@ XOMINO_INLINE void scan(const Coset& coset, Cost limit, const WordSink& sink, Po
         }
         poller.spend((length + slots * k * 4) * k);
 
+        // Steps the odometer of the outer digits, and the word with it.
         for (size_t digit = inner;; ++digit) {
             if (digit == rank) return;
             const uint8_t* __restrict const row = basis.data() + rows[digit] * length;
@@ -128,13 +132,13 @@ XOMINO_INLINE void scan(const Coset& coset, Cost limit, const WordSink& sink, Po
 }  // namespace
 
 void scan_coset(const Coset& coset, Cost limit, const WordSink& sink, Poller& poller) {
-    const uint64_t reach =
+    const uint64_t highest_cost =
         std::accumulate(coset.weights.begin(), coset.weights.end(), uint64_t{0}) * (coset.modulus - 1);
     const auto run = [&](auto states, auto lane) {
         dispatch([&](auto width)
                      XOMINO_KERNEL { scan<states(), decltype(lane), width()>(coset, limit, sink, poller); });
     };
-    if (reach >= INT16_MAX) run(Width<0>{}, int32_t{});
+    if (highest_cost >= INT16_MAX) run(Width<0>{}, int32_t{});
     else if (coset.modulus == 3) run(Width<3>{}, int16_t{});
     else if (coset.modulus == 4) run(Width<4>{}, int16_t{});
     else run(Width<0>{}, int16_t{});

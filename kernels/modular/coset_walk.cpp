@@ -8,6 +8,7 @@
 namespace xomino {
 namespace {
 
+// T holds an entry of a word, and Sum the cost of 256 entries.
 template <class T, class Weight, class Sum>
 uint64_t walk(const Coset& coset, Cost budget, Cost limit, const WordSink& sink, Poller& poller) {
     const size_t length = coset.start.size();
@@ -75,8 +76,9 @@ uint64_t walk(const Coset& coset, Cost budget, Cost limit, const WordSink& sink,
 }  // namespace
 
 uint64_t walk_coset(const Coset& coset, Cost budget, Cost limit, const WordSink& sink, Poller& poller) {
-    const bool is_small = coset.modulus < 128 && std::all_of(coset.weights.begin(), coset.weights.end(),
-                                                             [](uint64_t w) { return w < 1 << 15; });
+    const bool is_small =
+        coset.modulus < 128 &&
+        std::all_of(coset.weights.begin(), coset.weights.end(), [](uint64_t w) { return w < 1 << 15; });
     return is_small ? walk<uint8_t, int16_t, int32_t>(coset, budget, limit, sink, poller)
                     : walk<uint64_t, uint64_t, Cost>(coset, budget, limit, sink, poller);
 }

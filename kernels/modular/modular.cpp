@@ -1,3 +1,4 @@
+// Howell form and peeling modulo k; see modular.hpp.
 #include "modular/modular.hpp"
 
 #include <algorithm>
@@ -14,6 +15,7 @@ struct Bezout {
     int64_t gcd, x, y;  // a·x + b·y = gcd
 };
 
+// Euclid's extended algorithm.
 Bezout bezout(int64_t a, int64_t b) {
     Bezout now{a, 1, 0}, next{b, 0, 1};
     while (next.gcd) {
@@ -43,6 +45,7 @@ void add_multiple(T* __restrict target, const T* __restrict source, size_t count
     });
 }
 
+// T holds twice the modulus k.
 template <class T>
 std::vector<int32_t> howell(Matrix& matrix, uint64_t k, Poller& poller) {
     const size_t width = matrix.width;
@@ -61,11 +64,13 @@ std::vector<int32_t> howell(Matrix& matrix, uint64_t k, Poller& poller) {
             return result;
         };
 
+        // The pivot will be the gcd of k and the column. Start from the row that is nearest to that.
         uint64_t divisor = k;
         for (size_t row = top; row < rows.size() && divisor > 1; ++row)
             if (const uint64_t own = std::gcd<uint64_t>(rows[row][column], k); own < divisor)
                 divisor = own, rows[row].swap(rows[top]);
         if (divisor == k) continue;
+        // An invertible combination of two rows puts the gcd of their entries in the upper, and 0 in the lower.
         for (size_t row = top + 1; row < rows.size() && divisor > 1; ++row) {
             const int64_t a = rows[top][column], b = rows[row][column];
             if (b % divisor == 0) continue;
@@ -78,11 +83,13 @@ std::vector<int32_t> howell(Matrix& matrix, uint64_t k, Poller& poller) {
             divisor = std::gcd<uint64_t>(mix.gcd, k);
         }
 
+        // Scale the row by a unit, so that its pivot is the divisor itself.
         uint64_t unit = inverse(rows[top][column] / divisor, k / divisor);
         while (std::gcd(unit, k) != 1) unit += k / divisor;
         rows[top] = scaled(rows[top], unit);
         for (size_t row = 0; row < rows.size(); ++row)
             if (row != top) add(rows[row], rows[top], (k - rows[row][column] / divisor) % k);
+        // A multiple of the row has 0 at the pivot. Howell form needs the later rows to span it too.
         if (divisor > 1) {
             std::vector<T> rest = scaled(rows[top], k / divisor);
             if (std::any_of(rest.begin(), rest.end(), [](T entry) { return entry; })) rows.push_back(std::move(rest));

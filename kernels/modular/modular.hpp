@@ -7,6 +7,7 @@
 
 namespace xomino {
 
+// Dense, by rows.
 struct Matrix {
     size_t height = 0, width = 0;
     std::vector<uint64_t> entries;

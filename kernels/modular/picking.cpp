@@ -11,6 +11,7 @@
 namespace xomino {
 namespace {
 
+// A depth-first search with one pick at each depth. A row's *need* is its side less the picks so far, modulo k.
 class Picker {
 public:
     explicit Picker(const Picking& picking)
@@ -20,7 +21,7 @@ public:
           words_(columns_ / 64 + 1),
           picks_(std::accumulate(picking.counts.begin(), picking.counts.end(), 0)),
           left_(picking.counts),
-          reaches_(left_.size()),
+          largest_sums_(left_.size()),
           group_ends_(left_.size()),
           row_ends_(rows_ + 1),
           members_(left_.size() * words_),
@@ -71,7 +72,7 @@ private:
         const int8_t *const first = &picking_.columns[size_t(column) * rows_], *const last = first + rows_;
         const int32_t group = picking_.groups[column];
         sums_.push_back(std::accumulate(first, last, int64_t{0}));
-        reaches_[group] = std::max(reaches_[group], sums_.back());
+        largest_sums_[group] = std::max(largest_sums_[group], sums_.back());
         group_ends_[group] = column + 1;
         ++row_ends_[std::find_if(first, last, [](int8_t amount) { return amount; }) - first];
         members_[size_t(group) * words_ + column / 64] |= uint64_t{1} << column % 64;
@@ -80,12 +81,13 @@ private:
 
     XOMINO_INLINE void start() {
         std::copy(picking_.sides.begin(), picking_.sides.end(), needs_.begin());
-        const int64_t most = std::inner_product(reaches_.begin(), reaches_.end(), left_.begin(), int64_t{0});
+        const int64_t most = std::inner_product(largest_sums_.begin(), largest_sums_.end(), left_.begin(), int64_t{0});
         frames_[0].slack = most - std::accumulate(picking_.sides.begin(), picking_.sides.end(), int64_t{0});
         frames_[0].row = first_needy(0);
         set_end(frames_[0]);
     }
 
+    // The next column whose group has picks left, or at least the frame's end if there is none.
     XOMINO_INLINE int32_t next_column(int32_t depth) {
         Frame& frame = frames_[depth];
         const uint64_t* const live = &live_[size_t(depth) * words_];
@@ -108,7 +110,7 @@ private:
             const auto marks = (Vector<uint64_t, 32>)(is_wrapped & 1);
             wraps += (marks[0] + marks[1] + marks[2] + marks[3]) * 0x0101010101010101 >> 56;  // the sum of the bytes
         }
-        const int64_t lost = reaches_[picking_.groups[column]] - sums_[column] + wraps * picking_.modulus;
+        const int64_t lost = largest_sums_[picking_.groups[column]] - sums_[column] + wraps * picking_.modulus;
         return (frames_[depth + 1].slack = frames_[depth].slack - lost) >= 0;
     }
 
@@ -123,6 +125,7 @@ private:
         set_end(frame);
     }
 
+    // The next pick must not pass the first row in need, nor the last column of a group that has picks left.
     XOMINO_INLINE void set_end(Frame& frame) const {
         while (!left_[by_end_[frame.due]]) ++frame.due;
         frame.end = std::min(row_ends_[frame.row], group_ends_[by_end_[frame.due]]);
@@ -143,8 +146,8 @@ private:
 
     const Picking& picking_;
     const int32_t rows_, columns_, words_, picks_;
-    std::vector<int32_t> left_;            // picks, for each group
-    std::vector<int64_t> reaches_, sums_;  // what a group's largest column adds to all rows; what each column does
+    std::vector<int32_t> left_;                 // picks, for each group
+    std::vector<int64_t> largest_sums_, sums_;  // what a group's largest column adds to all rows; what each column does
     std::vector<int32_t> group_ends_, row_ends_;  // past the last column of a group, and the last that starts at a row
     std::vector<int32_t> by_end_;                 // the groups
     std::vector<uint64_t> members_, live_;  // sets of columns: of each group, and at each depth those still wanted

@@ -35,7 +35,7 @@ public:
     }
 
     std::optional<std::vector<Slide>> run(const std::vector<Cell>& offsets) {
-        reach({offsets, nullptr, 0, 0});
+        visit({offsets, nullptr, 0, 0});
         for (size_t next = 0; next < states_.size(); ++next) {
             const State& state = states_[next];
             measure(state);
@@ -49,6 +49,7 @@ public:
 private:
     int32_t room(size_t piece, size_t other, size_t track) const { return rooms_[piece * size_ + other][track]; }
 
+    // Fills `rooms_` for this state.
     void measure(const State& state) {
         for (size_t piece = 0; piece < size_; ++piece) {
             poller_.spend(64 * size_);
@@ -106,6 +107,7 @@ private:
         }
     }
 
+    // Visits each state in which the moving pieces have slid by one step or more.
     void slide(const State& state, size_t track, const Roles& roles) {
         int32_t most = Assembly::kEndless;
         for (size_t piece = 0; piece < size_; ++piece)
@@ -118,11 +120,12 @@ private:
             for (size_t piece = 0; piece < size_; ++piece)
                 if (roles[piece] != roles[0])
                     next.offsets[piece] = moved(next.offsets[piece], assembly_.tracks()[track].step, next.steps);
-            reach(std::move(next));
+            visit(std::move(next));
         }
     }
 
-    void reach(State state) {
+    // Queues the state, unless it has been seen.
+    void visit(State state) {
         poller_.spend(16 * size_);
         if (seen_.count(&state)) return;
         if (states_.size() >= most_states_) throw std::bad_alloc();

@@ -1,4 +1,4 @@
-"""Xomino's own kernels. This picks the family of methods by the model's constraints."""
+"""The backend of Xomino's own kernels. It picks a family of methods by the model's constraints."""
 
 from __future__ import annotations
 
@@ -39,8 +39,9 @@ def _family_of(model: Model) -> Family | None:
         return ParityFamily() if model.charges is None else None
     from .modular import ModularFamily
 
-    pays_one_way = model.costs is not None and (model.charges is None or not model.costs.any())
-    return ModularFamily() if pays_one_way and Feature.NEGATIVE_COSTS not in model.features else None
+    # The kernels take a cost for each step of a variable, or a fixed cost for using it, but not both.
+    has_one_kind_of_cost = model.costs is not None and (model.charges is None or not model.costs.any())
+    return ModularFamily() if has_one_kind_of_cost and Feature.NEGATIVE_COSTS not in model.features else None
 
 
 def _is_one_choice(model: Model) -> bool:
@@ -52,12 +53,15 @@ def _is_one_choice(model: Model) -> bool:
 
 
 def _is_searchable_cover(model: Model) -> bool:
+    """Whether the cover searches take it. They need cells to reduce negative costs against."""
     if model.cover is None or model.charges is not None or not (model.upper == 1).all():
         return False
     return bool(model.cover.options.sizes.all() and (model.hints.cells or Feature.NEGATIVE_COSTS not in model.features))
 
 
 class Native(Backend):
+    """Solves in this process, with the C++ kernels. XOMINO_ISA forces one of their instruction sets."""
+
     name = "native"
     accepts = frozenset(Feature) - {Feature.CLAUSES, Feature.PROJECTION}
     isolated = False
@@ -65,7 +69,8 @@ class Native(Backend):
 
     def __init__(self, variant: str | None = None) -> None:
         super().__init__(variant)
-        if forced := os.environ.get("XOMINO_ISA"):
+        forced = os.environ.get("XOMINO_ISA")
+        if forced:
             if forced not in _kernels.available_isas():
                 raise InputError(f"this machine has only {', '.join(_kernels.available_isas())}", "XOMINO_ISA")
             _kernels.use_isa(forced)
@@ -74,7 +79,8 @@ class Native(Backend):
         return f"Xomino {__version__}, {_kernels.isa()}"
 
     def preload(self, model: Model) -> None:
-        if family := _family_of(model):
+        family = _family_of(model)
+        if family:
             family.preload(model)
 
     def supports(self, model: Model, task: Task) -> bool:

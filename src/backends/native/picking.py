@@ -1,4 +1,8 @@
-"""Modular equations whose variables fall into groups, each with a given sum: so many picks from each group."""
+"""Modular equations whose variables fall into disjoint groups, each with a given sum.
+
+A flip game with pieces has this form: a group is the placements of one piece, and its sum is the number of copies. A
+*pick* adds 1 to one variable, so a solution is so many picks from each group.
+"""
 
 from __future__ import annotations
 
@@ -14,16 +18,22 @@ from ...model import Array, Feature, Model, Rows
 from ..protocol import Counted, Emit, Found, Limits, Note, Refuted, Task
 from .family import Family, preload_set_routines
 
-_MOST_STATES, _ROWS_A_BLOCK = 127, 32  # as in kernels/modular/picking.hpp
-_MOST_BYTES = 1 << 28
+# As in kernels/modular/picking.hpp.
+_MOST_STATES = 127
+_ROWS_A_BLOCK = 32
+
+_MOST_BYTES = 1 << 28  # of the kernel's tables
 _MOST_SETTINGS = 128  # of the variables that are in no group; each setting is searched on its own
 
 
 def suits(model: Model) -> bool:
-    equations, groups = model.equations, model.linear
+    """Whether the model has this form, and is small enough for the kernel."""
+    equations = model.equations
+    groups = model.linear
     if equations is None or groups is None or model.features != {Feature.EQUATIONS, Feature.LINEAR}:
         return False
-    rows, counts = groups.rows, groups.upper
+    rows = groups.rows
+    counts = groups.upper
     are_groups = (rows.coefficients == 1).all() and len(np.unique(rows.columns)) == len(rows.columns)
     are_counts = len(counts) and (groups.lower == counts).all() and counts.min() > 0
     may_repeat = (model.upper[rows.columns] >= np.repeat(counts, rows.sizes)).all()
@@ -39,7 +49,9 @@ class _Picking:
     def __init__(self, model: Model, stop: Stop) -> None:
         assert model.equations is not None
         assert model.linear is not None
-        self._equations, self._counts, groups = model.equations, model.linear.upper, model.linear.rows
+        self._equations = model.equations
+        self._counts = model.linear.upper
+        groups = model.linear.rows
         self._matrix = self._equations.matrix.rows()
         self._order = _order(self._matrix.only(groups.columns), stop)
         rows = self._matrix.select(self._order).only(groups.columns)
@@ -48,12 +60,17 @@ class _Picking:
         first_rows = np.where(columns.any(axis=1), (columns != 0).argmax(axis=1), rows.height)
         # Large columns first: they are the likeliest to wrap rows round, and so to end a branch early.
         tried = np.lexsort([-columns.sum(axis=1), first_rows])
-        self._columns, self._groups = columns[tried], groups.row_of_entries()[tried]
+        self._columns = columns[tried]
+        self._groups = groups.row_of_entries()[tried]
         self._variables = groups.columns[tried]
 
     def search(self, given: Array, goal: str, before: int, stop: Stop, emit: Emit) -> int:
-        """Counts the solutions with the `given` values of the other variables, after so many `before`."""
-        modulus, sides = self._equations.modulus, np.zeros(self._columns.shape[1], np.int8)
+        """Searches with the `given` values of the ungrouped variables, and returns how many solutions it met.
+
+        `before` is the count so far, for the reports of progress.
+        """
+        modulus = self._equations.modulus
+        sides = np.zeros(self._columns.shape[1], np.int8)
         sides[: len(self._order)] = ((self._equations.sides - self._matrix.times(given)) % modulus)[self._order]
 
         def found(picked: Array) -> bool:
@@ -74,11 +91,11 @@ class PickingFamily(Family):
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         assert model.linear is not None
         emit(Note("method", "picks, row by row"))
-        picking, lists_all, count = _Picking(model, limits.stop), task.goal in ("count", "all"), 0
-        others, given = (
-            np.delete(np.arange(model.variables), model.linear.rows.columns),
-            np.zeros(model.variables, np.int64),
-        )
+        picking = _Picking(model, limits.stop)
+        lists_all = task.goal in ("count", "all")
+        count = 0
+        others = np.delete(np.arange(model.variables), model.linear.rows.columns)
+        given = np.zeros(model.variables, np.int64)
         for setting in product(*(range(most + 1) for most in model.upper[others].tolist())):
             given[others] = setting
             count += picking.search(given, task.goal, count, limits.stop, emit)
@@ -91,9 +108,11 @@ class PickingFamily(Family):
 
 
 def _order(rows: Rows, stop: Stop) -> Array:
-    """Next is always the row with the fewest variables that no earlier row has decided."""
-    undecided, users = [set(row) for row in rows.lists()], list(rows.transposed().lists())
-    waiting, order = [(len(own), row) for row, own in enumerate(undecided)], dict[int, None]()
+    """An order of the rows, in which the next always has the fewest variables that no earlier row has decided."""
+    undecided = [set(row) for row in rows.lists()]
+    users = list(rows.transposed().lists())
+    waiting = [(len(own), row) for row, own in enumerate(undecided)]
+    order: dict[int, None] = {}
     heapify(waiting)
     while waiting:
         row = heappop(waiting)[1]

@@ -14,6 +14,7 @@ MOST_SET_BYTES = 256 << 20  # for all the information sets of one search
 
 
 def spread_with_progress(work: Callable[[Item, Stop], None], jobs: Sequence[Item], limits: Limits, emit: Emit) -> None:
+    """Runs the jobs on the workers, and emits the share that is done after each."""
     done = count(1)
 
     def do(job: Item, stop: Stop) -> None:

@@ -12,7 +12,7 @@ from xomino._kernels import Ceiling, Stop
 from xomino.backends import Limits, Task
 from xomino.backends.native import Native, timings
 from xomino.backends.native.cover import counting
-from xomino.backends.native.cover.searches import Method, Prepared, Search
+from xomino.backends.native.cover.searches import Method, PreparedCover, Search
 from xomino.backends.native.cover.structure import structured
 from xomino.core import caps
 from xomino.engine.findings import Findings
@@ -28,7 +28,7 @@ def narrowing(prepared):
 
 def counts_by_every_method(model, uses_symmetry, parts=1, depth=0):
     model = model if model.hints.cells else structured(model, Stop())
-    prepared, stop = Prepared(model, False, uses_symmetry, 1, Stop()), Stop()
+    prepared, stop = PreparedCover(model, False, uses_symmetry, 1, Stop()), Stop()
     searches = [Search(Ceiling(0), part=part, parts=parts, split_depth=depth) for part in range(parts)]
     counts = {}
     for method in (*prepared.methods(False), prepared.fewest_options(True), *narrowing(prepared)):
@@ -40,7 +40,9 @@ def counts_by_every_method(model, uses_symmetry, parts=1, depth=0):
         assert all(outcome.is_complete for outcome, _ in outcomes)
         counts[method.name] = sum(outcome.solutions * weight for outcome, weight in outcomes)
     if prepared.first_cell and prepared.starts:
-        counts["sweep"] = sum(counting._sweep(prepared, prepared.starts, each, stop)[0] for each in searches)
+        counts["frontier"] = sum(
+            counting._count_by_frontier(prepared, prepared.starts, each, stop)[0] for each in searches
+        )
     return counts
 
 
@@ -75,9 +77,9 @@ def test_every_method_counts_tilings(isa, uses_symmetry):
 @pytest.mark.parametrize("size", [(3, 30), (2, 3, 10)])
 def test_wide_states_and_parts_agree(isa, size):
     pieces = "one-sided-pentominoes" if len(size) == 2 else "pentominoes"
-    prepared = Prepared(model_of(xomino.Tiling(size=size, pieces=pieces)), False, True, 1, Stop())
+    prepared = PreparedCover(model_of(xomino.Tiling(size=size, pieces=pieces)), False, True, 1, Stop())
     parts = [
-        counting._sweep(prepared, prepared.starts, Search(Ceiling(0), part=part, parts=2), Stop())[0]
+        counting._count_by_frontier(prepared, prepared.starts, Search(Ceiling(0), part=part, parts=2), Stop())[0]
         for part in range(2)
     ]
     assert sum(parts) == (184 if len(size) == 2 else 96)
@@ -86,7 +88,7 @@ def test_wide_states_and_parts_agree(isa, size):
 @pytest.mark.parametrize(("name", "count"), [("pentominoes-3x20", 8), ("hexiamonds", 624), ("soma", 11520)])
 def test_sets_that_narrow_keep_the_count(isa, name, count):
     counts = counts_by_every_method(model_of(xomino.load(f"problems/tiling/{name}.toml")), True, 3, 2)
-    assert counts["narrowing"] == counts["sweep"] == count
+    assert counts["narrowing"] == counts["frontier"] == count
 
 
 def test_a_very_long_piece_needs_several_words(isa):
@@ -103,7 +105,7 @@ def test_the_count_is_exact_when_the_memo_fills(monkeypatch):
 def test_a_part_that_would_cut_differently_is_refused(monkeypatch):
     model, limits = model_of(xomino.load("problems/tiling/pentominoes-5x12.toml")), Limits(Stop())
     task = Native().split(model, Task("count"), 4, limits)[0]
-    monkeypatch.setattr(Prepared, "first_cell", None)
+    monkeypatch.setattr(PreparedCover, "first_cell", None)
     with pytest.raises(xomino.BackendError, match="cut the search differently"):
         Native().run(model, task, limits, print)
 
@@ -119,7 +121,7 @@ def test_a_count_resumes_by_its_cut_after_the_timings_change(monkeypatch, search
     model = model_of(xomino.load("problems/tiling/pentominoes-5x12.toml"))
 
     def split(favors_search, cut=""):
-        monkeypatch.setattr(timings, "SWEEP_NODE", 1.0 if favors_search else 1e-15)
+        monkeypatch.setattr(timings, "FRONTIER_NODE", 1.0 if favors_search else 1e-15)
         return Native().split(model, Task("count", partition=cut), 4, Limits(Stop()))
 
     tasks = split(searches_first)
@@ -131,7 +133,7 @@ def test_a_count_resumes_by_its_cut_after_the_timings_change(monkeypatch, search
 
 
 def test_a_cut_that_does_not_fit_is_refused_by_a_part_and_replaced_by_split(monkeypatch):
-    monkeypatch.setattr(timings, "SWEEP_NODE", 1.0)
+    monkeypatch.setattr(timings, "FRONTIER_NODE", 1.0)
     models = [model_of(xomino.load(f"problems/tiling/pentominoes-{size}.toml")) for size in ("5x12", "6x10")]
     task, other = (Native().split(model, Task("count"), 4, Limits(Stop()))[0] for model in models)
     for cut in (

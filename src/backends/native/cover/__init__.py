@@ -1,4 +1,8 @@
-"""Exact covers: finding one, the best or all, with the search that the model's own tree suits."""
+"""Exact covers: finding one, the best or all, with the search that suits the model's own tree.
+
+The words are Knuth's: a solution is a set of *options* that covers each *item* the right number of times. The *cells*
+are the items that a model's hints put first: each is covered exactly once, and their order follows a board.
+"""
 
 from __future__ import annotations
 
@@ -13,15 +17,18 @@ from ..family import Family, preload_set_routines
 from . import flows
 from .beams import Beams
 from .counting import count, split
-from .hunt import Hunt
-from .plans import Forecast, Tally, forecast, run_dealt
-from .searches import Method, Prepared, Search
+from .incumbent import Incumbent
+from .partition import Forecast, RunningCount, forecast, run_part
+from .restarts import Restarts
+from .searches import Method, PreparedCover, Search
 from .structure import structured
-from .turns import Turns
 
 __all__ = ["CoverFamily", "tree_size"]
 
-_FIRST_ROUND, _LAST_ROUND = 0.002, 0.5  # seconds for each search, before one is chosen
+# Seconds for each search in a round of restarts. After the last round, one search is chosen.
+_FIRST_ROUND = 0.002
+_LAST_ROUND = 0.5
+_ROUND_GROWTH = 3
 _PATIENCE = 30  # beams go on while a complete search is forecast to take so many times as long as a round
 
 
@@ -45,13 +52,16 @@ class CoverFamily(Family):
 
 
 def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-    """One thread serves, since each solution takes longer to check than to find."""
-    model = model if model.hints.cells or task.up_to_symmetry else structured(model, limits.stop)
-    prepared = Prepared(model, task.optimum is not None, task.up_to_symmetry, 1, limits.stop)
+    """Emits every solution. One thread serves, since each takes longer to check than to find."""
+    if not model.hints.cells and not task.up_to_symmetry:
+        model = structured(model, limits.stop)
+    uses_costs = task.optimum is not None
+    prepared = PreparedCover(model, uses_costs, task.up_to_symmetry, 1, limits.stop)
     ceiling = Ceiling(0 if task.optimum is None else prepared.ceiling_for(task.optimum))
-    method = _quickest(prepared.whole_searches(task.optimum is None, False), ceiling, limits).method
+    method = _quickest(prepared.exhaustive_methods(not uses_costs, only_counts=False), ceiling, limits).method
     emit(Note("method", method.name))
-    search, listed = Search(ceiling, found=lambda chosen: emit(Found(prepared.values(chosen)))), 0
+    search = Search(ceiling, found=lambda chosen: emit(Found(prepared.values(chosen))))
+    listed = 0
     for option, _ in prepared.starts:
         outcome = method.run(replace(search, first_option=option), limits.stop)
         listed += outcome.solutions
@@ -61,9 +71,10 @@ def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
 
 
 def tree_size(model: Model, stop: Stop) -> int:
-    """The nodes of a whole search of the cover alone, which always branches on the item with the fewest options."""
+    """The number of nodes in a full search of the cover alone, always branching on the item with the fewest options."""
     assert model.cover is not None
-    cover, options = model.cover, model.cover.options.select(np.flatnonzero(model.cover.options.sizes))
+    cover = model.cover
+    options = model.cover.options.select(np.flatnonzero(model.cover.options.sizes))
     matrix = CoverMatrix(options, cover.lower, cover.upper, np.zeros(options.height, np.int64))
     outcome = matrix.search(Search(Ceiling(0)), stop)
     stop.check()
@@ -75,42 +86,56 @@ def _quickest(methods: list[Method], ceiling: Ceiling, limits: Limits) -> Foreca
 
 
 def _find(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-    if not task.trace and flows.settle(model, task, emit):
+    """Finds one solution or the cheapest: by a flow, a beam or a complete search, whichever first settles it."""
+    if task.trace:
+        _find_with_trace(model, task, limits, emit)
         return
-    beams = Beams(model, limits, emit) if task.goal == "any" and not task.trace and Beams.suit(model) else None
+    if flows.solve(model, task, emit):
+        return
+    beams = Beams(model, limits, emit) if task.goal == "any" and Beams.suit(model) else None
     if beams and beams.search(beams.head_start):
         return
-    hunt = Hunt(task.goal == "best", emit)
-    if task.trace:
-        prepared, search = hunt.prepare(model, False, limits)
-        traced = prepared.fewest_options(False)
-        if not traced.run(replace(search, trace=hunt.tracer(prepared, search)), limits.stop).is_complete:
-            limits.stop.check()
-        hunt.conclude(traced)
-        return
-    if model.hints.cells:
-        method = _race(*hunt.prepare(model, True, limits), beams, limits, emit)
-    else:  # most plain covers are solved sooner than their structure is found
-        method = Turns(*hunt.prepare(model, False, limits), limits).take(_FIRST_ROUND)
-        method = method or _race(*hunt.prepare(structured(model, limits.stop), True, limits), None, limits, emit)
+    incumbent = Incumbent(task.goal == "best", emit)
+    if not model.hints.cells:  # most plain covers are solved sooner than their structure is found
+        prepared, search = incumbent.prepare(model, limits, uses_symmetry=False)
+        method = Restarts(prepared, search, limits).try_each(_FIRST_ROUND)
+        if method:
+            incumbent.conclude(method)
+            return
+        model = structured(model, limits.stop)
+    prepared, search = incumbent.prepare(model, limits, uses_symmetry=True)
+    method = _race(prepared, search, beams, limits, emit)
     if method:
-        hunt.conclude(method)
+        incumbent.conclude(method)
 
 
-def _race(prepared: Prepared, search: Search, beams: Beams | None, limits: Limits, emit: Emit) -> Method | None:
-    """The complete search that settled the task, or None if a beam found a solution first.
+def _find_with_trace(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
+    """Runs one plain search, and emits each of its steps."""
+    incumbent = Incumbent(task.goal == "best", emit)
+    prepared, search = incumbent.prepare(model, limits, uses_symmetry=False)
+    method = prepared.fewest_options(only_counts=False)
+    outcome = method.run(replace(search, trace=incumbent.tracer(prepared, search)), limits.stop)
+    if not outcome.is_complete:
+        limits.stop.check()
+    incumbent.conclude(method)
+
+
+def _race(prepared: PreparedCover, search: Search, beams: Beams | None, limits: Limits, emit: Emit) -> Method | None:
+    """Returns the complete search that settled the task, or None if a beam found a solution first.
 
     Each gets ever longer tries, since one is often lucky where another is lost. At last the quickest runs to its end.
     """
-    turns, seconds, quickest = Turns(prepared, search, limits), _FIRST_ROUND, None
-    while (winner := turns.take(seconds)) is None:
-        if seconds * 3 > _LAST_ROUND:
-            quickest = quickest or _quickest(prepared.methods(False), search.ceiling, limits)
+    restarts = Restarts(prepared, search, limits)
+    seconds = _FIRST_ROUND
+    quickest = None
+    while (winner := restarts.try_each(seconds)) is None:
+        if seconds * _ROUND_GROWTH > _LAST_ROUND:
+            quickest = quickest or _quickest(prepared.methods(only_counts=False), search.ceiling, limits)
             if beams is None or quickest.seconds < seconds * _PATIENCE:
-                deal = quickest.deal(prepared.starts, 1)
-                run_dealt(deal, prepared.starts, search, (0, 1), limits, Tally(lambda _: None), emit)
-                return deal.method
+                partition = quickest.partition(prepared.starts, 1)
+                run_part(partition, prepared.starts, search, (0, 1), limits, RunningCount(lambda _: None), emit)
+                return partition.method
         if beams and beams.search(seconds * beams.share):
             return None
-        seconds *= 3
+        seconds *= _ROUND_GROWTH
     return winner

@@ -15,11 +15,13 @@ _OPTIONS = range(100, 1 << 18)  # with fewer a search is as quick, and with more
 
 
 def cells_of_options(model: Model) -> Rows | None:
-    """None unless each option has one or two."""
+    """The cells of each option, if each has one or two and the cover is of a size for a flow. Otherwise None."""
     cover = model.cover
     if cover is None or model.variables not in _OPTIONS:
         return None
-    is_cell = (cover.lower == 1) & (cover.upper == 1) & (np.arange(len(cover.lower)) < (model.hints.cells or np.inf))
+    is_cell = (cover.lower == 1) & (cover.upper == 1)
+    if model.hints.cells:
+        is_cell[model.hints.cells :] = False
     sizes = cover.options.sums(is_cell[cover.options.columns])
     return cover.options.only(np.flatnonzero(is_cell)) if sizes.min() >= 1 and sizes.max() <= 2 else None
 
@@ -29,15 +31,21 @@ def preload(model: Model) -> None:
         import ortools.graph.python.min_cost_flow  # noqa: F401
 
 
-def settle(model: Model, task: Task, emit: Emit) -> bool:
-    """Whether that was enough for the task."""
+def solve(model: Model, task: Task, emit: Emit) -> bool:
+    """Solves the relaxation, if it is a flow, and emits what that shows. Returns whether it settled the task."""
     options = cells_of_options(model)
-    if options is None or (is_left := _sides(options)) is None:
+    if options is None:
+        return False
+    is_left = _bipartition(options)
+    if is_left is None:
         return False
     # A unit flows from each left cell to a right one. An option of one cell leads to or from one more node.
-    first, last, hub = options.columns[options.starts[:-1]], options.columns[options.starts[1:] - 1], options.width
+    first = options.columns[options.starts[:-1]]
+    last = options.columns[options.starts[1:] - 1]
+    hub = options.width
     other = np.where(options.sizes == 1, hub, last)
-    tails, heads = np.where(is_left[first], first, other), np.where(is_left[first], other, first)
+    tails = np.where(is_left[first], first, other)
+    heads = np.where(is_left[first], other, first)
     costs = model.costs if task.goal == "best" and model.costs is not None else np.zeros(model.variables, np.int64)
     supplies = np.where(is_left, 1, -1)
     from ortools.graph.python import min_cost_flow
@@ -55,20 +63,23 @@ def settle(model: Model, task: Task, emit: Emit) -> bool:
     values = flow.flows(arcs)
     if task.goal == "best":
         emit(Bound(model.objective(values)))
-    if is_solution := _suits_all_items(model, values):
-        emit(Note("method", "flow"))
-        emit(Found(values))
-    return is_solution
+    if not _satisfies_all_items(model, values):
+        return False
+    emit(Note("method", "flow"))
+    emit(Found(values))
+    return True
 
 
-def _sides(options: Rows) -> Array | None:
-    """Two colors for the cells, so that no option has two of one color; if there are such."""
+def _bipartition(options: Rows) -> Array | None:
+    """Which cells are on the left, so that no option has two on one side. None if the graph is not bipartite."""
     pairs = options.select(np.flatnonzero(options.sizes == 2)).columns.reshape(-1, 2)
     around = list(Rows.of_entries(pairs.ravel(), pairs[:, ::-1].ravel(), (options.width,) * 2).lists())
     colors: dict[int, bool] = {}
     for start in range(options.width):
-        waiting = [] if start in colors else [start]
-        colors.setdefault(start, True)
+        if start in colors:
+            continue
+        colors[start] = True
+        waiting = [start]
         for cell in waiting:
             fresh = [other for other in around[cell] if other not in colors]
             colors |= dict.fromkeys(fresh, not colors[cell])
@@ -77,8 +88,11 @@ def _sides(options: Rows) -> Array | None:
     return is_left if (is_left[pairs[:, 0]] != is_left[pairs[:, 1]]).all() else None
 
 
-def _suits_all_items(model: Model, values: Array) -> bool:
-    """Options that share a color count as several here, which can only pass a solution over."""
+def _satisfies_all_items(model: Model, values: Array) -> bool:
+    """Whether the flow covers every item within its range.
+
+    Options that share a color count as several here, which can only pass a solution over.
+    """
     assert model.cover is not None
     cover = model.cover
     uses = np.bincount(cover.options.select(np.flatnonzero(values)).columns, minlength=len(cover.lower))

@@ -12,18 +12,22 @@ from ...._kernels import Ceiling, Stop
 from ....model import Array, Covering, Hints, Model, Rows
 from .searches import Search
 
-_MOST_PAIRS, _MOST_PAIRS_AN_ENTRY = 1 << 23, 64  # of items within one option, over all options
+# Pairs of items within one option, over all options. With more, the cells keep their given order.
+_MOST_PAIRS = 1 << 23
+_MOST_PAIRS_AN_ENTRY = 64
 _MOST_PIECES = 64  # as many as the first-cell search has bits for
-_NODES_FOR_PIECES = 200
-_CORNERS, _MOST_CELLS_SWEPT = 8, 4096
+_NODES_FOR_PIECES = 200  # of the search for the items that are pieces
+_CORNERS = 8  # the cells with the fewest neighbors that are tried as a second corner,
+_MOST_CELLS_FOR_CORNERS = 4096  # unless there are more cells than this
 _NEAR = 2 / 3  # neighbors share at least this part of the most options that either shares with any cell
 
 
 def structured(model: Model, stop: Stop) -> Model:
-    """The same variables, with the items in a new order: the cells first, as the hints then say."""
+    """The model with its items in a new order: the cells first, as its hints then say. The variables are the same."""
     cover = model.cover
     assert cover is not None
-    options, is_exact = cover.options, (cover.lower == 1) & (cover.upper == 1)
+    options = cover.options
+    is_exact = (cover.lower == 1) & (cover.upper == 1)
     if not options.height or not options.sums(is_exact[options.columns]).all():
         return model
     cells = np.flatnonzero(is_exact)
@@ -42,7 +46,8 @@ def structured(model: Model, stop: Stop) -> Model:
 
 def _shared_options(options: Rows) -> Rows:
     """For each item the others that are in an option with it, and in how many."""
-    width, mates = options.width, options.select(options.row_of_entries())
+    width = options.width
+    mates = options.select(options.row_of_entries())
     pairs = np.repeat(options.columns.astype(np.int64), mates.sizes) * width + mates.columns
     pairs, times = np.unique(pairs, return_counts=True)
     item, other = np.divmod(pairs, width)
@@ -50,40 +55,52 @@ def _shared_options(options: Rows) -> Rows:
 
 
 def _pieces(options: Rows, shared: Rows, stop: Stop) -> Array:
-    """Items that each meet many others, and of which every option has just one. That is an exact cover itself."""
-    candidates, best = np.flatnonzero(2 * shared.sizes >= options.width), np.zeros(0, np.int64)
-    users, once = options.transposed().select(candidates), np.ones(options.height, np.int64)
+    """The items that look like pieces: each meets many others, and every option has just one of them.
+
+    Finding them is itself an exact cover, of the transposed matrix.
+    """
+    candidates = np.flatnonzero(2 * shared.sizes >= options.width)
+    best = np.zeros(0, np.int64)
+    users = options.transposed().select(candidates)
+    once = np.ones(options.height, np.int64)
     ceiling = Ceiling(0)
 
     def found(chosen: Array) -> None:
         nonlocal best
         if len(chosen) <= min(_MOST_PIECES, options.width // 2):
-            best, ceiling.value = candidates[chosen], -1
+            best = candidates[chosen]
+            ceiling.value = -1
 
     if len(candidates) and options.sizes.min() > 1:  # so that every option keeps a cell
-        turned = _kernels.CoverMatrix(users, once, once, np.zeros(len(candidates), np.int64))
-        turned.search(Search(ceiling, max_nodes=_NODES_FOR_PIECES, found=found), stop)
+        transposed = _kernels.CoverMatrix(users, once, once, np.zeros(len(candidates), np.int64))
+        transposed.search(Search(ceiling, max_nodes=_NODES_FOR_PIECES, found=found), stop)
     return best
 
 
 def _neighbors(shared: Rows) -> Rows:
-    cell, times, most = shared.row_of_entries(), shared.coefficients, np.zeros(shared.height, np.int64)
+    """For each cell, the cells that share so many options with it that they are likely to lie beside it."""
+    cell = shared.row_of_entries()
+    times = shared.coefficients
+    most = np.zeros(shared.height, np.int64)
     np.maximum.at(most, cell, times)
     is_near = times >= _NEAR * np.minimum(most[cell], most[shared.columns])
     return Rows.of_sizes(shared.sums(is_near), shared.columns[is_near], shared.width)
 
 
 def _orders(near: Rows, stop: Stop) -> Iterator[Array]:
-    """The given order; Cuthill and McKee's, which fans out from a corner; and some that sweep from a side."""
-    neighbors, fan = list(near.lists()), dict[int, int]()
+    """Orders of the cells to choose from: the given one, Cuthill and McKee's from a corner, and some from a side."""
+    neighbors = list(near.lists())
+    fan: dict[int, int] = {}
     yield np.arange(near.height)
     for cell in range(near.height):
         if cell not in fan:  # each part starts where a first walk through it ended, which is at a far corner
             fan |= _distances(neighbors, next(reversed(_distances(neighbors, cell))))
     stop.check()
     yield np.array(list(fan))
+    if near.height > _MOST_CELLS_FOR_CORNERS:
+        return
     # Cells that are equally far from two corners together form a line beside the side between those.
-    for corner in np.argsort(near.sizes, kind="stable")[: _CORNERS * (near.height <= _MOST_CELLS_SWEPT)].tolist():
+    for corner in np.argsort(near.sizes, kind="stable")[:_CORNERS].tolist():
         stop.check()
         other = _distances(neighbors, corner)
         sums = [distance + other.get(cell, 2 * near.height) for cell, distance in fan.items()]
@@ -91,8 +108,9 @@ def _orders(near: Rows, stop: Stop) -> Iterator[Array]:
 
 
 def _distances(neighbors: list[list[int]], start: int) -> dict[int, int]:
-    """Of the cells that can be reached, in the order of a breadth-first walk."""
-    queue, distances = [start], {start: 0}
+    """The distance from the start to each cell that can be reached, in the order of a breadth-first walk."""
+    queue = [start]
+    distances = {start: 0}
     for cell in queue:
         for other in neighbors[cell]:
             if other not in distances:
@@ -102,7 +120,8 @@ def _distances(neighbors: list[list[int]], start: int) -> dict[int, int]:
 
 
 def _span(options: Rows, order: Array) -> int:
-    """How far the options reach in this order; squared, since the longest decide the size of a state."""
-    places, starts = np.argsort(order)[options.columns], options.starts[:-1]
+    """The sum of the squares of how far the options reach in this order. The longest decide the size of a state."""
+    places = np.argsort(order)[options.columns]
+    starts = options.starts[:-1]
     spans = np.maximum.reduceat(places, starts) - np.minimum.reduceat(places, starts)
     return int(spans @ spans)

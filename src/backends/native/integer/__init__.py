@@ -17,18 +17,22 @@ from ....model import Model
 from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
 from ..family import SMALL_SYSTEM, Family, preload_set_routines
 
-_LARGEST = 1 << 61  # exceeds every sum in the kernel. So as a ceiling it allows all points, and its negative none
+_LARGEST = 1 << 61  # above every sum in the kernel: as a ceiling it allows all points, and its negative none
 
 
 class _Box:
     """The kernel's problem; see BoxProblem in kernels/modular/box_search.hpp."""
 
     def __init__(self, model: Model, echelon: Echelon, uses_costs: bool) -> None:
-        upper, self._offset = model.upper.tolist(), model.offset
-        varying = {x: row for x, row in echelon.rows.items() if len(row) > 2}  # which holds more than x and the side
+        upper = model.upper.tolist()
+        self._offset = model.offset
+        # A row of only x and its right-hand side is a constant. The others vary with z.
+        varying = {x: row for x, row in echelon.rows.items() if len(row) > 2}
         self._rows = [[row.get(free, 0) for free in echelon.free] for row in varying.values()]
-        self._sides, self._divisors = [row[RHS] for row in varying.values()], [row[x] for x, row in varying.items()]
-        self._most_x, self._most_z = [upper[x] for x in varying], [upper[free] for free in echelon.free]
+        self._rhs = [row[RHS] for row in varying.values()]
+        self._divisors = [row[x] for x, row in varying.items()]
+        self._most_x = [upper[x] for x in varying]
+        self._most_z = [upper[free] for free in echelon.free]
 
         # Put each x's row into the objective, and clear the divisors: scale·(cost − offset) = constant + slopes·z.
         costs = model.costs.tolist() if uses_costs and model.costs is not None else [0] * model.variables
@@ -44,13 +48,16 @@ class _Box:
         return max(-_LARGEST, min(_LARGEST, (cost - self._offset) * self._scale - self._constant))
 
     def _largest_dot(self, row: list[int]) -> int:
+        """A bound on the size of row·z anywhere in the box."""
         return sum(abs(value) * most for value, most in zip(row, self._most_z, strict=True))
 
     def search(self, ceiling: int, found: Callable[[list[int]], int] | None, stop: Stop) -> int:
-        """`found` gets each solution under the ceiling, and gives the next ceiling. Without it, all are counted."""
-        equations = self._rows, self._sides, self._divisors, self._most_x
-        each = zip(*equations, strict=True)
-        sums = [self._largest_dot(row) + abs(side) + divisor * (most + 1) for row, side, divisor, most in each]
+        """Gives each solution under the ceiling to `found`, which returns the next ceiling. Without it, counts."""
+        equations = self._rows, self._rhs, self._divisors, self._most_x
+        sums = [
+            self._largest_dot(row) + abs(side) + divisor * (most + 1)
+            for row, side, divisor, most in zip(*equations, strict=True)
+        ]
         if max([self._largest_dot(self._slopes), *sums]) >= _LARGEST:
             raise Unsupported("after elimination, its sums are too large for 64-bit arithmetic")
         return _kernels.search_box(*equations, self._most_z, self._slopes, ceiling, found, stop)
@@ -86,7 +93,8 @@ class IntegerFamily(Family):
             nonlocal count, least
             count += 1
             if task.goal != "count":
-                emit(Found(values := values_of(echelon, point, model.variables)))
+                values = values_of(echelon, point, model.variables)
+                emit(Found(values))
             if task.goal == "best":  # only cheaper points follow, so the last one is the best
                 least = model.objective(values)
                 return box.ceiling_for(least - 1)

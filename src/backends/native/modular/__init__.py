@@ -26,7 +26,9 @@ class ModularFamily(Family):
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         assert model.equations is not None
         assert model.costs is not None
-        stop, modulus, lists_all = limits.stop, model.equations.modulus, task.goal in ("count", "all")
+        stop = limits.stop
+        modulus = model.equations.modulus
+        lists_all = task.goal in ("count", "all")
         system = algebra.modular_system(model.equations.matrix, modulus, stop)
         start = system.solve(model.equations.sides, stop)
         emit(Note("nullity", system.nullity))
@@ -59,36 +61,45 @@ class ModularFamily(Family):
 
 
 class _Part(NamedTuple):
+    """Variables that move independently of all others, and the coset of their values."""
+
     variables: Array
     coset: Coset
     least: int  # the cost of its cheapest word
 
 
-def _minimize(model: Model, whole: Coset, limits: Limits, emit: Emit, tell: Emit) -> list[_Part]:
-    """One independent part after another. `tell` gets the better solutions and the bounds."""
-    values, parts, done = whole.start.view(np.int64).copy(), list(_independent_parts(whole)), list[_Part]()
+def _minimize(model: Model, whole: Coset, limits: Limits, emit: Emit, emit_answer: Emit) -> list[_Part]:
+    """Finds the cheapest word of each independent part in turn.
+
+    `emit_answer` gets the better solutions and the bounds, and `emit` the notes and the progress.
+    """
+    values = whole.start.view(np.int64).copy()
+    parts = list(_independent_parts(whole))
+    done: list[_Part] = []
     fixed = np.ones(len(values), bool)
     for variables, _ in parts:
         fixed[variables] = False
     bound = model.objective(values * fixed)
 
-    def report(variables: Array, of_the_rest: int, word: Array | None, least: int) -> None:
+    def report(variables: Array, bound_of_the_rest: int, word: Array | None, least: int) -> None:
         if word is None:
-            tell(Bound(of_the_rest + least))
+            emit_answer(Bound(bound_of_the_rest + least))
         else:
             values[variables] = word
-            tell(Found(values.copy()))
+            emit_answer(Found(values.copy()))
 
     for variables, coset in parts:
         least = CheapestWord(coset, partial(report, variables, bound), limits, emit).find()
         done.append(_Part(variables, coset, least))
         bound += least
-    tell(Bound(bound))
+    emit_answer(Bound(bound))
     return done
 
 
 def _list_cheapest(start: Array, parts: list[_Part], stop: Stop, emit: Emit) -> None:
-    values, choices = start.copy(), [list[Array]() for _ in parts]
+    """Emits every combination of one cheapest word from each part."""
+    values = start.copy()
+    choices = [list[Array]() for _ in parts]
     for part, words in zip(parts, choices, strict=True):
         _walk(part.coset, part.least + 1, words.append, stop)
     for choice in product(*choices):
@@ -103,8 +114,8 @@ def _count(coset: Coset, limit: int, stop: Stop) -> int:
     """How many words cost less than the limit. Those that differ only where nothing costs are counted together."""
     costly = coset.weights > 0
     basis, pivots = _kernels.howell_form(coset.basis[:, costly], coset.modulus, stop)
-    seen = coset.on(costly, basis, pivots)
-    return _walk(seen, limit, lambda _: None, stop) * (coset.size // seen.size)
+    punctured = coset.on(costly, basis, pivots)
+    return _walk(punctured, limit, lambda _: None, stop) * (coset.size // punctured.size)
 
 
 def _walk(coset: Coset, limit: int, visit: Callable[[Array], None], stop: Stop) -> int:

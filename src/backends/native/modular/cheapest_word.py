@@ -27,8 +27,8 @@ _NEAR_SECONDS = 0.01  # for one look around the best word
 
 
 @dataclass
-class Reordering:
-    """The coset with its variables in another order, which gives it other pivots: an information set."""
+class InformationSet:
+    """The coset with its variables in another order, which gives it other pivots."""
 
     order: Array
     coset: Coset
@@ -38,39 +38,54 @@ class Reordering:
 
 
 class CheapestWord:
+    """A search for the cheapest word of one coset. It holds the incumbent, which several threads may improve."""
+
     def __init__(self, coset: Coset, report: Callable[[Array | None, int], None], limits: Limits, emit: Emit) -> None:
         """`report` gets each better word, or else None and a new lower bound."""
-        self._coset, self._report, self._limits, self._emit = coset, report, limits, emit
-        self._word, self._cost, self._lock = coset.start, coset.cost(coset.start), Lock()
+        self._coset = coset
+        self._report = report
+        self._limits = limits
+        self._emit = emit
+        self._word = coset.start
+        self._cost = coset.cost(coset.start)
+        self._lock = Lock()
         fits_32_bits = int(coset.weights.sum()) * coset.modulus < (1 << 31) - 1
         self._can_scan = coset.modulus <= _kernels.MOST_SCANNED_STATES and fits_32_bits
-        an_entry = timings.WALK_NARROW_ENTRY if coset.modulus < 128 else timings.WALK_WIDE_ENTRY
-        self._seconds_a_step = timings.WALK_WORD + len(coset.start) * an_entry  # of a walk
-        self._seconds_a_word = timings.COSET_SCAN_WORD * coset.modulus**2 if self._can_scan else self._seconds_a_step
+        seconds_per_entry = timings.WALK_NARROW_ENTRY if coset.modulus < 128 else timings.WALK_WIDE_ENTRY
+        self._seconds_per_step = timings.WALK_WORD + len(coset.start) * seconds_per_entry  # of a walk
+        self._seconds_per_word = (
+            timings.COSET_SCAN_WORD * coset.modulus**2 if self._can_scan else self._seconds_per_step
+        )
 
     def _offer(self, word: Array) -> int:
-        """Gives the cost to beat from now on."""
+        """Keeps the word if it is the cheapest so far. Returns the cost to beat from now on."""
         cost = self._coset.cost(word)
         with self._lock:
             if cost < self._cost:
-                self._word, self._cost = word, cost
+                self._word = word
+                self._cost = cost
                 self._report(word, 0)
         return self._cost
 
     def find(self) -> int:
-        """The least cost."""
-        by_search = min(self._coset.size, 1 << 200) * self._seconds_a_word
-        if by_search > _JOB_SECONDS:
+        """Searches until the incumbent is proved, and returns its cost."""
+        search_seconds = min(self._coset.size, 1 << 200) * self._seconds_per_word
+        if search_seconds > _JOB_SECONDS:
             self._emit(Note("method", "information sets"))
-            if self._prove_by_sets(by_search / 10 if by_search < LONGEST_SEARCH else float("inf")):
+            if self._prove_by_sets(search_seconds / 10 if search_seconds < LONGEST_SEARCH else float("inf")):
                 return self._cost
         self._emit(Note("method", "scan" if self._can_scan else "enumeration"))
-        self._try_all(by_search)
+        self._try_all(search_seconds)
         return self._cost
 
     def _try_all(self, seconds: float) -> None:
-        """Each job fixes the multiples of the first few rows of the basis, and searches the coset of the others."""
-        coset, orders, fixed = self._coset, self._coset.orders, 0
+        """Tries every word, which is expected to take so many seconds.
+
+        Each job fixes the multiples of the first few rows of the basis, and searches the coset of the others.
+        """
+        coset = self._coset
+        orders = self._coset.orders
+        fixed = 0
         while seconds > _JOB_SECONDS and fixed < len(orders) - 1 and prod(orders[: fixed + 1]) <= 1024:
             seconds /= orders[fixed]
             fixed += 1
@@ -83,63 +98,75 @@ class CheapestWord:
         spread_with_progress(search_under, list(product(*map(range, orders[:fixed]))), self._limits, self._emit)
 
     def _search(self, coset: Coset, stop: Stop) -> None:
-        if self._can_scan and coset.size > 500:
+        if self._can_scan and coset.size > 500:  # a smaller coset is walked before a scan is set up
             _kernels.scan_coset(coset, self._cost, self._offer, stop)
         else:
             _kernels.walk_coset(coset, ANY_COST, self._cost, self._offer, stop)
 
-    def _reordered(self, order: Array) -> Reordering:
+    def _information_set(self, order: Array) -> InformationSet:
         coset = self._coset
         basis, pivots = _kernels.howell_form(coset.basis[:, order], coset.modulus, self._limits.stop)
         start = _kernels.reduce(coset.start[order], basis, pivots, coset.modulus)
-        return Reordering(order, replace(coset.on(order, basis, pivots), start=start))
+        return InformationSet(order, replace(coset.on(order, basis, pivots), start=start))
 
-    def _disjoint_sets(self, random: np.random.Generator, seconds: float) -> list[Reordering]:
-        """At least one. No variable that costs anything is a pivot of two."""
-        basis, weights = self._coset.basis, self._coset.weights
+    def _disjoint_sets(self, random: np.random.Generator, seconds: float) -> list[InformationSet]:
+        """At least one information set, and as many as time allows. No variable with a cost is a pivot of two."""
+        basis = self._coset.basis
+        weights = self._coset.weights
         most = min(seconds / (timings.HOWELL_CALL + basis.size * timings.HOWELL_ENTRY), MOST_SET_BYTES / basis.nbytes)
-        is_taken, sets = np.zeros(len(weights), bool), list[Reordering]()
+        is_taken = np.zeros(len(weights), bool)
+        sets: list[InformationSet] = []
         while len(sets) < most or not sets:
             order = np.lexsort([random.random(len(weights)), -weights.view(np.int64), is_taken])
-            each = self._reordered(order)  # those not taken come first, and of those the dearest
-            pivots = order[each.coset.pivots]
+            info_set = self._information_set(order)  # those not taken come first, and of those the dearest
+            pivots = order[info_set.coset.pivots]
             if is_taken[pivots].any() or (sets and not weights[pivots].any()):
                 break
             is_taken[pivots] = weights[pivots] > 0
-            sets.append(each)
+            sets.append(info_set)
         return sets
 
     def _prove_by_sets(self, seconds: float) -> bool:
-        """Whether that proved the best word within about so many seconds."""
+        """Raises the sets' budgets for about so long (after Brouwer and Zimmermann). True if that gave a proof."""
         random = np.random.default_rng(self._limits.seed)
-        sets, spent, spent_near = self._disjoint_sets(random, seconds / 2), 0.0, 0.0
+        sets = self._disjoint_sets(random, seconds / 2)
+        spent = 0.0
+        spent_near = 0.0
         # In every set, the pivots of a word not yet tried cost more than the budget. The sets are disjoint and no
         # cost is negative, so the word costs at least the sum.
-        while (bound := sum(each.budget + 1 for each in sets)) < self._cost:
+        while (bound := sum(info_set.budget + 1 for info_set in sets)) < self._cost:
             self._report(None, bound)
-            each = min(sets, key=lambda each: each.tried * each.growth + each.budget)
-            if spent + each.tried * each.growth * self._seconds_a_step > seconds:
+            info_set = min(sets, key=lambda info_set: info_set.tried * info_set.growth + info_set.budget)
+            if spent + info_set.tried * info_set.growth * self._seconds_per_step > seconds:
                 return False
-            spent += self._raise_budget(each, self._cost - bound)
+            spent += self._raise_budget(info_set, self._cost - bound)
+            # Once the proof has taken 0.2 s, as much time again goes to looking for better words.
             while spent_near < spent - 0.2 and self._can_scan:
                 self._search_near_best(random)
                 spent_near += _NEAR_SECONDS
         return True
 
-    def _raise_budget(self, each: Reordering, gap: int) -> float:
-        """By no more than the gap between the bound and the best cost. Gives about the seconds that it took."""
-        each.budget += min(gap, 1 + max(each.budget, 0) // len(self._coset.basis))
-        back, stop = np.argsort(each.order), self._limits.stop
-        tried = _kernels.walk_coset(each.coset, each.budget, self._cost, lambda word: self._offer(word[back]), stop)
-        each.tried, each.growth = max(tried, 1), max(1.0, tried / each.tried)
-        return timings.WALK_CALL + self._coset.basis.size * timings.WALK_BASIS_ENTRY + tried * self._seconds_a_step
+    def _raise_budget(self, info_set: InformationSet, gap: int) -> float:
+        """Raises the set's budget and tries the words within it. Returns about the seconds that it took.
+
+        The step is no more than the gap between the bound and the incumbent.
+        """
+        info_set.budget += min(gap, 1 + max(info_set.budget, 0) // len(self._coset.basis))
+        back = np.argsort(info_set.order)
+        stop = self._limits.stop
+        tried = _kernels.walk_coset(
+            info_set.coset, info_set.budget, self._cost, lambda word: self._offer(word[back]), stop
+        )
+        info_set.tried, info_set.growth = max(tried, 1), max(1.0, tried / info_set.tried)
+        return timings.WALK_CALL + self._coset.basis.size * timings.WALK_BASIS_ENTRY + tried * self._seconds_per_step
 
     def _search_near_best(self, random: np.random.Generator) -> None:
         """Searches a random small coset through the best word. This proves nothing."""
-        each = self._reordered(np.argsort(random.random(len(self._word)) * 3 - (self._word > 0)))
-        rows, orders = 1, each.coset.orders
-        while rows < len(orders) and prod(orders[: rows + 1]) * self._seconds_a_word < _NEAR_SECONDS:
+        info_set = self._information_set(np.argsort(random.random(len(self._word)) * 3 - (self._word > 0)))
+        rows = 1
+        orders = info_set.coset.orders
+        while rows < len(orders) and prod(orders[: rows + 1]) * self._seconds_per_word < _NEAR_SECONDS:
             rows += 1
-        basis = each.coset.basis[:rows, np.argsort(each.order)]
-        near = replace(self._coset, basis=basis, pivots=each.order[each.coset.pivots[:rows]], start=self._word)
+        basis = info_set.coset.basis[:rows, np.argsort(info_set.order)]
+        near = replace(self._coset, basis=basis, pivots=info_set.order[info_set.coset.pivots[:rows]], start=self._word)
         self._search(near, self._limits.stop)

@@ -1,7 +1,7 @@
-// The counting sweep of first_cell.hpp. Each cell has a queue of states, with the number of ways to reach
-// each. The queues are emptied in order, equal states merged first. When the queues grow past their
-// share of memory, the later ones are swept to the end before this one goes on: fewer states merge, and
-// the count stays exact.
+// The frontier count of first_cell.hpp: dynamic programming over the boundary between filled and empty cells, as in
+// a transfer-matrix method. Each cell has a queue of the states whose first empty cell it is, with the number of ways
+// to reach each. The queues are emptied in order, equal states merged first. When the queues grow past their share of
+// memory, the later ones are counted to the end before this one goes on: fewer states merge, and the count stays exact.
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -11,20 +11,20 @@
 namespace xomino {
 namespace {
 
-struct Overflow {};
+struct Overflow {};  // a count needs more digits
 struct OutOfNodes {};
 
 // IsShort says that a count is one digit long.
 template <class S, bool IsShort>
-class Sweep {
+class FrontierCount {
 public:
-    Sweep(const FirstCell& plan, const Search& search, size_t digits, Outcome& outcome, Poller& poller)
-        : plan_(plan),
+    FrontierCount(const FirstCell& first_cell, const Search& search, size_t digits, Outcome& outcome, Poller& poller)
+        : first_cell_(first_cell),
           search_(search),
           digits_(digits),
           outcome_(outcome),
           poller_(poller),
-          queues_(plan.cells() + 1),
+          queues_(first_cell.cells() + 1),
           total_(digits),
           is_split_(search.parts == 1) {}
 
@@ -33,7 +33,7 @@ public:
     void run(const std::vector<std::pair<int32_t, uint64_t>>& starts, size_t memo_bytes) {
         for (const auto& [option, ways] : starts) {
             S state;
-            const int32_t at = plan_.start(option, state);
+            const int32_t at = first_cell_.start(option, state);
             if (at < 0) continue;
             std::vector<uint64_t> count(digits_);
             count[0] = ways;
@@ -46,6 +46,7 @@ private:
     static constexpr size_t kBlock = 256, kLeastBlocks = 64, kCachedBlocks = 2048, kStatesToSplit = 1 << 12;
     static constexpr int64_t kNodesBeforeQuads = 1 << 17, kNodesToJudge = 1 << 23, kNodesAReport = 1 << 24;
     static constexpr int kIndexBits = 27;
+    // Entries in blocks of kBlock. An entry is a state and then its count, stride() words in all.
     struct Queue {
         std::vector<uint64_t*> blocks;
         uint64_t *next = nullptr, *end = nullptr;
@@ -127,7 +128,7 @@ private:
     // Listing the moves first, and then the children that live, keeps branches out of the loops.
     template <bool ByQuads>
     XOMINO_INLINE void expand(int32_t at, const uint64_t* block, size_t count) {
-        const FirstCell::Cell& cell = plan_.cell(at);
+        const FirstCell::Cell& cell = first_cell_.cell(at);
         int64_t nodes = 0;
         for (uint32_t batch = cell.first_batch; batch < cell.end_batch; batch += ByQuads ? 4 : 1) {
             uint64_t words[4 * kBlock + 1];
@@ -140,7 +141,7 @@ private:
                     for (int j = 0; j < 4; ++j)
                         words[found] = fits[j], tags[found] = i << 8 | j << 6, found += fits[j] != 0;
                 } else {
-                    words[found] = plan_.fitting(state, batch), tags[found] = i << 8, found += words[found] != 0;
+                    words[found] = first_cell_.fitting(state, batch), tags[found] = i << 8, found += words[found] != 0;
                 }
             }
             uint16_t moves[kBlock + 68];
@@ -155,7 +156,7 @@ private:
                             *out++ = tags[next] | __builtin_ctzll(fits | uint64_t{1} << 63);
                     } while (fits);
                 }
-                make<ByQuads>(at, batch, block, moves, size);
+                add_children<ByQuads>(at, batch, block, moves, size);
                 nodes += size;
             }
         }
@@ -163,9 +164,12 @@ private:
         if ((outcome_.nodes += nodes) > search_.max_nodes) throw OutOfNodes();
     }
 
+    // Makes the moves, and queues each child at which some option fits. A move is a state of the block in its high
+    // byte, and an option from `batch` on in its low byte.
     template <bool ByQuads>
-    XOMINO_INLINE void make(int32_t at, uint32_t batch, const uint64_t* block, const uint16_t* moves, size_t size) {
-        const FirstCell& plan = plan_;
+    XOMINO_INLINE void add_children(int32_t at, uint32_t batch, const uint64_t* block, const uint16_t* moves,
+                                    size_t size) {
+        const FirstCell& first_cell = first_cell_;
         Queue* const queues = queues_.data();
         struct Child {
             S state;
@@ -174,7 +178,7 @@ private:
         size_t alive = 0;
         for (size_t i = 0; i < size; ++i) {
             Child child{state_of(block + (moves[i] >> 8) * stride()), at, moves[i] >> 8};
-            const bool lives = plan.take(child.state, child.at, batch, moves[i] & 255);
+            const bool lives = first_cell.take(child.state, child.at, batch, moves[i] & 255);
             children[alive] = child;
             alive += lives;
         }
@@ -182,13 +186,13 @@ private:
         uint16_t kept[kBlock + 64];
         for (size_t i = 0; i < alive; ++i) {
             const Child& child = children[i];
-            uint64_t fits = child.at == plan.cells();
+            uint64_t fits = child.at == first_cell.cells();
             if constexpr (ByQuads) {
                 for (uint32_t quad = 0; quad < quads_->count(child.at); ++quad)
                     fits |= any_bit(quads_->fitting(child.state, child.at, quad));
             } else {
-                const FirstCell::Cell& next = plan.cell(child.at);
-                for (uint32_t b = next.first_batch; b < next.end_batch; ++b) fits |= plan.fitting(child.state, b);
+                const FirstCell::Cell& next = first_cell.cell(child.at);
+                for (uint32_t b = next.first_batch; b < next.end_batch; ++b) fits |= first_cell.fitting(child.state, b);
             }
             kept[open] = i, open += fits != 0;
         }
@@ -198,7 +202,7 @@ private:
         }
     }
 
-    // Every part sweeps alike until there are states enough to deal out. Then each keeps its own share.
+    // Every part does the same work until there are states enough to partition. Then each keeps its own share.
     void split(int32_t from) {
         for (size_t at = from; at < queues_.size(); ++at) {
             const Queue all = std::exchange(queues_[at], {});
@@ -221,14 +225,14 @@ private:
     // Empties the queues from this cell on, using about `allowance` more blocks.
     void drain(int32_t from, size_t allowance) {
         const size_t at_first = blocks_in_use();
-        for (int32_t at = from; at <= plan_.cells(); ++at) {
-            if (!is_split_ && (size(queues_[at]) >= kStatesToSplit || at == plan_.cells())) split(at);
+        for (int32_t at = from; at <= first_cell_.cells(); ++at) {
+            if (!is_split_ && (size(queues_[at]) >= kStatesToSplit || at == first_cell_.cells())) split(at);
             if (queues_[at].blocks.empty()) continue;
             const Queue queue = std::exchange(queues_[at], {});
             size_t count = size(queue);
-            if (at == plan_.cells()) {
+            if (at == first_cell_.cells()) {
                 for (size_t i = 0; i < count; ++i)
-                    if (plan_.is_enough(state_of(entry(queue, i)).stock))
+                    if (first_cell_.meets_lower_bounds(state_of(entry(queue, i)).stock))
                         add(total_.data(), entry(queue, i) + S::kSize);
                 count = 0;
             }
@@ -237,11 +241,12 @@ private:
             spare_.insert(spare_.end(), queue.blocks.begin() + used, queue.blocks.end());
             for (size_t block = 0; block < used; ++block) {
                 const size_t length = std::min(kBlock, count - block * kBlock);
-                if (!quads_ && outcome_.nodes > kNodesBeforeQuads && plan_.suits_quads()) quads_.emplace(plan_);
+                if (!quads_ && outcome_.nodes > kNodesBeforeQuads && first_cell_.suits_quads())
+                    quads_.emplace(first_cell_);
                 if (quads_) dispatch([&](auto) XOMINO_KERNEL { expand<true>(at, queue.blocks[block], length); });
                 else dispatch([&](auto) XOMINO_KERNEL { expand<false>(at, queue.blocks[block], length); });
                 spare_.push_back(queue.blocks[block]);
-                if (!from) share_ = (at + double(block) / used) / plan_.cells();
+                if (!from) share_ = (at + double(block) / used) / first_cell_.cells();
                 report();
                 // Where few states merge, long queues gain nothing, and short ones stay in the cache.
                 if (outcome_.nodes > kNodesToJudge && outcome_.merged * 50 < outcome_.nodes)
@@ -252,7 +257,7 @@ private:
         }
     }
 
-    const FirstCell& plan_;
+    const FirstCell& first_cell_;
     const Search& search_;
     const size_t digits_;
     Outcome& outcome_;
@@ -270,23 +275,24 @@ private:
 
 }  // namespace
 
-std::vector<uint64_t> FirstCell::sweep(const std::vector<std::pair<int32_t, uint64_t>>& starts, const Search& search,
-                                       size_t memo_bytes, Outcome& outcome, Poller& poller) const {
+std::vector<uint64_t> FirstCell::count_by_frontier(const std::vector<std::pair<int32_t, uint64_t>>& starts,
+                                                   const Search& search, size_t memo_bytes, Outcome& outcome,
+                                                   Poller& poller) const {
     std::vector<uint64_t> total;
-    const auto attempt = [&](auto&& sweep) {
+    const auto attempt = [&](auto&& count) {
         try {
-            sweep.run(starts, memo_bytes);
+            count.run(starts, memo_bytes);
             outcome.is_complete = true;
         } catch (const Stopped&) {
         } catch (const OutOfNodes&) {
         }
-        total = sweep.total();
+        total = count.total();
     };
     for (size_t digits = 1; total.empty(); digits *= 2) {
         try {
             with_state([&](auto state) {
-                if (digits == 1) attempt(Sweep<decltype(state), true>(*this, search, digits, outcome, poller));
-                else attempt(Sweep<decltype(state), false>(*this, search, digits, outcome, poller));
+                if (digits == 1) attempt(FrontierCount<decltype(state), true>(*this, search, digits, outcome, poller));
+                else attempt(FrontierCount<decltype(state), false>(*this, search, digits, outcome, poller));
             });
         } catch (const Overflow&) {  // start again, with longer counts
         }
