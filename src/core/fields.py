@@ -36,12 +36,22 @@ def _as_list(given: Any) -> Any:
     return [given] if isinstance(given, str | Mapping) else given
 
 
+def names_no_cells(label: str) -> bool:
+    """Whether a table's row or column with this label holds totals or an index, which may look like cells."""
+    return bool(re.fullmatch(r"(?i)(?:\w+[ _])?(?:totals?|sums?)|count|index|id|Unnamed: 0", label))
+
+
 def _as_picture(given: Any) -> Any:
     """Turns a pandas DataFrame or a masked array into a plain grid of cells. A masked cell becomes a hole."""
     if hasattr(given, "to_numpy") and hasattr(given, "columns"):
         # pandas tells equal names apart as 1 and 1.1, so these were a row that it took for the header.
         if any(re.fullmatch(r"(?i)(?:.|true|false)\.[0-9]+", str(name)) for name in given.columns):
             raise InputError("the DataFrame's header looks like a row of the board; read it with header=None")
+        if "Unnamed: 0" in given.columns:
+            raise InputError("the DataFrame's column 'Unnamed: 0' looks like an index; read it with index_col=0")
+        for label in (*given.columns, *getattr(given, "index", ())):
+            if names_no_cells(str(label)):
+                raise InputError(f"in the DataFrame, {quoted(label)} may label no cells; drop it, or give .to_numpy()")
         return given.to_numpy()
     if isinstance(given, np.ndarray) and hasattr(given, "mask"):
         return np.where(given.mask, "_", np.asarray(given, object)).tolist() if given.mask.any() else np.asarray(given)

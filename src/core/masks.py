@@ -27,7 +27,8 @@ def refuse_booleans(given: Any, field: str) -> None:
 
 
 def refuse_array_like_board(given: Any, shape: tuple[int, ...], field: str) -> None:
-    """Refuses a NumPy array of 0 and 1 in the board's shape, since that is how a program holds a mask."""
+    """A program holds a mask as a NumPy array of 0 and 1 in the board's shape, or as what `np.nonzero` makes of it."""
+    _refuse_index_arrays(given, len(shape), field)
     if not isinstance(given, np.ndarray) or given.shape != shape:
         return
     mask = _as_mask(given.tolist())
@@ -35,6 +36,20 @@ def refuse_array_like_board(given: Any, shape: tuple[int, ...], field: str) -> N
         return
     cause = f"an array in the board's shape looks like a mask; {_mask_cure(mask)}, and if not, give a plain list"
     choices = [Choice("the array lists positions", {field: mask.tolist()}), _mask_choice(mask, field)]
+    raise InputError(cause, field, code="ambiguous", choices=choices)
+
+
+def _refuse_index_arrays(given: Any, dimensions: int, field: str) -> None:
+    """`np.nonzero` gives an array for each axis, and not one for each position."""
+    if not isinstance(given, tuple) or len(given) != dimensions:
+        return
+    if not all(isinstance(axis, np.ndarray) and axis.ndim == 1 and len(axis) == len(given[0]) for axis in given):
+        return
+    choices = [
+        Choice("each array is a position", {field: plain(given)}),
+        Choice("each array is an axis", {field: np.transpose(given).tolist()}),
+    ]
+    cause = "a tuple of arrays, as np.nonzero gives, may have one for each axis; give np.argwhere(mask), or a list"
     raise InputError(cause, field, code="ambiguous", choices=choices)
 
 

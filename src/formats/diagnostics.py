@@ -35,8 +35,9 @@ def _slip(text: str, position: int, own: dict[str, str]) -> str | None:
     rest = text[position : position + 200].partition("\n")[0]
     if rest[:1] in _CHARACTERS:
         return _CHARACTERS[rest[0]]
-    if found := next((words for pattern, words in own.items() if re.match(pattern, rest)), None):
-        return found
+    for pattern, words in own.items():
+        if re.match(pattern, rest):
+            return words
     line = text[text.rfind("\n", 0, position) + 1 : position + len(rest)]
     if re.search(r"\\x[89a-f][0-9a-f]", line):  # as `decoded` shows a byte that is not UTF-8
         return "this line is not in UTF-8; save the file in that encoding"
@@ -69,6 +70,8 @@ def toml_slip(text: str, cause: str, place: str) -> str | None:
         return "a trailing comma stands before the closing brace; remove it"
     if cause == "Invalid value" and re.match(r"(?!True|False)[A-Za-z]", line[column:]):
         return 'a word needs double quotes, "'
+    if cause == "Invalid value" and re.match(r"[#.*_~?]+(?:[^ \w]|$)", line[column:]):
+        return 'a picture needs double quotes, "; outside them, # starts a comment'
     return _slip(line, column, _IN_TOML)
 
 

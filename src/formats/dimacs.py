@@ -79,7 +79,9 @@ def _read(text: str, is_maxsat: bool) -> Entries:
 
 def _comments_and_content(text: str) -> tuple[Lines, Lines]:
     """SATLIB's files end with a line that has %, and then one that has 0."""
-    comments, content, has_ended = Lines(), Lines(), False
+    comments: Lines = []
+    content: Lines = []
+    has_ended = False
     for number, line in numbered_lines(text):
         if line.startswith(("c", "C")):
             comments.append((number, line))
@@ -156,7 +158,8 @@ def _header(number: int, line: str) -> _Header:
 def _clauses(lines: Lines, is_weighted: bool) -> Iterator[tuple[str | int, list[int], int]]:
     """Each one's mark (x, h, or a weight), literals and line. A clause ends at 0, and not with its line."""
     mark: str | int | None = None
-    literals, number = list[int](), 0
+    literals: list[int] = []
+    number = 0
     for number, line in lines:
         for word in re.sub(r"^x", "x ", line).split():
             if mark is None and (word == "x" or (word == "h" and is_weighted)):
@@ -165,7 +168,8 @@ def _clauses(lines: Lines, is_weighted: bool) -> Iterator[tuple[str | int, list[
                 cure = "; does the clause before it lack its 0?" if mark is not None and word in "xh" else ""
                 raise InputError(f"{quoted(word)} is not a whole number{cure}", code="syntax", line=number)
             elif mark is None and is_weighted:
-                if (mark := int(word)) < 0:
+                mark = int(word)
+                if mark < 0:
                     raise InputError(
                         f"the weight {mark} is negative; a weighted clause starts with its weight",
                         code="syntax",

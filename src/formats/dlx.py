@@ -30,12 +30,14 @@ def read(text: str, overrides: Overrides) -> Entries:
     items_line = lines[0][0]
     primary, secondary = _items(lines[0][1], items_line)
     names = {item if isinstance(item, str) else item["name"] for item in primary}
-    shared, options, costs = set(secondary), [], []
+    secondary_names = set(secondary)
+    options = []
+    costs = []
     for number, line in lines[1:]:
-        entries, cost = _option(line, names, shared, number)
+        entries, cost = _option(line, names, secondary_names, number)
         options.append(entries)
         costs.append(cost)
-    _refuse_comments_among(names | shared, options, items_line)
+    _refuse_comments_among(names | secondary_names, options, items_line)
     fields = {"kind": "cover", "primary": primary, "secondary": secondary, "options": options}
     if any(cost is not None for cost in costs):
         fields["costs"] = [cost or 0 for cost in costs]
@@ -104,7 +106,8 @@ def _items(line: str, number: int) -> tuple[list[Any], list[str]]:
     head, *tail = re.split(r"\s\|", line)
     if len(tail) > 1:
         raise InputError("only one | may stand between the primary and the secondary items", code="syntax", line=number)
-    primary, secondary = list[Any](), "".join(tail).split()
+    primary: list[Any] = []
+    secondary = "".join(tail).split()
     for word in head.split():
         ranged = _RANGED.fullmatch(word)
         primary.append(
@@ -141,7 +144,8 @@ def _in_single_colors(items: list[Item], options: list[Option]) -> tuple[list[It
         for item, color in option.entries:
             if color:
                 numbers[item].setdefault(color, len(numbers[item]))
-    items, digits = list(items), {item: [item] for item in numbers}
+    items = list(items)
+    digits = {item: [item] for item in numbers}  # the items that hold the digits of an item's color
     for item, own in numbers.items():
         while len(_COLORS) ** len(digits[item]) < len(own):
             digits[item].append(len(items))

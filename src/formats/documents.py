@@ -19,7 +19,7 @@ _KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
 
 
 class _Doubled(Exception):
-    pass
+    """A JSON object has this key twice, of which `json` would silently keep the last."""
 
 
 def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -103,7 +103,6 @@ def read_json_lines(lines: Iterable[str]) -> Entries:
 def read_toml(text: str, overrides: Overrides) -> Entries:
     import tomllib
 
-    tomllib = tomllib
     # The parser takes quadratic time over a key of many parts.
     if re.search(
         rf"(?:^[ \t]*+\[*+|[{{,])[ \t]*+(?:{_KEY}\.[ \t]*+){{{caps.NESTING},}}+{_KEY}[=\]]", text, re.MULTILINE

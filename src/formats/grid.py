@@ -12,6 +12,7 @@ from ..geometry import GRIDS, Grid, Square
 from ..pictures import Legend, legend_on, symbols_of, visible
 from ..pictures.hints import Hints
 from ..pictures.pasted import Board, find_boards
+from ..pictures.titles import END_TITLE, GOAL_TITLE, START_TITLE, has_word, not_dropped
 from ..puzzles.flip.legends import HOLE, legend_of
 from ..puzzles.flip.pictures import ARROWS
 from ..puzzles.flip.states import states_of
@@ -21,6 +22,7 @@ from .keys import without_key
 
 _COIN_WORDS = {"h", "t", "heads", "tails"}
 _MOST_SYMBOLS_LISTED = 100
+_SAMPLED_CHARACTERS = 1 << 12
 
 
 def read(text: str, overrides: Overrides) -> Entries:
@@ -30,7 +32,7 @@ def read(text: str, overrides: Overrides) -> Entries:
         puzzles = _tilings(text, overrides, hints)
     elif "key" in overrides:
         puzzles = _coins(text, hints)
-    elif overrides.get("symbols") is None and re.search(r"(?i)\b(?:[HT]+|heads|tails)\b", text[: 1 << 12]):
+    elif overrides.get("symbols") is None and re.search(r"(?i)\b(?:[HT]+|heads|tails)\b", text[:_SAMPLED_CHARACTERS]):
         puzzles = _coins_or_flips(text, overrides, hints)
     else:
         puzzles = _flips(text, overrides, hints)
@@ -94,7 +96,7 @@ def _coins_or_flips(text: str, overrides: Overrides, hints: Hints) -> list[tuple
         try:
             coins = _coins(text, hints)
         except InputError as as_coins:
-            is_of_coins = re.search(r"(?im)^\W*(?:(?:[HT]|heads|tails)\W*){2,}$", text[: 1 << 12])
+            is_of_coins = re.search(r"(?im)^\W*(?:(?:[HT]|heads|tails)\W*){2,}$", text[:_SAMPLED_CHARACTERS])
             raise (as_coins if is_of_coins else as_flips) from None
         if all({symbol.lower() for symbol in pasted.reading.symbols} <= _COIN_WORDS for _, pasted in coins):
             return coins
@@ -112,17 +114,45 @@ def _flips(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, Pas
     elif "states" in overrides.get("vary", {}):
         states = "unbounded"  # each member of the family holds the board to its own states
     legend = legend_on(grid, legend_of(states_of(states, symbols), symbols), ARROWS)
-    hints = replace(hints, has_open_states=states is None and symbols is None)
+    hints = replace(_for_kind(hints, "flip", grid), has_open_states=states is None and symbols is None)
     if hints.blank_line is None and (grid.is_round or len(hints.size or ()) == 3):
         hints = replace(hints, blank_line="layers")
-    boards = find_boards(key.text, legend, hints, None if legend.by_column else (symbols or ".")[0])
+    try:
+        boards = find_boards(key.text, legend, hints, None if legend.by_column else (symbols or ".")[0])
+    except InputError as error:
+        if error.code == "unknown-symbol" and symbols is None:
+            _offer_symbols(key.text, legend, hints, error)
+        raise
     if symbols is None and not legend.by_column:
         for board in boards:
             _check_holes(board, legend)
-    if len(boards) > 1 and any(board.is_goal for board in boards):
-        start, goal = _start_and_goal(boards, overrides)
-        boards, shared["goal"] = [start], goal.picture(legend)
+    if goal := _goal_among(boards):
+        boards = [_start_of(goal, boards, overrides)]
+        shared["goal"] = goal.picture(legend)
     return _entries(boards, [shared | {"board": it.picture(legend)} for it in boards], legend, text, hints, key.text)
+
+
+def _for_kind(hints: Hints, kind: str, grid: type[Grid]) -> Hints:
+    """A set of pieces may imply the grid, which then counts as given."""
+    given = hints.given if grid is Square else {*hints.given, "grid"}
+    return replace(hints, kind=kind, given=given)
+
+
+def _offer_symbols(text: str, legend: Legend, hints: Hints, error: InputError) -> None:
+    """If the text is a board in just two symbols, raises `error` again with the two ways to read them."""
+    rows = [line for line in text[:_SAMPLED_CHARACTERS].split("\n") if not has_word(line, legend)]
+    marks = list(dict.fromkeys(re.findall(r"""[^\s,;|&"'\[\]]""", "".join(rows))))
+    if len(marks) != 2 or any(mark.isdecimal() for mark in legend.strangers(marks)):  # a digit is a further state
+        return
+    first, second = marks
+    try:
+        find_boards(text, legend_of(2, (first, second)), hints)
+    except InputError:
+        return
+    cause = f"cannot tell which of {first!r} and {second!r} is on"
+    cause += Advice(f"; say --symbols {first}{second} if it is {second}, or else --symbols {second}{first}", "symbols")
+    choices = [Choice(f"{on} is on", {"symbols": [off, on]}) for off, on in (marks, marks[::-1])]
+    raise InputError(cause, code=error.code, line=error.line, column=error.column, choices=choices) from None
 
 
 def _check_holes(board: Board, legend: Legend) -> None:
@@ -138,13 +168,30 @@ def _check_holes(board: Board, legend: Legend) -> None:
         raise InputError(cause, code="ambiguous", line=board.lines[0].number, choices=choices)
 
 
-def _start_and_goal(boards: list[Board], overrides: Overrides) -> tuple[Board, Board]:
-    starts = [board for board in boards if not board.is_goal]
-    goal = next(board for board in boards if board.is_goal)
-    if len(boards) != 2 or len(starts) != 1 or "goal" in overrides:
+def _goal_among(boards: list[Board]) -> Board | None:
+    """The board whose title makes it the goal of another, if there is one."""
+    if len(boards) < 2:
+        return None
+    for board in boards:
+        if board.titles and board.has_title(GOAL_TITLE):
+            return board
+    starts = [board for board in boards if board.titles and board.has_title(START_TITLE)]
+    ends = [board for board in boards if board.titles and board.has_title(END_TITLE)]
+    if starts and ends:
+        return ends[0]
+    if len(boards) == 2 and (starts or ends):
+        cause = "one of these two boards may be the goal of the other; if so, title it Goal"
+        raise not_dropped(cause, (starts + ends)[0].titles[-1])
+    return None
+
+
+def _start_of(goal: Board, boards: list[Board], overrides: Overrides) -> Board:
+    """The one other board, which also takes over the lines that were dropped round the goal."""
+    starts = [board for board in boards if board is not goal]
+    if len(starts) != 1 or starts[0].has_title(GOAL_TITLE) or "goal" in overrides:
         cause = "a board under this title is the goal of one other board, which then takes no --goal"
         raise InputError(cause, code="ambiguous", line=goal.titles[-1].number)
-    return replace(starts[0], dropped=starts[0].dropped + goal.dropped), goal
+    return replace(starts[0], dropped=starts[0].dropped + goal.dropped)
 
 
 def _tilings(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, Pasted]]:
@@ -155,7 +202,7 @@ def _tilings(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, P
     if overrides.get("started") is True:  # a piece's name may be X or 1, which elsewhere is a plain cell
         legend = replace(legend, synonyms=legend.synonyms | {"x", "X", "1"})
     has_colors = overrides.get("started") is True or not isinstance(overrides["pieces"], str)  # a set has none
-    boards = find_boards(text, legend, replace(hints, has_colors=has_colors))
+    boards = find_boards(text, legend, replace(_for_kind(hints, "tiling", grid), has_colors=has_colors))
     if len(boards[0].layers) > 1 and not (hints.blank_line or grid.is_round or len(hints.size or ()) == 3):
         _check_are_layers(boards[0], legend, overrides)
     return _entries(boards, [{"kind": "tiling", "board": it.picture(legend)} for it in boards], legend, text, hints)

@@ -27,7 +27,8 @@ def hints_of(overrides: Overrides) -> Hints:
         raise InputError(cause, "--blank-line", code="unknown-name")
     labels: Any = _word(overrides["labels"]) if "labels" in options_in(overrides) else None
     sides = () if ":" in str(overrides.get("size")) else re.findall(r"[0-9]{1,9}", str(plain(overrides.get("size"))))
-    return Hints(skipped_lines(overrides), labels, blank_line, tuple(map(int, sides)) or None)
+    given = {name for name, value in overrides.items() if value is not None} | set(overrides.get("vary") or ())
+    return Hints(skipped_lines(overrides), labels, blank_line, tuple(map(int, sides)) or None, given=given)
 
 
 def skipped_lines(overrides: Overrides) -> frozenset[int]:

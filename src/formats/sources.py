@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
+from ..changes import changed
 from ..core import caps
 from ..core.errors import Advice, InputError, unknown
 from ..core.puzzle import Puzzle
@@ -235,4 +236,7 @@ def _overridden(fields: Mapping[str, Any], overrides: Overrides | None) -> Mappi
     axes = {
         key: values for key, values in axes_of(fields.get("vary", {})).items() if key.split(".")[0] not in overrides
     }
-    return {**fields, "expect": None, **overrides, "vary": axes | axes_of(overrides.get("vary", {}))}
+    paths = {name: value for name, value in overrides.items() if "." in name}  # such as pieces.0.shape
+    whole_fields = {name: value for name, value in overrides.items() if name not in paths}
+    axes = {key: values for key, values in axes.items() if key not in paths} | axes_of(overrides.get("vary", {}))
+    return changed({**fields, "expect": None, **whole_fields, "vary": axes}, paths)

@@ -45,7 +45,8 @@ def _saved_game(text: str) -> dict[str, Any]:
         raise InputError(f"this is no whole save file of Flip; its game is {quoted(latest.get('GAME'))}")
     moves = [record for record in records if record[0] in ("MOVE", "SOLVE", "RESTART")]
     made = int(latest["STATEPOS"]) - 1 if re.fullmatch(r"[1-9][0-9]{0,8}", latest.get("STATEPOS", "")) else len(moves)
-    description, pressed = latest["DESC"], list[list[int]]()
+    description = latest["DESC"]
+    pressed: list[list[int]] = []
     for key, value in moves[:made]:
         if key == "RESTART":
             description, pressed = value, []
@@ -112,7 +113,8 @@ class SeededRandom:
             value = 0
             for _ in range(-(-bits // 8)):
                 value = value << 8 | next(self._bytes)
-            if (value := value % (1 << bits)) < step * limit:
+            value %= 1 << bits
+            if value < step * limit:  # the rest is rejected, so that every result is equally likely
                 return value // step
 
 
@@ -142,7 +144,8 @@ def random_shapes(height: int, width: int, rng: SeededRandom) -> Shapes:
 def _grown(height: int, width: int, rng: SeededRandom) -> Shapes:
     """Each step adds a cell to a shape: the least covered cell, to the smallest shape, and among those at random."""
     cells = height * width
-    shapes, covered = [{cell} for cell in range(cells)], [1] * cells
+    shapes = [{cell} for cell in range(cells)]
+    covered = [1] * cells  # how many shapes hold each cell
     ranks: dict[tuple[int, int], tuple[int, int]] = {}  # of each candidate: a button and a cell
     by_rank: dict[tuple[int, int], list[tuple[int, int]]] = {}
     order: list[tuple[int, int]] = []

@@ -11,7 +11,7 @@ A *picture* is a board as people type it. Its *cells* are still text, and a `Leg
 | `values`, `on_grids` | rows of cells | an array of their meanings |
 """
 
-from .fields import cut
+from .fields import split_picture
 from .legend import Legend, symbols_of, visible
 from .on_grids import centered, legend_on, read_on_grid
 from .values import read_grid, read_list
@@ -19,11 +19,11 @@ from .values import read_grid, read_list
 __all__ = [
     "Legend",
     "centered",
-    "cut",
     "legend_on",
     "read_grid",
     "read_list",
     "read_on_grid",
+    "split_picture",
     "symbols_of",
     "visible",
 ]

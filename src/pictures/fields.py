@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import Advice, Choice, InputError, path_of, quoted
-from .legend import Layer, Legend, Row, visible
+from ..core.fields import Position
+from .legend import Layer, Legend, visible
 from .markup import lines_of
 from .parsers import DELIMITERS, Line, Parser, parsers_for, the_one_reading
 
@@ -22,7 +23,7 @@ _BARE_CELLS = f"{ascii_letters}{digits}.*#~_?-\n".encode()
 """Text of only these has no markup, and nothing between its cells."""
 
 
-def cut(picture: Any, legend: Legend, place: str) -> list[Layer]:
+def split_picture(picture: Any, legend: Legend, place: str) -> list[Layer]:
     """A picture's layers of rows of cells, which are not yet given a meaning. A flat picture has one layer."""
     if isinstance(picture, np.ndarray):
         picture = picture.tolist()
@@ -115,54 +116,64 @@ def _from_text(text: str, legend: Legend, place: str) -> list[Layer]:
 def layers_of(lines: list[Line], parser: Parser) -> list[Layer]:
     """Blank lines stand between layers. All layers share one margin, so that their cells stay above each other."""
     runs = [(is_blank, list(run)) for is_blank, run in groupby(lines, attrgetter("is_blank"))]
-    if len(runs) == 1 and not runs[0][0]:
-        return [parser.layer(lines)]
     for is_blank, run in runs[1:-1] if parser.legend.gaps else ():
         if is_blank and any(len(line.cells) > 1 for line in run):
             cause = "a row of empty cells could be gaps or end a layer; write gaps as '.', or leave a blank line"
             cause += "" if parser.place else Advice(", or say --blank-line layers", "blank_line")
             raise InputError(cause, parser.place, code="ambiguous", line=None if parser.place else run[0].number)
-    blocks = [run for is_blank, run in runs if not is_blank]
-    rows = iter(parser.layer([line for block in blocks for line in block]))
-    return [[next(rows) for _ in block] for block in blocks]
+    return parser.layers([run for is_blank, run in runs if not is_blank])
 
 
 def _from_list(picture: Sequence[Any], legend: Legend, place: str) -> list[Layer]:
     if all(isinstance(row, str) for row in picture):
         if legend.gaps and len(picture) > 1 and any("\n" in row.strip() for row in picture):
-            return [layer for text in picture for layer in cut(text, legend, place)]
+            return [layer for text in picture for layer in split_picture(text, legend, place)]
         return _from_text("\n".join(visible(row).rstrip("\r\n") for row in picture), legend, place)
     parts = [part.tolist() if isinstance(part, np.ndarray) else part for part in picture]
     if not any(isinstance(part, list | tuple) for part in parts):
-        return [[_row(parts, place)]]
+        return [_layer([parts], (), place)]
     if not all(isinstance(part, list | tuple) for part in parts):
         raise InputError("the picture mixes lists with other things; make every row a list", place)
     if not is_layered(parts, legend):
-        return [[_row(row, place) for row in parts]]
+        return [_layer(parts, (), place)]
     if all(isinstance(row, str) for part in parts for row in part):
         return _layers_of_strings(parts, legend, place)
     if any(isinstance(row, str) or not np.iterable(row) for part in parts for row in part):
         raise InputError("the picture mixes lists with other things; make every row a list", place)
-    return [[_row(row, place) for row in part] for part in parts]
+    return [_layer(part, (index,), place) for index, part in enumerate(parts)]
 
 
 def _layers_of_strings(parts: list[Any], legend: Legend, place: str) -> list[Layer]:
     """The lists say where the layers end, so a blank string is a row with no cells."""
     lines = [Line(0, visible(row).rstrip()) for part in parts for row in part]
     parser = parsers_for(lines, legend, place)[0]
-    rows = iter(parser.layer(parser.parse(lines)))
-    return [[next(rows) for _ in part] for part in parts]
+    parsed = iter(parser.parse(lines))
+    return parser.layers([[next(parsed) for _ in part] for part in parts])
 
 
-def _row(cells: Sequence[Any], place: str) -> Row:
-    return [_cell(cell, place) for cell in cells]
+def _layer(rows: Sequence[Any], layer_index: Position, place: str) -> Layer:
+    """Lists of numbers or strings as rows of cells. `layer_index` is empty for a flat picture."""
+    layer: Layer = []
+    for r, row in enumerate(rows):
+        cells = []
+        for c, value in enumerate(row):
+            cell = _cell(value, place)
+            if cell is None:
+                cause = f"{quoted(value)} is no cell; write a whole number or a symbol"
+                raise InputError(cause, place, code="unknown-symbol", position=(*layer_index, r, c))
+            cells.append(cell)
+        layer.append(cells)
+    return layer
 
 
-def _cell(cell: Any, place: str) -> str:
-    if isinstance(cell, str):
-        return visible(cell).strip()
-    if isinstance(cell, int | np.integer | np.bool_) or (isinstance(cell, float | np.floating) and cell % 1 == 0):
-        if int(cell).bit_length() > 128:
-            raise InputError(f"{quoted(int(cell))} is too large", place, code="too-large")
-        return str(int(cell))
-    raise InputError(f"{quoted(cell)} is no cell", place, code="unknown-symbol")
+def _cell(value: Any, place: str) -> str | None:
+    """A string or a whole number as a cell's text; None for anything else."""
+    if isinstance(value, str):
+        return visible(value).strip()
+    if not isinstance(value, int | np.integer | np.bool_):
+        is_whole = isinstance(value, float | np.floating) and value.is_integer()
+        if not is_whole:
+            return None
+    if int(value).bit_length() > 128:  # far past any state, and Python refuses to print a huge integer
+        raise InputError(f"{quoted(int(value))} is too large", place, code="too-large")
+    return str(int(value))

@@ -18,6 +18,10 @@ class Hints:
     labels: Where | None = None
     blank_line: Literal["boards", "layers", "nothing"] | None = None
     size: tuple[int, ...] | None = None
+    kind: str = ""
+    """The kind of puzzle, if it has settings that people put in words."""
+    given: Set[str] = frozenset()
+    """The fields that the user set, of which the text may therefore speak."""
     has_open_states: bool = False
     """The number of states was not given, so that a header such as 0,1,2,3 may be a row."""
     has_colors: bool = False

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..core.errors import Advice, Choice, InputError
+from ..core.errors import Advice, Choice, InputError, quoted
+from ..core.fields import names_no_cells
 from .hints import Hints, Where
 from .legend import Legend
 from .parsers import Delimited, Line, Parser, SideBySide, without_margins, without_padding
@@ -21,7 +22,8 @@ _ROW_NAME = re.compile(
         (?:(?:[^\W\d]++\ ?)?[0-9]++|[A-Za-z])\ ?[:)]    # Row 1:   a)
       | [0-9]++\.(?=\ (?!.*[0-9]\.(?:\ |$)))            # 1.   but not NumPy's 1. 0. 1.
       | [^\W\d]{2,}+\ [0-9]++(?=[\s,;|]++\S)            # Row 1
-      | (?:[0-9]++|[A-Za-z])(?=\ ++[^\s,;|&]{3,}+$)     # 1 0110
+      | (?:[0-9]++|[A-Za-z])(?=[\ \t]++[^\s,;|&]{3,}+$) # 1 0110
+      | [-*•](?=\ [^\s]{2,}+\s*+$)                      # - 0110
     )[,;\t]?""",
     re.VERBOSE,
 )
@@ -65,7 +67,10 @@ def without_row_names(text: str, legend: Legend) -> str:
         labels = [name.strip(" :).,;\t") for name in names]
         rests = [line[len(name) :] for line, name in zip(own, names, strict=False)]
         could_be_rows = not any(legend.strangers(line.split()) for line in own[:_HEADER_DEPTH])
-        if are_named and is_series(labels) and not could_be_rows and all(rest.strip(" ,;") for rest in rests):
+        is_bulleted = len(labels) > 1 and set(labels) in ({"-"}, {"*"}, {"•"})
+        is_cell_and_gap = is_bulleted and legend.gaps and legend.knows(labels[0])  # `* ###` in a tiling
+        are_labels = is_series(labels) or (is_bulleted and not is_cell_and_gap)
+        if are_named and are_labels and not could_be_rows and all(rest.strip(" ,;") for rest in rests):
             own = _blanked(names, rests)
         kept += own
     return "\n".join(kept)
@@ -89,6 +94,13 @@ def without_labels(block: list[Line], parser: Parser, hints: Hints) -> tuple[lis
     found = _as_said(table, parser.legend, where) if where else _as_it_looks(table, parser, hints)
     if found is None:
         return block, None, "none"
+    if found.header is not None:
+        header = table[found.header]
+        has_corner = found.where == "both" and bool(found.rows) and len(header.cells) == len(table[found.rows[0]].cells)
+        check_labels_name_cells(header.cells[1:] if has_corner else header.cells, header)
+    if found.where != "top":
+        for index in found.rows:
+            check_labels_name_cells([table[index].cells[0]], table[index])
     kept = []
     for index, line in enumerate(table):
         if index in found.rows:
@@ -97,6 +109,13 @@ def without_labels(block: list[Line], parser: Parser, hints: Hints) -> tuple[lis
         elif index != found.header:
             kept.append(line)
     return kept, None if found.header is None else block[found.header], found.where
+
+
+def check_labels_name_cells(labels: Sequence[str], line: Line) -> None:
+    """Refuses a row or a column of totals or indices, whose numbers would be read as cells."""
+    for label in filter(names_no_cells, labels):
+        cause = f"{quoted(label)} may label no cells of the board; remove what it labels, or else rename it"
+        raise InputError(cause, code="ambiguous", line=line.number)
 
 
 def _as_said(table: list[Line], legend: Legend, where: Where) -> Labelled | None:
@@ -193,12 +212,16 @@ def _both_labels(table: list[Line], index: int, rows: range, legend: Legend) -> 
     starts_with_cell = header.cells[0] and (legend.knows(header.cells[0]) or legend.is_color(header.cells[0]))
     if len(header.cells) == width and not starts_with_cell:
         corner, columns = header.cells[0], list(header.cells[1:])
+        if corner == "Unnamed: 0":  # what pandas calls an empty corner
+            corner = ""
     elif len(header.cells) == width - 1 and header.text.startswith(" "):
         corner, columns = "", list(header.cells)
     else:
         return []
     is_below = index > rows[0]
-    are_counted = is_series(names) or (is_below and is_series(names[::-1]))
+    # A chessboard counts its rows from below. But 1 above 0 is too often a board's first column.
+    are_counted_upward = is_series(names[::-1]) and (is_below or names[-1] != "0")
+    are_counted = is_series(names) or are_counted_upward
     are_clear = len(columns) > 2 or not any(legend.knows(label) or legend.is_color(label) for label in columns)
     is_only_row = names in (["0"], ["1"], ["A"]) and are_clear
     if not (are_counted or is_only_row or _are_names(names, legend)):

@@ -56,10 +56,13 @@ def _list_at(text: str, start: int, number: int, legend: Legend, place: str | No
     None if it is only a word or a cell in brackets, with more on its line.
     """
     rows: list[Line] = []
-    depth, done, was_opened = 0, start, False
+    depth = 0
+    done = start  # the text before this index has been read
+    was_opened = False  # whether the last bracket was an opening one
     is_nested = bool(re.compile(r".\s*+[\[{(]").match(text, start))
     for bracket in _BRACKET.finditer(text, start):
-        inside, done = text[done : bracket.start()], bracket.end()
+        inside = text[done : bracket.start()]
+        done = bracket.end()
         opens = bracket[0] in "[{("
         if was_opened and not opens:
             rows += _rows_of(inside, number, depth == 1, legend)
@@ -70,7 +73,8 @@ def _list_at(text: str, start: int, number: int, legend: Legend, place: str | No
         elif not opens and depth > 1:
             rows.append(Line(number, "", is_exact=True))  # a list of rows has ended, so this was a layer
         number += inside.count("\n")
-        depth, was_opened = depth + (1 if opens else -1), opens
+        depth += 1 if opens else -1
+        was_opened = opens
         if depth == 0:
             is_remark = (
                 not is_nested and len(inside) < 200 and _REMARK(inside) and legend.strangers(_ITEM.findall(inside))

@@ -14,6 +14,7 @@ _LATEX = re.compile(r"\\(?:begin|end)\{[a-zA-Z*]{1,20}\}(?:\{[lcr| ]{1,200}\})?|
 _PROMPT = re.compile(r"^Out\[\d+\]: ?|^\[1\] (?=\")", re.MULTILINE)
 _BLOCK_QUOTE = re.compile(r"(?:> .*+\n?)++\s*+").fullmatch
 _ROW_IN_QUOTES = re.compile(r"""\s*+(["'])([^"']*+)\1[\s,;]*+""").fullmatch
+_ASSIGNMENT = re.compile(r"\s*+([A-Za-z]\w*+) *+=").match
 _BOXES = re.compile(r"\s*+(?:\[[^\[\],]*+\][ ,]*+){2,}+").fullmatch
 _BORDER = re.compile(
     r"""\s*+(?:
@@ -62,9 +63,15 @@ def _rows_in(line: Line, legend: Legend, is_only_line: bool) -> Iterator[Line]:
         yield line
         return
     text = line.text.rstrip(" ")
-    if (quoted := _ROW_IN_QUOTES(text)) and quoted[1] not in legend.symbols and len(quoted[2]) != 1:
-        text = quoted[2]
+    quoted = _ROW_IN_QUOTES(text)
+    if quoted and quoted[1] not in legend.symbols:
+        is_cell_before_empty_ones = len(quoted[2]) == 1 and not text.endswith(quoted[1])  # "x",,
+        if not is_cell_before_empty_ones:
+            text = quoted[2]
     if "\\\\" in text and "\\" not in legend.symbols:
+        if assignment := _ASSIGNMENT(text):
+            yield Line(line.number, f"{assignment[1]} =")
+            text = text[assignment.end() :]
         yield from (Line(line.number, row.strip()) for row in text.split("\\\\") if row.strip())
     elif rows := _split(text, legend, is_only_line):
         yield from (Line(line.number, row) for row in rows)
@@ -76,7 +83,9 @@ def _rows_in(line: Line, legend: Legend, is_only_line: bool) -> Iterator[Line]:
 def _split(text: str, legend: Legend, is_only_line: bool) -> list[str]:
     """The rows of a board that is typed in one line; none if the line is anything else."""
     if "/" in text and "/" not in legend.symbols:
-        if is_only_line or (text.strip(" /") and not legend.strangers(text) - {"/", ","}):
+        is_comment = text.lstrip().startswith("/")
+        has_only_cells = legend.strangers(text) <= {"/", ","}
+        if is_only_line or (has_only_cells and not is_comment):
             rows = text.rstrip(" /").split("/")
             return rows if legend.by_column else [row.strip() for row in rows]
     elif is_only_line and ";" in text and ";" not in legend.symbols:
@@ -88,7 +97,7 @@ def _split(text: str, legend: Legend, is_only_line: bool) -> list[str]:
 
 
 def _without_borders(lines: list[Line], legend: Legend) -> Iterator[Line]:
-    """A table's rules are left out, and each row between bars is cut at them."""
+    """A table's rules are left out, and each row between bars is split at them."""
     is_border = [not line.is_exact and _is_border(lines, index, legend) for index, line in enumerate(lines)]
     for index, line in enumerate(lines):
         if is_border[index]:

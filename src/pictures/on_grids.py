@@ -12,7 +12,7 @@ import numpy as np
 from ..core.errors import Choice, InputError, path_of
 from ..core.fields import Array, Position
 from ..geometry import Grid
-from .fields import cut, is_layered
+from .fields import is_layered, split_picture
 from .legend import NO_CELL, Layer, Legend, Row
 from .values import as_lists, box_of, cells_of
 
@@ -33,7 +33,8 @@ def legend_on(grid: type[Grid], legend: Legend, arrows: tuple[int, int, int]) ->
 
 def read_on_grid(picture: Any, grid: type[Grid], legend: Legend, colors: list[str], place: str) -> tuple[Array, int]:
     """The box of values, with `NO_CELL` where there is none; and the parity of a picture of triangles."""
-    layers, parity = cut(picture, legend, place), 0
+    layers = split_picture(picture, legend, place)
+    parity = 0
     if grid.is_staggered:
         layers = _in_stagger(centered(layers), legend, place)
     elif grid.arrows:

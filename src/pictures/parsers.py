@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from math import gcd
 from typing import NamedTuple, TypeVar
 
 from ..core.errors import Advice, Choice, InputError, path_of, quoted
-from .legend import Layer, Legend, Row, alphabet_of
+from .legend import NO_CELL, Layer, Legend, Row, alphabet_of
 
 DELIMITERS = "|&;,\t"
 _SAMPLED_LINES = 30  # from either end of the text
@@ -35,7 +36,9 @@ class Line(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        return not any(self.cells) if not self.is_exact else not self.cells
+        if self.is_exact:
+            return not self.cells
+        return not any(self.cells)
 
 
 def bare(cell: str, legend: Legend) -> str:
@@ -73,6 +76,21 @@ def evenly_apart(text: str, delimiter: str) -> str:
     return cells if cells.isalnum() or _BARE(cells) else ""
 
 
+@dataclass
+class _UnclearSpaces(Exception):
+    """Spaces that may or may not mean something. `squeezed` is the rows if they do not."""
+
+    cause: str
+    line: Line
+    squeezed: Layer
+
+
+def _in_layers(rows: Layer, blocks: list[list[Line]]) -> list[Layer]:
+    """The rows, shared out so that each layer has as many as its block has lines."""
+    remaining = iter(rows)
+    return [list(islice(remaining, len(block))) for block in blocks]
+
+
 @dataclass(frozen=True)
 class Parser:
     """One way to type rows. `place` is the field, for messages."""
@@ -80,7 +98,7 @@ class Parser:
     legend: Legend
     place: str | None
 
-    def cut(self, text: str) -> Row:
+    def split(self, text: str) -> Row:
         """One line's cells, whether or not it is a row."""
         raise NotImplementedError
 
@@ -88,8 +106,19 @@ class Parser:
         """The rows of one board, with every space between their cells accounted for."""
         raise NotImplementedError
 
+    def layers(self, blocks: list[list[Line]]) -> list[Layer]:
+        """A layer for each block of lines. All share one margin, so that their cells stay above each other."""
+        try:
+            return _in_layers(self.layer([line for block in blocks for line in block]), blocks)
+        except _UnclearSpaces as unclear:
+            if self.place is None:
+                raise InputError(unclear.cause, code="ambiguous", line=unclear.line.number) from None
+            lists = [[list(row) for row in layer if row] for layer in _in_layers(unclear.squeezed, blocks)]
+            choice = Choice("the spaces mean nothing", {path_of(self.place): lists if len(lists) > 1 else lists[0]})
+            raise InputError(unclear.cause, self.place, code="ambiguous", choices=[choice]) from None
+
     def parse(self, lines: list[Line]) -> list[Line]:
-        return [line if line.is_exact else Line(line.number, line.text, self.cut(line.text)) for line in lines]
+        return [line if line.is_exact else Line(line.number, line.text, self.split(line.text)) for line in lines]
 
     def _check_some_stand_apart(self, rows: list[Line]) -> None:
         """Alone on its line, 12 is two cells, and so is 1,0."""
@@ -98,12 +127,6 @@ class Parser:
             for line in loose:
                 if len(line.text.strip(" \t\"'")) > 1 and line.cells[0].lower() not in self.legend.words:
                     raise InputError(f"cannot tell the cells of {quoted(line.text)}", self.place, code="syntax")
-
-    def _refuse_spacing(self, cause: str, line: Line, squeezed: Layer) -> InputError:
-        if self.place is None:
-            return InputError(cause, code="ambiguous", line=line.number)
-        choice = Choice("the spaces mean nothing", {path_of(self.place): [list(row) for row in squeezed if row]})
-        return InputError(cause, self.place, code="ambiguous", choices=[choice])
 
     def _check_indents(self, rows: list[Line], squeezed: Layer) -> None:
         """Where a space is no gap, an indent that only some rows have would be lost."""
@@ -117,13 +140,13 @@ class Parser:
                     + Advice(" (--grid hex)", "grid")
                     + ", and otherwise line the rows up, and write a symbol in place of each blank cell"
                 )
-                raise self._refuse_spacing(cause, line, squeezed)
+                raise _UnclearSpaces(cause, line, squeezed)
 
 
 class SideBySide(Parser):
     """`010`. Where the legend has gaps, a space is one."""
 
-    def cut(self, text: str) -> Row:
+    def split(self, text: str) -> Row:
         text = text.rstrip() if self.legend.gaps else text.strip()
         if not self.legend.symbols or not self.legend.words:
             return text
@@ -140,19 +163,27 @@ class SideBySide(Parser):
             margin = min((len(_indent(text)) for text in loose), default=0)
             return [line.cells if line.is_exact else line.cells[margin:] for line in rows]
         layer = [line.cells for line in rows]
-        for line in rows:
-            if " " in line.cells or "\t" in line.cells:
-                cause = "some cells touch, while a space stands between others; put spaces between all or none, "
-                cause += "and write a symbol in place of each blank cell"
-                raise InputError(cause, self.place, code="ambiguous", line=None if self.place else line.number)
+        spaced = [line for line in rows if " " in line.cells or "\t" in line.cells]
+        if spaced:
+            cause = "some cells touch, while a space stands between others; put spaces between all or none, "
+            cause += "and write a symbol in place of each blank cell"
+            number = None if self.place else _odd_one_out(rows, spaced).number
+            raise InputError(cause, self.place, code="ambiguous", line=number)
         self._check_indents(rows, layer)
         return layer
+
+
+def _odd_one_out(rows: list[Line], spaced: list[Line]) -> Line:
+    """The row to blame where some cells touch and others do not: the first that departs from the usual way."""
+    if 2 * len(spaced) > len(rows):
+        return next((line for line in rows if re.search(r"\S\S", line.text)), spaced[0])
+    return spaced[0]
 
 
 class Spaced(Parser):
     """`0 1 0`. Where the legend has gaps, a wider space is one."""
 
-    def cut(self, text: str) -> Row:
+    def split(self, text: str) -> Row:
         text = text.strip()
         if even := evenly_apart(text, " "):
             return even
@@ -178,11 +209,11 @@ class Spaced(Parser):
         narrowest = min((width for row in widths for width in row), default=1)
         if any(min(column) >= 2 * narrowest for column in zip(*widths, strict=False)):
             cause = "every row has a wider space in one place; put two boards one below the other, and not side by side"
-            raise self._refuse_spacing(f"{cause}, or write a symbol in place of each blank cell", rows[0], squeezed)
+            raise _UnclearSpaces(f"{cause}, or write a symbol in place of each blank cell", rows[0], squeezed)
         for line, row in zip(rows, widths, strict=True):
             if max(row, default=0) > narrowest and len(alphabet_of(squeezed)) == 1:
                 cause = "a wider space may be a blank cell; write a symbol in its place, or space the cells evenly"
-                raise self._refuse_spacing(cause, line, squeezed)
+                raise _UnclearSpaces(cause, line, squeezed)
 
     def _with_gaps(self, rows: list[Line]) -> Layer:
         """The cells must stand in columns, at a pitch of two characters or more."""
@@ -190,7 +221,12 @@ class Spaced(Parser):
         margin = min(start for row in starts for start in row)
         pitch = gcd(*(start - margin for row in starts for start in row))
         if pitch > 1:
-            return [line.text[margin::pitch].rstrip() for line in rows]
+            layer: Layer = [line.text[margin::pitch].rstrip() for line in rows]
+            has_gap_symbol = any(self.legend.value(cell) == NO_CELL for cell in alphabet_of(layer) - {" "})
+            if pitch > 2 and not has_gap_symbol:  # as in `X   X`, where no closer cells show the pitch
+                cause = "the wide space between cells could be a gap; write each gap as '.', or close the cells up"
+                raise _UnclearSpaces(cause, rows[0], layer)
+            return layer
         if len({(len(row), row[0]) for row in starts if row}) == 1:
             return [line.cells for line in rows]
         raise InputError(_GAP_OR_SPACE, self.place, code="ambiguous")
@@ -202,7 +238,7 @@ class Delimited(Parser):
 
     delimiter: str
 
-    def cut(self, text: str) -> Row:
+    def split(self, text: str) -> Row:
         text = text.strip(" ")
         if even := evenly_apart(text, self.delimiter) or evenly_apart(text, f"{self.delimiter} "):
             return even
@@ -254,9 +290,9 @@ def parsers_for(lines: list[Line], legend: Legend, place: str | None) -> list[Pa
     parsers.append(SideBySide(legend, place))
     if len(parsers) == 1:
         return parsers
-    found = {parser: sum(_cells_found(parser.cut(text), legend) for text in texts) for parser in parsers}
+    found = {parser: sum(_cells_found(parser.split(text), legend) for text in texts) for parser in parsers}
     if not any(found.values()):
-        return [max(parsers, key=lambda parser: sum(_single_characters(parser.cut(text)) for text in texts))]
+        return [max(parsers, key=lambda parser: sum(_single_characters(parser.split(text)) for text in texts))]
     return sorted(filter(found.__getitem__, parsers), key=found.__getitem__, reverse=True)
 
 
@@ -272,9 +308,10 @@ def _cells_found(row: Row, legend: Legend) -> int:
 
 def _single_characters(row: Row) -> float:
     """How much a line of unknown symbols is like a row: all its cells are short, and none is punctuation."""
-    is_cut_well = len(row) > 1 and all(cell not in f" {DELIMITERS}" or not cell for cell in row)
-    if not is_cut_well:
+    is_split_well = len(row) > 1 and all(cell not in f" {DELIMITERS}" or not cell for cell in row)
+    if not is_split_well:
         return 0
+    # Any text falls into single characters, so a delimiter that works is the better sign.
     return 1 if isinstance(row, str) else 1.5
 
 

@@ -17,13 +17,26 @@ from .labels import without_labels, without_row_names
 from .legend import Layer, Legend, alphabet_of, visible
 from .markup import lines_of
 from .parsers import Line, Parser, parsers_for, the_one_reading, without_margins
+from .settings import named_fields
 from .sheets import with_blanks_filled
-from .titles import GOAL_TITLE, NUMBERED_TITLE, RULE, SHORT_NAME, SIZE, check_is_text, has_word, not_dropped
+from .titles import (
+    END_TITLE,
+    GOAL_TITLE,
+    NUMBERED_TITLE,
+    RULE,
+    SHORT_NAME,
+    SIZE,
+    check_has_no_setting,
+    check_is_text,
+    has_word,
+    not_dropped,
+)
 from .values import as_lists, clash_in, why_unknown
 
 _BLANK = Line(0, "")
 _LONGEST_TITLE = 200
 _LONGEST_NOTE = 200
+_LIST_OF_CHARACTERS = re.compile(r"""\[ *+['"].['"](?:, *+['"].['"])++,? *+\]""")
 _NOTE = re.compile(r"(?<=[^\s#]) ++(?:#|//|<-+|←) *+[^\W\d_]{3}.*+")
 
 
@@ -47,7 +60,7 @@ class Board:
         for line in self.titles:
             words = line.text.strip(' \t,;"/%|').removeprefix("# ").strip("# " if "##" in line.text else " ")
             is_code = words.startswith((">", "```", "~~~")) or "=" in words[-2:]
-            if any(map(str.isalnum, words)) and not is_code:
+            if any(map(str.isalnum, words)) and not is_code and not named_fields(words):
                 return words[:_LONGEST_TITLE]
         return None
 
@@ -56,9 +69,8 @@ class Board:
         sides = max(map(len, self.layers)), max(map(len, chain.from_iterable(self.layers)))
         return sides if len(self.layers) == 1 else (len(self.layers), *sides)
 
-    @property
-    def is_goal(self) -> bool:
-        return any(GOAL_TITLE(line.text) for line in self.titles)
+    def has_title(self, matches: Callable[[str], object]) -> bool:
+        return any(matches(line.text) for line in self.titles)
 
     def picture(self, legend: Legend) -> Any:
         """The board as the value of a field, in a form that has only this reading."""
@@ -89,6 +101,7 @@ def find_boards(text: str, legend: Legend, hints: Hints, blank: str | None = Non
         found = _joined(list(_boards(parser.parse(lines), parser, hints, blank)), hints, legend)
         for board in found:
             _complete(board, parser)
+            _check_is_no_column(board, text)
         return found
 
     return the_one_reading(
@@ -121,19 +134,21 @@ def _bare_boards(text: str, legend: Legend, hints: Hints) -> list[Board]:
 
 def _boards(lines: list[Line], parser: Parser, hints: Hints, blank: str | None) -> Iterator[Board]:
     """Text belongs to the board below it, and what follows the last board to that one."""
-    notes, labelled = list[Line](), dict[int, Where]()
+    notes: list[Line] = []
+    labelled: dict[int, Where] = {}  # by a row's line number
     unlabelled: list[Line] = []
     for is_blank, run in groupby(lines, attrgetter("is_blank")):
         block = list(run)
         if not is_blank and not parser.legend.by_column:
-            block = [_without_note(line, parser, notes) if " " in line.text else line for line in block]
+            block = [_without_note(line, parser, notes, hints) if " " in line.text else line for line in block]
             block, header, where = without_labels(block, parser, hints)
-            notes += [header] if header else []
+            if header:
+                notes.append(header)
             labelled |= {line.number: where for line in block if where != "none"}
         unlabelled += block
     if blank is not None:
         unlabelled = with_blanks_filled(unlabelled, parser.legend, blank, hints.size, hints.blank_line)
-    boards = list(_grouped(_runs(unlabelled, parser.legend, hints), parser))
+    boards = list(_grouped(_runs(unlabelled, parser.legend, hints), parser, hints))
     if not boards:
         raise _no_board(unlabelled, parser.legend)
     for index, board in enumerate(boards):
@@ -144,15 +159,16 @@ def _boards(lines: list[Line], parser: Parser, hints: Hints, blank: str | None) 
         yield board
 
 
-def _without_note(line: Line, parser: Parser, notes: list[Line]) -> Line:
+def _without_note(line: Line, parser: Parser, notes: list[Line], hints: Hints) -> Line:
     """A row may end in a comment."""
     note = None if line.is_exact else _NOTE.search(line.text, len(line.text) - _LONGEST_NOTE)
     if note is None:
         return line
-    cells = parser.cut(line.text[: note.start()])
+    cells = parser.split(line.text[: note.start()])
     if len(cells) < 2 or parser.legend.strangers(cells) or not parser.legend.strangers(note[0]) - {"/"}:
         return line
     notes.append(Line(line.number, note[0]))
+    check_has_no_setting(notes[-1], hints)
     return Line(line.number, line.text[: note.start()], cells)
 
 
@@ -226,7 +242,7 @@ def _is_heading(block: list[Line], are_rows: list[bool], first: int, legend: Leg
     return len(block[first].cells) != len(below[0])
 
 
-def _grouped(runs: list[tuple[bool, list[Line]]], parser: Parser) -> Iterator[Board]:
+def _grouped(runs: list[tuple[bool, list[Line]]], parser: Parser, hints: Hints) -> Iterator[Board]:
     """A board for each run of rows. Every other line must be safe to drop."""
     boards = [Board(run) for is_row, run in runs if is_row]
     count = 0
@@ -241,12 +257,14 @@ def _grouped(runs: list[tuple[bool, list[Line]]], parser: Parser) -> Iterator[Bo
         below = boards[count] if count < len(boards) else None
         touches_above = above is not None and not run[0].is_blank
         if above and below and len(text) == len(run) and not _starts_a_board(text, above):
-            _check(text[0], above, parser)
+            _check(text[0], above, parser, hints)
             raise not_dropped(f"{quoted(text[0].text.strip())} stands between two rows", text[0])
         for line in text:
             if not (below and SIZE(line.text) and _may_be_size(line, below)):
-                for board in filter(None, (above if touches_above or not below else None, below)):
-                    _check(line, board, parser)
+                if above and (touches_above or not below):
+                    _check(line, above, parser, hints)
+                if below:
+                    _check(line, below, parser, hints)
         owner = below or boards[-1]
         owner.dropped += text
         if below:
@@ -261,15 +279,15 @@ def _may_be_size(line: Line, board: Board) -> bool:
 
 def _starts_a_board(text: list[Line], above: Board) -> bool:
     """Text between two rows does so if it is a rule, or a title like the one before, or that of a goal."""
-    if all(RULE(line.text) for line in text) or GOAL_TITLE(text[0].text):
+    if all(RULE(line.text) for line in text) or GOAL_TITLE(text[0].text) or END_TITLE(text[0].text):
         return True
     stems = {re.sub(r"[0-9]+", "", line.text).strip() for line in above.titles}
     return re.sub(r"[0-9]+", "", text[0].text).strip() in stems and len(above.lines) > 1
 
 
-def _check(line: Line, board: Board, parser: Parser) -> None:
+def _check(line: Line, board: Board, parser: Parser, hints: Hints) -> None:
     rows = [row.cells.strip() if isinstance(row.cells, str) else row.cells for row in board.lines[:100]]
-    check_is_text(line, parser, max(map(len, without_margins(rows))), alphabet_of(rows) - {"", " "})
+    check_is_text(line, parser, max(map(len, without_margins(rows))), alphabet_of(rows) - {"", " "}, hints)
 
 
 def _joined(boards: list[Board], hints: Hints, legend: Legend) -> list[Board]:
@@ -288,6 +306,7 @@ def _joined(boards: list[Board], hints: Hints, legend: Legend) -> list[Board]:
         return [_as_one(boards, lambda board: [])]
     heights = {len(board.lines) for board in boards}
     are_closed = all(board.gap and board.gap[0].is_exact for board in boards[1:])  # as by a bracket
+    # A stray blank line leaves a single row, or parts that make a square, or two parts of unequal height.
     is_suspect = 1 in heights or widths == {height} or len(heights) == len(boards) == 2
     if could_be_one and is_suspect and not (hints.blank_line or size or are_closed):
         (width,) = widths
@@ -321,25 +340,52 @@ def _complete(board: Board, parser: Parser) -> None:
     legend = parser.legend
     board.layers = layers_of(board.lines, parser)
     board.alphabet = alphabet_of(chain.from_iterable(board.layers))
+    if not legend.gaps:
+        _check_rectangles(board, legend)
+    _check_symbols(board, legend)
+    _check_stated_sizes(board)
+
+
+def _check_rectangles(board: Board, legend: Legend) -> None:
     lines = (line for line in board.lines if not line.is_blank)
-    for layer in () if legend.gaps else board.layers:
+    for layer in board.layers:
         for row, line in zip(layer, lines, strict=False):
             if len(row) != len(layer[0]):
                 cause = f"the rows are ragged: this one has {len(row)} cells, but the first has {len(layer[0])}"
                 raise InputError(f"{cause}; give every row the same length", code="ragged", line=line.number)
             if "" in board.alphabet and "" in list(row):
                 raise InputError(why_unknown("", legend), code="missing", line=line.number)
+
+
+def _check_symbols(board: Board, legend: Legend) -> None:
     if clash := clash_in(board.alphabet, legend):
         cause, spelling = clash
-        line = next(line for line in board.lines if not spelling.keys().isdisjoint(line.cells))
-        raise InputError(cause, code="ambiguous", line=line.number)
+        # The symbol that is in the fewest lines is the likeliest slip.
+        lines_by_symbol = [[line for line in board.lines if symbol in list(line.cells)] for symbol in spelling]
+        suspects = min(filter(None, lines_by_symbol), key=len, default=board.lines)
+        if len(suspects) == 1 and RULE(suspects[0].text):
+            raise not_dropped(cause, suspects[0])
+        raise InputError(cause, code="ambiguous", line=suspects[0].number)
+
+
+def _check_stated_sizes(board: Board) -> None:
     for line in board.titles:
+        size = SIZE(line.text)
+        if size is None:
+            continue
         sides = board.size[-2:]
         # People give the width first as often as the height, and a matrix may give only its width.
-        stated = [int(side) for side in size.groups() if side] if (size := SIZE(line.text)) else []
-        if sorted(stated) not in ([], sorted(sides), [sides[0]], [sides[1]]):
+        stated = [int(side) for side in size.groups() if side]
+        if sorted(stated) not in (sorted(sides), [sides[0]], [sides[1]]):
             cause = f"{quoted(line.text.strip())} gives a size, but the board is {sides[0]}×{sides[1]}"
             raise not_dropped(cause, line)
+
+
+def _check_is_no_column(board: Board, text: str) -> None:
+    """Pasted, `['1', '0']` looks like one row of cells. In a field it is two rows, as any list of strings is."""
+    if len(board.lines) == 1 and text.count("[") == 1 and _LIST_OF_CHARACTERS.search(text):
+        cause = "a list of single characters could be one row or one column; give each row brackets of its own"
+        raise InputError(cause, code="ambiguous", line=board.lines[0].number)
 
 
 def _no_board(lines: list[Line], legend: Legend) -> InputError:

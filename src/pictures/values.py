@@ -14,7 +14,7 @@ import numpy as np
 from ..core import caps
 from ..core.errors import Advice, Choice, InputError, path_of, quoted
 from ..core.fields import Array, Position
-from .fields import cut
+from .fields import split_picture
 from .legend import NO_CELL, UNKNOWN, Layer, Legend, alphabet_of
 
 _ALSO_HOLES = frozenset("xX#-")
@@ -25,7 +25,7 @@ def read_grid(picture: Any, legend: Legend, place: str) -> Array:
     """A flat rectangle of values."""
     if isinstance(picture, np.ndarray) and picture.dtype.kind in "biu" and not legend.symbols:
         return _from_array(picture, legend, place)
-    layers = cut(picture, legend, place)
+    layers = split_picture(picture, legend, place)
     if len(layers) > 1:
         raise InputError("a blank line or one more list makes layers, but this picture must be flat", place)
     return box_of(layers, False, legend, [], place)

@@ -82,6 +82,9 @@ def _checked(piece: Piece, place: str) -> Piece:
     if colon and (not pick.strip() or piece.pick is not None):
         raise InputError("name the pieces to pick either after the colon or in `pick`", place)
     if name.strip().lower() not in sets.SETS:
+        if "#" in name:
+            cause = 'a string in `pieces` names a set; give a picture as a shape, as in [{shape = "##/#."}]'
+            raise InputError(cause, place, code="unknown-name")
         raise InputError(unknown("set", name, sets.SETS), place, code="unknown-name")
     return piece.model_copy(update={"set": name.strip().lower(), "pick": pick or piece.pick})
 

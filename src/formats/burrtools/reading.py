@@ -30,22 +30,26 @@ _NOTE = "From BurrTools. Whether the pieces can be taken apart is not checked, u
 def _parsed(text: str) -> Element:
     """The tree, without saved solutions. No entity is expanded, since no document type is let in."""
     parser, builder = expat.ParserCreate("utf-8"), TreeBuilder()
-    depth = elements = skipped_from = 0
+    depth = elements = 0
+    skipped_from = 0  # the depth of the element that is being skipped, or 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth, elements, skipped_from
         depth += 1
         caps.enforce(depth, caps.NESTING, f"levels of nested elements at line {parser.CurrentLineNumber}")
-        skipped_from = skipped_from or depth * (tag in ("solutions", "assembler"))
+        if not skipped_from and tag in ("solutions", "assembler"):
+            skipped_from = depth
         if not skipped_from:
-            caps.enforce(elements := elements + 1, caps.XML_ELEMENTS, "elements")
+            elements += 1
+            caps.enforce(elements, caps.XML_ELEMENTS, "elements")
             builder.start(tag, attributes)
 
     def end(tag: str) -> None:
         nonlocal depth, skipped_from
         if not skipped_from:
             builder.end(tag)
-        skipped_from *= depth != skipped_from
+        if depth == skipped_from:
+            skipped_from = 0
         depth -= 1
 
     def refuse(*_: Any) -> None:
@@ -116,10 +120,11 @@ def _voxel(
     positions = np.array(list(cells))
     positions -= positions.min(axis=0, initial=0)
     box = np.full(positions.max(axis=0) + 1, ".")
-    letters = (
-        _letter(int(color or 0) * has_colors, space, place) if state != "_" else "." for state, color in cells.values()
-    )
-    box[tuple(positions.T)] = list(letters)
+    letters = []
+    for state, color in cells.values():
+        number = int(color) if color and has_colors else 0
+        letters.append("." if state == "_" else _letter(number, space, place))
+    box[tuple(positions.T)] = letters
     return box.tolist(), positions[[state == "+" for state, _ in cells.values()]].tolist()
 
 
@@ -128,11 +133,14 @@ def _problem(problem: Element, shapes: list[Element], space: Space, has_colors: 
     if result is None or _number(result, "id") >= len(shapes):
         raise InputError("the problem has no result shape yet")
     board, optional = _voxel(shapes, _number(result, "id"), space, has_colors)
-    pieces, names, cells = list[dict[str, Any]](), set[str](), 0
+    pieces: list[dict[str, Any]] = []
+    names: set[str] = set()
+    cells = 0
     for entry in problem.findall("shapes/shape"):
         index = _number(entry, "id")
         layers, variable = _voxel(shapes, index, space, has_colors)
-        caps.enforce(cells := cells + len(shapes[index].text or ""), caps.XML_PIECE_CELLS, "cells in the pieces")
+        cells += len(shapes[index].text or "")
+        caps.enforce(cells, caps.XML_PIECE_CELLS, "cells in the pieces")
         if variable:
             raise InputError("a piece cannot have variable cells", f"shape {index}")
         count: int | list[int] = 1

@@ -26,7 +26,7 @@ def write(puzzle: Puzzle) -> str:
     if not isinstance(puzzle, Tiling):
         raise InputError("a BurrTools file holds only a tiling")
     layout = puzzle.layout
-    for what in _unstated(layout):
+    if what := next(_unstated(layout), None):
         raise InputError(f"a BurrTools file cannot hold {what}")
     grid = "square" if layout.grid.is_round and layout.grid.dimensions == 2 else layout.grid.name
     number, space = next(each for each in SPACES.items() if each[1].grid == grid)
@@ -37,7 +37,7 @@ def write(puzzle: Puzzle) -> str:
         shown = shaded(EMPTY, color, layout.color_names) if name in "wb" else piece_color(color)
         SubElement(colors, "color", dict(zip(("red", "green", "blue"), map(str, rgb(shown)), strict=True)))
     cells = map(tuple, np.argwhere(layout.cells).tolist())
-    board = {cell: _mark("#+"[int(layout.optional[cell])], int(layout.colors[cell])) for cell in cells}
+    board = {cell: _mark("+" if layout.optional[cell] else "#", int(layout.colors[cell])) for cell in cells}
     shapes.append(_voxel(board, "board", layout, space))
     for piece in layout.pieces:
         marks = {cell: _mark("#", color) for cell, color in zip(piece.cells, piece.colors, strict=True)}

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.errors import InputError, quoted
 from ...core.fields import Array
 from ...geometry import Grid
-from ...pictures import Legend, centered, cut, legend_on, read_grid, read_list, read_on_grid
+from ...pictures import Legend, centered, legend_on, read_grid, read_list, read_on_grid, split_picture
 from ...pictures.fields import is_layered
 from ...pictures.values import box_of
 from .legends import HOLE
@@ -36,7 +36,7 @@ def read_like(
     if len(shape) == 3 and _is_of_row_strings(picture):  # in which "22" is two cells, and no number
         picture = "\n\n".join(map("\n".join, picture))
     legend = legend_on(type(grid), legend, ARROWS)
-    layers = cut(picture, legend, place)
+    layers = split_picture(picture, legend, place)
     box = box_of(centered(layers) if grid.is_staggered else layers, is_layered(picture, legend), legend, [], place)
     if grid.has_alike_axes:
         return box.reshape(shape) if box.shape == shape[1:] and shape[0] == 1 else box

@@ -9,7 +9,7 @@ from typing import Any
 from ...core.errors import InputError, unknown
 from ...core.fields import Position
 from ...geometry.plain import colorings_on, stepped
-from ...pictures import Legend, centered, cut
+from ...pictures import Legend, centered, split_picture
 from ...pieces import Shape
 from ...pieces.legends import naming
 from .layout import Layout
@@ -22,7 +22,7 @@ _MOST_BACKTRACKS = 200_000  # of the search that divides a region into copies; i
 def _regions(layout: Layout, picture: Any, legend: Legend, place: str) -> dict[str, list[Position]]:
     """The cells of each label."""
     regions: dict[str, list[Position]] = defaultdict(list)
-    layers = cut(picture, naming(legend, [piece.name for piece in layout.pieces]), place)
+    layers = split_picture(picture, naming(legend, [piece.name for piece in layout.pieces]), place)
     for z, layer in enumerate(centered(layers) if layout.grid.is_staggered else layers):
         for row, labels in enumerate(layer):
             for column, label in enumerate(labels):
