@@ -69,9 +69,7 @@ class Enumerator:
     def _see(self, values: Array) -> None:
         tally = self.tally
         chosen = (values != 0).nonzero()[0].tolist() if self._orbits else []
-        orbit_size = (
-            self._orbits.size_if_representative(chosen) if self._orbits else 1
-        )  # 0 unless this is the representative
+        orbit_size = self._orbits.size_if_representative(chosen) if self._orbits else 1
         if not orbit_size and not self._choice_in:
             return
         claim = decoded(self._context.puzzle, self._encoding, tally.by, values)

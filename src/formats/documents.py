@@ -10,6 +10,7 @@ from typing import Any
 
 from ..core import caps
 from ..core.errors import InputError, quoted
+from ..core.numbers import json_safe
 from .diagnostics import json_slip, line_of_second, toml_slip
 from .entry import Entries, Overrides
 
@@ -129,24 +130,12 @@ def write_json(fields: dict[str, Any]) -> str:
 
 
 def write_toml(fields: dict[str, Any]) -> str:
-    return "".join(f"{name} = {_toml(value, is_top=True)}\n" for name, value in fields.items())
+    """The fields as a problem file, with each picture on lines of its own."""
+    import tomlkit
 
+    def laid_out(value: Any) -> Any:
+        if isinstance(value, str) and "\n" in value:
+            return tomlkit.string(f"\n{value}", multiline=True)  # TOML drops a line break that follows the quotes
+        return value
 
-def _toml(value: Any, is_top: bool = False) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{name} = {_toml(item)}' for name, item in value.items())} }}"
-    if isinstance(value, list):
-        items = [_toml(item) for item in value]
-        if is_top and sum(len(item) + 2 for item in items) > 90:
-            lines = [""]
-            for item in items:
-                if lines[-1] and (len(lines[-1]) + len(item) > 96 or item.startswith("{")):
-                    lines.append("")
-                lines[-1] += f" {item},"
-            return "[\n" + "".join(f" {line}\n" for line in lines) + "]"
-        return f"[{', '.join(items)}]"
-    if is_top and isinstance(value, str) and "\n" in value:
-        return '"""\n' + "\n".join(_toml(line)[1:-1] for line in value.split("\n")) + '"""'
-    if isinstance(value, int) and value.bit_length() > 63:
-        return f'"{value}"'
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return tomlkit.dumps({name: laid_out(value) for name, value in json_safe(fields).items()})

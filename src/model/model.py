@@ -102,10 +102,7 @@ class Symmetry:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Hints:
-    """Facts about a model that may speed up a search. Ignoring any of them changes no answer.
-
-    Every field goes into `Model.digest`, which checkpoints store, so the fields and their order must stay as they are.
-    """
+    """Facts about a model that may speed up a search. Ignoring any of them changes no answer."""
 
     groups: Array | None = None
     """A label for each variable. Bits 0 and 1 name a group of variables on which the null space may have a low rank,
@@ -115,8 +112,6 @@ class Hints:
     and their order is a good one to fill them in."""
     neighbors: Rows | None = None
     """The adjacency lists of a graph on the cells, in which the cells of every option are connected."""
-    symmetries: Array | None = None
-    """A copy of `Model.symmetries` if those permute all the items. Only the digest reads it."""
     deciding: int | None = None
     """How many of the first variables determine the values of all the others."""
 
@@ -151,7 +146,7 @@ class Model:
         if self.charges is not None and self.costs is None:
             self.costs = np.zeros(self.variables, np.int64)
         if self.symmetry is not None and self.symmetries is None:
-            self.symmetry, self.hints = None, replace(self.hints, symmetries=None)
+            self.symmetry = None
 
     @property
     def variables(self) -> int:
@@ -190,9 +185,7 @@ class Model:
         The caller vouches that the permutations preserve every constraint and cost. No two options may have the same
         items.
         """
-        is_whole = self.cover is not None and permutations.shape[1] == len(self.cover.lower)
-        hints = replace(self.hints, symmetries=permutations if is_whole else None)
-        return replace(self, hints=hints, symmetry=Symmetry(permutations, self._definition()))
+        return replace(self, symmetry=Symmetry(permutations, self._definition()))
 
     def widened(self, upper: Array) -> Model:
         """A copy with more variables, which have these upper bounds, are in no constraint and cost nothing.
@@ -246,7 +239,12 @@ class Model:
 
     def digest(self) -> str:
         """A hash that is the same for equal models, on any machine and in any release. Checkpoints store it."""
-        parts: list[object] = [self.upper, self.equations, self.cover, self.costs, self.offset, self.hints]
+        hints = self.hints
+        symmetries = self.symmetries
+        if symmetries is not None and (self.cover is None or symmetries.shape[1] < len(self.cover.lower)):
+            symmetries = None  # stored digests hold only a group that permutes all the items
+        parts: list[object] = [self.upper, self.equations, self.cover, self.costs, self.offset]
+        parts += [hints.groups, hints.cells, hints.neighbors, symmetries, hints.deciding]
         for name in _DIGESTED_IF_SET:
             part = getattr(self, name)
             if part is not None:

@@ -122,7 +122,7 @@ def test_a_further_constraint_voids_the_symmetry(name):
     for solution in brute_force(model):
         chosen = Rows.of_lists([np.flatnonzero(solution)[:1]], model.variables)
         narrowed = replace(model, equations=Equations(chosen, np.ones(1, np.int64), 2))
-        assert (narrowed.symmetries, narrowed.hints.symmetries) == (None, None)
+        assert narrowed.symmetries is None
         assert set(searched(name, narrowed, Task("any"))[1]) == {solution}
 
 

@@ -73,7 +73,7 @@ made = xomino.Result(flip, "feasible", 15, 0, result.solution, None, None, None,
 assert dataclasses.replace(made, bound=3).to_dict()["bound"] == 3
 model = backends.Model(np.ones(2, np.int64), None, None, np.array([2, 3]), 1)
 assert (model.variables, model.constraints, model.objective(np.array([1, 1])), len(model.digest())) == (2, 0, 6, 64)
-assert (model.hints.cells, model.hints.symmetries) == (0, None)
+assert (model.hints.cells, model.symmetries) == (0, None)
 assert backends.Task("count", 3, False, (0, 2), "", False).part == (0, 2)
 assert backends.Limits(backends.Stop(1.0), 2, 3).seed == 3
 events = backends.Found(np.zeros(1)), backends.Bound(1), backends.Refuted(), backends.Counted(1, False)

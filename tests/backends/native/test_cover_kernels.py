@@ -68,7 +68,7 @@ def test_every_method_counts_tilings(isa, uses_symmetry):
         assume(truth)
         model = model_of(puzzle)
         assert set(counts_by_every_method(model, uses_symmetry, 2, 1).values()) == {len(truth)}
-        for symmetry in model.hints.symmetries[1:4]:
+        for symmetry in model.symmetries[1:4]:
             assert len(set(counts_by_every_method(fixed_by(model, symmetry), False).values())) == 1
 
     check()

@@ -3,8 +3,8 @@
 The *frontier count* fills the cells in order, breadth first, and merges partial covers that leave the same state. A
 search needs a `Partition` of its tree; where the partition is None, the frontier count is meant.
 
-A *key* is a text that says how a count is split into parts. It travels as `Task.partition`, and checkpoints store it, so that
-parts counted in different runs add up. Keys and results call the frontier count "sweep".
+A *key* is a text that says how a count is split into parts. It travels as `Task.partition`, and checkpoints
+store it, so that parts counted in different runs add up. Keys and results call the frontier count "sweep".
 """
 
 from __future__ import annotations
