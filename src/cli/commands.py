@@ -18,7 +18,7 @@ from ..core.settings import Settings
 from ..engine import run
 from ..runtime.watchdog import restart_clock
 from .app import app, command
-from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, read_range
+from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, output_flag, read_range
 from .outputs import check_output
 from .session import Session, write_out
 from .solving import Batch
@@ -27,11 +27,9 @@ __all__ = ["app"]
 
 Optimal = Annotated[bool, Option("--optimal", help="Only the best solutions.")]
 Disassemble = Annotated[bool, Option("--disassemble", help="Only assemblies that come apart by sliding.")]
-Output = Annotated[
-    Path | None, Option("--output", "-o", metavar="FILE", help="Write here, and not to standard output.")
-]
+Output = Annotated[Path | None, output_flag("Write here, and not to standard output.", "--output", "-o")]
 MemoryLimit = Annotated[int | None, Option(metavar="MB", help="For each process.")]
-Csv = Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the table as CSV.")]
+Csv = Annotated[Path | None, output_flag("Write the table as CSV.", "--csv")]
 
 
 @command
@@ -47,11 +45,9 @@ def solve(
     disassemble: Disassemble = False,
     hint: Annotated[bool, Option("--hint", help="Only the next move of a best solution.")] = False,
     picture: Picture = None,
-    trace: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the search step by step, as .gif or text.")
-    ] = None,
+    trace: Annotated[Path | None, output_flag("Write the search step by step, as .gif or text.")] = None,
     proof: Annotated[
-        Path | None, Option(metavar="DIR", help="Write a formula and its DRAT proof, for optimal or infeasible.")
+        Path | None, output_flag("Write a formula and its DRAT proof, for optimal or infeasible.", metavar="DIR")
     ] = None,
     json: Json = False,
 ) -> int:
@@ -183,7 +179,7 @@ def generate(
 @command
 def draw(
     reading: Reading,
-    picture: Annotated[Path, Option(metavar="FILE", help="A .pdf with pages, or one .svg or .png.")],
+    picture: Annotated[Path, output_flag("A .pdf with pages, or one .svg or .png.")],
     paths: Paths = None,
     answers: Annotated[bool, Option("--answers", help="Add the answers at the back.")] = False,
     time_limit: TimeLimit = None,
@@ -263,13 +259,13 @@ def compare(
     task: Annotated[str, Option(metavar="solve|count")] = "solve",
     both_presolves: Annotated[bool, Option("--both-presolves", help="Run with presolve, and without it too.")] = False,
     repeat: Annotated[int, Option(metavar="N", help="Run each so often, and rank by the median.")] = 1,
-    report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report with plots.")] = None,
+    report: Annotated[Path | None, output_flag("Write an HTML report with plots.")] = None,
     csv: Csv = None,
-    table: Annotated[Path | None, Option(metavar="FILE", help="Write a LaTeX table.")] = None,
+    table: Annotated[Path | None, output_flag("Write a LaTeX table.")] = None,
     plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Plot time against size, as .pdf, .svg or .png; the others beside it.")
+        Path | None, output_flag("Plot time against size, as .pdf, .svg or .png; the others beside it.")
     ] = None,
-    checkpoint: Annotated[Path | None, Option(metavar="FILE", help="Keep finished runs here, and resume.")] = None,
+    checkpoint: Annotated[Path | None, output_flag("Keep finished runs here, and resume.")] = None,
     json: Json = False,
 ) -> int:
     """Run each backend on each problem, by default for up to 10 seconds, and rank them."""
@@ -319,7 +315,7 @@ def serve(
     host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     data: Annotated[
-        Path | None, Option(metavar="DIR", help="Where the jobs are kept; by default, among your user's files.")
+        Path | None, output_flag("Where the jobs are kept; by default, among your user's files.", metavar="DIR")
     ] = None,
     token: Annotated[
         str | None, Option(envvar="XOMINO_TOKEN", help="The bearer token that requests must carry.")

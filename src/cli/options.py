@@ -10,11 +10,24 @@ from math import prod
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from ..core import caps
 from ..core.errors import InputError, quoted, unknown
 from ..core.settings import Settings
+
+
+def _output_path(text: str) -> Path:
+    """Parses the value of a flag that names an output. If that was left out, Typer gives the next flag in its place."""
+    if re.fullmatch(r"--.*|-[A-Za-z]", text):
+        raise BadParameter(f"it needs a name, and {quoted(text)} looks like a flag; for a file so named, start with ./")
+    return Path(text)
+
+
+def output_flag(description: str, *names: str, metavar: str = "FILE", panel: str | None = None) -> Any:
+    """A flag that names a file or a folder to write."""
+    return Option(*names, help=description, metavar=metavar, parser=_output_path, rich_help_panel=panel)
+
 
 Paths = Annotated[
     list[str] | None,
@@ -23,7 +36,7 @@ Paths = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Picture = Annotated[
     Path | None,
-    Option(metavar="FILE", help="Draw it, as .svg, .png or a paged .pdf; the moves of --disassemble also as .gif."),
+    output_flag("Draw it, as .svg, .png or a paged .pdf; the moves of --disassemble also as .gif."),
 ]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="For each problem.")]
 # What separates the cells of one --blocked, as in "0,1;2,3", "(0,1), (2,3)" and "0,1 2,3".
@@ -214,7 +227,9 @@ class Solving(Work):
     backend: Annotated[
         str, _work_flag("auto, native, cpsat, mip, pysat[:SOLVER], cryptominisat or dimacs:COMMAND.", "NAME")
     ] = "auto"
-    checkpoint: Annotated[Path | None, _work_flag("Keep finished parts here, and resume from them.", "FILE")] = None
+    checkpoint: Annotated[
+        Path | None, output_flag("Keep finished parts here, and resume from them.", panel="The work")
+    ] = None
     verbose: Annotated[
         bool,
         _work_flag("Say why the backend was chosen, and what it did.", None, "--verbose", "-v"),

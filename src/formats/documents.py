@@ -16,6 +16,7 @@ from .entry import Entries, Overrides
 
 _TOO_DEEP = f"lists and tables are nested too deeply; the limit is {caps.NESTING} levels"
 _TOO_LONG = "a number has too many digits"
+_LONGEST_LIST_ON_A_LINE = 90  # characters
 _KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
 
 
@@ -130,12 +131,34 @@ def write_json(fields: dict[str, Any]) -> str:
 
 
 def write_toml(fields: dict[str, Any]) -> str:
-    """The fields as a problem file, with each picture on lines of its own."""
+    """The fields as a problem file. Tables are inline, so a field that is added at the end belongs to none of them."""
     import tomlkit
 
-    def laid_out(value: Any) -> Any:
-        if isinstance(value, str) and "\n" in value:
-            return tomlkit.string(f"\n{value}", multiline=True)  # TOML drops a line break that follows the quotes
-        return value
+    return tomlkit.dumps({name: _laid_out(value) for name, value in json_safe(fields).items()})
 
-    return tomlkit.dumps({name: laid_out(value) for name, value in json_safe(fields).items()})
+
+def _laid_out(value: Any) -> Any:
+    """A field's value for tomlkit: a picture has a line for each row, and a long list has one for each entry."""
+    import tomlkit
+    from tomlkit.items import String, StringType, Trivia
+
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(map(_inline, value))
+        return array.multiline(len(array.as_string()) > _LONGEST_LIST_ON_A_LINE)
+    if isinstance(value, str) and "\n" in value:
+        # TOML drops a line break that follows the quotes. `tomlkit.string` cannot put one there to align the rows.
+        rows = [tomlkit.string(row).as_string()[1:-1] for row in value.split("\n")]
+        return String(StringType.MLB, value, "\n" + "\n".join(rows), Trivia())
+    return _inline(value)
+
+
+def _inline(value: Any) -> Any:
+    """A dictionary as an inline table, and any other value as it is."""
+    import tomlkit
+
+    if not isinstance(value, dict):
+        return value
+    table = tomlkit.inline_table()
+    table.update({name: _inline(entry) for name, entry in value.items()})
+    return table

@@ -174,3 +174,27 @@ def test_a_poster_reads_no_more_than_it_shows(tmp_path):
     with pytest.warns(UserWarning, match="only the first 100"):
         xomino.draw(puzzles, tmp_path / "a.svg")
     assert len(list(puzzles)) == 49
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "solve --trace --picture x.gif",
+        "solve --picture --json",
+        "solve --proof -v",
+        "count --checkpoint --time-limit=5",
+        "export --to toml -o --wrap",
+        "analyze --csv --json",
+        "compare --report --json",
+    ],
+)
+def test_a_flag_is_not_taken_for_the_name_of_an_output(command, tmp_path, line):
+    outcome = command(f"{line} --size 3x3")
+    assert outcome.exit_code == 2
+    assert "it needs a name" in outcome.output
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_path_can_name_an_output_that_looks_like_a_flag(command, tmp_path):
+    assert command("export --size 3x3 --to toml -o ./--game").exit_code == 0
+    assert (tmp_path / "--game").read_text() == GAME
