@@ -5,6 +5,7 @@
 // stock   How often each other item (each piece) may still be covered, as bit fields in a word or two.
 // state   A window and a stock. With the place of the first empty cell, it decides how a cover can be finished.
 // batch   Up to 64 of the options that start at one cell, so that those that fit are the bits of one word.
+// move    What taking an option does to a state: the window's bits to set, and the stock to subtract.
 // quad    Four batches side by side, in one vector.
 #pragma once
 
@@ -20,7 +21,7 @@ using WideStock = unsigned __int128;
 template <int W, class StockBits>
 struct State {
     using Stock = StockBits;
-    static constexpr int kWords = W, kSize = W + sizeof(Stock) / 8;  // of the window, and of all
+    static constexpr int kWords = W, kSize = W + sizeof(Stock) / 8;  // words in the window, and in the state
 
     uint64_t filled[W];  // from the first empty cell on
     Stock stock;         // how often each other item may still be covered
@@ -50,7 +51,8 @@ struct State {
 
 class FirstCell {
 public:
-    static constexpr int kMostWords = 8, kSteps = 3;
+    static constexpr int kMostWords = 8;  // in a window
+    static constexpr int kSteps = 3;      // distances between neighbors, in the cells' order, that pruning looks at
 
     // Null if the cover has colors, an option with no cell, or a state too large. `neighbors`, which may be
     // empty, is as for find_orphaning(). Only `first_options` may be a search's first option, and no
@@ -72,7 +74,7 @@ public:
 
     // What is known when this is the first empty cell. Bit i of a mask is about the cell i further on.
     struct Cell {
-        uint32_t first_batch, end_batch;  // its options, 64 to a batch
+        uint32_t first_batch, end_batch;  // its options, the cheapest first, 64 to a batch
         WideStock spent, kept;            // stock bits that must be clear by now, and stock that still matters
         uint64_t needs_neighbor;          // cells that no option covers without a neighbor
         uint64_t joined[kSteps];          // cells whose neighbor lies steps_[i] further on
@@ -209,9 +211,12 @@ private:
     std::vector<WideStock> units_;     // for each other item, one of it in the stock; 0 if it limits nothing
     std::vector<WideStock> counters_;  // the stock's fields of several bits
     std::vector<std::pair<WideStock, WideStock>> ranges_;  // a field, and the most that may be left in it
-    std::vector<uint64_t> tables_, spared_, moves_;
-    std::vector<uint32_t> tables_of_, moves_of_;
-    std::vector<int32_t> options_;
+    std::vector<uint64_t> tables_;     // for each value of one byte of the state, the options of a batch that it allows
+    std::vector<uint64_t> spared_;     // for each batch and counter, the options that still fit when the counter is 0
+    std::vector<uint64_t> moves_;      // State::kSize words for each move
+    std::vector<uint32_t> tables_of_;  // for each batch and byte of the state, where its table starts
+    std::vector<uint32_t> moves_of_;   // for each batch, the index of its first move
+    std::vector<int32_t> options_;     // for each move, its option in the cover
 };
 
 }  // namespace xomino

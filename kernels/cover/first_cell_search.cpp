@@ -15,6 +15,7 @@ public:
         return entry.at == at && entry.state == state ? entry.least : 0;
     }
     void remember(const S& state, int32_t at, int64_t least) {
+        // Growing fourfold holds the old table and the new at once: five times the entries.
         if (++stored_ > entries_.size() && entries_.size() * 5 <= most_) {
             std::vector<Entry> old(entries_.size() * 4);
             old.swap(entries_);
@@ -38,22 +39,28 @@ private:
     std::vector<Entry> entries_;
 };
 
+// Backtracks with an explicit stack, which has a frame for each node on the way down from the root.
 template <class S>
 XOMINO_INLINE void descend(const FirstCell& first_cell, const Search& search, size_t memo_bytes, Outcome& outcome,
                            Poller& poller) {
     constexpr int64_t kNodesWorthRemembering = 8;
     struct Frame {
         S state;
-        int32_t at, option;
-        uint32_t batch;
-        uint64_t fits, path, solutions;  // `solutions` and `nodes` are the totals on entry
-        int64_t cost, nodes;
+        int32_t at;          // the first empty cell
+        int32_t option;      // the one that led here, or -1 at a root with no first option
+        uint32_t batch;      // the one being tried
+        uint64_t fits;       // the options of that batch that fit and are not yet tried
+        uint64_t path;       // a hash of the options down to the split depth, which assigns subtrees to parts
+        uint64_t solutions;  // the search's total on entry
+        int64_t cost;        // of the options taken
+        int64_t nodes;       // the search's total on entry
     };
     std::vector<Frame> frames(first_cell.cells() + 2);
     Memo<S> memo(memo_bytes);
     std::vector<int32_t> chosen;
     int depth = -1;
 
+    // Visits a node: reports it if it is a solution, and otherwise pushes a frame unless it is a dead end.
     const auto enter = [&](const S& state, int32_t at, int32_t option, int64_t cost, uint64_t path) XOMINO_KERNEL {
         if (depth < search.split_depth && !search.enters(depth + 1, path = mixed(path + option))) return;
         if (at == first_cell.cells()) {
@@ -84,7 +91,10 @@ XOMINO_INLINE void descend(const FirstCell& first_cell, const Search& search, si
         const int bit = frame.fits ? __builtin_ctzll(frame.fits) : 0;
         const int32_t option = frame.fits ? first_cell.option(frame.batch, bit) : 0;
         const int64_t ceiling = search.ceiling->get();
+        // A cell's options are sorted by cost, so once one is too costly, all the rest are.
         if (!frame.fits || frame.cost + first_cell.cost(option) > ceiling) {
+            // If the subtree had no solution, finishing from this state costs more than the ceiling leaves. Above the
+            // split depth that does not follow, since other parts search some of the subtree.
             if (outcome.nodes - frame.nodes >= kNodesWorthRemembering && outcome.solutions == frame.solutions &&
                 depth >= search.split_depth && ceiling >= frame.cost)
                 memo.remember(frame.state, frame.at, ceiling - frame.cost + 1);

@@ -1,4 +1,4 @@
-"""The usual slips in JSON and TOML, in a person's words. A parser's own message says only where it gave up."""
+"""The usual mistakes in JSON and TOML, in a person's words. A parser's own message says only where it gave up."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _IN_TOML = {
 }
 
 
-def _slip(text: str, position: int, own: dict[str, str]) -> str | None:
+def _common_mistake(text: str, position: int, own: dict[str, str]) -> str | None:
     rest = text[position : position + 200].partition("\n")[0]
     if rest[:1] in _CHARACTERS:
         return _CHARACTERS[rest[0]]
@@ -44,17 +44,17 @@ def _slip(text: str, position: int, own: dict[str, str]) -> str | None:
     return _CURLY.replace("this is", "this line has") if re.search("[\u201c\u201d]", line) else None
 
 
-def json_slip(text: str, position: int) -> str | None:
+def json_mistake(text: str, position: int) -> str | None:
     around = (
         text[max(0, position - 200) : position].rstrip()[-1:]
         + text[position : position + 200].replace(" ", "").replace("\n", "")[:2]
     )
     if re.search(r"^.?,[\]}]", around):
         return "a trailing comma stands before the closing bracket; remove it"
-    return _slip(text, position, _IN_JSON)
+    return _common_mistake(text, position, _IN_JSON)
 
 
-def toml_slip(text: str, cause: str, place: str) -> str | None:
+def toml_mistake(text: str, cause: str, place: str) -> str | None:
     where = re.fullmatch(r"line (\d+), column (\d+)", place)
     lines = text.rstrip("\n").split("\n")
     row = min(int(where[1]), len(lines)) - 1 if where else len(lines) - 1
@@ -72,7 +72,7 @@ def toml_slip(text: str, cause: str, place: str) -> str | None:
         return 'a word needs double quotes, "'
     if cause == "Invalid value" and re.match(r"[#.*_~?]+(?:[^ \w]|$)", line[column:]):
         return 'a picture needs double quotes, "; outside them, # starts a comment'
-    return _slip(line, column, _IN_TOML)
+    return _common_mistake(line, column, _IN_TOML)
 
 
 def line_of_second(key: str, text: str, start: int) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 from ..core import caps
 from ..core.errors import InputError, quoted
 from ..core.numbers import json_safe
-from .diagnostics import json_slip, line_of_second, toml_slip
+from .diagnostics import json_mistake, line_of_second, toml_mistake
 from .entry import Entries, Overrides
 
 _TOO_DEEP = f"lists and tables are nested too deeply; the limit is {caps.NESTING} levels"
@@ -49,7 +49,7 @@ def _json_at(text: str, start: int, has_lines: bool = True) -> tuple[Any, int]:
         value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
         line = error.lineno if has_lines else None
-        cause = json_slip(text, error.pos) or f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
+        cause = json_mistake(text, error.pos) or f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')}"
         raise InputError(f"bad JSON: {cause}", code="syntax", line=line, column=error.colno) from None
     except _Doubled as doubled:
         line = line_of_second(doubled.args[0], text, start) if has_lines else None
@@ -114,7 +114,7 @@ def read_toml(text: str, overrides: Overrides) -> Entries:
         fields = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rstrip(")").rpartition(" (at ")
-        cause = toml_slip(text, cause, place) or cause[:1].lower() + cause[1:200]
+        cause = toml_mistake(text, cause, place) or cause[:1].lower() + cause[1:200]
         where = re.fullmatch(r"line (\d+), column (\d+)", place)  # or else it is the end of the document
         line, column = map(int, where.groups()) if where else (len(text.rstrip("\n").split("\n")), None)
         raise InputError(f"bad TOML: {cause}", code="syntax", line=line, column=column) from None

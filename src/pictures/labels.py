@@ -230,9 +230,9 @@ def _both_labels(table: list[Line], index: int, rows: range, legend: Legend) -> 
     are_named = _are_names(columns, legend) and (not corner or legend.strangers(names))
     if not (is_series(columns) or are_named):
         return []
-    is_row_with_slip = corner and not legend.strangers([*columns, *names]) and (len(columns) < 3 or len(corner) == 1)
+    is_row_with_typo = corner and not legend.strangers([*columns, *names]) and (len(columns) < 3 or len(corner) == 1)
     goes_on = rows.stop < len(table) and not is_below and not legend.strangers(table[rows.stop].cells)
-    if is_row_with_slip or goes_on or is_series([corner, *columns]):
+    if is_row_with_typo or goes_on or is_series([corner, *columns]):
         return []
     return [*columns, *names]
 
@@ -251,7 +251,7 @@ def _is_data(line: Line, width: int, legend: Legend) -> bool:
 
 
 def _data_from(table: list[Line], first: int, legend: Legend) -> range:
-    """The lines from that one on that are as wide as it, and hold mostly cells. A slip in one is refused later."""
+    """The lines from that one on that are as wide as it, and hold mostly cells. A typo in one is refused later."""
     width = len(table[first].cells) if first < len(table) else 0
     end = first
     while end < len(table) and len(table[end].cells) == width > 1:

@@ -112,7 +112,7 @@ def _rows_of(inside: str, number: int, is_outermost: bool, legend: Legend) -> It
 
 
 def _are_cells(items: list[str], legend: Legend) -> bool:
-    """One item of a single character shows that a longer one is a slip, and not a row of its own."""
+    """One item of a single character shows that a longer one is a typo, and not a row of its own."""
     are_single = [len(cell) < 2 or legend.knows(cell) for cell in set(bare_cells(items, legend))]
     return all(are_single) or (any(are_single) and not legend.gaps)
 

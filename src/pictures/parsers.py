@@ -204,7 +204,7 @@ class Spaced(Parser):
         return layer
 
     def _check_widths(self, rows: list[Line], squeezed: Layer) -> None:
-        """A doubled space is a harmless slip, unless every row has it, or it could be a light that is off."""
+        """A doubled space is a harmless typo, unless every row has it, or it could be a light that is off."""
         widths = [[len(space) for space in re.findall(r"\s+", line.text.strip())] for line in rows]
         narrowest = min((width for row in widths for width in row), default=1)
         if any(min(column) >= 2 * narrowest for column in zip(*widths, strict=False)):

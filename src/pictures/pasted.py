@@ -360,7 +360,7 @@ def _check_rectangles(board: Board, legend: Legend) -> None:
 def _check_symbols(board: Board, legend: Legend) -> None:
     if clash := clash_in(board.alphabet, legend):
         cause, spelling = clash
-        # The symbol that is in the fewest lines is the likeliest slip.
+        # The symbol that is in the fewest lines is the likeliest typo.
         lines_by_symbol = [[line for line in board.lines if symbol in list(line.cells)] for symbol in spelling]
         suspects = min(filter(None, lines_by_symbol), key=len, default=board.lines)
         if len(suspects) == 1 and RULE(suspects[0].text):

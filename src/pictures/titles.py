@@ -1,7 +1,7 @@
 """The one rule for what is not a row of a pasted board.
 
 A title, a header or a footer is a line that cannot be a row of this board. Dropping a row would change the puzzle
-without a word, so a line that may be a row with a slip (a typing error) in it is refused. So is one that gives a
+without a word, so a line that may be a row with a typo in it is refused. So is one that gives a
 setting. The board's *alphabet* is the set of symbols that its rows use.
 """
 
@@ -66,7 +66,7 @@ def check_is_text(line: Line, parser: Parser, width: int, alphabet: Set[str], hi
     if len(alphabet) == 1:  # the other rows happen not to show the second symbol
         alphabet = {*alphabet, *(mark for mark in text if mark.strip() and legend.knows(mark))}
     if _may_be_row(text, cells, isinstance(line.cells, str), parser, width, alphabet):
-        raise _as_row_with_slip(line, cells, width, legend)
+        raise _as_row_with_typo(line, cells, width, legend)
     if len(cells) == width and not isinstance(line.cells, str):
         check_labels_name_cells(cells, line)
     _check_are_given(mentioned_fields(text, hints), line, hints)
@@ -102,7 +102,7 @@ def _is_half_in(cells: Sequence[str], alphabet: Set[str]) -> bool:
 def _may_be_row(
     text: str, cells: list[str], has_short_cells: bool, parser: Parser, width: int, alphabet: Set[str]
 ) -> bool:
-    """Whether the line may be a row with a slip in it, or a row with more text beside it."""
+    """Whether the line may be a row with a typo in it, or a row with more text beside it."""
     legend = parser.legend
     if has_word(text, legend):
         if isinstance(parser, Delimited) and len(cells) > 1:  # no sentence falls into such cells by chance
@@ -120,7 +120,7 @@ def _may_be_row(
     return has_symbols or is_punctuation_as_wide
 
 
-def _as_row_with_slip(line: Line, cells: list[str], width: int, legend: Legend) -> InputError:
+def _as_row_with_typo(line: Line, cells: list[str], width: int, legend: Legend) -> InputError:
     unknown_cells = [cell for cell in cells if not legend.knows(cell)]
     if len(cells) != width or not unknown_cells:
         cause = f"{quoted(line.text.strip())} may be a row, or hold one; if so, correct it or remove the extra text"

@@ -17,7 +17,7 @@ _REFUSALS = {
     413: "The body is too large.",
     422: "A bad problem or request.",
     429: "Too much is waiting; see Retry-After.",
-    503: "The disk body_description no new job, or the service is ending.",
+    503: "The disk takes no new job, or the service is ending.",
 }
 
 

@@ -1,4 +1,4 @@
-"""A tiling's rules and costs, held to a sieve over the tilings without them."""
+"""A tiling's rules and costs, held to a brute force that filters the tilings without them."""
 
 from itertools import permutations, product
 from math import dist
@@ -23,7 +23,7 @@ BOARDS = [
 GOALS = ["fill"] * 5 + ["pack", "most-pieces", "cheapest", "fewest-pieces"]
 
 
-class Sieve:
+class BruteForce:
     """The rules as the docs word them, with neighbors found by measuring."""
 
     def __init__(self, fields):
@@ -95,14 +95,14 @@ def key_of(placements):
     return frozenset((name, frozenset(cells)) for name, cells in placements)
 
 
-def random_rule(random, names, sieve):
+def random_rule(random, names, brute):
     some = random.sample(names, random.randint(1, 2))
-    region = random.choice(["border", random.sample(sorted(sieve.board), 4), [max(sieve.board)]])
+    region = random.choice(["border", random.sample(sorted(brute.board), 4), [max(brute.board)]])
     where = {random.choice(["within", "outside", "meets"]): region}
     limits = random.choice([{"min": 1}, {"max": 1}, {"min": 2, "max": 2}, {"max": 0}, {"min": 1, "max": 3}])
     rules = [{"apart": some, "corners": random.random() < 0.4}, {"touch": random.choices(names, k=2)}]
     rules += [{"pieces": some, **part} for part in (where, limits, where | limits)]
-    is_flat = not {"grid", "wrap"} & {*sieve.fields} and len(sieve.fields["size"]) == 2
+    is_flat = not {"grid", "wrap"} & {*brute.fields} and len(brute.fields["size"]) == 2
     return random.choice(rules + ["no-crossings", "fault-free"] * is_flat)
 
 
@@ -137,12 +137,12 @@ def cost_of(fields, laid):
 def check_random_rules(seed, backend):
     random = Random(seed)
     fields, solutions = random_tiling(random)
-    sieve, names = Sieve(fields), [piece["name"] for piece in fields["pieces"]]
-    rules = [random_rule(random, names, sieve) for _ in range(random.choice([1, 1, 2, 3]))]
+    brute, names = BruteForce(fields), [piece["name"] for piece in fields["pieces"]]
+    rules = [random_rule(random, names, brute) for _ in range(random.choice([1, 1, 2, 3]))]
     if backend == "native":
         rules = [rule for rule in rules if "touch" not in rule]
     puzzle = built("tiling", **fields, rules=rules)
-    truth = {laid: cost_of(fields, laid) for laid in solutions if all(sieve.keeps(rule, laid) for rule in rules)}
+    truth = {laid: cost_of(fields, laid) for laid in solutions if all(brute.keeps(rule, laid) for rule in rules)}
     for laid in solutions[:40]:
         answer = {"placements": [{"piece": name, "cells": sorted(cells)} for name, cells in laid]}
         assert xomino.check(puzzle, answer).valid == (laid in truth)
@@ -150,7 +150,7 @@ def check_random_rules(seed, backend):
     agrees_without_shortcuts(puzzle, truth, lambda solution: key_of(solution.placements), backend)
     distinct = xomino.count(puzzle, backend, distinct=True).distinct
     if not {"grid", "wrap"} & {*fields} and len(fields["size"]) == 2:
-        assert distinct == sieve.classes(rules, truth)
+        assert distinct == brute.classes(rules, truth)
 
 
 @pytest.mark.parametrize(

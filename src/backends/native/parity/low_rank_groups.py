@@ -1,7 +1,10 @@
 """Finds the best word of a code whose terms fall into n groups of low rank.
 
-Each group's shares are listed down to a threshold, which falls round by round. Two steps then *settle* words, that is,
-they offer the incumbent any that beats it:
+`code.py` defines term, word, z, score, group and share. In short, the groups partition the code's coordinates, a word's
+*share* is its restriction to one group, and the scores of its n shares add up to the score that is to be maximized.
+
+Each group's shares are listed, the best first, down to a threshold that falls round by round. Two steps then *settle*
+words, that is, they offer the incumbent (the best word so far) any that beats it:
 
 pairing     settles the words with two shares that reach the threshold, since two shares decide nearly all of a word;
 completing  settles the words with one given share, by scanning the bits that it leaves free.
@@ -55,8 +58,8 @@ class _GroupPair:
     code: Code  # in which z is the first share's z, then the bits that the second adds, and then loose bits
     added: Array  # the pivots of the added bits, among the second group's terms
     loose_bits: int
-    others: list[Packing]  # each of the other groups,
-    total_weights: list[int]  # and its total weight
+    others: list[Packing]  # the bit layout of each of the other groups
+    total_weights: list[int]  # of each of the other groups: the most that a share in it can score
 
 
 class LowRankGroups:
@@ -80,14 +83,13 @@ class LowRankGroups:
         loose_bits = code.rank - self._lists[first].code.rank - len(added)
         others = [group for group in range(self._group_count) if group not in (first, second)]
         packings = [Packing.of(code.weights, self._terms[group]) for group in others]
-        return _GroupPair(
-            first, second, code, added, loose_bits, packings, [self._lists[g].code.total_weight for g in others]
-        )
+        total_weights = [self._lists[group].code.total_weight for group in others]
+        return _GroupPair(first, second, code, added, loose_bits, packings, total_weights)
 
     def run(self) -> None:
         """Proves the best word, unless the lists grow too long or neither step can be taken."""
         threshold = max(each.code.total_weight for each in self._lists) + 1
-        length = 4.0
+        length = 4.0  # about how many shares each list should hold
         while not self._incumbent.is_proved:
             length *= _GROWTH
             previous = threshold
@@ -98,10 +100,10 @@ class LowRankGroups:
             except TooManyWords:
                 return
             if self._can_pair:
-                self._complete_if_quicker(threshold, self._pair_down_to(threshold, previous))
-            elif (
-                self._can_complete
-            ):  # a word that beats the incumbent has a share above an n-th of the incumbent's score
+                pairs_tried = self._pair_down_to(threshold, previous)
+                self._complete_if_quicker(threshold, pairs_tried)
+            elif self._can_complete:
+                # A word that beats the incumbent has a share above an n-th of the incumbent's score.
                 self._complete(max(threshold, self._incumbent.score // self._group_count + 1))
             self._incumbent.tighten_bound(self._unsettled_bound(threshold))
             if not (self._can_pair or self._can_complete) and any(
@@ -124,6 +126,7 @@ class LowRankGroups:
         if heads:
             score = self._incumbent.score
             best_share = max(threshold - 1, *heads)
+            # `enough` is the highest threshold at which the bound on unsettled words is at most the incumbent's score.
             if self._can_pair:
                 enough = (score - best_share) // (self._group_count - 1) + 1
             else:
@@ -153,9 +156,8 @@ class LowRankGroups:
         firsts = self._lists[pair.first]
         seconds = self._lists[pair.second]
         second_scores = seconds.scores[second_block]
-        end = min(
-            first_block.stop, firsts.count_reaching(self._least_first(int(second_scores[0])))
-        )  # the incumbent moves on
+        # The incumbent may have improved since the job was planned, and then fewer first shares can beat it.
+        end = min(first_block.stop, firsts.count_reaching(self._least_first(int(second_scores[0]))))
         if end <= first_block.start:
             return 0
         first_zs = firsts.zs[first_block.start : end]
@@ -189,10 +191,13 @@ class LowRankGroups:
         code = pair.code
         first_bits = self._lists[pair.first].code.rank
         second_pivots = self._terms[pair.second][self._lists[pair.second].code.pivots]
-        spelling = _kernels.transpose(code.columns[second_pivots], code.rank)
-        # At the second group's pivots, the word must spell the second z: spelled(first) ^ spelled(added) = second.
-        first_keys = _kernels.combine(first_zs, spelling[:first_bits])[:, 0]
-        second_keys = _kernels.combine(added_zs, spelling[first_bits : code.rank - pair.loose_bits])[:, 0] ^ second_zs
+        to_second_z = _kernels.transpose(code.columns[second_pivots], code.rank)
+        # A word's z in the second group is a linear map f of its first and added bits. So two shares occur together
+        # if f(first) = f(added) ^ second z. Each side depends on one share alone, and is that share's key in a join.
+        first_keys = _kernels.combine(first_zs, to_second_z[:first_bits])[:, 0]
+        second_keys = (
+            _kernels.combine(added_zs, to_second_z[first_bits : code.rank - pair.loose_bits])[:, 0] ^ second_zs
+        )
         order = np.argsort(second_keys, kind="stable")  # stable, as the kernel needs falling scores in each span
         ends = [np.searchsorted(second_keys[order], first_keys, side) for side in ("left", "right")]
         return order, np.column_stack(ends)
@@ -214,6 +219,7 @@ class LowRankGroups:
 
     def _complete(self, least: int) -> None:
         """Settles every word with a listed share that scores at least this."""
+        # Any pair that starts with a group will do: in its code, the lowest bits of z are that group's share.
         codes = {pair.first: pair.code for pair in self._pairs}
 
         def scan_rest(job: tuple[int, int], stop: Stop) -> None:

@@ -102,12 +102,12 @@ def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
     codes = Solutions(model, system, start, limits.stop).codes
     if not codes or codes[-1].rank not in _SPLIT_RANKS:
         return [task]
-    cut = _partition_key(codes[-1])
+    key = _partition_key(codes[-1])
     # A task that already has this key is being resumed, and must be split as before whatever the timings now say.
-    if task.partition != cut and (groups_of(codes[-1], limits) or trellis.seconds_for(codes[-1], limits.stop) < 60):
+    if task.partition != key and (groups_of(codes[-1], limits) or trellis.seconds_for(codes[-1], limits.stop) < 60):
         return [task]
     parts = 1 << (parts.bit_length() - 1)  # rounded down to a power of two
-    return [replace(task, part=(index, parts), partition=cut) for index in range(parts)]
+    return [replace(task, part=(index, parts), partition=key) for index in range(parts)]
 
 
 def _partition_key(code: Code) -> str:
