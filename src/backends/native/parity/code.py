@@ -1,7 +1,7 @@
 """The solutions of a parity system as a binary code, in which the cheapest solution has the highest score.
 
 term    Variables that always turn over together. Its weight is what that would cost, and may be negative.
-word    A bit for each term: those that one solution has signed_weights over, compared with a fixed first solution.
+word    A bit for each term: those that one solution has turned over, compared with a fixed first solution.
 z       A word's coordinates: its bits at the pivots, which are `rank` terms that decide all the others.
 score   The sum of the weights, each negated where the word has a 1. A cost higher by 1 is a score lower by 2.
 loss    A word goes *against* a weight if it makes that count as negative. Its loss is the sum of the sizes of

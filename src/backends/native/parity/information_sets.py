@@ -34,7 +34,7 @@ class InformationSet:
     """
 
     pivots: Array
-    rows: Array  # packed: what turning info_set pivot over does to a word
+    rows: Array  # packed: what turning each pivot over does to a word
     start: Array  # packed: where the word of the empty pattern goes against the weights
     least_loss: list[int]  # at its own pivots, by the size of the pattern
     tried: int = 0  # every pattern up to this size has been tried
