@@ -2,6 +2,7 @@ from .api import analyze, check, compare, count, draw, export, generate, load, l
 from .core.errors import BackendError, InputError, Interrupted, LimitReached, Unsupported, XominoError
 from .core.puzzle import Puzzle
 from .core.result import Result
+from .kinds.code import Code
 from .kinds.coins import Coins, CoinStrategy
 from .kinds.cover import Cover
 from .kinds.flip import Flip
@@ -11,6 +12,7 @@ from .kinds.tiling import Tiling
 __version__: str
 __all__ = [
     "BackendError",
+    "Code",
     "CoinStrategy",
     "Coins",
     "Cover",

@@ -45,8 +45,17 @@ def scan(
     columns: _Array, weights: _Array, bits: int, origins: _Array, threshold: int, keep: int, stop: Stop, /
 ) -> tuple[_Array, _Array]: ...
 def lightest_sum(
-    start: _Array, rows: _Array, shifts: _Array, size: int, ceiling: int, stop: Stop, /
+    start: _Array,
+    rows: _Array,
+    shifts: _Array,
+    size: int,
+    ceiling: int,
+    stop: Stop,
+    labels: _Array | None = None,
+    part: int = 0,
+    parts: int = 1,
 ) -> tuple[int, list[int]] | None: ...
+def weight_histogram(start: _Array, rows: _Array, shifts: _Array, weights: int, stop: Stop, /) -> _Array: ...
 def best_pair(
     firsts: _Array,
     first_scores: _Array,
@@ -62,6 +71,27 @@ def best_pair(
     stop: Stop,
     /,
 ) -> tuple[int, int, int] | None: ...
+
+# kernels/codes
+
+class ClusterSearch:
+    def __init__(
+        self,
+        checks: Rows,
+        syndrome: _Array,
+        observables: Rows,
+        costs: _Array,
+        roots: Rows,
+        symmetries: Rows,
+        trivial_words: Rows,
+        ranks: _Array,
+        /,
+    ) -> None: ...
+    @property
+    def planes_a_node(self) -> int: ...
+    def run(
+        self, split_ceiling: int, ceiling: int, split_size: int, part: int, parts: int, most_words: int, stop: Stop, /
+    ) -> tuple[list[list[int]], int]: ...
 
 # kernels/modular
 

@@ -224,7 +224,7 @@ def count(
         backend: As for `solve`.
         optimal: Count only the best solutions.
         distinct: Also count a tiling's solutions up to symmetry, in `Result.distinct`.
-        by: With "pieces", also count for each choice of pieces, in `Result.by_pieces`.
+        by: Also count for each "cost", in `Result.by_cost`; or for each choice of "pieces", in `Result.by_pieces`.
         disassemble: Also count the distinct assemblies that come apart by sliding, in `Result.separable`.
         **options: The limits and other keywords of `xomino.api.Options`.
 

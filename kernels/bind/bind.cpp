@@ -37,6 +37,7 @@ PYBIND11_MODULE(_kernels, module) {
     module.def("use_isa", use_isa);
 
     bind_gf2(module);
+    bind_codes(module);
     bind_modular(module);
     bind_cover(module);
     bind_sliding(module);

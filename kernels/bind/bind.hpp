@@ -91,6 +91,7 @@ auto run_kernel(const Stop& stop, Work&& work) {
 }
 
 void bind_gf2(py::module_& module);
+void bind_codes(py::module_& module);
 void bind_modular(py::module_& module);
 void bind_cover(py::module_& module);
 void bind_sliding(py::module_& module);

@@ -2,6 +2,7 @@
 #include "bind/bind.hpp"
 #include "gf2/gf2_system.hpp"
 #include "gf2/grid_chase.hpp"
+#include "gf2/light_sums.hpp"
 #include "gf2/packed_words.hpp"
 #include "gf2/walsh_scan.hpp"
 
@@ -110,11 +111,33 @@ Words to_words(const Array<uint64_t>& words, const Array<uint64_t>& shifts) {
 }
 
 std::optional<WeightedSum> lightest(const Array<uint64_t>& start, const Array<uint64_t>& rows,
-                                    const Array<uint64_t>& shifts, int size, int64_t ceiling, const Stop& stop) {
-    const Words basis = to_words(rows, shifts);
+                                    const Array<uint64_t>& shifts, int size, int64_t ceiling, const Stop& stop,
+                                    const std::optional<Array<uint64_t>>& labels, int part, int parts) {
+    Sums sums{start.data(), to_words(rows, shifts), shifts.data(), size, Words{}, part, parts};
     require(start.size() == shifts.size() && size > 0, "the start does not fit the rows");
-    return run_kernel(
-        stop, [&](Poller& poller) { return lightest_sum(start.data(), basis, shifts.data(), size, ceiling, poller); });
+    require(0 <= part && part < parts, "there is no such part");
+    if (labels) {
+        require(labels->ndim() == 2 && labels->shape(0) == rows.shape(0), "each row needs a label");
+        sums.labels = {labels->data(), sums.rows.count, size_t(labels->shape(1))};
+    }
+    return run_kernel(stop, [&](Poller& poller) { return lightest_sum(sums, ceiling, poller); });
+}
+
+Array<int64_t> histogram(const Array<uint64_t>& start, const Array<uint64_t>& rows, const Array<uint64_t>& shifts,
+                         size_t weights, const Stop& stop) {
+    const Words basis = to_words(rows, shifts);
+    require(start.size() == shifts.size() && basis.count < 63, "the start does not fit the rows");
+    size_t heaviest = 0;
+    for (size_t limb = 0; limb < basis.length; ++limb) {
+        uint64_t seen = start.data()[limb];
+        for (size_t row = 0; row < basis.count; ++row) seen |= basis[row][limb];
+        heaviest += size_t(__builtin_popcountll(seen)) << shifts.data()[limb];
+    }
+    require(heaviest < weights, "a word may be heavier than the histogram is long");
+    std::vector<int64_t> counts(weights);
+    run_kernel(stop,
+               [&](Poller& poller) { weight_histogram(start.data(), basis, shifts.data(), counts.data(), poller); });
+    return to_array(counts);
 }
 
 std::optional<Pair> pair_lists(const Array<uint64_t>& firsts, const Array<int64_t>& first_scores,
@@ -164,7 +187,10 @@ void bind_gf2(py::module_& module) {
     module.def("chase_grid", chase_rows<uint8_t>);
     module.def("chase_grid_words", chase_rows<uint64_t>);
     module.def("scan", scan);
-    module.def("lightest_sum", lightest);
+    module.def("lightest_sum", lightest, py::arg("start"), py::arg("rows"), py::arg("shifts"), py::arg("size"),
+               py::arg("ceiling"), py::arg("stop"), py::arg("labels") = py::none(), py::arg("part") = 0,
+               py::arg("parts") = 1);
+    module.def("weight_histogram", histogram);
     module.def("best_pair", pair_lists);
 }
 

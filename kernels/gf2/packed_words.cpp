@@ -1,9 +1,7 @@
-// The inner loops of the information sets and of the pairing of groups; see packed_words.hpp.
+// Transposing and combining packed words, and the pairing of groups; see packed_words.hpp.
 #include "gf2/packed_words.hpp"
 
 #include <algorithm>
-
-#include "common/simd.hpp"
 
 namespace xomino {
 namespace {
@@ -16,22 +14,6 @@ void transpose_block(uint64_t* block) {
             const uint64_t differ = (block[row] >> step ^ block[row + step]) & mask;
             block[row] ^= differ << step, block[row + step] ^= differ;
         }
-}
-
-// The weight of a XOR b, over words that are a multiple of 8.
-template <int Bytes>
-XOMINO_INLINE int64_t distance(const uint64_t* a, const uint64_t* b, const uint64_t* shifts, size_t words) {
-    uint64_t total = 0;
-    if constexpr (Bytes == 64) {
-        using V = Vector<uint64_t, 64>;
-        V lanes = {};
-        for (size_t w = 0; w < words; w += 8)
-            lanes += count_bits(load<V>(a + w) ^ load<V>(b + w)) << load<V>(shifts + w);
-        for (int i = 0; i < 8; ++i) total += lanes[i];
-    } else {
-        for (size_t w = 0; w < words; ++w) total += uint64_t(__builtin_popcountll(a[w] ^ b[w])) << shifts[w];
-    }
-    return total;
 }
 
 }  // namespace
@@ -61,43 +43,6 @@ void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, s
             }
         }
     });
-}
-
-std::optional<WeightedSum> lightest_sum(const uint64_t* start, Words rows, const uint64_t* shifts, int size,
-                                        int64_t ceiling, Poller& poller) {
-    std::optional<WeightedSum> best;
-    const size_t length = rows.length;
-    const int count = rows.count;
-    std::vector<uint64_t> sums(size * length);  // of the start and the first 0, 1, 2... chosen rows
-    std::vector<int32_t> chosen(size, -1);
-    std::copy_n(start, length, sums.begin());
-    dispatch([&](auto width) XOMINO_KERNEL {
-        for (int depth = 0; depth >= 0;) {
-            uint64_t* const sum = sums.data() + depth * length;
-            if (depth == size - 1) {
-                poller.spend((count - chosen[depth]) * 32);
-                for (int row = chosen[depth] + 1; row < count; ++row) {
-                    int64_t weight = 0;
-                    for (size_t w = 0; w < length && weight <= ceiling; w += 16)
-                        weight +=
-                            distance<width()>(sum + w, rows[row] + w, shifts + w, std::min<size_t>(16, length - w));
-                    if (weight > ceiling) continue;
-                    chosen[depth] = row;
-                    best = WeightedSum{weight, chosen};
-                    ceiling = weight - 1;
-                }
-                --depth;
-            } else if (++chosen[depth] > count - (size - depth)) {
-                --depth;
-            } else {
-                const uint64_t* const row = rows[chosen[depth]];
-                for (size_t w = 0; w < length; ++w) sum[length + w] = sum[w] ^ row[w];
-                chosen[depth + 1] = chosen[depth];
-                ++depth;
-            }
-        }
-    });
-    return best;
 }
 
 // A block of seconds is laid out word by word, so that each lane of a vector weighs another pair.

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "common/simd.hpp"
 #include "common/stop.hpp"
 
 namespace xomino {
@@ -16,18 +17,28 @@ struct Words {
     const uint64_t* operator[](size_t index) const { return data + index * length; }
 };
 
+// The weight of a XOR b, over words that are a multiple of 8.
+template <int Bytes>
+XOMINO_INLINE int64_t distance(const uint64_t* a, const uint64_t* b, const uint64_t* shifts, size_t words) {
+    uint64_t total = 0;
+    if constexpr (Bytes == 64) {
+        using V = Vector<uint64_t, 64>;
+        V lanes = {};
+        for (size_t w = 0; w < words; w += 8)
+            lanes += count_bits(load<V>(a + w) ^ load<V>(b + w)) << load<V>(shifts + w);
+        for (int i = 0; i < 8; ++i) total += lanes[i];
+    } else {
+        for (size_t w = 0; w < words; ++w) total += uint64_t(__builtin_popcountll(a[w] ^ b[w])) << shifts[w];
+    }
+    return total;
+}
+
 // Writes the first `width` columns of the rows, as rows of ceil(height / 64) words.
 void transpose_bits(const uint64_t* rows, size_t height, size_t words, size_t width, uint64_t* out);
 
 // Writes, for each choice, the XOR of the rows that its bits pick.
 void combine_rows(const uint64_t* choices, size_t count, const uint64_t* rows, size_t height, size_t words,
                   uint64_t* out);
-
-using WeightedSum = std::pair<int64_t, std::vector<int32_t>>;  // a weight, and the rows added
-
-// The lightest sum of `start` and exactly `size` rows, if one weighs at most `ceiling`.
-std::optional<WeightedSum> lightest_sum(const uint64_t* start, Words rows, const uint64_t* shifts, int size,
-                                        int64_t ceiling, Poller& poller);
 
 // A solution's score is a sum over groups. Its best group is taken from one list and its second best from
 // another; the XOR of their packed words is what that leaves in the other groups, the third of them first.

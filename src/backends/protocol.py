@@ -43,6 +43,8 @@ class Task:
     """Whether to emit a `Step` for each move of the search."""
     up_to_symmetry: bool = False
     """For `all`: solutions that Xomino's own breaking of symmetry rules out are not wanted, though they may come."""
+    breakdown: Literal["cost"] | None = None
+    """For `count`: what else the `Counted` must tell. Only a backend that `breaks_down` such a task is given one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,8 @@ class Counted:
 
     count: int
     complete: bool = True
+    by_cost: dict[int, int] | None = None
+    """If the task asks for it: how many solutions have each cost."""
 
 
 @dataclass(slots=True)
@@ -159,6 +163,10 @@ class Backend(ABC):
         """
         return [task]
 
+    def breaks_down(self, model: Model, task: Task) -> bool:
+        """Whether it can give the `breakdown` of a count that it supports. If not, it is asked for a listing."""
+        return False
+
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         """How well the backend suits a task that it supports, and why."""
         return Fit.LAST_RESORT, "no other backend can do it"
@@ -172,4 +180,6 @@ def objection(backend: Backend, model: Model, task: Task) -> str | None:
         return "it cannot show its search; use the native backend"
     if not backend.supports(model, task):
         return "it does not take this kind of model"
+    if task.breakdown and not backend.breaks_down(model, task):
+        return "it cannot break this count down"
     return None

@@ -77,7 +77,9 @@ def count(
     paths: Paths = None,
     optimal: Optimal = False,
     distinct: Annotated[bool, Option("--distinct", help="Count a tiling's solutions up to symmetry as well.")] = False,
-    by: Annotated[str | None, Option(metavar="pieces", help="Count for each choice of pieces as well.")] = None,
+    by: Annotated[
+        str | None, Option(metavar="cost|pieces", help="Also count for each cost, or each choice of pieces.")
+    ] = None,
     disassemble: Annotated[
         bool, Option("--disassemble", help="Count the distinct assemblies that come apart by sliding as well.")
     ] = False,

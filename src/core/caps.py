@@ -30,6 +30,10 @@ PIECE_COST = 1 << 32
 """The cost of one piece."""
 PLACEMENT_CELLS = 1 << 26
 """Cells of all the placements of a tiling together."""
+CODE_COLUMNS = 1 << 20
+"""Columns, and rows, of a code's matrix."""
+CODE_ONES = 1 << 23
+"""Ones in a code's matrix."""
 STRATEGY_COINS = 20
 """Coins of a strategy, which lists a color for each of 2^coins boards."""
 MATRIX_BYTES = 1 << 30

@@ -71,6 +71,7 @@ class HasCount(Claim):
     separable: int | None = None
     by_choice: Counter[Choice] | None = None
     distinct_by_choice: Counter[Choice] | None = None
+    by_cost: dict[int, int] | None = None
 
     @classmethod
     def zero(cls, by: str | None, question: Question, is_complete: bool) -> HasCount:
@@ -80,7 +81,9 @@ class HasCount(Claim):
             tally.distinct = 0
         if question.disassemble:
             tally.separable = 0
-        if sorted_by(question):
+        if sorted_by(question) == "cost":
+            tally.by_cost = {}
+        elif sorted_by(question):
             tally.by_choice = Counter()
             tally.distinct_by_choice = None if tally.distinct is None else Counter()
         return tally
@@ -129,6 +132,8 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
 def _add_counts(result: Result, tally: HasCount) -> None:
     result.count, result.complete = tally.count, tally.is_complete
     result.distinct, result.separable = tally.distinct, tally.separable
+    if tally.by_cost is not None:
+        result.by_cost = [{"cost": cost, "count": count} for cost, count in sorted(tally.by_cost.copy().items())]
     if tally.by_choice is not None:
         distinct = tally.distinct_by_choice
         result.by_pieces = [

@@ -23,7 +23,7 @@ class Solve:
 class Count:
     """How many solutions there are; with `optimal`, how many best ones.
 
-    `distinct` adds the count up to symmetry, and `by="pieces"` adds a count for each choice of pieces.
+    `distinct` adds the count up to symmetry. `by` adds a count for each "cost", or for each choice of "pieces".
     """
 
     optimal: bool = False
@@ -56,5 +56,5 @@ def sorted_by(question: Question) -> str | None:
 
 
 def sees_each_solution(question: Question) -> bool:
-    """Whether the solutions must be visited one by one, so that a backend's bare count will not do."""
+    """Whether the solutions may have to be visited one by one, since a backend's bare count will not do."""
     return isinstance(question, Listing) or question.disassemble or sorted_by(question) is not None

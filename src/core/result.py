@@ -40,6 +40,7 @@ class Result:
         version: In a comparison, the solver's version.
         separable: How many of the distinct assemblies come apart by sliding.
         by_pieces: For each choice of pieces that has a solution, its `pieces` and its `count`.
+        by_cost: For each cost that a solution has, rising, that `cost` and its `count`.
         level: The fewest moves to the assembly's first separation.
         moves: Moves that free every piece, each with its `pieces` and the shift that they go `by`.
 
@@ -73,6 +74,7 @@ class Result:
     by_pieces: list[dict[str, Any]] | None = None
     level: int | None = None
     moves: list[dict[str, list[int]]] | None = None
+    by_cost: list[dict[str, int]] | None = None
 
     @property
     def source(self) -> str | None:
@@ -100,6 +102,8 @@ class Result:
         for name in ("solution", "certificate"):
             if name in shown:
                 shown[name] = shown[name].to_json()
+        if self.by_cost:
+            shown["by_cost"] = json_safe(self.by_cost)
         if self.hint:
             shown["hint"] = plain(self.hint)
         if self.puzzle.reading:

@@ -78,6 +78,9 @@ class Enumerator:
         if not orbit_size:
             return
         tally.count += orbit_size
+        if tally.by_cost is not None:
+            cost = self._encoding.model.objective(values)
+            tally.by_cost[cost] = tally.by_cost.get(cost, 0) + orbit_size
         if tally.distinct is not None:
             tally.distinct += 1
         if (tally.separable is None or self._comes_apart(claim)) and self._take(claim):

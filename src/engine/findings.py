@@ -29,6 +29,7 @@ class Findings:
         self.is_refuted = False
         self.count = 0
         self.is_counted = False
+        self.by_cost: dict[int, int] | None = None
         self.fraction: float | None = None
         self.notes: dict[str, int | float | str] = {}
         self.backend: str | None = None
@@ -52,6 +53,7 @@ class Findings:
             self.is_refuted = True
         elif isinstance(event, Counted):
             self.count = event.count if event.complete else max(self.count, event.count)
+            self.by_cost = event.by_cost
             self.is_counted = event.complete
         elif isinstance(event, Progress):
             self.fraction = event.fraction

@@ -7,14 +7,15 @@ raises in a later step; a search is yielded before it runs, since its claims can
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from time import perf_counter
 from typing import TypeAlias, TypeVar
 
-from ..backends.protocol import Task
+from ..backends.protocol import Task, objection
 from ..backends.registry import backend_named
 from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, no_solution, result_of
 from ..core.errors import BackendError, InputError
-from ..core.question import Count, Listing, Solve, sees_each_solution
+from ..core.question import Count, Listing, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
 from ..core.result import Result
 from ..encoders.encoding import Encoding, Shortcuts, Verdict
 from ..kinds import encode_or_settle
@@ -82,8 +83,14 @@ def _list(context: Context, question: Listing | Count, visit: Visit | None) -> S
     encoding = yield from _encode(context, Shortcuts.REASONS)
     if encoding is None:
         return
+    if sorted_by(question) == "cost" and encoding.model.costs is None:
+        raise InputError("this puzzle has no objective, so its solutions have no cost", "by")
     task = yield from _wanted_solutions(context, encoding, question.optimal)
     if task is None:
+        return
+    breakdown = _breakdown(context, encoding.model, task)
+    if breakdown:
+        yield from _search(context, encoding, breakdown)
         return
     bounds: list[Claim] = []
     if encoding.model.costs is not None:
@@ -107,6 +114,14 @@ def _list(context: Context, question: Listing | Count, visit: Visit | None) -> S
     if not enumerator.tally.count:
         yield from no_solution(question, enumerator.tally.by, encoding.exhausted)
         yield from _certify(context, encoding, enumerator.tally.by)
+
+
+def _breakdown(context: Context, model: Model, listing: Task) -> Task | None:
+    """The task by which the backend can break the count down itself, with no listing; if there is one."""
+    if sorted_by(context.question) != "cost" or is_up_to_symmetry(context.question):
+        return None
+    task = replace(listing, goal="count", breakdown="cost")
+    return None if objection(context.backend or backend_named("native"), model, task) else task
 
 
 def _solve_separable(context: Context, question: Solve) -> Steps[None]:

@@ -83,8 +83,9 @@ def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Ba
     if is_up_to_symmetry(question) and not puzzle.counts_distinct:
         raise InputError("only tilings have a count up to symmetry", "distinct", puzzle.source)
     by = sorted_by(question)
-    if by is not None and by not in puzzle.counts_by:
-        cause = unknown("choice", by, puzzle.counts_by) if puzzle.counts_by else "only tilings are counted by pieces"
+    choices = ["cost", *puzzle.counts_by]
+    if by is not None and by not in choices:
+        cause = "only tilings are counted by pieces" if by == "pieces" else unknown("choice", by, choices)
         raise InputError(cause, "by", puzzle.source)
     return None if settings.backend == "auto" else backend_named(settings.backend)
 

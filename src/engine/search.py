@@ -52,7 +52,8 @@ class Search:
             claims += no_solution(question, backend, self._encoding.exhausted)
         if findings.task.goal == "count":
             awaits_distinct = isinstance(question, Count) and question.distinct
-            return [*claims, HasCount(backend, findings.count, findings.is_counted and not awaits_distinct)]
+            is_complete = findings.is_counted and not awaits_distinct
+            return [*claims, HasCount(backend, findings.count, is_complete, by_cost=findings.by_cost)]
         if best is not None:
             claims.append(self._solution(backend, best[1]))
         if findings.model.costs is not None:

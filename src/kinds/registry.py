@@ -20,6 +20,7 @@ BUILT_IN = {
     "tiling": "xomino.kinds.tiling:KIND",
     "cover": "xomino.kinds.cover:KIND",
     "formula": "xomino.kinds.formula:KIND",
+    "code": "xomino.kinds.code:KIND",
     "coins": "xomino.kinds.coins:KIND",
     "coin-strategy": "xomino.kinds.coins:STRATEGY_KIND",
 }

@@ -7,7 +7,7 @@ from textwrap import wrap
 
 from ..core.display import Subject
 from ..core.result import Result
-from ..render.text import ranking, status_line, title
+from ..render.text import distribution, ranking, status_line, title
 from .registry import kind_named
 
 
@@ -29,6 +29,8 @@ def describe(result: Result, color: bool = False, has_title: bool = True) -> str
         lines += board(result, color)
     if result.by_pieces:
         lines += ranking(result.by_pieces)
+    if result.by_cost:
+        lines += distribution(result.by_cost)
     lines += status_line(result, color)
     return "\n".join(lines)
 

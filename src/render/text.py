@@ -6,11 +6,13 @@ from collections import Counter
 from textwrap import wrap
 from typing import Any
 
+from ..core.numbers import number
 from ..core.puzzle import Puzzle
 from ..core.result import Result
 from .words import duration, printable, verdict
 
 _STYLES = {"bold": "1", "faint": "2", "good": "1;32", "warning": "1;33", "bad": "1;31", "lit": "33", "mark": "1;36"}
+_LONGEST_BAR = 30
 _STATUS_STYLES = {"optimal": "good", "feasible": "good", "infeasible": "bad", "error": "bad"}
 
 
@@ -70,4 +72,16 @@ def ranking(choices: list[dict[str, Any]]) -> list[str]:
     for choice in sorted(choices, key=lambda choice: -choice["count"]):
         names = (f"{name}×{copies}" if copies > 1 else name for name, copies in Counter(choice["pieces"]).items())
         lines.append("".join(f"{choice[name]:>10,}" for name in figures) + f"  {printable(' '.join(names)) or 'none'}")
+    return lines
+
+
+def distribution(by_cost: list[dict[str, int]]) -> list[str]:
+    """The number of solutions of each cost, with a bar."""
+    most = max(row["count"] for row in by_cost)
+    cost_width = max(len("cost"), *(len(number(row["cost"])) for row in by_cost))
+    count_width = max(len("count"), len(number(most)))
+    lines = [f"{'cost':>{cost_width}}  {'count':>{count_width}}"]
+    for row in by_cost:
+        bar = "#" * ((2 * _LONGEST_BAR * row["count"] + most) // (2 * most))
+        lines.append(f"{number(row['cost']):>{cost_width}}  {number(row['count']):>{count_width}}  {bar}".rstrip())
     return lines

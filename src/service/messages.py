@@ -76,7 +76,7 @@ class SolveRequest(ReadRequest):
     limit: int | None = Field(default=None, ge=1, le=MOST_LISTED)
     optimal: bool = False
     distinct: bool = False
-    by: str | None = Field(default=None, description="For `count`: pieces.")
+    by: str | None = Field(default=None, description="For `count`: cost or pieces.")
     disassemble: bool = False
     trace: bool = False
     worst_case: bool = False
@@ -133,6 +133,7 @@ class Answer(Extensible):
     distinct: Exact | None = None
     separable: Exact | None = None
     by_pieces: list[dict[str, Any]] | None = None
+    by_cost: list[dict[str, Any]] | None = None
     level: int | None = None
     moves: list[dict[str, list[int]]] | None = None
     complete: bool | None = None

@@ -14,6 +14,13 @@ from .family import Family
 def _family_of(model: Model) -> Family | None:
     """The methods for this model, if there are any. Each family is imported when a model first needs it."""
     equations = model.equations
+    if model.clauses is not None:
+        if equations is None:
+            return None
+        from .codes import CodeFamily, problems_of
+
+        problems = problems_of(model)
+        return None if problems is None else CodeFamily(problems)
     if model.linear is not None:
         from . import picking
 
@@ -63,7 +70,7 @@ class Native(Backend):
     """Solves in this process, with the C++ kernels. XOMINO_ISA forces one of their instruction sets."""
 
     name = "native"
-    accepts = frozenset(Feature) - {Feature.CLAUSES, Feature.PROJECTION}
+    accepts = frozenset(Feature) - {Feature.PROJECTION}
     isolated = False
     traces = True
 
@@ -95,7 +102,13 @@ class Native(Backend):
         family = _family_of(model)
         return family.split(model, task, parts, limits) if family else [task]
 
+    def breaks_down(self, model: Model, task: Task) -> bool:
+        family = _family_of(model)
+        return family is not None and family.breaks_down(model, task)
+
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
+        if model.clauses is not None:
+            return Fit.SURE, "these are the words of a binary code, which general solvers bound poorly"
         modulus = model.equations.modulus if model.equations and not model.linear else 0
         if modulus > _kernels.MOST_SCANNED_STATES and task.goal == "best":
             return Fit.FAVORITE, "elimination leaves little to search, unless a variable with many values stays free"

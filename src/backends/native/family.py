@@ -19,6 +19,9 @@ class Family(Protocol):
     def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
         return [task]
 
+    def breaks_down(self, model: Model, task: Task) -> bool:
+        return False
+
     def preload(self, model: Model) -> None:
         return
 

@@ -21,6 +21,12 @@ TRELLIS_STATE = 6e-9
 TRELLIS_TERM = 1e-5
 TRELLIS_ROW_PAIR = 1e-7
 
+# The lightest word of a code
+CLUSTER_NODE = 2e-8
+CLUSTER_PLANE = 1e-9
+SET_BIT = 3e-9  # for each bit of the generator matrix, to make an information set
+FOLDED_PATTERN = 3e-10  # to try one, where a fold shows most to be too heavy
+
 # Cosets modulo k
 COSET_SCAN_WORD = 6e-11  # times k²
 WALK_CALL = 3e-5

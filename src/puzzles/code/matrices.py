@@ -1,0 +1,88 @@
+"""A binary matrix as a field gives it: a picture, an array, a SciPy sparse array, or its rows' columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+from pydantic import BeforeValidator, WithJsonSchema
+
+from ...core import caps
+from ...core.errors import InputError, quoted, unknown
+from ...core.fields import Picture, plain
+from ...pictures import Legend, read_grid
+
+BITS = Legend({"false": 0, "true": 1, "0": 0, "1": 1}, 2, "a matrix holds 0 and 1", {0: "0", 1: "1"}, digits=False)
+_SPARSE_FORM = '{"columns": n, "rows": [[indices of the ones], …]}'
+
+
+def _from_scipy(given: Any) -> Any:
+    """A sparse array becomes the form that a file has, so that the puzzle can be stored."""
+    if not hasattr(given, "tocsr"):
+        return given
+    rows = given.tocsr(copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    if (rows.data != 1).any():
+        raise InputError(f"a matrix holds 0 and 1, but this has {quoted(rows.data[rows.data != 1][0].item())}")
+    indices = rows.indices.tolist()
+    return {"columns": rows.shape[1], "rows": [indices[start:end] for start, end in pairwise(rows.indptr.tolist())]}
+
+
+MatrixField: TypeAlias = Annotated[
+    Picture, BeforeValidator(_from_scipy), WithJsonSchema({"type": ["string", "array", "object"]})
+]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    columns: int
+    rows: list[list[int]]
+    """The columns of each row's ones, rising."""
+
+    def masks(self) -> list[int]:
+        """Each row as a number, in which bit i is column i."""
+        return [mask_of(row, self.columns) for row in self.rows]
+
+
+def mask_of(columns: list[int] | tuple[int, ...], width: int) -> int:
+    octets = bytearray(width // 8 + 1)
+    for column in columns:
+        octets[column // 8] |= 1 << column % 8
+    return int.from_bytes(octets, "little")
+
+
+def read_matrix(given: Any, place: str) -> Matrix:
+    if isinstance(given, Mapping):
+        return _from_rows(given, place)
+    dense = read_grid(given, BITS, place)
+    caps.enforce(dense.shape[1], caps.CODE_COLUMNS, "columns", place)
+    caps.enforce(int(np.count_nonzero(dense)), caps.CODE_ONES, "ones", place)
+    return Matrix(dense.shape[1], [np.flatnonzero(row).tolist() for row in dense])
+
+
+def _from_rows(given: Mapping[str, Any], place: str) -> Matrix:
+    if "file" in given:
+        raise InputError("a matrix can name a file only in a problem file that is read from a disk", place)
+    for name in given.keys() - {"columns", "rows"}:
+        raise InputError(unknown("field", name, ["columns", "rows"]), place, code="unknown-name")
+    columns, rows = plain(given.get("columns")), plain(given.get("rows"))
+    if type(columns) is not int or columns < 1 or not isinstance(rows, list):
+        raise InputError(f"a sparse matrix is written as {_SPARSE_FORM}", place, code="missing")
+    caps.enforce(columns, caps.CODE_COLUMNS, "columns", place)
+    caps.enforce(len(rows), caps.CODE_COLUMNS, "rows", place)
+    for index, row in enumerate(rows):
+        own_place = f"{place}.rows[{index}]"
+        if not isinstance(row, list) or any(type(column) is not int for column in row):
+            raise InputError(f"{quoted(row)} is not a list of columns", own_place)
+        if row and not 0 <= min(row) <= max(row) < columns:
+            outside = min(row) if min(row) < 0 else max(row)
+            raise InputError(f"there is no column {quoted(outside)}; they count from 0 to {columns - 1}", own_place)
+        if len(set(row)) < len(row):
+            cause = "a column is listed twice; a row lists the columns of its ones, and is no row of 0 and 1"
+            raise InputError(cause, own_place, code="ambiguous")
+    caps.enforce(sum(map(len, rows)), caps.CODE_ONES, "ones", place)
+    return Matrix(columns, [sorted(row) for row in rows])
