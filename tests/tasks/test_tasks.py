@@ -127,9 +127,8 @@ def test_a_seed_gives_the_same_file_everywhere(isa):
         xomino.generate("tiling", seed=7, unique=True),
         xomino.generate("coins", seed=7),
     ]
-    assert (
-        sha256("".join(xomino.export(each, "toml") for each in puzzles).encode()).hexdigest()[:16] == "92244bd39f5612cc"
-    )
+    text = "".join(xomino.export(each, "json") for each in puzzles)  # TOML's spacing is up to tomlkit
+    assert sha256(text.encode()).hexdigest()[:16] == "9f46c3a131db9b40"
 
 
 def outside_answers(puzzle):
