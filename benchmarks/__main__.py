@@ -19,6 +19,8 @@ SECTIONS = {
     "two_states": "flips",
     "large_null_spaces": "flips",
     "more_states": "flips",
+    "distances": "codes",
+    "table_of_codes": "codes",
     "counts": "covers",
     "big_sets": "large_covers",
     "octominoes": "large_covers",

@@ -25,12 +25,15 @@ has its time alone, with no ratio.
 Boards are random and solvable, with fixed seeds; on an **all-on** board every light is on. For a cover, the peer is the
 faster of miniexact and xcover. The **Gray-code walk** tries a board's solutions one after another, and its time is
 scaled up from the first 2^22. **The scan** is Xomino's own pass over 2^32 solutions, which serves as a yardstick.
+The **plain cluster search** is [our baseline](../benchmarks/plain_clusters.cpp) for a code's distance. A peer
+that is **cut off** had not finished, so its ratio is a lower bound.
 **PAR-2** is the mean time, with twice the limit for a miss. [`benchmarks/peers.py`](../benchmarks/peers.py) has the
 peers.
 
 `make benchmarks` measures everything and rewrites this page. It takes about an hour, and needs Linux and M4RI
 (Debian's `libm4ri-dev`); `python -m benchmarks SECTION...` redoes a part. The row for burrs needs `XOMINO_BURRS`, the
-path of BurrTools' example `SolidSixPieceBurrs.xmpuzzle`.
+path of BurrTools' example `SolidSixPieceBurrs.xmpuzzle`. The rows from the table of quantum codes need `XOMINO_CODES`,
+as [the records](record.md#distances-of-quantum-codes) say.
 """
 LOSSES = """\
 ## Where it loses

@@ -100,9 +100,9 @@ private:
         std::sort(private_weights.begin(), private_weights.end());
         private_weight_ = std::accumulate(private_weights.begin(), private_weights.begin() + sums_.size, int64_t{0});
         head_folds_.assign(sums_.size, fold(sums_.start));
-        // The ones of a fold are about binomial. The test pays if the ceiling lies 2.5 deviations below their mean.
+        // The ones of a fold are about binomial. The test pays if the ceiling lies two deviations below their mean.
         const double bits = __builtin_popcountll(varying);
-        uses_folds_ = ceiling_ - private_weight_ <= bits / 2 - 1.25 * std::sqrt(bits);
+        uses_folds_ = ceiling_ - private_weight_ <= bits / 2 - std::sqrt(bits);
     }
 
     // In lexicographic order, so that the tails that may follow a head are the last so many.

@@ -58,8 +58,3 @@ def overlaps(left: Array, right: Array) -> Array:
     for index, row in enumerate(right):
         parities[:, index] = np.bitwise_count(np.bitwise_xor.reduce(left & row, axis=1)) & 1
     return parities
-
-
-def with_columns(matrix: Array, width: int, columns: Array) -> Array:
-    """The matrix of these columns, in this order."""
-    return bits.pack(bits.unpack(matrix, width)[:, columns])

@@ -101,6 +101,15 @@ def prepared_search(code, uses_symmetries):
     return search
 
 
+def proved_by(name, search):
+    """The least weight, by one method and no other."""
+    for side in search.sides:
+        [method] = [method for method in side.methods if method.name == name]
+        while side.proved < search.weight:
+            side.proved = max(side.proved, method.step(side.proved, side, Limits(Stop()), lambda _: None))
+    return search.weight
+
+
 def has_a_search(code, weights):
     return weights and 0 not in weights
 
@@ -118,15 +127,11 @@ def test_each_method_alone_finds_the_lightest_word_and_claims_no_more(name):
             if any(name not in [method.name for method in side.methods] for side in whole.sides):
                 continue
             tried += 1
-            for side in whole.sides:
-                [method] = [method for method in side.methods if method.name == name]
-                while side.proved < whole.weight:
-                    side.proved = max(side.proved, method.step(side.proved, side, Limits(Stop()), lambda _: None))
             for side in shared.sides:
                 [method] = [method for method in side.methods if method.name == name]
                 for part in range(3):
                     method.search_part(min(weights) + 1, (part, 3), side, Limits(Stop()))
-            assert whole.weight == shared.weight == min(weights), seed
+            assert proved_by(name, whole) == shared.weight == min(weights), seed
     assert tried > 150
 
 
@@ -233,3 +238,32 @@ def test_the_parts_of_a_proof_together_find_the_distance(monkeypatch):
         for task in tasks:
             Native().run(model, task, limits, events.append)
         assert min(model.objective(event.values) for event in events if isinstance(event, Found)) == distance
+
+
+def test_clusters_alone_agree_with_information_sets_on_codes_with_many_symmetries():
+    """These are too long for brute force, and long enough for the symmetries and the stabilizers to prune deeply."""
+    random, compared = np.random.default_rng(0), 0
+    while compared < 25:
+        sides = [(3, 7), (3, 9), (4, 6), (5, 6), (1, 31)][compared % 5]
+        code = bivariate_bicycle(*sides, *(random.integers(0, sides, (random.integers(3, 5), 2)) for _ in range(2)))
+        if xomino.solve(code, any=True).status == "feasible":
+            compared += 1
+            clusters = proved_by("clusters", prepared_search(code, uses_symmetries=True))
+            assert clusters == proved_by("information sets", prepared_search(code, uses_symmetries=False))
+
+
+def test_decoding_by_clusters_agrees_with_the_methods_for_parity_systems(monkeypatch):
+    checks = dense(bivariate_bicycle(*GROSS), "x_checks")
+    errors = [np.random.default_rng(weight).permutation(144) < weight for weight in range(1, 6)]
+    codes = [xomino.Code(checks=checks, syndrome=checks @ error % 2) for error in errors]
+    by_clusters = [xomino.solve(code, "native") for code in codes]
+    monkeypatch.setattr("xomino.backends.native._WIDE_NULL_SPACE", 1000)
+    assert [each.objective for each in by_clusters] == [xomino.solve(code, "native").objective for code in codes]
+    assert by_clusters[-1].stats["method"] == "clusters"
+
+
+def test_a_flip_games_solutions_are_counted_by_cost_as_a_listing_has_them():
+    for fields in ({"size": (4, 4)}, {"size": (9, 9)}, {"size": (4, 4), "costs": np.arange(16).reshape(4, 4) % 5}):
+        game = xomino.Flip(**fields)
+        listed = Counter(map(game.replay, xomino.solutions(game)))
+        assert {row["cost"]: row["count"] for row in xomino.count(game, by="cost").by_cost} == listed

@@ -10,8 +10,10 @@ from ...model import Feature, Model
 from ..protocol import Backend, Emit, Fit, Limits, Task
 from .family import Family
 
+_WIDE_NULL_SPACE = 40  # dimensions, beyond which a scan takes too long
 
-def _family_of(model: Model) -> Family | None:
+
+def _family_of(model: Model, task: Task | None = None) -> Family | None:
     """The methods for this model, if there are any. Each family is imported when a model first needs it."""
     equations = model.equations
     if model.clauses is not None:
@@ -41,14 +43,23 @@ def _family_of(model: Model) -> Family | None:
     if any(most != equations.modulus - 1 for most in upper.tolist()):
         return None
     if equations.modulus == 2:
-        from .parity import ParityFamily
-
-        return ParityFamily() if model.charges is None else None
+        return _parity_family(model, task) if model.charges is None else None
     from .modular import ModularFamily
 
     # The kernels take a cost for each step of a variable, or a fixed cost for using it, but not both.
     has_one_kind_of_cost = model.costs is not None and (model.charges is None or not model.costs.any())
     return ModularFamily() if has_one_kind_of_cost and Feature.NEGATIVE_COSTS not in model.features else None
+
+
+def _parity_family(model: Model, task: Task | None) -> Family:
+    """The methods for codes are imported only where they may help, so that a small board starts quickly."""
+    if (task and task.breakdown) or model.variables - model.constraints > _WIDE_NULL_SPACE:
+        from .codes.cosets import CosetFamily
+
+        return CosetFamily()
+    from .parity import ParityFamily
+
+    return ParityFamily()
 
 
 def _is_one_choice(model: Model) -> bool:
@@ -94,7 +105,7 @@ class Native(Backend):
         return _family_of(model) is not None
 
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-        family = _family_of(model)
+        family = _family_of(model, task)
         assert family is not None
         family.run(model, task, limits, emit)
 
@@ -103,7 +114,7 @@ class Native(Backend):
         return family.split(model, task, parts, limits) if family else [task]
 
     def breaks_down(self, model: Model, task: Task) -> bool:
-        family = _family_of(model)
+        family = _family_of(model, task)
         return family is not None and family.breaks_down(model, task)
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:

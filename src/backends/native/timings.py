@@ -24,7 +24,8 @@ TRELLIS_ROW_PAIR = 1e-7
 # The lightest word of a code
 CLUSTER_NODE = 2e-8
 CLUSTER_PLANE = 1e-9
-SET_BIT = 3e-9  # for each bit of the generator matrix, to make an information set
+CYCLE_CALL = 3e-3  # for each observable,
+CYCLE_EDGE = 1e-8  # and for each edge that Dijkstra's algorithm passes
 FOLDED_PATTERN = 3e-10  # to try one, where a fold shows most to be too heavy
 
 # Cosets modulo k

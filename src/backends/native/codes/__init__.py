@@ -7,7 +7,8 @@ weight      The sum of the costs of a word's columns.
 
 `problem` finds these in a model. `lightest` keeps the best word and the proved bound, and lets the methods take turns:
 `clusters` for sparse codes, `information_sets` for dense ones, `scan` for those of low dimension, and `cycles` where
-the checks form a graph. `symmetry` serves the first two. `enumerators` counts the words by weight.
+the checks form a graph. `symmetry` serves the first two. `enumerators` counts the words by weight,
+and `cosets` lends all this to plain parity systems.
 """
 
 from __future__ import annotations
@@ -56,13 +57,13 @@ class CodeFamily(Family):
         return partition.split(problems, task, parts, limits)
 
     def breaks_down(self, model: Model, task: Task) -> bool:
-        return task.breakdown == "cost" and all(map(enumerators.has_few_weights, self._problems))
+        return task.breakdown == "cost" and all(enumerators.has_few_weights(each.costs) for each in self._problems)
 
     def preload(self, model: Model) -> None:
         preload_set_routines()
         import numpy.random  # noqa: F401
 
-        if any(map(cycles.suits, self._problems)):
+        if any(cycles.seconds_for(problem) <= cycles.ALWAYS_TRIED for problem in self._problems):
             import scipy.sparse.csgraph  # noqa: F401
 
 

@@ -10,27 +10,33 @@ Leaving checks out instead lets more words in, so the shortest cycle of the chec
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 
 import numpy as np
 
 from ...._kernels import Stop
 from ....model import Array, Rows
+from .. import timings
 from .problem import WordProblem
 
+ALWAYS_TRIED = 0.1
+"""Cycles that take no more seconds are found before any other method is set up."""
 _FEWEST_COLUMNS = 200  # a shorter code is solved sooner than SciPy is imported
-_MOST_STEPS = 1 << 30  # of Dijkstra's algorithm, for all sources together
+_EXACT_IN_FLOATS = 1 << 52
 _MOST_PARTS = 8
 _SOURCES_AT_ONCE = 64
 
 
-def suits(problem: WordProblem) -> bool:
-    """Whether enough of its columns are edges, and the shortest paths would not take too long."""
+def seconds_for(problem: WordProblem) -> float:
+    """About how long both bounds take. It is infinite if too few of the columns are edges."""
     observables, checks = problem.observables, problem.checks
-    if observables is None or problem.length < _FEWEST_COLUMNS or int(problem.costs.sum()) >= 1 << 52:
-        return False
-    edges = np.count_nonzero(np.bincount(checks.columns, minlength=problem.length) <= 2)
+    if observables is None or problem.length < _FEWEST_COLUMNS or int(problem.costs.sum()) >= _EXACT_IN_FLOATS:
+        return inf
+    edges = int(np.count_nonzero(np.bincount(checks.columns, minlength=problem.length) <= 2))
+    if edges < checks.height:
+        return inf
     sources = int(np.minimum(observables.sizes, checks.height).sum())
-    return bool(edges >= checks.height and sources * problem.length <= _MOST_STEPS)
+    return observables.height * timings.CYCLE_CALL + sources * edges * timings.CYCLE_EDGE
 
 
 def light_word(problem: WordProblem, stop: Stop) -> Array | None:

@@ -28,14 +28,14 @@ _MOST_SPARSE_CHECKS = 12  # of a column, on average, for clusters to be of use
 def count(model: Model, problems: list[WordProblem], task: Task, limits: Limits) -> Counted:
     if task.optimum is None and task.breakdown is None:
         return Counted(sum(problem.basis(limits.stop).wanted_words for problem in problems))
-    by_weight: Counter[int] = Counter()
+    totals: Counter[int] = Counter()
     for problem in problems:
         if task.optimum is None:
-            by_weight += enumerator(problem, limits)
+            totals += enumerator(problem, limits)
         else:
-            by_weight[task.optimum - model.offset] += _count_lightest(problem, task.optimum - model.offset, limits)
-    by_cost = {model.offset + weight: words for weight, words in by_weight.items() if words}
-    return Counted(by_weight.total(), by_cost=by_cost if task.breakdown else None)
+            totals[task.optimum - model.offset] += _count_lightest(problem, task.optimum - model.offset, limits)
+    by_cost = {model.offset + weight: words for weight, words in totals.items() if words}
+    return Counted(totals.total(), by_cost=by_cost if task.breakdown else None)
 
 
 def words(problem: WordProblem, weight: int | None, limits: Limits) -> Iterator[Array]:
@@ -57,17 +57,17 @@ def words(problem: WordProblem, weight: int | None, limits: Limits) -> Iterator[
         yield from map(problem.word_of, clusters.all_lightest(problem, weight, limits))
 
 
-def has_few_weights(problem: WordProblem) -> bool:
+def has_few_weights(costs: Array) -> bool:
     """Whether a table with an entry for each weight is small enough."""
-    return int(problem.costs.sum()) < _MOST_WEIGHTS
+    return int(costs.sum()) < _MOST_WEIGHTS
 
 
 def enumerator(problem: WordProblem, limits: Limits) -> Counter[int]:
     """How many wanted words have each weight: all the words, less the trivial ones."""
     basis = problem.basis(limits.stop)
-    counts = _by_weight(basis.rows, basis.origin, problem.costs, limits)
+    counts = by_weight(basis.rows, basis.origin, problem.costs, limits)
     if not basis.is_coset:
-        counts -= _by_weight(basis.rows[: basis.trivial], basis.origin, problem.costs, limits)
+        counts -= by_weight(basis.rows[: basis.trivial], basis.origin, problem.costs, limits)
     return counts
 
 
@@ -75,7 +75,7 @@ def _count_lightest(problem: WordProblem, weight: int, limits: Limits) -> int:
     basis = problem.basis(limits.stop)
     has_small_dual = problem.length - basis.trivial <= _QUICK_BITS and _is_uniform(problem.costs)
     has_small_dual |= problem.observables is None and problem.length - basis.dimension <= _QUICK_BITS
-    if has_few_weights(problem) and _is_uniform(problem.costs) and has_small_dual:
+    if has_few_weights(problem.costs) and _is_uniform(problem.costs) and has_small_dual:
         return enumerator(problem, limits)[weight]
     return sum(1 for _ in words(problem, weight, limits))
 
@@ -84,8 +84,8 @@ def _is_uniform(costs: Array) -> bool:
     return bool(0 < costs.min() == costs.max())
 
 
-def _by_weight(rows: Array, origin: Array, costs: Array, limits: Limits) -> Counter[int]:
-    """Of the origin plus each sum of the rows: directly, or from the dual code if that is smaller."""
+def by_weight(rows: Array, origin: Array, costs: Array, limits: Limits) -> Counter[int]:
+    """Counts the origin plus each sum of the rows by weight: directly, or from the dual code if that is smaller."""
     length = len(costs)
     if 2 * len(rows) <= length or not _is_uniform(costs):
         return Counter(dict(enumerate(_histogram(rows, origin, costs, limits)))) + Counter()

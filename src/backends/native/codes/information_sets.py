@@ -24,13 +24,15 @@ from ....model import Array
 from ....runtime.threads import spread
 from ...protocol import Limits
 from .. import timings
-from ..parity.code import Packing
+from ..parity.code import Packing, systematic
 from .method import Best, Part
 from .problem import Basis, Weights, WordProblem
 from .symmetry import Group
 
 _MOST_SETS = 64
 _MOST_BORROWED = 12  # a set with more pivots of earlier sets would add to the bound too late
+_MOST_FOLDED_WEIGHT = 23  # outside the pattern; see kernels/gf2/light_sums.cpp
+_LARGEST_SAMPLED_SIZE = 7
 _JOBS_A_WORKER = 16
 _SECONDS_A_JOB = 0.02
 
@@ -39,25 +41,23 @@ class InformationSet:
     """The code's generator matrix, in systematic form on the earliest independent columns of some order."""
 
     def __init__(self, problem: WordProblem, basis: Basis, order: Array, stop: Stop) -> None:
-        self._problem = problem
-        # A label says which of the basis's wanted rows a row takes. It is carried along beyond the columns.
-        labels = np.eye(basis.dimension, dtype=np.uint8)[:, basis.trivial :][
-            :, : basis.dimension * _needs_labels(basis)
-        ]
-        matrix = np.hstack([bits.unpack(basis.rows, basis.width)[:, order], labels])
-        reduced, places = dense.echelon(bits.pack(matrix), stop)
-        matrix = bits.unpack(reduced, matrix.shape[1])
-        self.pivots = order[places]
-        self._rows = np.empty((basis.dimension, basis.width), np.uint8)
-        self._rows[:, order] = matrix[:, : basis.width]
-        self._labels = bits.pack(matrix[:, basis.width :])
-        self.origin = basis.origin ^ np.bitwise_xor.reduce(self._rows[basis.origin[self.pivots] == 1], axis=0)
+        columns = basis.columns
+        if basis.trivial:
+            # A row's label says which of the basis's wanted rows it takes. Unit columns carry that along.
+            units = np.eye(basis.dimension - basis.trivial, basis.dimension, basis.trivial, np.uint8)
+            columns = np.vstack([columns, bits.pack(units)])
+        columns, pivots = systematic(columns, order, stop)
+        self._columns = columns[: basis.width]
+        self._labels = _kernels.transpose(columns[basis.width :], basis.dimension) if basis.trivial else None
+        self.origin = basis.origin ^ bits.dots(self._columns, bits.to_int(bits.pack(basis.origin[pivots])))
         """The word with the empty pattern."""
         # The kernel's filter works best if the columns that are no pivots stand together.
-        layout = Packing.of(problem.costs, np.append(np.delete(order, places), self.pivots))
+        is_pivot = np.zeros(basis.width, bool)
+        is_pivot[pivots] = True
+        layout = Packing.of(problem.costs, np.argsort(is_pivot, kind="stable"))
         is_used = layout.terms >= 0
         self._shifts = layout.shifts
-        self._packed_rows = bits.pack(self._rows[:, layout.terms] & is_used)
+        self._packed_rows = _kernels.transpose(self._columns[layout.terms] * is_used[:, None], basis.dimension)
         self._packed_origin = bits.pack(self.origin[layout.terms] & is_used)
 
     def try_patterns(self, size: int, ceiling: int, part: Part, best: Best, stop: Stop) -> None:
@@ -66,22 +66,18 @@ class InformationSet:
             self._packed_origin, self._packed_rows, self._shifts, size, ceiling, stop, self._labels, *part
         )
         if found:
-            best.offer(self.origin ^ np.bitwise_xor.reduce(self._rows[found[1]], axis=0))
-
-
-def _needs_labels(basis: Basis) -> bool:
-    return basis.trivial > 0
+            best.offer(self.origin ^ bits.dots(self._columns, sum(1 << row for row in found[1])))
 
 
 def _seconds_to_make(basis: Basis) -> float:
-    return timings.SET_CALL + basis.dimension * basis.width * (
-        timings.SET_BIT + basis.dimension * timings.SET_ELIMINATION
-    )
+    return timings.SET_CALL + basis.width * (timings.SET_TERM + basis.dimension**2 * timings.SET_ELIMINATION)
 
 
-def _seconds_to_try(basis: Basis, size: int) -> float:
+def _seconds_to_try(basis: Basis, size: int, weight: int) -> float:
+    """For all the patterns of one size in one set, in the search for a word below this weight."""
     patterns = float(min(comb(basis.dimension, size), 1 << 200))
-    return timings.PATTERN_CALL + patterns * timings.FOLDED_PATTERN
+    each = timings.FOLDED_PATTERN if weight - size <= _MOST_FOLDED_WEIGHT else timings.PATTERN / 2
+    return timings.PATTERN_CALL + patterns * each
 
 
 class RandomSets:
@@ -92,16 +88,23 @@ class RandomSets:
         self._weights = weights
         self._basis = basis
         self._random = np.random.default_rng(seed)
-        making = _seconds_to_make(basis)
-        # The best pattern size is about the one that takes as long as making the set.
-        self._sizes = [size for size in range(1, 8) if size == 1 or _seconds_to_try(basis, size) < 4 * making]
-        self._sizes = self._sizes[: basis.dimension]
-        self.seconds_a_set = making + sum(_seconds_to_try(basis, size) for size in self._sizes)
+
+    def _sizes(self, weight: int) -> list[int]:
+        """The largest pattern size that pays is about the one that takes as long as making the set."""
+        most_seconds = 4 * _seconds_to_make(self._basis)
+        sizes = range(2, min(self._basis.dimension, _LARGEST_SAMPLED_SIZE) + 1)
+        return [1, *(size for size in sizes if _seconds_to_try(self._basis, size, weight) < most_seconds)]
+
+    def seconds_a_set(self, weight: int) -> float:
+        trying = sum(_seconds_to_try(self._basis, size, weight) for size in self._sizes(weight))
+        return _seconds_to_make(self._basis) + trying
 
     def try_some(self, sets: int, proved: int, best: Best, limits: Limits) -> None:
         costs = self._problem.costs
+        sizes = self._sizes(best.weight)
 
         def run(seed: int, stop: Stop) -> None:
+            stop.check()  # one set is done before a kernel polls
             if best.weight <= proved:
                 return
             # Costly columns are less likely to be in a light word, so they are likelier to be pivots.
@@ -109,7 +112,7 @@ class RandomSets:
             chosen = InformationSet(self._problem, self._basis, order, stop)
             if self._basis.is_coset:
                 best.offer(chosen.origin)
-            for size in self._sizes:
+            for size in sizes:
                 chosen.try_patterns(size, self._weights.at_most(best.weight - 1), (0, 1), best, stop)
 
         spread(run, self._random.integers(1 << 62, size=sets).tolist(), limits)
@@ -148,7 +151,7 @@ class BrouwerZimmermann:
 
     def seconds_for_step(self, proved: int, weight: int) -> float:
         step = next(self._steps(self._plan_for(weight), weight), None)
-        return _seconds_to_try(self._basis, step[1]) if step else 0.0
+        return _seconds_to_try(self._basis, step[1], weight) if step else 0.0
 
     def step(self, proved: int, best: Best, limits: Limits, progress: Callable[[float], None]) -> int:
         plan = self._plan_for(best.weight)
@@ -157,7 +160,8 @@ class BrouwerZimmermann:
             return best.weight
         chosen, size = step
         built = self._built(chosen, best, limits.stop)
-        jobs = max(1, min(_JOBS_A_WORKER * limits.workers, int(_seconds_to_try(self._basis, size) / _SECONDS_A_JOB)))
+        seconds = _seconds_to_try(self._basis, size, best.weight)
+        jobs = max(1, min(_JOBS_A_WORKER * limits.workers, int(seconds / _SECONDS_A_JOB)))
         done = count(1)
 
         def run(index: int, stop: Stop) -> None:
@@ -201,7 +205,7 @@ class BrouwerZimmermann:
     def _seconds_by(self, plan: list[_Counted], bound: int) -> float:
         seconds = 0.0
         for _, size in self._steps(plan, bound):
-            seconds += _seconds_to_try(self._basis, size) + (_seconds_to_make(self._basis) if size == 1 else 0)
+            seconds += _seconds_to_try(self._basis, size, bound) + (_seconds_to_make(self._basis) if size == 1 else 0)
             if seconds > 1e12:
                 return inf
         return seconds
@@ -211,7 +215,7 @@ class BrouwerZimmermann:
 
 
 def _pivots(basis: Basis, order: Array, stop: Stop) -> Array:
-    pivots: Array = order[dense.echelon(dense.with_columns(basis.rows, basis.width, order), stop)[1]]
+    pivots: Array = order[dense.echelon(_kernels.transpose(basis.columns[order], basis.dimension), stop)[1]]
     return pivots
 
 

@@ -7,6 +7,7 @@ clock, so that a run can be repeated.
 
 from __future__ import annotations
 
+from math import inf
 from threading import Lock
 
 import numpy as np
@@ -26,7 +27,9 @@ from .symmetry import Group
 
 _MOST_DENSE_BITS = 1 << 26  # of a generator matrix; a larger code is searched by its checks alone
 _SECONDS_WITHOUT_SYMMETRY = 0.01  # a step that takes longer is worth the search for symmetries
-_SAMPLING_SHARE = 0.04
+_SAMPLING_SHARE = 0.04  # of a step's time, for random sets
+_EAGER_SAMPLING_SHARE = 0.3  # while a proof is far off, a lighter word is the likelier news
+_NEAR_PROOF = 100  # times the next step
 _PROBING_SHARE = 0.03
 
 
@@ -42,6 +45,8 @@ class Side:
         self.methods: list[Method] = []
         self.sampler: RandomSets | None = None
         self.sampled_seconds = 0.0
+        self.cycles_seconds = cycles.seconds_for(problem)
+        """Infinite once the shortest cycles have been found."""
         self._search = search
         self._other = other
 
@@ -107,10 +112,11 @@ class LightestWord:
                 self.weight, self.best = weight, (side.problem, word)
                 self._emit(Found(side.problem.values(word)))
 
-    def prove(self, longest_step: float = float("inf")) -> bool:
+    def prove(self, longest_step: float = inf) -> bool:
         """Works until the best word is proved, or until a step would take more seconds. Gives whether it is proved."""
         for side in self.sides:
-            self._try_cycles(side)
+            if side.cycles_seconds <= cycles.ALWAYS_TRIED:
+                self._find_cycles(side)
         while (side := min(self.sides, key=lambda each: each.proved)).proved < self.weight:
             if not side.methods:
                 side.set_up(self._limits)
@@ -118,9 +124,13 @@ class LightestWord:
                 continue
             method = side.next_method(self.weight)
             seconds = method.seconds_for_step(side.proved, self.weight)
-            if seconds > _SECONDS_WITHOUT_SYMMETRY and not self._knows_symmetries:
+            is_proof_near = method.seconds_to_prove(self.weight) < _NEAR_PROOF * seconds
+            share = _SAMPLING_SHARE if is_proof_near else _EAGER_SAMPLING_SHARE
+            if seconds > side.cycles_seconds:
+                self._find_cycles(side)
+            elif seconds > _SECONDS_WITHOUT_SYMMETRY and not self._knows_symmetries:
                 self.use_symmetries()
-            elif not self.sample(side, _SAMPLING_SHARE * min(seconds, longest_step)):
+            elif not self.sample(side, share * min(seconds, longest_step)):
                 if seconds > longest_step:
                     return False
                 self._emit(Note("method", method.name))
@@ -132,9 +142,9 @@ class LightestWord:
         """Tries random sets until they have had so many seconds in all, and at least one. Gives whether that helped."""
         sampler, before = side.sampler, self.weight
         while sampler and side.sampled_seconds <= seconds and self.weight == before > side.proved:
-            sets = int(min(seconds - side.sampled_seconds, 0.05) / sampler.seconds_a_set) + 1
+            sets = int(min(seconds - side.sampled_seconds, 0.05) / sampler.seconds_a_set(before)) + 1
             sampler.try_some(sets, side.proved, side, self._limits if sets > 8 else Limits(self._limits.stop))
-            side.sampled_seconds += sets * sampler.seconds_a_set
+            side.sampled_seconds += sets * sampler.seconds_a_set(before)
         return self.weight < before
 
     def use_symmetries(self) -> None:
@@ -154,13 +164,13 @@ class LightestWord:
             side.set_up(self._limits)
         self._emit(Note("orbits", sum(len(np.unique(side.group.orbits)) for side in self.sides)))
 
-    def _try_cycles(self, side: Side) -> None:
-        if cycles.suits(side.problem):
-            self._emit(Note("method", "shortest cycles"))
-            word = cycles.light_word(side.problem, self._limits.stop)
-            if word is not None:
-                side.offer(word)
-            self._raise_bound(side, cycles.lower_bound(side.problem, self._limits.stop))
+    def _find_cycles(self, side: Side) -> None:
+        side.cycles_seconds = inf
+        self._emit(Note("method", "shortest cycles"))
+        word = cycles.light_word(side.problem, self._limits.stop)
+        if word is not None:
+            side.offer(word)
+        self._raise_bound(side, cycles.lower_bound(side.problem, self._limits.stop))
 
     def _raise_bound(self, side: Side, bound: int) -> None:
         side.proved = max(side.proved, side.weights.at_least(bound) if side.methods else bound)

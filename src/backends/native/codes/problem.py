@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from math import gcd
 
 import numpy as np
+from propcache import cached_property
 
+from .... import _kernels
 from ...._kernels import Stop
 from ....algebra import bits, dense
 from ....model import Array, Feature, Model, Rows
@@ -38,6 +40,11 @@ class Basis:
     @property
     def wanted_words(self) -> int:
         return (1 << self.dimension) - (0 if self.is_coset else 1 << self.trivial)
+
+    @cached_property
+    def columns(self) -> Array:
+        """The same matrix, packed column by column."""
+        return _kernels.transpose(self.rows, self.width)
 
     def word(self, choice: int) -> Array:
         """The word that takes the rows at the bits of this number, as a byte for each column."""

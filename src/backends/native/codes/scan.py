@@ -34,7 +34,7 @@ class Scan:
         self._weights = np.where(basis.origin, -problem.costs, problem.costs)
         self._columns = np.zeros(basis.width, np.uint64)
         if 0 < basis.dimension <= MOST_DIMENSION:
-            self._columns = _kernels.transpose(basis.rows, basis.width)[:, 0]
+            self._columns = basis.columns[:, 0]
 
     def seconds_to_prove(self, bound: int) -> float:
         if self._basis.dimension > MOST_DIMENSION:

@@ -65,8 +65,10 @@ def group_of(problem: WordProblem, checks: Rows, stop: Stop) -> Group:
     tester = _Tester(problem, stop)
     candidates = TannerGraph(checks, problem.costs).automorphisms(orbits_under, stop)
     generators = [each for each in candidates if tester.maps_to(problem, each)]
-    if not generators:  # a cyclic code is seldom given by checks that show it
-        generators = [each for each in _shifts(problem.length) if tester.maps_to(problem, each)]
+    for shift in _shifts(problem.length):  # a cyclic code is seldom given by checks that show it
+        orbits = orbits_under(generators, problem.length)
+        if (orbits[shift] != orbits).any() and tester.maps_to(problem, shift):
+            generators.append(shift)
     return Group.generated_by(generators, problem.length)
 
 
