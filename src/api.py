@@ -322,6 +322,7 @@ def analyze(
     worst_case: bool = False,
     inverse: bool = False,
     chase: bool = False,
+    lightest: bool = False,
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> Analysis:
@@ -334,6 +335,7 @@ def analyze(
         worst_case: Also find the most presses that any board needs, and how many boards need each number.
         inverse: Also find the presses that change each light alone.
         chase: Also make the table for solving by hand, row by row.
+        lightest: Also find the quiet pattern with the fewest presses or, if the game has costs, the cheapest.
         time_limit: In seconds.
         memory_limit: In megabytes.
 
@@ -349,11 +351,13 @@ def analyze(
         >>> analysis = xomino.analyze(xomino.Flip(size=(5, 5)))
         >>> analysis.rank, analysis.nullity
         (23, 2)
+        >>> xomino.analyze(xomino.Flip(size=(5, 5)), lightest=True).lightest_quiet
+        12
     """
     with _watchdog(time_limit, memory_limit):
         from .tasks import analysis
 
-        return analysis.analyze(puzzle, worst_case, inverse, chase, time_limit)
+        return analysis.analyze(puzzle, worst_case, inverse, chase, time_limit, lightest=lightest)
 
 
 def compare(

@@ -17,7 +17,7 @@ FUNCTIONS = {
     "count": "puzzle backend optimal distinct by disassemble options",
     "solutions": "puzzle backend optimal limit distinct disassemble options",
     "check": "puzzle answer time_limit memory_limit",
-    "analyze": "puzzle worst_case inverse chase time_limit memory_limit",
+    "analyze": "puzzle worst_case inverse chase lightest time_limit memory_limit",
     "compare": "puzzles backends task repeat seeds options",
     "generate": "kind count from_ seed time_limit memory_limit options",
     "export": "puzzle to below cell gap time_limit memory_limit",

@@ -45,6 +45,11 @@ class Task:
     """For `all`: solutions that Xomino's own breaking of symmetry rules out are not wanted, though they may come."""
     breakdown: Literal["cost"] | None = None
     """For `count`: what else the `Counted` must tell. Only a backend that `breaks_down` such a task is given one."""
+    proves: int | None = None
+    """For a part of `best` that is done in rounds, which the parts with the same number make up.
+
+    Once a round has ended, no solution costs less than both this and the best so far. The rounds come in rising order.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +167,10 @@ class Backend(ABC):
         The counts of the parts must add up to the task's count, and the best of their solutions must be its best.
         """
         return [task]
+
+    def split_reporting(self, model: Model, task: Task, parts: int, limits: Limits, emit: Emit) -> list[Task]:
+        """As `split`, for a backend that finds solutions or bounds of the whole task on the way, and emits them."""
+        return self.split(model, task, parts, limits)
 
     def breaks_down(self, model: Model, task: Task) -> bool:
         """Whether it can give the `breakdown` of a count that it supports. If not, it is asked for a listing."""

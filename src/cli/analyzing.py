@@ -29,6 +29,7 @@ from .session import INTERRUPTED, Session
 
 _MOST_DRAWN_ANALYSES = 20
 _COLUMNS = ("rank", "nullity", "quiet_patterns", "solvable_one_in", "parity_fixed", "worst_case")
+_LIGHTEST = "lightest_quiet"  # a last column, only where it is asked for
 
 
 def swept(fields: Fields, all_rectangles: bool) -> Iterator[Puzzle]:
@@ -86,6 +87,7 @@ def run(
     lines: list[TableRow] = []
     drawn: list[Scene] = []
     sweep_limit = wanted["time_limit"] if is_sweep else None
+    columns = (*_COLUMNS, _LIGHTEST) if wanted["lightest"] else _COLUMNS
     stop = Stop(sweep_limit or inf)
 
     def analyze_one(puzzle: Puzzle) -> TableRow:
@@ -96,7 +98,7 @@ def run(
             session.print_text(showing.describe(analysis, session.color))
         if picture and not is_sweep and len(drawn) < _MOST_DRAWN_ANALYSES:
             drawn.append(showing.draw(analysis))
-        figures = {name: getattr(analysis, name) for name in _COLUMNS}
+        figures = {name: getattr(analysis, name) for name in columns}
         return TableRow(puzzle.source or "", _size_of(analysis.puzzle), analysis.states, figures)
 
     try:
@@ -131,7 +133,7 @@ def _size_of(flip: Flip) -> tuple[int, ...]:
 def _csv_of(lines: list[TableRow]) -> str:
     text = StringIO()
     writer = csv.writer(text)
-    writer.writerow(["source", "rows", "columns", *_COLUMNS])
+    writer.writerow(["source", "rows", "columns", *lines[0].figures])
     for line in lines:
         width = line.shape[1] if len(line.shape) > 1 else None
         writer.writerow(map(csv_cell, [line.source, line.shape[0], width, *line.figures.values()]))
@@ -140,7 +142,7 @@ def _csv_of(lines: list[TableRow]) -> str:
 
 def _tabulated(lines: list[TableRow]) -> list[str]:
     """The lines of a text table, with right-aligned columns and no empty ones."""
-    columns = [name for name in _COLUMNS if any(line.figures[name] is not None for line in lines)]
+    columns = [name for name in lines[0].figures if any(line.figures[name] is not None for line in lines)]
 
     def cell(value: int | None) -> str:
         if value is None:

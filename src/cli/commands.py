@@ -121,6 +121,7 @@ def analyze(
     worst_case: Annotated[
         bool, Option("--worst-case", help="The most presses that any board needs, and the distribution.")
     ] = False,
+    lightest: Annotated[bool, Option("--lightest", help="The quiet pattern with the fewest presses.")] = False,
     inverse: Annotated[bool, Option("--inverse", help="The presses that change each light alone.")] = False,
     chase: Annotated[bool, Option("--chase", help="The table for solving by hand, row by row.")] = False,
     sweep: Annotated[bool, Option("--sweep", help="Tabulate a range of sizes, as in --size 1..60.")] = False,
@@ -138,7 +139,7 @@ def analyze(
         raise InputError("a sweep takes its game from flags such as --rule, not from a file", "--sweep")
     is_sweep = sweep or (not paths and ".." in (reading.size or ""))
     puzzles = analyzing.swept(reading, picture is not None) if is_sweep else session.puzzles(paths, reading)
-    wanted = {"worst_case": worst_case, "inverse": inverse, "chase": chase}
+    wanted = {"worst_case": worst_case, "inverse": inverse, "chase": chase, "lightest": lightest}
     if is_sweep and (inverse or chase) and not json:
         warn("a sweep's table has no room for --inverse or --chase; --json has them")
     limits = Settings(time_limit=time_limit, memory_limit=memory_limit)

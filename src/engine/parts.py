@@ -1,18 +1,19 @@
 """Does a task in independent parts, here or on Dask, and stores each finished part in the checkpoint.
 
 A part's *outcome* is a record of its count, its best solution and its backend. A finished task is also stored whole, as
-a split into one part.
+a split into one part. The parts of a proof may come in *rounds*, each of which raises the bound.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 from threading import Lock
 
 import numpy as np
 
 from .._kernels import Stop, Stopped
-from ..backends.protocol import Backend, Bound, Counted, Found, Limits, Progress, Refuted, Task, objection
+from ..backends.protocol import Backend, Bound, Counted, Emit, Event, Found, Limits, Progress, Refuted, Task, objection
 from ..backends.registry import backend_named
 from ..core.errors import BackendError, warn
 from ..core.settings import Settings
@@ -82,7 +83,7 @@ class _PartitionedRun:
         stored = checkpoint.splits(step) if checkpoint else {}
         self._stored = {split: parts for split, parts in stored.items() if not backend or split.backend == backend.name}
         self._outcomes: list[Record] = []
-        self._parts = 1
+        self._parts = 1  # of the current round, as the outcomes are
         self._lock = Lock()
 
     def restore_whole(self) -> bool:
@@ -116,21 +117,37 @@ class _PartitionedRun:
         findings, settings = self._findings, self._settings
         splitter = self._backend or backend_named("native")
         tasks = self._split(splitter)
+        if findings.is_settled:  # by the work that went into the split
+            return
         split = Split(splitter.name, self._digest, tasks[0].partition, len(tasks))
         resumed = self._stored.get(split, {})
         if self._checkpoint and self._stored and not resumed:
             warn(f"{self._checkpoint.path}: its parts are of another model or split, so the work starts again")
-        self._parts = len(tasks)
         findings.notes |= {"parts": len(tasks), "parts_resumed": len(resumed)}
         if len(tasks) == 1 and settings.scheduler is None:  # run directly, so a limit keeps the best so far
             run_here(self._backend, findings, settings, self._limits)
             return
 
-        waiting = [index for index in range(len(tasks)) if index not in resumed]
-        for outcome in resumed.values():
-            self._merge(outcome)
+        backend = splitter if len(tasks) > 1 else self._backend
         alone = replace(settings, scheduler=None, checkpoint=None, workers=1)
-        parts = [Part(splitter if len(tasks) > 1 else self._backend, findings.model, tasks[i], alone) for i in waiting]
+        for proves, members in groupby(enumerate(tasks), lambda member: member[1].proves):
+            parts = {index: Part(backend, findings.model, task, alone) for index, task in members}
+            self._do_round(parts, split, resumed)
+            if proves is not None and (findings.best is None or proves < findings.best[0]):
+                findings.emit(Bound(proves))
+            else:
+                self._conclude()
+                return
+
+    def _do_round(self, members: dict[int, Part], split: Split, resumed: dict[int, Record]) -> None:
+        """Merges the outcome of each of these parts, which are given by their indices in the split."""
+        self._parts = len(members)
+        self._outcomes = []
+        self._findings.emit(Progress(0.0))
+        for index in members.keys() & resumed.keys():
+            self._merge(resumed[index])
+        waiting = [index for index in members if index not in resumed]
+        parts = [members[index] for index in waiting]
 
         def finish(place: int, outcome: Record | BaseException | None) -> None:
             if isinstance(outcome, BaseException) or outcome is None:
@@ -138,12 +155,19 @@ class _PartitionedRun:
             self._store(split, waiting[place], outcome)
             self._merge(outcome)
 
-        if settings.scheduler is None:
-            spread(lambda place, stop: finish(place, _run_part(parts[place], stop)), range(len(parts)), self._limits)
-        else:
-            for place, reply in cluster.as_finished(settings.scheduler, _run_part, parts, self._limits.stop):
+        def pass_on_solution(event: Event) -> None:
+            """A part's solution is one of the whole task, though its bound and its count are not."""
+            if isinstance(event, Found):
+                self._findings.emit(event)
+
+        def run(place: int, stop: Stop) -> None:
+            finish(place, _run_part(parts[place], stop, pass_on_solution))
+
+        if self._settings.scheduler is None:
+            spread(run, range(len(parts)), self._limits)
+        elif parts:
+            for place, reply in cluster.as_finished(self._settings.scheduler, _run_part, parts, self._limits.stop):
                 finish(place, reply)
-        self._conclude()
 
     def _split(self, splitter: Backend) -> list[Task]:
         """The task's parts, divided as in the checkpoint if the backend can do that again."""
@@ -151,7 +175,13 @@ class _PartitionedRun:
         if objection(splitter, model, task):
             return [task]
         earlier = [split.partition for split in self._stored if split[:2] == (splitter.name, self._digest)]
-        tasks = splitter.split(model, replace(task, partition=earlier[-1] if earlier else ""), PARTS, self._limits)
+
+        def emit(event: Event) -> None:
+            self._findings.backend = splitter.name
+            self._findings.emit(event)
+
+        as_before = replace(task, partition=earlier[-1] if earlier else "")
+        tasks = splitter.split_reporting(model, as_before, PARTS, self._limits, emit)
         return tasks if len(tasks) > 1 else [task]
 
     def _store(self, split: Split, index: int, outcome: Record) -> None:
@@ -184,8 +214,8 @@ class _PartitionedRun:
             findings.emit(Bound(findings.best[0]))
 
 
-def _run_part(part: Part, stop: Stop) -> Record:
-    findings = Findings(part.model, part.task)
+def _run_part(part: Part, stop: Stop, listener: Emit | None = None) -> Record:
+    findings = Findings(part.model, part.task, listener)
     run_here(part.backend, findings, part.settings, Limits(stop, 1, part.settings.seed))
     return _outcome(findings, stop)
 

@@ -8,6 +8,7 @@ from typing import Any
 import psutil
 
 from ..core.errors import XominoError
+from ..core.numbers import json_safe
 from ..engine import SolveState
 from ..runtime.threads import every
 from .messages import SolveRequest
@@ -23,6 +24,16 @@ def run_old_job(request: SolveRequest, scheduler: str | None, threads: int, repo
     return run_job(migrated(request), scheduler, threads, report)
 
 
+def _progress_of(state: SolveState) -> dict[str, Any]:
+    """The time and the share that is done; in a search for the best, also its cost so far and the proved bound."""
+    findings = state.findings
+    progress: dict[str, Any] = {"seconds": round(state.seconds, 1), "fraction": findings and findings.fraction}
+    if findings and findings.task.goal == "best":
+        progress["best"] = json_safe(findings.best and findings.best[0])
+        progress["bound"] = json_safe(findings.lower_bound)
+    return progress
+
+
 def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:
     with suppress(psutil.AccessDenied):  # it is lower already
         psutil.Process().nice(_LOW_PRIORITY)  # so that requests that wait for their answer come first
@@ -34,7 +45,7 @@ def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: 
         nonlocal reported
         for state in states:
             findings = state.findings
-            news = {"progress": {"seconds": round(state.seconds, 1), "fraction": findings and findings.fraction}}
+            news = {"progress": _progress_of(state)}
             if findings:
                 now = (findings.best and findings.best[0], findings.bound, findings.count)
                 if now != reported:

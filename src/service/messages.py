@@ -82,6 +82,7 @@ class SolveRequest(ReadRequest):
     worst_case: bool = False
     inverse: bool = False
     chase: bool = False
+    lightest: bool = False
 
 
 class CheckRequest(ReadRequest):

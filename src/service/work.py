@@ -38,7 +38,7 @@ Watch = Callable[[SolveState], None]
 
 UNNAMED = "request"  # the source of a puzzle that came with no file's name
 
-_ANALYSES = ("worst_case", "inverse", "chase")
+_ANALYSES = ("worst_case", "inverse", "chase", "lightest")
 _SOLVING = ("backend", "workers", "seed", "no_presolve")
 _OPTIONS = (*_SOLVING, "any", "hint", "trace", "all", "limit", "optimal", "distinct", "by", "disassemble", *_ANALYSES)
 
@@ -169,7 +169,8 @@ def perform(
     """Does the request's task. For a job, `watch` gets the solve's state, and `report` each row of a comparison."""
     puzzle = puzzle_in(request)
     if request.task == "analyze":
-        answer = analyze(puzzle, request.worst_case, request.inverse, request.chase, request.time_limit).to_dict()
+        wanted = {name: getattr(request, name) for name in _ANALYSES}
+        answer = analyze(puzzle, time_limit=request.time_limit, **wanted).to_dict()
     elif request.task == "compare":
         answer = _compare(puzzle, Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report)
     else:

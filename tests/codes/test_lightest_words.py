@@ -233,7 +233,7 @@ def test_the_parts_of_a_proof_together_find_the_distance(monkeypatch):
     for code, distance in ((bivariate_bicycle(*GROSS), 12), (quadratic_residue(71), 11)):
         model, limits, events = encode(code).model, Limits(Stop()), []
         tasks = Native().split(model, Task("best"), 4, limits)
-        assert len(tasks) == 4
+        assert {task.part for task in tasks} == {(index, 4) for index in range(4)}
         assert Native().split(model, Task("best", partition=tasks[0].partition), 4, limits) == tasks
         for task in tasks:
             Native().run(model, task, limits, events.append)

@@ -110,8 +110,11 @@ class Native(Backend):
         family.run(model, task, limits, emit)
 
     def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
+        return self.split_reporting(model, task, parts, limits, lambda _: None)
+
+    def split_reporting(self, model: Model, task: Task, parts: int, limits: Limits, emit: Emit) -> list[Task]:
         family = _family_of(model)
-        return family.split(model, task, parts, limits) if family else [task]
+        return family.split_reporting(model, task, parts, limits, emit) if family else [task]
 
     def breaks_down(self, model: Model, task: Task) -> bool:
         family = _family_of(model, task)

@@ -19,6 +19,9 @@ class Family(Protocol):
     def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
         return [task]
 
+    def split_reporting(self, model: Model, task: Task, parts: int, limits: Limits, emit: Emit) -> list[Task]:
+        return self.split(model, task, parts, limits)
+
     def breaks_down(self, model: Model, task: Task) -> bool:
         return False
 

@@ -12,6 +12,7 @@ from ...puzzles.flip.puzzle import Flip
 from . import hand_tables
 from .basics import basics
 from .figures import Figures
+from .lightest import lightest_quiet
 from .worst_case import add_worst_case
 
 __all__ = ["Analysis", "analyze", "check_analyzable"]
@@ -51,6 +52,7 @@ def analyze(
     time_limit: float | None = None,
     stop: Stop | None = None,
     patterns: bool = True,
+    lightest: bool = False,
 ) -> Analysis:
     """The basic figures of a game, and those that the flags ask for. Raises `LimitReached` if a limit ends it."""
     started = perf_counter()
@@ -60,6 +62,8 @@ def analyze(
     try:
         stop.check()
         analysis = basics(puzzle, patterns, stop)
+        if lightest and analysis.quiet_patterns:
+            analysis.lightest_quiet, analysis.lightest_pattern = lightest_quiet(puzzle.game, stop)
         if worst_case:
             add_worst_case(analysis, time_limit is not None, stop)
         if inverse:

@@ -20,6 +20,7 @@ _PLAIN_FIELDS = (
     "parity_fixed",
     "solvable_one_in",
     "reversible",
+    "lightest_quiet",
     "worst_case",
     "distribution",
 )
@@ -40,6 +41,8 @@ class Figures:
     solvable_one_in: int
     patterns: list[Array] = field(default_factory=list)
     has_all_patterns: bool = True
+    lightest_quiet: int | None = None
+    lightest_pattern: Array | None = None
     worst_case: int | None = None
     worst_board: Array | None = None
     distribution: list[int] | None = None
@@ -56,6 +59,8 @@ class Figures:
     def to_dict(self) -> dict[str, Any]:
         fields = {"size": list(self.puzzle.game.lights.shape)} | {name: getattr(self, name) for name in _PLAIN_FIELDS}
         fields["patterns"] = [pattern.tolist() for pattern in self.patterns]
+        if self.lightest_pattern is not None:
+            fields["lightest_pattern"] = self.lightest_pattern.tolist()
         if self.worst_board is not None:
             fields["worst_board"] = self.worst_board.tolist()
         if self.inverse is not None:

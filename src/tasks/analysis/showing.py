@@ -47,6 +47,13 @@ def _side_by_side(panels: Sequence[list[str]]) -> list[str]:
     return [f"  {line}".rstrip() for row in rows for line in (*row, "")][:-1]
 
 
+def _lightest_in_words(analysis: Figures) -> str:
+    assert analysis.lightest_quiet is not None
+    if analysis.puzzle.game.costs is None:
+        return f"has {counted(analysis.lightest_quiet, 'press', 'presses')}"
+    return f"costs {number(analysis.lightest_quiet)}"
+
+
 def facts(analysis: Figures) -> list[str]:
     lines = [
         f"{counted(analysis.lights, 'light')} of {analysis.states} states, and {counted(analysis.buttons, 'button')}."
@@ -58,6 +65,8 @@ def facts(analysis: Figures) -> list[str]:
     else:
         lines.append(f"1 board in {number(analysis.solvable_one_in)} is solvable, so the game is not reversible.")
     lines.append(f"{counted(analysis.quiet_patterns, 'quiet pattern')}: ways of pressing that change nothing.")
+    if analysis.lightest_quiet is not None:
+        lines.append(f"The lightest quiet pattern {_lightest_in_words(analysis)}.")
     if analysis.parity_fixed:
         lines.append(
             "A board's solutions are all even or all odd, so a player is always off the best by an even number."
@@ -78,6 +87,11 @@ def describe(analysis: Figures, color: bool) -> str:
         lines += _side_by_side([_rows(pattern, game) for pattern in analysis.patterns[:_MOST_SHOWN]])
         if len(analysis.patterns) > _MOST_SHOWN:
             lines.append(f"and {len(analysis.patterns) - _MOST_SHOWN} more in --json")
+    if analysis.lightest_pattern is not None:
+        if game.grid is None or max(game.button_shape) <= _WIDEST_SHOWN:
+            lines += ["A lightest quiet pattern:", *_side_by_side([_rows(analysis.lightest_pattern, game)])]
+        else:
+            lines.append("--json and --picture have a lightest quiet pattern.")
     if analysis.worst_case is not None and analysis.worst_board is not None:
         lines.append(f"The worst case is {counted(analysis.worst_case, 'press', 'presses')}, which this board needs:")
         lines += flip_text.grid(game, analysis.worst_board, None, color)
@@ -123,6 +137,9 @@ def draw(analysis: Figures) -> Scene:
         panels = [flip_drawing.board(game, dark, pattern, side=240) for pattern in analysis.patterns[:16]]
         if panels:
             parts.append(titled(flowed(panels, 900), "Quiet patterns"))
+        if analysis.lightest_pattern is not None:
+            lightest = flip_drawing.board(game, dark, analysis.lightest_pattern, side=300)
+            parts.append(titled(lightest, "A lightest one"))
         if analysis.worst_board is not None:
             worst = flip_drawing.board(game, analysis.worst_board, None, side=300)
             parts.append(titled(worst, f"Needs {analysis.worst_case} presses"))

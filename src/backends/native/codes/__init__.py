@@ -50,11 +50,11 @@ class CodeFamily(Family):
             search = partition.run_part(problems, model.offset, task, limits, emit)
             emit(Bound(model.offset + search.weight))
 
-    def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
+    def split_reporting(self, model: Model, task: Task, parts: int, limits: Limits, emit: Emit) -> list[Task]:
         problems = [problem for problem in self._problems if problem.has_words(limits.stop)]
         if task.goal != "best" or not problems:
             return [task]
-        return partition.split(problems, task, parts, limits)
+        return partition.split(problems, model.offset, task, parts, limits, emit)
 
     def breaks_down(self, model: Model, task: Task) -> bool:
         return task.breakdown == "cost" and all(enumerators.has_few_weights(each.costs) for each in self._problems)

@@ -1,76 +1,110 @@
-"""Shares the last and longest step of a proof out, for Dask and for checkpoints.
+"""Shares the long steps of a proof out, for Dask and for checkpoints.
 
-Every part looks for words below the same light word, which is found beforehand. The partition names that word, each
-side's method, and a digest of the symmetries, since all of those decide what falls to which part.
+A light word is found beforehand, and the quick steps are taken. The rest goes in rounds, each of which proves a higher
+bound, and the last the word's own weight. The partition names that word, each round's bound and methods, and a digest
+of the symmetries, since all of those decide what falls to which part.
 """
 
 from __future__ import annotations
 
 import json
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ....core.errors import BackendError
 from ....model import digest_of
-from ...protocol import Emit, Limits, Task
+from ...protocol import Bound, Emit, Found, Limits, Task
 from ..searching import LONGEST_SEARCH
 from .lightest import LightestWord
 from .problem import WordProblem
 
 _LONGEST_WHOLE_STEP = 0.5  # seconds
 _SAMPLING_SECONDS = 1.0
-_LONGEST_SHARED_SEARCH = 1000 * LONGEST_SEARCH  # a longer one runs whole, where its bound can be seen to rise
+_SHORTEST_ROUND = 2.0  # seconds, since each of its parts finds the symmetries again
+_ROUND_GROWTH = 5  # a round takes at least so many times as long as the one before, whose work it repeats
+_LONGEST_SHARED_SEARCH = 1000 * LONGEST_SEARCH  # a longer one runs whole, where it goes on looking for lighter words
 _VERSION = 1  # of how the kernels number their work
 
 
-def split(problems: list[WordProblem], task: Task, parts: int, limits: Limits) -> list[Task]:
-    partition = task.partition if _is_current(task.partition, problems, limits) else _partition(problems, limits)
-    if partition is None:
+def split(problems: list[WordProblem], offset: int, task: Task, parts: int, limits: Limits, emit: Emit) -> list[Task]:
+    """The parts of every round. It emits the word and the bound that they start from."""
+    if _is_current(task.partition, problems, limits):
+        plan = json.loads(task.partition)
+        problem = problems[plan["side"]]
+        emit(Found(problem.values(problem.word_of(plan["word"]))))
+        emit(Bound(offset + plan["proved"]))
+    elif (plan := _plan(problems, offset, limits, emit)) is None:
         return [task]
-    return [replace(task, part=(index, parts), partition=partition) for index in range(parts)]
+    partition = json.dumps(plan, separators=(",", ":"))
+    return [
+        replace(task, part=(index, parts), partition=partition, proves=offset + bound)
+        for bound, _ in plan["rounds"]
+        for index in range(parts)
+    ]
 
 
 def run_part(problems: list[WordProblem], offset: int, task: Task, limits: Limits, emit: Emit) -> LightestWord:
     """The search, whose best word is then the lightest of this part, or the one that all parts started from."""
     assert task.part is not None
+    assert task.proves is not None
     plan = json.loads(task.partition)
     search = LightestWord(problems, offset, limits, emit)
     side = search.sides[plan["side"]]
     side.offer(side.problem.word_of(plan["word"]))
-    bound = search.weight
+    bound = task.proves - offset
     search.use_symmetries()
     if _digest(search) != plan["digest"]:
         raise BackendError("a part would share the search out differently from the others; do all run the same Xomino?")
-    for side, name in zip(search.sides, plan["methods"], strict=True):
+    for side, name in zip(search.sides, dict(plan["rounds"])[bound], strict=True):
         for method in side.methods:
             if method.name == name:
                 method.search_part(bound, task.part, side, limits)
     return search
 
 
-def _partition(problems: list[WordProblem], limits: Limits) -> str | None:
-    search = LightestWord(problems, 0, limits, lambda _: None)
+def _plan(problems: list[WordProblem], offset: int, limits: Limits, emit: Emit) -> dict[str, Any] | None:
+    """What a partition holds; or None, if the proof has ended meanwhile, or is too long to share out."""
+    search = LightestWord(problems, offset, limits, emit)
     search.use_symmetries()
     if search.prove(_LONGEST_WHOLE_STEP):
         return None
     for side in search.sides:
         while search.sample(side, _SAMPLING_SECONDS):
             pass
-    methods = [min(side.methods, key=lambda method: method.seconds_to_prove(search.weight)) for side in search.sides]
-    if (
-        search.best is None
-        or max(method.seconds_to_prove(search.weight) for method in methods) > _LONGEST_SHARED_SEARCH
-    ):
+    if search.best is None or _quickest(search, search.weight)[0] > _LONGEST_SHARED_SEARCH:
         return None
     problem, word = search.best
-    plan = {
+    proved = min(search.weight, *(side.proved for side in search.sides))
+    return {
         "side": problems.index(problem),
         "word": np.flatnonzero(word).tolist(),
-        "methods": [method.name for method in methods],
+        "proved": proved,
+        "rounds": [[bound, _quickest(search, bound)[1]] for bound in _bounds_of_rounds(search, proved)],
         "digest": _digest(search),
     }
-    return json.dumps(plan, separators=(",", ":"))
+
+
+def _bounds_of_rounds(search: LightestWord, proved: int) -> list[int]:
+    """They are chosen from the last round down, so that all the earlier ones add only a small share to its time."""
+    bounds = [search.weight]
+    later_seconds, _ = _quickest(search, search.weight)
+    stride = max(1, (search.weight - proved) // 64)  # costs may be large
+    for bound in range(search.weight - stride, proved, -stride):
+        seconds, _ = _quickest(search, bound)
+        if seconds < _SHORTEST_ROUND:
+            break
+        if seconds * _ROUND_GROWTH <= later_seconds:
+            bounds.append(bound)
+            later_seconds = seconds
+    return bounds[::-1]
+
+
+def _quickest(search: LightestWord, bound: int) -> tuple[float, list[str]]:
+    """About how many seconds it takes to prove this bound, and by which method on each side."""
+    methods = [min(side.methods, key=lambda method: method.seconds_to_prove(bound)) for side in search.sides]
+    return sum(method.seconds_to_prove(bound) for method in methods), [method.name for method in methods]
 
 
 def _is_current(partition: str, problems: list[WordProblem], limits: Limits) -> bool:
