@@ -10,9 +10,9 @@ from typing import Any
 from ..core.errors import InputError
 from ..core.puzzle import Puzzle
 from ..core.result import Result
+from ..formats.contents import read_bytes
 from ..formats.decoding import decoded
 from ..formats.documents import json_values
-from ..formats.sources import read_bytes
 from ..kinds.text import board
 from ..render.text import styled
 from ..render.words import printable

@@ -83,11 +83,16 @@ def count(
     disassemble: Annotated[
         bool, Option("--disassemble", help="Count the distinct assemblies that come apart by sliding as well.")
     ] = False,
+    picture: Annotated[
+        Path | None, Option(metavar="FILE", help="With --by cost, a bar chart: .svg, .png or .pdf.")
+    ] = None,
     json: Json = False,
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
     question = Count(optimal, distinct, by.lower() if by else by, disassemble)
-    return Batch(Session(json), question, solving).run(paths, reading)
+    if picture and question.by != "cost":
+        raise InputError("a count has a picture only with --by cost", "--picture", code="no-effect")
+    return Batch(Session(json), question, solving, picture).run(paths, reading)
 
 
 @command

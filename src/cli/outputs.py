@@ -55,14 +55,15 @@ def check_no_overlap(inputs: Iterable[str], outputs: Mapping[str, Path]) -> None
             cause = f"{writers[identity]} and {flag} would both write this file; name two different files"
             raise InputError(cause, source=str(path))
         writers[identity] = flag
-    for identity, name in _identities_of_inputs(inputs):
+    for identity, name in _identities_of_inputs(inputs, any(map(os.path.isfile, outputs.values()))):
         writer = writers.get(identity, "")
         if writer in outputs:
             cause = f"this is also an input ({name}), which {writer} would overwrite; name another file"
             raise InputError(cause, source=str(outputs[writer]))
 
 
-def _identities_of_inputs(inputs: Iterable[str]) -> Iterator[tuple[Hashable, str]]:
+def _identities_of_inputs(inputs: Iterable[str], with_linked: bool) -> Iterator[tuple[Hashable, str]]:
+    """`with_linked` adds the files that the problems name, for which each input has to be read."""
     for name in inputs:
         if name == "-":
             yield _identity_of_stream(sys.__stdin__), "standard input"
@@ -70,6 +71,10 @@ def _identities_of_inputs(inputs: Iterable[str]) -> Iterator[tuple[Hashable, str
         for found in files_behind(name):
             if not isinstance(found, InputError):
                 yield _identity(found.path), found.name
+                if with_linked:
+                    from ..formats.codes.linked import linked_files
+
+                    yield from ((_identity(path), f"named in {found.name}") for path in linked_files(found.path))
 
 
 def _identity(path: Path) -> Hashable:

@@ -19,6 +19,9 @@ FORMATS = (
     "cnf",
     "wcnf",
     "burrtools",
+    "alist",
+    "mtx",
+    "dem",
     "aoc-lights",
     "aoc-counters",
     "aoc-presents",
@@ -34,6 +37,9 @@ SUFFIXES = {
     ".xcnf": "cnf",
     ".wcnf": "wcnf",
     ".xmpuzzle": "burrtools",
+    ".alist": "alist",
+    ".mtx": "mtx",
+    ".dem": "dem",
 }
 UNTELLING_SUFFIXES = (".txt", ".csv", ".tsv")
 
@@ -53,6 +59,10 @@ _FIELD = re.compile(r"^[^\S\n]*+[\"“]?(\w++)[\"”]?[^\S\n]*+=[^\S\n]*+(\"\"\"
 _KIND = re.compile(r"^[^\S\n]*+[\"“]?kind[\"”]?[^\S\n]*+=", re.MULTILINE | re.IGNORECASE)
 _DIMACS = re.compile(  # comments; and then a header, or any soft clauses and a hard one
     r"(?:c(?:[ \t].*+)?\n\s*+)*+(?:p[ \t]++[xw]?cnf\b|(?:[0-9]++ [-0-9 ]++\n)*+h (?:-?[1-9][0-9]*+ )++0\s)"
+)
+_ERROR_MODEL = re.compile(
+    r"(?:error|detector|shift_detectors)(?:\[[^\]\n]*+\])?\([-+0-9.e, ]*+\)|detector D[0-9]|logical_observable L[0-9]"
+    r"|repeat [0-9]++ *+\{"
 )
 _BOARDS = {"board", "size", "lights", "pieces", "options", "matrix", "coins"}
 
@@ -79,6 +89,10 @@ def detect(text: str, suffix: str) -> str:
     head = text[:_HEAD].lstrip()
     if suffix in (".yaml", ".yml") or (_YAML.search(head) and not head.startswith(("{", "["))):
         raise InputError('this is YAML, which is not read; write it as TOML or JSON, such as kind = "flip"')
+    if suffix == ".stim":
+        raise InputError("this is a circuit; `stim analyze_errors` writes its error model, which is read as .dem")
+    if head[:14].lower() == "%%matrixmarket":
+        return "mtx"
     if _JSON.match(head):
         return "json"
     if re.match(r"<(\?xml|puzzle|!)", head):
@@ -88,6 +102,10 @@ def detect(text: str, suffix: str) -> str:
     if _is_nearly_toml(text):
         return "toml"
     first = head[re.match(_COMMENTS, head).end() :]  # type: ignore[union-attr]
+    if _ERROR_MODEL.match(first):
+        return "dem"
+    if _reads_as_alist(text):
+        return "alist"
     if re.match(f"{GAME_LINK}|SAVEFILE:", first):
         return "tatham"
     if re.match(GAME_ID, first, re.MULTILINE) and not re.fullmatch(r"[01x#*._~-]*", first.partition("\n")[0].strip()):
@@ -105,6 +123,17 @@ def detect(text: str, suffix: str) -> str:
     if re.fullmatch(r"(?:[ \t]*[*~](?:[ \t]*[*~]){2}[ \t]*\n){3}\s*[0-9][0-9 ]*\s*", head):
         return "merlin"
     return "dlx" if _reads_as_dlx(head) else "grid"
+
+
+def _reads_as_alist(text: str) -> bool:
+    """Two lines of two numbers, and then two lists of weights that fit them. No board has such rows."""
+    header = re.match(
+        r"\s*+([0-9]{1,7})[ \t]++([0-9]{1,7})[ \t]*+\n\s*+[0-9]++[ \t]++[0-9]++[ \t]*+\n" + 2 * r"\s*+([0-9 \t]++)\n",
+        text,
+    )
+    if not header or (header[1], header[2]) == ("2", "2"):
+        return False
+    return (len(header[3].split()), len(header[4].split())) == (int(header[1]), int(header[2]))
 
 
 def _reads_as_dlx(head: str) -> bool:

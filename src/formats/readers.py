@@ -49,6 +49,18 @@ def reader_of(format: str) -> Callable[[str, Overrides], Entries]:
             from .burrtools import reading
 
             return reading.read
+        case "alist":
+            from .codes import alist
+
+            return alist.read
+        case "mtx":
+            from .codes import matrix_market
+
+            return matrix_market.read
+        case "dem":
+            from .codes import error_models
+
+            return error_models.read
         case "aoc-lights":
             from . import advent
 

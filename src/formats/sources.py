@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from io import BufferedReader, RawIOBase
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO
 
 from ..changes import changed
 from ..core import caps
 from ..core.errors import Advice, InputError, unknown
 from ..core.puzzle import Puzzle
 from ..kinds import Kind, from_fields, kind_named, usable_kinds
+from .contents import read_bytes, unpacking
 from .decoding import PACKED_SUFFIXES, decoded, normalized, unfenced, unpacked
 from .detect import FORMATS, GAME_ID, GAME_LINK, PASTED_FORMATS, SUFFIXES, UNTELLING_SUFFIXES, detect, suffix_of
 from .documents import read_json_lines
@@ -65,12 +65,12 @@ def _read_file(path: Path, name: str, format: str | None, overrides: Overrides |
             if suffix in (".jsonl", ".ndjson") and format is None and not is_wide:
                 _check_options(overrides or {}, "json", is_streamed=True)
                 stream = unpacked(file)
-                lines = iter(lambda: _unpacking(stream.readline, caps.DOCUMENT_BYTES + 1), b"")
-                yield from _puzzles(read_json_lines(map(decoded, lines)), name, overrides)
+                lines = iter(lambda: unpacking(stream.readline, caps.DOCUMENT_BYTES + 1), b"")
+                yield from _puzzles(read_json_lines(map(decoded, lines)), name, overrides, folder=path.parent)
                 return
             size = os.fstat(file.fileno()).st_size
             caps.enforce(size, caps.DOCUMENT_BYTES if suffix in SUFFIXES else caps.FILE_BYTES, "bytes")
-            yield from read_stream(file, name, format, overrides)
+            yield from read_stream(file, name, format, overrides, path.parent)
     except InputError as error:
         yield error.within(name)
     except (OSError, ValueError) as error:
@@ -80,35 +80,20 @@ def _read_file(path: Path, name: str, format: str | None, overrides: Overrides |
         yield InputError(cause, source=name[:200], code="missing")
 
 
-def read_bytes(file: BinaryIO, format: str | None = None) -> bytes:
-    """All of a file, unpacked. Only a pasted grid may be longer than a document, which its start tells."""
-    buffered = file if isinstance(file, BufferedReader) else BufferedReader(cast(RawIOBase, file))
-    stream, data = unpacked(buffered), bytearray()
-    while chunk := _unpacking(stream.read, 1 << 20):
-        data += chunk
-        if len(data) - len(chunk) <= caps.DOCUMENT_BYTES < len(data):
-            head = data[: 1 << 16].replace(b"\0", b"").decode("ascii", "ignore")
-            if stream is not buffered or (format or detect(head, "")).lower() != "grid":
-                caps.enforce(len(data), caps.DOCUMENT_BYTES, "bytes or more")
-        caps.enforce(len(data), caps.FILE_BYTES, "bytes or more")
-    return bytes(data)
+def read_stream(
+    file: BinaryIO, name: str, format: str | None, overrides: Overrides | None, folder: Path | None = None
+) -> Loaded:
+    """The problems in an open file. `name` is only for messages, and for its suffix.
 
-
-def _unpacking(read: Callable[[int], bytes], most: int) -> bytes:
-    try:
-        return read(most)
-    except Exception as error:  # each of the libraries that unpack has errors of its own
-        raise InputError(f"the file is damaged or cut short: {error}", code="syntax") from None
-
-
-def read_stream(file: BinaryIO, name: str, format: str | None, overrides: Overrides | None) -> Loaded:
-    """The problems in an open file. `name` is only for messages, and for its suffix."""
+    Its problems may name other files only if there is a `folder` to find them in.
+    """
     try:
         text = decoded(read_bytes(file, format))
     except InputError as error:
         yield error.within(name)
     else:
-        yield from read_text(text, name, format, overrides)
+        check_format(format)
+        yield from _read_text(text, name, format and format.lower(), overrides or {}, folder)
 
 
 def read_text(text: str, name: str, format: str | None = None, overrides: Overrides | None = None) -> Loaded:
@@ -117,7 +102,7 @@ def read_text(text: str, name: str, format: str | None = None, overrides: Overri
     return _read_text(normalized(text), name, format and format.lower(), overrides or {})
 
 
-def _read_text(text: str, name: str, format: str | None, overrides: Overrides) -> Loaded:
+def _read_text(text: str, name: str, format: str | None, overrides: Overrides, folder: Path | None = None) -> Loaded:
     try:
         if not text or text.isspace():
             raise InputError("the file is empty", code="missing")
@@ -134,7 +119,7 @@ def _read_text(text: str, name: str, format: str | None, overrides: Overrides) -
         yield _as_typed_kind(kept, name, [chosen], overrides) or InputError(f"this is no {chosen} puzzle", source=name)
         return
     entries = _entries(chosen, text if chosen in PASTED_FORMATS else kept, overrides)
-    loaded = _puzzles(entries, name, overrides, chosen)
+    loaded = _puzzles(entries, name, overrides, chosen, folder)
     first = next(loaded)
     if isinstance(first, InputError) and format is None and chosen == "grid":
         # What no built-in format can read may be the typed text of another package's kind.
@@ -191,7 +176,9 @@ def _as_typed_kind(text: str, name: str, kinds: Iterable[str], overrides: Overri
     return None
 
 
-def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: str | None = None) -> Loaded:
+def _puzzles(
+    entries: Entries, name: str, overrides: Overrides | None, format: str | None = None, folder: Path | None = None
+) -> Loaded:
     is_empty = True
     try:
         for label, fields in entries:
@@ -199,7 +186,7 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: s
             if isinstance(fields, InputError):
                 yield fields.within(name + label)
                 continue
-            for loaded in read_fields(fields, name + label, overrides):
+            for loaded in read_fields(fields, name + label, overrides, folder):
                 if format == "burrtools" and isinstance(loaded, Puzzle):
                     from .burrtools.reading import caveats
 
@@ -212,19 +199,32 @@ def _puzzles(entries: Entries, name: str, overrides: Overrides | None, format: s
         yield error.within(name)
 
 
-def read_fields(entry: Any, source: str, overrides: Overrides | None = None) -> Loaded:
+def read_fields(entry: Any, source: str, overrides: Overrides | None = None, folder: Path | None = None) -> Loaded:
     """The puzzle that has these fields, or each of the family that they `vary`."""
     fields, reading = entry if isinstance(entry, Pasted) else (entry, None)
     try:
+        if isinstance(fields, Mapping) and "code_type" in fields and "kind" not in fields:
+            from .codes import challenge
+
+            fields = challenge.fields_of(fields)
         for own, varied in members(_overridden(fields, overrides) if isinstance(fields, Mapping) else fields):
             label = f"{source}[{in_words(varied)}]" if varied else source
             try:
-                loaded: Puzzle | InputError = from_fields(own)._loaded_from(label, reading, varied)
+                loaded: Puzzle | InputError = from_fields(_with_files(own, folder))._loaded_from(label, reading, varied)
             except InputError as error:
                 loaded = error.within(label)
             yield loaded
     except InputError as error:
         yield error.within(source)
+
+
+def _with_files(fields: Any, folder: Path | None) -> Any:
+    """The fields with the contents of the files that they name, which only a code's matrices do."""
+    if folder is None or not isinstance(fields, Mapping) or str(fields.get("kind")).strip().lower() != "code":
+        return fields
+    from .codes.linked import with_matrices_read
+
+    return with_matrices_read(fields, folder)
 
 
 def _overridden(fields: Mapping[str, Any], overrides: Overrides | None) -> Mapping[str, Any]:

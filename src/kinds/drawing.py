@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..core.display import Subject
 from ..core.puzzle import Puzzle
 from ..core.result import Result
+from ..render.bars import bar_chart
 from ..render.palette import INK
 from ..render.scene import Scene, caption, flowed, monospaced, padded
 from ..render.svg import svg_of
@@ -22,9 +23,12 @@ def body(result: Result) -> Scene:
 
 
 def captioned(subject: Puzzle | Result, words: str | None = None) -> Scene:
-    """A drawing with the puzzle's name above it, and below it `words`, or by default a result's verdict."""
+    """A drawing with the puzzle's name above it, and below it `words`, or by default a result's verdict.
+
+    A count by cost is drawn as a bar chart.
+    """
     result = subject if isinstance(subject, Result) else Result(subject, "unknown")
-    picture = body(result)
+    picture = bar_chart(result.by_cost) if result.by_cost else body(result)
     width = max(picture.width, 260)
     if words is None and isinstance(subject, Result):
         words = f"{verdict(result)}: {result.reason}" if result.reason else verdict(result)

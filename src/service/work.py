@@ -21,9 +21,10 @@ from ..core.result import Result, heading
 from ..core.settings import Settings, cores
 from ..engine import SolveState, check_question, run
 from ..formats import read_text
+from ..formats.contents import read_bytes
 from ..formats.decoding import decoded
 from ..formats.paths import bundled_problems
-from ..formats.sources import read_bytes, read_fields, read_source
+from ..formats.sources import read_fields, read_source
 from ..kinds import from_fields
 from ..tasks.analysis import analyze, check_analyzable
 from ..tasks.compare.agreement import disagreements

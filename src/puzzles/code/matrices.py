@@ -15,7 +15,18 @@ from ...core.errors import InputError, quoted, unknown
 from ...core.fields import Picture, plain
 from ...pictures import Legend, read_grid
 
-BITS = Legend({"false": 0, "true": 1, "0": 0, "1": 1}, 2, "a matrix holds 0 and 1", {0: "0", 1: "1"}, digits=False)
+_BITS = {"false": 0, "true": 1, "0": 0, "1": 1, ".": 0, "·": 0}
+BITS = Legend(_BITS, 2, "a matrix holds 0 and 1", {0: "0", 1: "1"}, digits=False)
+_STABILIZERS = {  # which people also type as Pauli strings, such as XIXI
+    f"{pauli.lower()}_checks": Legend(
+        _BITS | {"I": 0, "_": 0, pauli: 1},
+        2,
+        f"these checks hold 0 and 1, or I and {pauli}",
+        {0: "0", 1: "1"},
+        digits=False,
+    )
+    for pauli in "XZ"
+}
 _SPARSE_FORM = '{"columns": n, "rows": [[indices of the ones], …]}'
 
 
@@ -32,9 +43,19 @@ def _from_scipy(given: Any) -> Any:
     return {"columns": rows.shape[1], "rows": [indices[start:end] for start, end in pairwise(rows.indptr.tolist())]}
 
 
-MatrixField: TypeAlias = Annotated[
-    Picture, BeforeValidator(_from_scipy), WithJsonSchema({"type": ["string", "array", "object"]})
-]
+def _table_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+_ROWS_SCHEMA = {"type": "array", "items": {"type": "array", "items": {"type": "integer", "minimum": 0}}}
+_SCHEMA = {
+    "anyOf": [
+        {"type": ["string", "array"], "description": "A picture or an array of 0 and 1."},
+        _table_schema(columns={"type": "integer", "minimum": 1}, rows=_ROWS_SCHEMA),
+        _table_schema(file={"type": "string", "description": "A matrix beside the problem file; not for the service."}),
+    ]
+}
+MatrixField: TypeAlias = Annotated[Picture, BeforeValidator(_from_scipy), WithJsonSchema(_SCHEMA)]
 
 
 @dataclass(frozen=True)
@@ -58,10 +79,24 @@ def mask_of(columns: list[int] | tuple[int, ...], width: int) -> int:
 def read_matrix(given: Any, place: str) -> Matrix:
     if isinstance(given, Mapping):
         return _from_rows(given, place)
-    dense = read_grid(given, BITS, place)
+    if isinstance(given, list) and all(isinstance(row, str) for row in given):
+        given = list(map(_without_divider, given))
+    elif isinstance(given, str):
+        given = "\n".join(map(_without_divider, given.split("\n")))
+    dense = read_grid(given, _STABILIZERS.get(place, BITS), place)
     caps.enforce(dense.shape[1], caps.CODE_COLUMNS, "columns", place)
     caps.enforce(int(np.count_nonzero(dense)), caps.CODE_ONES, "ones", place)
     return Matrix(dense.shape[1], [np.flatnonzero(row).tolist() for row in dense])
+
+
+def _without_divider(row: str) -> str:
+    """A row of a matrix in the standard form [I | A], without its one bar."""
+    halves = [half.strip() for half in row.split("|")]
+    if len(halves) != 2 or not halves[0].endswith(("0", "1")) or not halves[1].startswith(("0", "1")):
+        return row
+    left, right = row.split("|")
+    is_spaced = any(" " in half.strip("[]() ") for half in halves)
+    return left.rstrip() + " " * is_spaced + right.lstrip()
 
 
 def _from_rows(given: Mapping[str, Any], place: str) -> Matrix:

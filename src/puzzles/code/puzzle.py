@@ -18,7 +18,7 @@ from ...core.puzzle import Puzzle, Solution
 from ...pictures import read_list
 from .matrices import BITS, Matrix, MatrixField, mask_of, read_matrix
 
-_MATRICES = ("checks", "generators", "logicals", "x_checks", "z_checks")
+MATRICES = ("checks", "generators", "logicals", "x_checks", "z_checks")
 _FORMS = (
     {"checks"},
     {"generators"},
@@ -76,7 +76,7 @@ class Code(Puzzle):
     )
 
     def prepare(self) -> None:
-        given = {name for name in (*_MATRICES, "syndrome") if getattr(self, name) is not None}
+        given = {name for name in (*MATRICES, "syndrome") if getattr(self, name) is not None}
         if given not in _FORMS:
             forms = "`checks`, perhaps with `syndrome` or `logicals`; `generators`; or `x_checks` and `z_checks`"
             has = f", but this has {' and '.join(f'`{name}`' for name in sorted(given))}" if given else ""
@@ -98,7 +98,7 @@ class Code(Puzzle):
     @cached_property
     def matrices(self) -> dict[str, Matrix]:
         """Those that were given, by their fields."""
-        return {name: read_matrix(given, name) for name in _MATRICES if (given := getattr(self, name)) is not None}
+        return {name: read_matrix(given, name) for name in MATRICES if (given := getattr(self, name)) is not None}
 
     @cached_property
     def syndrome_bits(self) -> list[int]:
@@ -115,6 +115,15 @@ class Code(Puzzle):
     @property
     def is_css(self) -> bool:
         return self.x_checks is not None
+
+    @cached_property
+    def dimension(self) -> int:
+        """k: the number of bits, or of logical qubits, that the code holds."""
+        if self.generators is not None:
+            return len(self._echelon_forms["generators"])
+        if self.is_css:
+            return self.length - sum(map(len, self._echelon_forms.values()))
+        return self.length - len(_echelon_form(self.matrices["checks"]))
 
     def replay(self, solution: Word) -> int:
         support = set(solution.support)
@@ -170,13 +179,7 @@ class Code(Puzzle):
     @cached_property
     def _echelon_forms(self) -> dict[str, dict[int, int]]:
         """For each matrix whose row space the rules speak of: a basis of it, by each row's highest bit."""
-        forms: dict[str, dict[int, int]] = {}
-        for field in self.matrices.keys() - {"checks", "logicals"}:
-            basis = forms[field] = {}
-            for row in self.matrices[field].masks():
-                if rest := _reduced(row, basis):
-                    basis[rest.bit_length()] = rest
-        return forms
+        return {field: _echelon_form(self.matrices[field]) for field in self.matrices.keys() - {"checks", "logicals"}}
 
     def read_solution(self, answer: Any) -> Word:
         """An answer is the JSON form of a word, or its list of columns."""
@@ -191,6 +194,14 @@ class Code(Puzzle):
 
     def cost_in_words(self, cost: int) -> str:
         return f"weight {number(cost)}"
+
+
+def _echelon_form(matrix: Matrix) -> dict[int, int]:
+    basis: dict[int, int] = {}
+    for row in matrix.masks():
+        if rest := _reduced(row, basis):
+            basis[rest.bit_length()] = rest
+    return basis
 
 
 def _reduced(word: int, basis: dict[int, int]) -> int:

@@ -8,6 +8,7 @@ const SHELVES = {
   tiling: "Tilings and packings",
   coins: "The prisoners' coins",
   cover: "Exact covers",
+  code: "Error-correcting codes",
 };
 const FIRST = /classic|kass/;
 const MOST_IN_SIGHT = 6;

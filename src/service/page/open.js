@@ -4,7 +4,8 @@ import { post } from "./api.js";
 import { button, errorLine, h, heading, labelled, panel, row } from "./dom.js";
 import { toBase64 } from "./share.js";
 
-const FORMATS = "toml json grid tatham merlin dlx matrix cnf wcnf burrtools aoc-lights aoc-counters aoc-presents";
+const FORMATS =
+  "toml json grid tatham merlin dlx matrix cnf wcnf burrtools alist mtx dem aoc-lights aoc-counters aoc-presents";
 const MOST_FILE_BYTES = 6e6; // in Base64, that just fits the service's limit on a body
 const LEAD = `Type or paste a board of 0 and 1, a problem file, a Flip game ID or a link from this page.
   Or choose or drop a file: a spreadsheet's CSV, DLX, DIMACS or BurrTools.`;

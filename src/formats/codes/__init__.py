@@ -1,0 +1,1 @@
+"""The files of coding theory and of quantum error correction."""
