@@ -18,6 +18,7 @@ from ....model import digest_of
 from ...protocol import Bound, Emit, Found, Limits, Task
 from ..searching import LONGEST_SEARCH
 from .lightest import LightestWord
+from .method import Part
 from .problem import WordProblem
 
 _LONGEST_WHOLE_STEP = 0.5  # seconds
@@ -57,10 +58,7 @@ def run_part(problems: list[WordProblem], offset: int, task: Task, limits: Limit
     search.use_symmetries()
     if _digest(search) != plan["digest"]:
         raise BackendError("a part would share the search out differently from the others; do all run the same Xomino?")
-    for side, name in zip(search.sides, dict(plan["rounds"])[bound], strict=True):
-        for method in side.methods:
-            if method.name == name:
-                method.search_part(bound, task.part, side, limits)
+    _search_part(search, dict(plan["rounds"])[bound], bound, task.part, limits)
     return search
 
 
@@ -75,8 +73,11 @@ def _plan(problems: list[WordProblem], offset: int, limits: Limits, emit: Emit) 
             pass
     if search.best is None or _quickest(search, search.weight)[0] > _LONGEST_SHARED_SEARCH:
         return None
+    proved = _quick_bound(search, limits)
+    emit(Bound(offset + proved))
+    if proved == search.weight:
+        return None
     problem, word = search.best
-    proved = min(search.weight, *(side.proved for side in search.sides))
     return {
         "side": problems.index(problem),
         "word": np.flatnonzero(word).tolist(),
@@ -86,12 +87,35 @@ def _plan(problems: list[WordProblem], offset: int, limits: Limits, emit: Emit) 
     }
 
 
+def _quick_bound(search: LightestWord, limits: Limits) -> int:
+    """Proves what a moment allows. The method that suits the whole proof may have stopped far short of that."""
+    proved = min(side.proved for side in search.sides)
+    for bound in _bounds_below(search.weight, proved):
+        seconds, methods = _quickest(search, bound)
+        if seconds <= _LONGEST_WHOLE_STEP:
+            _search_part(search, methods, bound, (0, 1), limits)
+            return min(bound, search.weight)
+    return min(proved, search.weight)
+
+
+def _search_part(search: LightestWord, methods: list[str], bound: int, part: Part, limits: Limits) -> None:
+    for side, name in zip(search.sides, methods, strict=True):
+        for method in side.methods:
+            if method.name == name:
+                method.search_part(bound, part, side, limits)
+
+
+def _bounds_below(weight: int, proved: int) -> range:
+    """Some of the bounds between the two, falling. With large costs, there are too many to try each."""
+    stride = max(1, (weight - proved) // 64)
+    return range(weight - stride, proved, -stride)
+
+
 def _bounds_of_rounds(search: LightestWord, proved: int) -> list[int]:
     """They are chosen from the last round down, so that all the earlier ones add only a small share to its time."""
     bounds = [search.weight]
     later_seconds, _ = _quickest(search, search.weight)
-    stride = max(1, (search.weight - proved) // 64)  # costs may be large
-    for bound in range(search.weight - stride, proved, -stride):
+    for bound in _bounds_below(search.weight, proved):
         seconds, _ = _quickest(search, bound)
         if seconds < _SHORTEST_ROUND:
             break
