@@ -91,7 +91,7 @@ def _surface_code(distance: int) -> xomino.Code:
     circuit = stim.Circuit.generated(
         "surface_code:rotated_memory_z", distance=distance, rounds=distance, **dict.fromkeys(noises, 0.001)
     )
-    return xomino.loads(str(circuit.detector_error_model()), "dem")
+    return xomino.loads(str(circuit.detector_error_model()), format="dem")
 
 
 def distances() -> Iterator[Row]:

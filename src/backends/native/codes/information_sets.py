@@ -191,13 +191,16 @@ class BrouwerZimmermann:
     def _steps(self, plan: list[_Counted], bound: int) -> Iterator[tuple[_Counted, int]]:
         """The sets and sizes that are still to be tried until this bound is proved, smallest first."""
         tried = [each.tried for each in plan]
+        proved = self._bound(plan, tried)
         for size in count(1):
             for index, each in enumerate(plan):
                 # A set that borrows pivots adds nothing at first, and so joins late.
                 while tried[index] < size and each.weight_beyond(size) > 0:
-                    if self._weights.at_least(self._bound(plan, tried)) >= bound:
+                    if self._weights.at_least(proved) >= bound:
                         return
+                    proved -= each.weight_beyond(tried[index]) if tried[index] else 0
                     tried[index] += 1
+                    proved += each.weight_beyond(tried[index])
                     yield each, tried[index]
                 if tried[index] >= self._basis.dimension:
                     return

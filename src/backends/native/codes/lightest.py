@@ -85,10 +85,12 @@ class Side:
         if min(method.seconds_to_prove(weight) for method in self.methods) > LONGEST_SEARCH * 24:
             target = self.proved + 1
         favorite = min(self.methods, key=lambda method: method.seconds_to_prove(target))
-        # Only running the clusters tells how they grow, so they go on while that is cheap.
+        # Only running the clusters tells how they grow. So they keep pace with the favorite, while that costs little.
         clusters = self.methods[0]
-        is_cheap = clusters.seconds_for_step(self.proved, weight) < _PROBING_SHARE * favorite.seconds_to_prove(target)
-        return clusters if is_cheap else favorite
+        affordable = min(
+            _PROBING_SHARE * favorite.seconds_to_prove(target), favorite.seconds_for_step(self.proved, weight)
+        )
+        return clusters if clusters.seconds_for_step(self.proved, weight) < affordable else favorite
 
 
 class LightestWord:

@@ -62,6 +62,7 @@ class TannerGraph:
         for column in columns.tolist():
             if orbits[column] != column:
                 continue
+            stop.check()
             fixed = self._fixing(coloring, column)
             earlier = fixed_before.setdefault(np.sort(fixed).tobytes(), fixed)
             self._steps_left = _MOST_STEPS
