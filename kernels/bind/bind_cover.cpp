@@ -1,7 +1,9 @@
 // Bindings of the exact cover searches.
 #include "bind/bind.hpp"
 #include "cover/beam.hpp"
+#include "cover/diagram.hpp"
 #include "cover/first_cell.hpp"
+#include "cover/transfer_count.hpp"
 
 namespace xomino {
 namespace {
@@ -80,6 +82,29 @@ struct BoundFirstCell {
         require(option < 0 || std::count(first_options.begin(), first_options.end(), option), "not a first option");
     }
 };
+
+using Starts = std::vector<std::pair<int32_t, uint64_t>>;
+
+std::vector<std::vector<uint64_t>> transfer(const BoundFirstCell& bound, const Starts& starts,
+                                            const Array<uint32_t>& exponents, int threads, size_t most_bytes,
+                                            bool may_give_up, const py::object& progress, const Stop& stop) {
+    for (const auto& start : starts) bound.check(start.first);
+    require(exponents.size() == 0 || exponents.size() == bound.tables->options(), "each option needs an exponent");
+    require(threads > 0, "there must be a thread");
+    const auto report = [&](double share) { call_back(progress, share); };
+    const TransferSettings settings{starts, to_vector(exponents), threads, most_bytes, may_give_up, report};
+    return run_kernel(stop, [&](Poller& poller) { return count_by_transfer(*bound.tables, settings, poller); });
+}
+
+py::tuple diagram(const BoundFirstCell& bound, const Starts& starts, bool wants_frequencies,
+                  const Array<uint64_t>& ranks, size_t most_bytes, const Stop& stop) {
+    for (const auto& start : starts) bound.check(start.first);
+    require(ranks.ndim() == 2 && ranks.shape(1) > 0, "a rank is a row of digits");
+    const DiagramQuestion question{starts, size_t(ranks.shape(1)), wants_frequencies, to_vector(ranks), most_bytes};
+    const DiagramAnswer answer =
+        run_kernel(stop, [&](Poller& poller) { return walk_diagram(*bound.tables, question, poller); });
+    return py::make_tuple(to_array(answer.frequencies), answer.solutions);
+}
 
 void bind_beam(py::module_& module) {
     py::class_<BeamResult>(module, "BeamResult")
@@ -168,17 +193,19 @@ void bind_cover(py::module_& module) {
                      return bound.tables->estimate(bound.first_options, ceiling, descents, poller);
                  });
              })
-        .def("count_by_frontier",
-             [](const BoundFirstCell& bound, const std::vector<std::pair<int32_t, uint64_t>>& starts,
-                const py::handle& source, size_t memo_bytes, const Stop& stop) {
-                 for (const auto& start : starts) bound.check(start.first);
-                 std::vector<uint64_t> digits;
-                 const Outcome outcome =
-                     run_search(source, stop, [&](const Search& search, Outcome& partial, Poller& poller) {
-                         digits = bound.tables->count_by_frontier(starts, search, memo_bytes, partial, poller);
-                     });
-                 return std::pair(digits, outcome);
-             });
+        .def_property_readonly("stock_fields", [](const BoundFirstCell& bound) { return bound.tables->stock_fields(); })
+        .def("count_by_transfer", transfer)
+        .def("walk_diagram", diagram)
+        .def("count_by_frontier", [](const BoundFirstCell& bound, const Starts& starts, const py::handle& source,
+                                     size_t memo_bytes, const Stop& stop) {
+            for (const auto& start : starts) bound.check(start.first);
+            std::vector<uint64_t> digits;
+            const Outcome outcome =
+                run_search(source, stop, [&](const Search& search, Outcome& partial, Poller& poller) {
+                    digits = bound.tables->count_by_frontier(starts, search, memo_bytes, partial, poller);
+                });
+            return std::pair(digits, outcome);
+        });
 }
 
 }  // namespace xomino

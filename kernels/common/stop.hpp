@@ -51,6 +51,13 @@ public:
         if (__builtin_expect((credit_ -= work) < 0, 0)) poll();
     }
 
+    // For a thread that Python does not know, and that therefore must not call it.
+    Poller for_other_thread() const {
+        Poller other(stop_);
+        other.signals_due_ = std::numeric_limits<double>::infinity();
+        return other;
+    }
+
 private:
     static constexpr int64_t kWorkBetweenPolls = 1 << 20;
     static constexpr double kSecondsBetweenSignals = 0.05;

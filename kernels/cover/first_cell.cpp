@@ -257,7 +257,7 @@ FirstCell::Quads::Quads(const FirstCell& first_cell) : first_cell_(first_cell) {
 }
 
 // Options are connected, so an empty cell with no empty neighbor is a dead end, unless some option has that cell
-// alone. prune_and_normalize() finds such cells by shifts, and so sees only neighbors that lie one of kSteps distances
+// alone. has_lone_cell() finds such cells by shifts, and so sees only neighbors that lie one of kSteps distances
 // away in the order. On a box those are all. A cell with any other neighbor is never put in `needs_neighbor`.
 void FirstCell::join_cells(const SparseRows& neighbors) {
     std::array<int64_t, 64> votes{};

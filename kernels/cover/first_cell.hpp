@@ -37,14 +37,21 @@ struct State {
         for (int w = 0; w < W; ++w) sum = (sum ^ sum >> 29 ^ filled[w]) * 0xbf58476d1ce4e5b9;
         return (sum ^ sum >> 32) * 0x94d049bb133111eb;
     }
+    // Moves the window on, or back, by fewer than 64 cells. The cells that come into it are empty.
+    XOMINO_INLINE void shift_on(int cells) {
+        for (int w = 0; w < W; ++w)
+            filled[w] = filled[w] >> cells | (w + 1 < W ? filled[w + 1] << 1 << (63 - cells) : 0);
+    }
+    void shift_back(int cells) {
+        for (int w = W - 1; w >= 0; --w) filled[w] = filled[w] << cells | (w ? filled[w - 1] >> 1 >> (63 - cells) : 0);
+    }
     // Moves on to the first empty cell, and returns how far that is.
     XOMINO_INLINE int advance() {
         int skipped = 0;
         for (; skipped < 64 * W && __builtin_expect(!~filled[0], 0); skipped += 64)
             for (int w = 0; w < W; ++w) filled[w] = w + 1 < W ? filled[w + 1] : 0;
         const int shift = __builtin_ctzll(~filled[0]);
-        for (int w = 0; w < W; ++w)
-            filled[w] = filled[w] >> shift | (w + 1 < W ? filled[w + 1] << 1 << (63 - shift) : 0);
+        shift_on(shift);
         return skipped + shift;
     }
 };
@@ -83,6 +90,17 @@ public:
     int32_t cells() const { return cells_.size() - 1; }
     const Cell& cell(int32_t index) const { return cells_[index]; }
     int32_t option(uint32_t batch, int bit) const { return options_[moves_of_[batch] + bit]; }
+    int32_t options() const { return cover_->options.height(); }
+    int stock_fields() const {
+        return std::count_if(units_.begin(), units_.end(), [](WideStock unit) { return unit; });
+    }
+
+    // A cell's moves are those from its first up to the next cell's first.
+    uint32_t first_move(int32_t at) const { return moves_of_[cells_[at].first_batch]; }
+    template <class S>
+    XOMINO_INLINE const uint64_t* move(uint32_t index) const {
+        return moves_.data() + size_t(index) * S::kSize;
+    }
     int64_t cost(int32_t option) const { return cover_->costs[option]; }
 
     // Calls `run` with a State of the type that this cover needs.
@@ -94,18 +112,25 @@ public:
         else run(State<kMostWords, uint64_t>{});
     }
 
-    // The state after `first_option`, and its cell; or -1 if that leads nowhere.
+    // The state after `first_option`, with its window at cell 0. False if that leads nowhere.
     template <class S>
-    int32_t start(int32_t first_option, S& state) const {
+    bool lay_first(int32_t first_option, S& state) const {
         state = {{}, typename S::Stock(full_stock_)};
         if (first_option >= 0)
             for (int32_t item : cover_->options[first_option]) {
                 if (item < cells()) state.filled[item / 64] |= uint64_t{1} << item % 64;
-                else if (cover_->upper[item] == 0) return -1;
+                else if (cover_->upper[item] == 0) return false;
                 else state.stock -= units_[item - cells()];
             }
+        return !is_impossible_;
+    }
+
+    // The same with its window at the first empty cell, which it returns; or -1.
+    template <class S>
+    int32_t start(int32_t first_option, S& state) const {
+        if (!lay_first(first_option, state)) return -1;
         const int32_t at = state.advance();
-        return is_impossible_ || !prune_and_normalize(state, at) ? -1 : at;
+        return prune_and_normalize(state, at) ? at : -1;
     }
 
     // Which options of the batch fit.
@@ -151,15 +176,42 @@ public:
     };
     bool suits_quads() const { return moves_of_.size() > cells_.size() * 5 / 4 && tables_.size() < 1 << 22; }
 
-    // Takes an option that fits, and moves `at` to the next empty cell. False if that is plainly a dead end.
-    // `bit` may run on into the cell's next batches.
+    // Takes an option that fits, and leaves the window where it is. `bit` may run on into the cell's next batches.
+    template <class S>
+    XOMINO_INLINE void lay(S& state, uint32_t batch, int bit) const {
+        const uint64_t* const words = move<S>(moves_of_[batch] + bit);
+        for (int w = 0; w < S::kWords; ++w) state.filled[w] |= words[w];
+        state.stock -= load<typename S::Stock>(words + S::kWords);
+    }
+
+    // The same, and moves `at` to the next empty cell. False if that is plainly a dead end.
     template <class S>
     XOMINO_INLINE bool take(S& state, int32_t& at, uint32_t batch, int bit) const {
-        const uint64_t* const move = moves_.data() + size_t(moves_of_[batch] + bit) * S::kSize;
-        for (int w = 0; w < S::kWords; ++w) state.filled[w] |= move[w];
-        state.stock -= load<typename S::Stock>(move + S::kWords);
+        lay(state, batch, bit);
         at += state.advance();
         return prune_and_normalize(state, at);
+    }
+
+    // Whether an empty cell of the window from `at` on is cut off from all others.
+    template <class S>
+    XOMINO_INLINE bool has_lone_cell(const S& state, int32_t at) const {
+        const Cell& next = cells_[at];
+        const uint64_t filled = state.filled[0], beyond = S::kWords > 1 ? state.filled[S::kWords > 1] : 0;
+        uint64_t alone = ~filled & next.needs_neighbor;
+        for (int i = 0; i < kSteps; ++i) {
+            const uint64_t pairs = ~(filled | filled >> steps_[i] | beyond << (64 - steps_[i])) & next.joined[i];
+            alone &= ~(pairs | pairs << steps_[i]);
+        }
+        return alone;
+    }
+
+    // Clears the stock that no longer matters from `at` on, so that more states are equal. False if a piece is left
+    // that can no longer be placed.
+    template <class S>
+    XOMINO_INLINE bool normalize_stock(S& state, int32_t at) const {
+        const bool is_alive = !(state.stock & typename S::Stock(cells_[at].spent));
+        state.stock &= cells_[at].kept;
+        return is_alive;
     }
 
     // Whether a full board has also met the lower bounds of items with a range.
@@ -180,20 +232,11 @@ private:
         for (auto stock = state.stock; place < filled_bytes_ + stock_bytes_; stock >>= 8) visit(place++, stock);
     }
 
-    // False if an empty cell is cut off, or a piece is left that can no longer be placed. It also clears the stock
-    // that no longer matters, so that more states are equal.
+    // False if the state is plainly a dead end. Both tests are always made, since a branch would cost more.
     template <class S>
     XOMINO_INLINE bool prune_and_normalize(S& state, int32_t at) const {
-        const Cell& next = cells_[at];
-        const uint64_t filled = state.filled[0], beyond = S::kWords > 1 ? state.filled[S::kWords > 1] : 0;
-        uint64_t alone = ~filled & next.needs_neighbor;
-        for (int i = 0; i < kSteps; ++i) {
-            const uint64_t pairs = ~(filled | filled >> steps_[i] | beyond << (64 - steps_[i])) & next.joined[i];
-            alone &= ~(pairs | pairs << steps_[i]);
-        }
-        const bool is_alive = !(alone | (state.stock & typename S::Stock(next.spent)));
-        state.stock &= next.kept;
-        return is_alive;
+        const bool is_connected = !has_lone_cell(state, at);
+        return is_connected & normalize_stock(state, at);
     }
 
     bool lay_out_stock(const std::vector<std::vector<int32_t>>& options_at, const std::vector<int32_t>& first_options,
