@@ -25,9 +25,11 @@ class Task:
     best: a `Found` for each better solution and at last a `Bound` that meets it, or `Refuted`.
     count: a complete `Counted`.
     all: a `Found` for each solution, once, and then a complete `Counted`.
+    sample: a `Found` for each of `samples` independent and exactly uniform solutions, or `Refuted`. Only a backend
+        that `can_sample` is given such a task.
     """
 
-    goal: Literal["any", "best", "count", "all"]
+    goal: Literal["any", "best", "count", "all", "sample"]
     optimum: int | None = None
     """For `count` and `all`: the proved least cost. Only solutions of that cost are wanted."""
     presolve: bool = True  # whether equations may be solved by elimination before the search
@@ -43,13 +45,14 @@ class Task:
     """Whether to emit a `Step` for each move of the search."""
     up_to_symmetry: bool = False
     """For `all`: solutions that Xomino's own breaking of symmetry rules out are not wanted, though they may come."""
-    breakdown: Literal["cost"] | None = None
+    breakdown: Literal["cost", "variables"] | None = None
     """For `count`: what else the `Counted` must tell. Only a backend that `breaks_down` such a task is given one."""
     proves: int | None = None
     """For a part of `best` that is done in rounds, which the parts with the same number make up.
 
     Once a round has ended, no solution costs less than both this and the best so far. The rounds come in rising order.
     """
+    samples: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,8 @@ class Limits:
     stop: Stop
     workers: int = 1
     seed: int = 0
+    memory_bytes: int | None = None
+    """The user's limit, at which the work is ended. A method that can trade time for memory should stay below it."""
 
 
 @dataclass(slots=True)
@@ -91,6 +96,8 @@ class Counted:
     complete: bool = True
     by_cost: dict[int, int] | None = None
     """If the task asks for it: how many solutions have each cost."""
+    by_variable: list[int] | None = None
+    """If the task asks for it: in how many solutions each variable is above 0."""
 
 
 @dataclass(slots=True)
@@ -176,6 +183,10 @@ class Backend(ABC):
         """Whether it can give the `breakdown` of a count that it supports. If not, it is asked for a listing."""
         return False
 
+    def can_sample(self, model: Model, task: Task) -> bool:
+        """Whether it can draw samples of a model that it supports. If not, they are picked from a listing."""
+        return False
+
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         """How well the backend suits a task that it supports, and why."""
         return Fit.LAST_RESORT, "no other backend can do it"
@@ -191,4 +202,6 @@ def objection(backend: Backend, model: Model, task: Task) -> str | None:
         return "it does not take this kind of model"
     if task.breakdown and not backend.breaks_down(model, task):
         return "it cannot break this count down"
+    if task.goal == "sample" and not backend.can_sample(model, task):
+        return "it cannot draw samples of this"
     return None

@@ -54,13 +54,14 @@ def _launch_isolated(
     from ..backends.isolated import run_isolated
     from ..runtime.workers import call
 
+    memory_bytes = (settings.memory_limit or 0) << 20
     seconds, peak_bytes = call(
         run_isolated,
-        (backend, model, task, limits.workers, limits.seed),
+        (backend, model, task, limits.workers, limits.seed, memory_bytes or None),
         emit,
         limits.stop,
         imports=_imports(backend),
-        memory_bytes=(settings.memory_limit or 0) << 20,
+        memory_bytes=memory_bytes,
     )
     if settings.is_comparison:
         emit(Note("search_seconds", round(seconds, 6)))

@@ -120,6 +120,10 @@ class Native(Backend):
         family = _family_of(model, task)
         return family is not None and family.breaks_down(model, task)
 
+    def can_sample(self, model: Model, task: Task) -> bool:
+        family = _family_of(model, task)
+        return family is not None and family.can_sample(model, task)
+
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         if model.clauses is not None:
             return Fit.SURE, "these are the words of a binary code, which general solvers bound poorly"
@@ -131,6 +135,6 @@ class Native(Backend):
                 Fit.SURE,
                 "elimination solves modular equations outright, and leaves only their null space to search",
             )
-        if task.goal in ("count", "all"):
+        if task.goal in ("count", "all", "sample"):
             return Fit.SURE, "it goes through solutions far faster than a solver that learns from each"
         return Fit.FAVORITE, "most searches of this kind end at once, but their structure does not tell which"

@@ -25,6 +25,9 @@ class Family(Protocol):
     def breaks_down(self, model: Model, task: Task) -> bool:
         return False
 
+    def can_sample(self, model: Model, task: Task) -> bool:
+        return False
+
     def preload(self, model: Model) -> None:
         return
 

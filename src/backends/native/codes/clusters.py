@@ -22,7 +22,7 @@ from .method import Best, Part
 from .problem import Weights, WordProblem
 from .symmetry import Group
 
-_JOBS_A_WORKER = 24
+_JOBS_A_WORKER = 64
 _SECONDS_A_JOB = 0.02  # at least, since each job goes through the smallest clusters again
 _NUMBERED_CLUSTERS = 4096  # about, at the size where the search is shared out
 _MOST_WORDS = 1 << 22

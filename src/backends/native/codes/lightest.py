@@ -120,6 +120,7 @@ class LightestWord:
             if side.cycles_seconds <= cycles.ALWAYS_TRIED:
                 self._find_cycles(side)
         while (side := min(self.sides, key=lambda each: each.proved)).proved < self.weight:
+            self._limits.stop.check()  # a short step ends before a kernel polls
             if not side.methods:
                 side.set_up(self._limits)
                 self.sample(side, 0.0)
