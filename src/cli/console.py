@@ -27,6 +27,12 @@ def set_up() -> None:
         colorama.just_fix_windows_console()
 
 
+def write_as_utf8() -> None:
+    """Readies standard output for a file's content, which must lose no letter to the locale's encoding."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+
+
 def write(text: str) -> None:
     """Writes to standard output. It may be called from a search, which lets only a `BrokenPipeError` through."""
     try:

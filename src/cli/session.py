@@ -27,7 +27,7 @@ from ..render.text import styled
 from ..render.words import printable
 from ..runtime.output import is_stream, write_file
 from ..runtime.watchdog import Watchdog, off_the_clock, restart_clock
-from .console import has_color, outlive_readers, write
+from .console import has_color, outlive_readers, write, write_as_utf8
 from .options import Reading
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def write_out(texts: Iterable[str], output: Path | None, is_partial: bool = Fals
     if output:
         write_file(output, iter(texts), is_partial)
     else:
+        write_as_utf8()
         for text in texts:
             write(text)
 

@@ -19,7 +19,6 @@ from ..core.result import Result, heading
 from ..core.settings import Settings
 from ..engine import run
 from ..kinds import text
-from ..render.text import title
 from ..runtime.watchdog import restart_clock
 from .options import Reading, Solving
 from .outputs import check_output
@@ -198,9 +197,7 @@ class Batch:
         if session.as_json:
             session.print_json(result.to_dict())
         else:
-            lines = title(result.puzzle, session.color) if ordinal == 1 else []
-            cost = "" if result.objective is None else f": {result.puzzle.cost_in_words(result.objective)}"
-            session.print_text("\n".join([*lines, f"Solution {ordinal}{cost}", *text.board(result, session.color)]))
+            session.print_text(text.listed(result, ordinal, session.color))
 
     def _show(self, result: Result) -> bool:
         """Prints and draws a result, and returns whether that was done within the limits."""

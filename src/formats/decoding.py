@@ -32,6 +32,8 @@ def unpacked(stream: BufferedReader) -> IO[bytes]:
 
 def decoded(data: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32. Any other byte stays visible, as `\\xe9`, so that it can never pass for a symbol."""
+    if data.startswith(b"\x93NUMPY") or (data.startswith(b"PK\3\4") and b".npy" in data[:100]):
+        raise InputError("NumPy's own files are not read; save a matrix with scipy.io.mmwrite", code="unknown-format")
     text = data.decode(json.detect_encoding(data), "backslashreplace")
     if "\0" in text:
         raise InputError("this is not a text file; save a spreadsheet as CSV", code="unknown-format")

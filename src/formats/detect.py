@@ -42,6 +42,7 @@ SUFFIXES = {
     ".dem": "dem",
 }
 UNTELLING_SUFFIXES = (".txt", ".csv", ".tsv")
+IS_A_CIRCUIT = "this is a circuit; `stim analyze_errors` writes its error model, which is read as .dem"
 
 GAME_ID = r"[0-9]+(?:x[0-9]+)?[a-z]*(?::[0-9a-fA-F]+(?:,|$)|#)"
 GAME_LINK = r"(?:https?://\S*flip(?:\.html)?#|sgtpuzzles:flip:)"
@@ -90,7 +91,7 @@ def detect(text: str, suffix: str) -> str:
     if suffix in (".yaml", ".yml") or (_YAML.search(head) and not head.startswith(("{", "["))):
         raise InputError('this is YAML, which is not read; write it as TOML or JSON, such as kind = "flip"')
     if suffix == ".stim":
-        raise InputError("this is a circuit; `stim analyze_errors` writes its error model, which is read as .dem")
+        raise InputError(IS_A_CIRCUIT)
     if head[:14].lower() == "%%matrixmarket":
         return "mtx"
     if _JSON.match(head):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..core.result import Result
 from ..encoders.code.encoder import encode
 from ..puzzles.code.puzzle import Code
-from ..puzzles.code.text import lines
+from ..puzzles.code.text import lines, word_lines
 from .kind import Kind
 
 if TYPE_CHECKING:
@@ -22,4 +22,4 @@ def _draw(result: Result) -> Scene:
     return draw(result)
 
 
-KIND = Kind(Code, encode, lines, _draw)
+KIND = Kind(Code, encode, lines, _draw, entry=word_lines)

@@ -53,6 +53,8 @@ class Kind(Generic[OwnPuzzle]):
     read: Callable[[str], Mapping[str, Any] | None] | None = None
     """The fields of such a puzzle as people type it, or None if the text is not one."""
     disassembler: Callable[[OwnPuzzle], Disassembler] | None = None
+    entry: Callable[[Result], Iterable[str]] | None = None
+    """The lines for one solution of a listing. With it, `text` shows the puzzle only once, above them all."""
 
     def disassembler_for(self, puzzle: OwnPuzzle) -> Disassembler:
         if self.disassembler is None:

@@ -22,6 +22,19 @@ def board(result: Result, color: bool) -> list[str]:
     return wrap(json.dumps(answer), 100) if answer else []
 
 
+def listed(result: Result, ordinal: int, color: bool) -> str:
+    """One solution of a listing. The first has the puzzle's title above it."""
+    puzzle = result.puzzle
+    write_entry = kind_named(result.kind).entry
+    lines = title(puzzle, color) if ordinal == 1 else []
+    if write_entry and ordinal == 1:
+        lines += [*board(Result(puzzle, "unknown"), color), ""]
+    cost = "" if result.objective is None else f": {puzzle.cost_in_words(result.objective)}"
+    lines.append(f"Solution {ordinal}{cost}")
+    lines += write_entry(result) if write_entry else board(result, color)
+    return "\n".join(lines)
+
+
 def describe(result: Result, color: bool = False, has_title: bool = True) -> str:
     """A result as the command line prints it."""
     lines = title(result.puzzle, color) if has_title else []

@@ -37,7 +37,7 @@ def test_only_a_proved_distance_is_stated(name, figures, words):
 
 def test_a_cost_is_not_passed_off_as_the_distance():
     result = xomino.solve(xomino.Code(checks=["110", "011"], costs=[1, 2, 3]))
-    assert headline(result) == "[3, 1] code: distance by its costs 6"
+    assert headline(result) == "[3, 1] code: weighted distance 6"
 
 
 def test_a_decoding_shows_its_syndrome_and_its_error():

@@ -8,9 +8,11 @@ from typing import Any
 
 from ...core import caps
 from ...core.errors import InputError, quoted
+from ..detect import IS_A_CIRCUIT
 from ..entry import Entries, Overrides, numbered_lines
 
 _TAGS_AND_COMMENTS = re.compile(r"(?<=\w)\[[^\[\]\n]*+\]|#.*")
+_CIRCUIT = re.compile(r"^[ \t]*+(?:QUBIT_COORDS|TICK|CX|CNOT|CZ|H|MPP|[MR][XYZ]?|MR[XYZ]?)\b", re.MULTILINE)
 _MOST_WORDS = 2 * caps.CODE_ONES  # a model's ones, and as many again for its probabilities and coordinates
 
 
@@ -55,6 +57,9 @@ def _parsed(text: str) -> Any:
         return stim.DetectorErrorModel(text)
     except (ValueError, IndexError) as error:
         cause = str(error).split("\n")[0][:200]
+
+    if _CIRCUIT.search(text):
+        raise InputError(IS_A_CIRCUIT, code="unknown-format")
 
     # Stim does not say where, so each line is tried alone.
     for number, line in numbered_lines(text):

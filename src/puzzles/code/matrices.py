@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,11 +18,12 @@ from ...pictures import Legend, read_grid
 
 _BITS = {"false": 0, "true": 1, "0": 0, "1": 1, ".": 0, "·": 0}
 BITS = Legend(_BITS, 2, "a matrix holds 0 and 1", {0: "0", 1: "1"}, digits=False)
+SYNDROME_BITS = Legend(_BITS, 2, "a syndrome holds 0 and 1, so take it modulo 2", {0: "0", 1: "1"}, digits=False)
 _STABILIZERS = {  # which people also type as Pauli strings, such as XIXI
     f"{pauli.lower()}_checks": Legend(
         _BITS | {"I": 0, "_": 0, pauli: 1},
         2,
-        f"these checks hold 0 and 1, or I and {pauli}",
+        f"these checks hold 0 and 1, or I and {pauli}; a quantum code must be a CSS code",
         {0: "0", 1: "1"},
         digits=False,
     )
@@ -29,16 +31,24 @@ _STABILIZERS = {  # which people also type as Pauli strings, such as XIXI
 }
 _SPARSE_FORM = '{"columns": n, "rows": [[indices of the ones], …]}'
 
+_FILE_NAME = re.compile(r"[\w./-]+\.(?:mtx|alist|txt|csv)", re.IGNORECASE)
+_PAULI_STRING = re.compile(r"\s*+[+-]?[I_]*+[XYZ][IXYZ_]*+\s*+")
+
 
 def _from_scipy(given: Any) -> Any:
     """A sparse array becomes the form that a file has, so that the puzzle can be stored."""
+    if isinstance(given, np.ndarray) and given.ndim == 2 and not len(given):  # no list could keep its width
+        return {"columns": given.shape[1], "rows": []}
     if not hasattr(given, "tocsr"):
         return given
     rows = given.tocsr(copy=True)
     rows.sum_duplicates()
     rows.eliminate_zeros()
     if (rows.data != 1).any():
-        raise InputError(f"a matrix holds 0 and 1, but this has {quoted(rows.data[rows.data != 1][0].item())}")
+        entries = rows.tocoo()
+        first = np.flatnonzero(entries.data != 1)[0]
+        cell = f"[{entries.row[first]}, {entries.col[first]}]"
+        raise InputError(f"a matrix holds 0 and 1, but this has {quoted(entries.data[first].item())} at {cell}")
     indices = rows.indices.tolist()
     return {"columns": rows.shape[1], "rows": [indices[start:end] for start, end in pairwise(rows.indptr.tolist())]}
 
@@ -79,6 +89,7 @@ def mask_of(columns: list[int] | tuple[int, ...], width: int) -> int:
 def read_matrix(given: Any, place: str) -> Matrix:
     if isinstance(given, Mapping):
         return _from_rows(given, place)
+    _refuse_other_notations(given, place)
     if isinstance(given, list) and all(isinstance(row, str) for row in given):
         given = list(map(_without_divider, given))
     elif isinstance(given, str):
@@ -87,6 +98,17 @@ def read_matrix(given: Any, place: str) -> Matrix:
     caps.enforce(dense.shape[1], caps.CODE_COLUMNS, "columns", place)
     caps.enforce(int(np.count_nonzero(dense)), caps.CODE_ONES, "ones", place)
     return Matrix(dense.shape[1], [np.flatnonzero(row).tolist() for row in dense])
+
+
+def _refuse_other_notations(given: Any, place: str) -> None:
+    """Names the cure for a file's name, or for Pauli strings in the wrong field."""
+    if isinstance(given, str) and _FILE_NAME.fullmatch(given):
+        raise InputError(f'a matrix in a file is written as {{file = "{given}"}}', place, code="unknown-symbol")
+    rows = given.strip().split("\n", 1) if isinstance(given, str) else given
+    first = rows[0] if isinstance(rows, list) and rows else None
+    if place not in _STABILIZERS and isinstance(first, str) and _PAULI_STRING.fullmatch(first):
+        cause = "Pauli strings go in `x_checks` and `z_checks`; a quantum code must be a CSS code"
+        raise InputError(cause, place, code="unknown-symbol")
 
 
 def _without_divider(row: str) -> str:

@@ -16,7 +16,7 @@ from ...core.fields import AnyCase, Picture, answer_field, integers, plain
 from ...core.numbers import counted, number
 from ...core.puzzle import Puzzle, Solution
 from ...pictures import read_list
-from .matrices import BITS, Matrix, MatrixField, mask_of, read_matrix
+from .matrices import SYNDROME_BITS, Matrix, MatrixField, mask_of, read_matrix
 
 MATRICES = ("checks", "generators", "logicals", "x_checks", "z_checks")
 _FORMS = (
@@ -84,10 +84,16 @@ class Code(Puzzle):
         for name, matrix in self.matrices.items():
             if matrix.columns != self.length:
                 first = next(iter(self.matrices))
-                raise InputError(f"this has {matrix.columns:,} columns, but `{first}` has {self.length:,}", name)
+                cause = f"this has {matrix.columns:,} columns, but `{first}` has {self.length:,}"
+                if len(matrix.rows) == self.length or len(self.matrices[first].rows) == matrix.columns:
+                    cause += "; is one of them transposed?"
+                raise InputError(cause, name)
         if self.syndrome is not None and len(self.syndrome_bits) != len(self.matrices["checks"].rows):
             checks = counted(len(self.matrices["checks"].rows), "check")
-            raise InputError(f"the syndrome has {counted(len(self.syndrome_bits), 'bit')} for {checks}", "syndrome")
+            cause = f"the syndrome has {counted(len(self.syndrome_bits), 'bit')} for {checks}"
+            if len(self.syndrome_bits) == self.length:
+                cause += "; is it a received word, or is `checks` transposed?"
+            raise InputError(cause, "syndrome")
         if self.costs is not None:
             if len(self.costs) != self.length:
                 raise InputError(f"there are {len(self.costs):,} costs for {self.length:,} columns", "costs")
@@ -104,7 +110,7 @@ class Code(Puzzle):
     def syndrome_bits(self) -> list[int]:
         if isinstance(self.syndrome, list | tuple) and not self.syndrome:
             return []
-        bits: list[int] = read_list(self.syndrome, BITS, "syndrome").tolist()
+        bits: list[int] = read_list(self.syndrome, SYNDROME_BITS, "syndrome").tolist()
         return bits
 
     @property
@@ -146,7 +152,7 @@ class Code(Puzzle):
 
     def _replay_operator(self, support: set[int], side: Side | None) -> None:
         if side is None:
-            raise Violation('an operator needs a `side`, "X" or "Z"')
+            raise Violation('an operator needs a `side`, "X" or "Z", or to be written as a Pauli string')
         other = "Z" if side == "X" else "X"
         parities = self._parities(f"{other.lower()}_checks", support)
         if any(parities):
@@ -182,7 +188,9 @@ class Code(Puzzle):
         return {field: _echelon_form(self.matrices[field]) for field in self.matrices.keys() - {"checks", "logicals"}}
 
     def read_solution(self, answer: Any) -> Word:
-        """An answer is the JSON form of a word, or its list of columns."""
+        """An answer is the JSON form of a word, its list of columns, or the word written out in full."""
+        if word := self._written_out(plain(answer)):
+            return word
         support = answer_field(answer, "support")
         if isinstance(support, str):
             words = support.strip(" \t\r\n[]").replace(",", " ").split()
@@ -191,6 +199,28 @@ class Code(Puzzle):
         if side not in (None, "X", "Z"):
             raise InputError(f'a side is "X" or "Z", not {quoted(side)}', "side")
         return Word(tuple(sorted(integers(support, "support"))), side)
+
+    def _written_out(self, answer: Any) -> Word | None:
+        """The word, if the answer has a symbol for each column: 0 and 1, or for a CSS code a Pauli string."""
+        if type(answer) is int and answer.bit_length() < 10_000:  # a file's 1110000 is a number in JSON
+            answer = str(answer)
+        if isinstance(answer, str):
+            symbols = [symbol for symbol in answer if symbol not in " \t\r\n[],"]
+            if len(answer.replace(",", " ").strip(" \t\r\n[]").split()) not in (1, len(symbols)):
+                return None  # columns of several digits, such as 0 10 11
+        elif isinstance(answer, list) and all(entry in (0, 1) for entry in answer):
+            symbols = [str(int(entry)) for entry in answer]
+        else:
+            return None
+        if len(symbols) != self.length:
+            return None
+        support = tuple(column for column, symbol in enumerate(symbols) if symbol not in "0I_")
+        used = set(symbols)
+        # With no symbol twice, as in 0 1, this is a list of columns.
+        if used <= {"0", "1"} and len(used) < len(symbols):
+            return Word(support)
+        sides: tuple[Side, ...] = ("X", "Z")
+        return next((Word(support, side) for side in sides if used - {"I", "_"} == {side}), None)
 
     def cost_in_words(self, cost: int) -> str:
         return f"weight {number(cost)}"

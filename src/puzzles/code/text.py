@@ -19,21 +19,38 @@ def lines(result: Result, color: bool) -> list[str]:
     support, side = marked(result)
     shown = [headline(result)]
     if code.length <= _MOST_COLUMNS and sum(len(matrix.rows) for matrix in code.matrices.values()) <= _MOST_ROWS:
-        shown += _matrices(code, set(support), side or "1", color)
-    name = name_of_word(code, side)
+        shown += _matrices(code, set(support), "hint" if result.hint else "word", side or "1", color)
+    if result.status == "infeasible":
+        shown += _likely_mistake(code)
+    return shown + word_lines(result)
+
+
+def word_lines(result: Result) -> list[str]:
+    """The columns of the solution or the hint, as a sentence."""
+    support, side = marked(result)
+    name = name_of_word(cast(Code, result.puzzle), side)
     if result.hint:
-        shown.append(f"Hint: the {name} has column {support[0]}")
-    elif support:
+        return [f"Hint: the {name} has column {support[0]}"]
+    if support:
         columns = [str(column) for column in support[:_MOST_LISTED]]
         if len(support) > _MOST_LISTED:
             columns.append(f"and {len(support) - _MOST_LISTED:,} more; --json lists them")
-        shown += wrapped(f"The {name} has the {'column' if len(support) == 1 else 'columns'}", columns)
-    elif result.solution is not None or result.hint is not None:
-        shown.append("No error is needed, since the syndrome is zero.")
-    return shown
+        return list(wrapped(f"The {name} has the {'column' if len(support) == 1 else 'columns'}", columns))
+    if result.solution is not None or result.hint is not None:
+        return ["No error is needed, since the syndrome is zero."]
+    return []
 
 
-def _matrices(code: Code, support: set[int], mark: str, color: bool) -> list[str]:
+def _likely_mistake(code: Code) -> list[str]:
+    """A question to ask about a code that has no word."""
+    if code.logicals is not None and not code.matrices["logicals"].rows:
+        return ["There are no logicals. Does the circuit lack an OBSERVABLE_INCLUDE?"]
+    if code.syndrome is None and code.matrices.keys() == {"checks"} and len(code.matrices["checks"].rows) > code.length:
+        return ["There are more checks than columns. Is the matrix transposed? Each row is a check."]
+    return []
+
+
+def _matrices(code: Code, support: set[int], label: str, mark: str, color: bool) -> list[str]:
     """Each matrix beside its name, with any syndrome on its right, and the word below them all."""
 
     def row_of(ones: set[int], symbol: str) -> str:
@@ -47,5 +64,5 @@ def _matrices(code: Code, support: set[int], mark: str, color: bool) -> list[str
             bit = "" if code.syndrome is None else f"  = {code.syndrome_bits[index]}"
             shown.append(f"{'' if index else field:<{width}}  {row_of(set(row), '1')}{bit}")
     if support:
-        shown.append(f"{'word':<{width}}  {row_of(support, mark)}")
+        shown.append(f"{label:<{width}}  {row_of(support, mark)}")
     return shown

@@ -35,7 +35,7 @@ def headline(result: Result) -> str:
     if code.syndrome is not None:
         fired = f"{sum(code.syndrome_bits):,} of {counted(len(code.syndrome_bits), 'check')}"
         return f"{counted(code.length, 'column')}, and a syndrome that sets {fired}"
-    measure = "distance" if code.costs is None else "distance by its costs"
+    measure = "distance" if code.costs is None else "weighted distance"
     ending = f": {measure} {least}" if least else ""
     if code.logicals is not None:
         checks = counted(len(code.matrices["checks"].rows), "check")

@@ -37,7 +37,8 @@ def check_analyzable(puzzle: Puzzle) -> Flip:
     """The puzzle as a flip game. Raises `InputError` unless it is a plain linear system modulo its states."""
     if not isinstance(puzzle, Flip) or not puzzle.game.states:
         source = getattr(puzzle, "source", None)
-        raise InputError("only a flip game with finitely many states can be analyzed", source=source)
+        cure = "; `solve` gives a code's distance" if getattr(puzzle, "kind", None) == "code" else ""
+        raise InputError(f"only a flip game with finitely many states can be analyzed{cure}", source=source)
     if puzzle.game.variations:
         variation = puzzle.game.variations[0]
         raise InputError(f"a game with {variation} cannot be analyzed; leave that out", source=puzzle.source)
