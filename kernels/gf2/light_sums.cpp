@@ -28,9 +28,13 @@ public:
     LightestSum(const Sums& sums, int64_t ceiling, Poller& poller)
         : sums_(sums), count_(sums.rows.count), length_(sums.rows.length), ceiling_(ceiling), poller_(poller) {
         if (sums.size > 1) fold_rows();
-        if (uses_folds_)
-            while (tail_size_ < std::min(kLongestTail, sums.size - 1) && choose(count_, tail_size_ + 1) <= kMostTails)
-                ++tail_size_;
+        int folded_tail_size = 1;
+        while (folded_tail_size < std::min(kLongestTail, sums.size - 1) &&
+               choose(count_, folded_tail_size + 1) <= kMostTails)
+            ++folded_tail_size;
+        if (uses_folds_) tail_size_ = folded_tail_size;
+        // The parts may have different ceilings, so that only some use folds. All must still deal the sums out alike.
+        dealt_rows_ = std::min(sums.size - folded_tail_size, kDealtHeadRows);
         head_size_ = sums.size - tail_size_;
         chosen_.assign(sums.size, -1);
         heads_.resize((head_size_ + 2) * length_);
@@ -40,8 +44,7 @@ public:
 
     template <int Bytes>
     XOMINO_INLINE std::optional<WeightedSum> run() {
-        const int dealt_rows = std::min(head_size_, kDealtHeadRows);
-        if (!dealt_rows && sums_.part) return {};
+        if (!dealt_rows_ && sums_.part) return {};
         int64_t dealt = 0;
         for (int depth = 0; depth >= 0;) {
             if (depth == head_size_) {
@@ -50,7 +53,7 @@ public:
                 --depth;
             } else if (++chosen_[depth] > count_ - (sums_.size - depth)) {
                 --depth;
-            } else if (depth + 1 != dealt_rows || dealt++ % sums_.parts == sums_.part) {
+            } else if (depth + 1 != dealt_rows_ || dealt++ % sums_.parts == sums_.part) {
                 add(head(depth), chosen_[depth], head(depth + 1));
                 if (uses_folds_) head_folds_[depth + 1] = head_folds_[depth] ^ row_folds_[chosen_[depth]];
                 chosen_[depth + 1] = chosen_[depth];
@@ -200,6 +203,7 @@ private:
     Poller& poller_;
     int head_size_ = 0;
     int tail_size_ = 1;
+    int dealt_rows_ = 0;
     std::vector<int32_t> chosen_;
     std::vector<uint64_t> heads_;  // and one more word, in which a tail is added up
     std::optional<WeightedSum> best_;

@@ -189,6 +189,25 @@ def test_the_lightest_sum_of_so_many_rows(isa):
         _kernels.use_isa(before)
 
 
+@pytest.mark.parametrize("size", [2, 3, 4, 5, 6])
+def test_a_sum_falls_to_the_same_part_whatever_the_ceiling(size):
+    """A part that has found a light word goes on with a lower ceiling than the others, and so with another filter."""
+    random = np.random.default_rng(size)
+    rows = np.zeros((12, 512), np.uint8)
+    rows[:, :12] = np.eye(12)
+    rows[:, 64:128] = random.integers(0, 2, (12, 64))
+    for _ in range(10):
+        start = (rows[random.permutation(12)[:size]].sum(axis=0) % 2).astype(np.uint8)  # which one sum cancels
+        start[:12] = 0
+        arguments = (bits.pack(start), bits.pack(rows), np.zeros(8, np.uint64), size)
+        owners = []
+        for ceiling in (size, 60):
+            found = [_kernels.lightest_sum(*arguments, ceiling, Stop(), None, part, 7) for part in range(7)]
+            owners.append([part for part, each in enumerate(found) if each and each[0] == size])
+        assert len(owners[0]) == 1
+        assert owners[0] == owners[1]
+
+
 GROSS = (12, 6, [(3, 0), (0, 1), (0, 2)], [(0, 3), (1, 0), (2, 0)])
 TWO_GROSS = (12, 12, [(3, 0), (0, 2), (0, 7)], [(0, 3), (1, 0), (2, 0)])
 

@@ -26,7 +26,7 @@ _SAMPLING_SECONDS = 1.0
 _SHORTEST_ROUND = 2.0  # seconds, since each of its parts finds the symmetries again
 _ROUND_GROWTH = 5  # a round takes at least so many times as long as the one before, whose work it repeats
 _LONGEST_SHARED_SEARCH = 1000 * LONGEST_SEARCH  # a longer one runs whole, where it goes on looking for lighter words
-_VERSION = 1  # of how the kernels number their work
+_VERSION = 2  # of how the kernels number their work
 
 
 def split(problems: list[WordProblem], offset: int, task: Task, parts: int, limits: Limits, emit: Emit) -> list[Task]:
