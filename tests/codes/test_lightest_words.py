@@ -286,3 +286,9 @@ def test_a_flip_games_solutions_are_counted_by_cost_as_a_listing_has_them():
         game = xomino.Flip(**fields)
         listed = Counter(map(game.replay, xomino.solutions(game)))
         assert {row["cost"]: row["count"] for row in xomino.count(game, by="cost").by_cost} == listed
+
+
+def test_a_very_long_check_does_not_overflow_the_estimate_of_time():
+    length = 150_000
+    result = xomino.solve(xomino.Code(checks={"columns": length, "rows": [list(range(length))]}), "native")
+    assert (result.status, result.objective) == ("optimal", 2)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import count
-from math import ceil, log
+from math import ceil, exp, log
 
 import numpy as np
 
@@ -26,6 +26,7 @@ _JOBS_A_WORKER = 64
 _SECONDS_A_JOB = 0.02  # at least, since each job goes through the smallest clusters again
 _NUMBERED_CLUSTERS = 4096  # about, at the size where the search is shared out
 _MOST_WORDS = 1 << 22
+_LARGEST_EXPONENT = 500  # of an estimate, which must fit a float
 
 
 class Clusters:
@@ -57,7 +58,8 @@ class Clusters:
         ceiling = self._weights.at_most(bound - 1)
         last_ceiling, last_nodes = self._runs[-1]
         columns = (ceiling - last_ceiling) / self._stride
-        return self._node_seconds * last_nodes * float(self._growth() ** min(columns, 100))
+        exponent = min(columns, 100) * log(self._growth())
+        return self._node_seconds * last_nodes * exp(min(exponent, _LARGEST_EXPONENT))
 
     def _growth(self) -> float:
         """How many times as many nodes one more column takes. Odd and even ceilings may differ, so it spans two."""
