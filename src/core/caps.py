@@ -39,7 +39,7 @@ STRATEGY_COINS = 20
 MATRIX_BYTES = 1 << 30
 """One dense matrix of an elimination."""
 MEMO_BYTES = 1 << 30
-"""The remembered states of one count, over all its threads. The count stays exact when they fill it."""
+"""The remembered states of one search, over all its threads. A count stays exact when they fill it."""
 CLAUSES = 1 << 24
 """Clauses of a SAT encoding; and variables, for it or for CP-SAT."""
 TRACE_STEPS = 10_000

@@ -26,7 +26,7 @@ from .findings import Findings
 from .local import run_here
 
 PARTS = 32  # the same on any machine, so that a checkpoint can move
-HEAD_START = 0.25  # seconds in which the whole task may end here
+HEAD_START = 0.1  # seconds in which the whole task may end here
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
     assert cover is not None
     permuted = np.arange(len(symmetry))
     items = np.append(permuted[_least_of_orbit(symmetry) == permuted], np.arange(len(symmetry), len(cover.lower)))
-    images = _option_images(cover.options.only(permuted), symmetry)
+    images = option_images(cover.options.only(permuted), symmetry)
     representatives, orbit_of = np.unique(_least_of_orbit(images), return_inverse=True)
     uses = cover.options.transposed().select(items)
     options = Rows.of_entries(orbit_of[uses.columns], uses.row_of_entries(), (len(representatives), len(items)))
@@ -125,7 +125,7 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
     )
 
 
-def _option_images(options: Rows, symmetry: Array) -> Array:
+def option_images(options: Rows, symmetry: Array) -> Array:
     """The image of each option. A variable that covers nothing maps to itself, so the options must determine it."""
     images = np.arange(options.height)
     for size in np.unique(options.sizes[options.sizes > 0]):

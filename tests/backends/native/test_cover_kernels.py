@@ -106,7 +106,7 @@ def test_a_part_that_would_cut_differently_is_refused(monkeypatch):
     model, limits = model_of(xomino.load("problems/tiling/pentominoes-5x12.toml")), Limits(Stop())
     task = Native().split(model, Task("count"), 4, limits)[0]
     monkeypatch.setattr(PreparedCover, "first_cell", None)
-    with pytest.raises(xomino.BackendError, match="cut the search differently"):
+    with pytest.raises(xomino.BackendError, match="split the search differently"):
         Native().run(model, task, limits, print)
 
 
@@ -142,7 +142,7 @@ def test_a_cut_that_does_not_fit_is_refused_by_a_part_and_replaced_by_split(monk
         task.partition.replace("fewest", "most"),
         task.partition.replace("pieces ", "pieces 0"),
     ):
-        with pytest.raises(xomino.BackendError, match="cut the search differently"):
+        with pytest.raises(xomino.BackendError, match="split the search differently"):
             counted(models[0], replace(task, partition=cut))
         assert Native().split(models[0], Task("count", partition=cut), 4, Limits(Stop()))[0] == task
 

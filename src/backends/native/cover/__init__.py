@@ -36,7 +36,12 @@ class CoverFamily(Family):
     """Exact covers."""
 
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
-        if task.goal == "count":
+        if task.goal == "sample" or task.breakdown:
+            from . import statistics
+
+            answer = {None: statistics.sample, "cost": statistics.by_cost, "variables": statistics.frequencies}
+            answer[task.breakdown](model, task, limits, emit)
+        elif task.goal == "count":
             count(model, task, limits, emit)
         elif task.goal == "all":
             _list(model, task, limits, emit)
@@ -44,7 +49,13 @@ class CoverFamily(Family):
             _find(model, task, limits, emit)
 
     def split(self, model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
-        return split(model, task, parts, limits)
+        return [task] if task.breakdown else split(model, task, parts, limits)
+
+    def breaks_down(self, model: Model, task: Task) -> bool:
+        return True
+
+    def can_sample(self, model: Model, task: Task) -> bool:
+        return True
 
     def preload(self, model: Model) -> None:
         preload_set_routines()

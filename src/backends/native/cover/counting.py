@@ -1,6 +1,7 @@
 """Counts a cover's solutions: by a frontier count, or by a backtracking search where that has the smaller tree.
 
 The *frontier count* fills the cells in order, breadth first, and merges partial covers that leave the same state. A
+cover with few pieces in limited supply does that by `transfer` matrices, and any other by a queue for each cell. A
 search needs a `Partition` of its tree; where the partition is None, the frontier count is meant.
 
 A *key* is a text that says how a count is split into parts. It travels as `Task.partition`, and checkpoints
@@ -15,6 +16,7 @@ from math import ceil, inf
 from zlib import crc32
 
 import numpy as np
+from propcache import cached_property
 
 from ...._kernels import Ceiling, Outcome, Stop
 from ....core.errors import BackendError
@@ -22,7 +24,9 @@ from ....model import Covering, Model, Rows, digest_of
 from ...protocol import Counted, Emit, Limits, Note, Progress, Task
 from .. import timings
 from ..searching import spread_with_progress
-from .partition import Partition, RunningCount, forecast, run_part
+from . import transfer
+from .digits import from_digits
+from .partition import Forecast, Partition, RunningCount, forecast, run_part
 from .searches import PreparedCover, Search, Start
 from .structure import structured
 
@@ -32,41 +36,86 @@ _LEFT_BY_MERGING = 0.1  # a cautious share of the tree, where the trial sees sta
 _TINY_NODES = 1000  # a search of no more is quicker than finding the structure of a plain cover
 _SOON = 0.05  # seconds; for a frontier count this quick, no search is forecast
 _NEVER = 1e6  # seconds; with a search this slow, merging is the only hope
+_MUCH_MERGING = 0.2  # a share of the trial's nodes
+_FEWEST_PARTS = 4
+_SECONDS_A_PART = 0.5
 _FRONTIER_COUNT = "sweep"
 
 _FrontierJob = tuple[list[Start], int, int]  # starts, and which piece of how many
 
 
-class _Planner:
+class Planner:
     """Chooses how to count, writes that down as a key, and reads it back. Only the choice depends on timings.
 
     `known_count` is set if the trial of the frontier count already finished, or if there is nothing to search.
     """
 
-    def __init__(self, model: Model, optimum: int | None, limits: Limits) -> None:
+    def __init__(self, model: Model, optimum: int | None, limits: Limits, discovers_symmetry: bool = True) -> None:
         if optimum is not None and _can_count_cost_as_item(model, optimum):
             model = _with_cost_as_item(model, optimum)
             optimum = None
         self._is_plain = not model.hints.cells
         if self._is_plain and not _is_tiny(model, limits.stop):
             model = structured(model, limits.stop)
-        self._ignores_costs = optimum is None
+        self.ignores_costs = optimum is None
+        self._limits = limits
         self._stop = limits.stop
-        self.prepared = prepared = PreparedCover(model, optimum is not None, True, limits.workers, limits.stop)
+        uses_symmetry = discovers_symmetry or model.symmetries is not None
+        self.prepared = prepared = PreparedCover(model, optimum is not None, uses_symmetry, limits.workers, limits.stop)
         self.ceiling = Ceiling(0 if optimum is None else prepared.ceiling_for(optimum))
         self.known_count = None if prepared.starts else 0
         self._trial: Outcome | None = None  # None if the frontier count cannot take this cover
-        if prepared.starts and self._ignores_costs and prepared.first_cell:
+        if prepared.starts and self.ignores_costs and prepared.first_cell:
             trial = Search(Ceiling(0), max_nodes=_TRIAL_NODES)
             found, self._trial = _count_by_frontier(prepared, prepared.starts, trial, self._stop)
             self.known_count = found if self._trial.is_complete else None
         limits.stop.check()
 
-    def choose(self, parts: int) -> Partition | None:
-        """A partition for the quickest search, or None if the frontier count promises to be quicker."""
+    def count(self, emit: Emit) -> int:
+        """Counts all the solutions, here."""
+        if self.known_count is not None:
+            if self.prepared.starts:
+                emit(Note("method", _FRONTIER_COUNT))
+            return self.known_count
+        if self.prefers_transfer():
+            total = transfer.count(self.prepared, self._limits, emit)
+            if total is not None:
+                return total
+        return self.count_part(self._search and self._search.partition(self.prepared.starts, 1), (0, 1), emit)
+
+    def count_part(self, partition: Partition | None, part: tuple[int, int], emit: Emit) -> int:
+        emit(Note("method", partition.method.name if partition else _FRONTIER_COUNT))
+        search = Search(self.ceiling)
+        running_count = RunningCount(emit)
+        if partition:
+            run_part(partition, self.prepared.starts, search, part, self._limits, running_count, emit)
+        else:
+            _run_frontier_counts(self.prepared, search, part, self._limits, running_count, emit)
+        return running_count.total
+
+    def prefers_frontier(self) -> bool:
+        return self._trial is not None and (self._trial.is_complete or self._search is None)
+
+    def prefers_transfer(self) -> bool:
+        return self.prefers_frontier() and transfer.suits(self.prepared)
+
+    def choose(self, most_parts: int) -> tuple[Partition | None, int]:
+        """A partition, and a number of parts. Each part repeats some work, so a short count gets few."""
+        starts = self.prepared.starts
+        if self._search is None:
+            # A frontier count relies on merging. It loses least where each part is one start.
+            return None, min(most_parts, max(len(starts), _FEWEST_PARTS))
+        parts = int(min(most_parts, max(self._search.seconds / _SECONDS_A_PART, 2 * _FEWEST_PARTS)))
+        return self._search.partition(starts, parts), parts
+
+    @cached_property
+    def _search(self) -> Forecast | None:
+        """The quickest search, or None if the frontier count promises to be quicker."""
         prepared = self.prepared
         trial = self._trial
-        methods = prepared.exhaustive_methods(self._ignores_costs, only_counts=True)
+        if trial is not None and transfer.suits(prepared) and trial.merged > _MUCH_MERGING * trial.nodes:
+            return None  # and a forecast of so deep a tree could take longer than the count
+        methods = prepared.exhaustive_methods(self.ignores_costs, only_counts=True)
         frontier_seconds = inf
         if trial is not None:  # the frontier count has the tree of the first method, the first-cell search
             frontier_seconds = (
@@ -77,13 +126,13 @@ class _Planner:
         forecasts = (forecast(method, self.ceiling.value, self._stop) for method in methods)
         best = min(forecasts, key=lambda each: each.seconds)
         if trial is None:
-            return best.partition(prepared.starts, parts)
+            return best
         if best.seconds > min(frontier_seconds, _NEVER):
             return None
         # No forecast can see what merging saves. Where states merge, a search must promise a soon end and a clear lead.
         is_far_ahead = best.seconds * max(1, best.seconds / 3) < frontier_seconds * _LEFT_BY_MERGING
         if is_far_ahead or not self._states_merge(trial, best.seconds):
-            return best.partition(prepared.starts, parts)
+            return best
         return None
 
     def _states_merge(self, trial: Outcome, seconds_at_stake: float) -> bool:
@@ -116,7 +165,7 @@ class _Planner:
     def read(self, key: str) -> Partition | None:
         """The partition that a key states. The key fits this cover only if `key_of` gives it back."""
         methods = {
-            method.name: method for method in self.prepared.exhaustive_methods(self._ignores_costs, only_counts=True)
+            method.name: method for method in self.prepared.exhaustive_methods(self.ignores_costs, only_counts=True)
         }
         stated = re.match(r"(.+); depth (\d+); pieces ([1-9]\d*);", key)
         if not stated or stated[1] not in methods:
@@ -161,40 +210,41 @@ def split(model: Model, task: Task, parts: int, limits: Limits) -> list[Task]:
     """Splits a count into tasks that can run apart. A task whose key still fits is split as before."""
     if task.goal != "count":
         return [task]
-    planner = _Planner(model, task.optimum, limits)
+    planner = Planner(model, task.optimum, limits)
     if planner.known_count is not None:
         return [task]
-    partition = planner.read(task.partition)
-    if planner.key_of(partition) != task.partition:
-        partition = planner.choose(parts)
-    if partition is None and len(planner.prepared.starts) == 1:
-        parts = min(parts, 4)  # with one start, a frontier count relies on merging, which parts would repeat
-    key = planner.key_of(partition)
-    assert key is not None
+    earlier_key, stated_parts = _without_parts(task.partition)
+    partition = planner.read(earlier_key)
+    if planner.key_of(partition) == earlier_key:
+        key = task.partition
+        is_one_frontier = partition is None and len(planner.prepared.starts) == 1
+        # A key that does not say its parts had as many as were asked for; or with one frontier, at most the fewest.
+        parts = stated_parts or (min(parts, _FEWEST_PARTS) if is_one_frontier else parts)
+    elif planner.prefers_transfer():
+        return [task]  # any share of its states grows back to nearly all of them, so each part would take as long
+    else:
+        partition, parts = planner.choose(parts)
+        key = f"{planner.key_of(partition)}; parts {parts}"
     return [replace(task, part=(index, parts), partition=key) for index in range(parts)]
+
+
+def _without_parts(key: str) -> tuple[str, int | None]:
+    """A key as `Planner.key_of` gives it, and the number of parts if that follows."""
+    stated = re.fullmatch(r"(.*); parts ([1-9]\d{0,3})", key)
+    return (stated[1], int(stated[2])) if stated else (key, None)
 
 
 def count(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     """Counts the solutions of the task, or of its part."""
-    planner = _Planner(model, task.optimum, limits)
-    prepared = planner.prepared
-    search = Search(planner.ceiling)
-    part = task.part or (0, 1)
-    if task.part is None and planner.known_count is not None:
-        if prepared.starts:
-            emit(Note("method", _FRONTIER_COUNT))
-        emit(Counted(planner.known_count))
+    planner = Planner(model, task.optimum, limits)
+    if task.part is None:
+        emit(Counted(planner.count(emit)))
         return
-    partition = planner.read(task.partition) if task.part else planner.choose(1)
-    if task.part and planner.key_of(partition) != task.partition:
-        raise BackendError("a part would cut the search differently from the others; do all run the same Xomino?")
-    emit(Note("method", partition.method.name if partition else _FRONTIER_COUNT))
-    running_count = RunningCount(emit)
-    if partition:
-        run_part(partition, prepared.starts, search, part, limits, running_count, emit)
-    else:
-        _run_frontier_counts(prepared, search, part, limits, running_count, emit)
-    emit(Counted(running_count.total))
+    key, _ = _without_parts(task.partition)
+    partition = planner.read(key)
+    if planner.key_of(partition) != key:
+        raise BackendError("a part would split the search differently from the others; do all run the same Xomino?")
+    emit(Counted(planner.count_part(partition, task.part, emit)))
 
 
 def _run_frontier_counts(
@@ -209,7 +259,7 @@ def _run_frontier_counts(
 
     def progress(digits: list[int], share: float) -> None:
         """There is no count until the frontier first reaches the last cell; till then, how far it is tells more."""
-        so_far = running_count.update(_from_digits(digits))
+        so_far = running_count.update(from_digits(digits))
         if len(jobs) <= limits.workers:
             emit(Progress(None if so_far else share))
 
@@ -242,9 +292,4 @@ def _frontier_jobs(starts: list[Start], index: int, parts: int, workers: int) ->
 def _count_by_frontier(prepared: PreparedCover, starts: list[Start], search: Search, stop: Stop) -> tuple[int, Outcome]:
     assert prepared.first_cell is not None
     digits, outcome = prepared.first_cell.count_by_frontier(starts, search, prepared.memo_bytes, stop)
-    return _from_digits(digits), outcome
-
-
-def _from_digits(digits: list[int]) -> int:
-    """The number with these 64-bit digits, the lowest first."""
-    return sum(digit << (64 * place) for place, digit in enumerate(digits))
+    return from_digits(digits), outcome

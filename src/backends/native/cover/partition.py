@@ -48,7 +48,7 @@ class Forecast:
             jobs = 16
         else:
             jobs = 128
-        pieces = max(1, jobs // len(starts))
+        pieces = max(1, jobs // (len(starts) * parts))
         if pieces * parts == 1:
             return Partition(self.method, 0, 1)
         width = min(_SUBTREES_A_JOB * pieces * parts * len(starts), max(self.nodes))

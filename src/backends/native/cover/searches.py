@@ -81,6 +81,7 @@ class PreparedCover:
             whole = _kernels.CoverMatrix(cover.options, cover.lower, cover.upper, np.zeros(model.variables, np.int64))
             is_kept = whole.find_orphaning(model.hints.neighbors, stop) == 0
         anchor = _anchor(model, stop) if uses_symmetry else None
+        self.is_anchored = anchor is not None
         self.starts = [(-1, 1)]
         if anchor:  # of the options of one piece, only one from each orbit is kept, and each is a start
             useful = is_kept[anchor.representatives]

@@ -49,7 +49,7 @@ def minimize(model: Model, system: ParitySystem, start: Array, task: Task, limit
         elif task.partition == _partition_key(code):
             best_word.scan(incumbent, limits, emit, task.part)
         else:
-            raise BackendError("a part would cut the scan differently from the others; do all run the same Xomino?")
+            raise BackendError("a part would split the scan differently from the others; do all run the same Xomino?")
         settled = direction()
         others = others + incumbent.score
     emit(Found(solutions.values(settled)))
