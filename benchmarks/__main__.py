@@ -22,6 +22,8 @@ SECTIONS = {
     "distances": "codes",
     "table_of_codes": "codes",
     "counts": "covers",
+    "frontiers": "frontiers",
+    "largest_frontier": "frontiers",
     "big_sets": "large_covers",
     "octominoes": "large_covers",
     "plain_covers": "large_covers",

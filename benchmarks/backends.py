@@ -93,13 +93,12 @@ def encodings() -> Iterator[Row]:
 
 def dask() -> Iterator[Row]:
     """Dask, on loopback"""
-    times = []
-    for workers in (1, 2):
-        with tempfile.TemporaryDirectory() as folder, cluster(folder, workers) as (address, _):
-            connect(address).wait_for_workers(workers)
-            connect(address).run(lambda: xomino.count(xomino.load("problems/tiling/soma.toml")).count)
-            result = xomino.count(tiling("pentominoes-3x4x5"), scheduler=address)
-            connect(address).close()
-        assert result.count == 31520
-        times.append(result.seconds)
-    yield faster("counting 3×4×5 on two workers", times[1], "one worker", times[0], 1.7)
+    puzzle = tiling("pentominoes-3x4x5")
+    local = xomino.count(puzzle, workers=1).seconds
+    with tempfile.TemporaryDirectory() as folder, cluster(folder, 2) as (address, _):
+        connect(address).wait_for_workers(2)
+        connect(address).run(lambda: xomino.count(xomino.load("problems/tiling/soma.toml")).count)
+        result = xomino.count(puzzle, scheduler=address)
+        connect(address).close()
+    assert result.count == 31520
+    yield faster("counting 3×4×5 on two workers", result.seconds, "one worker here, with no cluster", local, 1.4)

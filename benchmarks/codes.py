@@ -5,14 +5,9 @@ from __future__ import annotations
 import csv
 import ctypes
 import os
-import subprocess
-import tempfile
 from collections.abc import Iterator
-from functools import cache
 from itertools import count
-from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 from code_families import bivariate_bicycle, quadratic_residue
@@ -32,20 +27,11 @@ _TWO_GROSS = (12, 12, [(3, 0), (0, 2), (0, 7)], [(0, 3), (1, 0), (2, 0)])
 _LENGTH_360 = (30, 6, [(9, 0), (0, 1), (0, 2)], [(0, 3), (25, 0), (26, 0)])
 
 
-@cache
-def _has_operator() -> Any:
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(__file__).with_name("plain_clusters.cpp")
-        subprocess.run(["c++", "-O3", "-march=native", "-shared", "-fPIC", source, "-o", f"{folder}/c.so"], check=True)
-        function = ctypes.CDLL(f"{folder}/c.so").has_operator
-    matrix = [ctypes.c_void_p, ctypes.c_int]
-    function.argtypes = [*matrix, *matrix, ctypes.c_int, ctypes.c_int, ctypes.c_double]
-    return function
-
-
 def _plain_clusters(code: xomino.Code, distance: int) -> tuple[str, float]:
     """The baseline's name and time, for a weight that rises on both sides until it finds an operator."""
-    has_operator = _has_operator()
+    has_operator = peers.compiled("plain_clusters.cpp").has_operator
+    matrix = [ctypes.c_void_p, ctypes.c_int]
+    has_operator.argtypes = [*matrix, *matrix, ctypes.c_int, ctypes.c_int, ctypes.c_double]
     sides = [
         [bits.unpack(dense.packed(rows), code.length) for rows in (side.checks, side.observables)]
         for side in problems_of(peers.model_of(code))

@@ -27,6 +27,7 @@ faster of miniexact and xcover. The **Gray-code walk** tries a board's solutions
 scaled up from the first 2^22. **The scan** is Xomino's own pass over 2^32 solutions, which serves as a yardstick.
 The **plain cluster search** is [our baseline](../benchmarks/plain_clusters.cpp) for a code's distance. A peer
 that is **cut off** had not finished, so its ratio is a lower bound.
+The **plain frontier count** is [our baseline](../benchmarks/plain_frontier.cpp) for counting.
 **PAR-2** is the mean time, with twice the limit for a miss. [`benchmarks/peers.py`](../benchmarks/peers.py) has the
 peers.
 
@@ -46,9 +47,8 @@ LOSSES = """\
 - **Huge plain boards.** Where the polynomial method applies, Xomino uses it too, and gains little or nothing on it.
 - **Hard searches for one answer.** `native` alone leaves some that CP-SAT settles, which is why
   [`auto`](#choosing-a-backend) races them.
-- **A second core** does not halve a count that merges states, since the workers share none.
-- **A count on Dask** is cut into parts that share no states either. So [one worker there](#dask-on-loopback) is several
-  times slower than one here, and a cluster pays only when it has many.
+- **A second core** does not halve a frontier count of pieces in limited supply, since the workers share no states.
+- **A count by transfer matrices** uses all the cores of one machine, but is not shared out on Dask.
 """
 PLOTS = {"Choosing a backend": ["![Problems solved within a time, by backend](cactus.svg)"]}
 

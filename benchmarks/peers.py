@@ -26,6 +26,15 @@ def model_of(puzzle: xomino.Puzzle) -> Model:
 
 
 @cache
+def compiled(name: str) -> ctypes.CDLL:
+    """A baseline from this folder, compiled for this machine."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(__file__).with_name(name)
+        subprocess.run(["c++", "-O3", "-march=native", "-shared", "-fPIC", source, "-o", f"{folder}/c.so"], check=True)
+        return ctypes.CDLL(f"{folder}/c.so")
+
+
+@cache
 def _m4ri() -> Any:
     """It needs Debian's libm4ri-dev."""
     with tempfile.TemporaryDirectory() as folder:
