@@ -1,4 +1,4 @@
-from .api import analyze, check, compare, count, draw, export, generate, load, load_all, loads, solutions, solve
+from .api import analyze, check, compare, count, draw, export, generate, load, load_all, loads, sample, solutions, solve
 from .core.errors import BackendError, InputError, Interrupted, LimitReached, Unsupported, XominoError
 from .core.puzzle import Puzzle
 from .core.result import Result
@@ -36,6 +36,7 @@ __all__ = [
     "load",
     "load_all",
     "loads",
+    "sample",
     "solutions",
     "solve",
 ]

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 from ._kernels import Stop
-from .core.errors import InputError, Interrupted, unknown, warn
+from .core import caps
+from .core.errors import InputError, Interrupted, LimitReached, unknown, warn
 from .core.puzzle import Puzzle
-from .core.question import Count, Listing, Solve
+from .core.question import Count, Listing, Sample, Solve
 from .core.result import Result
 from .core.settings import Settings, whole_number
 from .engine import check_question, run
@@ -224,7 +225,8 @@ def count(
         backend: As for `solve`.
         optimal: Count only the best solutions.
         distinct: Also count a tiling's solutions up to symmetry, in `Result.distinct`.
-        by: Also count for each "cost", in `Result.by_cost`; or for each choice of "pieces", in `Result.by_pieces`.
+        by: Also count for each "cost", in `Result.by_cost`; for each choice of "pieces", in `Result.by_pieces`; or
+            for each of the "placements", in `Result.by_placements`.
         disassemble: Also count the distinct assemblies that come apart by sliding, in `Result.separable`.
         **options: The limits and other keywords of `xomino.api.Options`.
 
@@ -288,6 +290,42 @@ def solutions(
     from .engine.stream import stream
 
     return stream(puzzle, question, settings)
+
+
+def sample(
+    puzzle: Puzzle, n: int = 1, backend: str = "auto", *, optimal: bool = False, **options: Unpack[Options]
+) -> list[Any]:
+    """Draws random solutions, independent and exactly uniform, each checked against the puzzle's rules.
+
+    Args:
+        puzzle: The problem whose solutions are drawn.
+        n: How many to draw. The same solution may come more than once.
+        backend: As for `solve`.
+        optimal: Draw among the best solutions only.
+        **options: The limits and other keywords of `xomino.api.Options`. The same `seed` gives the same samples.
+
+    Returns:
+        The `n` solutions; or none, if it is proved that the puzzle has no solution.
+
+    Raises:
+        InputError: An argument cannot be used, or there are infinitely many solutions.
+        BackendError: A backend failed, or its answer failed its check.
+        LimitReached: A limit ended the work before the last sample.
+        Interrupted: Ctrl-C was pressed.
+
+    Example:
+        >>> import xomino
+        >>> [int(solution.presses.sum()) for solution in xomino.sample(xomino.Flip(size=(5, 5)), 3, seed=1)]
+        [15, 15, 15]
+    """
+    question = Sample(whole_number(n, 1, caps.SAMPLES, "n"), optimal)
+    settings = _settings(backend, options)
+    drawn: list[Any] = []
+    with _watchdog(settings.time_limit, settings.memory_limit):
+        result = run(puzzle, question, settings, visit=lambda one: drawn.append(one.solution))
+    if result.stopped:
+        raise LimitReached(f"{result.reason} after {len(drawn):,} samples", result.stopped)
+    return drawn
 
 
 def check(puzzle: Puzzle, answer: Any, *, time_limit: float | None = None, memory_limit: int | None = None) -> Check:

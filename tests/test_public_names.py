@@ -15,6 +15,7 @@ FUNCTIONS = {
     "loads": "text format fields",
     "solve": "puzzle backend any hint disassemble proof options",
     "count": "puzzle backend optimal distinct by disassemble options",
+    "sample": "puzzle n backend optimal options",
     "solutions": "puzzle backend optimal limit distinct disassemble options",
     "check": "puzzle answer time_limit memory_limit",
     "analyze": "puzzle worst_case inverse chase lightest time_limit memory_limit",

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from ..backends.registry import backend_named, catalog
 from ..core.errors import InputError, LimitReached, warn
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Question, Solve
+from ..core.question import Count, Listing, Question, Sample, Solve
 from ..core.result import Result
 from ..core.settings import Settings
 from ..engine import run
@@ -78,21 +78,36 @@ def count(
     optimal: Optimal = False,
     distinct: Annotated[bool, Option("--distinct", help="Count a tiling's solutions up to symmetry as well.")] = False,
     by: Annotated[
-        str | None, Option(metavar="cost|pieces", help="Also count for each cost, or each choice of pieces.")
+        str | None, Option(metavar="WHAT", help="Also count by cost, by the choice of pieces, or by placements.")
     ] = None,
     disassemble: Annotated[
         bool, Option("--disassemble", help="Count the distinct assemblies that come apart by sliding as well.")
     ] = False,
     picture: Annotated[
-        Path | None, Option(metavar="FILE", help="With --by cost, a bar chart: .svg, .png or .pdf.")
+        Path | None,
+        Option(metavar="FILE", help="A bar chart --by cost, or a heat map --by placements: .svg, .png or .pdf."),
     ] = None,
     json: Json = False,
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
     question = Count(optimal, distinct, by.lower() if by else by, disassemble)
-    if picture and question.by != "cost":
-        raise InputError("a count has a picture only with --by cost", "--picture", code="no-effect")
+    if picture and question.by not in ("cost", "placements"):
+        raise InputError("a count has a picture only with --by cost or --by placements", "--picture", code="no-effect")
     return Batch(Session(json), question, solving, picture).run(paths, reading)
+
+
+@command
+def sample(
+    reading: Reading,
+    solving: Solving,
+    paths: Paths = None,
+    count: Annotated[int, Option(metavar="N", min=1, help="How many to draw.")] = 1,
+    optimal: Optimal = False,
+    picture: Picture = None,
+    json: Json = False,
+) -> int:
+    """Draw random solutions, independent and exactly uniform. The same --seed gives the same ones."""
+    return Batch(Session(json), Sample(count, optimal), solving, picture).run(paths, reading)
 
 
 @command

@@ -1,4 +1,4 @@
-"""Runs `solve` and `count` over a batch of problems."""
+"""Runs `solve`, `count` and `sample` over a batch of problems."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .._kernels import Stop, Stopped
 from ..backends.registry import backend_named
 from ..core.errors import BackendError, InputError, XominoError
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Question, Solve
+from ..core.question import Count, Listing, Question, Sample, Solve
 from ..core.result import Result, heading
 from ..core.settings import Settings
 from ..engine import run
@@ -60,7 +60,7 @@ class Batch:
         self._document: Document | None = None
         self._listed = 0  # solutions shown so far of the problem in hand
         session.summary = Summary(isinstance(question, Count))
-        if isinstance(question, Solve):
+        if isinstance(question, Solve | Sample):
             session.unanswered = {"status": "unknown"}
         elif isinstance(question, Count):
             session.unanswered = {"status": "unknown", "count": 0, "complete": False}
@@ -95,7 +95,7 @@ class Batch:
                 if given and len(firsts) > 1:
                     raise InputError("this takes one problem at a time", flag)
             # A cluster gets several problems whole, one to a task. The engine splits a single one into parts.
-            if len(firsts) > 1 and not isinstance(self._question, Listing):
+            if len(firsts) > 1 and not isinstance(self._question, Listing | Sample):
                 return self._work_and_finish(self._answer_on_cluster, puzzles)
         if self._proof_folder:
             from ..tasks.proofs import make_folder
@@ -192,7 +192,9 @@ class Batch:
 
     def _show_listed(self, result: Result, ordinal: int) -> None:
         session = self._session
-        if self._document:
+        if self._document and self._question == Sample(1):
+            self._document.add(result, "a random solution")
+        elif self._document:
             self._document.add_listed(result, ordinal)
         if session.as_json:
             session.print_json(result.to_dict())

@@ -68,6 +68,8 @@ DEALT_IMAGES = 1 << 24
 """Lights of a game that a pack is generated for, times its symmetries."""
 MADE_CELLS = 20_000
 """Cells of the pieces and the tray that are cut or printed."""
+SAMPLES = 1_000_000
+"""Random solutions of one problem."""
 WORKERS = 1024
 """Threads of one task."""
 

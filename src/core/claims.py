@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from .errors import BackendError
 from .puzzle import Puzzle, Solution
-from .question import Question, Solve, is_up_to_symmetry, sorted_by
+from .question import Question, Sample, Solve, is_up_to_symmetry, sorted_by
 from .result import Result, Status
 
 Choice = tuple[str, ...]  # of pieces: their sorted names, one for each copy
@@ -59,6 +59,13 @@ class HasNone(Claim):
 
 
 @dataclass(slots=True)
+class HasSamples(Claim):
+    """So many random solutions have been drawn, replayed and passed on."""
+
+    drawn: int
+
+
+@dataclass(slots=True)
 class HasCount(Claim):
     """A count of the solutions that the question asks for: exact if it is complete, and otherwise a lower bound.
 
@@ -72,6 +79,7 @@ class HasCount(Claim):
     by_choice: Counter[Choice] | None = None
     distinct_by_choice: Counter[Choice] | None = None
     by_cost: dict[int, int] | None = None
+    by_placements: list[dict[str, Any]] | None = None
 
     @classmethod
     def zero(cls, by: str | None, question: Question, is_complete: bool) -> HasCount:
@@ -83,6 +91,8 @@ class HasCount(Claim):
             tally.separable = 0
         if sorted_by(question) == "cost":
             tally.by_cost = {}
+        elif sorted_by(question) == "placements":
+            tally.by_placements = []
         elif sorted_by(question):
             tally.by_choice = Counter()
             tally.distinct_by_choice = None if tally.distinct is None else Counter()
@@ -91,7 +101,7 @@ class HasCount(Claim):
 
 def no_solution(question: Question, by: str | None, reason: str) -> list[Claim]:
     """All that follows for the question if the puzzle has no solution."""
-    if isinstance(question, Solve):
+    if isinstance(question, Solve | Sample):
         return [HasNone(by, reason)]
     return [HasNone(by, reason), HasCount.zero(by, question, True)]
 
@@ -102,6 +112,7 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
     lower_bound: CostsAtLeast | None = None
     refutation: HasNone | None = None
     tally: HasCount | None = None
+    samples: HasSamples | None = None
     for claim in claims:
         if isinstance(claim, HasSolution) and (best is None or (claim.cost or 0) < (best.cost or 0)):
             best = claim
@@ -111,15 +122,20 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
             tally = claim
         elif isinstance(claim, HasNone) and (refutation is None or claim.certificate is not None):
             refutation = claim
+        elif isinstance(claim, HasSamples):
+            samples = claim
 
-    status = _status(best, lower_bound, refutation, tally)
-    credited = refutation or tally or best or lower_bound
+    drawn = samples.drawn if samples else 0
+    status = _status(best, lower_bound, refutation, tally.count if tally else drawn)
+    credited = refutation or tally or samples or best or lower_bound
     result = Result(puzzle, status, best.cost if best else None, backend=credited.by if credited else None)
     if refutation:
         result.reason, result.certificate = refutation.reason, refutation.certificate
     elif lower_bound:
         result.bound = lower_bound.bound
-    if not isinstance(question, Solve):
+    if isinstance(question, Sample):
+        result.samples = drawn
+    elif not isinstance(question, Solve):
         _add_counts(result, tally or HasCount(None, 0, False))
     elif best and question.hint:
         result.hint = puzzle.hint(best.solution)
@@ -132,6 +148,7 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
 def _add_counts(result: Result, tally: HasCount) -> None:
     result.count, result.complete = tally.count, tally.is_complete
     result.distinct, result.separable = tally.distinct, tally.separable
+    result.by_placements = tally.by_placements
     if tally.by_cost is not None:
         result.by_cost = [{"cost": cost, "count": count} for cost, count in sorted(tally.by_cost.copy().items())]
     if tally.by_choice is not None:
@@ -148,10 +165,10 @@ def _strength(tally: HasCount) -> tuple[bool, int]:
 
 
 def _status(
-    best: HasSolution | None, lower_bound: CostsAtLeast | None, refutation: HasNone | None, tally: HasCount | None
+    best: HasSolution | None, lower_bound: CostsAtLeast | None, refutation: HasNone | None, solutions: int
 ) -> Status:
     """The status that follows from the claims. Claims that contradict each other raise `BackendError`."""
-    has_some = best is not None or (tally is not None and tally.count > 0)
+    has_some = best is not None or solutions > 0
     if refutation:
         if has_some:
             raise BackendError(f"{refutation.by} claims that there is no solution, but one was found")

@@ -6,7 +6,7 @@ With `disassemble`, each also asks whether an assembly comes apart by sliding it
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,8 @@ class Solve:
 class Count:
     """How many solutions there are; with `optimal`, how many best ones.
 
-    `distinct` adds the count up to symmetry. `by` adds a count for each "cost", or for each choice of "pieces".
+    `distinct` adds the count up to symmetry. `by` adds a count for each "cost", for each choice of "pieces", or for
+    each of the "placements".
     """
 
     optimal: bool = False
@@ -42,7 +43,17 @@ class Listing:
     disassemble: bool = False
 
 
-Question: TypeAlias = Solve | Count | Listing
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """So many solutions, independent and exactly uniform; with `optimal`, among the best ones."""
+
+    count: int = 1
+    optimal: bool = False
+    distinct: ClassVar[bool] = False
+    disassemble: ClassVar[bool] = False
+
+
+Question: TypeAlias = Solve | Count | Listing | Sample
 
 
 def is_up_to_symmetry(question: Question) -> bool:
@@ -57,4 +68,4 @@ def sorted_by(question: Question) -> str | None:
 
 def sees_each_solution(question: Question) -> bool:
     """Whether the solutions may have to be visited one by one, since a backend's bare count will not do."""
-    return isinstance(question, Listing) or question.disassemble or sorted_by(question) is not None
+    return isinstance(question, Listing | Sample) or question.disassemble or sorted_by(question) is not None

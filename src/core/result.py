@@ -41,6 +41,9 @@ class Result:
         separable: How many of the distinct assemblies come apart by sliding.
         by_pieces: For each choice of pieces that has a solution, its `pieces` and its `count`.
         by_cost: For each cost that a solution has, rising, that `cost` and its `count`.
+        by_placements: For each placement that a solution uses, its `piece`, its `cells`, and the `count` of those
+            solutions. Other kinds have a `button`, an `option`, a `column` or a `variable` for the first two.
+        samples: How many random solutions were drawn.
         level: The fewest moves to the assembly's first separation.
         moves: Moves that free every piece, each with its `pieces` and the shift that they go `by`.
 
@@ -75,6 +78,8 @@ class Result:
     level: int | None = None
     moves: list[dict[str, list[int]]] | None = None
     by_cost: list[dict[str, int]] | None = None
+    by_placements: list[dict[str, Any]] | None = None
+    samples: int | None = None
 
     @property
     def source(self) -> str | None:
@@ -104,6 +109,10 @@ class Result:
                 shown[name] = shown[name].to_json()
         if self.by_cost:
             shown["by_cost"] = json_safe(self.by_cost)
+        if self.by_placements:
+            # Many placements share a count, and thousands of digits are slow to write.
+            written = {count: json_safe(count) for count in {row["count"] for row in self.by_placements}}
+            shown["by_placements"] = [row | {"count": written[row["count"]]} for row in self.by_placements]
         if self.hint:
             shown["hint"] = plain(self.hint)
         if self.puzzle.reading:

@@ -60,6 +60,16 @@ class Encoding(ABC):
         """What setting the variable adds to a solution, for a trace to draw."""
         return None
 
+    def placement(self, variable: int) -> dict[str, Any] | None:
+        """What a solution uses when the variable is above 0, as a row of `by_placements` has it. None for a helper."""
+        return None
+
+    def uses(self, counts: list[int], total: int) -> list[dict[str, Any]]:
+        """The rows of `by_placements`, given in how many of the `total` solutions each variable is above 0."""
+        variables = range(len(counts)) if self.model.shown is None else self.model.shown.tolist()
+        named = ((self.placement(variable), counts[variable]) for variable in variables if counts[variable])
+        return [fields | {"count": count} for fields, count in named if fields]
+
     def cell(self, item: int) -> tuple[int, ...] | None:
         """The position that the item stands for, if it is a cell."""
         return None

@@ -30,6 +30,8 @@ class Findings:
         self.count = 0
         self.is_counted = False
         self.by_cost: dict[int, int] | None = None
+        self.by_variable: list[int] | None = None
+        self.samples = 0
         self.fraction: float | None = None
         self.notes: dict[str, int | float | str] = {}
         self.backend: str | None = None
@@ -41,7 +43,9 @@ class Findings:
         elif isinstance(event, Found):
             if event.values.shape != self.model.upper.shape or event.values.dtype.kind not in "biu":
                 raise BackendError(f"{self.backend} gave a solution that is not an integer for each variable")
-            if self.task.goal != "all":
+            if self.task.goal == "sample":
+                self.samples += 1
+            elif self.task.goal != "all":
                 objective = self.model.objective(event.values)
                 with self._lock:
                     if self.best is None or objective < self.best[0]:
@@ -54,6 +58,7 @@ class Findings:
         elif isinstance(event, Counted):
             self.count = event.count if event.complete else max(self.count, event.count)
             self.by_cost = event.by_cost
+            self.by_variable = event.by_variable
             self.is_counted = event.complete
         elif isinstance(event, Progress):
             self.fraction = event.fraction
@@ -73,6 +78,8 @@ class Findings:
         """Whether what has been reported answers the task in full."""
         if self.task.goal in ("count", "all"):
             return self.is_counted
+        if self.task.goal == "sample":
+            return self.is_refuted or self.samples == self.task.samples
         if self.best is None:
             return self.is_refuted
         return self.task.goal == "any" or (self.bound is not None and self.bound >= self.best[0])
@@ -86,7 +93,7 @@ class Findings:
 
     def check_consistent(self) -> None:
         """Raises `BackendError` if a solution contradicts a claim of infeasibility or a bound."""
-        if self.best is not None and self.is_refuted:
+        if (self.best is not None or self.samples) and self.is_refuted:
             raise BackendError(f"{self.backend} found a solution, and also claims that there is none")
         if self.best is not None and self.bound is not None and self.bound > self.best[0]:
             raise BackendError(f"{self.backend} claims a bound of {self.bound}, above its solution of {self.best[0]}")

@@ -7,15 +7,16 @@ raises in a later step; a search is yielded before it runs, since its claims can
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
 from typing import TypeAlias, TypeVar
 
-from ..backends.protocol import Task, objection
+from ..backends.protocol import Task
 from ..backends.registry import backend_named
 from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, no_solution, result_of
-from ..core.errors import BackendError, InputError
-from ..core.question import Count, Listing, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
+from ..core.errors import BackendError, InputError, Unsupported
+from ..core.question import Count, Listing, Sample, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
 from ..core.result import Result
 from ..encoders.encoding import Encoding, Shortcuts, Verdict
 from ..kinds import encode_or_settle
@@ -23,14 +24,17 @@ from ..model import Model
 from .context import Context
 from .enumerator import Enumerator, SeparableSearch
 from .findings import Findings
+from .frequencies import FrequencyCount
+from .local import able_backends
 from .replay import certified, replayed
+from .sampler import ListingSampler, Sampler
 from .search import Search, complete
 from .state import Figures, Report
 
 Outcome = TypeVar("Outcome")
 Steps: TypeAlias = Generator[Report, None, Outcome]
 Visit = Callable[[Result], None]
-"""Gets the result of each solution of a listing."""
+"""Gets the result of each solution of a listing, or of each sample."""
 
 _ONE = Solve()
 
@@ -39,6 +43,10 @@ def steps_for(context: Context, visit: Visit | None) -> Steps[None]:
     question = context.question
     if isinstance(question, Solve):
         return _solve_separable(context, question) if question.disassemble else _solve(context, question)
+    if isinstance(question, Sample):
+        return _sample(context, question, visit)
+    if isinstance(question, Count) and question.by == "placements":
+        return _count_by_placements(context, question)
     if isinstance(question, Count) and not sees_each_solution(question):
         return _count(context, question)
     return _list(context, question, visit)
@@ -88,13 +96,9 @@ def _list(context: Context, question: Listing | Count, visit: Visit | None) -> S
     task = yield from _wanted_solutions(context, encoding, question.optimal)
     if task is None:
         return
-    breakdown = _breakdown(context, encoding.model, task)
-    if breakdown:
-        yield from _search(context, encoding, breakdown)
+    if (yield from _count_by_cost(context, encoding, task)):
         return
-    bounds: list[Claim] = []
-    if encoding.model.costs is not None:
-        bounds.append(CostsAtLeast(None, encoding.model.least_objective if task.optimum is None else task.optimum))
+    show = _showing(context, encoding.model, task, started, visit)
     listed = 0
 
     def take(claim: HasSolution) -> bool:
@@ -102,10 +106,7 @@ def _list(context: Context, question: Listing | Count, visit: Visit | None) -> S
         if isinstance(question, Count):
             return False
         listed += 1
-        if visit:
-            result = result_of(context.puzzle, _ONE, [claim, *bounds])
-            result.seconds = perf_counter() - started
-            visit(result)
+        show(claim)
         return listed == question.limit
 
     enumerator = Enumerator(context, encoding, task, take)
@@ -116,12 +117,97 @@ def _list(context: Context, question: Listing | Count, visit: Visit | None) -> S
         yield from _certify(context, encoding, enumerator.tally.by)
 
 
-def _breakdown(context: Context, model: Model, listing: Task) -> Task | None:
-    """The task by which the backend can break the count down itself, with no listing; if there is one."""
+def _showing(
+    context: Context, model: Model, task: Task, started: float, visit: Visit | None
+) -> Callable[[HasSolution], None]:
+    """A function that gives `visit` the result of one of the task's solutions."""
+    bounds: list[Claim] = []
+    if model.costs is not None:
+        bounds.append(CostsAtLeast(None, model.least_objective if task.optimum is None else task.optimum))
+
+    def show(claim: HasSolution) -> None:
+        if visit:
+            result = result_of(context.puzzle, _ONE, [claim, *bounds])
+            result.seconds = perf_counter() - started
+            visit(result)
+
+    return show
+
+
+def _count_by_cost(context: Context, encoding: Encoding, listing: Task) -> Steps[bool]:
+    """Has a backend count by cost with no listing, if that is the question and one can. Gives whether it did."""
     if sorted_by(context.question) != "cost" or is_up_to_symmetry(context.question):
-        return None
+        return False
     task = replace(listing, goal="count", breakdown="cost")
-    return None if objection(context.backend or backend_named("native"), model, task) else task
+    for backend in able_backends(context.backend, encoding.model, task):
+        with suppress(Unsupported):
+            yield from _search(context._replace(backend=backend), encoding, task)
+            return True
+    return False
+
+
+def _count_by_placements(context: Context, question: Count) -> Steps[None]:
+    """With `distinct`, the frequencies are still those of all the solutions: a class of them has no one placement."""
+    encoding = yield from _encode(context, Shortcuts.REASONS)
+    if encoding is None:
+        return
+    listing = yield from _wanted_solutions(context, encoding, question.optimal)
+    if listing is None:
+        return
+    findings, counts = yield from _frequencies(context, encoding, listing)
+    if not findings.count:
+        yield from no_solution(question, findings.backend, encoding.exhausted)
+        yield from _certify(context, encoding, findings.backend)
+        return
+    tally = HasCount(findings.backend, findings.count, True, by_placements=encoding.uses(counts, findings.count))
+    if question.distinct:
+        tally.distinct = _count_orbits(context, encoding.model, replace(listing, goal="count"), findings.count)
+    yield tally
+
+
+def _frequencies(context: Context, encoding: Encoding, listing: Task) -> Steps[tuple[Findings, list[int]]]:
+    task = replace(listing, goal="count", breakdown="variables")
+    for backend in able_backends(context.backend, encoding.model, task):
+        counter = FrequencyCount(context._replace(backend=backend), encoding, task)
+        yield counter
+        with suppress(Unsupported):
+            return counter.findings, counter.run()
+    counter = FrequencyCount(context, encoding, listing)
+    yield counter
+    return counter.findings, counter.run()
+
+
+def _sample(context: Context, question: Sample, visit: Visit | None) -> Steps[None]:
+    started = perf_counter()
+    encoding = yield from _encode(context, Shortcuts.REASONS)
+    if encoding is None:
+        return
+    listing = yield from _wanted_solutions(context, encoding, question.optimal)
+    if listing is None:
+        return
+    task = replace(listing, goal="sample", samples=question.count)
+    sampler = yield from _draw(context, encoding, task, _showing(context, encoding.model, task, started, visit))
+    if not sampler.drawn:
+        yield HasNone(sampler.findings.backend, encoding.exhausted)
+        yield from _certify(context, encoding, sampler.findings.backend)
+
+
+def _draw(context: Context, encoding: Encoding, task: Task, take: Callable[[HasSolution], None]) -> Steps[Sampler]:
+    """Backends never race for samples, since the winner could change from run to run. The best are always listed."""
+    for backend in able_backends(context.backend, encoding.model, task) if task.optimum is None else ():
+        sampler = Sampler(context._replace(backend=backend), encoding, task, take)
+        yield sampler
+        try:
+            sampler.run()
+            return sampler
+        except Unsupported:
+            if sampler.drawn:
+                raise
+    sampler = ListingSampler(context, encoding, task, take)
+    yield Figures({"sampling": "from a listing"})
+    yield sampler
+    sampler.run()
+    return sampler
 
 
 def _solve_separable(context: Context, question: Solve) -> Steps[None]:

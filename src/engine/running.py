@@ -12,7 +12,7 @@ from ..core import caps
 from ..core.claims import result_of
 from ..core.errors import InputError, Interrupted, unknown, warn
 from ..core.puzzle import Puzzle
-from ..core.question import Question, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
+from ..core.question import Question, Sample, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
 from ..core.result import Limit, Result
 from ..core.settings import Settings, cores
 from ..kinds import kind_named
@@ -38,7 +38,7 @@ def run(
     Args:
         stop: Setting it interrupts the work.
         watch: Gets the state as the work starts, to read from another thread.
-        visit: Gets each solution of a listing.
+        visit: Gets each solution of a listing, and each sample.
         listener: Hears each event of the search, as a trace needs.
 
     Raises:
@@ -83,7 +83,13 @@ def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Ba
     if is_up_to_symmetry(question) and not puzzle.counts_distinct:
         raise InputError("only tilings have a count up to symmetry", "distinct", puzzle.source)
     by = sorted_by(question)
-    choices = ["cost", *puzzle.counts_by]
+    choices = ["cost", "placements", *puzzle.counts_by]
+    if by == "placements" and kind_named(puzzle.kind).heat_map is None:
+        raise InputError(f"a {puzzle.kind} puzzle has no placements to count by", "by", puzzle.source)
+    if by == "placements" and question.disassemble:
+        raise InputError("placements are counted over all assemblies, so that does not go with this", "disassemble")
+    if isinstance(question, Sample):
+        caps.enforce(question.count, caps.SAMPLES, "samples", "count")
     if by is not None and by not in choices:
         cause = "only tilings are counted by pieces" if by == "pieces" else unknown("choice", by, choices)
         raise InputError(cause, "by", puzzle.source)
@@ -127,6 +133,8 @@ def _unfinished(
     if isinstance(question, Solve):
         is_enough = result.status == "feasible" and (question.any or result.objective is None)
         is_answered = is_enough or result.status in ("optimal", "infeasible")
+    elif isinstance(question, Sample):
+        is_answered = result.samples == question.count or result.status == "infeasible"
     else:
         is_answered = bool(result.complete)
     if not is_answered or limit == "interrupt":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..core.result import Result
 from ..encoders.code.encoder import encode
@@ -22,4 +22,11 @@ def _draw(result: Result) -> Scene:
     return draw(result)
 
 
-KIND = Kind(Code, encode, lines, _draw, entry=word_lines)
+def _heat_map(result: Result) -> Scene:
+    from ..render.heat import numbered_heat
+
+    columns = range(cast(Code, result.puzzle).length)
+    return numbered_heat(result.by_placements or [], result.count or 1, "column", columns)
+
+
+KIND = Kind(Code, encode, lines, _draw, entry=word_lines, heat_map=_heat_map)

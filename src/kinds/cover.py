@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..core.result import Result
 from ..encoders.cover.encoder import encode
@@ -22,4 +22,11 @@ def _draw(result: Result) -> Scene:
     return draw(result)
 
 
-KIND = Kind(Cover, encode, lines, _draw)
+def _heat_map(result: Result) -> Scene:
+    from ..render.heat import numbered_heat
+
+    options = range(len(cast(Cover, result.puzzle).table.options))
+    return numbered_heat(result.by_placements or [], result.count or 1, "option", options)
+
+
+KIND = Kind(Cover, encode, lines, _draw, heat_map=_heat_map)

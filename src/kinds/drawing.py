@@ -22,13 +22,20 @@ def body(result: Result) -> Scene:
     return draw_kind(result)
 
 
+def _picture(result: Result) -> Scene:
+    heat_map = kind_named(result.kind).heat_map
+    if result.by_placements and heat_map:
+        return heat_map(result)
+    return bar_chart(result.by_cost) if result.by_cost else body(result)
+
+
 def captioned(subject: Puzzle | Result, words: str | None = None) -> Scene:
     """A drawing with the puzzle's name above it, and below it `words`, or by default a result's verdict.
 
-    A count by cost is drawn as a bar chart.
+    A count by cost is drawn as a bar chart, and one by placements as a heat map.
     """
     result = subject if isinstance(subject, Result) else Result(subject, "unknown")
-    picture = bar_chart(result.by_cost) if result.by_cost else body(result)
+    picture = _picture(result)
     width = max(picture.width, 260)
     if words is None and isinstance(subject, Result):
         words = f"{verdict(result)}: {result.reason}" if result.reason else verdict(result)

@@ -22,4 +22,10 @@ def _draw(result: Result) -> Scene:
     return draw(result)
 
 
-KIND = Kind(Flip, encode, lines, _draw)
+def _heat_map(result: Result) -> Scene:
+    from ..puzzles.flip.heat_map import heat_map
+
+    return heat_map(result)
+
+
+KIND = Kind(Flip, encode, lines, _draw, heat_map=_heat_map)

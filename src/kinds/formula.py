@@ -2,12 +2,25 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, cast
+
+from ..core.result import Result
 from ..encoders.formula.encoder import encode
 from ..puzzles.formula.puzzle import Formula
 from ..puzzles.formula.text import lines
 from .kind import Kind
 
+if TYPE_CHECKING:
+    from ..render.scene import Scene
+
 __all__ = ["KIND", "Formula"]
 
 
-KIND = Kind(Formula, encode, lines)
+def _heat_map(result: Result) -> Scene:
+    from ..render.heat import numbered_heat
+
+    variables = range(1, cast(Formula, result.puzzle).size + 1)
+    return numbered_heat(result.by_placements or [], result.count or 1, "variable", variables)
+
+
+KIND = Kind(Formula, encode, lines, heat_map=_heat_map)

@@ -53,6 +53,8 @@ class Kind(Generic[OwnPuzzle]):
     read: Callable[[str], Mapping[str, Any] | None] | None = None
     """The fields of such a puzzle as people type it, or None if the text is not one."""
     disassembler: Callable[[OwnPuzzle], Disassembler] | None = None
+    heat_map: Callable[[Result], Scene] | None = None
+    """A drawing of a count by placements, which its encoding names. Without it, that count is refused."""
     entry: Callable[[Result], Iterable[str]] | None = None
     """The lines for one solution of a listing. With it, `text` shows the puzzle only once, above them all."""
 

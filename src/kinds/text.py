@@ -7,7 +7,7 @@ from textwrap import wrap
 
 from ..core.display import Subject
 from ..core.result import Result
-from ..render.text import distribution, ranking, status_line, title
+from ..render.text import distribution, frequencies, ranking, status_line, title
 from .registry import kind_named
 
 
@@ -38,12 +38,14 @@ def listed(result: Result, ordinal: int, color: bool) -> str:
 def describe(result: Result, color: bool = False, has_title: bool = True) -> str:
     """A result as the command line prints it."""
     lines = title(result.puzzle, color) if has_title else []
-    if result.count is None or result.certificate:
+    if (result.count is None and not result.samples) or result.certificate:
         lines += board(result, color)
     if result.by_pieces:
         lines += ranking(result.by_pieces)
     if result.by_cost:
         lines += distribution(result.by_cost)
+    if result.by_placements and result.count:
+        lines += frequencies(result.by_placements, result.count)
     lines += status_line(result, color)
     return "\n".join(lines)
 

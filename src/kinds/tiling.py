@@ -28,4 +28,10 @@ def _disassembler(tiling: Tiling) -> Disassembler:
     return SlidingDisassembler(tiling)
 
 
-KIND = Kind(Tiling, encode, lines, _draw, disassembler=_disassembler)
+def _heat_map(result: Result) -> Scene:
+    from ..puzzles.tiling.heat_map import heat_map
+
+    return heat_map(result)
+
+
+KIND = Kind(Tiling, encode, lines, _draw, disassembler=_disassembler, heat_map=_heat_map)

@@ -17,6 +17,9 @@ class Placement(NamedTuple):
     piece: str
     cells: tuple[Position, ...]
 
+    def to_dict(self) -> dict[str, Any]:
+        return {"piece": self.piece, "cells": list(map(list, self.cells))}
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Placements(Solution):

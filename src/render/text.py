@@ -9,10 +9,12 @@ from typing import Any
 from ..core.numbers import number
 from ..core.puzzle import Puzzle
 from ..core.result import Result
-from .words import duration, printable, verdict
+from .words import duration, position, printable, verdict
 
 _STYLES = {"bold": "1", "faint": "2", "good": "1;32", "warning": "1;33", "bad": "1;31", "lit": "33", "mark": "1;36"}
 _LONGEST_BAR = 30
+_COMMONEST_SHOWN = 10
+_RAREST_SHOWN = 5
 _STATUS_STYLES = {"optimal": "good", "feasible": "good", "infeasible": "bad", "error": "bad"}
 
 
@@ -85,3 +87,26 @@ def distribution(by_cost: list[dict[str, int]]) -> list[str]:
         bar = "#" * ((2 * _LONGEST_BAR * row["count"] + most) // (2 * most))
         lines.append(f"{number(row['cost']):>{cost_width}}  {number(row['count']):>{count_width}}  {bar}".rstrip())
     return lines
+
+
+def frequencies(by_placements: list[dict[str, Any]], total: int) -> list[str]:
+    """The commonest placements and the rarest, each with its share of the solutions."""
+    rows = sorted(by_placements, key=lambda row: -row["count"])
+    count_width = max(len("count"), len(number(rows[0]["count"])))
+
+    def line(row: dict[str, Any]) -> str:
+        return f"{row['count'] / total:>7.2%}  {number(row['count']):>{count_width}}  {_placement_in_words(row)}"
+
+    header = f"{'share':>7}  {'count':>{count_width}}  placement"
+    left_out = len(rows) - _COMMONEST_SHOWN - _RAREST_SHOWN
+    if left_out <= 1:
+        return [header, *map(line, rows)]
+    gap = f"{'…':>7}  {left_out:,} more, which --json lists"
+    return [header, *map(line, rows[:_COMMONEST_SHOWN]), gap, *map(line, rows[-_RAREST_SHOWN:])]
+
+
+def _placement_in_words(row: dict[str, Any]) -> str:
+    if "piece" in row:
+        return f"{printable(row['piece'])} on {' '.join(map(position, row['cells']))}"
+    named = ((name, value) for name, value in row.items() if name != "count")
+    return ", ".join(f"{name} {position(value) if isinstance(value, list) else value}" for name, value in named)

@@ -56,6 +56,11 @@ def side_by_side(panels: Sequence[list[str]], width: int, room: int = 110) -> li
 
 def verdict(result: Result) -> str:
     """The answer in a few words."""
+    if result.samples:
+        best = "" if result.objective is None else f" with {result.puzzle.cost_in_words(result.objective)}, the best"
+        return counted(result.samples, "random solution") + best
+    if result.samples == 0 and result.stopped:
+        return "no sample is drawn yet"
     is_counted = result.count is not None and result.status != "infeasible"
     if is_counted and (result.objective is None or result.status == "optimal"):
         return _count_in_words(result)

@@ -65,7 +65,7 @@ class ReadRequest(PuzzleFields):
 
 
 class SolveRequest(ReadRequest):
-    task: Literal["solve", "count", "analyze", "compare"] = "solve"
+    task: Literal["solve", "count", "sample", "analyze", "compare"] = "solve"
     backend: str | list[str] | None = Field(default=None, description="For `compare`, a list; by default, all.")
     workers: int | None = Field(default=None, ge=1, description="Threads, up to the machine's cores.")
     seed: int = 0
@@ -76,7 +76,8 @@ class SolveRequest(ReadRequest):
     limit: int | None = Field(default=None, ge=1, le=MOST_LISTED)
     optimal: bool = False
     distinct: bool = False
-    by: str | None = Field(default=None, description="For `count`: cost or pieces.")
+    by: str | None = Field(default=None, description="For `count`: cost, pieces or placements.")
+    count: int | None = Field(default=None, ge=1, le=MOST_LISTED, description="For `sample`: how many; by default 1.")
     disassemble: bool = False
     trace: bool = False
     worst_case: bool = False
@@ -135,6 +136,8 @@ class Answer(Extensible):
     separable: Exact | None = None
     by_pieces: list[dict[str, Any]] | None = None
     by_cost: list[dict[str, Any]] | None = None
+    by_placements: list[dict[str, Any]] | None = None
+    samples: int | None = None
     level: int | None = None
     moves: list[dict[str, list[int]]] | None = None
     complete: bool | None = None

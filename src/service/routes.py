@@ -118,7 +118,7 @@ def _add_page_routes(app: FastAPI, exchange: Exchange) -> None:
 def _add_waiting_routes(app: FastAPI, config: Config, exchange: Exchange) -> None:
     @app.post("/v1/solve", response_model=messages.Answer, **body_description(SolveRequest))
     async def solve(request: Request) -> Response:
-        """Solves, counts, analyzes or compares, and waits for the answer."""
+        """Solves, counts, samples, analyzes or compares, and waits for the answer."""
         body = await exchange.body(request, SolveRequest)
         started = monotonic()
         work.check_backends(body, config.backends)

@@ -16,7 +16,7 @@ from ..backends.registry import backend_named, can_reach_outside
 from ..core.errors import InputError
 from ..core.numbers import json_safe
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Question, Solve
+from ..core.question import Count, Listing, Question, Sample, Solve
 from ..core.result import Result, heading
 from ..core.settings import Settings, cores
 from ..engine import SolveState, check_question, run
@@ -41,7 +41,20 @@ UNNAMED = "request"  # the source of a puzzle that came with no file's name
 
 _ANALYSES = ("worst_case", "inverse", "chase", "lightest")
 _SOLVING = ("backend", "workers", "seed", "no_presolve")
-_OPTIONS = (*_SOLVING, "any", "hint", "trace", "all", "limit", "optimal", "distinct", "by", "disassemble", *_ANALYSES)
+_OPTIONS = (
+    *_SOLVING,
+    "any",
+    "hint",
+    "trace",
+    "all",
+    "limit",
+    "optimal",
+    "distinct",
+    "by",
+    "count",
+    "disassemble",
+    *_ANALYSES,
+)
 
 
 def listed(puzzle: Puzzle) -> dict[str, Any]:
@@ -130,6 +143,8 @@ def settings_of(request: SolveRequest, scheduler: str | None, threads: int) -> S
 def _question(request: SolveRequest) -> Question:
     if request.task == "count":
         return Count(request.optimal, request.distinct, request.by, request.disassemble)
+    if request.task == "sample":
+        return Sample(request.count or 1, request.optimal)
     if request.all or request.limit:
         return Listing(request.optimal, request.limit or MOST_LISTED, request.distinct, request.disassemble)
     return Solve(request.any, request.hint, request.trace, request.disassemble)
@@ -180,7 +195,7 @@ def perform(
 
 
 def _ask(puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | None) -> dict[str, Any]:
-    if isinstance(question, Listing):
+    if isinstance(question, Listing | Sample):
         solutions: list[dict[str, Any]] = []
         result = run(puzzle, question, settings, visit=lambda one: solutions.append(one.solution.to_json()))
         return result.to_dict() | {"solutions": solutions}

@@ -9,6 +9,8 @@ Decoding needs nothing more. For a distance, a clause rules out the words that a
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ..._kernels import Stop
@@ -49,6 +51,9 @@ class ClassicalEncoding(Encoding):
     def decode(self, values: Array) -> Word:
         return Word(tuple(np.flatnonzero(values[: self._length]).tolist()))
 
+    def placement(self, variable: int) -> dict[str, Any] | None:
+        return {"column": variable} if variable < self._length else None
+
     def describe(self, variable: int) -> str:
         if variable < self._length:
             return f"column {variable}"
@@ -78,6 +83,10 @@ class CssEncoding(Encoding):
     def decode(self, values: Array) -> Word:
         first = self._side_size if values[-1] else 0
         return Word(tuple(np.flatnonzero(values[first : first + self._length]).tolist()), "Z" if values[-1] else "X")
+
+    def placement(self, variable: int) -> dict[str, Any] | None:
+        side, index = divmod(variable, self._side_size)
+        return {"side": "XZ"[side], "column": index} if side < 2 and index < self._length else None
 
     def describe(self, variable: int) -> str:
         side, index = divmod(variable, self._side_size)

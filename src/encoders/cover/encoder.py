@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import chain
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +38,9 @@ class CoverEncoding(Encoding):
 
     def decode(self, values: Array) -> Choice:
         return Choice(tuple(self._options[variable] for variable in values.nonzero()[0].tolist()))
+
+    def placement(self, variable: int) -> dict[str, Any]:
+        return {"option": self._options[variable]}
 
     def describe(self, variable: int) -> str:
         option = self._options[variable]

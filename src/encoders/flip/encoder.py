@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from propcache import cached_property
@@ -84,6 +85,12 @@ class FlipEncoding(Encoding):
         """The position of each variable's button."""
         allowed = self.structure.allowed
         return np.argwhere(np.ones(self._game.button_shape, bool) if allowed is None else allowed)
+
+    def placement(self, variable: int) -> dict[str, Any] | None:
+        if variable >= self.structure.buttons:
+            return None
+        at = self._positions[variable].tolist()
+        return {"button": at if len(at) > 1 else at[0]}
 
     def describe(self, variable: int) -> str:
         if variable == self.structure.buttons:

@@ -6,13 +6,14 @@ Each class has a linear row that counts its pieces, and each light that matters 
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ..._kernels import Stop
 from ...core.fields import Position
 from ...model import Array, Equations, Linear, Model, Rows
-from ...pieces import Placements
+from ...pieces import Placement, Placements
 from ...puzzles.flip.game import Game
 from ...puzzles.flip.wiring import Links
 from ...puzzles.tiling.layout import Layout
@@ -54,6 +55,11 @@ class ShapesEncoding(Encoding):
         return self._inventory.solution(
             (self._inventory.classes[self._class_of[each]], self._covered(each)) for each in chosen
         )
+
+    def placement(self, variable: int) -> dict[str, Any] | None:
+        if variable >= self._cells.height:
+            return None
+        return Placement(self._inventory.classes[self._class_of[variable]].label, self._covered(variable)).to_dict()
 
     def describe(self, variable: int) -> str:
         if variable == self._cells.height:

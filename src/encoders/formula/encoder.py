@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -53,6 +54,9 @@ class FormulaEncoding(Encoding):
 
     def decode(self, values: Array) -> Assignment:
         return Assignment(tuple(values[: self._size].tolist()))
+
+    def placement(self, variable: int) -> dict[str, Any] | None:
+        return {"variable": variable + 1} if variable < self._size else None
 
     def describe(self, variable: int) -> str:
         if variable < self._size:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from functools import lru_cache
 from math import prod
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from propcache import cached_property
@@ -88,6 +89,14 @@ class TilingEncoding(Encoding):
     def move(self, variable: int) -> Placement | None:
         laid = self._laid(variable)
         return None if laid is None else Placement(laid[0].label, laid[1])
+
+    def placement(self, variable: int) -> dict[str, Any] | None:
+        move = self.move(variable) if variable < self._options.height else None
+        return move.to_dict() if move else None
+
+    def uses(self, counts: list[int], total: int) -> list[dict[str, Any]]:
+        given = [Placement(*placed).to_dict() | {"count": total} for placed in self._inventory.layout.placed]
+        return given + super().uses(counts, total)
 
     def cell(self, item: int) -> Position | None:
         return self._positions[item] if item < self._inventory.area else None

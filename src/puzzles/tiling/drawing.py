@@ -18,12 +18,14 @@ from ...pieces import Placement, Shape
 from ...render import palette
 from ...render.plan import Plan
 from ...render.scene import Label, Line, Outline, Pixels, Scene, caption, disc, flowed, titled
+from .bearings import COLORS, bearings_of
 from .layout import Layout
 from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of, shown_cells
 from .puzzle import Tiling
 
 _MOST_CELLS_DRAWN = 40_000
 _MOST_PIECES_SHOWN = 60
+_MANY_COPIES = 60  # from which the copies of a lone piece are colored by the way that they lie
 
 
 def draw(result: Result) -> Scene:
@@ -47,7 +49,7 @@ def draw(result: Result) -> Scene:
 def board(layout: Layout, placements: Sequence[Placement], flagged: Position | None = None) -> Scene:
     """The board with these placements. `flagged` is a cell to cross out."""
     if layout.cells.size > _MOST_CELLS_DRAWN:
-        return _pixels(look_of(layout, placements))
+        return _pixels(_look(layout, placements))
     plan = Plan(layout.grid, shown_cells(layout), 760, (4, 36))
     paint(plan, layout, placements, flagged)
     return plan.scene()
@@ -55,7 +57,7 @@ def board(layout: Layout, placements: Sequence[Placement], flagged: Position | N
 
 def paint(plan: Plan, layout: Layout, placements: Sequence[Placement], flagged: Position | None) -> None:
     """Adds the pieces to a plan, with the labels of the empty cells and a dot on each optional one."""
-    look = look_of(layout, placements)
+    look = _look(layout, placements)
     _paint(plan, look, layout.colors, layout.color_names)
     for cell in plan.cells:
         word = layout.labels.get(cell, "")[:12]
@@ -72,6 +74,17 @@ def paint(plan: Plan, layout: Layout, placements: Sequence[Placement], flagged: 
         plan.add(
             flagged, *(Line(x - reach, y - by, x + reach, y + by, palette.BAD, plan.size / 9) for by in (reach, -reach))
         )
+
+
+def _look(layout: Layout, placements: Sequence[Placement]) -> Look:
+    """Many copies of one piece are colored by the way that they lie, which shows where a tiling is ordered."""
+    look = look_of(layout, placements)
+    if len(layout.pieces) > 1 or len(placements) < _MANY_COPIES:
+        return look
+    bearings = bearings_of(layout.grid, [cells for _, cells in placements])
+    if max(bearings) >= len(COLORS):
+        return look
+    return replace(look, labels=[""] * len(bearings), colors=[COLORS[bearing] for bearing in bearings])
 
 
 def _piece(layout: Layout, index: int, piece: Shape, down: int) -> Scene:

@@ -8,7 +8,7 @@ weight      The sum of the costs of a word's columns.
 `problem` finds these in a model. `lightest` keeps the best word and the proved bound, and lets the methods take turns:
 `clusters` for sparse codes, `information_sets` for dense ones, `scan` for those of low dimension, and `cycles` where
 the checks form a graph. `symmetry` serves the first two. `enumerators` counts the words by weight,
-and `cosets` lends all this to plain parity systems.
+`statistics` draws random ones, and `cosets` lends all this to plain parity systems.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from __future__ import annotations
 from ....model import Model
 from ...protocol import Bound, Counted, Emit, Found, Limits, Refuted, Task
 from ..family import Family, preload_set_routines
-from . import cycles, enumerators, partition
+from . import cycles, enumerators, partition, statistics
 from .lightest import LightestWord
 from .problem import WordProblem, problems_of
 
@@ -31,7 +31,9 @@ class CodeFamily(Family):
 
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         problems = [problem for problem in self._problems if problem.has_words(limits.stop)]
-        if task.goal == "count":
+        if task.breakdown == "variables":
+            emit(statistics.frequencies(model, problems, limits.stop))
+        elif task.goal == "count":
             emit(enumerators.count(model, problems, task, limits))
         elif task.goal == "all":
             listed = 0
@@ -42,6 +44,9 @@ class CodeFamily(Family):
             emit(Counted(listed))
         elif not problems:
             emit(Refuted())
+        elif task.goal == "sample":
+            for values in statistics.samples(problems, task.samples, limits):
+                emit(Found(values))
         elif task.goal == "any":
             emit(Found(problems[0].values(problems[0].basis(limits.stop).some_word())))
         elif task.part is None:
@@ -57,7 +62,12 @@ class CodeFamily(Family):
         return partition.split(problems, model.offset, task, parts, limits, emit)
 
     def breaks_down(self, model: Model, task: Task) -> bool:
-        return task.breakdown == "cost" and all(enumerators.has_few_weights(each.costs) for each in self._problems)
+        if task.breakdown == "variables":
+            return task.optimum is None
+        return all(enumerators.has_few_weights(each.costs) for each in self._problems)
+
+    def can_sample(self, model: Model, task: Task) -> bool:
+        return task.optimum is None
 
     def preload(self, model: Model) -> None:
         preload_set_routines()

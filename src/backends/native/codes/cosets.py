@@ -7,9 +7,9 @@ from collections import Counter
 import numpy as np
 
 from .... import _kernels, algebra
-from ...._kernels import Stop
 from ....model import Model, Rows
 from ...protocol import Counted, Emit, Limits, Note, Task
+from ..distributions import convolved
 from ..family import preload_set_routines
 from ..parity import ParityFamily, trellis
 from ..parity.low_rank_groups import groups_of
@@ -37,7 +37,9 @@ class CosetFamily(ParityFamily):
             super().run(model, task, limits, emit)
 
     def breaks_down(self, model: Model, task: Task) -> bool:
-        return task.breakdown == "cost" and model.costs is not None and enumerators.has_few_weights(abs(model.costs))
+        if task.breakdown != "cost":
+            return super().breaks_down(model, task)
+        return model.costs is not None and enumerators.has_few_weights(abs(model.costs))
 
     def preload(self, model: Model) -> None:
         super().preload(model)
@@ -83,15 +85,6 @@ def _by_cost(model: Model, limits: Limits) -> dict[int, int]:
     for code in solutions.codes:
         rows = _kernels.transpose(code.columns, code.rank)
         own = enumerators.by_weight(rows, (code.weights < 0).astype(np.uint8), abs(code.weights), limits)
-        by_loss = _convolved(by_loss, own, limits.stop)
+        by_loss = convolved(by_loss, own, limits.stop)
     total_weight = sum(code.total_weight for code in solutions.codes)
     return {solutions.cost(total_weight - 2 * loss): count for loss, count in by_loss.items()}
-
-
-def _convolved(left: Counter[int], right: Counter[int], stop: Stop) -> Counter[int]:
-    product: Counter[int] = Counter()
-    for weight, count in left.items():
-        stop.check()
-        for other_weight, other_count in right.items():
-            product[weight + other_weight] += count * other_count
-    return product

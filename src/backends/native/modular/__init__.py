@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
@@ -16,7 +17,9 @@ from ....algebra import bits
 from ....algebra.modular import Coset
 from ....model import Array, Model
 from ...protocol import Bound, Counted, Emit, Found, Limits, Note, Refuted, Task
+from ..distributions import convolved
 from ..family import SMALL_SYSTEM, Family, preload_set_routines
+from . import statistics
 from .cheapest_word import ANY_COST, CheapestWord
 
 
@@ -35,24 +38,41 @@ class ModularFamily(Family):
         if start is None:
             emit(Counted(0) if lists_all else Refuted())
             return
-        if task.goal == "count" and task.optimum is None:
+        if task.goal == "count" and task.optimum is None and task.breakdown is None:
             emit(Counted(system.kernel_size))
             return
-        if not lists_all:
+        if task.goal in ("any", "best"):
             emit(Found(start))
         if task.goal == "any" and system.nullity:
             return
         weights = (model.costs if model.charges is None else model.charges).astype(np.uint64)
         whole = Coset(*system.kernel(stop), start.view(np.uint64), weights, modulus, model.charges is not None)
-        if lists_all and task.optimum is None:
+        if task.goal == "sample":
+            for word in statistics.samples(whole, task.samples, limits.seed, stop):
+                emit(Found(word))
+        elif task.breakdown == "variables":
+            emit(Counted(whole.size, by_variable=statistics.frequencies(whole)))
+        elif task.breakdown == "cost" and task.optimum is None:
+            emit(Counted(whole.size, by_cost=_by_cost(whole, model.offset, stop)))
+        elif lists_all and task.optimum is None:
             emit(Counted(_walk(whole, ANY_COST, lambda word: emit(Found(word.view(np.int64))), stop)))
         elif not lists_all:
             _minimize(model, whole, limits, emit, emit)
         elif task.goal == "count":
             parts = _minimize(model, whole, limits, emit, lambda _: None)
-            emit(Counted(prod(_count(part.coset, part.least + 1, stop) for part in parts)))
+            count = prod(_count(part.coset, part.least + 1, stop) for part in parts)
+            assert task.optimum is not None
+            emit(Counted(count, by_cost={task.optimum: count} if task.breakdown else None))
         else:
             _list_cheapest(start, _minimize(model, whole, limits, emit, lambda _: None), stop, emit)
+
+    def breaks_down(self, model: Model, task: Task) -> bool:
+        if task.breakdown == "variables":
+            return task.optimum is None
+        return task.optimum is not None or statistics.has_few_costs(model)
+
+    def can_sample(self, model: Model, task: Task) -> bool:
+        return task.optimum is None
 
     def preload(self, model: Model) -> None:
         if model.variables > SMALL_SYSTEM:
@@ -112,10 +132,25 @@ def _list_cheapest(start: Array, parts: list[_Part], stop: Stop, emit: Emit) -> 
 
 def _count(coset: Coset, limit: int, stop: Stop) -> int:
     """How many words cost less than the limit. Those that differ only where nothing costs are counted together."""
+    punctured = _punctured(coset, stop)
+    return _walk(punctured, limit, lambda _: None, stop) * (coset.size // punctured.size)
+
+
+def _by_cost(whole: Coset, offset: int, stop: Stop) -> dict[int, int]:
+    """The distribution of the costs is the convolution of those of the independent parts."""
+    punctured = _punctured(whole, stop)
+    fixed_cost = punctured.cost(punctured.start * ~punctured.basis.any(axis=0))
+    counts = Counter({offset + fixed_cost: whole.size // punctured.size})
+    for _, part in _independent_parts(punctured):
+        counts = convolved(counts, statistics.by_cost(part, stop), stop)
+    return counts
+
+
+def _punctured(coset: Coset, stop: Stop) -> Coset:
+    """The coset without the variables that cost nothing."""
     costly = coset.weights > 0
     basis, pivots = _kernels.howell_form(coset.basis[:, costly], coset.modulus, stop)
-    punctured = coset.on(costly, basis, pivots)
-    return _walk(punctured, limit, lambda _: None, stop) * (coset.size // punctured.size)
+    return coset.on(costly, basis, pivots)
 
 
 def _walk(coset: Coset, limit: int, visit: Callable[[Array], None], stop: Stop) -> int:

@@ -7,6 +7,7 @@ needed, so that a small board starts quickly.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from random import Random
 
 import numpy as np
 
@@ -32,6 +33,10 @@ class ParityFamily(Family):
         emit(Note("nullity", system.nullity))
         if start is None:
             emit(Counted(0) if task.goal in ("count", "all") else Refuted())
+        elif task.goal == "sample":
+            _sample(system, start, task.samples, limits, emit)
+        elif task.breakdown == "variables":
+            emit(Counted(system.kernel_size, by_variable=_frequencies(system, start, limits.stop)))
         elif task.goal == "count":
             emit(Counted(_count(model, system, start, task, limits)))
         elif task.goal == "all":
@@ -56,6 +61,12 @@ class ParityFamily(Family):
 
         return optima.split(model, task, parts, limits) if task.goal == "best" else [task]
 
+    def breaks_down(self, model: Model, task: Task) -> bool:
+        return task.breakdown == "variables" and task.optimum is None
+
+    def can_sample(self, model: Model, task: Task) -> bool:
+        return task.optimum is None
+
     def preload(self, model: Model) -> None:
         if model.variables > SMALL_SYSTEM:
             preload_set_routines()
@@ -72,6 +83,22 @@ def _cheapest_by_one_scan(model: Model, system: ParitySystem, start: Array, stop
     z, _ = _kernels.scan(columns, weights, system.nullity, ORIGIN, LOWEST, 1, stop)
     best: Array = start ^ (np.bitwise_count(columns & z) & 1)
     return best
+
+
+def _sample(system: ParitySystem, start: Array, samples: int, limits: Limits, emit: Emit) -> None:
+    """Emits the start plus random sums of the null basis."""
+    columns = system.null_columns(limits.stop)
+    random = Random(limits.seed)
+    for _ in range(samples):
+        limits.stop.check()
+        emit(Found(start ^ bits.dots(columns, random.getrandbits(system.nullity))))
+
+
+def _frequencies(system: ParitySystem, start: Array, stop: Stop) -> list[int]:
+    """A variable that any null vector changes is 1 in half of the solutions. Any other keeps its value."""
+    halves = np.where(system.null_columns(stop).any(axis=1), 1, 2 * start)
+    counts = 0, system.kernel_size // 2, system.kernel_size
+    return [counts[each] for each in halves.tolist()]
 
 
 def _count(model: Model, system: ParitySystem, start: Array, task: Task, limits: Limits) -> int:
