@@ -35,6 +35,7 @@ WORK = f"{READING} json time-limit memory-limit workers seed no-presolve schedul
 FLAGS = {
     "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof distinct disassemble",
     "count": f"{WORK} checkpoint verbose optimal distinct by picture disassemble",
+    "sample": f"{WORK} checkpoint verbose count optimal picture",
     "compare": f"{WORK} task both-presolves repeat report csv table plot checkpoint",
     "check": f"{READING} json time-limit memory-limit",
     "analyze": f"{READING} json worst-case lightest inverse chase sweep picture csv time-limit memory-limit",
