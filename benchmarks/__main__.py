@@ -29,6 +29,7 @@ SECTIONS = {
     "plain_covers": "large_covers",
     "long_counts": "large_covers",
     "rules": "rules",
+    "formulas": "formulas",
     "designing": "designing",
     "taking_apart": "designing",
     "commands": "commands",

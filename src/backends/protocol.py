@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import IntEnum
 from typing import ClassVar, Literal, TypeAlias
 
@@ -53,6 +54,8 @@ class Task:
     Once a round has ended, no solution costs less than both this and the best so far. The rounds come in rising order.
     """
     samples: int = 0
+    weighted: bool = False
+    """For `count`: whether the model's `weights` are to be summed too. Only a backend that `can_weigh` is asked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +101,8 @@ class Counted:
     """If the task asks for it: how many solutions have each cost."""
     by_variable: list[int] | None = None
     """If the task asks for it: in how many solutions each variable is above 0."""
+    weighted: Decimal | None = None
+    """If the task asks for it: the sum of the solutions' weights."""
 
 
 @dataclass(slots=True)
@@ -148,6 +153,8 @@ class Backend(ABC):
     """Modules that must be installed, and are imported before the clock starts."""
     traces: ClassVar[bool] = False
     """Whether it emits a `Step` for each move when `Task.trace` is set."""
+    why_unsupported: ClassVar[str] = "it does not take this kind of model"
+    """What the user is told when `supports` says no."""
 
     def __init__(self, variant: str | None = None) -> None:
         """`variant` is what follows a colon in the backend's name."""
@@ -187,6 +194,10 @@ class Backend(ABC):
         """Whether it can draw samples of a model that it supports. If not, they are picked from a listing."""
         return False
 
+    def can_weigh(self, model: Model, task: Task) -> bool:
+        """Whether it can give the weighted count of a model that it supports. If not, it is asked for a listing."""
+        return False
+
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         """How well the backend suits a task that it supports, and why."""
         return Fit.LAST_RESORT, "no other backend can do it"
@@ -199,9 +210,11 @@ def objection(backend: Backend, model: Model, task: Task) -> str | None:
     if task.trace and not backend.traces:
         return "it cannot show its search; use the native backend"
     if not backend.supports(model, task):
-        return "it does not take this kind of model"
+        return backend.why_unsupported
     if task.breakdown and not backend.breaks_down(model, task):
         return "it cannot break this count down"
+    if task.weighted and not backend.can_weigh(model, task):
+        return "it cannot weigh solutions"
     if task.goal == "sample" and not backend.can_sample(model, task):
         return "it cannot draw samples of this"
     return None

@@ -18,6 +18,11 @@ BUILT_IN = {
     "cryptominisat": "xomino.backends.sat.cryptominisat:CryptoMiniSat",
     "mip": "xomino.backends.mip:Mip",
     "dimacs": "xomino.backends.sat.dimacs:Dimacs",
+    "ganak": "xomino.backends.ganak:Ganak",
+}
+_CURES = {
+    "pyganak": "it has wheels for Linux and for macOS on ARM, up to Python 3.13 (pip install pyganak); "
+    "elsewhere, use the backend auto"
 }
 _SAT_SOLVERS = ("cadical", "kissat", "minisat", "glucose", "lingeling")
 
@@ -44,7 +49,8 @@ def backend_named(name: str) -> Backend:
     for needed in factory.imports:
         package = needed.partition(".")[0]
         if find_spec(package) is None:
-            raise InputError(f"the backend {family} needs the module {package}; install it with: pip install {package}")
+            cure = _CURES.get(package, f"install it with: pip install {package}")
+            raise InputError(f"the backend {family} needs the module {package}; {cure}")
     backend: Backend = factory(variant or None)
     return backend
 

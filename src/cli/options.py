@@ -225,7 +225,7 @@ class Solving(Work):
     """Those flags, and the ones that only `solve` and `count` have."""
 
     backend: Annotated[
-        str, _work_flag("auto, native, cpsat, mip, pysat[:SOLVER], cryptominisat or dimacs:COMMAND.", "NAME")
+        str, _work_flag("auto, native, cpsat, mip, pysat[:SOLVER], cryptominisat, ganak or dimacs:COMMAND.", "NAME")
     ] = "auto"
     checkpoint: Annotated[
         Path | None, output_flag("Keep finished parts here, and resume from them.", panel="The work")

@@ -9,11 +9,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from .errors import BackendError
+from .numbers import float_if_it_fits
 from .puzzle import Puzzle, Solution
-from .question import Question, Sample, Solve, is_up_to_symmetry, sorted_by
+from .question import Count, Question, Sample, Solve, is_up_to_symmetry, sorted_by
 from .result import Result, Status
 
 Choice = tuple[str, ...]  # of pieces: their sorted names, one for each copy
@@ -99,6 +101,13 @@ class HasCount(Claim):
         return tally
 
 
+@dataclass(slots=True)
+class HasWeight(Claim):
+    """The sum of the weights of all the solutions that the question asks for."""
+
+    weight: Decimal
+
+
 def no_solution(question: Question, by: str | None, reason: str) -> list[Claim]:
     """All that follows for the question if the puzzle has no solution."""
     if isinstance(question, Solve | Sample):
@@ -113,8 +122,11 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
     refutation: HasNone | None = None
     tally: HasCount | None = None
     samples: HasSamples | None = None
+    weight: Decimal | None = None
     for claim in claims:
-        if isinstance(claim, HasSolution) and (best is None or (claim.cost or 0) < (best.cost or 0)):
+        if isinstance(claim, HasWeight):
+            weight = claim.weight
+        elif isinstance(claim, HasSolution) and (best is None or (claim.cost or 0) < (best.cost or 0)):
             best = claim
         elif isinstance(claim, CostsAtLeast) and (lower_bound is None or claim.bound > lower_bound.bound):
             lower_bound = claim
@@ -133,6 +145,8 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
         result.reason, result.certificate = refutation.reason, refutation.certificate
     elif lower_bound:
         result.bound = lower_bound.bound
+    if isinstance(question, Count) and puzzle.is_weighted and (refutation or weight is not None):
+        result.weighted_count = float_if_it_fits(weight or Decimal(0))
     if isinstance(question, Sample):
         result.samples = drawn
     elif not isinstance(question, Solve):

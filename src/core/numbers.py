@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from decimal import Decimal
 from typing import Any
 
@@ -29,6 +30,13 @@ def counted(value: int, noun: str, plural: str | None = None) -> str:
     if value != 1:
         noun = plural or f"{noun}s"
     return f"{number(value)} {noun}"
+
+
+def float_if_it_fits(value: Decimal) -> float | Decimal:
+    """A float; or, where a float would overflow or lose digits, a `Decimal` of 16 digits."""
+    if not value or sys.float_info.min <= abs(float(value)) <= sys.float_info.max:
+        return float(value)
+    return Decimal(f"{value:.15e}")
 
 
 def json_safe(value: Any) -> Any:

@@ -106,6 +106,11 @@ class Puzzle(Fields):
         """Reads the pictures and checks the fields against each other."""
 
     @property
+    def is_weighted(self) -> bool:
+        """Whether its solutions have weights, which a count sums."""
+        return False
+
+    @property
     def source(self) -> str | None:
         """Where the puzzle was loaded from."""
         return self.__dict__.get("_source")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
+from decimal import Decimal
 from typing import Any, Literal
 
 from . import display
@@ -44,6 +45,8 @@ class Result:
         by_placements: For each placement that a solution uses, its `piece`, its `cells`, and the `count` of those
             solutions. Other kinds have a `button`, an `option`, a `column` or a `variable` for the first two.
         samples: How many random solutions were drawn.
+        weighted_count: For a formula with `weights`, the sum of the solutions' weights. It is a `Decimal`, and in JSON
+            a string, only if it is too large or too small for a float.
         level: The fewest moves to the assembly's first separation.
         moves: Moves that free every piece, each with its `pieces` and the shift that they go `by`.
 
@@ -80,6 +83,7 @@ class Result:
     by_cost: list[dict[str, int]] | None = None
     by_placements: list[dict[str, Any]] | None = None
     samples: int | None = None
+    weighted_count: float | Decimal | None = None
 
     @property
     def source(self) -> str | None:
@@ -113,6 +117,8 @@ class Result:
             # Many placements share a count, and thousands of digits are slow to write.
             written = {count: json_safe(count) for count in {row["count"] for row in self.by_placements}}
             shown["by_placements"] = [row | {"count": written[row["count"]]} for row in self.by_placements]
+        if isinstance(self.weighted_count, Decimal):
+            shown["weighted_count"] = f"{self.weighted_count:e}"
         if self.hint:
             shown["hint"] = plain(self.hint)
         if self.puzzle.reading:
@@ -123,7 +129,18 @@ class Result:
         return shown
 
     def __repr__(self) -> str:
-        shown = ("status", "objective", "bound", "count", "distinct", "separable", "level", "reason", "backend")
+        shown: tuple[str, ...] = (
+            "status",
+            "objective",
+            "bound",
+            "count",
+            "distinct",
+            "separable",
+            "level",
+            "reason",
+            "backend",
+        )
+        shown += ("weighted_count",)
         values = ((name, getattr(self, name)) for name in shown if getattr(self, name) is not None)
         words = (f"{name}={digits(value) if isinstance(value, int) else repr(value)}" for name, value in values)
         return f"Result({', '.join(words)})"

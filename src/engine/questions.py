@@ -78,6 +78,9 @@ def _count(context: Context, question: Count) -> Steps[None]:
     wanted = yield from _wanted_solutions(context, encoding, question.optimal)
     if wanted is None:
         return
+    if encoding.model.weights is not None:
+        yield from _weigh(context, encoding, wanted)
+        return
     task = Task("count", wanted.optimum, wanted.presolve)
     findings = yield from _search(context, encoding, task)
     if question.distinct and findings.count:
@@ -96,6 +99,8 @@ def _list(context: Context, question: Listing | Count, visit: Visit | None) -> S
     task = yield from _wanted_solutions(context, encoding, question.optimal)
     if task is None:
         return
+    if isinstance(question, Count) and encoding.model.weights is not None:
+        yield from _weigh(context, encoding, task)
     if (yield from _count_by_cost(context, encoding, task)):
         return
     show = _showing(context, encoding.model, task, started, visit)
@@ -154,6 +159,8 @@ def _count_by_placements(context: Context, question: Count) -> Steps[None]:
     listing = yield from _wanted_solutions(context, encoding, question.optimal)
     if listing is None:
         return
+    if encoding.model.weights is not None:
+        yield from _weigh(context, encoding, listing)
     findings, counts = yield from _frequencies(context, encoding, listing)
     if not findings.count:
         yield from no_solution(question, findings.backend, encoding.exhausted)
@@ -280,6 +287,14 @@ def _search(context: Context, encoding: Encoding, task: Task) -> Steps[Findings]
     yield search
     search.run()
     return search.findings
+
+
+def _weigh(context: Context, encoding: Encoding, listing: Task) -> Steps[None]:
+    from .weighing import Weighing
+
+    weighing = Weighing(context, encoding, listing)
+    yield weighing
+    weighing.run()
 
 
 def _wanted_solutions(context: Context, encoding: Encoding, optimal: bool) -> Steps[Task | None]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..core.errors import InputError, quoted
 from ..core.numbers import counted
+from ..puzzles.formula.weights import weight_from
 from .entry import Entries, Overrides, numbered_lines
 
 _HEADER = re.compile(r"p\s+(x?cnf|wcnf)\s+([0-9]{1,30})\s+([0-9]{1,30})(?:\s+([0-9]{1,30}))?", re.IGNORECASE)
@@ -17,8 +18,9 @@ _ENDS_A_CLAUSE = re.compile(r"(?:^|[\sx])[-+]?0+$")
 
 # Comments that are part of the question: those of the Model Counting Competition, and of ApproxMC and Arjun.
 _SHOW = re.compile(r"c\s+(?:p\s+(show)\b|(ind)(?=\s+[-+]?[0-9]))(.*)", re.IGNORECASE)
-_TYPE = re.compile(r"c\s+t\s+(p?)w?mc", re.IGNORECASE)
-_WEIGHT = re.compile(r"c\s+(?:p\s+weight|MUST MULTIPLY BY)\b", re.IGNORECASE)
+_TYPE = re.compile(r"c\s+t\s+(p?)(w?)mc", re.IGNORECASE)
+_WEIGHT = re.compile(r"c\s+p\s+weight\b(.*)", re.IGNORECASE)
+_MULTIPLIER = re.compile(r"c\s+MUST MULTIPLY BY\b", re.IGNORECASE)
 
 Lines = list[tuple[int, str]]
 
@@ -74,7 +76,8 @@ def _read(text: str, is_maxsat: bool) -> Entries:
 
     has_objective = is_maxsat or header.has_weights
     fields = {name: parts for name, parts in fields.items() if parts or (name == "soft" and has_objective)}
-    yield "", {"kind": "formula", "variables": header.variables, **fields, **_question(comments, header)}
+    fields |= _question(comments, header) | _weights(comments, header)
+    yield "", {"kind": "formula", "variables": header.variables, **fields}
 
 
 def _comments_and_content(text: str) -> tuple[Lines, Lines]:
@@ -118,10 +121,9 @@ def _question(comments: Lines, header: _Header) -> dict[str, Any]:
     """The fields that the comments give. Several lines of shown variables add up."""
     shown: dict[str, set[int]] = {}  # under `show`, and under `ind`
     for number, line in comments:
-        if _WEIGHT.match(line):
-            raise InputError(
-                "weighted counts are not supported; for a plain count, remove the weights", code="syntax", line=number
-            )
+        if _MULTIPLIER.match(line):
+            cause = "a count cannot be multiplied; remove this line, and multiply the answer yourself"
+            raise InputError(cause, code="syntax", line=number)
         if match := _SHOW.match(line):
             variables = _shown_variables(match[3].split(), number)
             _check_variables(variables, header, number)
@@ -135,6 +137,34 @@ def _question(comments: Lines, header: _Header) -> dict[str, Any]:
                 cause = "a count over all variables, but other lines show only some; write `c t pmc`"
             raise InputError(f"{quoted(line)} asks for {cause}", line=number)
     return {"show": sorted(set().union(*shown.values()))} if shown else {}
+
+
+def _weights(comments: Lines, header: _Header) -> dict[str, Any]:
+    """The field that the lines `c p weight` give. Under `c t wmc` a count is weighted even if there are none."""
+    weights: dict[int, float] = {}
+    for number, line in comments:
+        if match := _WEIGHT.match(line):
+            literal, weight = _weighted_literal(match[1].split(), number)
+            _check_variables([literal], header, number)
+            if weights.setdefault(literal, weight) != weight:
+                raise InputError(f"the literal {literal} already has another weight", code="syntax", line=number)
+    is_weighted = bool(weights)
+    for number, line in comments:
+        if match := _TYPE.fullmatch(line):
+            if weights and not match[2]:
+                cause = f"{quoted(line)} asks for a plain count, but other lines give weights"
+                raise InputError(f"{cause}; write `c t {match[1]}wmc`", line=number)
+            is_weighted = is_weighted or bool(match[2])
+    return {"weights": weights} if is_weighted else {}
+
+
+def _weighted_literal(words: list[str], number: int) -> tuple[int, float]:
+    if len(words) != 3 or words[2] != "0" or not _NUMBER.fullmatch(words[0]) or not int(words[0]):
+        raise InputError("write a weight as `c p weight LITERAL WEIGHT 0`", code="syntax", line=number)
+    try:
+        return int(words[0]), weight_from(words[1])
+    except ValueError as error:
+        raise InputError(str(error), code="syntax", line=number) from None
 
 
 def _shown_variables(words: list[str], number: int) -> list[int]:

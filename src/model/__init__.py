@@ -1,10 +1,11 @@
 """The declarative model that every puzzle is encoded to, and every backend reads."""
 
-from .model import Clauses, Covering, Equations, Feature, Hints, Linear, Model, digest_of
+from .model import WEIGHT_ARITHMETIC, Clauses, Covering, Equations, Feature, Hints, Linear, Model, digest_of
 from .rows import Array, Rows
 from .stencil import Stencil
 
 __all__ = [
+    "WEIGHT_ARITHMETIC",
     "Array",
     "Clauses",
     "Covering",

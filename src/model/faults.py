@@ -38,6 +38,10 @@ def faults(model: Model) -> Iterator[str]:
         yield from _check_integers("shown", model.shown, len(model.shown))
         if not np.array_equal(model.shown, np.intersect1d(model.shown, np.arange(variables))):
             yield "shown should have indices of variables, rising"
+    if model.weights:
+        shown = np.arange(variables) if model.shown is None else np.intersect1d(model.shown, np.arange(variables))
+        if not set(model.weights) <= set(shown[model.upper[shown] <= 1].tolist()):
+            yield "weights should be those of shown variables that are 0 or 1"
 
 
 def _check_integers(name: str, numbers: object, length: int) -> Iterator[str]:

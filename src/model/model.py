@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from enum import StrEnum
 from hashlib import sha256
 from operator import is_
@@ -13,6 +14,9 @@ import numpy as np
 
 from .rows import Array, Rows
 from .stencil import Stencil
+
+WEIGHT_ARITHMETIC = Context(prec=80, Emin=MIN_EMIN, Emax=MAX_EMAX)
+"""Decimal arithmetic in which no product of weights overflows or underflows."""
 
 
 class Feature(StrEnum):
@@ -141,6 +145,8 @@ class Model:
     shown: Array | None = None
     """The variables to project on, rising. Solutions that agree on these count as one, and a listing has any one of
     them. Finding a solution, or a best one, does not depend on this, so a backend never sees it in those tasks."""
+    weights: dict[int, tuple[float, float]] | None = None
+    """For some shown variables of 0 or 1: the weight of each value. Only a weighted count reads these."""
 
     def __post_init__(self) -> None:
         if self.charges is not None and self.costs is None:
@@ -227,6 +233,13 @@ class Model:
             return fixed + int(self.costs[0]) * int(np.count_nonzero(values))
         return fixed + int(self.costs @ values)
 
+    def weight(self, values: Array) -> Decimal:
+        """The product of the weights of a solution's values."""
+        product = Decimal(1)
+        for variable, pair in (self.weights or {}).items():
+            product = WEIGHT_ARITHMETIC.multiply(product, Decimal(pair[int(values[variable])]))
+        return product
+
     @property
     def least_objective(self) -> int:
         """A lower bound that needs no search: `floor`, or the cost with each variable at its cheaper end if higher."""
@@ -262,7 +275,7 @@ _FIELD_OF_FEATURE = {
     Feature.PROJECTION: "shown",
 }
 # A model that does not use one of these fields has the digest that it had before the field existed.
-_DIGESTED_IF_SET = ("clauses", "linear", "charges", "shown")
+_DIGESTED_IF_SET = ("clauses", "linear", "charges", "shown", "weights")
 
 
 def _has_negatives(numbers: Array | None) -> bool:

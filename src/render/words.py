@@ -88,6 +88,8 @@ def _count_in_words(result: Result) -> str:
     words = ("" if result.complete else "at least ") + counted(result.count or 0, "solution")
     if result.objective is not None:
         words += f" with {result.puzzle.cost_in_words(result.objective)}, the best"
+    if result.weighted_count is not None:
+        words += f", of total weight {result.weighted_count:.15g}"
     if result.distinct is not None:
         words += f", {number(result.distinct)} distinct"
     if result.separable is not None:

@@ -133,6 +133,7 @@ class Answer(Extensible):
     certificate: dict[str, Any] | None = None
     count: Exact | None = None
     distinct: Exact | None = None
+    weighted_count: float | str | None = None
     separable: Exact | None = None
     by_pieces: list[dict[str, Any]] | None = None
     by_cost: list[dict[str, Any]] | None = None

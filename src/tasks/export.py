@@ -107,6 +107,7 @@ def _dimacs(encoding: Encoding, target: str, style: Style, below: int | None) ->
             yield "c This asks for any solution, whatever its objective; wcnf asks for a best one.\n"
         yield f"p cnf {formula.variables} {len(formula.clauses) + len(formula.xors)}\n"
     yield from _show_lines(cnf)
+    yield from _weight_lines(cnf)
     yield from (f"{hard}{' '.join(map(str, clause))} 0\n" for clause in formula.clauses)
     yield from (f"x{'' if odd else '-'}{' '.join(map(str, variables))} 0\n" for variables, odd in formula.xors)
     yield from (f"{weight} {-literal} 0\n" for literal, weight in soft)
@@ -126,10 +127,23 @@ def _show_lines(cnf: Cnf) -> Iterator[str]:
             yield " ".join(["c p show", *map(str, bits[first : first + _SHOWN_ON_A_LINE]), "0\n"])
 
 
+def _weight_lines(cnf: Cnf) -> Iterator[str]:
+    """The `c p weight` lines. They name both literals, as counters differ in what they make of a missing one."""
+    weights = cnf.model.weights
+    if weights is None:
+        return
+    yield "c t pwmc\n" if len(cnf.counted_bits()) < cnf.formula.variables else "c t wmc\n"
+    for variable, (if_false, if_true) in weights.items():
+        bit = cnf.bits(variable)[0]
+        yield f"c p weight {bit} {if_true!r} 0\nc p weight {-bit} {if_false!r} 0\n"
+
+
 def _cpsat(encoding: Encoding) -> Iterator[str]:
     model = encoding.model
     if model.shown is not None:
         raise InputError("cpsat cannot say that only some variables are counted; cnf, xcnf and wcnf can", "show")
+    if model.weights is not None:
+        raise InputError("cpsat cannot hold the weights of literals; cnf, xcnf and wcnf can", "weights")
     from ..transforms.constraint_program import Program
 
     program = Program(model, Stop())

@@ -105,7 +105,7 @@ def test_the_suffix_says_that_clauses_have_weights(tmp_path):
         ("p wcnf 2 2 9\n1 -1\n2 -2 0", "does line 2 lack its 0"),
         ("h 1 2 0\n3 -1\n2 -2 0", "line 2: this line does not end with 0"),
         ("h 1 0\n%\nh -1 0", "line 3: this comes after the %"),
-        ("p cnf 2 0\nc p weight 1 0.5 0", "line 2: weighted counts are not supported"),
+        ("p cnf 2 0\nc MUST MULTIPLY BY 2**3", "line 2: a count cannot be multiplied"),
         ("c t pmc\np cnf 2 0", "no `c p show` line"),
         ("c t mc\np cnf 2 0\nc p show 1 0", "over all variables"),
         ("p cnf 2 0\nc p show 1 0\nc ind 2 0", "different variables"),

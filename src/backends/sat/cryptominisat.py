@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ...core.errors import BackendError, InputError, quoted
-from ...core.plugins import version_of
 from ..protocol import Emit, Limits
 from ..variants import full_name, read_variant, refuse_reserved
 from .search import SatBackend, SatCall, Xors
@@ -32,7 +31,9 @@ class CryptoMiniSat(SatBackend):
         self.name = full_name(type(self).name, None, settings)
 
     def version(self) -> str:
-        return f"pycryptosat {version_of('pycryptosat')}"
+        from pycryptosat import __version__  # pyganak brings this module too, with no package of its name
+
+        return f"pycryptosat {__version__}"
 
     def solver(self, xors: Xors, limits: Limits, emit: Emit) -> SatCall:
         from pycryptosat import Solver

@@ -88,7 +88,7 @@ class PySat(SatBackend):
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         if model.shown is not None:
-            return Fit.FAVORITE, "a projection takes one search for each solution, and it keeps what each has learned"
+            return Fit.RIVAL, "a projection takes one search for each solution, and it keeps what each has learned"
         has_rules = model.clauses is not None or model.linear is not None
         if (task.goal == "any" and model.cover is not None) or (task.goal in ("any", "best") and has_rules):
             return Fit.RIVAL, "learned clauses may prune what a plain search cannot"

@@ -50,6 +50,7 @@ class FormulaEncoding(Encoding):
             offset=offset,
             hints=Hints(deciding=formula.size),
             shown=_shown(formula),
+            weights=_weights(formula),
         )
 
     def decode(self, values: Array) -> Assignment:
@@ -69,6 +70,12 @@ def _shown(formula: Formula) -> Array | None:
     if formula.show is None or len(set(formula.show)) == formula.size:
         return None
     return np.array(sorted(set(formula.show)), np.int64) - 1
+
+
+def _weights(formula: Formula) -> dict[int, tuple[float, float]] | None:
+    if formula.weights is None:
+        return None
+    return {variable - 1: pair for variable, pair in formula.weights_of_values.items()}
 
 
 def _equations(xors: Sequence[Sequence[int]], variables: int) -> Equations:

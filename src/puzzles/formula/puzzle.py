@@ -15,6 +15,7 @@ from ...core import caps
 from ...core.errors import InputError, Violation, quoted
 from ...core.fields import AnyCase, Fields, Natural, answer_field, integers
 from ...core.puzzle import Expect, Puzzle, Solution
+from .weights import by_literal, completed
 
 
 def _without_numpy(given: Any) -> Any:
@@ -61,6 +62,9 @@ class Formula(Puzzle):
         soft: Tables of a `clause` and the `weight` that it costs if it is false.
         variables: How many there are; by default, the largest that is named.
         show: The variables whose different values a count or a listing is of.
+        weights: From literal to number. A count then has a `weighted_count`: the sum, over the solutions, of the
+            product of their literals' weights. A variable with no weight has 1 for both literals, and a literal
+            whose negation alone has a weight w, from 0 to 1, has 1 − w. No other question reads the weights.
 
     Raises:
         InputError: If a field is malformed, or a literal names no variable.
@@ -69,6 +73,8 @@ class Formula(Puzzle):
         >>> import xomino
         >>> xomino.solve(xomino.Formula(clauses=[[1, 2], [-1]])).solution.values
         (0, 1)
+        >>> xomino.count(xomino.Formula(clauses=[[1, 2]], weights={1: 0.5, 2: 0.5})).weighted_count
+        0.75
     """
 
     kind: Annotated[Literal["formula"], AnyCase] = "formula"
@@ -78,6 +84,9 @@ class Formula(Puzzle):
     soft: tuple[Soft, ...] | None = Field(default=None, description="Clauses that cost their weight if they are false.")
     show: Literals | None = Field(
         default=None, description="A count or a listing is of the different values of these variables."
+    )
+    weights: Annotated[dict[str, float], BeforeValidator(by_literal)] | None = Field(
+        default=None, description="From literal to number. A count also sums the products of the solutions' weights."
     )
 
     _nested: ClassVar[dict[str, type[Fields]]] = {"expect": Expect, "soft": Soft}
@@ -96,6 +105,25 @@ class Formula(Puzzle):
         for variable in self.show or ():
             if not 1 <= variable <= self.size:
                 raise InputError(f"there is no variable {quoted(variable)}, only 1 to {self.size}", "show")
+        self._check_weights()
+
+    def _check_weights(self) -> None:
+        for literal in self.weights or ():
+            if abs(int(literal)) > self.size:
+                raise InputError(f"there is no variable {abs(int(literal))}, only 1 to {self.size}", "weights")
+        hidden = set(self.weights_of_values).difference(self.show or ())
+        if hidden and self.show is not None:
+            cause = f"variable {min(hidden)} has a weight but is not shown, so a counted solution has no one value"
+            raise InputError(f"{cause} for it; show it, or remove its weight", "weights")
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weights is not None
+
+    @cached_property
+    def weights_of_values(self) -> dict[int, tuple[float, float]]:
+        """For each variable whose weights are not both 1: that of the value 0, and that of the value 1."""
+        return {variable: pair for variable, pair in completed(self.weights or {}).items() if pair != (1, 1)}
 
     def _parts(self) -> Iterator[tuple[str, int, Sequence[int]]]:
         """Each clause, XOR and soft clause: its field, its index there, and its literals."""
@@ -108,7 +136,7 @@ class Formula(Puzzle):
         if self.variables is not None:
             return self.variables
         largest = max((abs(literal) for _, _, literals in self._parts() for literal in literals), default=0)
-        return max([largest, *(self.show or ())])
+        return max([largest, *(self.show or ()), *(abs(int(literal)) for literal in self.weights or ())])
 
     def replay(self, solution: Assignment) -> int | None:
         if len(solution.values) != self.size or not set(solution.values) <= {0, 1}:

@@ -19,6 +19,8 @@ def lines(result: Result, color: bool) -> list[str]:
     sizes = ", ".join([counted(formula.size, "variable"), *counts])
     if formula.show is not None:
         sizes += f"; {counted(len(set(formula.show)), 'variable')} shown"
+    if formula.is_weighted and result.count is None:
+        sizes += "; the weights of literals bear only on a count"
     if result.hint:
         return [sizes, f"Hint: set variable {result.hint['variable']} to {result.hint['value']}."]
     if result.solution is None:
