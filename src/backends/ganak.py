@@ -39,11 +39,11 @@ class Ganak(GeneralBackend):
         return True
 
     def can_sample(self, model: Model, task: Task) -> bool:
-        return _is_formula(model)
+        return _is_mostly_clauses(model)
 
     def breaks_down(self, model: Model, task: Task) -> bool:
         # Solutions that count as one may differ in their cost, and in the variables that are not shown.
-        return _is_formula(model) and model.shown is None
+        return _is_mostly_clauses(model) and model.shown is None
 
     def appraise(self, model: Model, task: Task) -> tuple[Fit, str]:
         if _is_formula(model):
@@ -77,6 +77,12 @@ def _is_formula(model: Model) -> bool:
     has_only_xors = model.equations is None or model.equations.modulus == 2
     is_binary = bool((model.upper <= 1).all())
     return has_only_xors and is_binary and model.features.isdisjoint({Feature.COVER, Feature.LINEAR})
+
+
+def _is_mostly_clauses(model: Model) -> bool:
+    """Whether many counts with no presolve are worth making. Where XORs prevail, as in codes, a listing is quicker."""
+    xors = len(model.equations.sides) if model.equations else 0
+    return _is_formula(model) and 2 * xors <= model.constraints
 
 
 def _cnf(model: Model, most_cost: int | None, limits: Limits) -> Cnf:
