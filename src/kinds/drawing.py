@@ -39,7 +39,8 @@ def captioned(subject: Puzzle | Result, words: str | None = None) -> Scene:
     width = max(picture.width, 260)
     if words is None and isinstance(subject, Result):
         words = f"{verdict(result)}: {result.reason}" if result.reason else verdict(result)
-    return flowed([caption(result.puzzle.name or "", width, 16, INK), picture, caption(words or "", width)], 0, 10)
+    below = caption(words or "", width, is_whole=bool(result.count))  # a count that lost digits would be wrong
+    return flowed([caption(result.puzzle.name or "", width, 16, INK), picture, below], 0, 10)
 
 
 def draw(subject: Puzzle | Result, words: str | None = None) -> Scene:

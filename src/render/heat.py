@@ -15,7 +15,7 @@ from . import palette
 from .plan import Plan
 from .scene import Box, Label, Pixels, Scene, caption, flowed, titled
 
-_RAMP = np.array([palette.rgb(color) for color in (palette.EMPTY, "#fde68a", "#f59e0b", "#dc2626", "#581c3c")])
+_RAMP = np.array([palette.rgb(color) for color in ("#fffbe0", "#fde68a", "#f59e0b", "#dc2626", "#581c3c")])
 _MOST_CELLS_DRAWN = 15_000  # as shapes, in all the panels together; beyond that, each cell is a pixel
 _MOST_PANELS = 60
 _WIDTH = 900
@@ -27,7 +27,7 @@ def heat_panels(grid: Grid, is_cell: Array, shares: Mapping[str, Array], meaning
     """A board for each title in `shares`, all on one scale, which is drawn below them with its `meaning`."""
     shown = dict(list(shares.items())[:_MOST_PANELS])
     most = max((float(each.max()) for each in shown.values()), default=0) or 1
-    room = 520 if len(shown) == 1 else 210
+    room = 520 if len(shown) == 1 else 200
     panels = [
         titled(colored_board(grid, is_cell, _shades(each / most), room, len(shown)), title[:40])
         for title, each in shown.items()
@@ -80,9 +80,11 @@ def colored_board(grid: Grid, is_cell: Array, colors: Array, room: float, boards
 
 
 def _shades(shares: Array) -> Array:
-    """The color of each number from 0 to 1."""
+    """The color of each number from 0 to 1. Only 0 itself is gray, so that never differs from seldom."""
     stops = np.linspace(0, 1, len(_RAMP))
-    return np.stack([np.interp(shares, stops, channel) for channel in _RAMP.T], axis=-1)
+    colors = np.stack([np.interp(shares, stops, channel) for channel in _RAMP.T], axis=-1)
+    colors[shares == 0] = palette.rgb(palette.EMPTY)
+    return colors
 
 
 def _written(color: Array) -> str:
@@ -96,4 +98,4 @@ def _scale(most: float, meaning: str) -> Scene:
         scene.add(Box(index * step, 0, step + 0.5, 12, _written(color)))
     scene.add(Label(0, 22, "0", 11, palette.FAINT, "start"))
     scene.add(Label(_SCALE_WIDTH, 22, f"{100 * most:.3g}%", 11, palette.FAINT, "end"))
-    return flowed([caption(meaning, 500, 12), scene], 0, 3)
+    return flowed([caption(meaning, 640, 12), scene], 0, 3)

@@ -112,11 +112,11 @@ class PlacedScene(NamedTuple):
     scene: Scene
 
 
-def caption(text: str, width: float, size: float = 13, fill: str = FAINT) -> Scene:
-    """Text, wrapped to about this width."""
+def caption(text: str, width: float, size: float = 13, fill: str = FAINT, is_whole: bool = False) -> Scene:
+    """Text, wrapped to about this width. A very long one is cut short, unless it `is_whole`."""
     character_width = _CHARACTER_WIDTH * size
     line_height = _LINE_HEIGHT * size
-    lines = wrap(printable(text)[:_LONGEST_CAPTION], max(8, int(width / character_width)))
+    lines = wrap(printable(text if is_whole else text[:_LONGEST_CAPTION]), max(8, int(width / character_width)))
     scene = Scene(character_width * max(map(len, lines), default=0), line_height * len(lines))
     for index, line in enumerate(lines):
         scene.add(Label(0, line_height * (index + 0.5), line, size, fill, "start"))

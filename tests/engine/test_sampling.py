@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -146,10 +147,10 @@ def test_distinct_goes_beside_the_frequencies_of_all_solutions():
 
 
 def test_counts_of_thousands_of_digits_stay_exact():
-    result = xomino.count(Code(checks={"columns": 1200, "rows": [[0, 1]]}), by="placements")
-    assert {from_json(row["count"]) for row in result.to_dict()["by_placements"]} == {2**1198}
-    assert str(2**1198) in str(result)
-    assert "<svg" in result._repr_svg_()
+    result = xomino.count(Code(checks={"columns": 4000, "rows": [[0, 1]]}), by="placements")
+    assert {from_json(row["count"]) for row in result.to_dict()["by_placements"]} == {2**3998}
+    assert str(2**3998) in str(result)
+    assert str(2**3999 - 1) in "".join(ElementTree.fromstring(result._repr_svg_()).itertext()).replace("\n", "")
 
 
 @pytest.mark.parametrize("puzzle", [Flip(board="1000\n0000\n0000\n0000"), Tiling(size=(3, 3), pieces=DOMINOES)])
