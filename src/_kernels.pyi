@@ -210,6 +210,18 @@ class FirstCell:
 
 _Cell = tuple[int, ...]  # layer, row and column
 
+class SignedBand:
+    def __init__(self, rows: object, is_negative: _Array, /) -> None: ...
+    def determinant(self, prime: int, stop: Stop, /) -> int: ...
+
+class BandFactorization:
+    def __init__(self, band: SignedBand, prime: int, stride: int, stop: Stop, /) -> None: ...
+    def frequencies(self, count: int, stop: Stop, /) -> _Array: ...
+
+def unrank_matching(
+    factors: Sequence[BandFactorization], count: Sequence[int], rank: Sequence[int], stop: Stop, /
+) -> list[int] | None: ...
+
 class Assembly:
     def __init__(
         self, pieces: list[list[_Cell]], phases: list[list[int]], tracks: list[tuple[_Cell, list[list[_Cell]]]], /

@@ -40,5 +40,6 @@ PYBIND11_MODULE(_kernels, module) {
     bind_codes(module);
     bind_modular(module);
     bind_cover(module);
+    bind_matchings(module);
     bind_sliding(module);
 }

@@ -94,6 +94,7 @@ void bind_gf2(py::module_& module);
 void bind_codes(py::module_& module);
 void bind_modular(py::module_& module);
 void bind_cover(py::module_& module);
+void bind_matchings(py::module_& module);
 void bind_sliding(py::module_& module);
 
 }  // namespace xomino

@@ -28,9 +28,7 @@ def _family_of(model: Model, task: Task | None = None) -> Family | None:
 
         return picking.PickingFamily() if picking.suits(model) else None
     if equations is None:
-        from .cover import CoverFamily
-
-        return CoverFamily() if _is_searchable_cover(model) else None
+        return _cover_family(model, task) if _is_searchable_cover(model) else None
     if model.cover is not None:
         from .one_choice import OneChoiceFamily
 
@@ -49,6 +47,18 @@ def _family_of(model: Model, task: Task | None = None) -> Family | None:
     # The kernels take a cost for each step of a variable, or a fixed cost for using it, but not both.
     has_one_kind_of_cost = model.costs is not None and (model.charges is None or not model.costs.any())
     return ModularFamily() if has_one_kind_of_cost and Feature.NEGATIVE_COSTS not in model.features else None
+
+
+def _cover_family(model: Model, task: Task | None) -> Family:
+    """The searches take every cover, but a determinant counts and samples a large planar matching."""
+    if model.cover and task and task.goal in ("count", "sample"):
+        from .matchings import family_for
+
+        if family := family_for(model.cover, task):
+            return family
+    from .cover import CoverFamily
+
+    return CoverFamily()
 
 
 def _parity_family(model: Model, task: Task | None) -> Family:
@@ -113,7 +123,7 @@ class Native(Backend):
         return self.split_reporting(model, task, parts, limits, lambda _: None)
 
     def split_reporting(self, model: Model, task: Task, parts: int, limits: Limits, emit: Emit) -> list[Task]:
-        family = _family_of(model)
+        family = _family_of(model, task)
         return family.split_reporting(model, task, parts, limits, emit) if family else [task]
 
     def breaks_down(self, model: Model, task: Task) -> bool:
