@@ -28,6 +28,7 @@ SECTIONS = {
     "octominoes": "large_covers",
     "plain_covers": "large_covers",
     "long_counts": "large_covers",
+    "planar_matchings": "matchings",
     "rules": "rules",
     "formulas": "formulas",
     "designing": "designing",
