@@ -39,7 +39,8 @@ def captioned(subject: Puzzle | Result, words: str | None = None) -> Scene:
     width = max(picture.width, 260)
     if words is None and isinstance(subject, Result):
         words = f"{verdict(result)}: {result.reason}" if result.reason else verdict(result)
-    below = caption(words or "", width, is_whole=bool(result.count))  # a count that lost digits would be wrong
+    # A count that lost digits would be wrong, so it is never cut short, and has room for digits' greater width.
+    below = caption(words or "", 0.93 * width, is_whole=True) if result.count else caption(words or "", width)
     return flowed([caption(result.puzzle.name or "", width, 16, INK), picture, below], 0, 10)
 
 

@@ -35,6 +35,12 @@ PUZZLES = {
     "dominoes": Tiling(size=(4, 4), pieces=DOMINOES),
     "placed": Tiling(size=(4, 4), pieces=DOMINOES, placed=[{"piece": "D", "cells": [[0, 0], [0, 1]]}]),
     "gaps": Tiling(size=(2, 3), pieces=DOMINOES, goal="most-cells"),
+    "helpers": Tiling(
+        size=(2, 3),
+        pieces=[{"name": "A", "shape": "##"}, {"name": "B", "shape": "#"}, {"name": "C", "shape": "#", "count": 3}],
+        rules=[{"touch": ["A", "B"]}],
+    ),
+    "laid on lights": Flip(board="0000\n0000", pieces=[{"name": "A", "shape": "##", "count": 2}]),
     "lozenges": Tiling(grid="triangle", size="hexagon:2", pieces=[{"shape": "^v", "count": "any"}]),
     "solid": Tiling(size=(2, 2, 2), pieces=DOMINOES),
     "cover": Cover(primary=["a", "b", "c"], options=[["a"], ["b"], ["c"], ["a", "b"], ["b", "c"], ["a", "b", "c"]]),
@@ -82,7 +88,7 @@ def test_placements_agree_with_a_listing(puzzle, optimal):
     for row in result.by_placements:
         count = row.pop("count")
         found[json.dumps(row)] = count
-    assert found == Counter(json.dumps(used) for solution in solutions for used in used_by(solution))
+    assert found == Counter(used for solution in solutions for used in set(map(json.dumps, used_by(solution))))
 
 
 @pytest.mark.parametrize("states", [3, 4, 6, 12])

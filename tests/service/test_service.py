@@ -153,6 +153,16 @@ def test_a_job_from_start_to_end(server):
     assert (limited["status"], limited["stopped"]) == ("feasible", "time")
 
 
+def test_samples_by_the_route_and_as_a_job(server):
+    request = {"problem": SMALL, "task": "sample", "count": 6, "seed": 2}
+    answer = server.post("/v1/solve", **request).json()
+    assert (answer["status"], answer["samples"], len(answer["solutions"])) == ("feasible", 6, 6)
+    assert server.wait(server.submit(**request), "done")["result"]["solutions"] == answer["solutions"]
+    assert server.post("/v1/solve", **request | {"count": 1001}).status_code == 422
+    counted = server.post("/v1/solve", problem=SMALL, task="count", by="placements").json()
+    assert sum(row["count"] for row in counted["by_placements"]) == 4 * 15
+
+
 def test_events_and_cancelling(server):
     job, seen = server.submit(problem=endless()), []
     with server.client.stream("GET", f"{job}/events") as stream:
