@@ -188,3 +188,19 @@ def test_the_command_the_service_and_the_library_agree(tmp_path):
     answer = work.solve(request, print)
     assert (answer["status"], answer["samples"], answer["solutions"]) == ("feasible", 5, expected)
     assert "warnings" not in answer
+
+
+@pytest.mark.parametrize("backend", ["auto", "pysat"])
+def test_weights_go_beside_a_breakdown(backend):
+    puzzle = Formula(variables=2, clauses=[[1, 2]], weights={1: 0.25, -1: 0.75}, soft=[{"clause": [1], "weight": 1}])
+    result = xomino.count(puzzle, backend, by="placements")
+    assert (result.weighted_count, [row["count"] for row in result.by_placements]) == (1.25, [2, 2])
+    result = xomino.count(puzzle, backend, by="cost")
+    assert (result.weighted_count, [row["count"] for row in result.by_cost]) == (1.25, [2, 1])
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+def test_dominoes_lie_in_four_ways(wrap):
+    picture = xomino.count(Tiling(size=(4, 4), pieces=DOMINOES, wrap=wrap), by="placements")._repr_svg_()
+    assert "way 4" in picture
+    assert "way 5" not in picture
