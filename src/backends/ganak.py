@@ -27,7 +27,7 @@ class Ganak(GeneralBackend):
     name = "ganak"
     imports = ("pyganak",)
     breaks_symmetry = False
-    why_unsupported = "it only counts and samples, and does not find a best solution or list them"
+    why_unsupported = "it counts, and samples formulas, but does not solve or list"
 
     def version(self) -> str:
         return f"pyganak {version_of('pyganak')}"

@@ -12,7 +12,7 @@ from ..core import caps
 from ..core.claims import result_of
 from ..core.errors import InputError, Interrupted, unknown, warn
 from ..core.puzzle import Puzzle
-from ..core.question import Question, Sample, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
+from ..core.question import Count, Question, Sample, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
 from ..core.result import Limit, Result
 from ..core.settings import Settings, cores
 from ..kinds import kind_named
@@ -58,7 +58,9 @@ def run(
             state = SolveState(puzzle, question)
             if watch:
                 watch(state)
-            context = Context(puzzle, kind, question, _usable(settings, question), backend, limits, None, listener)
+            context = Context(
+                puzzle, kind, question, _usable(settings, puzzle, question), backend, limits, None, listener
+            )
             _answer(context, state, visit)
             return state.result()
         except Stopped:
@@ -96,15 +98,19 @@ def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Ba
     return None if settings.backend == "auto" else backend_named(settings.backend)
 
 
-def _usable(settings: Settings, question: Question) -> Settings:
-    """Work that sees each solution or step cannot be done in parts, so it has no checkpoint and no scheduler."""
+def _usable(settings: Settings, puzzle: Puzzle, question: Question) -> Settings:
+    """Some work cannot be done in parts, so it has no checkpoint and no scheduler."""
     if settings.checkpoint is None and settings.scheduler is None:
         return settings
-    if not sees_each_solution(question) and not (isinstance(question, Solve) and question.trace):
+    if sees_each_solution(question) or (isinstance(question, Solve) and question.trace):
+        work = "work that sees each solution or step"
+    elif isinstance(question, Count) and puzzle.is_weighted:
+        work = "a weighted count"
+    else:
         return settings
     for option in ("checkpoint", "scheduler"):
         if getattr(settings, option) is not None:
-            warn(f"the {option} is not used: work that sees each solution or step is done in one piece, here")
+            warn(f"the {option} is not used: {work} is done in one piece, here")
     return replace(settings, checkpoint=None, scheduler=None)
 
 

@@ -160,6 +160,12 @@ def test_without_ganak(monkeypatch):
         xomino.count(formula, backend="ganak")
 
 
+def test_a_weighted_count_says_that_it_keeps_no_checkpoint(tmp_path):
+    with pytest.warns(match="the checkpoint is not used: a weighted count"):
+        result = xomino.count(xomino.Formula(clauses=[[1]], weights={1: 0.25}), checkpoint=tmp_path / "work")
+    assert result.weighted_count == 0.25
+
+
 def test_the_command_prints_only_its_answer(tmp_path):
     """Ganak prints a line when a formula has no solution."""
     path = tmp_path / "none.cnf"

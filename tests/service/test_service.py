@@ -44,6 +44,7 @@ def described(server, method, path, response):
         ("solve", {"base64": base64.b64encode(gzip.compress("11\n11".encode("utf-16"))).decode()}, {"objective": 4}),
         ("solve", {"problem": SMALL | {"size": [79, 79]}, "task": "count"}, {"count": str(2**64)}),
         ("solve", {"problem": DOMINOES, "task": "count", "distinct": True}, {"count": 5, "distinct": 4}),
+        ("solve", {"text": "p cnf 1 1\nc p weight 1 1/4 0\n1 0", "task": "count"}, {"weighted_count": 0.25}),
         ("solve", {"problem": DOMINOES, "limit": 3}, {"count": 3, "complete": False}),
         ("solve", {"problem": DOMINOES, "trace": True}, {"status": "feasible", "trace_skipped": 0}),
         ("solve", {"problem": SMALL, "task": "analyze", "worst_case": True}, {"nullity": 2, "worst_case": 15}),
