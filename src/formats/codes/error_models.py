@@ -13,7 +13,6 @@ from ..entry import Entries, Overrides, numbered_lines
 
 _TAGS_AND_COMMENTS = re.compile(r"(?<=\w)\[[^\[\]\n]*+\]|#.*")
 _CIRCUIT = re.compile(r"^[ \t]*+(?:QUBIT_COORDS|TICK|CX|CNOT|CZ|H|MPP|[MR][XYZ]?|MR[XYZ]?)\b", re.MULTILINE)
-_MOST_WORDS = 2 * caps.CODE_ONES  # a model's ones, and as many again for its probabilities and coordinates
 
 
 def read(text: str, overrides: Overrides) -> Entries:
@@ -89,4 +88,5 @@ def _check_unrolled_size(text: str) -> None:
             words += repeats[-1] * len(parts)
     caps.enforce(errors, caps.CODE_COLUMNS, "errors, with the repeat blocks unrolled")
     caps.enforce(shift, caps.CODE_COLUMNS, "detectors, with the repeat blocks unrolled")
-    caps.enforce(words, _MOST_WORDS, "words, with the repeat blocks unrolled")
+    # A model's ones, and as many again for its probabilities and coordinates.
+    caps.enforce(words, 2 * caps.CODE_ONES, "words, with the repeat blocks unrolled")

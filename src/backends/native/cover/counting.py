@@ -81,7 +81,8 @@ class Planner:
             total = transfer.count(self.prepared, self._limits, emit)
             if total is not None:
                 return total
-        return self.count_part(self._search and self._search.partition(self.prepared.starts, 1), (0, 1), emit)
+        partition = self._search.partition(self.prepared.starts, 1) if self._search else None
+        return self.count_part(partition, (0, 1), emit)
 
     def count_part(self, partition: Partition | None, part: tuple[int, int], emit: Emit) -> int:
         emit(Note("method", partition.method.name if partition else _FRONTIER_COUNT))
