@@ -236,3 +236,42 @@ def test_primes():
     assert [next(primes) for _ in expected] == expected
     assert next(odd_primes(2**61 - 2)) == 2**61 - 1
     assert next(odd_primes(3825123056546413051)) != 3825123056546413051  # passes the test for each base up to 23
+
+
+def test_planar_graphs_with_odd_cycles_and_a_free_boundary_count_as_a_listing_does(at_any_size):
+    solvable = 0
+    for seed in range(80):
+        random = Random(seed)
+        rows, columns = random.randint(2, 4), random.randint(3, 5)
+        diagonals = [(cell, cell + columns + 1) for cell in range((rows - 1) * columns) if (cell + 1) % columns]
+        edges = [edge for edge in grid_edges(rows, columns) + diagonals if random.random() < 0.8]
+        edges += random.sample(edges, 2)
+        border = [cell for cell in range(rows * columns) if cell < columns or cell % columns == 0]
+        options = edges + [(cell,) for cell in random.choices(border, k=seed % 5)]
+        model = model_of(options)
+        listed = listing(options, set(range(len(model.cover.lower))))
+        events = events_of(model, Task("count"))
+        assert Note("method", "determinant") in events
+        assert events[-1] == Counted(len(listed))
+        assert events_of(model, Task("count", breakdown="variables"))[-1].count == len(listed)
+        solvable += bool(listed)
+    assert 40 < solvable < 80
+
+
+def test_single_cells_that_no_one_face_has_are_left_to_the_frontier(at_any_size):
+    model = model_of(grid_edges(4, 4) + [(cell,) for cell in range(16)])
+    assert matchings.family_for(model.cover, Task("count")) is None
+
+
+@pytest.mark.parametrize("order", [3, 6, 9])
+def test_what_symmetries_fix_is_counted_as_by_the_frontier(order, monkeypatch):
+    monkeypatch.setattr(matchings, "_suits_frontier", lambda graph: True)
+    expected = xomino.count(aztec(order), "native", distinct=True).distinct
+    monkeypatch.setattr(matchings, "_suits_frontier", lambda graph: False)
+    assert xomino.count(aztec(order), "native", distinct=True).distinct == expected
+
+
+def test_the_distinct_tilings_of_a_large_aztec_diamond():
+    result = xomino.count(aztec(24), "native", distinct=True, time_limit=30)
+    assert result.complete
+    assert 0 < 8 * result.distinct - result.count < 1 << 200  # few of the 2^300 have a symmetry

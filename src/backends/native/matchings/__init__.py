@@ -1,6 +1,7 @@
 """Covers that are the perfect matchings of a planar bipartite graph, as tilings by dominoes or lozenges are.
 
 Their number is the size of a determinant (Kasteleyn), and the inverse of its matrix tells how many have each edge.
+A planar graph that is not bipartite, or has a free boundary, is only counted, by a Pfaffian.
 """
 
 from __future__ import annotations
@@ -13,8 +14,9 @@ from ....model import Covering, Model, Rows
 from ...protocol import Counted, Emit, Found, Limits, Note, Refuted, Task
 from ..family import Family
 from .exact import Matchings
+from .free_boundary import without_singles
 from .graph import Graph, graph_of
-from .matrix import KasteleynMatrix, Unbalanced, kasteleyn_matrix
+from .matrix import KasteleynMatrix, SkewMatrix, Unbalanced, kasteleyn_matrix, skew_matrix
 
 __all__ = ["MatchingFamily", "family_for"]
 
@@ -75,9 +77,19 @@ def family_for(cover: Covering, task: Task) -> MatchingFamily | None:
     if graph is None or _suits_frontier(graph):
         return None
     known = _known.get(cover.options)
-    if known is None or known[0].vertices != graph.vertices or not np.array_equal(known[0].ends, graph.ends):
-        known = _known[cover.options] = graph, kasteleyn_matrix(graph)
-    return None if known[1] is None else MatchingFamily(known[1])
+    if known is None or not known[0].equals(graph):
+        known = _known[cover.options] = graph, _matrix_of(graph)
+    matrix = known[1]
+    if matrix is None or (isinstance(matrix, SkewMatrix) and (task.goal != "count" or task.breakdown)):
+        return None
+    return MatchingFamily(matrix)
+
+
+def _matrix_of(graph: Graph) -> _Matrix | None:
+    paired = without_singles(graph)
+    if paired is None:
+        return None
+    return kasteleyn_matrix(paired) or skew_matrix(paired)
 
 
 def _suits_frontier(graph: Graph) -> bool:

@@ -14,7 +14,7 @@ from ....model import Array
 from ....runtime.threads import spread
 from ...protocol import Emit, Limits
 from ..searching import spread_with_progress
-from .matrix import KasteleynMatrix
+from .matrix import KasteleynMatrix, SkewMatrix
 from .primes import Remainders, odd_primes
 
 _LEAST_PRIME = 1 << 61  # the kernels take primes below 2^62
@@ -22,7 +22,7 @@ _WORD_BYTES = 8
 
 
 class Matchings:
-    """The perfect matchings of a graph that has a Kasteleyn matrix.
+    """The perfect matchings of a graph that has a Kasteleyn matrix. A skew one gives only their count.
 
     A step that cannot fit in the limit on memory, even on one thread, raises `MemoryError` before it starts.
     """
@@ -30,6 +30,7 @@ class Matchings:
     def __init__(self, matrix: KasteleynMatrix, limits: Limits, least_prime: int = _LEAST_PRIME) -> None:
         self._band = band = matrix.band
         self._kernel = SignedBand(band.rows, matrix.is_negative)
+        self._is_skew = isinstance(matrix, SkewMatrix)
         self._limits = limits
         self._least_prime = least_prime
         # A state of the elimination is kept at every `stride`-th column, and the pivots from one state to the next are
@@ -54,7 +55,8 @@ class Matchings:
         spread_with_progress(eliminate, primes, self._fitted(0, self._state_bytes), emit)
         remainders = Remainders(primes)
         determinant = remainders.number([residues[prime] for prime in primes])
-        return min(determinant, remainders.modulus - determinant)
+        size = min(determinant, remainders.modulus - determinant)
+        return isqrt(size) if self._is_skew else size
 
     def frequencies(self, count: int) -> list[int]:
         """For each edge, how many have it. `count` is the number of all, and is above 0."""

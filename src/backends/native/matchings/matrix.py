@@ -1,10 +1,12 @@
-"""The Kasteleyn matrix of a planar bipartite graph, ordered so that its entries lie in a narrow band.
+"""The Kasteleyn matrix of a planar graph, ordered so that its entries lie in a narrow band.
 
-It has a row for each vertex of one color, a column for each of the other, and an entry of 1 or −1 for each edge.
+That of a bipartite graph has a row for each vertex of one color, a column for each of the other, and an entry of 1 or
+−1 for each edge. Any other graph needs a skew matrix, with a row and a column for each vertex.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isqrt, prod
 
@@ -12,7 +14,7 @@ import numpy as np
 
 from ....model import Array, Rows
 from .graph import Graph
-from .signs import negative_edges
+from .signs import falling_edges, negative_edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,25 +56,22 @@ class KasteleynMatrix:
     is_negative: Array
 
 
+@dataclass(frozen=True, eq=False)
+class SkewMatrix(KasteleynMatrix):
+    """One whose determinant is the square of the number of perfect matchings, which is its Pfaffian."""
+
+
 class Unbalanced:
-    """Stands for the matrix of a graph in which a component has more vertices of one color, and so no matching."""
+    """Stands for the matrix of a graph in which the vertices of some component cannot be paired, by their numbers."""
 
 
 def kasteleyn_matrix(graph: Graph) -> KasteleynMatrix | Unbalanced | None:
     """The graph's matrix, or None if it is not bipartite or not planar."""
-    neighbors = graph.neighbors()
-    is_seen = np.zeros(graph.vertices, bool)
     is_column = np.zeros(graph.vertices, bool)
     breadth_first: list[int] = []
     is_balanced = True
-    for vertex in range(graph.vertices):
-        if is_seen[vertex]:
-            continue
-        # From a vertex that is far from another, the levels are many and so they are small (Cuthill and McKee).
-        farthest = next(reversed(_distances(neighbors, vertex)))
-        distances = _distances(neighbors, farthest)
+    for distances in _components(graph):
         component = list(distances)
-        is_seen[component] = True
         is_column[component] = [distance % 2 for distance in distances.values()]
         is_balanced &= 2 * int(is_column[component].sum()) == len(component)
         breadth_first += component
@@ -86,6 +85,40 @@ def kasteleyn_matrix(graph: Graph) -> KasteleynMatrix | Unbalanced | None:
     orders = np.arange(graph.vertices), np.array(breadth_first)
     band = min((_band(graph, is_column, order) for order in orders), key=lambda each: each.work)
     return KasteleynMatrix(band, is_negative[band.edges])
+
+
+def skew_matrix(graph: Graph) -> SkewMatrix | Unbalanced | None:
+    """The graph's skew matrix, or None if it is not planar."""
+    components = list(_components(graph))
+    if any(len(component) % 2 for component in components):
+        return Unbalanced()
+    is_falling = falling_edges(graph)
+    if is_falling is None:
+        return None
+    # Its entries are the edges of a bipartite graph that has each vertex twice: as a row, and then as a column.
+    size = graph.vertices
+    entries = np.concatenate([graph.ends, graph.ends[:, ::-1]])
+    doubled = Graph(2 * size, entries + np.array([0, size]))
+    is_negative = np.concatenate([is_falling, ~is_falling])
+    is_column = np.arange(2 * size) >= size
+    orders = np.arange(size), np.array([vertex for component in components for vertex in component])
+    band = min((_band(doubled, is_column, size + order) for order in orders), key=lambda each: each.work)
+    return SkewMatrix(band, is_negative[band.edges])
+
+
+def _components(graph: Graph) -> Iterator[dict[int, int]]:
+    """For each component, the distances from a vertex that is far from another.
+
+    From there the levels are many, and so they are small (Cuthill and McKee).
+    """
+    neighbors = graph.neighbors()
+    seen: set[int] = set()
+    for vertex in range(graph.vertices):
+        if vertex not in seen:
+            farthest = next(reversed(_distances(neighbors, vertex)))
+            distances = _distances(neighbors, farthest)
+            seen.update(distances)
+            yield distances
 
 
 def _distances(neighbors: list[list[int]], start: int) -> dict[int, int]:

@@ -1,11 +1,11 @@
-"""Kasteleyn's signs for the edges of a planar bipartite graph.
+"""Kasteleyn's signs for the edges of a planar graph, which give all perfect matchings one sign in a determinant.
 
-A face whose boundary has 4k edges gets an odd number of minus signs, and any other face an even number. All perfect
-matchings then have the same sign in the determinant. A bridge counts twice, as the walk round its face passes it twice.
-One face of each component is left out, as the outer one.
+Each face sets a condition on its edges, except one face of each component, which is left out as the outer one.
 """
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -16,32 +16,58 @@ _Side = tuple[int, int]  # an edge in one of its two directions, which lies on o
 
 
 def negative_edges(graph: Graph) -> Array | None:
-    """For each edge, whether its sign is minus. Parallel edges agree. None if the graph is not planar."""
+    """For each edge of a bipartite graph, whether its sign is minus. None if the graph is not planar.
+
+    A face whose boundary has 4k edges gets an odd number of minus signs, and any other face an even number. A bridge
+    counts twice, as the walk round its face passes it twice.
+    """
+    return _changed_edges(graph, lambda sides: len(sides) % 4 == 0)
+
+
+def falling_edges(graph: Graph) -> Array | None:
+    """For each edge, whether it points to its lower vertex. None if the graph is not planar.
+
+    The walk round each face follows an odd number of edges in their own direction, which is a Pfaffian orientation.
+    """
+    return _changed_edges(graph, lambda sides: sum(tail < head for tail, head in sides) % 2 == 0)
+
+
+def _changed_edges(graph: Graph, needs_change: Callable[[list[_Side]], bool]) -> Array | None:
+    """Marks an odd number of edges round each face that needs a change, and an even number round each other one.
+
+    Parallel edges agree.
+    """
     edges = [(low, high) for low, high in graph.ends.tolist()]
     faces = _faces(edges)
     if faces is None:
         return None
     face_of = {side: face for face, sides in enumerate(faces) for side in sides}
-    is_wrong = [len(sides) % 4 == 0 for sides in faces]  # while all signs are plus
-    negative: set[_Side] = set()
+    is_wrong = [needs_change(sides) for sides in faces]
+    changed: set[_Side] = set()
     # From the leaves of a forest on the faces inward, each face is put right by an edge shared with its parent.
     for face, (tail, head) in reversed(_dual_forest(faces, face_of)):
         if is_wrong[face]:
-            negative.add((min(tail, head), max(tail, head)))
+            changed.add((min(tail, head), max(tail, head)))
             parent = face_of[tail, head]
             is_wrong[parent] = not is_wrong[parent]
-    return np.array([edge in negative for edge in edges], bool)
+    return np.array([edge in changed for edge in edges], bool)
+
+
+def neighbors_in_turn(edges: list[_Side]) -> dict[int, list[int]] | None:
+    """Each vertex's neighbors, clockwise, in some drawing in the plane. None if there is no such drawing."""
+    import networkx as nx
+
+    _, embedding = nx.check_planarity(nx.Graph(edges))
+    return dict(embedding.get_data()) if isinstance(embedding, nx.PlanarEmbedding) else None
 
 
 def _faces(edges: list[_Side]) -> list[list[_Side]] | None:
     """The walk round each face of some drawing in the plane, in which each component has an outer face of its own."""
-    import networkx as nx
-
-    _, embedding = nx.check_planarity(nx.Graph(edges))
-    if not isinstance(embedding, nx.PlanarEmbedding):
+    drawing = neighbors_in_turn(edges)
+    if drawing is None:
         return None
     following = {}
-    for vertex, around in embedding.get_data().items():
+    for vertex, around in drawing.items():
         for index, neighbor in enumerate(around):
             following[neighbor, vertex] = vertex, around[index - 1]
     faces = []
