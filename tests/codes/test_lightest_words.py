@@ -233,6 +233,18 @@ def test_the_golay_codes_enumerator():
     assert {row["cost"]: row["count"] for row in by_cost} == published
 
 
+def test_a_long_hamming_codes_enumerator_follows_its_recurrence():
+    """The code is perfect: each word of weight w is a codeword, or is next to just one."""
+    length = 2047
+    checks = np.arange(1, length + 1) >> np.arange(11)[:, None] & 1
+    counts = Counter({row["cost"]: row["count"] for row in xomino.count(xomino.Code(checks=checks), by="cost").by_cost})
+    counts[0] = 1
+    words = 1
+    for weight in range(length + 1):
+        assert (weight + 1) * counts[weight + 1] + counts[weight] + (length - weight + 1) * counts[weight - 1] == words
+        words = words * (length - weight) // (weight + 1)
+
+
 def test_the_gross_codes_lightest_operators_are_closed_under_its_translations():
     words = {(each.side, each.support) for each in xomino.solutions(bivariate_bicycle(*GROSS), optimal=True)}
     shifted = {(side, tuple(sorted(c // 6 * 6 + (c + 1) % 6 for c in support))) for side, support in words}

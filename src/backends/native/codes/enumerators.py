@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from math import comb
 
 import numpy as np
 
@@ -104,19 +103,28 @@ def by_weight(rows: Array, origin: Array, costs: Array, limits: Limits) -> Count
 
 
 def _macwilliams(dual_counts: list[int], dual_dimension: int, stop: Stop) -> list[int]:
-    """MacWilliams' identity: A(z) = Σ B_j (1 − z)^j (1 + z)^(n − j) / 2^r."""
+    """MacWilliams' identity: A_k = Σ B_j K_k(j) / 2^r, where K_k is the Krawtchouk polynomial for the length n.
+
+    Only the weights j that the dual code has take part, and those are few if the code is long.
+    """
     length = len(dual_counts) - 1
-    term = np.array([comb(length, power) for power in range(length + 1)], object)
-    total = np.zeros(length + 1, object)
-    signs = np.where(np.arange(length + 1) % 2, -1, 1).astype(object)
-    for words in dual_counts:
+    weights = [weight for weight, words in enumerate(dual_counts) if words]
+    is_odd = np.array(weights, np.int64) % 2 == 1
+    slopes = np.array([length - 2 * weight for weight in weights], object)
+    terms = np.array([dual_counts[weight] for weight in weights], object)  # each B_j K_k(j)
+    previous = np.zeros(len(weights), object)
+    counts = [0] * (length + 1)
+    for k in range(length // 2 + 1):
         stop.check()
-        if words:
-            total += words * term
-        # Dividing by 1 + z is an alternating running sum. Then multiply by 1 − z.
-        quotient = np.cumsum(term * signs) * signs
-        term = quotient - np.append(0, quotient[:-1])
-    return [words >> dual_dimension for words in total.tolist()]
+        even = terms[~is_odd].sum()
+        odd = terms[is_odd].sum()
+        counts[k] = (even + odd) >> dual_dimension
+        counts[length - k] = (even - odd) >> dual_dimension  # K_(n−k)(j) = (−1)^j K_k(j)
+        # (k + 1) K_(k+1)(j) = (n − 2j) K_k(j) − (n − k + 1) K_(k−1)(j)
+        following = (slopes * terms - (length - k + 1) * previous) // (k + 1)
+        previous = terms
+        terms = following
+    return counts
 
 
 def _histogram(rows: Array, origin: Array, costs: Array, limits: Limits) -> list[int]:
