@@ -1,4 +1,4 @@
-// Bindings of taking an assembly apart.
+// Bindings of taking assemblies apart.
 #include "bind/bind.hpp"
 #include "sliding/sliding.hpp"
 
@@ -6,37 +6,42 @@ namespace xomino {
 namespace {
 
 using PlainTrack = std::pair<Cell, std::array<std::vector<Cell>, 2>>;
-using PlainSlide = std::tuple<std::vector<int32_t>, int32_t, int32_t>;
+using PlainSlide = std::pair<std::vector<int32_t>, Cell>;
 
-Assembly to_assembly(const std::vector<std::vector<Cell>>& pieces, const std::vector<std::vector<uint8_t>>& phases,
-                     const std::vector<PlainTrack>& plain_tracks) {
-    require(pieces.size() == phases.size() && plain_tracks.size() <= Assembly::kMostTracks, "the lengths differ");
-    for (size_t piece = 0; piece < pieces.size(); ++piece)
-        require(!pieces[piece].empty() && pieces[piece].size() == phases[piece].size(), "each cell needs a phase");
+Disassembler to_disassembler(const std::vector<PlainTrack>& plain_tracks) {
+    require(plain_tracks.size() <= Poses::kMostTracks, "there are too many tracks");
     std::vector<Track> tracks;
     for (const auto& [step, entered] : plain_tracks) {
         require(step > Cell{}, "a step goes forward");
         tracks.push_back({step, entered});
     }
-    return Assembly(pieces, phases, std::move(tracks));
+    return Disassembler(std::move(tracks));
 }
 
-std::optional<std::vector<PlainSlide>> split(Assembly& assembly, const std::vector<int32_t>& part,
-                                             const std::vector<Cell>& offsets, size_t most_bytes, const Stop& stop) {
-    require(part.size() > 1 && part.size() == offsets.size(), "a part has several pieces, each with an offset");
-    for (int32_t piece : part) require(size_t(piece) < assembly.size(), "no such piece");
-    const auto slides =
-        run_kernel(stop, [&](Poller& poller) { return first_split(assembly, part, offsets, most_bytes, poller); });
+int32_t add(Disassembler& disassembler, const std::vector<Cell>& cells, const std::vector<uint8_t>& phases,
+            int32_t group) {
+    require(!cells.empty() && cells.size() == phases.size(), "each cell needs a phase");
+    return disassembler.add(cells, phases, group);
+}
+
+std::optional<std::vector<PlainSlide>> take_apart(Disassembler& disassembler, const std::vector<int32_t>& assembly,
+                                                  size_t most_bytes, const Stop& stop) {
+    for (int32_t piece : assembly) require(size_t(piece) < disassembler.size(), "no such piece");
+    auto slides =
+        run_kernel(stop, [&](Poller& poller) { return disassembler.take_apart(assembly, most_bytes, poller); });
     if (!slides) return std::nullopt;
     std::vector<PlainSlide> plain;
-    for (const Slide& slide : *slides) plain.emplace_back(slide.pieces, slide.track, slide.steps);
+    for (Slide& slide : *slides) plain.emplace_back(std::move(slide.pieces), slide.by);
     return plain;
 }
 
 }  // namespace
 
 void bind_sliding(py::module_& module) {
-    py::class_<Assembly>(module, "Assembly").def(py::init(&to_assembly)).def("first_split", split);
+    py::class_<Disassembler>(module, "Disassembler")
+        .def(py::init(&to_disassembler))
+        .def("add", add)
+        .def("take_apart", take_apart);
 }
 
 }  // namespace xomino

@@ -1,170 +1,230 @@
-// The breadth-first search of sliding.hpp. Here a piece goes by its place in the part that is searched.
-#include <algorithm>
-#include <deque>
-#include <unordered_set>
+#include "sliding/first_split.hpp"
 
-#include "sliding/sliding.hpp"
+#include <algorithm>
+#include <utility>
+
+#include "sliding/piece_set.hpp"
 
 namespace xomino {
 namespace {
 
-constexpr size_t kBytesAState = 160;  // besides its offsets
+constexpr size_t kContactBits = Poses::kMostTracks * Poses::kRelations;
+constexpr size_t kBytesAState = 96;  // besides its corners
+constexpr size_t kGrowth = 3;        // a vector that grows needs so many times the room of what it holds
 
-enum class Role : uint8_t { open, moves, stays };
-using Roles = std::vector<Role>;
-
-struct State {
-    std::vector<Cell> offsets;  // the first piece's never changes
-    const State* parent;
-    int32_t track, steps;  // of the move from the parent
-};
-
-struct SameOffsets {
-    size_t operator()(const State* state) const { return hash_of(state->offsets[0].data(), 3 * state->offsets.size()); }
-    bool operator()(const State* one, const State* other) const { return one->offsets == other->offsets; }
-};
-
-class SplitSearch {
+// The places of the pieces that a search has reached, in the order in which it did.
+class States {
 public:
-    SplitSearch(Assembly& assembly, const std::vector<int32_t>& part, size_t most_bytes, Poller& poller)
-        : assembly_(assembly), part_(part), size_(part.size()), poller_(poller) {
-        const size_t table_bytes = size_ * size_ * sizeof(Assembly::Rooms);
-        if (table_bytes > most_bytes) throw std::bad_alloc();
-        most_states_ = (most_bytes - table_bytes) / (kBytesAState + size_ * sizeof(Cell));
-        rooms_.resize(size_ * size_);
+    struct Arrival {
+        size_t parent;
+        Cell by;  // of the move from the parent
+    };
+
+    explicit States(size_t pieces) : pieces_(pieces) {}
+
+    size_t size() const { return arrivals_.size(); }
+    const Cell* corners(size_t state) const { return &corners_[state * pieces_]; }
+    const Arrival& arrival(size_t state) const { return arrivals_[state]; }
+
+    // Adds the state, unless it has been seen.
+    void add(const std::vector<Cell>& corners, const Arrival& arrival) {
+        uint64_t hash = 0;
+        for (const Cell& corner : corners) hash = (hash + packed(corner)) * kOddFactor;
+        corners_.insert(corners_.end(), corners.begin(), corners.end());
+        if (seen_.number_of({this, size(), hashed(hash, 0)}) == size()) arrivals_.push_back(arrival);
+        else corners_.resize(size() * pieces_);
     }
 
-    std::optional<std::vector<Slide>> run(const std::vector<Cell>& offsets) {
-        visit({offsets, nullptr, 0, 0});
-        for (size_t next = 0; next < states_.size(); ++next) {
-            const State& state = states_[next];
-            measure(state);
-            if (std::optional<Slide> exit = smallest_exit()) return path(state, std::move(*exit));
-            for (size_t track = 0; track < assembly_.tracks().size(); ++track)
-                try_moves(state, track, Roles(size_, Role::open));
+private:
+    struct Key {
+        const States* states;
+        size_t state;
+        uint64_t own_hash;
+
+        uint64_t hash() const { return own_hash; }
+        bool operator==(const Key& other) const {
+            const Cell* own = states->corners(state);
+            return own_hash == other.own_hash &&
+                   std::equal(own, own + states->pieces_, states->corners(other.state), same);
+        }
+    };
+
+    const size_t pieces_;
+    std::vector<Cell> corners_;
+    std::vector<Arrival> arrivals_;
+    Numbering<Key> seen_;
+};
+
+template <class Set>
+class SplitSearch {
+public:
+    SplitSearch(Poses& poses, const std::vector<Body>& bodies, size_t most_bytes, Poller& poller)
+        : poses_(poses),
+          bodies_(bodies),
+          size_(bodies.size()),
+          tracks_(poses.tracks().size()),
+          poller_(poller),
+          none_(size_),
+          all_(size_),
+          states_(size_) {
+        const size_t table_bytes = size_ * size_ * (sizeof(Poses::Contact) + kContactBits / 8);
+        if (table_bytes > most_bytes) throw std::bad_alloc();
+        states_that_fit_ = (most_bytes - table_bytes) / (kBytesAState + kGrowth * size_ * sizeof(Cell));
+        contacts_.resize(size_ * size_);
+        related_.resize(size_ * kContactBits, none_);
+        for (size_t piece = 0; piece < size_; ++piece) all_.flip(piece);
+        for (const Body& body : bodies) next_.push_back(body.corner);
+        shifts_.resize(size_);
+    }
+
+    std::optional<std::vector<Slide>> run() {
+        states_.add(next_, {0, {}});
+        for (state_ = 0; state_ < states_.size(); ++state_) {
+            measure();
+            if (std::optional<Slide> exit = smallest_exit()) return path(std::move(*exit));
+            for (size_t track = 0; track < tracks_; ++track) try_moves(track, none_, none_, all_);
         }
         return std::nullopt;
     }
 
 private:
-    int32_t room(size_t piece, size_t other, size_t track) const { return rooms_[piece * size_ + other][track]; }
+    Set& related(size_t piece, size_t bit) { return related_[piece * kContactBits + bit]; }
 
-    // Fills `rooms_` for this state.
-    void measure(const State& state) {
+    // Brings the bodies and their relations to the state in hand. Pairs that have moved alike keep theirs.
+    void measure() {
         for (size_t piece = 0; piece < size_; ++piece) {
             poller_.spend(64 * size_);
-            for (size_t other = 0; other < size_; ++other) {
-                if (other == piece) continue;
-                const Cell offset = moved(state.offsets[piece], state.offsets[other], -1);
-                rooms_[piece * size_ + other] = assembly_.rooms(part_[piece], part_[other], offset, poller_);
+            const Cell& corner = states_.corners(state_)[piece];
+            shifts_[piece] = moved(corner, bodies_[piece].corner, -1);
+            bodies_[piece].corner = corner;
+            for (size_t other = 0; other < piece; ++other) {
+                if (state_ && same(shifts_[piece], shifts_[other])) continue;
+                const Poses::Contact contact = poses_.contact(bodies_[piece], bodies_[other], poller_);
+                const Poses::Contact before = std::exchange(contacts_[piece * size_ + other], contact);
+                for (unsigned changed = contact ^ before; changed; changed &= changed - 1) {
+                    const size_t bit = __builtin_ctz(changed);
+                    related(piece, bit).flip(other);
+                    related(other, Poses::reversed(bit)).flip(piece);
+                }
             }
         }
     }
 
-    // Gives the piece a role, and the same to all that then have no choice: what a moving piece would hit within
-    // so many steps moves too, and what would hit a staying piece stays. Returns how many got the role.
-    size_t assign(Roles& roles, size_t first, Role role, size_t track, int32_t steps) {
-        std::vector<size_t> bound{first};
-        roles[first] = role;
-        for (size_t next = 0; next < bound.size(); ++next) {
-            poller_.spend(4 * size_);
-            for (size_t piece = bound[next], other = 0; other < size_; ++other) {
-                if (roles[other] != Role::open) continue;
-                if ((role == Role::moves ? room(piece, other, track) : room(other, piece, track)) >= steps) continue;
-                roles[other] = role;
-                bound.push_back(other);
-            }
+    // Takes out of `open`, and returns, the first piece and all that a chain of the relation leads to.
+    Set closure(size_t first, Poses::Relation relation, size_t track, Set& open) {
+        poller_.spend(size_ * (4 + size_ / 16));
+        Set bound = none_, waiting = none_;
+        waiting.flip(first);
+        open.flip(first);
+        while (!waiting.is_empty() && !open.is_empty()) {
+            const size_t piece = waiting.first();
+            waiting.flip(piece);
+            bound.flip(piece);
+            waiting.take(open, related(piece, Poses::bit_of(track, relation)));
         }
-        return bound.size();
+        bound.add(waiting);
+        return bound;
     }
 
     // The fewest pieces that can slide away for ever. Those that may stay while all others go can leave backwards.
     std::optional<Slide> smallest_exit() {
-        std::optional<Slide> best;
         size_t fewest = size_;
+        Set leaving = none_;
+        Cell by{};
         for (size_t piece = 0; piece < size_ && fewest > 1; ++piece) {
-            for (size_t track = 0; track < assembly_.tracks().size(); ++track)
-                for (const Role role : {Role::moves, Role::stays}) {
-                    Roles roles(size_, Role::open);
-                    if (const size_t count = assign(roles, piece, role, track, Assembly::kEndless); count < fewest) {
-                        fewest = count;
-                        best = Slide{pieces_with(roles, role), int32_t(track), role == Role::moves ? 1 : -1};
-                    }
+            for (size_t track = 0; track < tracks_; ++track)
+                for (const int32_t way : {1, -1}) {
+                    Set open = all_;
+                    const Poses::Relation relation = way > 0 ? Poses::kHitsEver : Poses::kHitEverBy;
+                    const Set bound = closure(piece, relation, track, open);
+                    if (open.is_empty() || bound.size() >= fewest) continue;
+                    fewest = bound.size();
+                    leaving = bound;
+                    by = moved({}, poses_.tracks()[track].step, way);
                 }
-            if (!best) break;  // any exit has the first piece on one of its two sides
+            if (fewest == size_) return std::nullopt;  // any exit has the first piece on one of its two sides
         }
-        return best;
+        Slide exit{{}, by};
+        leaving.for_each([&](size_t piece) { exit.pieces.push_back(piece); });
+        return exit;
     }
 
-    // Goes through every way of deciding the open pieces. No choice can contradict an earlier one.
-    void try_moves(const State& state, size_t track, const Roles& roles) {
-        const size_t open = std::find(roles.begin(), roles.end(), Role::open) - roles.begin();
-        if (open == size_) return slide(state, track, roles);
-        for (const Role role : {Role::stays, Role::moves}) {
-            Roles decided = roles;
-            assign(decided, open, role, track, 1);
-            try_moves(state, track, decided);
-        }
+    // Goes through every way of deciding the open pieces. What a moving piece would hit moves too, and what would hit a
+    // staying piece stays, so no choice can contradict an earlier one.
+    void try_moves(size_t track, const Set& moving, const Set& staying, const Set& open) {
+        if (open.is_empty()) return slide(track, moving, staying);
+        Set still_open = open;
+        Set decided = closure(open.first(), Poses::kHitAtOnceBy, track, still_open);
+        decided.add(staying);
+        try_moves(track, moving, decided, still_open);
+        still_open = open;
+        decided = closure(open.first(), Poses::kHitsAtOnce, track, still_open);
+        decided.add(moving);
+        try_moves(track, decided, staying, still_open);
     }
 
-    // Visits each state in which the moving pieces have slid by one step or more.
-    void slide(const State& state, size_t track, const Roles& roles) {
-        int32_t most = Assembly::kEndless;
-        for (size_t piece = 0; piece < size_; ++piece)
-            for (size_t other = 0; other < size_ && roles[piece] == Role::moves; ++other)
-                if (roles[other] == Role::stays) most = std::min(most, room(piece, other, track));
-        if (most == Assembly::kEndless) return;                // all move, or none
-        const int32_t way = roles[0] == Role::stays ? 1 : -1;  // the first piece keeps its place
+    // The steps that the moving pieces can take: at least one, and not endless, as the state has no exit.
+    int32_t room(size_t track, const Set& moving, const Set& staying) {
+        int32_t most = Poses::kEndless;
+        moving.for_each([&](size_t piece) {
+            if (most == 1) return;
+            Set ahead = none_, others = staying;
+            ahead.take(others, related(piece, Poses::bit_of(track, Poses::kHitsEver)));
+            ahead.for_each([&](size_t other) {
+                if (most > 1) most = std::min(most, poses_.room(bodies_[piece], bodies_[other], track, poller_));
+            });
+        });
+        return most;
+    }
+
+    // Adds each state in which the moving pieces have slid by one step or more.
+    void slide(size_t track, const Set& moving, const Set& staying) {
+        if (moving.is_empty() || staying.is_empty()) return;
+        const int32_t most = room(track, moving, staying);
+        // The first piece keeps its place, so if it is among the moving ones, the others go backwards.
+        const Set& shifted = staying.has(0) ? moving : staying;
+        const Cell step = moved({}, poses_.tracks()[track].step, staying.has(0) ? 1 : -1);
+        for (size_t piece = 0; piece < size_; ++piece) next_[piece] = bodies_[piece].corner;
         for (int32_t steps = 1; steps <= most; ++steps) {
-            State next{state.offsets, &state, int32_t(track), way * steps};
-            for (size_t piece = 0; piece < size_; ++piece)
-                if (roles[piece] != roles[0])
-                    next.offsets[piece] = moved(next.offsets[piece], assembly_.tracks()[track].step, next.steps);
-            visit(std::move(next));
+            poller_.spend(size_ * (16 + size_ / 4));
+            shifted.for_each([&](size_t piece) { next_[piece] = moved(next_[piece], step); });
+            states_.add(next_, {state_, moved({}, step, steps)});
+            if (states_.size() > states_that_fit_) throw std::bad_alloc();
         }
     }
 
-    // Queues the state, unless it has been seen.
-    void visit(State state) {
-        poller_.spend(16 * size_);
-        if (seen_.count(&state)) return;
-        if (states_.size() >= most_states_) throw std::bad_alloc();
-        seen_.insert(&states_.emplace_back(std::move(state)));
-    }
-
-    std::vector<int32_t> pieces_with(const Roles& roles, Role role) const {
-        std::vector<int32_t> pieces;
-        for (size_t piece = 0; piece < size_; ++piece)
-            if (roles[piece] == role) pieces.push_back(part_[piece]);
-        return pieces;
-    }
-
-    std::vector<Slide> path(const State& last, Slide exit) const {
+    std::vector<Slide> path(Slide exit) const {
         std::vector<Slide> slides{std::move(exit)};
-        for (const State* state = &last; state->parent; state = state->parent) {
-            Slide& slide = slides.emplace_back(Slide{{}, state->track, state->steps});
+        for (size_t state = state_; state; state = states_.arrival(state).parent) {
+            const auto& [parent, by] = states_.arrival(state);
+            Slide& slide = slides.emplace_back(Slide{{}, by});
             for (size_t piece = 0; piece < size_; ++piece)
-                if (state->offsets[piece] != state->parent->offsets[piece]) slide.pieces.push_back(part_[piece]);
+                if (!same(states_.corners(state)[piece], states_.corners(parent)[piece])) slide.pieces.push_back(piece);
         }
         std::reverse(slides.begin(), slides.end());
         return slides;
     }
 
-    Assembly& assembly_;
-    const std::vector<int32_t>& part_;
-    const size_t size_;
+    Poses& poses_;
+    std::vector<Body> bodies_;  // in the state in hand
+    const size_t size_, tracks_;
     Poller& poller_;
-    size_t most_states_;
-    std::vector<Assembly::Rooms> rooms_;  // of the state in hand, by piece and other piece
-    std::deque<State> states_;            // in the order of the search; a deque never moves them
-    std::unordered_set<const State*, SameOffsets, SameOffsets> seen_;
+    size_t states_that_fit_;
+    Set none_, all_;
+    States states_;
+    size_t state_ = 0;                      // the one in hand
+    std::vector<Poses::Contact> contacts_;  // by piece and earlier piece
+    std::vector<Set> related_;              // by piece and bit of a contact: the pieces with which it has that bit
+    std::vector<Cell> shifts_;              // of each piece, from the state that was in hand before
+    std::vector<Cell> next_;                // the corners of a state that is being made
 };
 
 }  // namespace
 
-std::optional<std::vector<Slide>> first_split(Assembly& assembly, const std::vector<int32_t>& part,
-                                              const std::vector<Cell>& offsets, size_t most_bytes, Poller& poller) {
-    return SplitSearch(assembly, part, most_bytes, poller).run(offsets);
+std::optional<std::vector<Slide>> first_split(Poses& poses, const std::vector<Body>& bodies, size_t most_bytes,
+                                              Poller& poller) {
+    if (bodies.size() <= 64) return SplitSearch<SmallPieceSet>(poses, bodies, most_bytes, poller).run();
+    return SplitSearch<LargePieceSet>(poses, bodies, most_bytes, poller).run();
 }
 
 }  // namespace xomino

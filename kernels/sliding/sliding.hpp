@@ -1,80 +1,50 @@
-// Takes an assembly apart by sliding, after Bill Cutler: how far each piece can go before it hits each other one
-// gives the sets that can move, and a breadth-first search over the offsets finds the first set that comes free.
+// Takes the assemblies of one puzzle apart. What it learns from one of them serves the others.
 #pragma once
 
-#include <array>
-#include <optional>
-#include <unordered_map>
-#include <vector>
-
-#include "common/stop.hpp"
+#include "sliding/first_split.hpp"
+#include "sliding/locks.hpp"
 
 namespace xomino {
 
-using Cell = std::array<int32_t, 3>;
-
-// One direction of sliding. The other way needs no track, since only the pieces' relative places matter.
-struct Track {
-    Cell step;                                 // its first number that is not 0 is positive
-    std::array<std::vector<Cell>, 2> entered;  // by a cell's phase: from it to the cells that it enters in one step
+// One split of a part of an assembly. Here pieces go by their places in the assembly.
+struct Separation {
+    std::vector<Slide> slides;
+    Slide leaving;  // by its first step
+    std::vector<int32_t> staying;
 };
 
-struct Slide {
-    std::vector<int32_t> pieces;
-    int32_t track, steps;  // negative steps go the other way
-};
-
-class Assembly {
+// Only one thread may use it at a time.
+class Disassembler {
 public:
-    static constexpr int32_t kEndless = INT32_MAX;
-    static constexpr size_t kMostTracks = 4;
-    using Rooms = std::array<int32_t, kMostTracks>;
+    static constexpr int32_t kNoGroup = -1;
 
-    // `phases` has a number for each cell of each piece.
-    Assembly(const std::vector<std::vector<Cell>>& pieces, const std::vector<std::vector<uint8_t>>& phases,
-             std::vector<Track> tracks);
+    explicit Disassembler(std::vector<Track> tracks) : poses_(std::move(tracks)) {}
 
-    const std::vector<Track>& tracks() const { return tracks_; }
+    // Gives a placed piece its number. Pieces of one group need not come apart.
+    int32_t add(const std::vector<Cell>& cells, const std::vector<uint8_t>& phases, int32_t group);
     size_t size() const { return pieces_.size(); }
 
-    // By track, the steps that a piece can take before it hits another, when it has moved by `offset` against that.
-    Rooms rooms(int32_t piece, int32_t other, const Cell& offset, Poller& poller);
+    // Slides that free all of these pieces, which they name by their places in `assembly`; or nothing, if there are
+    // none. It throws bad_alloc when a search would take more than `most_bytes`.
+    std::optional<std::vector<Slide>> take_apart(const std::vector<int32_t>& assembly, size_t most_bytes,
+                                                 Poller& poller);
 
 private:
     struct Piece {
-        Cell low, high;                         // the corners of its box
-        std::vector<bool> body;                 // over the box
-        std::vector<std::vector<Cell>> fronts;  // by track: the cells that it enters in one step
-
-        size_t place(const Cell& cell) const;
-        bool holds(const Cell& cell) const;
-    };
-    using Meeting = std::array<int32_t, 5>;  // two pieces and an offset
-    struct MeetingHash {
-        size_t operator()(const Meeting& meeting) const;
+        Body body;
+        int32_t group;
     };
 
-    int32_t room(const Piece& piece, const Piece& other, Cell offset, size_t track, Poller& poller) const;
+    bool may_stay_together(const std::vector<int32_t>& pieces) const;
 
+    Poses poses_;
     std::vector<Piece> pieces_;
-    std::vector<Track> tracks_;
-    std::unordered_map<Meeting, Rooms, MeetingHash> known_;
+    Locks locks_;
 };
 
-// The fewest slides after which some of these pieces can leave for good, and then the first step by which they do.
-// Nothing if there is no such way. It throws bad_alloc when its states would take more than `most_bytes`.
-std::optional<std::vector<Slide>> first_split(Assembly& assembly, const std::vector<int32_t>& part,
-                                              const std::vector<Cell>& offsets, size_t most_bytes, Poller& poller);
-
-inline Cell moved(const Cell& cell, const Cell& by, int32_t times = 1) {
-    return {cell[0] + times * by[0], cell[1] + times * by[1], cell[2] + times * by[2]};
-}
-
-// FNV-1a, over whole numbers.
-inline size_t hash_of(const int32_t* numbers, size_t count) {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < count; ++i) hash = (hash ^ uint32_t(numbers[i])) * 0x100000001b3;
-    return hash ^ hash >> 32;
-}
+// All slides in order, with the pieces that leave going so far that no later move on either side meets the other.
+// Each separation comes before those of its two sides. The bodies have made their slides, but none has left.
+std::vector<Slide> spaced_slides(const Poses& poses, const std::vector<Body>& bodies,
+                                 const std::vector<Separation>& separations);
 
 }  // namespace xomino

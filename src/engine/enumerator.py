@@ -8,7 +8,7 @@ from dataclasses import replace
 from .._kernels import Stopped
 from ..backends.protocol import Event, Found, Task
 from ..core import caps
-from ..core.claims import Claim, HasCount, HasSolution
+from ..core.claims import Claim, Disassembly, HasCount, HasSolution
 from ..core.errors import BackendError
 from ..core.question import is_up_to_symmetry, sorted_by
 from ..encoders.encoding import Encoding
@@ -22,10 +22,24 @@ Take = Callable[[HasSolution], bool]
 """Gets a solution that the question wants, and says whether that is enough."""
 
 
+class _TakingApart:
+    """One disassembler for all the solutions, since what it learns from one serves the others."""
+
+    def __init__(self, context: Context, encoding: Encoding) -> None:
+        self._disassembler = context.kind.disassembler_for(context.puzzle)
+        self._most_bytes = (context.settings.memory_limit or 0) << 20 or caps.MATRIX_BYTES
+        self._stop = context.limits.stop
+        self.screen = self._disassembler.screen(encoding.move, self._most_bytes, self._stop)
+
+    def disassembly_of(self, claim: HasSolution) -> Disassembly | None:
+        return self._disassembler.disassembly_of(claim.solution, self._most_bytes, self._stop)
+
+
 class Enumerator:
     """Tallies the solutions of a model, and passes on those that are wanted.
 
     Up to symmetry, only one representative of each orbit is wanted; with `disassemble`, only those that come apart.
+    Each that is wanted is replayed. An assembly that cannot come apart is only counted, so it is not even decoded.
     """
 
     def __init__(self, context: Context, encoding: Encoding, task: Task, take: Take) -> None:
@@ -41,6 +55,7 @@ class Enumerator:
         self._heard = 0
         self._has_enough = False
         self.tally = HasCount.zero(None, context.question, False)
+        self._taking_apart = None if self.tally.separable is None else _TakingApart(context, encoding)
         task = replace(task, up_to_symmetry=self._orbits is not None and self._choice_in is None)
         self.findings = Findings(encoding.model, task, self._hear)
 
@@ -68,12 +83,14 @@ class Enumerator:
 
     def _see(self, values: Array) -> None:
         tally = self.tally
-        chosen = (values != 0).nonzero()[0].tolist() if self._orbits else []
+        chosen = (values != 0).nonzero()[0].tolist() if self._orbits or self._taking_apart else []
         orbit_size = self._orbits.size_if_representative(chosen) if self._orbits else 1
         if not orbit_size and not self._choice_in:
             return
-        claim = decoded(self._context.puzzle, self._encoding, tally.by, values)
-        if self._choice_in:
+        claim = None
+        if self._choice_in or not self._taking_apart:
+            claim = self._decoded(values)
+        if claim and self._choice_in:
             self._tally_choice(self._choice_in(claim.solution), chosen)
         if not orbit_size:
             return
@@ -83,10 +100,16 @@ class Enumerator:
             tally.by_cost[cost] = tally.by_cost.get(cost, 0) + orbit_size
         if tally.distinct is not None:
             tally.distinct += 1
-        if (tally.separable is None or self._comes_apart(claim)) and self._take(claim):
+        if self._taking_apart and not self._taking_apart.screen(chosen):
+            return
+        claim = claim or self._decoded(values)
+        if self._comes_apart(claim) and self._take(claim):
             self._has_enough = True
             self._context.limits.stop.set()
             raise Stopped
+
+    def _decoded(self, values: Array) -> HasSolution:
+        return decoded(self._context.puzzle, self._encoding, self.tally.by, values)
 
     def _tally_choice(self, choice: tuple[str, ...], chosen: list[int]) -> None:
         assert self.tally.by_choice is not None
@@ -95,11 +118,11 @@ class Enumerator:
         self.tally.by_choice[choice] += 1
 
     def _comes_apart(self, claim: HasSolution) -> bool:
-        context = self._context
+        """Gives the claim its disassembly, and tallies that. True also if the question does not ask for one."""
+        if self._taking_apart is None:
+            return True
         assert self.tally.separable is not None
-        most_bytes = (context.settings.memory_limit or 0) << 20 or caps.MATRIX_BYTES
-        disassembler = context.kind.disassembler_for(context.puzzle)
-        claim.disassembly = disassembler.disassembly_of(claim.solution, most_bytes, context.limits.stop)
+        claim.disassembly = self._taking_apart.disassembly_of(claim)
         if claim.disassembly is None:
             return False
         self.tally.separable += 1

@@ -25,6 +25,9 @@ class Disassembler(Protocol):
     def check(self) -> None:
         """Raises `InputError` if that cannot be asked of this puzzle."""
 
+    def screen(self, move: Callable[[int], Any], most_bytes: int, stop: Stop) -> Callable[[list[int]], bool]:
+        """A quick test of a solution's variables, false only if it cannot come apart. `move` is the encoding's."""
+
     def disassembly_of(self, solution: Any, most_bytes: int, stop: Stop) -> Disassembly | None:
         """Moves that free every piece, replayed; or None if it is proved that there are none."""
 

@@ -84,6 +84,34 @@ def test_levels_are_those_of_brute_force():
     assert {None, 1, 2} <= set(levels)
 
 
+def test_one_assembly_does_not_mislead_about_the_next():
+    """The peg is sealed in the left cell, whether or not the loose pieces outside the box have gone first."""
+    box = ["#######", "#.#...#", "###.###"]
+    pieces = [{"name": "box", "shape": box}, {"name": "peg", "shape": "#"}, {"name": "bar", "shape": "##"}]
+    puzzle = Tiling(size=(4, 7), goal="pack", orient="fixed", pieces=pieces)
+    expected = []
+    for top, peg, bar in product((0, 1), product(range(4), range(7)), product(range(4), range(6))):
+        walls = {(top + row, column) for row, column in product(range(3), range(7)) if box[row][column] == "#"}
+        assembly = [frozenset(walls), frozenset([peg]), frozenset([bar, (bar[0], bar[1] + 1)])]
+        if len(frozenset().union(*assembly)) == len(walls) + 3:
+            expected.append(brute_level(assembly))
+    result = xomino.count(puzzle, disassemble=True)
+    assert (result.distinct, result.separable) == (len(expected), len(expected) - expected.count(None))
+    assert 0 < result.separable < result.distinct
+
+
+@pytest.mark.parametrize("is_sealed", [False, True])
+def test_more_pieces_than_a_word_has_bits(is_sealed):
+    """Pegs fill a tube that is also too long for the packed offsets. With a lid on it, none can move."""
+    length = 140
+    tube = {(row, column) for row in (0, 2) for column in range(length + 2)} | {(1, 0)}
+    pegs = [{(1, column), (1, column + 1)} for column in range(1, length, 2)]
+    if is_sealed:
+        tube.add((1, length + 1))
+    result = xomino.solve(as_placed([*pegs, tube], (3, length + 2)), disassemble=True)
+    assert result.level == (None if is_sealed else 1)
+
+
 @pytest.mark.parametrize("backend", ["auto", "cpsat", "pysat"])
 def test_a_sealed_cube_does_not_come_out_unless_it_may_stay(backend):
     result = xomino.solve(Tiling(**SEALED), backend, disassemble=True)

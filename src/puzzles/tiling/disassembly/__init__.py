@@ -1,25 +1,28 @@
 """Finds a disassembly: slides that free every piece of a solved tiling. No piece is ever turned.
 
-`assembly.py` searches for the moves, and `spacing.py` decides how far freed pieces go. The terms are defined in
-`../sliding.py`, which replays the result.
+`search.py` finds the moves. The terms are defined in `../sliding.py`, which replays them.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
+
+from propcache import cached_property
 
 from ...._kernels import Stop
 from ....core.claims import Disassembly
 from ....core.errors import BackendError, InputError, Violation, quoted
+from ....core.fields import Position
 from ....core.numbers import counted
-from ....pieces import Placements, Shape
+from ....pieces import Placement, Placements, Shape
 from ..layout import Layout
 from ..puzzle import Tiling
 from ..replay import likeness_of
-from ..sliding import SHARED_GROUP, Slide, level_of, may_stay_together, read_slides, replay_slides
-from .assembly import Assembly, Split
-from .spacing import slides_of
+from ..sliding import SHARED_GROUP, Slide, level_of, read_slides, replay_slides
+from .search import SlideSearch
 
 
 class SlidingDisassembler:
@@ -39,26 +42,36 @@ class SlidingDisassembler:
         if any(piece.group for piece in self._layout.pieces):
             _check_groups(self._layout, self._source)
 
-    def disassembly_of(self, solution: Placements, most_bytes: int, stop: Stop) -> Disassembly | None:
-        """A disassembly of the solution, or None if it is proved that some pieces never come free.
+    @cached_property
+    def _search(self) -> SlideSearch:
+        return SlideSearch(self._layout)
 
-        Any first separation serves, since moves can be undone and taking pieces away never hinders the others.
-        """
-        placements = solution.placements
-        assembly = Assembly(self._layout.grid, [cells for _, cells in placements])
-        parts = [tuple(range(len(placements)))]
-        splits: list[Split] = []
-        while parts:
-            part = parts.pop()
-            if may_stay_together(self._layout, (placements[index].piece for index in part)):
-                continue
-            split = assembly.split(part, most_bytes, stop)
-            if split is None:
-                return None
-            splits.append(split)
-            parts += [split.staying, split.leaving.pieces]
+    def screen(
+        self, move: Callable[[int], Placement | None], most_bytes: int, stop: Stop
+    ) -> Callable[[list[int]], bool]:
+        """A test of whether the solution with these variables comes apart. `move` gives a variable's placement."""
+        search = self._search
+        given = search.numbers_of(self._layout.placed)
+
+        @cache
+        def laid(variable: int) -> tuple[Position, int] | None:
+            placement = move(variable)
+            return None if placement is None else (placement.cells[0], search.numbers_of([placement])[0])
+
+        def comes_apart(variables: list[int]) -> bool:
+            # In the order of a solution's placements, so that `disassembly_of` need not search again.
+            numbers = [number for _, number in sorted(filter(None, map(laid, variables)))]
+            return search.slides(given + numbers, most_bytes, stop) is not None
+
+        return comes_apart
+
+    def disassembly_of(self, solution: Placements, most_bytes: int, stop: Stop) -> Disassembly | None:
+        """A disassembly of the solution, or None if it is proved that some pieces never come free."""
+        slides = self._search.slides(self._search.numbers_of(solution.placements), most_bytes, stop)
+        if slides is None:
+            return None
         try:
-            return self._replayed(solution, slides_of(assembly, splits))
+            return self._replayed(solution, slides)
         except Violation as violation:
             raise BackendError(f"the moves failed their check: {violation}") from None
 
