@@ -25,7 +25,7 @@ SECTIONS = {
     "frontiers": "frontiers",
     "largest_frontier": "frontiers",
     "big_sets": "large_covers",
-    "octominoes": "large_covers",
+    "giant_sets": "large_covers",
     "plain_covers": "large_covers",
     "long_counts": "large_covers",
     "planar_matchings": "matchings",

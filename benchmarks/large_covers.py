@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from random import Random
 from statistics import median
@@ -11,7 +12,7 @@ from xomino.render.words import duration
 
 from . import peers
 from .covers import counting, tiling
-from .measure import Row, faster, solving, within
+from .measure import Row, faster, peak_megabytes, solving, within
 
 
 def _big_sets() -> Iterator[xomino.Tiling]:
@@ -36,12 +37,37 @@ def big_sets() -> Iterator[Row]:
     yield Row("the 108 heptominoes on 11×69 with three holes", duration(solving(heptominoes, "feasible")))
 
 
-def octominoes() -> Iterator[Row]:
-    """The largest set"""
-    holes = [(17, 14), (17, 28), (17, 43), (33, 14), (33, 29), (33, 43)]
-    result = xomino.solve(xomino.Tiling(size=(51, 58), pieces="octominoes", blocked=holes), workers=1, time_limit=600)
-    took = duration(result.seconds) if result.solution else "none found"
-    yield Row("the 369 octominoes on 51×58 with six holes, within 10 minutes", took, is_met=bool(result.solution))
+def giant_sets() -> Iterator[Row]:
+    """The largest sets"""
+    boards = {
+        (51, 58): [(17, 14), (17, 28), (17, 43), (33, 14), (33, 29), (33, 43)],
+        (29, 102): [(9, 25), (9, 50), (9, 76), (19, 25), (19, 50), (19, 77)],
+        (34, 87): [(11, 21), (11, 43), (11, 66), (22, 21), (22, 43), (22, 66)],
+    }
+    for (rows, columns), holes in boards.items():
+        puzzle = xomino.Tiling(size=(rows, columns), pieces="octominoes", blocked=holes)
+        times = [_tiling_seconds(puzzle, seed) for seed in range(5)]
+        work = f"the 369 octominoes on {rows}×{columns} with six holes: the median and the worst of five seeds"
+        yield Row(work, f"{duration(median(times))}; {duration(max(times))}", is_met=max(times) < 60)
+    most_cells = xomino.Tiling(size=(51, 58), pieces="octominoes", goal="most-cells")
+    yield Row("the most cells of 51×58 by the octominoes, proved", duration(_tiling_seconds(most_cells, 0)))
+    code = f"import xomino; xomino.solve(xomino.loads({xomino.export(most_cells, 'json')!r}), workers=1)"
+    yield Row("the most cells of 51×58: peak memory", f"{peak_megabytes([sys.executable, '-c', code])} MB")
+    hexacubes = xomino.Tiling(size=(10, 10, 10), pieces="hexacubes", goal="pack")
+    yield Row("the 166 hexacubes in 10×10×10", duration(_tiling_seconds(hexacubes, 0)))
+
+    # 36 nonominoes enclose one cell, and one encloses two. The 45 cells that are then still spare leave the last row.
+    holes = [(row, column) for row in range(10, 85, 14) for column in range(10, 120, 21)] + [(45, 62), (45, 63)]
+    holes += [(90, column) for column in range(45)]
+    nonominoes = xomino.Tiling(size=(91, 128), pieces="nonominoes", blocked=holes)
+    yield Row("the 1,285 nonominoes on 91×128, with holes", duration(_tiling_seconds(nonominoes, 0)))
+
+
+def _tiling_seconds(puzzle: xomino.Tiling, seed: int) -> float:
+    result = xomino.solve(puzzle, workers=1, seed=seed, time_limit=600)
+    assert result.solution, result
+    assert not result.stopped, result
+    return result.seconds
 
 
 def _shuffled_matrix(puzzle: xomino.Puzzle) -> xomino.Cover:

@@ -160,26 +160,6 @@ class CoverMatrix:
     def estimate(self, ceiling: int, descents: int, stop: Stop, /) -> list[float]: ...
     def find_orphaning(self, neighbors: Rows, stop: Stop, /) -> _Array: ...
 
-class BeamResult:
-    options: _Array
-    unused: list[float]
-    cells_left: int
-    steps: int
-
-class Beam:
-    def __init__(self, cover: CoverMatrix, neighbors: Rows, is_backward: bool, stop: Stop, /) -> None: ...
-    def run(
-        self,
-        weights: Sequence[float],
-        smoothness: float,
-        width: int,
-        last_width: int,
-        ending: float,
-        seed: int,
-        stop: Stop,
-        /,
-    ) -> BeamResult: ...
-
 class FirstCell:
     def __init__(
         self, cover: CoverMatrix, cells: int, neighbors: Rows | None, first_options: Sequence[int], stop: Stop, /
@@ -205,6 +185,43 @@ class FirstCell:
     def count_by_frontier(
         self, starts: Sequence[tuple[int, int]], search: object, memo_bytes: int, stop: Stop, /
     ) -> tuple[list[int], Outcome]: ...
+
+# kernels/beam. A `box` is a backends.native.beam.box.Box.
+
+class BeamResult:
+    placements: list[tuple[int, int]]
+    options: list[int]
+    is_solved: bool
+    cells_left: int
+    tallies: list[float]
+    steps: int
+
+class Beam:
+    def __init__(self, box: object, cover: CoverMatrix | None, stop: Stop, /) -> None: ...
+    def run(
+        self,
+        least: _Array,
+        most: _Array,
+        prices: _Array,
+        distances: _Array,
+        width: int,
+        last_width: int,
+        seed: int,
+        stop: Stop,
+        /,
+    ) -> BeamResult: ...
+    def pilot(
+        self,
+        least: _Array,
+        most: _Array,
+        prices: _Array,
+        distances: _Array,
+        width: int,
+        last_width: int,
+        seed: int,
+        stop: Stop,
+        /,
+    ) -> BeamResult: ...
 
 # kernels/sliding
 

@@ -40,6 +40,7 @@ PYBIND11_MODULE(_kernels, module) {
     bind_codes(module);
     bind_modular(module);
     bind_cover(module);
+    bind_beam(module);
     bind_matchings(module);
     bind_sliding(module);
 }

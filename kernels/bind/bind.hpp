@@ -95,6 +95,7 @@ void bind_codes(py::module_& module);
 void bind_modular(py::module_& module);
 void bind_cover(py::module_& module);
 void bind_matchings(py::module_& module);
+void bind_beam(py::module_& module);
 void bind_sliding(py::module_& module);
 
 }  // namespace xomino

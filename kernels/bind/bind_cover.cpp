@@ -1,6 +1,5 @@
 // Bindings of the exact cover searches.
 #include "bind/bind.hpp"
-#include "cover/beam.hpp"
 #include "cover/diagram.hpp"
 #include "cover/first_cell.hpp"
 #include "cover/transfer_count.hpp"
@@ -106,35 +105,9 @@ py::tuple diagram(const BoundFirstCell& bound, const Starts& starts, bool wants_
     return py::make_tuple(to_array(answer.frequencies), answer.solutions);
 }
 
-void bind_beam(py::module_& module) {
-    py::class_<BeamResult>(module, "BeamResult")
-        .def_property_readonly("options", [](const BeamResult& result) { return to_array(result.options); })
-        .def_readonly("unused", &BeamResult::unused)
-        .def_readonly("cells_left", &BeamResult::cells_left)
-        .def_readonly("steps", &BeamResult::steps);
-    py::class_<Beam>(module, "Beam")
-        .def(py::init([](const Cover& cover, const py::handle& source, bool is_backward, const Stop& stop) {
-                 const SparseRows neighbors = to_neighbors(source, cover);
-                 for (int32_t option = 0; option < cover.options.height(); ++option)
-                     require(cover.options[option].size() < INT16_MAX, "an option is too long for a beam");
-                 return run_kernel(stop, [&](Poller& poller) {
-                     return std::make_unique<Beam>(cover, neighbors, is_backward, poller);
-                 });
-             }),
-             py::keep_alive<1, 2>())
-        .def("run", [](const Beam& beam, const std::vector<double>& weights, double smoothness, size_t width,
-                       size_t last_width, double ending, uint64_t seed, const Stop& stop) {
-            require(int32_t(weights.size()) == beam.pieces(), "each piece needs a weight");
-            require(0 < width && width <= last_width && ending > 0, "a beam has room, and never narrows");
-            const BeamSettings settings{weights, smoothness, width, last_width, ending, seed};
-            return run_kernel(stop, [&](Poller& poller) { return beam.run(settings, poller); });
-        });
-}
-
 }  // namespace
 
 void bind_cover(py::module_& module) {
-    bind_beam(module);
     py::class_<Ceiling>(module, "Ceiling")
         .def(py::init<int64_t>())
         .def_property("value", &Ceiling::get, [](Ceiling& ceiling, int64_t value) { ceiling.value = value; });

@@ -16,7 +16,7 @@ _NEEDS = {"any": Keeps.NOTHING, "best": Keeps.OPTIMUM, "count": Keeps.COUNT, "al
 class GeneralBackend(Backend):
     """A backend that applies presolve and symmetry breaking, and leaves the reduced model to `search`."""
 
-    accepts = frozenset(Feature)
+    accepts = frozenset(Feature) - {Feature.PACKING}
     breaks_symmetry = True
 
     def supports(self, model: Model, task: Task) -> bool:

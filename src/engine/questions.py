@@ -53,6 +53,8 @@ def steps_for(context: Context, visit: Visit | None) -> Steps[None]:
 
 
 def _solve(context: Context, question: Solve) -> Steps[None]:
+    if not question.trace and (yield from _solve_compactly(context, question)):
+        return
     if question.trace:
         shortcuts = Shortcuts.REASONS
     elif context.backend is None:
@@ -69,6 +71,24 @@ def _solve(context: Context, question: Solve) -> Steps[None]:
     findings = yield from _search(context, encoding, task)
     if findings.is_refuted:
         yield from _certify(context, encoding, findings.backend)
+
+
+def _solve_compactly(context: Context, question: Solve) -> Steps[bool]:
+    """Tries the kind's compact model, if it has one for this puzzle. Gives whether that settled the question."""
+    encode = context.kind.encode_compactly
+    backend = context.backend or backend_named("native")
+    if encode is None or backend.name != "native":
+        return False
+    encoding = encode(context.puzzle, context.limits.stop)
+    if encoding is None:
+        return False
+    backend.preload(encoding.model)
+    task = Task("any" if question.any or encoding.model.costs is None else "best")
+    try:
+        yield from _search(context._replace(backend=backend), encoding, task)
+    except Unsupported:
+        return False
+    return True
 
 
 def _count(context: Context, question: Count) -> Steps[None]:

@@ -56,6 +56,8 @@ class Kind(Generic[OwnPuzzle]):
     read: Callable[[str], Mapping[str, Any] | None] | None = None
     """The fields of such a puzzle as people type it, or None if the text is not one."""
     disassembler: Callable[[OwnPuzzle], Disassembler] | None = None
+    encode_compactly: Callable[[OwnPuzzle, Stop], Encoding | None] | None = None
+    """A far smaller model, where one solution is sought. Only `native` takes it, and may give up on it."""
     heat_map: Callable[[Result], Scene] | None = None
     """A drawing of a count by placements, which its encoding names. Without it, that count is refused."""
     entry: Callable[[Result], Iterable[str]] | None = None

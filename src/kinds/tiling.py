@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .._kernels import Stop
 from ..core.result import Result
+from ..encoders.encoding import Encoding
 from ..encoders.tiling.encoder import encode
 from ..puzzles.tiling.puzzle import Tiling
 from ..puzzles.tiling.text import lines
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
     from ..render.scene import Scene
 
 __all__ = ["KIND", "Tiling"]
+
+_GIANT_SET = 50  # pieces; with fewer, the placements are soon listed, and a complete search stands a chance
 
 
 def _draw(result: Result) -> Scene:
@@ -34,4 +38,14 @@ def _heat_map(result: Result) -> Scene:
     return heat_map(result)
 
 
-KIND = Kind(Tiling, encode, lines, _draw, disassembler=_disassembler, heat_map=_heat_map)
+def _encode_compactly(tiling: Tiling, stop: Stop) -> Encoding | None:
+    if len(tiling.layout.pieces) < _GIANT_SET:
+        return None
+    from ..encoders.tiling.compact import encode_compactly
+
+    return encode_compactly(tiling, stop)
+
+
+KIND = Kind(
+    Tiling, encode, lines, _draw, disassembler=_disassembler, heat_map=_heat_map, encode_compactly=_encode_compactly
+)

@@ -1,6 +1,7 @@
 """The declarative model that every puzzle is encoded to, and every backend reads."""
 
 from .model import WEIGHT_ARITHMETIC, Clauses, Covering, Equations, Feature, Hints, Linear, Model, digest_of
+from .packing import Packing
 from .rows import Array, Rows
 from .stencil import Stencil
 
@@ -14,6 +15,7 @@ __all__ = [
     "Hints",
     "Linear",
     "Model",
+    "Packing",
     "Rows",
     "Stencil",
     "digest_of",

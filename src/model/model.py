@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from .packing import Packing
 from .rows import Array, Rows
 from .stencil import Stencil
 
@@ -30,6 +31,7 @@ class Feature(StrEnum):
     NEGATIVE_COSTS = "negative costs"
     CHARGES = "costs that are paid once"
     PROJECTION = "counts over only some of the variables"
+    PACKING = "shapes whose placements are not listed"
 
 
 @dataclass(eq=False, slots=True)
@@ -118,6 +120,8 @@ class Hints:
     """The adjacency lists of a graph on the cells, in which the cells of every option are connected."""
     deciding: int | None = None
     """How many of the first variables determine the values of all the others."""
+    packing: Packing | None = None
+    """The shapes whose placements the options are, or some of those. Its cells and pieces are the first items."""
 
 
 @dataclass(eq=False, slots=True)
@@ -145,6 +149,7 @@ class Model:
     shown: Array | None = None
     """The variables to project on, rising. Solutions that agree on these count as one, and a listing has any one of
     them. Finding a solution, or a best one, does not depend on this, so a backend never sees it in those tasks."""
+    packing: Packing | None = None
     weights: dict[int, tuple[float, float]] | None = None
     """For some shown variables of 0 or 1: the weight of each value. Only a weighted count reads these."""
 
@@ -273,9 +278,10 @@ _FIELD_OF_FEATURE = {
     Feature.COSTS: "costs",
     Feature.CHARGES: "charges",
     Feature.PROJECTION: "shown",
+    Feature.PACKING: "packing",
 }
 # A model that does not use one of these fields has the digest that it had before the field existed.
-_DIGESTED_IF_SET = ("clauses", "linear", "charges", "shown", "weights")
+_DIGESTED_IF_SET = ("clauses", "linear", "charges", "shown", "packing", "weights")
 
 
 def _has_negatives(numbers: Array | None) -> bool:
@@ -298,6 +304,9 @@ def digest_of(parts: Iterable[Any]) -> str:
     def feed(value: Any) -> None:
         if isinstance(value, np.ndarray):
             digest.update(repr(value.shape).encode() + value.astype("<i8").tobytes())
+        elif isinstance(value, list) and value and isinstance(value[0], np.ndarray):
+            for array in value:
+                feed(array)
         elif is_dataclass(value):
             for field in fields(value):
                 feed(getattr(value, field.name))

@@ -50,6 +50,7 @@ _GROWN = {
     "hexominoes": _Grown(_SQUARES, 6, "H"),
     "heptominoes": _Grown(_SQUARES, 7, "G"),
     "octominoes": _Grown(_SQUARES, 8, "O"),
+    "nonominoes": _Grown(_SQUARES, 9, "N"),
     "tetracubes": _Grown(_CUBES, 4),
     "pentacubes": _Grown(_CUBES, 5, "P"),
     "hexacubes": _Grown(_CUBES, 6, "H"),

@@ -16,6 +16,11 @@ _WIDE_NULL_SPACE = 40  # dimensions, beyond which a scan takes too long
 def _family_of(model: Model, task: Task | None = None) -> Family | None:
     """The methods for this model, if there are any. Each family is imported when a model first needs it."""
     equations = model.equations
+    if model.packing is not None:
+        from .beam import PackingFamily, fits_a_box
+
+        is_sought = task is None or task.goal in ("any", "best")
+        return PackingFamily() if is_sought and fits_a_box(model.packing) else None
     if model.clauses is not None:
         if equations is None:
             return None

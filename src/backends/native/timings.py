@@ -40,7 +40,7 @@ HOWELL_ENTRY = 3e-8
 
 # Covers, for each node of a search
 BEAM_RUN = 1e-4
-BEAM_STEP = 1.2e-8
+BEAM_STEP = 4e-8
 FIRST_CELL_NODE = 2e-8
 FRONTIER_NODE = 4e-8  # for each node of the first-cell search, if no states merge
 BIT_SET_NODE = 3e-8

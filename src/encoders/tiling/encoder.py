@@ -121,11 +121,8 @@ def _cover(inventory: Inventory, finder: PlacementFinder, placements: list[Array
     """The items and options. Each option has its cells, and last the item of its class or of the gaps."""
     area, classes = inventory.area, inventory.classes
     blocks = list(placements)
-    ranges = [(1, 1)] * area + [(piece_class.least, piece_class.most) for piece_class in classes]
-    most_empty = min(inventory.most_empty, area - sum(piece_class.least * piece_class.size for piece_class in classes))
-    if most_empty > 0:
-        least_empty = area - sum(piece_class.most * piece_class.size for piece_class in classes)
-        ranges.append((min(max(0, least_empty), most_empty), most_empty))
+    ranges = [(1, 1)] * area + inventory.ranges
+    if len(inventory.ranges) > len(classes):
         blocks.append(np.flatnonzero(inventory.layout.optional[tuple(finder.positions.T)])[:, None])
     elif len(classes) == 1 and classes[0].most > 1 and area == classes[0].most * classes[0].size:
         ranges[-1] = 0, max(classes[0].most, len(blocks[0]))  # the area alone settles the count
@@ -140,7 +137,8 @@ def _hints(inventory: Inventory, finder: PlacementFinder) -> Hints:
     grid, area = inventory.layout.grid, inventory.area
     if not all(grid.is_connected(piece_class.pieces[0].cells) for piece_class in inventory.classes):
         return Hints(cells=area)
-    return Hints(cells=area, neighbors=Rows.of_entries(*grid.neighbors(finder.positions), (area, area)))
+    packing = finder.packing()
+    return Hints(cells=area, neighbors=packing.neighbors, packing=packing)
 
 
 def encode(tiling: Tiling, shortcuts: Shortcuts, stop: Stop) -> TilingEncoding | Verdict:

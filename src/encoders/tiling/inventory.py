@@ -107,6 +107,17 @@ class Inventory:
             piece_class.least += least
             piece_class.most = max(piece_class.least, min(piece_class.most + most, self.area // piece_class.size))
 
+    @cached_property
+    def ranges(self) -> list[tuple[int, int]]:
+        """The least and the most uses of each class; and last of the gap, if any cell may stay empty."""
+        classes = self.classes
+        ranges = [(piece_class.least, piece_class.most) for piece_class in classes]
+        most_empty = min(self.most_empty, self.area - sum(each.least * each.size for each in classes))
+        if most_empty > 0:
+            least_empty = self.area - sum(each.most * each.size for each in classes)
+            ranges.append((min(max(0, least_empty), most_empty), most_empty))
+        return ranges
+
     def role(self, piece: Shape) -> Role:
         groups = (group for rule in self.layout.rules for group in rule.groups)
         return Role(piece.cost if self.layout.goal == "cheapest" else 1, tuple(piece.name in each for each in groups))

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..._kernels import Stop
 from ...core import caps
-from ...model import Array
+from ...model import Array, Packing, Rows
 from .inventory import Inventory, PieceClass
 
 _CELLS_TRIED_AT_ONCE = 1 << 21
+_PHASE_PERIOD = 2  # along any axis, on every grid
 _MOST_ORIENTATIONS = 48  # the rotations and reflections of a cube
 
 
@@ -40,6 +41,24 @@ class PlacementFinder:
         self._number_at = doubled.ravel()
         self._strides = np.cumprod([1, *doubled.shape[:0:-1]])[::-1]
         self._places = self.positions @ self._strides
+
+    def packing(self) -> Packing:
+        """The same problem with its placements left unlisted, and without its colors."""
+        inventory = self._inventory
+        grid = self._grid
+        least, most = np.array(inventory.ranges, np.int64).reshape(-1, 2).T
+        has_gap = len(least) > len(inventory.classes)
+        near_origin = np.moveaxis(np.indices((_PHASE_PERIOD,) * grid.dimensions), 0, -1)
+        return Packing(
+            self.positions,
+            grid.periods or (0,) * grid.dimensions,
+            grid.phases(near_origin),
+            Rows.of_entries(*grid.neighbors(self.positions), (inventory.area, inventory.area)),
+            [piece_class.orientations[0] for piece_class in inventory.classes],
+            least,
+            most,
+            inventory.layout.optional[tuple(self.positions.T)] if has_gap else None,
+        )
 
     def _fitting(self, piece_class: PieceClass) -> Array:
         """A mask of the orientations that are not plainly too long for the board.

@@ -14,6 +14,7 @@ from ...model import Array, Rows
 from .inventory import Inventory, PieceClass
 
 _MOST_COPIES_SUMMED = 2048
+_SHIFTS_TRIED = 3  # along each axis, which is as long as any coloring takes to repeat
 _SMALLEST_RING = 6  # of hexagons; on the other grids it takes more cells to enclose one
 
 
@@ -54,20 +55,36 @@ def by_placements(inventory: Inventory, positions: Array, placements: list[Array
     if holed := _with_unfillable_hole(inventory, positions, placements):
         return f"wherever piece {holed.label} lies, it encloses a cell that no other piece can cover"
 
-    return _by_coloring(inventory, positions, placements)
+    return _by_coloring(inventory, positions, positions, placements)
 
 
-def _by_coloring(inventory: Inventory, positions: Array, placements: list[Array]) -> str | None:
-    """The argument of the mutilated chessboard: under some coloring, the pieces cannot cover the board's colors."""
+def may_be_by_coloring(inventory: Inventory, positions: Array) -> bool:
+    """Whether `by_placements` is likely to find that the colors do not balance. This lists only a few shifts."""
+    grid = inventory.layout.grid
+    shifts = np.array([step for step in np.ndindex((_SHIFTS_TRIED,) * grid.dimensions) if grid.is_shift(step)])
+    shifted = [each.orientations[0][:, None] + shifts[:, None] for each in inventory.classes]
+    cells = np.concatenate([each.reshape(-1, grid.dimensions) for each in shifted])
+    ends = np.cumsum([each.size // grid.dimensions for each in shifted])
+    tables = np.split(np.arange(len(cells)), ends[:-1])
+    placements = [table.reshape(-1, each.size) for table, each in zip(tables, inventory.classes, strict=True)]
+    return _by_coloring(inventory, positions, cells, placements) is not None
+
+
+def _by_coloring(inventory: Inventory, positions: Array, placed: Array, placements: list[Array]) -> str | None:
+    """The argument of the mutilated chessboard: under some coloring, the pieces cannot cover the board's colors.
+
+    The numbers in `placements` are of the positions in `placed`, which usually are those of the board.
+    """
     layout = inventory.layout
     at = tuple(positions.T)
-    for is_marked, coloring in _colorings(inventory, positions):
+    on_placed = _colorings(inventory, positions) if placed is positions else layout.grid.colorings(placed)
+    for (is_marked, coloring), (is_placed_marked, _) in zip(_colorings(inventory, positions), on_placed, strict=False):
         supplies = [
             _Supply(
                 piece_class.size,
                 piece_class.least,
                 piece_class.most,
-                np.bincount(is_marked[rows].sum(axis=1)).nonzero()[0].tolist(),
+                np.bincount(is_placed_marked[rows].sum(axis=1)).nonzero()[0].tolist(),
             )
             for piece_class, rows in zip(inventory.classes, placements, strict=True)
             if len(rows)

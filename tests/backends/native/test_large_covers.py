@@ -11,7 +11,7 @@ import xomino
 from xomino._kernels import Stop, Stopped
 from xomino.backends import Counted, Found, Limits, Note, Progress, Task
 from xomino.backends.native import Native
-from xomino.backends.native.cover.beams import Beams
+from xomino.backends.native.cover.beam_turns import BeamTurns
 from xomino.backends.native.cover.structure import structured
 from xomino.kinds import encode
 from xomino.transforms.automorphisms import discover_anchor
@@ -47,14 +47,14 @@ def ring(size):
 )
 def test_a_beam_tiles_by_a_big_set(fields, workers):
     encoding, events = encode(puzzle := built("tiling", **fields)), []
-    assert Beams(encoding.model, Limits(Stop(), workers), events.append).search(60)
+    assert BeamTurns(encoding.model, Limits(Stop(), workers), events.append).search(60)
     assert xomino.check(puzzle, encoding.decode(events[-1].values))
 
 
 @given(tilings())
 def test_a_beam_finds_only_solutions_and_claims_nothing_else(fields):
     encoding, events = encode(puzzle := built("tiling", **fields)), []
-    if Beams.suit(encoding.model) and Beams(encoding.model, Limits(Stop()), events.append).search(0.0201):
+    if BeamTurns.suit(encoding.model) and BeamTurns(encoding.model, Limits(Stop()), events.append).search(0.0201):
         assert xomino.check(puzzle, encoding.decode(events[-1].values))
     else:
         assert all(isinstance(event, Note | Progress) for event in events)
@@ -64,6 +64,29 @@ def test_one_seed_gives_one_tiling():
     first, again, other = (xomino.solve(xomino.Tiling(**HEXOMINOES), "native", workers=1, seed=s) for s in (1, 1, 2))
     assert first.stats["method"] == "beam"
     assert first.solution == again.solution != other.solution
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"size": (11, 69), "pieces": "heptominoes", "blocked": [(5, 17), (5, 34), (5, 51)]},
+        {"size": (18, 20), "pieces": "one-sided-hexominoes"},
+        {"size": (20, 25), "grid": "hex", "pieces": "hexahexes", "goal": "pack"},
+    ],
+)
+def test_a_giant_set_is_tiled_with_no_list_of_placements(fields, monkeypatch):
+    monkeypatch.setattr("xomino.encoders.tiling.placements.PlacementFinder.all_placements", None)
+    result = xomino.solve(xomino.Tiling(**fields), workers=1)
+    assert (result.status, result.stats["method"]) == ("feasible", "beam")
+
+
+def test_the_most_cells_by_a_giant_set_leave_a_gap_within_the_piece_that_has_a_hole():
+    result = xomino.solve(xomino.Tiling(size=(23, 33), pieces="heptominoes", goal="most-cells"), workers=1)
+    assert (result.status, result.objective, result.stats["method"]) == ("optimal", 3, "beam")
+
+
+def test_the_nonominoes_are_as_many_as_published():
+    assert len(pieces_of("nonominoes")) == 1285
 
 
 def test_only_a_complete_search_refutes():

@@ -15,7 +15,7 @@ from ....model import Model
 from ...protocol import Counted, Emit, Found, Limits, Note, Task
 from ..family import Family, preload_set_routines
 from . import flows
-from .beams import Beams
+from .beam_turns import BeamTurns
 from .counting import count, split
 from .incumbent import Incumbent
 from .partition import Forecast, RunningCount, forecast, run_part
@@ -103,7 +103,7 @@ def _find(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         return
     if flows.solve(model, task, emit):
         return
-    beams = Beams(model, limits, emit) if task.goal == "any" and Beams.suit(model) else None
+    beams = BeamTurns(model, limits, emit) if task.goal == "any" and BeamTurns.suit(model) else None
     if beams and beams.search(beams.head_start):
         return
     incumbent = Incumbent(task.goal == "best", emit)
@@ -131,7 +131,9 @@ def _find_with_trace(model: Model, task: Task, limits: Limits, emit: Emit) -> No
     incumbent.conclude(method)
 
 
-def _race(prepared: PreparedCover, search: Search, beams: Beams | None, limits: Limits, emit: Emit) -> Method | None:
+def _race(
+    prepared: PreparedCover, search: Search, beams: BeamTurns | None, limits: Limits, emit: Emit
+) -> Method | None:
     """Returns the complete search that settled the task, or None if a beam found a solution first.
 
     Each gets ever longer tries, since one is often lucky where another is lost. At last the quickest runs to its end.
