@@ -14,6 +14,7 @@ from xomino.backends.native import Native
 from xomino.backends.native.cover.beam_turns import BeamTurns
 from xomino.backends.native.cover.structure import structured
 from xomino.kinds import encode
+from xomino.pieces.sets import pieces_of
 from xomino.transforms.automorphisms import discover_anchor
 
 HEXOMINOES = {"board": ["#" * 19] * 11 + ["." * 9 + "#" + "." * 9], "pieces": "hexominoes"}

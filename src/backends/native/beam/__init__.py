@@ -1,7 +1,7 @@
 """Tilings by many different pieces, by beam search.
 
-A giant set comes as a `Packing`, whose placements are never listed. A smaller one comes as a cover, where the beam takes
-turns with the complete searches: see `cover/beam_turns.py`.
+A giant set comes as a `Packing`, whose placements are never listed. A smaller one comes as a cover, where the beam
+takes turns with the complete searches: see `cover/beam_turns.py`.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ __all__ = ["Beams", "PackingFamily", "Ranges", "fits_a_box"]
 # A board that so many beams could not nearly fill may have no tiling at all, which only a complete search can show.
 _PATIENT_RUNS = 4
 _NEARLY_FULL = 0.9
-_SECONDS_A_PLACED_CELL = 3e-6  # many times what it takes to list the placements
+_SECONDS_A_PLACED_CELL = 7e-7  # many times what it takes to list the placements
 
 
 class PackingFamily(Family):
@@ -61,7 +61,7 @@ class PackingFamily(Family):
 
 
 def with_gaps(packing: Packing, sizes: Array, most_gaps: int) -> Ranges:
-    """The pieces' ranges, where at most so many cells stay empty. A piece is needed if the others have too few cells."""
+    """The pieces' ranges, if at most so many cells stay empty. A piece is needed if the others have too few cells."""
     most = packing.most.copy()
     most[-1] = min(most[-1], most_gaps)
     spare_cells = int(most @ sizes) - len(packing.positions)

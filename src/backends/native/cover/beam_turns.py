@@ -10,7 +10,7 @@ from ...protocol import Emit, Found, Limits
 from ..beam import Beams, Ranges, fits_a_box
 
 _MANY_KINDS = 16  # of pieces; with fewer, a complete search is seldom lost
-_HEAD_START_AN_ENTRY = 3e-6  # seconds; many times what it takes to set the complete searches up
+_HEAD_START_AN_ENTRY = 1e-6  # seconds; many times what it takes to set the complete searches up
 _RESERVE = 0.02  # seconds that must be due before the beam's tables are built
 
 
