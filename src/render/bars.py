@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
 from itertools import pairwise
-from math import ceil, log10
+from math import log10
 
 from . import palette
 from .scene import Box, Label, Line, Scene
@@ -62,7 +63,7 @@ def bar_chart(by_cost: list[dict[str, int]]) -> Scene:
 
 def _powers_of_ten(most: int) -> list[int]:
     decades = int(log10(most))
-    return [10**exponent for exponent in range(0, decades + 1, ceil(decades / 8))]
+    return [10**exponent for exponent in _round_numbers(0, decades, 8)]
 
 
 def _round_numbers(first: int, last: int, most: int) -> range:
@@ -76,5 +77,5 @@ def _short(count: int) -> str:
     """In full below a million, and otherwise as 1.2e9. A count may be too large for a float."""
     if count < 10**6:
         return f"{count:,}"
-    exponent = int(log10(count) + 1e-9)
-    return f"{count / 10**exponent:.1f}".removesuffix(".0") + f"e{exponent}"
+    mantissa, exponent = f"{Decimal(count):.1e}".split("e+")
+    return f"{mantissa.removesuffix('.0')}e{exponent}"
