@@ -2,7 +2,7 @@
 
 A *cell* is its position in the board's picture, such as [row, column]. A *step* is the difference of two positions. A
 *motion* is a rotation or reflection that maps the grid onto itself. Cells have the same *phase* if a shift of the grid
-takes one to the other: triangles have two phases, as they point up or down, and the other grids have one. A board that
+takes one to the other: triangles have two phases, as they point up or down, and squares have one. A board that
 wraps repeats after its *periods*.
 """
 
@@ -67,7 +67,16 @@ class Grid(ABC):
         """Which positions are cells in so many layers, rows and cells in a row."""
         return np.ones(size, bool)
 
+    def joints(self, cells: Iterable[Position]) -> list[tuple[Point, ...]]:
+        """The polygons that hold these cells together in a drawing, on a grid that `has_junctions`."""
+        return []
+
     # What a grid defines: how its cells lie.
+
+    possible_dimensions: ClassVar[tuple[int, ...]] = (2, 3)
+    phase_count: ClassVar[int] = 1
+    pitch: ClassVar[int] = 1  # every shift is a multiple of this along each axis
+    has_junctions: ClassVar[bool] = False  # its cells meet at points, where two pieces must not cross
 
     @abstractmethod
     def steps(self, phase: int = 0) -> tuple[Position, ...]:
@@ -81,6 +90,22 @@ class Grid(ABC):
     def colorings(self, cells: Array) -> Iterator[tuple[Array, str]]:
         """Ways to mark some cells as dark that often show a tiling to be impossible, each with its name."""
 
+    def holds(self, positions: Array) -> Array:
+        """Which of these positions a cell can have. Hexagons may have any, since a picture chooses their stagger."""
+        return np.ones(positions.shape[:-1], bool)
+
+    def cell_of_phase(self, phase: int) -> Position:
+        """A cell of this phase near the origin, where `parity` is 0."""
+        return (*[0] * (self.dimensions - 1), phase)
+
+    def border_steps(self, phase: int = 0) -> tuple[Position, ...]:
+        """A cell is on a board's border if one of these steps leaves the board."""
+        return self.steps(phase)
+
+    def junctions(self, cells: Array) -> Array:
+        """The points where pieces could cross, each as four indices of cells: the two of one way, and of the other."""
+        return np.zeros((0, 4), np.int64)
+
     def phases(self, cells: Array) -> Array:
         """The phase of each cell in an array."""
         return np.zeros(cells.shape[:-1], np.int64)
@@ -90,7 +115,7 @@ class Grid(ABC):
 
     def is_shift(self, step: Sequence[int]) -> bool:
         """Whether this step takes every cell to one of its own phase."""
-        return True
+        return not any(length % self.pitch for length in step)
 
     def slides(self) -> tuple[Position, ...]:
         """The shortest shift along each line on which a piece can slide. Its first number that is not 0 is positive."""
@@ -110,17 +135,26 @@ class Grid(ABC):
     def motions(self) -> Motions:
         return _motions_of(type(self), self.dimensions)
 
+    @property
+    def phase_period(self) -> int:
+        """The length along any axis after which the phases repeat."""
+        return max(2, self.pitch)
+
+    def outlines(self) -> list[tuple[Point, ...]]:
+        """The `corners` of a cell of each phase."""
+        return [self.corners(phase) for phase in range(self.phase_count)]
+
     def images(self, cells: Array) -> Array:
         """The cells under every motion, indexed by motion and cell, each image shifted near the origin."""
         return self._at_origin(self._moved(cells))
 
     def _at_origin(self, shapes: Array) -> Array:
-        shifted: Array = shapes - shapes.min(axis=-2, keepdims=True)
+        shifted: Array = shapes - shapes.min(axis=-2, keepdims=True) // self.pitch * self.pitch
         return shifted
 
     def fitted(self, cells: Sequence[Position], parity: int = 0) -> tuple[Position, ...]:
         """The shape shifted as near the origin as its phases allow. `parity` is that of its own picture."""
-        corner = [min(axis) for axis in zip(*cells, strict=True)]
+        corner = [min(axis) // self.pitch * self.pitch for axis in zip(*cells, strict=True)]
         if not self.is_shift([*corner[:-1], corner[-1] + parity - self.parity]):
             corner[-1] -= 1
         return tuple([tuple(map(sub, cell, corner)) for cell in cells])
@@ -155,7 +189,8 @@ class Grid(ABC):
 
     def _stepping(self, cells: Array, steps: Callable[[int], Sequence[Position]]) -> tuple[Array, Array]:
         """Each pair of cells that one of `steps(phase)` joins, as two arrays of indices."""
-        by_phase = np.array([steps(0), steps(1)], np.int64).reshape(2, len(steps(0)), self.dimensions)
+        by_phase = np.array([steps(phase) for phase in range(self.phase_count)], np.int64)
+        by_phase = by_phase.reshape(self.phase_count, len(steps(0)), self.dimensions)
         ends = Index(cells).of(self.wrapped(cells + by_phase[self.phases(cells)].transpose(1, 0, 2)))
         is_cell = ends >= 0
         starts = np.broadcast_to(np.arange(len(cells)), ends.shape)
@@ -226,7 +261,7 @@ def _motions_of(grid: type[Grid], dimensions: int) -> Motions:
 @cache
 def _sides_of(grid: Grid, phase: int) -> list[tuple[Position, Point, Point]]:
     """A side runs between the two corners that are nearest to the neighbor."""
-    cell = (*[0] * (grid.dimensions - 1), phase)
+    cell = grid.cell_of_phase(phase)
     sides = []
     for step in (step for step in grid.steps(phase) if not any(step[:-2])):
         toward = np.subtract(grid.center(tuple(map(add, cell, step))), grid.center(cell)).tolist()

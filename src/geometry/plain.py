@@ -44,7 +44,7 @@ def orientations(
     the piece is turned over.
     """
     found: Orientations = {}
-    first = (*cells[0][:-1], cells[0][-1] - grid.phase(cells[0]))  # a cell of phase 0, which becomes the origin
+    first = tuple(map(sub, cells[0], grid.cell_of_phase(grid.phase(cells[0]))))  # this becomes the origin
     grid = replace(grid, parity=0)
     waiting = [[(tuple(map(sub, cell, first)), color) for cell, color in zip(cells, colors, strict=True)]]
     while waiting:

@@ -143,6 +143,7 @@ class Triangle(Grid):
         ),
         "triangle": lambda n: ((r, c + (n - 1) % 2) for r in range(n) for c in range(n - 1 - r, n + r)),
     }
+    phase_count = 2
     _SIDE = 1.6
 
     def center(self, cell: Position) -> Point:

@@ -112,7 +112,7 @@ def _enumerated(grown: _Grown, is_one_sided: bool) -> dict[str, Cells]:
     """
     grid = grown.grid
     orient = "free" if grid.dimensions == 2 else "rotate"
-    shapes: set[Cells] = {((0,) * grid.dimensions,)}
+    shapes: set[Cells] = {(grid.cell_of_phase(0),)}
     for _ in range(grown.size - 1):
         larger = {frozenset({*shape, near}) for shape in shapes for cell in shape for near in grid.around(cell)}
         shapes = {_least_orientation(grid, cells, orient) for cells in larger if len(cells) > len(min(shapes))}

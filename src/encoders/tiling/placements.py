@@ -10,7 +10,6 @@ from ...model import Array, Packing, Rows
 from .inventory import Inventory, PieceClass
 
 _CELLS_TRIED_AT_ONCE = 1 << 21
-_PHASE_PERIOD = 2  # along any axis, on every grid
 _MOST_ORIENTATIONS = 48  # the rotations and reflections of a cube
 
 
@@ -48,7 +47,7 @@ class PlacementFinder:
         grid = self._grid
         least, most = np.array(inventory.ranges, np.int64).reshape(-1, 2).T
         has_gap = len(least) > len(inventory.classes)
-        near_origin = np.moveaxis(np.indices((_PHASE_PERIOD,) * grid.dimensions), 0, -1)
+        near_origin = np.moveaxis(np.indices((grid.phase_period,) * grid.dimensions), 0, -1)
         return Packing(
             self.positions,
             grid.periods or (0,) * grid.dimensions,
@@ -63,9 +62,9 @@ class PlacementFinder:
     def _fitting(self, piece_class: PieceClass) -> Array:
         """A mask of the orientations that are not plainly too long for the board.
 
-        An orientation may start one cell from the origin, so the test allows one cell more than the board's extent.
+        An orientation may start up to a period of the phases from the origin, so the test allows that much more.
         """
-        is_within = piece_class.orientations[0].max(axis=1) <= self._extent
+        is_within = piece_class.orientations[0].max(axis=1) < self._extent + self._grid.phase_period - 1
         if self._grid.periods:
             is_within |= np.array(self._grid.periods) > 0
         fits: Array = is_within.all(axis=1) & (piece_class.most > 0)

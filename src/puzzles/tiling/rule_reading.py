@@ -146,7 +146,7 @@ class RuleReader:
 
     def _is_on_border(self, cell: Position) -> bool:
         grid = self._grid
-        return any(stepped(grid, cell, step) not in self._board for step in grid.steps(grid.phase(cell)))
+        return any(stepped(grid, cell, step) not in self._board for step in grid.border_steps(grid.phase(cell)))
 
     def _cell(self, position: list[int], place: str) -> Position:
         cell = inside(position, self._cells.shape, place)
