@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 import xomino
 from xomino.core.question import Listing
@@ -34,23 +35,27 @@ def designing() -> Iterator[Row]:
 
 def taking_apart() -> Iterator[Row]:
     """Taking apart"""
-    path = os.environ.get("XOMINO_BURRS")
-    if path:
-        yield _burrs(xomino.load(path))
+    for path in os.environ.get("XOMINO_BURRS", "").split(os.pathsep):
+        if path:
+            yield _burrs(Path(path))
 
 
-def _burrs(burrs: xomino.Puzzle) -> Row:
-    """BurrTools' example SolidSixPieceBurrs.xmpuzzle is not ours to bundle."""
+def _burrs(path: Path) -> Row:
+    """BurrTools' examples, and other designers' burrs, are not ours to bundle."""
+    burrs = xomino.load(path)
+    found = xomino.count(burrs, disassemble=True, workers=1)
 
     def disassembling() -> float:
         result = xomino.count(burrs, disassemble=True, workers=1)
-        assert (result.distinct, result.separable) == (588, 179), result
+        assert (result.distinct, result.separable) == (found.distinct, found.separable), result
         return result.seconds
 
     def only_counting() -> float:
         result = xomino.count(burrs, distinct=True, workers=1)
-        assert result.distinct == 588, result
+        assert result.distinct == found.distinct, result
         return result.seconds
 
-    work = "taking apart the 588 solid six-piece burrs"
-    return within(work, best_of(disassembling), "only counting them", best_of(only_counting), 5)
+    work = (
+        f"finding the {found.distinct:,} assemblies of `{path.stem}`, and the {found.separable:,} that can come apart"
+    )
+    return within(work, best_of(disassembling, 3), "only counting them", best_of(only_counting), 5)

@@ -32,8 +32,9 @@ The **plain frontier count** is [our baseline](../benchmarks/plain_frontier.cpp)
 peers.
 
 `make benchmarks` measures everything and rewrites this page. It takes about an hour, and needs Linux and M4RI
-(Debian's `libm4ri-dev`); `python -m benchmarks SECTION...` redoes a part. The row for burrs needs `XOMINO_BURRS`, the
-path of BurrTools' example `SolidSixPieceBurrs.xmpuzzle`. The rows from the table of quantum codes need `XOMINO_CODES`,
+(Debian's `libm4ri-dev`); `python -m benchmarks SECTION...` redoes a part. The rows for burrs need `XOMINO_BURRS`, the
+paths of BurrTools files with `:` between them, such as its example `SolidSixPieceBurrs.xmpuzzle`.
+The rows from the table of quantum codes need `XOMINO_CODES`,
 as [the records](record.md#distances-of-quantum-codes) say.
 """
 LOSSES = """\

@@ -62,6 +62,7 @@ std::optional<std::vector<Slide>> Disassembler::take_apart(const std::vector<int
                                                            Poller& poller) {
     if (locks_.has_one_among(assembly)) return std::nullopt;
     std::vector<Body> bodies;
+    bodies.reserve(assembly.size());
     for (const int32_t piece : assembly) bodies.push_back(pieces_[piece].body);
     std::vector<std::vector<int32_t>> parts(1, std::vector<int32_t>(assembly.size()));
     std::iota(parts[0].begin(), parts[0].end(), 0);

@@ -9,6 +9,7 @@ namespace xomino {
 namespace {
 
 constexpr size_t kContactBits = Poses::kMostTracks * Poses::kRelations;
+constexpr size_t kUsualStates = 32;
 constexpr size_t kBytesAState = 96;  // besides its corners
 constexpr size_t kGrowth = 3;        // a vector that grows needs so many times the room of what it holds
 
@@ -20,7 +21,10 @@ public:
         Cell by;  // of the move from the parent
     };
 
-    explicit States(size_t pieces) : pieces_(pieces) {}
+    explicit States(size_t pieces) : pieces_(pieces) {
+        corners_.reserve(kUsualStates * pieces);
+        arrivals_.reserve(kUsualStates);
+    }
 
     size_t size() const { return arrivals_.size(); }
     const Cell* corners(size_t state) const { return &corners_[state * pieces_]; }
@@ -73,6 +77,7 @@ public:
         contacts_.resize(size_ * size_);
         related_.resize(size_ * kContactBits, none_);
         for (size_t piece = 0; piece < size_; ++piece) all_.flip(piece);
+        next_.reserve(size_);
         for (const Body& body : bodies) next_.push_back(body.corner);
         shifts_.resize(size_);
     }
@@ -81,8 +86,10 @@ public:
         states_.add(next_, {0, {}});
         for (state_ = 0; state_ < states_.size(); ++state_) {
             measure();
+            for (size_t track = 0; track < tracks_; ++track) is_rigid_[track] = is_rigid(track);
             if (std::optional<Slide> exit = smallest_exit()) return path(std::move(*exit));
-            for (size_t track = 0; track < tracks_; ++track) try_moves(track, none_, none_, all_);
+            for (size_t track = 0; track < tracks_; ++track)
+                if (!is_rigid_[track]) try_moves(track, none_, none_, all_);
         }
         return std::nullopt;
     }
@@ -113,17 +120,28 @@ private:
     // Takes out of `open`, and returns, the first piece and all that a chain of the relation leads to.
     Set closure(size_t first, Poses::Relation relation, size_t track, Set& open) {
         poller_.spend(size_ * (4 + size_ / 16));
-        Set bound = none_, waiting = none_;
-        waiting.flip(first);
+        Set bound = none_, newest = none_;
+        newest.flip(first);
         open.flip(first);
-        while (!waiting.is_empty() && !open.is_empty()) {
-            const size_t piece = waiting.first();
-            waiting.flip(piece);
-            bound.flip(piece);
-            waiting.take(open, related(piece, Poses::bit_of(track, relation)));
+        while (!newest.is_empty()) {
+            bound.add(newest);
+            if (open.is_empty()) break;
+            Set reached = none_;
+            newest.for_each([&](size_t piece) { reached.add(related(piece, Poses::bit_of(track, relation))); });
+            newest = none_;
+            newest.take(open, reached);
         }
-        bound.add(waiting);
         return bound;
+    }
+
+    // Whether the pieces can move along the track only all together, as is usual.
+    bool is_rigid(size_t track) {
+        for (const Poses::Relation relation : {Poses::kHitsAtOnce, Poses::kHitAtOnceBy}) {
+            Set open = all_;
+            closure(0, relation, track, open);
+            if (!open.is_empty()) return false;
+        }
+        return true;
     }
 
     // The fewest pieces that can slide away for ever. Those that may stay while all others go can leave backwards.
@@ -134,6 +152,7 @@ private:
         for (size_t piece = 0; piece < size_ && fewest > 1; ++piece) {
             for (size_t track = 0; track < tracks_; ++track)
                 for (const int32_t way : {1, -1}) {
+                    if (is_rigid_[track]) continue;
                     Set open = all_;
                     const Poses::Relation relation = way > 0 ? Poses::kHitsEver : Poses::kHitEverBy;
                     const Set bound = closure(piece, relation, track, open);
@@ -215,8 +234,9 @@ private:
     size_t state_ = 0;                      // the one in hand
     std::vector<Poses::Contact> contacts_;  // by piece and earlier piece
     std::vector<Set> related_;              // by piece and bit of a contact: the pieces with which it has that bit
-    std::vector<Cell> shifts_;              // of each piece, from the state that was in hand before
-    std::vector<Cell> next_;                // the corners of a state that is being made
+    std::array<bool, Poses::kMostTracks> is_rigid_{};
+    std::vector<Cell> shifts_;  // of each piece, from the state that was in hand before
+    std::vector<Cell> next_;    // the corners of a state that is being made
 };
 
 }  // namespace
