@@ -7,7 +7,6 @@ These only choose among methods that are all exact. No answer and no stored form
 SCAN_WORD = 6e-11
 SCAN_TERM = 8e-9  # to set a scan up
 SCAN_CALL = 1e-4  # to start one from Python
-GROUPS_SETUP = 0.03
 GROUPS_ROUND = 5e-3
 GROUPS_PAIR = 1e-9  # to weigh one pair of shares
 SET_CALL = 1e-4  # to make an information set,
@@ -15,11 +14,9 @@ SET_TERM = 5e-8  # and for each term,
 SET_ELIMINATION = 1e-12  # and for each term, times the rank squared
 PATTERN_CALL = 5e-6
 PATTERN = 4e-9  # to try one, and as much again for each 32 limbs read
-NEAR_SCAN = 2e-3  # to scan a small subspace through the best word,
-NEAR_SCAN_TERM = 2e-7  # and for each term
+NEAR_SCAN = 2e-3  # to scan a small subspace through the best word
 TRELLIS_STATE = 6e-9
 TRELLIS_TERM = 1e-5
-TRELLIS_ROW_PAIR = 1e-7
 
 # The lightest word of a code
 CLUSTER_NODE = 2e-8
@@ -31,11 +28,9 @@ FOLDED_PATTERN = 3e-10  # to try one, where a fold shows most to be too heavy
 # Cosets modulo k
 COSET_SCAN_WORD = 6e-11  # times k²
 WALK_CALL = 3e-5
-WALK_BASIS_ENTRY = 3e-9  # to set a walk up
 WALK_WORD = 2e-8
 WALK_NARROW_ENTRY = 2e-10  # for each entry of a word, with k below 128
 WALK_WIDE_ENTRY = 2e-9
-HOWELL_CALL = 1e-4
 HOWELL_ENTRY = 3e-8
 
 # Covers, for each node of a search

@@ -113,7 +113,7 @@ class CheapestWord:
         """At least one information set, and as many as time allows. No variable with a cost is a pivot of two."""
         basis = self._coset.basis
         weights = self._coset.weights
-        most = min(seconds / (timings.HOWELL_CALL + basis.size * timings.HOWELL_ENTRY), MOST_SET_BYTES / basis.nbytes)
+        most = min(seconds / (basis.size * timings.HOWELL_ENTRY), MOST_SET_BYTES / basis.nbytes)
         is_taken = np.zeros(len(weights), bool)
         sets: list[InformationSet] = []
         while len(sets) < most or not sets:
@@ -158,7 +158,7 @@ class CheapestWord:
             info_set.coset, info_set.budget, self._cost, lambda word: self._offer(word[back]), stop
         )
         info_set.tried, info_set.growth = max(tried, 1), max(1.0, tried / info_set.tried)
-        return timings.WALK_CALL + self._coset.basis.size * timings.WALK_BASIS_ENTRY + tried * self._seconds_per_step
+        return timings.WALK_CALL + tried * self._seconds_per_step
 
     def _search_near_best(self, random: np.random.Generator) -> None:
         """Searches a random small coset through the best word. This proves nothing."""

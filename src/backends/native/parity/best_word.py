@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from ...._kernels import Stop
 from ...protocol import Emit, Limits, Note
-from .. import timings
 from ..searching import LONGEST_SEARCH, spread_with_progress
 from . import trellis
 from .code import Incumbent
@@ -48,7 +47,7 @@ def find(incumbent: Incumbent, limits: Limits, emit: Emit) -> None:
     trellis_seconds = trellis.seconds_for(code, limits.stop)
     groups_seconds = scan_seconds
     if groups:  # listing and pairing take about four scans of each group
-        groups_seconds = timings.GROUPS_SETUP + 4 * sum(seconds_to_scan(own.rank, len(terms)) for terms, own in groups)
+        groups_seconds = 4 * sum(seconds_to_scan(own.rank, len(terms)) for terms, own in groups)
 
     emit(Note("method", "information sets"))
     sets = InformationSets(incumbent, limits)

@@ -177,4 +177,4 @@ class InformationSets:
         near = code.pivoted_on(np.argsort(priority), stop)
         for z in near.scan(near.z_of(incumbent.word), 0, min(code.rank, 24), incumbent.score + 1, 1, stop):
             incumbent.offer(near.word(z))
-        self.seconds += timings.NEAR_SCAN + len(code.weights) * timings.NEAR_SCAN_TERM
+        self.seconds += timings.NEAR_SCAN

@@ -35,7 +35,7 @@ def seconds_for(code: Code, stop: Stop) -> float:
     states = int((1 << widths).sum())
     if states > _MOST_STATES:
         return float("inf")
-    return states * timings.TRELLIS_STATE + terms * timings.TRELLIS_TERM + code.rank**2 * timings.TRELLIS_ROW_PAIR
+    return states * timings.TRELLIS_STATE + terms * timings.TRELLIS_TERM
 
 
 def _rows_by_ends(code: Code) -> tuple[dict[int, int], dict[int, int]]:
