@@ -1,6 +1,6 @@
 """The declarative model that every puzzle is encoded to, and every backend reads."""
 
-from .model import WEIGHT_ARITHMETIC, Clauses, Covering, Equations, Feature, Hints, Linear, Model, digest_of
+from .model import WEIGHT_ARITHMETIC, Clauses, Contacts, Covering, Equations, Feature, Hints, Linear, Model, digest_of
 from .packing import Packing
 from .rows import Array, Rows
 from .stencil import Stencil
@@ -9,6 +9,7 @@ __all__ = [
     "WEIGHT_ARITHMETIC",
     "Array",
     "Clauses",
+    "Contacts",
     "Covering",
     "Equations",
     "Feature",

@@ -94,6 +94,29 @@ class Linear:
         return cls(Rows.stacked([part.rows for part in parts], variables), lower, upper)
 
 
+@dataclass(eq=False, slots=True)
+class Contacts(Linear):
+    """Linear rows of one form, in which each of several *demands* asks that one of its *steps* be a *contact*.
+
+    A step has two *sides*: sums of options, which the cover keeps to 0 or 1. It is a contact if both are 1, and it has
+    a helper variable that says so. The helpers are the model's last variables, in the order of the steps.
+
+    A demand of n steps has 1 + 3n rows. The first asks for a helper that is 1. Then come n rows for the first sides,
+    n for the second sides and n for both together, each 0 ≤ sum − helper ≤ 1. A side that is 1 from the start has no
+    options, and lowers the range of its rows by 1.
+    """
+
+    steps: tuple[int, ...]  # of each demand
+
+    def side_rows(self) -> Array:
+        """The row of each step's first side, and then of each step's second side."""
+        steps = np.array(self.steps)
+        demand = np.repeat(np.arange(len(steps)), steps)
+        earlier_steps = np.cumsum(steps) - steps
+        first = np.arange(len(demand)) + 2 * earlier_steps[demand] + demand + 1
+        return np.concatenate([first, first + steps[demand]])
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Symmetry:
     """A group of permutations of the cover's items, one to a row, that map solutions to solutions of equal cost.

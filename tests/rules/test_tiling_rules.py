@@ -134,13 +134,13 @@ def cost_of(fields, laid):
     return {"most-pieces": left_over, "fewest-pieces": len(laid)}.get(fields["goal"])
 
 
-def check_random_rules(seed, backend):
+def check_random_rules(seed, backend, touches=0):
     random = Random(seed)
     fields, solutions = random_tiling(random)
     brute, names = BruteForce(fields), [piece["name"] for piece in fields["pieces"]]
     rules = [random_rule(random, names, brute) for _ in range(random.choice([1, 1, 2, 3]))]
-    if backend == "native":
-        rules = [rule for rule in rules if "touch" not in rule]
+    if touches:
+        rules[1:] = [{"touch": random.choices(names, k=2)} for _ in range(touches)]
     puzzle = built("tiling", **fields, rules=rules)
     truth = {laid: cost_of(fields, laid) for laid in solutions if all(brute.keeps(rule, laid) for rule in rules)}
     for laid in solutions[:40]:
@@ -151,6 +151,7 @@ def check_random_rules(seed, backend):
     distinct = xomino.count(puzzle, backend, distinct=True).distinct
     if not {"grid", "wrap"} & {*fields} and len(fields["size"]) == 2:
         assert distinct == brute.classes(rules, truth)
+    return puzzle, truth
 
 
 @pytest.mark.parametrize(
@@ -159,6 +160,13 @@ def check_random_rules(seed, backend):
 def test_random_rules(backend, seeds):
     for seed in seeds:
         check_random_rules(seed, backend)
+
+
+@pytest.mark.parametrize("most_sifted", [0, 20, 10**6])
+def test_touch_by_sifting_and_by_cases(most_sifted, monkeypatch):
+    monkeypatch.setattr("xomino.backends.native.cover.contacts._MOST_SIFTED", most_sifted)
+    for seed in range(200, 210):
+        check_random_rules(seed, "native", touches=1 + seed % 5 // 4)
 
 
 def two_dominoes(**fields):
@@ -203,11 +211,10 @@ def test_most_pieces_stops_when_all_are_laid(backend):
     assert (result.status, result.objective) == ("optimal", 0)
 
 
-def test_native_declines_touch_and_auto_hands_it_on():
-    puzzle = two_dominoes(rules=[{"touch": ["A", "B"]}])
-    with pytest.raises(xomino.Unsupported):
-        xomino.solve(puzzle, "native")
-    assert xomino.count(puzzle).count == 4
+def test_touch_among_the_pentominoes():
+    puzzle = xomino.Tiling(size=(6, 10), pieces="pentominoes", rules=[{"touch": ["U", "X"]}])
+    counted = xomino.count(puzzle, "native", distinct=True)
+    assert (counted.count, counted.distinct) == (6100, 1525)
 
 
 @pytest.mark.parametrize(

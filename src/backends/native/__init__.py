@@ -6,7 +6,7 @@ import os
 
 from ... import __version__, _kernels
 from ...core.errors import InputError
-from ...model import Feature, Model
+from ...model import Contacts, Feature, Model
 from ..protocol import Backend, Emit, Fit, Limits, Task
 from .family import Family
 
@@ -28,6 +28,10 @@ def _family_of(model: Model, task: Task | None = None) -> Family | None:
 
         problems = problems_of(model)
         return None if problems is None else CodeFamily(problems)
+    if isinstance(model.linear, Contacts):
+        from .cover.contacts import ContactFamily
+
+        return ContactFamily() if _is_cover_with_contacts(model, model.linear) else None
     if model.linear is not None:
         from . import picking
 
@@ -92,6 +96,13 @@ def _is_searchable_cover(model: Model) -> bool:
     return bool(model.cover.options.sizes.all() and (model.hints.cells or Feature.NEGATIVE_COSTS not in model.features))
 
 
+def _is_cover_with_contacts(model: Model, contacts: Contacts) -> bool:
+    """Whether the model has no other constraints, and no variables but its options and the contacts' helpers."""
+    if model.cover is None or model.equations or model.charges is not None or not (model.upper == 1).all():
+        return False
+    return bool((model.cover.options.sizes == 0).sum() == sum(contacts.steps))
+
+
 class Native(Backend):
     """Solves in this process, with the C++ kernels. XOMINO_ISA forces one of their instruction sets."""
 
@@ -117,7 +128,7 @@ class Native(Backend):
             family.preload(model)
 
     def supports(self, model: Model, task: Task) -> bool:
-        return _family_of(model) is not None
+        return _family_of(model) is not None and not (task.trace and isinstance(model.linear, Contacts))
 
     def run(self, model: Model, task: Task, limits: Limits, emit: Emit) -> None:
         family = _family_of(model, task)

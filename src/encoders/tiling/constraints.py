@@ -2,7 +2,7 @@
 
 `sums.py` states each rule as sums over the placements, each with a range. Here a sum gets the strongest form that it
 can have. One that must be 0 removes its placements, one that only counts placements becomes an item of the cover, and
-any other becomes a linear row.
+those of `touch` stay linear rows, marked as `Contacts`.
 """
 
 from __future__ import annotations
@@ -13,8 +13,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..._kernels import Stop
-from ...model import Array, Covering, Linear, Model
-from ...puzzles.tiling.rules import Rule
+from ...model import Array, Contacts, Covering, Linear, Model
+from ...puzzles.tiling.rules import Rule, Touch
 from . import reasons
 from .inventory import Inventory
 from .sums import Candidates, sums_of
@@ -124,7 +124,11 @@ class RuleConstraints:
             columns = rows.columns + is_auxiliary * (width - len(allowed))  # these move past all variables so far
             parts.append(replace(sums, rows=replace(rows, columns=columns)))
             width += sums.rows.width - free
-        return replace(model.widened(np.ones(width - model.variables, np.int64)), linear=Linear.stacked(parts, width))
+        linear = Linear.stacked(parts, width)
+        if all(isinstance(rule, Touch) for rule in self._with_auxiliaries):
+            steps = tuple(sums.rows.width - free for sums in self._with_auxiliaries.values())
+            linear = Contacts(linear.rows, linear.lower, linear.upper, steps)
+        return replace(model.widened(np.ones(width - model.variables, np.int64)), linear=linear)
 
 
 def _without_placed(sums: Linear, candidates: Candidates) -> Linear:

@@ -159,7 +159,10 @@ def _fault_free(rule: FaultFree, candidates: Candidates) -> Linear:
 
 @sums_of.register
 def _touch(rule: Touch, candidates: Candidates) -> Linear:
-    """Each step from a cell to a neighbor has a helper: it leaves a piece of one group, and enters one of the other."""
+    """Each step from a cell to a neighbor has a helper: it leaves a piece of one group, and enters one of the other.
+
+    The rows are in the order that `Contacts` states.
+    """
     pairs = np.column_stack(candidates.inventory.layout.grid.neighbors(candidates.positions))
     steps = len(pairs)
     width = candidates.count + steps
