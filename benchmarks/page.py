@@ -35,7 +35,8 @@ peers.
 (Debian's `libm4ri-dev`); `python -m benchmarks SECTION...` redoes a part. The rows for burrs need `XOMINO_BURRS`, the
 paths of BurrTools files with `:` between them, such as its example `SolidSixPieceBurrs.xmpuzzle`.
 The rows from the table of quantum codes need `XOMINO_CODES`,
-as [the records](record.md#distances-of-quantum-codes) say.
+as [the records](record.md#distances-of-quantum-codes) say. The row for Arne's Cube needs `XOMINO_ARNES_CUBE`, the path
+of that design's BurrTools file.
 """
 LOSSES = """\
 ## Where it loses

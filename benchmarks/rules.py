@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from random import Random
 
@@ -10,7 +11,7 @@ import numpy as np
 import xomino
 
 from .covers import counting, tiling
-from .measure import Row, faster, random_board, solving, within
+from .measure import Row, duration, faster, random_board, solving, within
 
 _LIMIT = 30  # seconds, for the peer on one board
 
@@ -41,6 +42,8 @@ def rules() -> Iterator[Row]:
         ("with no crossings", "no-crossings"),
         ("with F, I and L apart", {"apart": ["F", "I", "L"]}),
         ("with X, Y and Z apart", {"apart": ["X", "Y", "Z"]}),
+        ("with U touching X", {"touch": ["U", "X"]}),
+        ("with L touching P", {"touch": ["L", "P"]}),
     ):
         ruled = plain.model_copy(update={"rules": [rule]})
         count = sum(bool(xomino.check(ruled, solution)) for solution in xomino.solutions(plain))
@@ -57,3 +60,16 @@ def rules() -> Iterator[Row]:
     yield within(
         "the least Hamming weight, three states, random 39×39", weight, "the fewest presses", solving(board), 3
     )
+
+
+def variable_cells() -> Iterator[Row]:
+    """Solids with many variable cells"""
+    path = os.environ.get("XOMINO_ARNES_CUBE")  # Alfons Eyckmans' design is not ours to bundle
+    if path:
+        result = xomino.count(xomino.load(path), "native", distinct=True, workers=1)
+        assert result.distinct == 352, result  # as BurrTools stored in the file
+        yield Row(
+            "the 352 assemblies of Arne's Cube, with 216 variable cells",
+            duration(result.seconds),
+            is_met=result.seconds <= 60,
+        )

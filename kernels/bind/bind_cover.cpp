@@ -59,7 +59,8 @@ template <void (*Method)(const Cover&, const Search&, Outcome&, Poller&)>
 Outcome search_cover(const Cover& cover, const py::handle& source, const Stop& stop) {
     require(source.attr("first_option").cast<int32_t>() < cover.options.height(), "no such option");
     require(Method != count_by_bit_sets || suits_bit_sets(cover), "this cover does not suit bit sets");
-    require(Method != count_by_narrowing || suits_narrowing(cover), "this cover does not suit narrowing");
+    const bool narrows = Method == count_by_narrowing || Method == count_with_gaps_last;
+    require(!narrows || suits_narrowing(cover), "this cover does not suit narrowing");
     return run_search(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
         Method(cover, search, outcome, poller);
     });
@@ -124,10 +125,13 @@ void bind_cover(py::module_& module) {
         .def("count_by_bit_sets", search_cover<count_by_bit_sets>)
         .def_property_readonly("suits_narrowing", suits_narrowing)
         .def("count_by_narrowing", search_cover<count_by_narrowing>)
+        .def_property_readonly("has_gaps", has_gaps)
+        .def("count_with_gaps_last", search_cover<count_with_gaps_last>)
         .def("estimate_narrowing",
-             [](const Cover& cover, int descents, const Stop& stop) {
+             [](const Cover& cover, bool defers_gaps, int descents, const Stop& stop) {
                  require(suits_narrowing(cover), "this cover does not suit narrowing");
-                 return run_kernel(stop, [&](Poller& poller) { return estimate_narrowing(cover, descents, poller); });
+                 return run_kernel(
+                     stop, [&](Poller& poller) { return estimate_narrowing(cover, defers_gaps, descents, poller); });
              })
         .def("estimate",
              [](const Cover& cover, int64_t ceiling, int descents, const Stop& stop) {

@@ -91,7 +91,10 @@ void count_by_bit_sets(const Cover& cover, const Search& search, Outcome& outcom
 // ignores costs, can list as well as count, and branches only on exact items.
 bool suits_narrowing(const Cover& cover);
 void count_by_narrowing(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
-std::vector<double> estimate_narrowing(const Cover& cover, int descents, Poller& poller);
+// A variant for covers whose cells may be left as gaps: it branches on the other items first.
+bool has_gaps(const Cover& cover);
+void count_with_gaps_last(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller);
+std::vector<double> estimate_narrowing(const Cover& cover, bool defers_gaps, int descents, Poller& poller);
 
 // For each option, whether it walls off a region whose size is no sum of the options' sizes. The cells
 // are the first items, each exact; `neighbors` joins them so that the cells of any option are connected.

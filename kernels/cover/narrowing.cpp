@@ -31,11 +31,29 @@ struct Numbering {
     std::vector<uint64_t> sets;   // by depth: the live options, and those of the branching item not yet tried
 };
 
+// The item that counts the gaps, or -1. It may be covered several times, and each of its options has just one more
+// item.
+int32_t gap_item(const Cover& cover) {
+    std::vector<int32_t> uses(cover.options.width), as_gap(cover.options.width);
+    for (int32_t option = 0; option < cover.options.height(); ++option) {
+        const auto items = cover.options[option];
+        for (int32_t item : items) {
+            ++uses[item];
+            as_gap[item] += items.end() - items.begin() == 2;
+        }
+    }
+    for (int32_t item = cover.options.width; item--;)
+        if (cover.upper[item] > 1 && uses[item] && as_gap[item] == uses[item]) return item;
+    return -1;
+}
+
 class Narrowing {
 public:
     // With `levels` it samples: it takes one branch of each node, and adds up how many nodes that stands for.
-    Narrowing(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller, std::vector<double>* levels)
+    Narrowing(const Cover& cover, bool defers_gaps, const Search& search, Outcome& outcome, Poller& poller,
+              std::vector<double>* levels)
         : cover_(cover), search_(search), outcome_(outcome), poller_(poller), levels_(levels) {
+        if (defers_gaps) find_optional_items();
         std::vector<uint64_t> state(item_words_ = cover.options.width / 64 + 1);
         int exact = 0;
         for (int32_t item = 0; item < cover.options.width; ++item) {
@@ -73,6 +91,16 @@ public:
     }
 
 private:
+    void find_optional_items() {
+        gaps_ = gap_item(cover_);
+        optional_.resize(cover_.options.width / 64 + 1);
+        for (int32_t option = 0; option < cover_.options.height(); ++option) {
+            const auto items = cover_.options[option];
+            if (std::find(items.begin(), items.end(), gaps_) == items.end()) continue;
+            for (int32_t item : items) optional_[item / 64] |= uint64_t{1} << item % 64;
+        }
+    }
+
     static uint64_t* live_at(Numbering& numbering, int words, int depth) {
         return numbering.sets.data() + size_t(depth) * 2 * words;
     }
@@ -158,7 +186,9 @@ private:
         const int words = W ? W : numbering.words;
         const uint64_t* const state = &states_[depth * stride_];
         uint64_t* const live = live_at(numbering, words, depth);
-        const uint64_t least = item_with_fewest_options<W>(numbering, depth);
+        const bool has_gaps_left = gaps_ >= 0 && int64_t(state[counter_of_[gaps_]]) < cover_.upper[gaps_];
+        const uint64_t least = has_gaps_left ? item_with_fewest_options<W, true>(numbering, depth)
+                                             : item_with_fewest_options<W, false>(numbering, depth);
         if (!(least >> 32)) return false;
         if (least == UINT64_MAX) {
             if (meets_lower_bounds(state) && search_.reports(depth - root_)) report(depth);
@@ -176,20 +206,43 @@ private:
     }
 
     // The number of options of the open item with the fewest, and then that item. One with a single option will do.
-    template <int W>
+    //
+    // An item that may be left as a gap seems to have few options. But its gap rules almost nothing out, so a branch on
+    // it repeats the whole search below. With `kDefersGaps`, it is chosen only if no other is left. Those that nothing
+    // else can cover are only counted: if they outnumber the gaps that are left, the node is dead.
+    template <int W, bool kDefersGaps>
     XOMINO_INLINE uint64_t item_with_fewest_options(Numbering& numbering, int depth) const {
         const int words = W ? W : numbering.words;
         const uint64_t *const live = live_at(numbering, words, depth), *const users = numbering.users.data();
+        const uint64_t* const state = &states_[depth * stride_];
+        const auto ways_of = [&](size_t item) XOMINO_KERNEL {
+            uint64_t ways = 0;
+            for (int w = 0; w < words; ++w) ways += __builtin_popcountll(live[w] & users[item * words + w]);
+            return ways;
+        };
         uint64_t least = UINT64_MAX;
         for (size_t i = 0; i < item_words_; ++i)
-            for (uint64_t open = states_[depth * stride_ + i]; open; open &= open - 1) {
+            for (uint64_t open = state[i] & (kDefersGaps ? ~optional_[i] : UINT64_MAX); open; open &= open - 1) {
                 const size_t item = i * 64 + __builtin_ctzll(open);
-                uint64_t ways = 0;
-                for (int w = 0; w < words; ++w) ways += __builtin_popcountll(live[w] & users[item * words + w]);
+                const uint64_t ways = ways_of(item);
                 if (ways <= 1) return ways << 32 | item;
                 least = std::min(least, ways << 32 | item);
             }
-        return least;
+        if (!kDefersGaps) return least;
+
+        for (int32_t item : counted_)
+            if (int64_t(state[counter_of_[item]]) < cover_.lower[item] && !ways_of(item)) return 0;
+        int64_t gaps_left = cover_.upper[gaps_] - state[counter_of_[gaps_]];
+        uint64_t least_optional = UINT64_MAX;
+        for (size_t i = 0; i < item_words_; ++i)
+            for (uint64_t open = state[i] & optional_[i]; open; open &= open - 1) {
+                const size_t item = i * 64 + __builtin_ctzll(open);
+                const uint64_t ways = ways_of(item);
+                gaps_left -= ways == 1;
+                if (gaps_left < 0) return 0;
+                least_optional = std::min(least_optional, ways << 32 | item);
+            }
+        return least == UINT64_MAX ? least_optional : least;
     }
 
     void report(int depth) {
@@ -239,8 +292,18 @@ private:
     std::vector<int32_t> taken_;       // by depth
     std::vector<int32_t> counter_of_;  // by item, its place in a state; 0 if it is covered at most once
     std::vector<int32_t> counted_;
+    int32_t gaps_ = -1;                 // the item that counts the gaps, if those are deferred
+    std::vector<uint64_t> optional_;    // a bit for each item that a gap can cover
     std::deque<Numbering> numberings_;  // the widest first
 };
+
+void count(const Cover& cover, bool defers_gaps, const Search& search, Outcome& outcome, Poller& poller) {
+    try {
+        Narrowing(cover, defers_gaps, search, outcome, poller, nullptr).run(search.first_option, 0);
+        outcome.is_complete = true;
+    } catch (const OutOfNodes&) {
+    }
+}
 
 }  // namespace
 
@@ -251,19 +314,21 @@ bool suits_narrowing(const Cover& cover) {
     return cover.has_exact_item_in_each_option();
 }
 
+bool has_gaps(const Cover& cover) { return gap_item(cover) >= 0; }
+
 void count_by_narrowing(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller) {
-    try {
-        Narrowing(cover, search, outcome, poller, nullptr).run(search.first_option, 0);
-        outcome.is_complete = true;
-    } catch (const OutOfNodes&) {
-    }
+    count(cover, false, search, outcome, poller);
 }
 
-std::vector<double> estimate_narrowing(const Cover& cover, int descents, Poller& poller) {
+void count_with_gaps_last(const Cover& cover, const Search& search, Outcome& outcome, Poller& poller) {
+    count(cover, true, search, outcome, poller);
+}
+
+std::vector<double> estimate_narrowing(const Cover& cover, bool defers_gaps, int descents, Poller& poller) {
     std::vector<double> levels{1};
     const Search search{};
     Outcome outcome;
-    Narrowing narrowing(cover, search, outcome, poller, &levels);
+    Narrowing narrowing(cover, defers_gaps, search, outcome, poller, &levels);
     for (int descent = 0; descent < descents; ++descent) narrowing.run(-1, 1.0 / descents);
     return levels;
 }

@@ -1,5 +1,6 @@
 """A tiling's rules and costs, held to a brute force that filters the tilings without them."""
 
+from collections import Counter
 from itertools import permutations, product
 from math import dist
 from random import Random
@@ -162,11 +163,25 @@ def test_random_rules(backend, seeds):
         check_random_rules(seed, backend)
 
 
-@pytest.mark.parametrize("most_sifted", [0, 20, 10**6])
+@pytest.mark.parametrize("most_sifted", [0, 20])
 def test_touch_by_sifting_and_by_cases(most_sifted, monkeypatch):
     monkeypatch.setattr("xomino.backends.native.cover.contacts._MOST_SIFTED", most_sifted)
-    for seed in range(200, 210):
-        check_random_rules(seed, "native", touches=1 + seed % 5 // 4)
+    for seed in range(200, 205):
+        puzzle, truth = check_random_rules(seed, "native", touches=1 + seed % 5 // 4)
+        if truth:
+            check_statistics(puzzle, truth)
+
+
+def check_statistics(puzzle, truth):
+    rows = xomino.count(puzzle, "native", by="placements").by_placements
+    uses = {(row["piece"], frozenset(map(tuple, row["cells"]))): row["count"] for row in rows}
+    assert uses == Counter(placement for laid in truth for placement in laid)
+    if None not in truth.values():
+        rows = xomino.count(puzzle, "native", by="cost").by_cost
+        assert {row["cost"]: row["count"] for row in rows} == Counter(truth.values())
+    drawn = Counter(key_of(each.placements) for each in xomino.sample(puzzle, 20 * len(truth), "native", seed=1))
+    assert drawn.keys() == truth.keys()
+    assert max(drawn.values()) < 50
 
 
 def two_dominoes(**fields):

@@ -23,7 +23,8 @@ from xomino.transforms.symmetry import fixed_by
 def narrowing(prepared):
     """Even where the cover is so small that it would not be offered."""
     kernel = prepared.kernel
-    return [Method("narrowing", kernel.count_by_narrowing, None, 0)] if kernel.suits_narrowing else []
+    runs = {"narrowing": kernel.count_by_narrowing, "gaps last": kernel.count_with_gaps_last}
+    return [Method(name, run, None, 0) for name, run in runs.items() if kernel.suits_narrowing]
 
 
 def counts_by_every_method(model, uses_symmetry, parts=1, depth=0):
@@ -89,6 +90,21 @@ def test_wide_states_and_parts_agree(isa, size):
 def test_sets_that_narrow_keep_the_count(isa, name, count):
     counts = counts_by_every_method(model_of(xomino.load(f"problems/tiling/{name}.toml")), True, 3, 2)
     assert counts["narrowing"] == counts["frontier"] == count
+
+
+def test_gaps_are_left_for_last_when_a_forecast_proves_wrong(monkeypatch, tmp_path):
+    inside = [[row, column] for row in (1, 2, 3) for column in (1, 2, 3, 4)]
+    tiling = xomino.Tiling(size=(5, 6), pieces="pentominoes:LNPUY", optional=inside)
+    truth = xomino.count(tiling, "native").count
+    assert truth > 0
+    monkeypatch.setattr(PreparedCover, "first_cell", None)
+    monkeypatch.setattr("xomino.backends.native.cover.partition._TESTED_NODES", 10)
+    monkeypatch.setattr("xomino.engine.parts.HEAD_START", 1e-9)
+    for options in ({}, {"checkpoint": tmp_path / "parts"}):
+        counted = xomino.count(tiling, "native", **options)
+        assert counted.count == truth
+    assert xomino.count(tiling, "native").stats["method"] == "fewest options, with gaps last"
+    assert len(set(xomino.solutions(tiling, "native"))) == truth
 
 
 def test_a_very_long_piece_needs_several_words(isa):

@@ -18,7 +18,7 @@ from . import flows
 from .beam_turns import BeamTurns
 from .counting import count, split
 from .incumbent import Incumbent
-from .partition import Forecast, RunningCount, forecast, run_part
+from .partition import Forecast, RunningCount, forecast, quickest_exhaustive, run_part
 from .restarts import Restarts
 from .searches import Method, PreparedCover, Search
 from .structure import structured
@@ -69,7 +69,8 @@ def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     uses_costs = task.optimum is not None
     prepared = PreparedCover(model, uses_costs, task.up_to_symmetry, 1, limits.stop)
     ceiling = Ceiling(0 if task.optimum is None else prepared.ceiling_for(task.optimum))
-    method = _quickest(prepared.exhaustive_methods(not uses_costs, only_counts=False), ceiling, limits).method
+    methods = prepared.exhaustive_methods(not uses_costs, only_counts=False)
+    method = quickest_exhaustive(prepared, methods, ceiling, not uses_costs, limits.stop).method
     emit(Note("method", method.name))
     search = Search(ceiling, found=lambda chosen: emit(Found(prepared.values(chosen))))
     listed = 0

@@ -36,7 +36,8 @@ class Cases:
         side_rows = contacts.side_rows()
         self._sides = contacts.rows.select(side_rows).only(options)
         self._is_given = contacts.lower[side_rows] < 0
-        is_possible = ((self._sides.sizes > 0) | self._is_given).reshape(2, steps).all(axis=0)
+        can_be_met = (self._sides.sizes > 0) | self._is_given
+        is_possible = can_be_met[:steps] & can_be_met[steps:]
         ranges = list(pairwise(np.cumsum([0, *contacts.steps]).tolist()))
         self.demands = [first + np.flatnonzero(is_possible[first:end]) for first, end in ranges]
 

@@ -23,7 +23,7 @@ from ...protocol import Bound, Counted, Emit, Event, Found, Limits, Note, Refute
 from ..family import Family
 from . import CoverFamily
 from .cases import Cases
-from .partition import RunningCount, forecast, run_part
+from .partition import RunningCount, quickest_exhaustive, run_part
 from .searches import PreparedCover, Search
 
 _MOST_SIFTED = 1 << 19  # options, in all the solutions that are tested
@@ -70,7 +70,7 @@ def _sift(
         return True
     ceiling = Ceiling(0 if task.optimum is None else prepared.ceiling_for(task.optimum))
     methods = prepared.exhaustive_methods(not uses_costs, only_counts=False)
-    quickest = min((forecast(method, ceiling.value, limits.stop) for method in methods), key=lambda each: each.seconds)
+    quickest = quickest_exhaustive(prepared, methods, ceiling, not uses_costs, limits.stop)
     emit(Note("method", f"{quickest.method.name}, testing each solution's contacts"))
     weights = dict(prepared.starts)
     lock = Lock()

@@ -26,7 +26,7 @@ from .. import timings
 from ..searching import spread_with_progress
 from . import transfer
 from .digits import from_digits
-from .partition import Forecast, Partition, RunningCount, forecast, run_part
+from .partition import Forecast, Partition, RunningCount, forecast, quickest_exhaustive, run_part
 from .searches import PreparedCover, Search, Start
 from .structure import structured
 
@@ -81,6 +81,9 @@ class Planner:
             total = transfer.count(self.prepared, self._limits, emit)
             if total is not None:
                 return total
+        if self._search and self._search.known_count is not None:
+            emit(Note("method", self._search.method.name))
+            return self._search.known_count
         partition = self._search.partition(self.prepared.starts, 1) if self._search else None
         return self.count_part(partition, (0, 1), emit)
 
@@ -124,9 +127,8 @@ class Planner:
             )
             if frontier_seconds < _SOON:
                 return None
-        forecasts = (forecast(method, self.ceiling.value, self._stop) for method in methods)
-        best = min(forecasts, key=lambda each: each.seconds)
-        if trial is None:
+        best = quickest_exhaustive(prepared, methods, self.ceiling, self.ignores_costs, self._stop)
+        if trial is None or best.known_count is not None:
             return best
         if best.seconds > min(frontier_seconds, _NEVER):
             return None
@@ -168,6 +170,8 @@ class Planner:
         methods = {
             method.name: method for method in self.prepared.exhaustive_methods(self.ignores_costs, only_counts=True)
         }
+        if self.ignores_costs and self.prepared.gaps_last:
+            methods[self.prepared.gaps_last.name] = self.prepared.gaps_last
         stated = re.match(r"(.+); depth (\d+); pieces ([1-9]\d*);", key)
         if not stated or stated[1] not in methods:
             return None

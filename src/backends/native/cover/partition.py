@@ -9,15 +9,18 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from threading import Lock, get_ident
 
-from ...._kernels import Stop
+from ...._kernels import Ceiling, Stop
 from ...protocol import Counted, Emit, Limits
 from ..searching import spread_with_progress
-from .searches import Method, Search, Start
+from .searches import FIRST_CELL, Method, PreparedCover, Search, Start
 
 _SUBTREES_A_JOB = 64  # so many even out their differences in size
 _FORECAST_SECONDS = 3e-5  # for each level of the tree
 _CLOSER = 16  # a long search is worth so many times the descents,
 _LONGEST_LOOK = 0.03  # if they take no more than these seconds
+_DOUBTED_NODES = 1 << 16  # in a cover with gaps, a forecast of fewer nodes is put to the test,
+_TESTED_NODES = 1 << 18  # by a search of so many
+_DESCENTS_WITH_GAPS = 2048
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Forecast:
 
     method: Method
     nodes: list[float]  # by depth
+    known_count: int | None = None  # of the solutions, if testing the forecast took the search to its end
 
     @property
     def seconds(self) -> float:
@@ -67,6 +71,29 @@ def forecast(method: Method, ceiling: int, stop: Stop) -> Forecast:
     if closer_look < min(rough.seconds / 500, _LONGEST_LOOK):
         return Forecast(method, method.estimate(ceiling, _CLOSER * descents, stop))
     return rough
+
+
+def quickest_exhaustive(
+    prepared: PreparedCover, methods: list[Method], ceiling: Ceiling, ignores_costs: bool, stop: Stop
+) -> Forecast:
+    """The forecast of the quickest way through all the solutions.
+
+    Branching on cells that may be gaps can hide nearly all of a tree below a long run of gaps, which random descents
+    almost never follow. So a small forecast for such a cover is tested. If it proves wrong, the gaps are left for last.
+    """
+    best = min((forecast(method, ceiling.value, stop) for method in methods), key=lambda each: each.seconds)
+    is_doubted = ignores_costs and best.method.name != FIRST_CELL and sum(best.nodes) < _DOUBTED_NODES
+    if not is_doubted or not prepared.narrowing or not prepared.gaps_last:
+        return best
+    nodes = solutions = 0
+    for option, weight in prepared.starts:
+        outcome = prepared.narrowing.run(Search(ceiling, option, max_nodes=_TESTED_NODES - nodes), stop)
+        stop.check()
+        if not outcome.is_complete:
+            return Forecast(prepared.gaps_last, prepared.gaps_last.estimate(ceiling.value, _DESCENTS_WITH_GAPS, stop))
+        nodes += outcome.nodes
+        solutions += outcome.solutions * weight
+    return replace(best, known_count=solutions)
 
 
 class RunningCount:

@@ -22,6 +22,7 @@ from ....transforms.symmetry import Anchor, find_anchor
 from .. import timings
 
 UNLIMITED = (1 << 62) - 1  # as a ceiling, or as a number of nodes
+FIRST_CELL = "first cell"  # the name of that method
 _SCALE = 720720  # divisible by 1 to 16, so that a cost divides evenly among the cells of a usual piece
 
 Start = tuple[int, int]  # a first option, or −1 for none, and how many solutions each one found stands for
@@ -167,10 +168,23 @@ class PreparedCover:
             return None
 
         def estimate(_: int, descents: int, stop: Stop) -> list[float]:
-            return self.kernel.estimate_narrowing(descents, stop)
+            return self.kernel.estimate_narrowing(False, descents, stop)
 
         name = "fewest options, on narrowing bit sets"
         return Method(name, self.kernel.count_by_narrowing, estimate, timings.NARROWING_NODE)
+
+    @cached_property
+    def gaps_last(self) -> Method | None:
+        """Narrowing that branches first on the items that no gap can cover, if the cover has gaps."""
+        if not self.narrowing or not self.kernel.has_gaps:
+            return None
+
+        def estimate(_: int, descents: int, stop: Stop) -> list[float]:
+            return self.kernel.estimate_narrowing(True, descents, stop)
+
+        return Method(
+            "fewest options, with gaps last", self.kernel.count_with_gaps_last, estimate, timings.NARROWING_NODE
+        )
 
     def methods(self, only_counts: bool) -> list[Method]:
         """The searches that respect costs, unless `only_counts`. The first-cell search, if there is one, is first."""
@@ -182,7 +196,7 @@ class PreparedCover:
         def run(search: Search, stop: Stop) -> Outcome:
             return tables.search(search, self.memo_bytes // 4, stop)
 
-        return [Method("first cell", run, tables.estimate, timings.FIRST_CELL_NODE), fewest]
+        return [Method(FIRST_CELL, run, tables.estimate, timings.FIRST_CELL_NODE), fewest]
 
     def exhaustive_methods(self, ignores_costs: bool, only_counts: bool) -> list[Method]:
         """The searches that are worth a forecast for going through all the solutions, in the order of `methods`."""

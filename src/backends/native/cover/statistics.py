@@ -20,7 +20,7 @@ from ...protocol import Counted, Emit, Found, Limits, Note, Refuted, Task
 from . import transfer
 from .counting import Planner
 from .digits import from_digits, to_digits
-from .partition import forecast
+from .partition import quickest_exhaustive
 from .searches import Search
 
 _MOST_EXPONENT = 256  # of one option; a polynomial with wider steps would be mostly zeros
@@ -172,8 +172,7 @@ def _visit_each(planner: Planner, visit: Callable[[Array, int], None], limits: L
     """Gives each solution that holds a start, with the number of solutions that it stands for."""
     prepared = planner.prepared
     methods = prepared.exhaustive_methods(planner.ignores_costs, only_counts=False)
-    forecasts = (forecast(method, planner.ceiling.value, limits.stop) for method in methods)
-    method = min(forecasts, key=lambda each: each.seconds).method
+    method = quickest_exhaustive(prepared, methods, planner.ceiling, planner.ignores_costs, limits.stop).method
     emit(Note("method", method.name))
     for option, weight in prepared.starts:
 
