@@ -207,12 +207,36 @@ def _sample(cases: Cases, task: Task, limits: Limits, emit: Emit) -> None:
         drawn = [random.choice(solutions) for _ in range(task.samples if solutions else 0)]
     else:
         emit(Note("method", _BY_CASES))
-        drawn = _draw_by_cases(cases, task, random, limits)
+        drawn = _draw_by_rejection(cases, task, random, limits)
+        if len(drawn) < task.samples:
+            drawn += _draw_by_cases(cases, replace(task, samples=task.samples - len(drawn)), random, limits)
     if not drawn:
         emit(Refuted())
     for chosen in drawn:
         limits.stop.check()
         emit(Found(cases.values(chosen)))
+
+
+def _draw_by_rejection(cases: Cases, task: Task, random: Random, limits: Limits) -> list[list[int]]:
+    """The samples of the cover alone that have the contacts. They are fewer than wanted if those are rare."""
+    drawn: list[list[int]] = []
+    rejected = 0  # options, in all the samples without the contacts
+
+    def listen(event: Event) -> None:
+        nonlocal rejected
+        if isinstance(event, Found):
+            chosen = cases.chosen(event.values)
+            if cases.accepts(chosen):
+                drawn.append(chosen)
+            else:
+                rejected += len(chosen) + 1
+
+    batch = 2 * task.samples
+    while len(drawn) < task.samples and rejected < _MOST_SIFTED:
+        seeded = replace(limits, seed=random.getrandbits(31))
+        CoverFamily().run(cases.relaxed, replace(task, samples=batch), seeded, listen)
+        batch *= 4
+    return drawn[: task.samples]
 
 
 def _draw_by_cases(cases: Cases, task: Task, random: Random, limits: Limits) -> list[list[int]]:
