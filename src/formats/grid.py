@@ -215,7 +215,7 @@ def _check_are_layers(board: Board, legend: Legend, overrides: Overrides) -> Non
 
     given = {name: overrides[name] for name in ("pieces", "grid", "symbols", "started") if name in overrides}
     layout = layout_of(TilingFields(board=board.picture(legend), **given))
-    volume = sum(piece.least * len(piece.cells) for piece in layout.pieces)
+    volume = sum(piece.least * min(len(each.cells) for each in piece.variants()) for piece in layout.pieces)
     is_solid = any(min(len(set(axis)) for axis in zip(*piece.cells, strict=True)) > 1 for piece in layout.pieces)
     if not is_solid and not layout.cells.sum(axis=(1, 2)).max() < volume <= layout.cells.sum():
         cause = "the blank lines could separate boards, or the layers of one"

@@ -8,9 +8,10 @@ from typing import Any
 from ..core.errors import Choice, InputError, path_of, quoted
 from ..core.fields import plain
 from ..geometry import Grid
-from .fields import Piece, as_list
+from . import sets
+from .fields import OWN_FIELDS, Piece, as_list
 from .legends import PLAIN
-from .reading import PieceReader, Shape, shape_place
+from .reading import PieceReader, Shape, shape_place, single_shapes
 
 _PENTOMINOES = tuple("FILNPTUVWXYZ")
 
@@ -20,7 +21,7 @@ def refuse_fields_as_pieces(pieces: Any, fields: Collection[str]) -> None:
 
     In TOML every line below `[pieces]` belongs to that table, so a field that is written there becomes a piece.
     """
-    if not isinstance(pieces, Mapping) or pieces.keys() & {"set", "shape", "cells"}:
+    if not isinstance(pieces, Mapping) or pieces.keys() & OWN_FIELDS:
         return
     for name in pieces:
         if name in fields:
@@ -38,6 +39,8 @@ def refuse_fields_as_pieces(pieces: Any, fields: Collection[str]) -> None:
 
 def check_shapes(reader: PieceReader, shapes: Sequence[Shape], has_colors: bool) -> None:
     """Refuses a picture that may be a list of positions, a pentomino's name, or several pieces."""
+    for shape in shapes:
+        _refuse_rows_as_shapes(*reader.entries[shape.name])
     for place, piece, shape in _drawn(reader, shapes):
         _refuse_positions(reader.grid, piece, shape, place)
         if not has_colors or set(shape.colors) == {PLAIN}:
@@ -61,7 +64,7 @@ def check_letters(reader: PieceReader, shapes: Sequence[Shape], colors: str | No
         others: list[Choice] = []
         if len(shape.cells) == 1 and letter in _PENTOMINOES:
             ambiguity = f'{letter} may be one cell, or a pentomino, which is {{set = "pentominoes:{letter}"}}'
-            others = [_pentomino_choice(path, letter)]
+            others = _pentomino_choices(path, letter)
         elif len(letters) == 1 and PLAIN in shape.colors:
             ambiguity = f"the letter {quoted(letter)} among other cells may be a gap, which is '.'"
             gapped = _without(shape, reader.color_names.index(letter))
@@ -90,9 +93,33 @@ def check_letters(reader: PieceReader, shapes: Sequence[Shape], colors: str | No
 def _drawn(reader: PieceReader, shapes: Sequence[Shape]) -> Iterator[tuple[str, Piece, Shape]]:
     """The pieces that are given by a picture, each with its place in the file and its entry."""
     for shape in shapes:
-        place, piece = reader.entries[shape.name]
-        if piece.shape is not None:
-            yield place, piece, shape
+        for (place, piece), variant in zip(single_shapes(*reader.entries[shape.name]), shape.variants(), strict=True):
+            if piece.shape is not None:
+                yield place, piece, variant
+
+
+def _refuse_rows_as_shapes(place: str, piece: Piece) -> None:
+    """Refuses `shapes` that look like the rows of one `shape`: strings of one row, with a gap or a repeat."""
+    rows = list(piece.shapes or ())
+    if len(rows) < 2 or not all(isinstance(row, str) and not set(row.strip()) & set("/\n") for row in rows):
+        return
+    if len(set(rows)) < len(rows) or set("".join(rows)) & set("._0 "):
+        path = path_of(place)
+        pictures = [[row] for row in rows]
+        choices = [
+            Choice("each is a shape", {f"{path}.shapes": pictures}),
+            Choice("they are the rows of one shape", {f"{path}.shapes": None, f"{path}.shape": rows}),
+        ]
+        cause = (
+            "these may be the rows of one picture; if so, call it `shape`, "
+            f"and if each is a shape, put each in a list, {quoted(pictures)}"
+        )
+        raise InputError(cause, place, code="ambiguous", choices=choices)
+
+
+def _rewritten(path: str, picture: Any) -> dict[str, Any]:
+    """The change that puts this picture in place of the one at `path`."""
+    return {path if ".shapes." in path else f"{path}.shape": picture}
 
 
 def _without(shape: Shape, color: int) -> list[tuple[int, ...]]:
@@ -106,12 +133,24 @@ def listed_cells(grid: Grid, cells: Sequence[tuple[int, ...]]) -> list[list[int]
 
 def _as_cells(grid: Grid, cells: Sequence[tuple[int, ...]], path: str) -> dict[str, Any]:
     """The changes that replace the picture of the piece at `path` by a list of cells."""
-    return {f"{path}.shape": None, f"{path}.cells": listed_cells(grid, cells)}
+    return _as_positions(path, listed_cells(grid, cells))
 
 
-def _pentomino_choice(path: str, letter: str) -> Choice:
+def _as_positions(path: str, positions: list[list[int]]) -> dict[str, Any]:
+    if ".shapes." in path:  # one of `shapes` is read as positions if no picture could hold its numbers
+        return {path: [[index + 2 for index in position] for position in positions]}
+    return {f"{path}.shape": None, f"{path}.cells": positions}
+
+
+def _pentomino_choices(path: str, letter: str) -> list[Choice]:
+    if ".shapes." in path:
+        return [
+            Choice(
+                f"it is the pentomino {letter}", {path: [list(cell) for cell in sets.pieces_of("pentominoes")[letter]]}
+            )
+        ]
     changes = {f"{path}.shape": None, f"{path}.name": None, f"{path}.set": f"pentominoes:{letter}"}
-    return Choice(f"it is the pentomino {letter}", changes)
+    return [Choice(f"it is the pentomino {letter}", changes)]
 
 
 def _refuse_lone_x(reader: PieceReader, shapes: Sequence[Shape]) -> None:
@@ -120,7 +159,7 @@ def _refuse_lone_x(reader: PieceReader, shapes: Sequence[Shape]) -> None:
     if typed and all(isinstance(piece.shape, str) and piece.shape == "X" for _, piece, _ in typed):
         place, _, shape = typed[0]
         path = path_of(place)
-        choices = [Choice("it is one cell", _as_cells(reader.grid, shape.cells, path)), _pentomino_choice(path, "X")]
+        choices = [Choice("it is one cell", _as_cells(reader.grid, shape.cells, path)), *_pentomino_choices(path, "X")]
         cause = 'X may be one cell, which is "#", or a pentomino, which is {set = "pentominoes:X"}'
         raise InputError(cause, shape_place(place), code="ambiguous", choices=choices)
 
@@ -141,8 +180,8 @@ def _refuse_positions(grid: Grid, piece: Piece, shape: Shape, place: str) -> Non
         path = path_of(place)
         picture = ["".join(map(str, row)) for row in rows]
         choices = [
-            Choice("it is a picture of 0 and 1", {f"{path}.shape": picture}),
-            Choice("it is a list of positions", {f"{path}.shape": None, f"{path}.cells": rows}),
+            Choice("it is a picture of 0 and 1", _rewritten(path, picture)),
+            Choice("it is a list of positions", _as_positions(path, rows)),
         ]
         fault = "has an empty row" if has_empty_row else "falls apart"
         cause = (

@@ -10,13 +10,17 @@ from pydantic import BeforeValidator, Field
 from ..core.fields import AnyCase, Fields, Name, Natural, Picture
 
 Orient = Annotated[Literal["free", "rotate", "fixed"], AnyCase]
+OWN_FIELDS = {"set", "shape", "shapes", "cells"}  # a table with one of these is a piece, and not a table of pieces
 
 
 class Piece(Fields):
-    """One shape, or a named set of them."""
+    """One piece, or a named set of them."""
 
     name: Name | None = None
     shape: Picture = Field(default=None, description="A picture like the board.")
+    shapes: tuple[Picture, ...] | None = Field(
+        default=None, description="Pictures, in place of shape: the piece is laid in any one of them."
+    )
     cells: tuple[tuple[int, ...], ...] | None = Field(default=None, description="Positions, in place of shape.")
     set: str | None = Field(default=None, description="A named set, in place of shape.")
     pick: str | None = Field(default=None, description="Letters of the set; a repeated one is a count.")
@@ -30,7 +34,7 @@ def as_list(pieces: Any) -> Any:
     """The field `pieces` as a list. It may be written as one piece, or as a table from names to shapes or pieces."""
     if not isinstance(pieces, Mapping):
         return pieces
-    if pieces.keys() & {"set", "shape", "cells"}:
+    if pieces.keys() & OWN_FIELDS:
         return [pieces]
     return [{"name": name, **(it if isinstance(it, Mapping) else {"shape": it})} for name, it in pieces.items()]
 

@@ -15,7 +15,7 @@ from ..core.fields import Position
 from ..geometry import GRIDS, Grid, Square
 from ..pictures import Legend, read_on_grid
 from . import sets
-from .fields import Piece, Pieces
+from .fields import OWN_FIELDS, Piece, Pieces
 from .legends import OPTIONAL, PLAIN
 
 _BARE_LETTERS = re.compile(r"(?:[FILNPTUVWXYZ]'?[ ,]*)+").fullmatch
@@ -26,6 +26,7 @@ class Shape:
     """A piece that has been read, with as many coordinates as the board.
 
     From `least` to `most` copies are used; `most` is None for any number. `colors` has the color of each cell.
+    A piece with several shapes has its first here, and the cells and the colors of each further one in `others`.
     """
 
     name: str
@@ -36,6 +37,22 @@ class Shape:
     orient: str
     cost: int
     group: str | None = None
+    others: tuple[tuple[tuple[Position, ...], tuple[int, ...]], ...] = ()
+
+    def variants(self) -> list[Shape]:
+        """The piece in each of its shapes, as a piece that has only that one."""
+        if not self.others:
+            return [self]
+        figures = [(self.cells, self.colors), *self.others]
+        return [replace(self, cells=cells, colors=colors, others=()) for cells, colors in figures]
+
+    def all_colors(self) -> set[int]:
+        """The colors in any of its shapes."""
+        return {color for variant in self.variants() for color in variant.colors}
+
+    def uncolored(self) -> Shape:
+        others = tuple((cells, (PLAIN,) * len(cells)) for cells, _ in self.others)
+        return replace(self, colors=(PLAIN,) * len(self.cells), others=others)
 
 
 Entry = tuple[str, Piece]  # with its place, for messages
@@ -48,7 +65,7 @@ def entries_of(pieces: Pieces) -> list[Entry]:
     caps.enforce(len(given), caps.PIECES, "pieces", "pieces")
     if not given:
         raise InputError("there are no pieces", "pieces", code="missing")
-    entries = []
+    entries: list[Entry] = []
     letters = [each for each in given if isinstance(each, str) and _BARE_LETTERS(each)]
     if letters:
         pick = " ".join(letters)
@@ -61,19 +78,33 @@ def entries_of(pieces: Pieces) -> list[Entry]:
             if piece.name:
                 place += f" ({piece.name[:40]})"
             entries.append((place, _checked(piece, place)))
+    caps.enforce(sum(len(piece.shapes or ()) for _, piece in entries), caps.PIECES, "shapes", "pieces")
     return entries
 
 
 def shape_place(place: str) -> str:
-    """`pieces[0] (L)` gives `pieces[0].shape (L)`."""
+    """`pieces[0] (L)` gives `pieces[0].shape (L)`. The place of one of several `shapes` stays as it is."""
     path, space, name = place.partition(" ")
-    return f"{path}.shape{space}{name}"
+    return place if ".shapes[" in path else f"{path}.shape{space}{name}"
+
+
+def single_shapes(place: str, piece: Piece) -> list[Entry]:
+    """An entry for each of a piece's `shapes`, which has that picture as its `shape`; or else the entry itself."""
+    if piece.shapes is None:
+        return [(place, piece)]
+    path, space, name = place.partition(" ")
+    return [
+        (f"{path}.shapes[{index}]{space}{name}", piece.model_copy(update={"shape": picture, "shapes": None}))
+        for index, picture in enumerate(piece.shapes)
+    ]
 
 
 def _checked(piece: Piece, place: str) -> Piece:
     """The piece with its set's name normalized, and "set:letters" split into `set` and `pick`."""
-    if [piece.shape is None, piece.cells is None, piece.set is None].count(False) != 1:
-        raise InputError("a piece needs exactly one of `shape`, `cells` and `set`", place)
+    if sum(getattr(piece, field) is not None for field in OWN_FIELDS) != 1:
+        raise InputError("a piece needs exactly one of `shape`, `shapes`, `cells` and `set`", place)
+    if piece.shapes is not None and (not piece.shapes or any(picture is None for picture in piece.shapes)):
+        raise InputError("`shapes` is a list of one picture or more", place)
     if piece.set is None:
         if piece.pick is not None:
             raise InputError("`pick` chooses from a `set`", place)
@@ -150,9 +181,11 @@ class PieceReader:
             orient = "free" if self.grid.dimensions == 2 else "rotate"
         if piece.set is None:
             name = str(index + 1) if piece.name is None else piece.name
-            cells, colors, parity = self._cells(piece, place)
-            cells = self._fitted(cells, parity, name, place)
-            yield Shape(name, cells, colors, least, most, orient, piece.cost, piece.group)
+            figures = []
+            for own_place, single in single_shapes(place, piece):
+                cells, colors, parity = self._cells(single, own_place)
+                figures.append((self._fitted(cells, parity, name, own_place), colors))
+            yield Shape(name, *figures[0], least, most, orient, piece.cost, piece.group, tuple(figures[1:]))
             return
         members = sets.pieces_of(piece.set)
         for letter, times in _picked(piece.pick, list(members), place).items():

@@ -45,8 +45,8 @@ class CompactEncoding(Encoding):
 
 def _fewest_gaps(inventory: Inventory) -> int:
     """The pieces cover no more than they have, and only multiples of what divides all their sizes."""
-    unit = gcd(*(piece_class.size for piece_class in inventory.classes))
-    covered = sum(piece_class.most * piece_class.size for piece_class in inventory.classes)
+    unit = gcd(*(block.size for block in inventory.blocks))
+    covered = sum(piece_class.most * piece_class.largest for piece_class in inventory.classes)
     return inventory.area - min(covered, inventory.area // unit * unit)
 
 
@@ -55,12 +55,12 @@ def encode_compactly(tiling: Tiling, stop: Stop) -> CompactEncoding | None:
     layout = tiling.layout
     if layout.goal not in ("fill", "pack", "most-cells"):
         return None
-    if layout.rules or layout.grid.periods or any(any(piece.colors) for piece in layout.pieces):
+    if layout.rules or layout.grid.periods or any(any(piece.all_colors()) for piece in layout.pieces):
         return None
     inventory = Inventory(layout)
     if not inventory.classes or not inventory.area or reasons.by_area(inventory):
         return None
-    if not all(layout.grid.is_connected(piece_class.pieces[0].cells) for piece_class in inventory.classes):
+    if inventory.sizes_vary or not all(piece_class.is_connected for piece_class in inventory.classes):
         return None
     if layout.goal != "fill" and constructions.greedily(inventory, layout.goal == "most-cells", stop) is not None:
         return None

@@ -23,7 +23,7 @@ from .sums import Candidates, sums_of
 class RuleConstraints:
     """The constraints that a tiling's rules put on its placements.
 
-    `placements` has a table for each class of pieces, whose entries index `positions`. `allowed` is the same without
+    `placements` has a table for each block of pieces, whose entries index `positions`. `allowed` is the same without
     the placements that the rules forbid outright.
     """
 
@@ -85,8 +85,9 @@ class RuleConstraints:
         """The least and the most of these placements that a solution can hold, by the pieces' counts alone."""
         classes = self._inventory.classes
         shares = np.bincount(self._candidates.classes[counted], minlength=len(classes)).tolist()
-        each = list(zip(classes, shares, self._placements, strict=True))
-        least = sum(piece_class.least for piece_class, share, rows in each if share == len(rows))
+        totals = np.bincount(self._candidates.classes[: self._candidates.free], minlength=len(classes)).tolist()
+        each = list(zip(classes, shares, totals, strict=True))
+        least = sum(piece_class.least for piece_class, share, total in each if share == total)
         return least, sum(min(piece_class.most, share) for piece_class, share, _ in each)
 
     def _lack_of_pieces(self, rule: Rule) -> str | None:

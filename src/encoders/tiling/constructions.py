@@ -19,7 +19,7 @@ def in_blocks(inventory: Inventory) -> Laid | None:
     """Gives every piece a block of its own, on a plain box whose cells may all stay empty."""
     layout = inventory.layout
     needed = [piece_class for piece_class in inventory.classes if piece_class.least]
-    covered = sum(piece_class.least * piece_class.size for piece_class in needed)
+    covered = sum(piece_class.least * piece_class.smallest for piece_class in needed)
     if (
         not (inventory.open & layout.optional).all()
         or layout.colors.any()
@@ -28,11 +28,9 @@ def in_blocks(inventory: Inventory) -> Laid | None:
         return None
     if not needed:
         return []
+    choices = [piece_class.orientations(piece_class.smallest)[0].tolist() for piece_class in needed]
     for direction in (1, -1):  # first with every piece at its flattest, and then at its narrowest
-        orientations = [
-            min(piece_class.orientations[0].tolist(), key=lambda orientation: _extent(orientation)[::direction])
-            for piece_class in needed
-        ]
+        orientations = [min(each, key=lambda orientation: _extent(orientation)[::direction]) for each in choices]
         block = [max(sides) for sides in zip(*map(_extent, orientations), strict=True)]
         if not layout.grid.is_shift([0, block[-1]]) or not layout.grid.is_shift([block[-2], 0]):
             block[-2:] = [side + side % 2 for side in block[-2:]]  # so that every block starts in the same phase
@@ -70,7 +68,8 @@ class _Board:
         self._orientations = {
             piece_class: [
                 (layout.grid.phase(cells[0]), ((cells - cells[0]) @ strides).tolist(), colors.tolist())
-                for cells, colors in zip(*piece_class.orientations, strict=True)
+                for size in reversed(piece_class.sizes)
+                for cells, colors in zip(*piece_class.orientations(size), strict=True)
                 if (cells < shape).all()
             ]
             for piece_class in inventory.classes
@@ -106,7 +105,7 @@ def greedily(inventory: Inventory, must_fill: bool, stop: Stop) -> Laid | None:
         stop.check()
         may_skip = is_optional and not must_fill and empties < inventory.most_empty
         wanted = [each for each in inventory.classes if used[each] < (each.least if may_skip else each.most)]
-        wanted.sort(key=lambda piece_class: (used[piece_class] - piece_class.least) * piece_class.size)
+        wanted.sort(key=lambda piece_class: (used[piece_class] - piece_class.least) * piece_class.largest)
         piece_class = next((piece_class for piece_class in wanted if board.lay(piece_class, place)), None)
         if piece_class is not None:
             if used[piece_class] < piece_class.least:

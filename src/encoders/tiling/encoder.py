@@ -121,13 +121,17 @@ def _cover(inventory: Inventory, finder: PlacementFinder, placements: list[Array
     """The items and options. Each option has its cells, and last the item of its class or of the gaps."""
     area, classes = inventory.area, inventory.classes
     blocks = list(placements)
+    last_items = [area + block.number for block in inventory.blocks] + [area + len(classes)]
     ranges = [(1, 1)] * area + inventory.ranges
     if len(inventory.ranges) > len(classes):
         blocks.append(np.flatnonzero(inventory.layout.optional[tuple(finder.positions.T)])[:, None])
-    elif len(classes) == 1 and classes[0].most > 1 and area == classes[0].most * classes[0].size:
+    elif len(blocks) == 1 and classes[0].most > 1 and area == classes[0].most * classes[0].smallest:
         ranges[-1] = 0, max(classes[0].most, len(blocks[0]))  # the area alone settles the count
 
-    tables = [np.column_stack([rows, np.full(len(rows), area + index)]).ravel() for index, rows in enumerate(blocks)]
+    tables = [
+        np.column_stack([rows, np.full(len(rows), item)]).ravel()
+        for rows, item in zip(blocks, last_items, strict=False)
+    ]
     sizes = np.repeat(np.array([block.shape[1] + 1 for block in blocks], np.int64), list(map(len, blocks)))
     options = Rows.of_sizes(sizes, np.concatenate([np.zeros(0, np.int32), *tables]), len(ranges))
     return Covering(options, *np.array(ranges, np.int64).reshape(-1, 2).T.copy())
@@ -135,8 +139,10 @@ def _cover(inventory: Inventory, finder: PlacementFinder, placements: list[Array
 
 def _hints(inventory: Inventory, finder: PlacementFinder) -> Hints:
     grid, area = inventory.layout.grid, inventory.area
-    if not all(grid.is_connected(piece_class.pieces[0].cells) for piece_class in inventory.classes):
+    if not all(piece_class.is_connected for piece_class in inventory.classes):
         return Hints(cells=area)
+    if inventory.sizes_vary:  # a packing has one size to a piece
+        return Hints(cells=area, neighbors=Rows.of_entries(*grid.neighbors(finder.positions), (area, area)))
     packing = finder.packing()
     return Hints(cells=area, neighbors=packing.neighbors, packing=packing)
 

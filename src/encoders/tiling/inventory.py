@@ -35,20 +35,33 @@ class PieceClass:
     """
 
     grid: Grid
-    keys: Array  # see `_orientation_keys`
+    keys: list[Array]  # for each shape; see `_orientation_keys`
     allowed: list[int]  # the motions that the first of the pieces may make
     pieces: list[Shape] = field(default_factory=list)
     remaining: dict[str, tuple[int, int]] = field(default_factory=dict)  # each piece's own least and most
     least: int = 0
     most: int = 0
 
+    @cached_property
+    def sizes(self) -> list[int]:
+        """The numbers of cells that its shapes have, rising."""
+        return sorted({keys.shape[-1] for keys in self.keys})
+
     @property
-    def size(self) -> int:
-        return len(self.pieces[0].cells)
+    def smallest(self) -> int:
+        return self.sizes[0]
+
+    @property
+    def largest(self) -> int:
+        return self.sizes[-1]
 
     @property
     def label(self) -> str:
         return self.pieces[0].name
+
+    @property
+    def is_connected(self) -> bool:
+        return all(self.grid.is_connected(variant.cells) for variant in self.pieces[0].variants())
 
     def orientations_after(self, motion: int, turns: bool) -> frozenset[bytes]:
         """The set of orientations after a motion of the whole board. With `turns`, colors change to their backs."""
@@ -57,23 +70,39 @@ class PieceClass:
 
     @cached_property
     def _bytes(self) -> list[list[list[bytes]]]:
-        return list(self.keys.view(f"V{8 * self.size}")[..., 0].tolist())
+        return [form for keys in self.keys for form in keys.view(f"V{8 * keys.shape[-1]}")[..., 0].tolist()]
 
-    @cached_property
-    def orientations(self) -> tuple[Array, Array]:
-        """The positions and the colors of the cells, each indexed by distinct orientation and then by cell."""
-        keys = np.frombuffer(b"".join(sorted(self.orientations_after(0, False))), np.int64).reshape(-1, self.size)
+    def orientations(self, size: int) -> tuple[Array, Array]:
+        """The positions and the colors of the cells, by distinct orientation of this size and then by cell."""
+        own = sorted(each for each in self.orientations_after(0, False) if len(each) == 8 * size)
+        keys = np.frombuffer(b"".join(own), np.int64).reshape(-1, size)
         shifts = _COLOR_BITS + _AXIS_BITS * np.arange(self.grid.dimensions)[::-1]
         positions = (keys[:, :, None] >> shifts) & ((1 << _AXIS_BITS) - 1)
         colors = keys & ((1 << _COLOR_BITS) - 1)
         return positions, colors
 
 
+@dataclass(eq=False)
+class Block:
+    """The ways to lay a class of pieces on `size` cells, which fit in one table.
+
+    A class has one block, unless its shapes differ in size. `number` is the index of the class.
+    """
+
+    piece_class: PieceClass
+    number: int
+    size: int
+
+    @cached_property
+    def orientations(self) -> tuple[Array, Array]:
+        return self.piece_class.orientations(self.size)
+
+
 class Inventory:
     """What is left to do in a tiling once its placed pieces are down.
 
     `open` marks the cells that are still uncovered, `area` is their number, and `most_empty` of them may stay empty.
-    `classes` holds the pieces that are left to cover them with.
+    `classes` holds the pieces that are left to cover them with. Placements come in a table for each of the `blocks`.
     """
 
     def __init__(self, layout: Layout) -> None:
@@ -92,9 +121,8 @@ class Inventory:
         for piece in layout.pieces:
             if piece.most == 0:
                 continue
-            own = PieceClass(
-                layout.grid, _orientation_keys(piece, layout), layout.grid.motions.allowed(piece.orient), [piece]
-            )
+            keys = [_orientation_keys(variant, layout) for variant in piece.variants()]
+            own = PieceClass(layout.grid, keys, layout.grid.motions.allowed(piece.orient), [piece])
             by_role = self.by_orientations.setdefault(own.orientations_after(0, False), {})
             piece_class = self.class_of[piece.name] = by_role.setdefault(self.role(piece), own)
             if piece_class is own:
@@ -105,16 +133,22 @@ class Inventory:
             most = max(least, self.area) if piece.most is None else piece.most - placed_copies[piece.name]
             piece_class.remaining[piece.name] = least, most
             piece_class.least += least
-            piece_class.most = max(piece_class.least, min(piece_class.most + most, self.area // piece_class.size))
+            piece_class.most = max(piece_class.least, min(piece_class.most + most, self.area // piece_class.smallest))
+        self.blocks = [Block(each, number, size) for number, each in enumerate(self.classes) for size in each.sizes]
+
+    @property
+    def sizes_vary(self) -> bool:
+        """Whether some piece has shapes of different sizes."""
+        return len(self.blocks) > len(self.classes)
 
     @cached_property
     def ranges(self) -> list[tuple[int, int]]:
         """The least and the most uses of each class; and last of the gap, if any cell may stay empty."""
         classes = self.classes
         ranges = [(piece_class.least, piece_class.most) for piece_class in classes]
-        most_empty = min(self.most_empty, self.area - sum(each.least * each.size for each in classes))
+        most_empty = min(self.most_empty, self.area - sum(each.least * each.smallest for each in classes))
         if most_empty > 0:
-            least_empty = self.area - sum(each.most * each.size for each in classes)
+            least_empty = self.area - sum(each.most * each.largest for each in classes)
             ranges.append((min(max(0, least_empty), most_empty), most_empty))
         return ranges
 

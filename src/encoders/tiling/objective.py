@@ -34,8 +34,8 @@ def _most_by_area(inventory: Inventory) -> int:
     """An upper bound on the number of pieces that fit: take the smallest first, as if they left no gaps."""
     room = inventory.area
     pieces = 0
-    for piece_class in sorted(inventory.classes, key=lambda piece_class: piece_class.size):
-        taken = min(piece_class.most, room // piece_class.size)
-        room -= taken * piece_class.size
+    for piece_class in sorted(inventory.classes, key=lambda piece_class: piece_class.smallest):
+        taken = min(piece_class.most, room // piece_class.smallest)
+        room -= taken * piece_class.smallest
         pieces += taken
     return pieces

@@ -7,7 +7,7 @@ import numpy as np
 from ..._kernels import Stop
 from ...core import caps
 from ...model import Array, Packing, Rows
-from .inventory import Inventory, PieceClass
+from .inventory import Block, Inventory
 
 _CELLS_TRIED_AT_ONCE = 1 << 21
 _MOST_ORIENTATIONS = 48  # the rotations and reflections of a cube
@@ -42,7 +42,7 @@ class PlacementFinder:
         self._places = self.positions @ self._strides
 
     def packing(self) -> Packing:
-        """The same problem with its placements left unlisted, and without its colors."""
+        """The same problem with its placements left unlisted, and without its colors. No piece's size may vary."""
         inventory = self._inventory
         grid = self._grid
         least, most = np.array(inventory.ranges, np.int64).reshape(-1, 2).T
@@ -53,47 +53,44 @@ class PlacementFinder:
             grid.periods or (0,) * grid.dimensions,
             grid.phases(near_origin),
             Rows.of_entries(*grid.neighbors(self.positions), (inventory.area, inventory.area)),
-            [piece_class.orientations[0] for piece_class in inventory.classes],
+            [block.orientations[0] for block in inventory.blocks],
             least,
             most,
             inventory.layout.optional[tuple(self.positions.T)] if has_gap else None,
         )
 
-    def _fitting(self, piece_class: PieceClass) -> Array:
+    def _fitting(self, block: Block) -> Array:
         """A mask of the orientations that are not plainly too long for the board.
 
         An orientation may start up to a period of the phases from the origin, so the test allows that much more.
         """
-        is_within = piece_class.orientations[0].max(axis=1) < self._extent + self._grid.phase_period - 1
+        is_within = block.orientations[0].max(axis=1) < self._extent + self._grid.phase_period - 1
         if self._grid.periods:
             is_within |= np.array(self._grid.periods) > 0
-        fits: Array = is_within.all(axis=1) & (piece_class.most > 0)
+        fits: Array = is_within.all(axis=1) & (block.piece_class.most > 0)
         return fits
 
     def all_placements(self, stop: Stop) -> list[Array]:
-        """For each class, a table with a row of cell numbers for each placement. Refuses if they pass the limit."""
+        """For each block, a table with a row of cell numbers for each placement. Refuses if they pass the limit."""
         inventory = self._inventory
-        if (
-            inventory.area * _MOST_ORIENTATIONS * sum(piece_class.size for piece_class in inventory.classes)
-            > caps.PLACEMENT_CELLS
-        ):
-            cells = sum(map(self._most_cells, inventory.classes))
+        if inventory.area * _MOST_ORIENTATIONS * sum(block.size for block in inventory.blocks) > caps.PLACEMENT_CELLS:
+            cells = sum(map(self._most_cells, inventory.blocks))
             caps.enforce(cells, caps.PLACEMENT_CELLS, "cells in all placements of the pieces", "pieces")
-        return [self._placements(piece_class, stop) for piece_class in inventory.classes]
+        return [self._placements(block, stop) for block in inventory.blocks]
 
-    def _most_cells(self, piece_class: PieceClass) -> int:
-        """An upper bound on the total number of cells in the class's placements."""
-        shifts = (self._extent - np.ptp(piece_class.orientations[0][self._fitting(piece_class)], axis=1)).prod(axis=1)
+    def _most_cells(self, block: Block) -> int:
+        """An upper bound on the total number of cells in the block's placements."""
+        shifts = (self._extent - np.ptp(block.orientations[0][self._fitting(block)], axis=1)).prod(axis=1)
         area = self._inventory.area
-        return (len(shifts) * area if self._grid.periods else int(np.minimum(shifts, area).sum())) * piece_class.size
+        return (len(shifts) * area if self._grid.periods else int(np.minimum(shifts, area).sum())) * block.size
 
-    def _placements(self, piece_class: PieceClass, stop: Stop) -> Array:
-        """A row of cell numbers for each way to lay a piece of the class."""
-        fits = self._fitting(piece_class)
-        cells, colors = piece_class.orientations[0][fits], piece_class.orientations[1][fits]
+    def _placements(self, block: Block, stop: Stop) -> Array:
+        """A row of cell numbers for each way to lay a piece of the block."""
+        fits = self._fitting(block)
+        cells, colors = block.orientations[0][fits], block.orientations[1][fits]
         steps = self._grid.wrapped(cells - cells[:, :1]) @ self._strides
         phases = self._grid.phases(cells[:, 0])
-        found = [np.zeros((0, piece_class.size), np.int32)]
+        found = [np.zeros((0, block.size), np.int32)]
         chunk = max(1, _CELLS_TRIED_AT_ONCE // max(1, steps.size))
         for first in range(0, len(self._places), chunk):
             stop.check()

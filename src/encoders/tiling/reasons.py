@@ -20,15 +20,19 @@ _SMALLEST_RING = 6  # of hexagons; on the other grids it takes more cells to enc
 
 def by_area(inventory: Inventory) -> str | None:
     """Why the pieces' areas cannot add up to the board's, or None if they may."""
-    least = sum(piece_class.least * piece_class.size for piece_class in inventory.classes)
-    most = sum(piece_class.most * piece_class.size for piece_class in inventory.classes)
+    least = sum(piece_class.least * piece_class.smallest for piece_class in inventory.classes)
+    most = sum(piece_class.most * piece_class.largest for piece_class in inventory.classes)
     needed = inventory.area - inventory.most_empty
     board = f"the board has {inventory.area:,} cells" + (" left" if inventory.layout.placed else "")
     if least > inventory.area:
-        return f"the pieces have an area of {least:,}, but {board.replace('has', 'has only')}"
+        area = f"at least {least:,}" if inventory.sizes_vary else f"{least:,}"
+        return f"the pieces have an area of {area}, but {board.replace('has', 'has only')}"
     if inventory.most_empty:
         board = f"at least {needed:,} cells must be covered"
-    step = gcd(*(piece_class.size for piece_class in inventory.classes if piece_class.most > piece_class.least))
+    # The area grows from the least by a further copy, or by a larger shape.
+    steps = [each.smallest for each in inventory.classes if each.most > each.least]
+    steps += [size - each.smallest for each in inventory.classes if each.most for size in each.sizes]
+    step = gcd(*steps)
     if step and least + (inventory.area - least) // step * step < needed:
         start = f"{least:,} plus " if least else ""
         return f"the area that the pieces cover is {start}a multiple of {step}, but {board}"
@@ -40,14 +44,16 @@ def by_area(inventory: Inventory) -> str | None:
 def by_placements(inventory: Inventory, positions: Array, placements: list[Array]) -> str | None:
     """Why these placements cannot tile the board, or None if no simple argument shows that.
 
-    `placements` has a table of cell numbers for each class, and `positions` has the position of each number.
+    `placements` has a table of cell numbers for each block, and `positions` has the position of each number.
     """
     layout = inventory.layout
     at = tuple(positions.T)
     is_reached = layout.optional[at] & bool(inventory.most_empty)
-    for piece_class, rows in zip(inventory.classes, placements, strict=True):
-        if piece_class.least and not len(rows):
+    fitting = {block.piece_class for block, rows in zip(inventory.blocks, placements, strict=True) if len(rows)}
+    for piece_class in inventory.classes:
+        if piece_class.least and piece_class not in fitting:
             return f"piece {piece_class.label} fits nowhere on the board"
+    for rows in placements:
         is_reached[rows] = True
     if not is_reached.all():
         return f"no piece can cover cell {positions[is_reached.argmin()].tolist()}"
@@ -62,11 +68,11 @@ def may_be_by_coloring(inventory: Inventory, positions: Array) -> bool:
     """Whether `by_placements` is likely to find that the colors do not balance. This lists only a few shifts."""
     grid = inventory.layout.grid
     shifts = np.array([step for step in np.ndindex((_SHIFTS_TRIED,) * grid.dimensions) if grid.is_shift(step)])
-    shifted = [each.orientations[0][:, None] + shifts[:, None] for each in inventory.classes]
+    shifted = [each.orientations[0][:, None] + shifts[:, None] for each in inventory.blocks]
     cells = np.concatenate([each.reshape(-1, grid.dimensions) for each in shifted])
     ends = np.cumsum([each.size // grid.dimensions for each in shifted])
     tables = np.split(np.arange(len(cells)), ends[:-1])
-    placements = [table.reshape(-1, each.size) for table, each in zip(tables, inventory.classes, strict=True)]
+    placements = [table.reshape(-1, each.size) for table, each in zip(tables, inventory.blocks, strict=True)]
     return _by_coloring(inventory, positions, cells, placements) is not None
 
 
@@ -79,18 +85,15 @@ def _by_coloring(inventory: Inventory, positions: Array, placed: Array, placemen
     at = tuple(positions.T)
     on_placed = _colorings(inventory, positions) if placed is positions else layout.grid.colorings(placed)
     for (is_marked, coloring), (is_placed_marked, _) in zip(_colorings(inventory, positions), on_placed, strict=False):
-        supplies = [
-            _Supply(
-                piece_class.size,
-                piece_class.least,
-                piece_class.most,
-                np.bincount(is_placed_marked[rows].sum(axis=1)).nonzero()[0].tolist(),
-            )
-            for piece_class, rows in zip(inventory.classes, placements, strict=True)
-            if len(rows)
-        ]
+        covers: dict[PieceClass, list[tuple[int, int]]] = {}
+        for block, rows in zip(inventory.blocks, placements, strict=True):
+            for count in np.bincount(is_placed_marked[rows].sum(axis=1)).nonzero()[0].tolist():
+                covers.setdefault(block.piece_class, []).append((block.size, count))
+        supplies = [_Supply(piece_class.least, piece_class.most, own) for piece_class, own in covers.items()]
         if inventory.most_empty and layout.optional[at].any():
-            supplies.append(_Supply(1, 0, inventory.most_empty, sorted(set(is_marked[layout.optional[at]].tolist()))))
+            supplies.append(
+                _Supply(0, inventory.most_empty, [(1, count) for count in set(is_marked[layout.optional[at]].tolist())])
+            )
         marked = int(is_marked.sum())
         if inventory.area and (covered := _imbalance(supplies, inventory.area, marked, coloring)):
             return (
@@ -105,16 +108,17 @@ def _by_coloring(inventory: Inventory, positions: Array, placed: Array, placemen
 def _with_unfillable_hole(inventory: Inventory, positions: Array, placements: list[Array]) -> PieceClass | None:
     """A class that must be used, and all of whose placements enclose a single cell that no piece can fill."""
     grid, classes = inventory.layout.grid, inventory.classes
-    holed = [(each, rows) for each, rows in zip(classes, placements, strict=True) if each.least and _has_hole(each)]
+    tables = [(block.piece_class, rows) for block, rows in zip(inventory.blocks, placements, strict=True)]
+    holed = [(each, rows) for each, rows in tables if each.least and len(each.sizes) == 1 and _has_hole(each)]
     if not holed or inventory.most_empty:
         return None
-    if not all(piece_class.size > 1 and grid.is_connected(piece_class.pieces[0].cells) for piece_class in classes):
+    if not all(piece_class.smallest > 1 and piece_class.is_connected for piece_class in classes):
         return None
     around = Rows.of_entries(*grid.neighbors(positions), (inventory.area, inventory.area))
     for piece_class, rows in holed:
         near = around.select(rows.ravel())
         pairs, times = np.unique(
-            near.row_of_entries() // piece_class.size * inventory.area + near.columns, return_counts=True
+            near.row_of_entries() // rows.shape[1] * inventory.area + near.columns, return_counts=True
         )
         row, cell = np.divmod(pairs, inventory.area)
         is_enclosed = (times == around.sizes[cell]) & (rows[row] != cell[:, None]).all(axis=1)
@@ -147,10 +151,9 @@ class _Coloring(NamedTuple):
 class _Supply(NamedTuple):
     """What a class of pieces, or the gaps, can cover under one coloring."""
 
-    size: int
     least: int
     most: int
-    marked: list[int]  # how many marked cells a copy can cover, ascending
+    covers: list[tuple[int, int]]  # for each way to lay a copy: how many cells it covers, and how many marked ones
 
 
 def _colorings(inventory: Inventory, positions: Array) -> Iterator[tuple[Array, _Coloring]]:
@@ -166,9 +169,10 @@ def _imbalance(supplies: list[_Supply], area: int, marked: int, coloring: _Color
     are_few = sum(supply.most for supply in supplies) <= _MOST_COPIES_SUMMED
     if are_few and (nearest := _nearest_differences(supplies, 2 * marked - area)):
         return f"the nearest that they come is to cover {', or '.join(map(coloring.excess, nearest))}"
-    if all(supply.marked[0] * area > marked * supply.size for supply in supplies):
+    covers = [cover for supply in supplies for cover in supply.covers]
+    if all(own * area > marked * size for size, own in covers):
         return f"each covers a larger share of {coloring.marked} cells than that"
-    if all(supply.marked[-1] * area < marked * supply.size for supply in supplies):
+    if all(own * area < marked * size for size, own in covers):
         return f"each covers a smaller share of {coloring.marked} cells than that"
     return None
 
@@ -179,13 +183,14 @@ def _nearest_differences(supplies: list[_Supply], wanted: int) -> list[int]:
     This is subset sum by dynamic programming, with the set of reachable totals held in the bits of an integer.
     """
     reachable, base = 1, 0  # bit base + d says that d can be reached
-    for size, least, most, values in supplies:
+    for least, most, covers in supplies:
+        largest = max(size for size, _ in covers)
         for copy in range(most):
             earlier = reachable
-            reachable = earlier << size if copy >= least else 0  # a copy past the least may be left out
-            for value in values:
-                reachable |= earlier << 2 * value
-            base += size
+            reachable = earlier << largest if copy >= least else 0  # a copy past the least may be left out
+            for size, marked in covers:
+                reachable |= earlier << (largest + 2 * marked - size)
+            base += largest
     place = max(0, base + wanted)
     below = reachable & ((1 << place) - 1)
     above = (reachable >> place) << place

@@ -42,7 +42,7 @@ class Candidates:
         tables = [numbers[rows] for rows in placements]
         tables += [self.index.of(np.array(cells))[None] for _, cells in layout.placed]
         classes = [
-            *range(len(placements)),
+            *(block.number for block in inventory.blocks),
             *(inventory.classes.index(inventory.class_of[name]) for name, _ in layout.placed),
         ]
         self.cells = Rows.stacked(list(map(Rows.of_table, tables)), len(self.positions))

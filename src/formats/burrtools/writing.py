@@ -56,6 +56,7 @@ def _unstated(layout: Layout) -> Iterator[str]:
         grid.cell_name: grid.is_staggered,
         "a board that wraps": grid.periods,
         "`rules`": layout.rules,
+        "a piece with several `shapes`": any(piece.others for piece in layout.pieces),
         "pieces that are already placed": layout.placed,
         f"the goal {layout.goal}": layout.goal not in ("fill", "pack"),
         "opposite `backs`": layout.backs != tuple(range(len(layout.backs))),

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ...core import caps
 from ...core.errors import Choice, InputError, path_of, quoted
 from ...geometry import Grid
 from ...pieces import PieceReader, Shape, entries_of, grid_of
 from ...pieces.diagnostics import check_letters, check_shapes
-from ...pieces.legends import PLAIN, legend_of
+from ...pieces.legends import legend_of
 from .fields import FlipFields, without_effect
 
 _OF_BUTTONS = ("rule", "buttons", "pressed", "locked", "costs", "rules", "objective")
@@ -42,8 +40,12 @@ def pieces_of(flip: FlipFields, grid: Grid | None) -> tuple[Shape, ...]:
         cause = "only a tiling's pieces are disassembled; leave `group` out"
         raise InputError(cause, paths[0], code="no-effect", choices=[Choice("no groups", dict.fromkeys(paths))])
     for piece in pieces:
+        if piece.others:
+            raise InputError(
+                f"piece {quoted(piece.name)} has several `shapes`, which only a tiling's may have", "pieces"
+            )
         if piece.least != piece.most or piece.cost != 1:
             cause = f"every copy of piece {quoted(piece.name)} is laid, so it has one number as its count, and no cost"
             raise InputError(cause, "pieces")
     caps.enforce(sum(piece.least for piece in pieces), caps.PIECES, "pieces", "pieces")
-    return tuple(replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces)
+    return tuple(piece.uncolored() for piece in pieces)

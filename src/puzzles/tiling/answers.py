@@ -59,7 +59,7 @@ def read_drawn(layout: Layout, picture: Any, legend: Legend) -> list[Laid]:
         (label, cells)
         for label, region in regions.items()
         if label in pieces
-        for cells in _copies(pieces[label], region, layout) or [tuple(region)]
+        for cells in _copies(pieces[label], region, layout, pieces[label].least) or [tuple(region)]
     ]
     by_name = bool(laid) and all(label in pieces for label in regions)
     if by_name and all(colorings_on(layout.grid, orientations_of(pieces[name], layout), cells) for name, cells in laid):
@@ -80,26 +80,30 @@ def _fits(piece: Shape, cells: tuple[Position, ...], layout: Layout) -> bool:
     )
 
 
-def _copies(piece: Shape, region: list[Position], layout: Layout) -> list[tuple[Position, ...]] | None:
+def _copies(piece: Shape, region: list[Position], layout: Layout, least: int = 0) -> list[tuple[Position, ...]] | None:
     """The region divided into copies of the piece, or None if no division is found.
 
-    This is a backtracking search that always covers the first free cell in reading order.
+    This is a backtracking search that always covers the first free cell in reading order. Where the piece's shapes
+    differ in size, divisions differ in their number of copies, which must be from `least` up to the piece's count.
     """
     given = [tuple(sorted(cells)) for name, cells in layout.placed if name == piece.name]
     given = [cells for cells in given if set(cells) <= set(region)]
     left = set(region).difference(*given)
-    outlines = [outline.steps for outline in orientations_of(piece, layout)]
+    outlines = sorted((outline.steps for outline in orientations_of(piece, layout)), key=len, reverse=True)
+    numbers = range(len(region) + 1)
+    if len(outlines[0]) > len(outlines[-1]):
+        numbers = numbers[least : None if piece.most is None else piece.most + 1]
     if layout.grid.periods:  # over a seam, the first cell that is left may be any of the piece's
         outlines = [tuple(tuple(map(sub, step, start)) for step in steps) for steps in outlines for start in steps]
     path: list[tuple[int, int, tuple[Position, ...]]] = []  # for each copy: `first`, `tried`, and its cells
     first = 0  # the index in the region of the cell to cover
     tried = 0  # how many outlines have been tried there
     for _ in range(_MOST_BACKTRACKS + len(region) * len(outlines)):
-        if not left:
+        if not left and len(given) + len(path) in numbers:
             return given + [cells for _, _, cells in path]
-        while region[first] not in left:
+        while left and region[first] not in left:
             first += 1
-        if tried < len(outlines):
+        if left and tried < len(outlines) and len(given) + len(path) + 1 < numbers.stop:
             cells = tuple(stepped(layout.grid, region[first], step) for step in outlines[tried])
             tried += 1
             if left.issuperset(cells) and len(set(cells)) == len(cells) and _fits(piece, cells, layout):

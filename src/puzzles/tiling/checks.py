@@ -79,7 +79,7 @@ def _check_symbols(tiling: TilingFields, layout: Layout, entries: Sequence[Entry
         return
     rules = [rule for rule in tiling.rules if isinstance(rule, RuleFields)]
     regions: list[Any] = [region for rule in rules for region in (rule.within, rule.outside, rule.meets)]
-    if any(piece.shape is not None for _, piece in entries):
+    if any(piece.shape is not None or piece.shapes for _, piece in entries):
         return
     if not any(is_picture(plain(region), layout.cells.ndim) for region in regions):
         cause = "there is no picture to read with these; give a `board`, or leave `symbols` out"
@@ -110,7 +110,7 @@ def _check_layers(tiling: TilingFields, layout: Layout) -> None:
     """Refuses a solid board whose pieces fill just one layer, since each layer was likely meant as a board."""
     if not isinstance(tiling.board, str) or layout.cells.ndim < 3 or len(layout.cells) < 2 or tiling.started:
         return
-    if layout.optional.any() or any(piece.least != piece.most for piece in layout.pieces):
+    if layout.optional.any() or any(piece.least != piece.most or piece.others for piece in layout.pieces):
         return
     area = sum(piece.least * len(piece.cells) for piece in layout.pieces)
     if area != layout.cells.sum() and area in layout.cells.sum(axis=(1, 2)):

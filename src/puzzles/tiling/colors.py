@@ -21,7 +21,7 @@ def check_colors(tiling: TilingFields, layout: Layout) -> None:
         cause = f"no picture has the color {_spaced(stray)}; take it out, or type it in the board or a piece"
         raise _no_effect(cause, "colors", kept or None)
     on_board = set(np.unique(layout.colors[layout.cells]).tolist()) - {PLAIN} if len(names) > 1 else set()
-    on_fronts = {color for piece in layout.pieces for color in piece.colors} - {PLAIN}
+    on_fronts = {color for piece in layout.pieces for color in piece.all_colors()} - {PLAIN}
     if tiling.backs == "opposite" and not on_fronts:
         cause = "only colored pieces on a colored board have backs that matter; color both, or leave `backs` out"
         raise _no_effect(cause, "backs", None)
@@ -95,7 +95,7 @@ def _check_board(tiling: TilingFields, layout: Layout, on_board: set[int], on_pi
         cause: str = f"{start}; for pieces that are placed, say started = true" + Advice(" (--started)", "started")
         cause += f", and for a color, {saying}"
         choices = [choice, Choice("the letters are pieces that are down", {"started": True})]
-    elif not on_pieces or not any(PLAIN in piece.colors for piece in layout.pieces):
+    elif not on_pieces or not any(PLAIN in piece.all_colors() for piece in layout.pieces):
         cause = f"{start}; write a cell as # and a gap as '.', or name your own with `symbols`; for a color, {saying}"
         choices = [choice]
     else:

@@ -89,10 +89,17 @@ def _look(layout: Layout, placements: Sequence[Placement]) -> Look:
 
 def _piece(layout: Layout, index: int, piece: Shape, down: int) -> Scene:
     """A piece under its name and the number of its copies that are left, when `down` of them are placed."""
-    if max(map(max, piece.cells)) > 60:
+    variants = piece.variants()
+    if any(max(map(max, variant.cells)) > 60 for variant in variants):
         return Scene(0, 0)
     count = copies_left(piece, down)
-    scene = shape(layout.grid, dict(zip(piece.cells, piece.colors, strict=True)), layout.color_names, index)
+    scenes = [
+        shape(layout.grid, dict(zip(variant.cells, variant.colors, strict=True)), layout.color_names, index)
+        for variant in variants[:_MOST_PIECES_SHOWN]
+    ]
+    scene = scenes[0]
+    if piece.others:
+        scene = flowed([part for each in scenes for part in (caption("or", 20, 12), each)][1:], 420, 4)
     title = piece.name[:20] if count == "1" else f"{piece.name[:20]} × {count}"
     return titled(scene, title)
 

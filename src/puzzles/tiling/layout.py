@@ -73,7 +73,7 @@ def layout_of(tiling: TilingFields) -> Layout:
     check_shared_names(tiling.rules, reader, pieces)
     pieces = _counted_for(tiling.goal, pieces)
     if on_board == 1:
-        pieces = [replace(piece, colors=(PLAIN,) * len(piece.cells)) for piece in pieces]
+        pieces = [piece.uncolored() for piece in pieces]
     rule_reader = RuleReader(grid, cells, legend, labels, [piece.name for piece in pieces])
     rules = rule_reader.read(tiling.rules)
     placed = tuple((it.piece, tuple(labels.position(cell, "placed") for cell in it.cells)) for it in tiling.placed)
@@ -215,7 +215,7 @@ def _meets(tiling: TilingFields, names: list[str]) -> Array:
 def _backs(tiling: TilingFields, names: list[str], on_board: int, pieces: list[Shape]) -> tuple[int, ...]:
     """For each color, the one that a cell shows when its piece is turned over."""
     backs = list(range(len(names)))
-    used = {color for piece in pieces for color in piece.colors} - {PLAIN}
+    used = {color for piece in pieces for color in piece.all_colors()} - {PLAIN}
     if tiling.backs == "opposite" and used:
         pair = used if len(used) == 2 else used | set(range(1, on_board))
         if len(pair) != 2:

@@ -130,7 +130,14 @@ def _overlap(placements: Sequence[Laid]) -> Violation:
 
 
 def orientations_of(piece: Shape, layout: Layout) -> plain.Orientations:
-    return plain.orientations(layout.grid, piece.cells, piece.colors, piece.orient, layout.backs)
+    """The orientations of all the piece's shapes."""
+    if not piece.others:
+        return plain.orientations(layout.grid, piece.cells, piece.colors, piece.orient, layout.backs)
+    merged: plain.Orientations = {}
+    for variant in piece.variants():
+        for outline, colorings in orientations_of(variant, layout).items():
+            merged.setdefault(outline, set()).update(colorings)
+    return merged
 
 
 def likeness_of(piece: Shape, layout: Layout) -> Hashable:
@@ -139,4 +146,8 @@ def likeness_of(piece: Shape, layout: Layout) -> Hashable:
 
 
 def mirror_image(piece: Shape, layout: Layout) -> Shape:
-    return replace(piece, cells=tuple(plain.mirrored(layout.grid, at) for at in piece.cells))
+    def mirrored(cells: Sequence[Position]) -> tuple[Position, ...]:
+        return tuple(plain.mirrored(layout.grid, at) for at in cells)
+
+    others = tuple((mirrored(cells), colors) for cells, colors in piece.others)
+    return replace(piece, cells=mirrored(piece.cells), others=others)

@@ -39,6 +39,9 @@ class Kit:
         if not isinstance(puzzle, Tiling):
             raise InputError("only a tiling has pieces to make")
         self.layout, self.grid = puzzle.layout, puzzle.layout.grid
+        for piece in self.layout.pieces:
+            if piece.others:
+                raise InputError(f"piece {quoted(piece.name)} has several `shapes`, which do not tell how to make it")
         self.cell = _millimeters(CELL if cell is None else cell, 1, 1000, "cell")
         self.gap = _millimeters(GAP if gap is None else gap, 0, self.cell / 4, "gap")
         self.wall = max(3.0, self.cell / 2)
