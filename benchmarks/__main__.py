@@ -30,6 +30,7 @@ SECTIONS = {
     "long_counts": "large_covers",
     "planar_matchings": "matchings",
     "rules": "rules",
+    "touching": "rules",
     "variable_cells": "rules",
     "formulas": "formulas",
     "designing": "designing",

@@ -42,8 +42,6 @@ def rules() -> Iterator[Row]:
         ("with no crossings", "no-crossings"),
         ("with F, I and L apart", {"apart": ["F", "I", "L"]}),
         ("with X, Y and Z apart", {"apart": ["X", "Y", "Z"]}),
-        ("with U touching X", {"touch": ["U", "X"]}),
-        ("with L touching P", {"touch": ["L", "P"]}),
     ):
         ruled = plain.model_copy(update={"rules": [rule]})
         count = sum(bool(xomino.check(ruled, solution)) for solution in xomino.solutions(plain))
@@ -60,6 +58,17 @@ def rules() -> Iterator[Row]:
     yield within(
         "the least Hamming weight, three states, random 39×39", weight, "the fewest presses", solving(board), 3
     )
+
+
+def touching() -> Iterator[Row]:
+    """Pieces that touch"""
+    plain = tiling("pentominoes-6x10")
+    unruled = counting(plain, 9356)
+    for first, second in ("UX", "LP"):
+        ruled = plain.model_copy(update={"rules": [{"touch": [first, second]}]})
+        count = sum(bool(xomino.check(ruled, solution)) for solution in xomino.solutions(plain))
+        work = f"pentominoes 6×10 with {first} touching {second} ({count:,})"
+        yield within(work, counting(ruled, count), "no rule", unruled, 3)
 
 
 def variable_cells() -> Iterator[Row]:

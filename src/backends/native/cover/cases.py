@@ -44,15 +44,16 @@ class Cases:
         self._demand_bits = [(1 << end) - (1 << first) for first, end in ranges]
         self._given_bits = _bits(np.flatnonzero(self._is_given))
         self._sides_of = sides_of = self._sides.transposed()
+        self._involved = set(np.flatnonzero(sides_of.sizes).tolist())
         self._bits_of = lru_cache(_MOST_REMEMBERED)(lambda option: _bits(sides_of[option]))
 
     def accepts(self, chosen: Iterable[int]) -> bool:
         """Whether these options make a contact for every demand."""
         sides = self._given_bits
-        for option in chosen:
+        for option in self._involved.intersection(chosen):
             sides |= self._bits_of(option)
         contacts = sides & (sides >> self._steps)
-        return all(contacts & demand for demand in self._demand_bits)
+        return all(map(contacts.__and__, self._demand_bits))
 
     def values(self, chosen: Iterable[int]) -> Array:
         """The model's variables, helpers included, for a solution with these options."""
