@@ -94,10 +94,10 @@ def encodings() -> Iterator[Row]:
 def dask() -> Iterator[Row]:
     """Dask, on loopback"""
     puzzle = tiling("pentominoes-3x4x5")
-    local = xomino.count(puzzle, workers=1).seconds
+    local = min(xomino.count(puzzle, workers=1).seconds for _ in range(2))
     with tempfile.TemporaryDirectory() as folder, cluster(folder, 2) as (address, _):
         connect(address).wait_for_workers(2)
-        connect(address).run(lambda: xomino.count(xomino.load("problems/tiling/soma.toml")).count)
+        xomino.count(puzzle, scheduler=address)  # in which the workers import Xomino
         result = xomino.count(puzzle, scheduler=address)
         connect(address).close()
     assert result.count == 31520
