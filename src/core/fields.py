@@ -63,7 +63,7 @@ OneOrMore = BeforeValidator(_as_list)
 Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(_split_size)]
 AnyCase = BeforeValidator(_lowered)
 NamedShape: TypeAlias = Annotated[str, Field(pattern=r"^[a-z]+:"), AnyCase]
-GridName: TypeAlias = Annotated[Literal["square", "hex", "triangle", "spheres"], AnyCase]
+GridName: TypeAlias = Annotated[Literal["square", "hex", "triangle", "spheres", "rhombic", "tetra-octa"], AnyCase]
 Wrap: TypeAlias = Annotated[Literal["columns", "rows"], AnyCase] | bool
 
 

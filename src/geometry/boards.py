@@ -22,6 +22,9 @@ def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | st
     if not isinstance(size, str):
         if len(size) not in (2, 3):
             raise InputError("this is [rows, columns] or [layers, rows, columns]", "size")
+        if len(size) not in grid.possible_dimensions:
+            form = "[rows, columns]" if len(size) == 3 else "[layers, rows, columns]"
+            raise InputError(f"on {grid.cell_name}, this is {form}", "size")
         return grid(len(size)).block(size, bool(wrap))
     name, _, side = size.partition(":")
     if not grid.shapes:
@@ -45,6 +48,8 @@ def wrapping(grid: Grid, shape: tuple[int, ...], wrap: bool | str) -> Grid:
     """The grid with the periods that `wrap` gives to a board whose box has this shape."""
     if not wrap:
         return grid
+    if not grid.is_layered:
+        raise InputError(f"a board of {grid.cell_name} cannot wrap", "wrap")
     names = ("layers", "rows", "columns")[-len(shape) :]
     periods = tuple(side if wrap in (True, name) else 0 for name, side in zip(names, shape, strict=True))
     for name, period in zip(names[-2:], periods[-2:], strict=True):

@@ -24,6 +24,7 @@ from ..core.fields import Array, Position
 from .motions import Motions
 
 Point = tuple[float, float]
+SolidPoint = tuple[float, float, float]  # a point of the drawing, and a height
 
 
 class Lettering(NamedTuple):
@@ -52,6 +53,8 @@ class Grid(ABC):
     arrows: ClassVar[dict[str, int]] = {}  # cells that say their phase
     has_alike_axes: ClassVar[bool] = False  # its cells fill their box, and any axis can be turned into any other
     is_round: ClassVar[bool] = False
+    is_layered: ClassVar[bool] = True  # its solids are stacks of flat layers, so that those show their shape
+    measure: ClassVar[float] = 1  # in the drawing, the length by which a made puzzle is measured
     is_checkered: ClassVar[bool] = True  # two colors can alternate on it
     shapes: ClassVar[dict[str, Callable[[int], Iterable[Position]]]] = {}  # by name, from a side to the cells
 
@@ -210,6 +213,23 @@ class Grid(ABC):
         x, y = self.center(cell)
         for step, start, end in _sides_of(replace(self, periods=(), parity=0), self.phase(cell)):
             yield tuple(map(add, cell, step)), (x + start[0], y + start[1]), (x + end[0], y + end[1])
+
+    def middle(self, cell: Position) -> SolidPoint:
+        """The cell's center in space. Layer 0 stands on the ground."""
+        return *self.center(cell), (cell[0] if len(cell) == 3 else 0) + 0.5
+
+    def site(self, cell: Position) -> SolidPoint:
+        """A point for each cell, such that from any direction a cell hides only cells whose points are farther."""
+        return self.middle(cell)
+
+    def faces(self, cell: Position) -> Iterator[tuple[Position, list[SolidPoint]]]:
+        """In space: the position beyond each face of a cell, and the corners of that face in order round it."""
+        x, y, z = self.middle(cell)
+        for near, start, end in self.sides(cell):
+            yield near, [(*start, z - 0.5), (*end, z - 0.5), (*end, z + 0.5), (*start, z + 0.5)]
+        for up in (-1, 1):
+            beyond = (int(z) + up, *cell[-2:])
+            yield beyond, [(x + right, y + down, z + up / 2) for right, down in self.corners(self.phase(cell))]
 
     def sweep(self, cells: Array) -> Array:
         """An order of the cells that keeps neighbors close, so that a search in that order has a short frontier.

@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import permutations, product
 
 import numpy as np
 
 from ..core.fields import Array
+
+
+def signed_permutations(dimensions: int) -> Array:
+    """The matrices of all symmetries of a square or a cube, the identity first."""
+    units = np.eye(dimensions, dtype=np.int64)[list(permutations(range(dimensions)))]
+    signs = np.array(list(product((1, -1), repeat=dimensions)))
+    return np.reshape(units[:, None] * signs[:, :, None], (-1, dimensions, dimensions))
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from ..core.fields import Position
 from .grid import Grid
 from .tables import Hex, Spheres, Square, Triangle
+from .tetrahedra import Rhombic, TetraOcta
 
 Move = Callable[[Position], Position]
 
@@ -71,6 +72,8 @@ def _generators(grid: Grid) -> tuple[list[Move], Move]:
     rotations: list[Move]
     if kind is Spheres and grid.dimensions == 3:
         return [_turn_pyramid, _tip_spheres], _swap_rows_and_columns
+    if kind in (Rhombic, TetraOcta):
+        return [_turn_cut_cubes, _cycle_axes], _swap_rows_and_columns
     if kind in (Square, Spheres):
         rotations = [_turn_square, _tip_cube]
     elif kind is Hex:
@@ -98,6 +101,16 @@ def _turn_square(at: Position) -> Position:
 
 def _tip_cube(at: Position) -> Position:
     return at[1], -at[0], at[2]
+
+
+def _turn_cut_cubes(at: Position) -> Position:
+    """A quarter turn about an edge of the first cube, which runs between the positions −1 and 0."""
+    return at[0], at[2], -1 - at[1]
+
+
+def _cycle_axes(at: Position) -> Position:
+    """A third of a turn about a cube's diagonal."""
+    return at[1], at[2], at[0]
 
 
 def _upend_prism(at: Position) -> Position:

@@ -7,7 +7,7 @@ are checked.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import permutations, product
+from itertools import product
 from math import prod
 from typing import ClassVar
 
@@ -15,17 +15,11 @@ import numpy as np
 
 from ..core import caps
 from ..core.fields import Array, Position
-from .grid import Grid, Lettering, Point
-from .motions import Motions
+from .grid import Grid, Lettering, Point, SolidPoint
+from .motions import Motions, signed_permutations
+from .tetrahedra import Rhombic, TetraOcta
 
 _HEIGHT = 3**0.5 / 2  # of a triangle with sides of 1
-
-
-def _signed_permutations(dimensions: int) -> Array:
-    """The matrices of all symmetries of a square or a cube, the identity first."""
-    units = np.eye(dimensions, dtype=np.int64)[list(permutations(range(dimensions)))]
-    signs = np.array(list(product((1, -1), repeat=dimensions)))
-    return np.reshape(units[:, None] * signs[:, :, None], (-1, dimensions, dimensions))
 
 
 class Square(Grid):
@@ -52,7 +46,7 @@ class Square(Grid):
 
     @classmethod
     def _motions(cls, dimensions: int) -> Motions:
-        return Motions.of(_signed_permutations(dimensions))
+        return Motions.of(signed_permutations(dimensions))
 
     def colorings(self, cells: Array) -> Iterator[tuple[Array, str]]:
         yield cells.sum(axis=1) % 2, "like a checkerboard"
@@ -145,6 +139,7 @@ class Triangle(Grid):
     }
     phase_count = 2
     _SIDE = 1.6
+    measure = _SIDE
 
     def center(self, cell: Position) -> Point:
         return cell[-1] * self._SIDE / 2, (3 * cell[-2] + 2 - self.phase(cell)) / 3 * _HEIGHT * self._SIDE
@@ -217,6 +212,10 @@ class Spheres(Square):
         lift = cell[0] / 2 if len(cell) == 3 else 0
         return cell[-1] + lift, cell[-2] + lift
 
+    def middle(self, cell: Position) -> SolidPoint:
+        x, y, z = super().middle(cell)
+        return x, y, z / 2**0.5  # balls sink into the hollows of the layer below
+
     def steps(self, phase: int = 0) -> tuple[Position, ...]:
         if self.dimensions == 2:
             return super().steps()
@@ -225,7 +224,7 @@ class Spheres(Square):
 
     @classmethod
     def _motions(cls, dimensions: int) -> Motions:
-        cubic = _signed_permutations(dimensions)
+        cubic = signed_permutations(dimensions)
         return Motions.of(cubic if dimensions == 2 else cls._FROM_SPACE @ cubic @ cls._TO_SPACE // 2)
 
     def forms(self, cells: Array) -> list[Array]:
@@ -258,4 +257,4 @@ class Spheres(Square):
         return Grid.sweep(self, cells)
 
 
-GRIDS: dict[str, type[Grid]] = {grid.name: grid for grid in (Square, Hex, Triangle, Spheres)}
+GRIDS: dict[str, type[Grid]] = {grid.name: grid for grid in (Square, Hex, Triangle, Spheres, Rhombic, TetraOcta)}

@@ -47,7 +47,19 @@ def read_on_grid(picture: Any, grid: type[Grid], legend: Legend, colors: list[st
     elif not legend.gaps and len({(len(layer), len(layer[0]) if layer else 0) for layer in layers}) > 1:
         cause = "a blank line or one more list makes layers, and these differ in size; draw holes as _"
         raise InputError(cause, place, code="ragged")
+    if not grid.is_layered:
+        box = box.reshape(-1, *box.shape[-2:])  # one flat picture is layer 0
+        _check_are_cells(box, grid(3), place)
     return box, parity
+
+
+def _check_are_cells(box: Array, grid: Grid, place: str) -> None:
+    """Refuses a mark at a position where the grid has no cell."""
+    marked = np.argwhere(box != NO_CELL)
+    strays = marked[~grid.holds(marked)]
+    if len(strays):
+        cause = f"a grid of {grid.cell_name} has no cell here; write _ at every position between its cells"
+        raise InputError(cause, place, position=strays[0])
 
 
 def centered(layers: list[Layer]) -> list[Layer]:

@@ -212,6 +212,8 @@ class PieceReader:
         if len(set(positions)) < len(positions):
             raise InputError("a cell is listed twice", place)
         for cell in positions:
+            if not self.grid.holds(np.array(cell, object)):
+                raise InputError(f"{list(cell)} is not the place of one of the {grid.cell_name}", place)
             if grid.is_staggered and (sum(cell[-2:]) - sum(positions[0][-2:])) % 2:
                 raise InputError(
                     f"{list(cell)} is off the hexagons' stagger, in which a row's cells are 2 apart", place

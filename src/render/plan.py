@@ -23,7 +23,8 @@ class Plan:
         self.grid = grid
         self.cells = list(map(tuple, np.argwhere(is_cell).tolist()))
         self.margin = margin
-        corners = np.array(grid.outlines())[grid.phases(np.array(self.cells))]
+        boxes = np.array([(np.min(outline, axis=0), np.max(outline, axis=0)) for outline in grid.outlines()])
+        corners = boxes[grid.phases(np.array(self.cells))]
         points = (np.array([grid.center(cell) for cell in self.cells])[:, None] + corners).reshape(-1, 2)
         self._origin = points.min(axis=0).tolist()
         extent = np.ptp(points, axis=0)

@@ -136,7 +136,7 @@ def test_what_a_flag_settles(text, fields):
         ("2x1r#1", "no random shapes"),
         ("9999x9999c#1", "limit"),
         ('<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><puzzle version="2">&b;</puzzle>', "entities"),
-        (BURRTOOLS.replace('gridType type="0"', 'gridType type="3"'), "rhombic"),
+        (BURRTOOLS.replace('gridType type="0"', 'gridType type="5"'), "unknown type"),
         (BURRTOOLS.replace(">#1#2<", ">#1<"), "shape 0: it has 1 cells"),
     ],
 )

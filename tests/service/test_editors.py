@@ -28,6 +28,8 @@ ODD = [
     {"kind": "flip", "lights": [1, 0, 1], "edges": [[0, 1], [1, 2]], "nodes": ["a", "b", "c"]},
     {"kind": "tiling", "grid": "triangle", "board": ["v^v^"], "pieces": [{"shape": ["v^"], "count": 2}]},
     {"kind": "tiling", "grid": "hex", "size": [2, 2, 2], "pieces": [{"shape": ["# #"], "count": 4}]},
+    {"kind": "tiling", "grid": "rhombic", "size": [1, 1, 1], "pieces": [{"shape": "_____/__#__/_#___", "count": 12}]},
+    {"kind": "flip", "grid": "tetra-octa", "size": [1, 1, 2]},
     {"kind": "tiling", "size": [2, 2, 1], "pieces": DOMINOES},
     {"kind": "tiling", "size": [4, 1], "pieces": DOMINOES},
     {"kind": "tiling", "started": "DD#\n###", "pieces": DOMINOES},

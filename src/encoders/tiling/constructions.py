@@ -32,8 +32,9 @@ def in_blocks(inventory: Inventory) -> Laid | None:
     for direction in (1, -1):  # first with every piece at its flattest, and then at its narrowest
         orientations = [min(each, key=lambda orientation: _extent(orientation)[::direction]) for each in choices]
         block = [max(sides) for sides in zip(*map(_extent, orientations), strict=True)]
-        if not layout.grid.is_shift([0, block[-1]]) or not layout.grid.is_shift([block[-2], 0]):
-            block[-2:] = [side + side % 2 for side in block[-2:]]  # so that every block starts in the same phase
+        for axis, step in enumerate(np.diag(block).tolist()):
+            if not layout.grid.is_shift(step):  # every block must start in the same phase
+                block[axis] += -block[axis] % layout.grid.phase_period
         ranges = [range(0, side - step + 1, step) for side, step in zip(layout.cells.shape, block, strict=True)]
         if prod(map(len, ranges)) >= sum(piece_class.least for piece_class in needed):
             corners = product(*ranges)

@@ -60,11 +60,8 @@ class PlacementFinder:
         )
 
     def _fitting(self, block: Block) -> Array:
-        """A mask of the orientations that are not plainly too long for the board.
-
-        An orientation may start up to a period of the phases from the origin, so the test allows that much more.
-        """
-        is_within = block.orientations[0].max(axis=1) < self._extent + self._grid.phase_period - 1
+        """A mask of the orientations that are not too long for the board."""
+        is_within = np.ptp(block.orientations[0], axis=1) < self._extent
         if self._grid.periods:
             is_within |= np.array(self._grid.periods) > 0
         fits: Array = is_within.all(axis=1) & (block.piece_class.most > 0)

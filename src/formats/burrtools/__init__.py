@@ -1,1 +1,1 @@
-"""BurrTools' .xmpuzzle files, on cubes, triangular prisms and spheres."""
+"""BurrTools' .xmpuzzle files, on all five of its grids."""

@@ -23,7 +23,6 @@ from ..entry import Entries, Overrides
 from ..migrations import settled
 from .spaces import LETTERS, SPACES, Space
 
-_OTHER_GRIDS = {"3": "rhombic tetrahedra", "4": "tetrahedra and octahedra"}
 _NOTE = "From BurrTools. Whether the pieces can be taken apart is not checked, unless you ask to disassemble."
 
 
@@ -73,8 +72,7 @@ def read(text: str, overrides: Overrides) -> Entries:
         raise InputError("this is no BurrTools puzzle of version 1 or 2")
     number = next((each.get("type", "0") for each in root.findall("gridType")), "0")
     if number not in SPACES:
-        name = _OTHER_GRIDS.get(number, "an unknown type")
-        raise InputError(f"its grid is of {name}, and only cubes, prisms and spheres are read", "gridType")
+        raise InputError(f"its grid is of the unknown type {quoted(number)}; BurrTools has 0 to 4", "gridType")
     shapes, has_colors = root.findall("shapes/voxel"), root.find("colors/color") is not None
     problems = root.findall("problems/problem")
     for index, problem in enumerate(problems):
@@ -189,7 +187,11 @@ def caveats(puzzle: Puzzle) -> Iterator[str]:
     """Where BurrTools would count other assemblies than `distinct` does."""
     assert isinstance(puzzle, Tiling)
     # On a plain board the pieces would lose their colors.
-    layout = settled({"kind": "tiling", "board": [[["a"]]], "grid": puzzle.grid, "pieces": plain(puzzle.pieces)}).layout
+    cell = puzzle.layout.grid.cell_of_phase(0)
+    board = np.full(np.add(cell, 1), ".")
+    board[cell] = "a"
+    fields = {"kind": "tiling", "board": board.tolist(), "grid": puzzle.grid, "pieces": plain(puzzle.pieces)}
+    layout = settled(fields).layout
     if causes := list(_causes_to_differ(layout)):
         yield f"`count --distinct` may differ from BurrTools' assemblies, as {', and '.join(causes)}"
 

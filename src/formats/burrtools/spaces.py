@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...core.fields import Position
+from ...geometry.tetrahedra import Rhombic, Tetrahedra, TetraOcta
 
 LETTERS = "#abcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWYZβδζηθλξπφχψωΩ"  # by color; x and X mean no color
 
@@ -21,8 +22,17 @@ def _sphere(x: int, y: int, z: int) -> Position | None:
     return None if (x + y + z) % 2 else (z, (x + y - z) // 2, (x - y - z) // 2)
 
 
+def _reversed(first: int, second: int, third: int) -> Position:
+    return third, second, first
+
+
+def _cut_cubes(grid: type[Tetrahedra]) -> Space:
+    """These grids have BurrTools' own positions."""
+    return Space(grid.name, lambda x, y, z: (z, y, x) if grid.vertices((z, y, x)) else None, _reversed)
+
+
 SPACES = {
-    "0": Space("square", lambda x, y, z: (z, y, x), lambda layer, row, column: (column, row, layer)),
+    "0": Space("square", _reversed, _reversed),
     # Its first triangle points toward the later rows, which here is down; and v says that, so it is no color.
     "1": Space(
         "triangle",
@@ -31,4 +41,6 @@ SPACES = {
         LETTERS.replace("v", "") + "Λ",
     ),
     "2": Space("spheres", _sphere, lambda layer, row, column: (layer + row + column, row - column, layer)),
+    "3": _cut_cubes(Rhombic),
+    "4": _cut_cubes(TetraOcta),
 }

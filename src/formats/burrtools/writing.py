@@ -80,10 +80,12 @@ def _voxel(marks: Mapping[Position, str], name: str, layout: Layout, space: Spac
     solid = ((0, *cell)[-3:] for cell in marks)
     voxels = np.array([space.voxel(layer, row, column + layout.grid.parity) for layer, row, column in solid])
     corner = voxels.min(axis=0)
-    if space.grid != "square":  # a shift must keep each triangle's direction, and each sphere on its lattice
+    if not layout.grid.is_layered:  # whole cubes, from the origin, near which a piece already lies
+        corner[:] = 0
+    elif space.grid != "square":  # a shift must keep each triangle's direction, and each sphere on its lattice
         corner[0] -= (corner[:2] if space.grid == "triangle" else corner).sum() % 2
     placed = dict(zip(map(tuple, (voxels - corner).tolist()), marks.values(), strict=True))
-    x, y, z = ((voxels - corner).max(axis=0) + 1).tolist()
+    x, y, z = (((voxels - corner).max(axis=0) // layout.grid.pitch + 1) * layout.grid.pitch).tolist()
     caps.enforce(x * y * z, caps.CELLS, "cells in the box of a shape")
     element = Element("voxel", x=str(x), y=str(y), z=str(z), name=printable(name), type="0")
     element.text = "".join(placed.get(at[::-1], "_") for at in product(range(z), range(y), range(x)))

@@ -20,7 +20,7 @@ ARROWS = 0, 1, 1
 
 def read_board(picture: Any, grid: type[Grid], legend: Legend, place: str) -> tuple[Array, int]:
     """The states, with `HOLE` where there is no cell; and the picture's parity."""
-    if isinstance(picture, np.ndarray) and picture.ndim < 3 and not grid.is_typed_by_column:
+    if isinstance(picture, np.ndarray) and picture.ndim < 3 and grid.is_layered and not grid.is_typed_by_column:
         return read_grid(picture, legend, place), 0
     return read_on_grid(picture, grid, legend_on(grid, legend, ARROWS), [], place)
 
@@ -31,7 +31,7 @@ def read_like(
     """Values for the cells of a board that is known. What stands between the cells is not looked at."""
     if grid is None or len(shape) == 1:
         return read_list(picture, legend, place)
-    if isinstance(picture, np.ndarray) and picture.ndim < 3 and not grid.is_typed_by_column:
+    if isinstance(picture, np.ndarray) and picture.ndim < 3 and grid.is_layered and not grid.is_typed_by_column:
         return read_grid(picture, legend, place)
     if len(shape) == 3 and _is_of_row_strings(picture):  # in which "22" is two cells, and no number
         picture = "\n\n".join(map("\n".join, picture))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import cast
@@ -18,6 +18,7 @@ from ...pieces import Placement, Shape
 from ...render import palette
 from ...render.plan import Plan
 from ...render.scene import Label, Line, Outline, Pixels, Scene, caption, disc, flowed, titled
+from ...render.solid import View
 from .bearings import COLORS, bearings_of
 from .layout import Layout
 from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of, shown_cells
@@ -31,7 +32,8 @@ _MANY_COPIES = 60  # from which the copies of a lone piece are colored by the wa
 def draw(result: Result) -> Scene:
     """The board with its solution; or, without one, the board and the pieces that are still to be placed."""
     layout = cast(Tiling, result.puzzle).layout
-    scene = board(layout, placements_of(result))
+    draw_board = board if layout.grid.is_layered else _in_space
+    scene = draw_board(layout, placements_of(result))
     if result.solution is not None:
         return scene
     down = Counter(name for name, _ in layout.placed)
@@ -53,6 +55,27 @@ def board(layout: Layout, placements: Sequence[Placement], flagged: Position | N
     plan = Plan(layout.grid, shown_cells(layout), 760, (4, 36))
     paint(plan, layout, placements, flagged)
     return plan.scene()
+
+
+def _in_space(layout: Layout, placements: Sequence[Placement]) -> Scene:
+    """The board as a solid, and then each piece alone, as it lies there."""
+    if layout.cells.sum() > _MOST_CELLS_DRAWN:
+        return board(layout, placements)
+    look = look_of(layout, placements)
+    cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
+
+    def fills(own: Iterable[Position], color: str) -> dict[Position, str]:
+        return {cell: palette.shaded(color, int(layout.colors[cell]), layout.color_names) for cell in own}
+
+    pieces = [fills(own, color) for (_, own), color in zip(placements, look.colors, strict=True)]
+    covered = {cell: fill for piece in pieces for cell, fill in piece.items()}
+    # Optional cells would hide the pieces, so they are shown only on a board that has none.
+    room = [cell for cell in cells if not (placements and layout.optional[cell])]
+    whole = View(layout.grid, cells, 420).scene(fills(room, palette.EMPTY) | covered)
+    small = View(layout.grid, cells, 190)
+    shown = zip(placements[:_MOST_PIECES_SHOWN], pieces, strict=False)
+    panels = [titled(small.scene(piece), name[:20]) for (name, _), piece in shown]
+    return flowed([whole, flowed(panels, 840, 8)], 0) if panels else whole
 
 
 def paint(plan: Plan, layout: Layout, placements: Sequence[Placement], flagged: Position | None) -> None:
@@ -114,7 +137,10 @@ def copies_left(piece: Shape, down: int) -> str:
 
 
 def shape(grid: Grid, colors: Mapping[Position, int], names: tuple[str, ...], index: int) -> Scene:
-    """A piece by itself, with its layers side by side."""
+    """A piece by itself, with its layers side by side, or as a solid if those would not show its shape."""
+    if not grid.is_layered:
+        fills = {cell: palette.shaded(palette.piece_color(index), color, names) for cell, color in colors.items()}
+        return View(grid, colors, 130).scene(fills)
     is_cell = np.zeros(np.max(list(colors), axis=0) + 1, bool)
     is_cell[tuple(zip(*colors, strict=True))] = True
     plan = Plan(replace(grid, periods=()), is_cell, 0, (13, 13))

@@ -86,7 +86,8 @@ def picture(layout: Layout, look: Look, color: bool) -> list[str]:
     step = max(1, 110 // (width + 3))
     groups = (titled[first : first + step] for first in range(0, len(titled), step))
     joined = ("   ".join(parts).rstrip() for group in groups for parts in zip(*group, strict=True))
-    return list(filter(None, joined))
+    # Where the cells are far apart, an empty line is a row of the picture.
+    return [line for line in joined if line or not layout.grid.is_layered]
 
 
 class _Spot(NamedTuple):

@@ -54,9 +54,9 @@ def places_of(grid: Grid, is_cell: Array, shape: Sequence[int] | None = None) ->
 
     On a staggered grid, such as hexagons, those are every second position: the ones with the parity of the first cell.
     """
-    rows, columns = np.indices(shape or is_cell.shape)[-2:]
-    is_in_stagger: Array = (rows + columns - np.argwhere(is_cell)[0, -2:].sum()) % 2 == 0
-    return is_in_stagger | (not grid.is_staggered)
+    positions = np.moveaxis(np.indices(shape or is_cell.shape), 0, -1)
+    is_in_stagger: Array = (positions[..., -2:].sum(axis=-1) - np.argwhere(is_cell)[0, -2:].sum()) % 2 == 0
+    return (is_in_stagger | (not grid.is_staggered)) & grid.holds(positions)
 
 
 def framed(grid: Grid, is_cell: Array) -> Plan:
@@ -101,7 +101,7 @@ def boards_of(
         spots[cell[0] if len(cell) == 3 else 0].append(
             Hotspot(cell, plan.center(cell), grid.phase(cell), said, reach(cell))
         )
-    outlines = [CIRCLE] if grid.is_round else [grid.corners(0), grid.corners(1)]
+    outlines = [CIRCLE] if grid.is_round else grid.outlines()
     titles = [title] if len(spots) == 1 else [f"Layer {layer}" for layer in range(len(spots))]
     return [Board(name, scene, outlines, own) for name, scene, own in zip(titles, plan.layers, spots, strict=True)]
 

@@ -14,7 +14,14 @@ from .state import State
 
 WRAPS: dict[str, bool | str] = {"no": False, "columns": "columns", "rows": "rows", "both": True}
 REPLACED = "A new board; Undo has the old one"
-FIRST_SIZES = {"square": (5, 5), "hex": "hexagon:3", "triangle": "hexagon:2", "spheres": "pyramid:3"}
+FIRST_SIZES = {
+    "square": (5, 5),
+    "hex": "hexagon:3",
+    "triangle": "hexagon:2",
+    "spheres": "pyramid:3",
+    "rhombic": (1, 1, 1),
+    "tetra-octa": (2, 2, 2),
+}
 
 
 def size_boxes(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], State]) -> list[Control]:

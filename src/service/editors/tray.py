@@ -56,10 +56,7 @@ class Tray:
     def _moved(self, move: Callable[[Position], Position], turns_over: bool = False) -> State:
         assert self.held is not None
         orientation = self._oriented_cells(self.held)
-        origin = (
-            *orientation[0][:-1],
-            orientation[0][-1] - self._grid.phase(orientation[0]),
-        )  # a turn is about a cell of phase 0
+        origin = tuple(map(sub, orientation[0], self._grid.cell_of_phase(self._grid.phase(orientation[0]))))
         moved = tuple(move(tuple(map(sub, cell, origin))) for cell in orientation)
         return self._state.selecting(orientation=moved, is_turned_over=self._selection.is_turned_over != turns_over)
 

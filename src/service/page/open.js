@@ -46,7 +46,7 @@ export function openForm(opened) {
   });
   const boxes = {
     format: select("Format", "as it looks", FORMATS),
-    grid: select("Grid", "as it says", "square hex triangle spheres"),
+    grid: select("Grid", "as it says", "square hex triangle spheres rhombic tetra-octa"),
     symbols: h("input.short", { placeholder: "OX" }),
     states: h("input.short", { placeholder: "2" }),
     size: h("input.short", { placeholder: "5x5" }),

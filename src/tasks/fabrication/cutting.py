@@ -24,8 +24,8 @@ class _Cutout(NamedTuple):
 
 
 def write(kit: Kit) -> str:
-    if kit.grid.is_round:
-        raise InputError("spheres cannot be cut from a sheet; export them to stl")
+    if kit.grid.is_round or not kit.grid.is_layered:
+        raise InputError(f"{kit.grid.cell_name} cannot be cut from a sheet; export them to stl")
     cutouts = [*(_piece(kit, part) for part in kit.parts), *_tray(kit)]
     if not cutouts:
         raise InputError("there is nothing to cut")

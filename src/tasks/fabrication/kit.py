@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from math import dist
 from numbers import Real
 from typing import NamedTuple
 
@@ -45,8 +44,7 @@ class Kit:
         self.cell = _millimeters(CELL if cell is None else cell, 1, 1000, "cell")
         self.gap = _millimeters(GAP if gap is None else gap, 0, self.cell / 4, "gap")
         self.wall = max(3.0, self.cell / 2)
-        corners = self.grid.corners(0)  # a triangle is measured by its side, and any other cell across
-        self._scale = self.cell / (dist(*corners[:2]) if len(corners) == 3 else 1)
+        self._scale = self.cell / self.grid.measure
         copies = [(piece, self._copies(piece)) for piece in self.layout.pieces]
         cells = int(self.layout.cells.sum()) + sum(times * len(piece.cells) for piece, times in copies)
         caps.enforce(cells, caps.MADE_CELLS, "cells to make")
@@ -85,6 +83,11 @@ class Kit:
     def center(self, cell: Position) -> Point:
         x, y = self.grid.center(cell)
         return x * self._scale, -y * self._scale
+
+    def vertices(self, cell: Position) -> np.ndarray:
+        """The corners of a cell in space."""
+        corners = sorted({corner for _, face in self.grid.faces(cell) for corner in face})
+        return np.array([(x * self._scale, -y * self._scale, z * self._scale) for x, y, z in corners])
 
     def section(self, cells: Iterable[Position]) -> CrossSection:
         """The union of these cells, seen from above."""

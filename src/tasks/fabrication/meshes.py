@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
+from operator import add
 
 import numpy as np
 from manifold3d import CrossSection, Manifold, OpType
@@ -22,8 +23,7 @@ def write(kit: Kit) -> str:
     if any(color for part in kit.parts for color in part.colors.values()):
         warn("a mesh has no colors; `xomino draw` shows how to paint the pieces")
     by_name = {part.name: part for part in kit.parts}
-    body_of = _spheres if kit.grid.is_round else _prisms
-    made = {name: body_of(kit, part) for name, part in by_name.items()}
+    made = {name: _body(kit, part) for name, part in by_name.items()}
     bodies = [*_tray(kit), *(made[part.name] for part in kit.parts)]
     if not bodies:
         raise InputError("there is nothing to print")
@@ -32,6 +32,40 @@ def write(kit: Kit) -> str:
     shifts[:, 1] -= (boxes[:, 1] + shifts[:, 1]).min()
     facets = (facet for body, shift in zip(bodies, shifts, strict=True) for facet in _facets(body, shift))
     return "".join(["solid xomino\n", *facets, "endsolid xomino\n"])
+
+
+def _body(kit: Kit, part: Part) -> Manifold:
+    if kit.grid.is_round:
+        return _spheres(kit, part)
+    return _prisms(kit, part) if kit.grid.is_layered else _polyhedra(kit, part)
+
+
+def _polyhedra(kit: Kit, part: Part) -> Manifold:
+    """A piece of convex cells, with every face set back by half the gap.
+
+    The cells round the piece are grown by that much, and cut from it. Its own are grown too, so that they overlap and
+    leave no cracks.
+    """
+    grid = kit.grid
+    own = part.colors.keys()
+    around = {tuple(map(add, cell, step)) for cell in own for step in grid.corner_steps(grid.phase(cell))} - own
+    bead = _bead(kit, max(kit.gap, _LEAST_GAP) / 2)
+
+    def swollen(cells: Iterable[Position], by: np.ndarray) -> Manifold:
+        hulls = [Manifold.hull_points((kit.vertices(cell)[:, None] + by).reshape(-1, 3)) for cell in sorted(cells)]
+        return Manifold.batch_boolean(hulls, OpType.Add)
+
+    return swollen(own, bead) - swollen(around, bead)
+
+
+def _bead(kit: Kit, radius: float) -> np.ndarray:
+    """The vertices of the solid round the origin that has a face at this distance for each face of the grid's cells."""
+    bead = Manifold.cube((4 * radius,) * 3, center=True)
+    for phase in range(kit.grid.phase_count):
+        for first, second, third in combinations(kit.vertices(kit.grid.cell_of_phase(phase)), 3):
+            normal = np.cross(second - first, third - first)
+            bead = bead.trim_by_plane(tuple(normal), -radius).trim_by_plane(tuple(-normal), -radius)
+    return np.array(bead.simplify(radius / 100).to_mesh64().vert_properties)[:, :3]
 
 
 def _prisms(kit: Kit, part: Part) -> Manifold:
@@ -70,6 +104,8 @@ def _tray(kit: Kit) -> Iterator[Manifold]:
     layers = layers_of(cells)
     shadow = kit.section(layers[0] if kit.grid.is_round else cells)
     height = kit.cell * (0.6 if kit.grid.is_round else len(layers))
+    if not kit.grid.is_layered:
+        height = float(np.ptp([kit.vertices(cell)[:, 2] for cell in cells]))
     opening = grown(shadow, max(kit.gap, _LEAST_GAP) / 2)
     yield _slab(kit.frame(opening), 0, _FLOOR + height) - _slab(opening, _FLOOR, 2 * (_FLOOR + height))
 

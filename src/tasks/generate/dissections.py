@@ -20,7 +20,7 @@ from ...core.settings import Settings
 from ...engine import run
 from ...formats.migrations import settled
 from ...formats.tatham import SeededRandom
-from ...geometry import Grid
+from ...geometry import GRIDS, Grid, Square
 from ...pieces import Piece
 from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
@@ -42,7 +42,11 @@ def random_dissection(
         fields.setdefault("size", (6, 6))
     if fields.get("checkered"):
         fields.setdefault("orient", "rotate")
-    layout = settled({**fields, "kind": "tiling", "pieces": [{"cells": [[0, 0]]}]}).layout  # the board alone
+    # Any piece serves to read the board alone. The first cell of a block is one that its grid can have.
+    grid = GRIDS.get(str(fields.get("grid")).strip().lower(), Square)
+    dimensions = grid.possible_dimensions[0]
+    cell = np.argwhere(grid(dimensions).block((1,) * dimensions, False))[0].tolist()
+    layout = settled({**fields, "kind": "tiling", "pieces": [{"cells": [cell]}]}).layout
     cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
     caps.enforce(len(cells), caps.UNIQUE_CELLS if unique else caps.PIECES, "cells to cut")
     for attempt in range(_MOST_ATTEMPTS):
