@@ -103,6 +103,8 @@ def _count(cnf: Cnf, limits: Limits, true: Sequence[int] = ()) -> int:
     """The number of the model's solutions in which these literals are true."""
     from pyganak import Counter
 
+    if not cnf.formula.variables:  # Ganak would count 1, even past an empty clause
+        return 0 if len(cnf.formula.clauses) else 1
     counter = Counter(seed=limits.seed)
     _load(counter, cnf, true)
     counter.set_sampling_set(cnf.counted_bits())  # a solution may leave auxiliary variables free

@@ -185,3 +185,10 @@ def test_they_are_neither_taken_apart_nor_cut_from_a_sheet():
         xomino.solve(puzzle, disassemble=True)
     with pytest.raises(InputError, match="cannot be cut from a sheet"):
         xomino.export(puzzle, "cut")
+
+
+@pytest.mark.parametrize("backend", ["cpsat", "pysat", "ganak"])
+def test_other_backends_count_alike(backend):
+    """Some of the symmetries leave no placement at all, and so a formula with no variables."""
+    result = xomino.count(bundled("tetra-octa-block"), distinct=True, backend=backend)
+    assert (result.count, result.distinct) == (8, 2)
