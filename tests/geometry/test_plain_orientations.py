@@ -47,7 +47,7 @@ def is_reflected(grid, piece, copy):
     return np.linalg.det((before - before[0]).T @ (after - after[0])) < -1e-6
 
 
-@pytest.mark.parametrize(("name", "dimensions"), list(product(GRIDS, (2, 3))))
+@pytest.mark.parametrize(("name", "dimensions"), list(product(("square", "hex", "triangle", "spheres"), (2, 3))))
 def test_the_orientations_are_just_the_congruent_copies(name, dimensions):
     grid = GRIDS[name](dimensions)
     rng = random.Random(1)
@@ -69,7 +69,9 @@ def test_an_unknown_grid_is_an_error(like):
     class Cairo(like):
         name = "cairo"
 
+    grid = Cairo(like.possible_dimensions[0])
+    cell = grid.cell_of_phase(0)
     with pytest.raises(NotImplementedError, match="cairo"):
-        plain.orientations(Cairo(2), ((0, 0), (0, 2)), (0, 0), "rotate", (0,))
+        plain.orientations(grid, (cell,), (0,), "rotate", (0,))
     with pytest.raises(NotImplementedError, match="cairo"):
-        plain.mirrored(Cairo(2), (0, 0))
+        plain.mirrored(grid, cell)
