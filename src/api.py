@@ -214,6 +214,7 @@ def count(
     *,
     optimal: bool = False,
     distinct: bool = False,
+    rotations_only: bool = False,
     by: str | None = None,
     disassemble: bool = False,
     **options: Unpack[Options],
@@ -225,6 +226,7 @@ def count(
         backend: As for `solve`.
         optimal: Count only the best solutions.
         distinct: Also count a tiling's solutions up to symmetry, in `Result.distinct`.
+        rotations_only: With `distinct`, mirror images stay different.
         by: Also count for each "cost", in `Result.by_cost`; for each choice of "pieces", in `Result.by_pieces`; or
             for each of the "placements", in `Result.by_placements`.
         disassemble: Also count the distinct assemblies that come apart by sliding, in `Result.separable`.
@@ -246,7 +248,7 @@ def count(
     """
     settings = _settings(backend, options)
     with _watchdog(settings.time_limit, settings.memory_limit):
-        return run(puzzle, Count(optimal, distinct, by, disassemble), settings)
+        return run(puzzle, Count(optimal, distinct, by, disassemble, rotations_only), settings)
 
 
 def solutions(
@@ -256,6 +258,7 @@ def solutions(
     optimal: bool = False,
     limit: int | None = None,
     distinct: bool = False,
+    rotations_only: bool = False,
     disassemble: bool = False,
     **options: Unpack[Options],
 ) -> Iterator[Any]:
@@ -267,6 +270,7 @@ def solutions(
         optimal: List only the best solutions.
         limit: List at most so many.
         distinct: List one of each class of symmetric solutions.
+        rotations_only: With `distinct`, mirror images stay different.
         disassemble: List only assemblies that come apart by sliding.
         **options: The limits and other keywords of `xomino.api.Options`.
 
@@ -284,7 +288,7 @@ def solutions(
         [15, 15, 15, 15]
     """
     limit = None if limit is None else whole_number(limit, 0, _LARGEST_NUMBER, "limit")
-    question = Listing(optimal, limit, distinct, disassemble)
+    question = Listing(optimal, limit, distinct, disassemble, rotations_only)
     settings = _settings(backend, options)
     check_question(puzzle, question, settings)
     from .engine.stream import stream

@@ -49,7 +49,7 @@ def test_bundled_problem(puzzle):
     assert all([puzzle.name, puzzle.description, expect.source])
     assert (result.status, result.objective) == (expect.status, expect.objective)
     if expect.count is not None and not any(name in puzzle.source for name in SLOW_TO_COUNT):
-        counted = xomino.count(puzzle, distinct=expect.distinct is not None)
+        counted = xomino.count(puzzle, distinct=expect.distinct is not None, rotations_only=expect.rotations_only)
         assert (counted.count, counted.distinct) == (expect.count, expect.distinct)
 
 

@@ -28,8 +28,14 @@ __all__ = ["app"]
 Optimal = Annotated[bool, Option("--optimal", help="Only the best solutions.")]
 Disassemble = Annotated[bool, Option("--disassemble", help="Only assemblies that come apart by sliding.")]
 Output = Annotated[Path | None, output_flag("Write here, and not to standard output.", "--output", "-o")]
+RotationsOnly = Annotated[bool, Option("--rotations-only", help="With --distinct, mirror images stay different.")]
 MemoryLimit = Annotated[int | None, Option(metavar="MB", help="For each process.")]
 Csv = Annotated[Path | None, output_flag("Write the table as CSV.", "--csv")]
+
+
+def _check_rotations_only(rotations_only: bool, distinct: bool) -> None:
+    if rotations_only and not distinct:
+        raise InputError("this says which solutions are distinct, so it goes with --distinct", "--rotations-only")
 
 
 @command
@@ -42,6 +48,7 @@ def solve(
     limit: Annotated[int | None, Option(metavar="N", min=1, help="Like --all, but at most so many.")] = None,
     optimal: Optimal = False,
     distinct: Annotated[bool, Option("--distinct", help="With --all or --limit, no two alike by symmetry.")] = False,
+    rotations_only: RotationsOnly = False,
     disassemble: Disassemble = False,
     hint: Annotated[bool, Option("--hint", help="Only the next move of a best solution.")] = False,
     picture: Picture = None,
@@ -58,13 +65,14 @@ def solve(
             "--all and --limit go with none of --any, --hint, --trace and --proof; "
             "nor does --hint with --trace, or --any with --optimal"
         )
+    _check_rotations_only(rotations_only, distinct)
     if distinct and not is_listing:
         raise InputError("this goes with --all or --limit; to count, use `count --distinct`", "--distinct")
     if disassemble and proof:
         raise InputError("a DRAT proof cannot cover the sliding of pieces", "--proof")
     question: Question
     if is_listing:
-        question = Listing(optimal, limit, distinct, disassemble)
+        question = Listing(optimal, limit, distinct, disassemble, rotations_only)
     else:
         question = Solve(any, hint, bool(trace), disassemble)
     return Batch(Session(json), question, solving, picture, trace, proof).run(paths, reading)
@@ -77,6 +85,7 @@ def count(
     paths: Paths = None,
     optimal: Optimal = False,
     distinct: Annotated[bool, Option("--distinct", help="Count a tiling's solutions up to symmetry as well.")] = False,
+    rotations_only: RotationsOnly = False,
     by: Annotated[
         str | None, Option(metavar="WHAT", help="Also count by cost, by the choice of pieces, or by placements.")
     ] = None,
@@ -90,7 +99,8 @@ def count(
     json: Json = False,
 ) -> int:
     """Count the solutions of each problem, whatever they cost."""
-    question = Count(optimal, distinct, by.lower() if by else by, disassemble)
+    _check_rotations_only(rotations_only, distinct)
+    question = Count(optimal, distinct, by.lower() if by else by, disassemble, rotations_only)
     if picture and question.by not in ("cost", "placements"):
         raise InputError("a count has a picture only with --by cost or --by placements", "--picture", code="no-effect")
     return Batch(Session(json), question, solving, picture).run(paths, reading)

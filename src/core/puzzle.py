@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import ValidationError
+from pydantic import ValidationError, model_validator
 
 from .display import shown
 from .errors import InputError
@@ -23,7 +23,14 @@ class Expect(Fields):
     objective: Natural | None = None
     count: Natural | None = None
     distinct: Natural | None = None
+    rotations_only: bool = False  # whether `distinct` keeps mirror images apart
     source: str | None = None
+
+    @model_validator(mode="after")
+    def _check_rotations_only(self) -> Self:
+        if self.rotations_only and self.distinct is None:
+            raise ValueError("`rotations_only` says how `distinct` is counted, but there is no `distinct`")
+        return self
 
 
 class Solution:

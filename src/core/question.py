@@ -24,13 +24,14 @@ class Count:
     """How many solutions there are; with `optimal`, how many best ones.
 
     `distinct` adds the count up to symmetry. `by` adds a count for each "cost", for each choice of "pieces", or for
-    each of the "placements".
+    each of the "placements". With `rotations_only`, mirror images are distinct.
     """
 
     optimal: bool = False
     distinct: bool = False
     by: str | None = None
     disassemble: bool = False
+    rotations_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,7 @@ class Listing:
     limit: int | None = None
     distinct: bool = False
     disassemble: bool = False
+    rotations_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,11 @@ Question: TypeAlias = Solve | Count | Listing | Sample
 def is_up_to_symmetry(question: Question) -> bool:
     """Whether the answer needs the classes of symmetric solutions."""
     return question.disassemble or (not isinstance(question, Solve) and question.distinct)
+
+
+def keeps_mirror_images(question: Question) -> bool:
+    """Whether only rotations make two solutions alike."""
+    return isinstance(question, Count | Listing) and question.rotations_only
 
 
 def sorted_by(question: Question) -> str | None:

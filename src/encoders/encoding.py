@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Any
 
 from .._kernels import Stop
-from ..core.errors import BackendError
+from ..core.errors import BackendError, InputError
 from ..core.puzzle import Solution
 from ..model import Array, Feature, Model
 
@@ -48,6 +48,10 @@ class Encoding(ABC):
     @abstractmethod
     def decode(self, values: Array) -> Solution:
         """The puzzle's solution that these values of the variables stand for."""
+
+    def model_under_rotations(self) -> Model:
+        """The model with only those of its symmetries that are rotations."""
+        raise InputError("this kind of puzzle does not tell its rotations from its reflections", "rotations_only")
 
     def describe(self, variable: int) -> str:
         """The variable's meaning, in words."""

@@ -16,7 +16,16 @@ from ..backends.protocol import Task
 from ..backends.registry import backend_named
 from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, no_solution, result_of
 from ..core.errors import BackendError, InputError, Unsupported
-from ..core.question import Count, Listing, Sample, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
+from ..core.question import (
+    Count,
+    Listing,
+    Sample,
+    Solve,
+    is_up_to_symmetry,
+    keeps_mirror_images,
+    sees_each_solution,
+    sorted_by,
+)
 from ..core.result import Result
 from ..encoders.encoding import Encoding, Shortcuts, Verdict
 from ..kinds import encode_or_settle
@@ -104,7 +113,7 @@ def _count(context: Context, question: Count) -> Steps[None]:
     task = Task("count", wanted.optimum, wanted.presolve)
     findings = yield from _search(context, encoding, task)
     if question.distinct and findings.count:
-        orbits = _count_orbits(context, encoding.model, task, findings.count)
+        orbits = _count_orbits(context, encoding, task, findings.count)
         yield HasCount(findings.backend, findings.count, True, orbits)
 
 
@@ -114,6 +123,8 @@ def _list(context: Context, question: Listing | Count, visit: Visit | None) -> S
     encoding = yield from _encode(context, Shortcuts.REASONS)
     if encoding is None:
         return
+    if question.rotations_only:  # the search must then break no other symmetry, or it would skip mirror images
+        encoding.model = encoding.model_under_rotations()
     if sorted_by(question) == "cost" and encoding.model.costs is None:
         raise InputError("this puzzle has no objective, so its solutions have no cost", "by")
     task = yield from _wanted_solutions(context, encoding, question.optimal)
@@ -188,7 +199,7 @@ def _count_by_placements(context: Context, question: Count) -> Steps[None]:
         return
     tally = HasCount(findings.backend, findings.count, True, by_placements=encoding.uses(counts, findings.count))
     if question.distinct:
-        tally.distinct = _count_orbits(context, encoding.model, replace(listing, goal="count"), findings.count)
+        tally.distinct = _count_orbits(context, encoding, replace(listing, goal="count"), findings.count)
     yield tally
 
 
@@ -334,17 +345,20 @@ def _wanted_solutions(context: Context, encoding: Encoding, optimal: bool) -> St
     return Task("all", findings.best[0], presolve)
 
 
-def _count_orbits(context: Context, model: Model, task: Task, solutions: int) -> int:
+def _count_orbits(context: Context, encoding: Encoding, task: Task, solutions: int) -> int:
     """Burnside's lemma: there are as many orbits as a symmetry fixes solutions, on average."""
     from ..transforms.orbits import group_of
     from ..transforms.symmetry import conjugacy_classes, fixed_by
 
+    is_by_rotations = keeps_mirror_images(context.question)
+    model = encoding.model_under_rotations() if is_by_rotations else encoding.model
+    step = "count under rotation" if is_by_rotations else "count under symmetry"  # a checkpoint may hold both
     group = group_of(model)
     total = solutions  # which the identity fixes
     for index, (permutation, class_size) in enumerate(conjugacy_classes(group)):
         context.limits.stop.check()
         fixed = Findings(fixed_by(model, permutation), task)
-        complete(context, fixed, f"count under symmetry {index}")
+        complete(context, fixed, f"{step} {index}")
         total += class_size * fixed.count
     if total % len(group):
         raise BackendError("the counts contradict the board's symmetries")

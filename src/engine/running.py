@@ -12,7 +12,7 @@ from ..core import caps
 from ..core.claims import result_of
 from ..core.errors import InputError, Interrupted, unknown, warn
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Question, Sample, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
+from ..core.question import Count, Listing, Question, Sample, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
 from ..core.result import Limit, Result
 from ..core.settings import Settings, cores
 from ..kinds import kind_named
@@ -82,6 +82,8 @@ def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Ba
         kind_named(puzzle.kind).disassembler_for(puzzle).check()
     if isinstance(question, Solve) and question.trace and question.disassemble:
         raise InputError("a trace shows the search for any assembly, so it does not go with this", "disassemble")
+    if isinstance(question, Count | Listing) and question.rotations_only and not question.distinct:
+        raise InputError("this says which solutions are distinct, so it goes with `distinct`", "rotations_only")
     if is_up_to_symmetry(question) and not puzzle.counts_distinct:
         raise InputError("only tilings have a count up to symmetry", "distinct", puzzle.source)
     by = sorted_by(question)

@@ -76,6 +76,7 @@ class SolveRequest(ReadRequest):
     limit: int | None = Field(default=None, ge=1, le=MOST_LISTED)
     optimal: bool = False
     distinct: bool = False
+    rotations_only: bool = Field(default=False, description="With `distinct`, mirror images stay different.")
     by: str | None = Field(default=None, description="For `count`: cost, pieces or placements.")
     count: int | None = Field(default=None, ge=1, le=MOST_LISTED, description="For `sample`: how many; by default 1.")
     disassemble: bool = False

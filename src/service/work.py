@@ -50,6 +50,7 @@ _OPTIONS = (
     "limit",
     "optimal",
     "distinct",
+    "rotations_only",
     "by",
     "count",
     "disassemble",
@@ -142,11 +143,12 @@ def settings_of(request: SolveRequest, scheduler: str | None, threads: int) -> S
 
 def _question(request: SolveRequest) -> Question:
     if request.task == "count":
-        return Count(request.optimal, request.distinct, request.by, request.disassemble)
+        return Count(request.optimal, request.distinct, request.by, request.disassemble, request.rotations_only)
     if request.task == "sample":
         return Sample(request.count or 1, request.optimal)
     if request.all or request.limit:
-        return Listing(request.optimal, request.limit or MOST_LISTED, request.distinct, request.disassemble)
+        limit = request.limit or MOST_LISTED
+        return Listing(request.optimal, limit, request.distinct, request.disassemble, request.rotations_only)
     return Solve(request.any, request.hint, request.trace, request.disassemble)
 
 

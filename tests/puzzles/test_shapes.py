@@ -133,7 +133,7 @@ def test_objectives_and_rules_agree_with_brute_force(seed):
 def test_distinct_agrees_with_brute_force(seed):
     fields = random_fields(random.Random(seed), is_plain=True)
     tiling, solutions = Tiling(**fields), brute_force(fields)
-    for options, orient in [({}, "free")]:
+    for options, orient in [({}, "free"), ({"rotations_only": True}, "rotate")]:
         expected = len(orbits(solutions, fields, orient))
         assert xomino.count(tiling, distinct=True, **options).distinct == expected
         if expected < 100:
@@ -154,6 +154,15 @@ def test_a_started_picture_keeps_to_the_count():
 def test_a_drawn_answer_keeps_to_the_count():
     tiling = Tiling(size=(1, 4), pieces=[{"name": "A", "shapes": ["#", "##"], "count": 3}])
     assert xomino.check(tiling, "AAAA").valid
+
+
+def test_unnamed_regions_are_matched_to_the_pieces():
+    tiling = Tiling(
+        size=(1, 6),
+        pieces={"A": {"shapes": ["#", "##"]}, "B": {"shapes": ["##", "###"]}, "C": {"shapes": ["#", "####"]}},
+    )
+    assert xomino.check(tiling, "pqqrrr").valid
+    assert not xomino.check(tiling, "ppqqrr").valid
 
 
 def test_a_shape_that_the_piece_lacks_is_a_fault():
@@ -180,3 +189,37 @@ def test_bad_shapes_are_refused(piece, words):
 def test_a_flip_game_refuses_shapes():
     with pytest.raises(InputError, match="several `shapes`"):
         xomino.Flip(size=(2, 2), pieces=[{"shapes": ["#", "##"]}])
+
+
+def test_what_needs_one_shape_to_a_piece_is_refused():
+    tiling = xomino.load("problems/tiling/two-sided-pieces.toml")
+    for to in ("xmpuzzle", "cut", "stl"):
+        with pytest.raises(InputError, match="several `shapes`"):
+            xomino.export(tiling, to)
+
+
+def test_shapes_of_one_size_fill_a_large_board():
+    pieces = [{"name": str(index), "shapes": ["###/#..", "###/.#.", "##/##"]} for index in range(64)]
+    assert xomino.solve(Tiling(size=(16, 16), pieces=pieces)).status == "feasible"
+
+
+@pytest.mark.parametrize(("size", "pieces", "distinct"), [((3, 20), "pentominoes", 4), ((3, 3, 3), "soma", 480)])
+def test_published_counts_up_to_rotations(size, pieces, distinct):
+    assert xomino.count(Tiling(size=size, pieces=pieces), distinct=True, rotations_only=True).distinct == distinct
+
+
+def test_one_checkpoint_serves_both_counts(tmp_path):
+    tiling = Tiling(size=(4, 4), pieces=[{"shape": "##", "count": "any"}])
+    counts = [
+        xomino.count(tiling, distinct=True, rotations_only=only, checkpoint=tmp_path / "kept").distinct
+        for only in (False, True, False, True)
+    ]
+    fields = {"board": ["####"] * 4, "orient": "free", "pieces": [{"shapes": [["##"]], "count": 8}]}
+    assert counts == [len(orbits(brute_force(fields), fields, orient)) for orient in ("free", "rotate")] * 2
+
+
+def test_rotations_only_needs_distinct():
+    with pytest.raises(InputError, match="goes with `distinct`"):
+        xomino.count(Tiling(size=(3, 20), pieces="pentominoes"), rotations_only=True)
+    with pytest.raises(InputError, match="no `distinct`"):
+        Tiling(size=(3, 20), pieces="pentominoes", expect={"rotations_only": True})

@@ -35,6 +35,7 @@ ODD = [
     {"kind": "tiling", "started": "DD#\n###", "pieces": DOMINOES},
     {"kind": "tiling", "board": ["oo?", "ooo"], "symbols": "-o", "pieces": [{"shape": ["o-", "oo"], "count": [1, 2]}]},
     {"kind": "tiling", "size": [2, 3], "pieces": DOMINOES, "rules": [{"within": ["##.", "##."], "min": 2}]},
+    {"kind": "tiling", "size": [2, 3], "pieces": [{"name": "A", "shapes": ["##", "##/#."], "count": [1, 3]}]},
 ]
 SMALL = (
     "classic merlin petersen counters toll hexagon cube shapeshifter tatham-3 linked unsolvable 01-kass soma cylinder"
@@ -149,6 +150,11 @@ def test_dealing_keeps_locks_and_costs():
 @pytest.mark.parametrize(("path", "solutions"), [("01-kass", 2), ("pentominoes-3x20", 8)])
 def test_layers_there_and_back_change_nothing(path, solutions):
     assert xomino.count(bundled(f"tiling/{path}").use("Layers", 2).use("Layers", 1).puzzle).count == solutions
+
+
+def test_a_piece_is_laid_in_its_next_shape():
+    user = User({"kind": "tiling", "size": [1, 3], "pieces": [{"name": "A", "shapes": ["#", "###"]}]})
+    assert user.use("Piece A").use("Its next shape").click((0, 0)).headline == "You solved it"
 
 
 def test_laid_pieces_stay_while_they_fit():

@@ -25,7 +25,7 @@ from .constraints import RuleConstraints
 from .inventory import Inventory, PieceClass
 from .objective import with_objective
 from .placements import PlacementFinder
-from .symmetry import symmetries
+from .symmetry import rotations, symmetries
 
 _LARGE_AREA = 1024  # from this many cells, a construction is tried for more goals, as a search may be hopeless
 _MOST_REMEMBERED = 1 << 16  # placements, which a listing decodes again and again
@@ -57,6 +57,12 @@ class TilingEncoding(Encoding):
         periods = inventory.layout.grid.periods
         if not periods or prod(period or 1 for period in periods) * inventory.layout.cells.size <= _LARGEST_GROUP:
             self.model = self.model.with_symmetries(symmetries(inventory, finder.numbers, len(cover.lower)))
+
+    def model_under_rotations(self) -> Model:
+        group = self.model.symmetries
+        if group is None:
+            return self.model
+        return self.model.with_symmetries(rotations(self._inventory, self._finder.numbers, group.shape[1]))
 
     @cached_property
     def _positions(self) -> list[Position]:

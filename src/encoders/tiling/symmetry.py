@@ -29,7 +29,12 @@ def symmetries(inventory: Inventory, numbers: Array, items: int) -> Array:
     return max(plain, _group(inventory, numbers, items, True), key=len)
 
 
-def _group(inventory: Inventory, numbers: Array, items: int, reflection_turns: bool) -> Array:
+def rotations(inventory: Inventory, numbers: Array, items: int) -> Array:
+    """As `symmetries`, but only those that some rotation gives. On a flat board, that is a turn in its plane."""
+    return _group(inventory, numbers, items, False, may_reflect=False)
+
+
+def _group(inventory: Inventory, numbers: Array, items: int, reflection_turns: bool, may_reflect: bool = True) -> Array:
     """The board's symmetries that also preserve its colors, its pieces, its placed pieces and its rules."""
     layout = inventory.layout
     motions, targets = layout.grid.symmetries(np.argwhere(layout.cells))
@@ -38,6 +43,8 @@ def _group(inventory: Inventory, numbers: Array, items: int, reflection_turns: b
     colors = layout.colors[layout.cells]
     shown = marks + 4 * np.where(turns[:, None], np.array(layout.backs)[colors], colors)
     looks_alike = ((marks + 4 * colors)[targets] == shown).all(axis=1)
+    if not may_reflect:
+        looks_alike &= ~np.array(layout.grid.motions.reflects)[motions]
 
     conditions = _conditions(inventory)
     moves_matter = any(len(piece_class.allowed) == 1 for piece_class in inventory.classes)

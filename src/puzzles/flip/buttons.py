@@ -121,6 +121,10 @@ def _apart(game: Game, flip: FlipFields, word: str, place: str) -> Apart:
             place,
             code="unknown-name",
         )
+    if flip.fold:
+        raise InputError(
+            "this rule does not reach over the edges of a cube; give the game as a graph of `edges`", place
+        )
     if game.grid is None and flip.edges is None:
         raise InputError("buttons have neighbors only on a grid, or on a graph of `edges`", place)
     return Apart(f"{place} (apart)", game.grid, np.array(plain(flip.edges) or [], np.int64).reshape(-1, 2))

@@ -51,6 +51,7 @@ class FlipFields(Puzzle):
         default=None, description="plus, neighbors, king, diagonal, knight, row-column, merlin, or a picture."
     )
     wrap: Wrap = Field(default=False, description="The last column joins the first, or the last row, or both.")
+    fold: bool = Field(default=False, description="The board is the net of a cube, and is played on its surface.")
     goal: Annotated[Any, WithJsonSchema({"type": ["string", "array", "integer"]})] = Field(
         default=None, description="off, on, uniform, one symbol or state, or a picture in which ? is any state."
     )

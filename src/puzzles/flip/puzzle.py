@@ -67,6 +67,7 @@ class Flip(FlipFields):
         rule: Which lights a press changes: "plus" (the default), another named rule, or a picture.
         goal: "off" (the default), "on", "uniform", or a picture.
         wrap: Whether opposite edges of the board join.
+        fold: Whether the board is the net of a cube, whose faces join as it folds.
         locked: Buttons that may not be pressed.
         costs: The cost of each button.
         lights: In place of a grid: a list of states, which goes with `buttons` or `edges`.
@@ -165,6 +166,8 @@ class Flip(FlipFields):
             conditions.append(f"a light has {game.states} states")
         if self.wrap:
             conditions.append("the board wraps around")
+        if self.fold:
+            conditions.append("the board folds into a cube")
         return conditions + [rule_in_words(rule.title) for rule in game.rules]
 
     def _goal_in_words(self) -> str:

@@ -27,6 +27,8 @@ def pieces_of(flip: FlipFields, grid: Grid | None) -> tuple[Shape, ...]:
         return ()
     if grid is None:
         raise InputError("pieces need a grid to lie on; give `board` in place of `lights`", "pieces")
+    if flip.fold:
+        raise InputError("pieces cannot be laid over the edges of a cube", "fold")
     for name in _OF_BUTTONS:
         if getattr(flip, name) != FlipFields.model_fields[name].default:
             raise without_effect("a game with `pieces` has no buttons, and so none of this", name)

@@ -20,6 +20,7 @@ from ...geometry import Grid
 from ...pictures import read_grid
 from .fields import FlipFields, without_effect
 from .legends import RULE
+from .nets import folded_neighbors
 
 Offsets = tuple[tuple[int, int], ...]
 
@@ -54,6 +55,10 @@ def grid_wiring(
     if flip.directed:
         raise without_effect("only `edges` have a direction", "directed")
     is_flat_square = grid.has_alike_axes and len(shape) == 2
+    if flip.fold:
+        if not is_flat_square or flip.wrap:
+            raise InputError("only a flat board of squares that does not wrap can be folded", "fold")
+        return _folded_wiring(rule, np.ones(shape, bool) if is_cell is None else is_cell)
     if is_flat_square and isinstance(flip.wrap, bool):
         return _flat_wiring(flip, rule, shape)
     if not is_flat_square and not (isinstance(rule, str) and rule in ("plus", "neighbors")):
@@ -68,6 +73,18 @@ def grid_wiring(
     if steps is None and rule == "plus":
         pairs = np.hstack([np.tile(np.arange(len(cells)), (2, 1)), pairs[:, pairs[0] != pairs[1]]])
     buttons, lights = np.take(np.ravel_multi_index(tuple(cells.T), shape), pairs)
+    return Links(buttons, lights, np.ones(len(buttons), np.int64))
+
+
+def _folded_wiring(rule: Any, is_cell: Array) -> Links:
+    """The wiring on the surface of a cube, of which the cells are a net."""
+    if not isinstance(rule, str) or rule not in ("plus", "neighbors"):
+        raise InputError("on a cube the rule is plus or neighbors", "rule")
+    caps.enforce(int(is_cell.sum()) * len(STENCILS[rule]), caps.LINKS, "links of a button to a light", "rule")
+    pairs = folded_neighbors(is_cell)
+    if rule == "plus":
+        pairs = np.hstack([np.tile(np.flatnonzero(is_cell), (2, 1)), pairs])
+    buttons, lights = pairs
     return Links(buttons, lights, np.ones(len(buttons), np.int64))
 
 
@@ -107,6 +124,8 @@ def listed_wiring(flip: FlipFields, rule: Any, lights: int) -> Links:
     """The wiring that `buttons` or `edges` spell out."""
     if flip.wrap:
         raise without_effect("only a grid with a rule can wrap", "wrap")
+    if flip.fold:
+        raise without_effect("only a grid with a rule can be folded", "fold")
     if (flip.buttons is None) == (flip.edges is None):
         raise InputError("`lights` needs either `buttons` or `edges`; for a grid, use `board`", "lights")
     if flip.buttons is None:

@@ -16,6 +16,8 @@ from .layout import Layout
 from .replay import orientations_of
 from .rules import Laid
 
+Cells = tuple[Position, ...]
+
 _MOST_BACKTRACKS = 200_000  # of the search that divides a region into copies; it keeps a bad picture from hanging
 
 
@@ -121,17 +123,43 @@ def _copies(piece: Shape, region: list[Position], layout: Layout, least: int = 0
 def _by_shape(layout: Layout, regions: dict[str, list[Position]]) -> list[Laid] | None:
     """Each region as one copy of a piece that fits it. None if some region fits no piece."""
     given = {tuple(sorted(cells)): name for name, cells in layout.placed}
-    used = Counter(given.values())
-    laid = []
-    for cells in map(tuple, regions.values()):
-        if cells in given:
-            laid.append((given[cells], cells))
-            continue
-        fitting = [piece for piece in layout.pieces if _fits(piece, cells, layout)]
-        if not fitting:
-            return None
-        # A piece that is still needed comes first, and one that is used up comes last.
-        piece = min(fitting, key=lambda each: (used[each.name] >= each.least, used[each.name] == each.most))
-        used[piece.name] += 1
-        laid.append((piece.name, cells))
-    return laid
+    fitting = {
+        cells: [piece.name for piece in layout.pieces if _fits(piece, cells, layout)]
+        for cells in map(tuple, regions.values())
+        if cells not in given
+    }
+    if not all(fitting.values()):
+        return None
+    # A region may fit several pieces, so this is a matching: first to the copies that are needed, then to the others.
+    down = Counter(given.values())
+    needed = Counter({piece.name: piece.least for piece in layout.pieces})
+    allowed = Counter({piece.name: len(regions) if piece.most is None else piece.most for piece in layout.pieces})
+    names: dict[Cells, str] = {}
+    for copies in (needed, allowed):
+        room = copies - down - Counter(names.values())
+        for cells in fitting:
+            if cells not in names and room.total():
+                _match(cells, fitting, names, room)
+    # A region that is left over gets a piece that is used up, so that replay can name the fault.
+    names = {cells: pieces[0] for cells, pieces in fitting.items()} | names | given
+    return [(names[cells], cells) for cells in map(tuple, regions.values())]
+
+
+def _match(start: Cells, fitting: dict[Cells, list[str]], names: dict[Cells, str], room: Counter[str]) -> None:
+    """Gives a region a piece in `names` if it can, for which others may change theirs: an augmenting path."""
+    wanted_by: dict[str, Cells] = {}
+    waiting = [start]
+    for cells in waiting:
+        name = next((name for name in fitting[cells] if room[name]), None)
+        if name is not None:
+            room[name] -= 1
+            region = cells
+            while region != start:
+                name, names[region] = names[region], name
+                region = wanted_by[name]
+            names[start] = name
+            return
+        for other in fitting[cells]:
+            if other not in wanted_by:
+                wanted_by[other] = cells
+                waiting += [region for region, own in names.items() if own == other]

@@ -31,6 +31,7 @@ class Selection(Fields):
     piece: str | None = None  # its name
     orientation: tuple[SmallPosition, ...] | None = None  # the piece's cells as it is held, on a grid of parity 0
     is_turned_over: bool = False
+    variant: int = Field(default=0, ge=0)  # which of the piece's shapes is held
     pad: SmallPosition | None = None  # while the piece is being drawn, where its first cell lies on the pad
     pad_side: int = Field(default=6, ge=2, le=30)
     color: str = Field(default="r", max_length=1)
@@ -60,7 +61,7 @@ class State:
 
     def selecting_unturned(self, **changes: Any) -> State:
         """As `selecting`, with the chosen piece back in its first orientation."""
-        return self.selecting(orientation=None, is_turned_over=False, **changes)
+        return self.selecting(orientation=None, is_turned_over=False, variant=0, **changes)
 
     def played(self, puzzle: Puzzle, solution: Json | None = None) -> State:
         """The state after a move in the same puzzle. The answer that its file expects no longer holds."""

@@ -48,7 +48,7 @@ class TilingEditor(Editor[Tiling]):
     @classmethod
     def of(cls, state: State) -> Editor[Tiling]:
         layout = cast(Tiling, state.puzzle).layout
-        longest = max(max(map(max, piece.cells)) for piece in layout.pieces)
+        longest = max(max(map(max, each.cells)) for piece in layout.pieces for each in piece.variants())
         if layout.cells.size > MOST_CELLS or len(layout.pieces) > _MOST_PIECES or longest > LONGEST_PIECE:
             return Editor(state)
         is_drawing = Tray(state).held and len(state.selection.pad or ()) == layout.grid.dimensions

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,10 @@ Symbols = dict[Position, str]  # for each cell, `PLAIN` or a color's letter
 
 
 class TilingDraft:
-    """An editable copy of a tiling. `pieces` has each piece's fields, and `shapes` its cells, both by name."""
+    """An editable copy of a tiling. `pieces` has each piece's fields, and `shapes` its cells, both by name.
+
+    Of a piece with several shapes, `shapes` has the first, and `further_shapes` the rest.
+    """
 
     def __init__(self, tiling: Tiling) -> None:
         layout = tiling.layout
@@ -58,9 +62,9 @@ class TilingDraft:
             entries_of(tiling.pieces)
         )
         self.pieces = {shape.name: _fields_of(shape) for shape in shapes}
-        self.shapes = {
-            shape.name: {cell: names[color] or PLAIN for cell, color in zip(shape.cells, shape.colors, strict=True)}
-            for shape in shapes
+        self.shapes = {shape.name: _symbols_of(shape, names) for shape in shapes}
+        self.further_shapes = {
+            shape.name: [_symbols_of(variant, names) for variant in shape.variants()[1:]] for shape in shapes
         }
         self.rules: list[Any] = self.fields.pop("rules", [])
         for given, rule in zip(self.rules, layout.rules, strict=True):
@@ -75,7 +79,8 @@ class TilingDraft:
 
     def resize(self, shape: tuple[int, ...]) -> None:
         """What lies within both boxes stays, and the new places get cells."""
-        is_flat = all(len({cell[:-2] for cell in cells}) == 1 for cells in self.shapes.values())
+        shapes = chain(self.shapes.values(), *self.further_shapes.values())
+        is_flat = all(len({cell[:-2] for cell in cells}) == 1 for cells in shapes)
         shape = shape if is_flat else (1, *shape)[-3:]  # solid pieces need a board with layers
 
         def moved(cell: Position) -> Position | None:
@@ -100,9 +105,11 @@ class TilingDraft:
                     rule[name] = all_moved(rule[name])
 
     def written_pieces(self) -> list[Json]:
-        return [
-            fields | {"shape": _piece_picture(self.grid, self.shapes[name])} for name, fields in self.pieces.items()
-        ]
+        written = []
+        for name, fields in self.pieces.items():
+            pictures = [_piece_picture(self.grid, it) for it in (self.shapes[name], *self.further_shapes.get(name, ()))]
+            written.append(fields | ({"shapes": pictures} if len(pictures) > 1 else {"shape": pictures[0]}))
+        return written
 
     def puzzle(self, **changes: Any) -> Tiling:
         """The draft as a puzzle, with these fields changed.
@@ -150,6 +157,10 @@ def _fitting(tiling: Tiling, placements: Iterable[Placement]) -> list[Placement]
 
 def _cells_of(mask: Any) -> list[Position]:
     return list(map(tuple, np.argwhere(mask).tolist()))
+
+
+def _symbols_of(shape: Shape, color_names: Sequence[str]) -> Symbols:
+    return {cell: color_names[color] or PLAIN for cell, color in zip(shape.cells, shape.colors, strict=True)}
 
 
 def _fields_of(shape: Shape) -> Json:

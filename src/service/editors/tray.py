@@ -39,7 +39,9 @@ class Tray:
         self._tiling = cast(Tiling, state.puzzle)
         self._layout = self._tiling.layout
         self._grid = replace(self._layout.grid, periods=(), parity=0)  # on which the piece in hand is held
-        self.held = next((piece for piece in self._layout.pieces if piece.name == self._selection.piece), None)
+        named_so = (piece for piece in self._layout.pieces if piece.name == self._selection.piece)
+        self._variants = [variant for piece in named_so for variant in piece.variants()]
+        self.held = self._variants[self._selection.variant % len(self._variants)] if self._variants else None
 
     # The piece in hand.
 
@@ -89,7 +91,8 @@ class Tray:
 
     def panel(self) -> Panel:
         laid = Counter(name for name, _ in self._layout.placed)
-        tiles = [self._tile(index, piece, laid[piece.name]) for index, piece in enumerate(self._layout.pieces)]
+        shown = [self.held if self.held and self.held.name == each.name else each for each in self._layout.pieces]
+        tiles = [self._tile(index, piece, laid[piece.name]) for index, piece in enumerate(shown)]
         own_sets = named(name for name in sets.SETS if self._suits(name))
         adding = [
             choice("take-set", "Take a set", None, own_sets, partial(self._with_set, False)) if own_sets else None,
@@ -143,12 +146,18 @@ class Tray:
             choice("orient", "It may", piece.orient, moves, partial(self._set, "orient")),
             number("cost", "Cost", piece.cost, 0, 10**6, partial(self._set, "cost")) if is_priced else None,
         ]
-        edit = button("redraw-piece", "Redraw it", partial(pad.opened, self._state, piece))
+        if len(self._variants) > 1:
+            edit = button("next-shape", "Its next shape", self._with_next_shape)
+        else:
+            edit = button("redraw-piece", "Redraw it", partial(pad.opened, self._state, piece))
         removing = [
             button("remove-piece", "Remove it", partial(self._keep, False)),
             button("remove-others", "Remove the others", partial(self._keep, True)),
         ]
         return [settings, [edit, *(removing if len(self._layout.pieces) > 1 else ())]]
+
+    def _with_next_shape(self) -> State:
+        return self._state.selecting_unturned().selecting(variant=(self._selection.variant + 1) % len(self._variants))
 
     def _suits(self, name: str) -> bool:
         return sets.grid_of(name) is type(self._grid) and (self._grid.dimensions == 3 or not sets.is_solid(name))
