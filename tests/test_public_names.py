@@ -14,9 +14,9 @@ FUNCTIONS = {
     "load_all": "source format fields",
     "loads": "text format fields",
     "solve": "puzzle backend any hint disassemble proof options",
-    "count": "puzzle backend optimal distinct by disassemble options",
+    "count": "puzzle backend optimal distinct rotations_only by disassemble options",
     "sample": "puzzle n backend optimal options",
-    "solutions": "puzzle backend optimal limit distinct disassemble options",
+    "solutions": "puzzle backend optimal limit distinct rotations_only disassemble options",
     "check": "puzzle answer time_limit memory_limit",
     "analyze": "puzzle worst_case inverse chase lightest time_limit memory_limit",
     "compare": "puzzles backends task repeat seeds options",
@@ -33,8 +33,8 @@ FIELDS = "size grid states rule goal wrap wrap-columns wrap-rows symbols blocked
 READING = f"{FIELDS} format skip-lines labels blank-line"
 WORK = f"{READING} json time-limit memory-limit workers seed no-presolve scheduler backend"
 FLAGS = {
-    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof distinct disassemble",
-    "count": f"{WORK} checkpoint verbose optimal distinct by picture disassemble",
+    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof distinct rotations-only disassemble",
+    "count": f"{WORK} checkpoint verbose optimal distinct rotations-only by picture disassemble",
     "sample": f"{WORK} checkpoint verbose count optimal picture",
     "compare": f"{WORK} task both-presolves repeat report csv table plot checkpoint",
     "check": f"{READING} json time-limit memory-limit",
