@@ -5,6 +5,7 @@ from .core.result import Result
 from .kinds.code import Code
 from .kinds.coins import Coins, CoinStrategy
 from .kinds.cover import Cover
+from .kinds.edges import EdgeMatching
 from .kinds.flip import Flip
 from .kinds.formula import Formula
 from .kinds.tiling import Tiling
@@ -16,6 +17,7 @@ __all__ = [
     "CoinStrategy",
     "Coins",
     "Cover",
+    "EdgeMatching",
     "Flip",
     "Formula",
     "InputError",

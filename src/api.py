@@ -463,14 +463,14 @@ def generate(
     """Makes a random puzzle that has a solution, or a pack of such puzzles.
 
     Args:
-        kind: "flip", "tiling" or "coins".
+        kind: "flip", "tiling", "edge-matching" or "coins".
         count: Make a pack of so many, no two alike.
         from_: The flip game to make levels of, or the tiling to make challenges of.
         seed: The same seed gives the same puzzles.
         time_limit: In seconds.
         memory_limit: In megabytes.
         **options: Fields of the puzzle, such as `size`. Also `presses`, a flip board's proved minimum; and for a
-            tiling, `unique`, `checkered` and `piece_size`.
+            tiling, `unique`, `checkered` and `piece_size`. An edge-matching puzzle takes `colors`.
 
     Returns:
         A puzzle; with `count`, a list. If fewer could be made than were asked for, a warning says why.

@@ -24,7 +24,7 @@ FUNCTIONS = {
     "export": "puzzle to below cell gap time_limit memory_limit",
     "draw": "subjects picture answers solutions options",
 }
-CLASSES = "Puzzle Flip Tiling Cover Formula Code Coins CoinStrategy Result"
+CLASSES = "Puzzle Flip Tiling EdgeMatching Cover Formula Code Coins CoinStrategy Result"
 CLASSES += " XominoError InputError Unsupported BackendError LimitReached Interrupted"
 FOR_BACKENDS = (
     "Backend Bound Counted Emit Event Feature Found Limits Model Note Progress Refuted Stop Stopped Task Unsupported"

@@ -80,6 +80,13 @@ class Found:
 
 
 @dataclass(slots=True)
+class Partial:
+    """Options of a cover that do not clash, but leave items uncovered. At a limit, the most so far may be shown."""
+
+    values: Array
+
+
+@dataclass(slots=True)
 class Bound:
     """A proved lower bound: no solution costs less than `value`."""
 
@@ -128,7 +135,7 @@ class Step:
     subject: int
 
 
-Event: TypeAlias = Found | Bound | Refuted | Counted | Progress | Note | Step
+Event: TypeAlias = Found | Partial | Bound | Refuted | Counted | Progress | Note | Step
 Emit: TypeAlias = Callable[[Event], None]
 
 

@@ -30,6 +30,8 @@ PIECE_COST = 1 << 32
 """The cost of one piece."""
 PLACEMENT_CELLS = 1 << 26
 """Cells of all the placements of a tiling together."""
+MATCHED_TILES = 1024
+"""Tiles of an edge-matching puzzle."""
 CODE_COLUMNS = 1 << 20
 """Columns, and rows, of a code's matrix."""
 CODE_ONES = 1 << 23

@@ -46,6 +46,13 @@ class HasSolution(Claim):
 
 
 @dataclass(slots=True)
+class HasPartial(Claim):
+    """An unfinished answer that breaks no rule so far. It says nothing of whether there is a solution."""
+
+    partial: Solution
+
+
+@dataclass(slots=True)
 class CostsAtLeast(Claim):
     """A lower bound: no solution costs less."""
 
@@ -123,6 +130,7 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
     tally: HasCount | None = None
     samples: HasSamples | None = None
     weight: Decimal | None = None
+    partial: Solution | None = None
     for claim in claims:
         if isinstance(claim, HasWeight):
             weight = claim.weight
@@ -136,6 +144,8 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
             refutation = claim
         elif isinstance(claim, HasSamples):
             samples = claim
+        elif isinstance(claim, HasPartial):
+            partial = claim.partial
 
     drawn = samples.drawn if samples else 0
     status = _status(best, lower_bound, refutation, tally.count if tally else drawn)
@@ -156,6 +166,8 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
     elif best:
         result.solution = best.solution
         result.level, result.moves = best.disassembly or (None, None)
+    elif status == "unknown" and not question.hint:
+        result.partial = partial
     return result
 
 

@@ -149,6 +149,10 @@ class Puzzle(Fields):
         """Plays an answer by the rules. Returns its cost, if there are costs, or raises `Violation`."""
         raise NotImplementedError
 
+    def replay_partial(self, partial: Any) -> str:
+        """Plays an unfinished answer by the rules. Says how far it gets, as "7 of 9 tiles", or raises `Violation`."""
+        raise NotImplementedError
+
     def read_solution(self, answer: Any) -> Solution:
         """An answer from its JSON form, or from a picture."""
         raise NotImplementedError

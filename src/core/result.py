@@ -47,6 +47,8 @@ class Result:
         samples: How many random solutions were drawn.
         weighted_count: For a formula with `weights`, the sum of the solutions' weights. It is a `Decimal`, and in JSON
             a string, only if it is too large or too small for a float.
+        partial: Where a limit left an edge-matching puzzle `unknown`: the most tiles that the search had placed, in the
+            form of a solution. It is no solution, and may not be part of one.
         level: The fewest moves to the assembly's first separation.
         moves: Moves that free every piece, each with its `pieces` and the shift that they go `by`.
 
@@ -84,6 +86,7 @@ class Result:
     by_placements: list[dict[str, Any]] | None = None
     samples: int | None = None
     weighted_count: float | Decimal | None = None
+    partial: Any = None
 
     @property
     def source(self) -> str | None:
@@ -108,7 +111,7 @@ class Result:
             value = getattr(self, name)
             if value is not None:
                 shown[name] = json_safe(value) if isinstance(value, int) else value
-        for name in ("solution", "certificate"):
+        for name in ("solution", "certificate", "partial"):
             if name in shown:
                 shown[name] = shown[name].to_json()
         if self.by_cost:

@@ -53,6 +53,10 @@ class Encoding(ABC):
         """The model with only those of its symmetries that are rotations."""
         raise InputError("this kind of puzzle does not tell its rotations from its reflections", "rotations_only")
 
+    def decode_partial(self, values: Array) -> Solution | None:
+        """What options that do not clash, but are no solution, stand for. None if that is not worth showing."""
+        return None
+
     def describe(self, variable: int) -> str:
         """The variable's meaning, in words."""
         return f"variable {variable}"

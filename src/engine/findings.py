@@ -7,7 +7,7 @@ from dataclasses import replace
 from threading import Lock
 
 from .._kernels import Stop
-from ..backends.protocol import Bound, Counted, Event, Found, Note, Progress, Refuted, Step, Task
+from ..backends.protocol import Bound, Counted, Event, Found, Note, Partial, Progress, Refuted, Step, Task
 from ..core.errors import BackendError
 from ..model import Array, Model
 
@@ -25,6 +25,7 @@ class Findings:
         self.task = task
         self._listener = listener
         self.best: tuple[int, Array] | None = None  # its objective, and its values
+        self.partial: Array | None = None  # the one with the most options
         self.bound: int | None = None
         self.is_refuted = False
         self.count = 0
@@ -50,6 +51,10 @@ class Findings:
                 with self._lock:
                     if self.best is None or objective < self.best[0]:
                         self.best = objective, event.values
+        elif isinstance(event, Partial):
+            with self._lock:
+                if self.partial is None or event.values.sum() > self.partial.sum():
+                    self.partial = event.values
         elif isinstance(event, Bound):
             with self._lock:
                 self.bound = event.value if self.bound is None else max(self.bound, event.value)

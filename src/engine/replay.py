@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.claims import HasNone, HasSolution
+from ..core.claims import HasNone, HasPartial, HasSolution
 from ..core.errors import BackendError, Violation
 from ..core.puzzle import Puzzle, Solution
 from ..encoders.encoding import Encoding
@@ -25,6 +25,18 @@ def decoded(puzzle: Puzzle, encoding: Encoding, backend: str | None, values: Arr
     if claim.cost not in (None, expected):
         raise BackendError(f"the answer failed its check: it costs {claim.cost}, not {expected}")
     return claim
+
+
+def decoded_partial(puzzle: Puzzle, encoding: Encoding, backend: str | None, values: Array) -> list[HasPartial]:
+    """The unfinished answer that the values stand for, if the puzzle's kind has such answers."""
+    partial = encoding.decode_partial(values)
+    if partial is None:
+        return []
+    try:
+        puzzle.replay_partial(partial)
+    except Violation as violation:
+        raise BackendError(f"the unfinished answer failed its check: {violation}") from None
+    return [HasPartial(backend, partial)]
 
 
 def certified(puzzle: Puzzle, backend: str | None, certificate: Any) -> HasNone:

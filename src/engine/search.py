@@ -12,7 +12,7 @@ from ..model import Array
 from .context import Context
 from .findings import Findings
 from .local import run_here
-from .replay import decoded
+from .replay import decoded, decoded_partial
 
 
 def complete(context: Context, findings: Findings, step: str) -> None:
@@ -56,6 +56,8 @@ class Search:
             return [*claims, HasCount(backend, findings.count, is_complete, by_cost=findings.by_cost)]
         if best is not None:
             claims.append(self._solution(backend, best[1]))
+        elif findings.partial is not None and not findings.is_refuted:
+            claims += decoded_partial(self._context.puzzle, self._encoding, backend, findings.partial)
         if findings.model.costs is not None:
             claims.append(CostsAtLeast(backend, findings.lower_bound))
         return claims

@@ -18,6 +18,7 @@ from .kind import Kind
 BUILT_IN = {
     "flip": "xomino.kinds.flip:KIND",
     "tiling": "xomino.kinds.tiling:KIND",
+    "edge-matching": "xomino.kinds.edges:KIND",
     "cover": "xomino.kinds.cover:KIND",
     "formula": "xomino.kinds.formula:KIND",
     "code": "xomino.kinds.code:KIND",

@@ -64,6 +64,8 @@ def verdict(result: Result) -> str:
     is_counted = result.count is not None and result.status != "infeasible"
     if is_counted and (result.objective is None or result.status == "optimal"):
         return _count_in_words(result)
+    if result.partial is not None:
+        return f"this is no solution, only the most placed so far: {result.puzzle.replay_partial(result.partial)}"
     if result.level is not None:
         apart = f"it comes apart in {counted(len(result.moves or ()), 'move')}, at level {result.level}"
         return f"{verdict(replace(result, level=None))}; {apart}"

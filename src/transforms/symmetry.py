@@ -82,7 +82,8 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
     """A model with one solution for each of `model`'s that the symmetry maps to itself.
 
     Such a solution takes all of an orbit of options or none, so each orbit becomes one variable. It covers all
-    items of an orbit equally often, so the least of them stands for the rest.
+    items of an orbit equally often, so the least of them stands for the rest. Items with colors must lie beyond
+    those that the symmetry permutes.
     """
     cover = model.cover
     assert cover is not None
@@ -91,7 +92,8 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
     images = option_images(cover.options.only(permuted), symmetry)
     representatives, orbit_of = np.unique(_least_of_orbit(images), return_inverse=True)
     uses = cover.options.transposed().select(items)
-    options = Rows.of_entries(orbit_of[uses.columns], uses.row_of_entries(), (len(representatives), len(items)))
+    shape = len(representatives), len(items)
+    options = _merged_colors(Rows.of_entries(orbit_of[uses.columns], uses.row_of_entries(), shape, uses.values))
 
     # An orbit whose options overlap each other can never be taken.
     pairs, times = np.unique(options.row_of_entries() * len(items) + options.columns, return_counts=True)
@@ -123,6 +125,16 @@ def fixed_by(model: Model, symmetry: Array) -> Model:
         linear=linear,
         charges=added_up(model.charges),
     )
+
+
+def _merged_colors(options: Rows) -> Rows:
+    """The options, of which each mentions an item only once with any one color. Other colors still overlap."""
+    if options.values is None:
+        return options
+    entries = np.column_stack([options.row_of_entries(), options.columns, options.values])
+    is_kept = options.values == 0
+    is_kept[np.unique(entries, axis=0, return_index=True)[1]] = True
+    return Rows.of_sizes(options.sums(is_kept), options.columns[is_kept], options.width, options.values[is_kept])
 
 
 def option_images(options: Rows, symmetry: Array) -> Array:

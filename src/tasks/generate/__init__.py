@@ -6,7 +6,7 @@ and none from which solution a solver happens to find, so a seed gives the same 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -23,11 +23,13 @@ from ...puzzles.tiling.puzzle import Tiling
 from ...runtime.watchdog import off_the_clock
 from .coins import random_coins
 from .dissections import dissection_key, random_dissection
+from .edges import random_edge_matching, tiles_key
 from .flips import game_of, random_flip
 from .packs import IndependentSamples, PackGenerator
 
-_MAKERS: dict[str, Callable[..., Puzzle]] = {"flip": random_flip, "tiling": random_dissection, "coins": random_coins}
-_OWN_OPTIONS = {"flip": {"presses"}, "tiling": {"unique", "piece_size"}, "coins": set()}
+_MAKERS: dict[str, Callable[..., Puzzle]] = {"flip": random_flip, "tiling": random_dissection, "coins": random_coins, "edge-matching": random_edge_matching,}
+_OWN_OPTIONS = {"flip": {"presses"}, "tiling": {"unique", "piece_size"}, "coins": set(), "edge-matching": {"colors", "unique"},}
+_KEYS: dict[str, Callable[[Any], Hashable]] = {"tiling": dissection_key, "coins": attrgetter("board", "key"), "edge-matching": tiles_key}
 _NONE_IN_TIME = "the time limit ended the work before a puzzle was found"
 
 
@@ -143,7 +145,7 @@ def _pack_generator(
     if base is None:
         if kind == "flip":
             return _levels(game_of(fields, rng), grades, rng, stop)
-        key_of = dissection_key if kind == "tiling" else attrgetter("board", "key")
+        key_of = _KEYS[kind]
         return IndependentSamples(lambda: _MAKERS[kind](dict(fields), rng, stop, **own), key_of, stop)
     if not isinstance(base, Flip | Tiling) or base.kind != kind:
         raise InputError("give the kind flip with a flip game, or tiling with a tiling", "from")

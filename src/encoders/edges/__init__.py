@@ -1,0 +1,1 @@
+"""The model of an edge-matching puzzle."""

@@ -1,0 +1,1 @@
+"""Edge matching: square tiles whose sides must match where they meet."""

@@ -1,0 +1,104 @@
+"""Makes an edge-matching puzzle with one solution, by cutting up a board whose joints are colored at random."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from math import ceil, isqrt
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+
+from ..._kernels import Stop
+from ...core.errors import BackendError, InputError, quoted
+from ...core.fields import Size
+from ...core.question import Listing
+from ...core.settings import Settings
+from ...engine import run
+from ...formats.tatham import SeededRandom
+from ...puzzles.edges.puzzle import EdgeMatching, places_of
+from ...puzzles.edges.tiles import BOTTOM, LEFT, RIGHT, STEPS, TOP, Sides, spelled, turned
+from .sampling import shuffled
+
+_MOST_TRIES = 1000
+
+
+def random_edge_matching(
+    fields: dict[str, Any], rng: SeededRandom, stop: Stop, colors: int | None = None, unique: bool = True
+) -> EdgeMatching:
+    """A puzzle with one solution, up to the rotations of the board. It always has, so `unique` changes nothing."""
+    blank = _blank(fields)
+    if colors is None:
+        colors = _enough_colors(blank)
+    for _ in range(_MOST_TRIES):
+        stop.check()
+        puzzle = cut_at_random(blank, colors, rng)
+        result = run(puzzle, Listing(limit=2, distinct=True), Settings("native", workers=1), stop=stop)
+        stop.check()
+        if result.stopped == "memory":
+            raise MemoryError
+        if not result.count:
+            raise BackendError("a generated puzzle has no solution")
+        if result.complete and result.distinct == 1:
+            return puzzle.model_copy(update={"expect": {"status": "feasible", "count": result.count, "distinct": 1}})
+    raise InputError(f"none of {_MOST_TRIES:,} random boards had just one solution; give more than {colors}", "colors")
+
+
+def _blank(fields: dict[str, Any]) -> EdgeMatching:
+    """A puzzle that has the fields, and so checks them, but whose tiles are all alike."""
+    for name in ("tiles", "placed"):
+        if name in fields:
+            raise InputError("the tiles are dealt at random, so this cannot be given", name)
+    given = fields.get("size", (3, 3))
+    try:
+        size = TypeAdapter(Size).validate_python(given)
+    except ValidationError:
+        raise InputError(f"give rows and columns, as in 4x4, not {quoted(given)}", "size") from None
+    return EdgeMatching(**fields | {"size": size, "tiles": ["aaaa"] * places_of(size)})
+
+
+def _letters(blank: EdgeMatching) -> list[str]:
+    return [letter for letter in ascii_lowercase if letter != (blank.outer or "").lower()]
+
+
+def _enough_colors(blank: EdgeMatching) -> int:
+    """So many that about one face fits two given sides. Then a second solution is rare, and the proof is short."""
+    faces = len(blank.sides) * (4 if blank.orient == "rotate" else 1)
+    sides = isqrt(faces) + 2 + 2 * (min(blank.size) < 3)
+    return min(len(_letters(blank)), ceil(sides / 2) if blank.match == "opposite" else sides)
+
+
+def cut_at_random(blank: EdgeMatching, colors: int, rng: SeededRandom) -> EdgeMatching:
+    """The puzzle with new tiles, which are cut from a full board, shuffled, and turned if they may be."""
+    letters = _letters(blank)
+    if not 1 <= colors <= len(letters):
+        raise InputError(f"give from 1 to {len(letters)}, not {quoted(colors)}", "colors")
+    words = letters[:colors]
+    if blank.match == "opposite":
+        words += [word.upper() for word in words]
+    rows, columns = blank.size
+    board: dict[tuple[int, int], Sides] = {}
+    for row, column in np.ndindex(rows, columns):
+        sides = []
+        for direction in (TOP, RIGHT, BOTTOM, LEFT):
+            beyond = row + STEPS[direction][0], column + STEPS[direction][1]
+            if beyond in board:
+                sides.append(str(blank.mate(board[beyond][direction - 2])))
+            elif blank.outer is not None and not (0 <= beyond[0] < rows and 0 <= beyond[1] < columns):
+                sides.append(blank.outer)
+            else:
+                sides.append(words[rng.below(len(words))])
+        board[row, column] = tuple(sides)
+    turns = 4 if blank.orient == "rotate" else 1
+    tiles = [turned(tile, rng.below(turns)) for tile in shuffled(rng, board.values())]
+    has_words = len(blank.outer or "") > 1 or blank.outer == ","
+    return blank.model_copy(update={"tiles": [list(tile) if has_words else spelled(tile) for tile in tiles]})
+
+
+def tiles_key(puzzle: EdgeMatching) -> Hashable:
+    """The same for two puzzles of one pack if they have the same tiles, or if one is the other turned as a whole."""
+    if puzzle.orient == "rotate":
+        return tuple(sorted(min(turned(tile, turns) for turns in range(4)) for tile in puzzle.sides))
+    step = 1 if puzzle.size[0] == puzzle.size[1] else 2
+    return min(tuple(sorted(turned(tile, turns) for tile in puzzle.sides)) for turns in range(0, 4, step))
