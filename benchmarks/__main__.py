@@ -29,6 +29,7 @@ SECTIONS = {
     "plain_covers": "large_covers",
     "long_counts": "large_covers",
     "planar_matchings": "matchings",
+    "edge_matching": "edges",
     "rules": "rules",
     "touching": "rules",
     "variable_cells": "rules",

@@ -1,5 +1,6 @@
 // Bindings of the exact cover searches.
 #include "bind/bind.hpp"
+#include "cover/color_fill.hpp"
 #include "cover/diagram.hpp"
 #include "cover/first_cell.hpp"
 #include "cover/transfer_count.hpp"
@@ -66,6 +67,26 @@ Outcome search_cover(const Cover& cover, const py::handle& source, const Stop& s
     });
 }
 
+FillOrder to_order(bool is_tightest_first) { return is_tightest_first ? FillOrder::tightest : FillOrder::given; }
+
+Outcome fill_by_colors(const Cover& cover, int32_t cells, bool is_tightest_first, const py::handle& source,
+                       size_t memo_bytes, const Stop& stop) {
+    require(source.attr("first_option").cast<int32_t>() < cover.options.height(), "no such option");
+    const py::object partial = source.attr("partial");
+    PartialReport report;
+    if (!partial.is_none()) report = [&](const std::vector<int32_t>& options) { call_back(partial, AsArray{options}); };
+    return run_search(source, stop, [&](const Search& search, Outcome& outcome, Poller& poller) {
+        search_color_fill(cover, cells, to_order(is_tightest_first), search, report, memo_bytes, outcome, poller);
+    });
+}
+
+std::vector<double> estimate_by_colors(const Cover& cover, int32_t cells, bool is_tightest_first, int descents,
+                                       const Stop& stop) {
+    return run_kernel(stop, [&](Poller& poller) {
+        return estimate_color_fill(cover, cells, to_order(is_tightest_first), descents, poller);
+    });
+}
+
 SparseRows to_neighbors(const py::handle& source, const Cover& cover) {
     SparseRows neighbors = source.is_none() ? SparseRows{} : to_rows(source);
     require(neighbors.height() == neighbors.width && neighbors.width <= cover.options.width,
@@ -127,6 +148,9 @@ void bind_cover(py::module_& module) {
         .def("count_by_narrowing", search_cover<count_by_narrowing>)
         .def_property_readonly("has_gaps", has_gaps)
         .def("count_with_gaps_last", search_cover<count_with_gaps_last>)
+        .def("suits_color_fill", suits_color_fill)
+        .def("fill_by_colors", fill_by_colors)
+        .def("estimate_color_fill", estimate_by_colors)
         .def("estimate_narrowing",
              [](const Cover& cover, bool defers_gaps, int descents, const Stop& stop) {
                  require(suits_narrowing(cover), "this cover does not suit narrowing");

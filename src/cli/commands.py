@@ -192,9 +192,12 @@ def generate(
     checkered: Annotated[bool, Option("--checkered", help="Cut a checkered board.")] = False,
     unique: Annotated[bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")] = False,
     piece_size: Annotated[int | None, Option(metavar="N", help="About how many cells a piece has.")] = None,
-    colors: Annotated[int | None, Option(metavar="N", help="For edge-matching, how many colors the sides have.")] = None,
+    colors: Annotated[
+        int | None, Option(metavar="N", help="For edge-matching, how many colors the sides have.")
+    ] = None,
     border: Annotated[str | None, Option(metavar="SIDE", help="For edge-matching, what every outer side is.")] = None,
     match: Annotated[str | None, Option(metavar="HOW", help="For edge-matching: same or opposite.")] = None,
+    orient: Annotated[str | None, Option(metavar="HOW", help="For edge-matching: rotate or fixed.")] = None,
     time_limit: TimeLimit = None,
     memory_limit: MemoryLimit = None,
     output: Output = None,
@@ -205,7 +208,7 @@ def generate(
 
     grades = read_range(presses, "--presses") if presses else None
     options = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
-    options |= {"colors": colors, "border": border, "match": match}
+    options |= {"colors": colors, "border": border, "match": match, "orient": orient}
     order = generating.Order(kind, read_range(seed, "--seed"), count, base, grades, options, time_limit)
     session = Session(json)
     limits = Settings(time_limit=time_limit, memory_limit=memory_limit)

@@ -13,7 +13,20 @@ from threading import Lock
 import numpy as np
 
 from .._kernels import Stop, Stopped
-from ..backends.protocol import Backend, Bound, Counted, Emit, Event, Found, Limits, Progress, Refuted, Task, objection
+from ..backends.protocol import (
+    Backend,
+    Bound,
+    Counted,
+    Emit,
+    Event,
+    Found,
+    Limits,
+    Partial,
+    Progress,
+    Refuted,
+    Task,
+    objection,
+)
 from ..backends.registry import backend_named
 from ..core.errors import BackendError, warn
 from ..core.settings import Settings
@@ -157,7 +170,7 @@ class _PartitionedRun:
 
         def pass_on_solution(event: Event) -> None:
             """A part's solution is one of the whole task, though its bound and its count are not."""
-            if isinstance(event, Found):
+            if isinstance(event, Found | Partial):
                 self._findings.emit(event)
 
         def run(place: int, stop: Stop) -> None:

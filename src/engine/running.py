@@ -85,7 +85,9 @@ def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Ba
     if isinstance(question, Count | Listing) and question.rotations_only and not question.distinct:
         raise InputError("this says which solutions are distinct, so it goes with `distinct`", "rotations_only")
     if is_up_to_symmetry(question) and not puzzle.counts_distinct:
-        raise InputError("only tilings and edge-matching puzzles have a count up to symmetry", "distinct", puzzle.source)
+        raise InputError(
+            "only tilings and edge-matching puzzles have a count up to symmetry", "distinct", puzzle.source
+        )
     by = sorted_by(question)
     choices = ["cost", "placements", *puzzle.counts_by]
     if by == "placements" and kind_named(puzzle.kind).heat_map is None:

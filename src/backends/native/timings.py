@@ -40,6 +40,7 @@ FIRST_CELL_NODE = 2e-8
 FRONTIER_NODE = 4e-8  # for each node of the first-cell search, if no states merge
 BIT_SET_NODE = 3e-8
 NARROWING_NODE = 2e-7
+COLOR_FILL_NODE = 2e-8
 FEWEST_NODE = 1e-7
 FEWEST_ITEM = 1e-9
 FEWEST_REMOVAL = 1.5e-9

@@ -94,7 +94,8 @@ class EdgeEncoding(Encoding):
         lower = np.pad(np.array(counts, np.int64), (0, width - len(counts)))
         cover = Covering(options, lower, np.maximum(lower, 1))
         model = Model(np.ones(len(place), np.int64), cover=cover, hints=Hints(cells=self._places))
-        return model.with_symmetries(np.array([self._permutation(turns) for turns in rotations]))
+        group = {tuple(self._permutation(turns).tolist()) for turns in rotations}  # of one fixed tile, all are alike
+        return model.with_symmetries(np.array(sorted(group)))
 
     def _numbered_joints(self) -> Array:
         """For each place and each of its sides, the item there; −1 for an outer side that may be anything."""

@@ -13,7 +13,17 @@ from ...core.errors import InputError, Violation, quoted
 from ...core.fields import AnyCase, Name, OneOrMore, Size, answer_field
 from ...core.numbers import counted
 from ...core.puzzle import Puzzle
-from .tiles import SIDE_NAMES, STEPS, Sides, TilePlacement, TilePlacements, read_placements, read_side, read_tiles, turned
+from .tiles import (
+    SIDE_NAMES,
+    STEPS,
+    Sides,
+    TilePlacement,
+    TilePlacements,
+    read_placements,
+    read_side,
+    read_tiles,
+    turned,
+)
 
 
 class EdgeMatching(Puzzle):
@@ -98,7 +108,9 @@ class EdgeMatching(Puzzle):
             if not 0 <= tile < len(self.sides):
                 raise Violation(f"there is no tile {quoted(tile)}; they count from 0 to {len(self.sides) - 1}")
             if not self._has(at):
-                raise Violation(f"{quoted(list(at))} is off the {self.size[0]}×{self.size[1]} board, which counts from 0")
+                raise Violation(
+                    f"{quoted(list(at))} is off the {self.size[0]}×{self.size[1]} board, which counts from 0"
+                )
             if not 0 <= turns < 4:
                 raise Violation(f"tile {tile} has {quoted(turns)} turns; give 0 to 3")
             if turns and self.orient == "fixed":

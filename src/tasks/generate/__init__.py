@@ -27,9 +27,23 @@ from .edges import random_edge_matching, tiles_key
 from .flips import game_of, random_flip
 from .packs import IndependentSamples, PackGenerator
 
-_MAKERS: dict[str, Callable[..., Puzzle]] = {"flip": random_flip, "tiling": random_dissection, "coins": random_coins, "edge-matching": random_edge_matching,}
-_OWN_OPTIONS = {"flip": {"presses"}, "tiling": {"unique", "piece_size"}, "coins": set(), "edge-matching": {"colors", "unique"},}
-_KEYS: dict[str, Callable[[Any], Hashable]] = {"tiling": dissection_key, "coins": attrgetter("board", "key"), "edge-matching": tiles_key}
+_MAKERS: dict[str, Callable[..., Puzzle]] = {
+    "flip": random_flip,
+    "tiling": random_dissection,
+    "coins": random_coins,
+    "edge-matching": random_edge_matching,
+}
+_OWN_OPTIONS = {
+    "flip": {"presses"},
+    "tiling": {"unique", "piece_size"},
+    "coins": set(),
+    "edge-matching": {"colors", "unique"},
+}
+_KEYS: dict[str, Callable[[Any], Hashable]] = {
+    "tiling": dissection_key,
+    "coins": attrgetter("board", "key"),
+    "edge-matching": tiles_key,
+}
 _NONE_IN_TIME = "the time limit ended the work before a puzzle was found"
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ...._kernels import Ceiling
 from ....model import Array, Model
-from ...protocol import Bound, Emit, Found, Limits, Note, Refuted, Step
+from ...protocol import Bound, Emit, Found, Limits, Note, Partial, Refuted, Step
 from .searches import UNLIMITED, Method, PreparedCover, Search
 
 # In the order of Move in kernels/cover/cover.hpp.
@@ -43,7 +43,10 @@ class Incumbent:
                     ceiling.value = self._ceiling(prepared) if can_improve else -1
                     self._emit(Found(values))
 
-        return prepared, Search(ceiling, found=found, seed=limits.seed)
+        def partial(chosen: Array) -> None:
+            self._emit(Partial(prepared.values(chosen)))
+
+        return prepared, Search(ceiling, found=found, partial=partial, seed=limits.seed)
 
     def _ceiling(self, prepared: PreparedCover) -> int:
         """The ceiling that admits only solutions that are still wanted. −1 ends the searches."""

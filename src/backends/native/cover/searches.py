@@ -24,6 +24,7 @@ from .. import timings
 UNLIMITED = (1 << 62) - 1  # as a ceiling, or as a number of nodes
 FIRST_CELL = "first cell"  # the name of that method
 _SCALE = 720720  # divisible by 1 to 16, so that a cost divides evenly among the cells of a usual piece
+_COLOR_MEMO_BYTES = 64 << 20
 
 Start = tuple[int, int]  # a first option, or −1 for none, and how many solutions each one found stands for
 
@@ -42,6 +43,7 @@ class Search:
     found: Callable[[Array], None] | None = None
     trace: Callable[[int, int], None] | None = None
     progress: Callable[[list[int], float], None] | None = None
+    partial: Callable[[Array], None] | None = None  # gets ever more options that do not clash, from a search that tells
 
 
 @dataclass(frozen=True)
@@ -186,8 +188,32 @@ class PreparedCover:
             "fewest options, with gaps last", self.kernel.count_with_gaps_last, estimate, timings.NARROWING_NODE
         )
 
+    @cached_property
+    def color_fills(self) -> list[Method]:
+        """The search that looks up what fits a cell by the colors around it, in each of its orders of the cells.
+
+        There are none unless the cover has the form that kernels/cover/color_fill.hpp describes, and no costs.
+        """
+        cells = self._model.hints.cells
+        if self.cover.options.values is None or self._costs.any() or not self.kernel.suits_color_fill(cells):
+            return []
+        memo_bytes = min(self.memo_bytes, _COLOR_MEMO_BYTES)
+
+        def method(name: str, is_tightest_first: bool) -> Method:
+            def run(search: Search, stop: Stop) -> Outcome:
+                return self.kernel.fill_by_colors(cells, is_tightest_first, search, memo_bytes, stop)
+
+            def estimate(_: int, descents: int, stop: Stop) -> list[float]:
+                return self.kernel.estimate_color_fill(cells, is_tightest_first, descents, stop)
+
+            return Method(name, run, estimate, timings.COLOR_FILL_NODE)
+
+        return [method("colors, cell by cell", False), method("colors, tightest cell first", True)]
+
     def methods(self, only_counts: bool) -> list[Method]:
         """The searches that respect costs, unless `only_counts`. The first-cell search, if there is one, is first."""
+        if self.color_fills:
+            return self.color_fills
         fewest = self.fewest_options(only_counts)
         tables = self.first_cell
         if not tables:
