@@ -207,7 +207,7 @@ def generate(
     from . import generating
 
     grades = read_range(presses, "--presses") if presses else None
-    options = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
+    options: dict[str, object] = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
     options |= {"colors": colors, "border": border, "match": match, "orient": orient}
     order = generating.Order(kind, read_range(seed, "--seed"), count, base, grades, options, time_limit)
     session = Session(json)

@@ -135,6 +135,7 @@ class Answer(Extensible):
     count: Exact | None = None
     distinct: Exact | None = None
     weighted_count: float | str | None = None
+    partial: dict[str, Any] | None = None
     separable: Exact | None = None
     by_pieces: list[dict[str, Any]] | None = None
     by_cost: list[dict[str, Any]] | None = None

@@ -55,7 +55,7 @@ def _blank(fields: dict[str, Any]) -> EdgeMatching:
         size = TypeAdapter(Size).validate_python(given)
     except ValidationError:
         raise InputError(f"give rows and columns, as in 4x4, not {quoted(given)}", "size") from None
-    return EdgeMatching(**fields | {"size": size, "tiles": ["aaaa"] * places_of(size)})
+    return EdgeMatching.from_fields(fields | {"size": size, "tiles": ["aaaa"] * places_of(size)})
 
 
 def _letters(blank: EdgeMatching) -> list[str]:
