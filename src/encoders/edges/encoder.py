@@ -165,6 +165,9 @@ class EdgeEncoding(Encoding):
     def decode_partial(self, values: Array) -> TilePlacements:
         return self.decode(values)
 
+    def model_under_rotations(self) -> Model:
+        return self.model  # tiles are never turned over, so it has no other symmetries
+
     def placement(self, variable: int) -> dict[str, Any]:
         return self._placement(variable).to_dict()
 

@@ -49,6 +49,11 @@ def restored(puzzle: Puzzle, report: Json | None) -> Result:
     if answer.certificate:
         with suppress(Violation):
             result.certificate = puzzle.read_certificate(answer.certificate)
+    if answer.partial:
+        with suppress(Violation, NotImplementedError):  # it came from the client, so it is shown only once replayed
+            partial = puzzle.read_solution(answer.partial)
+            puzzle.replay_partial(partial)
+            result.partial = partial
     return result
 
 
