@@ -30,6 +30,7 @@ SECTIONS = {
     "long_counts": "large_covers",
     "planar_matchings": "matchings",
     "edge_matching": "edges",
+    "sticks": "sticks",
     "rules": "rules",
     "touching": "rules",
     "variable_cells": "rules",

@@ -112,7 +112,9 @@ class Fields:
     size: Annotated[
         str | None, _puzzle_flag("Rows x columns, layers x rows x columns, hexagon:4, or a range: 5..9.", "5x5")
     ] = None
-    grid: Annotated[str | None, _puzzle_flag("square, hex, triangle, spheres, rhombic or tetra-octa.", "GRID")] = None
+    grid: Annotated[
+        str | None, _puzzle_flag("square, hex, triangle, spheres, sticks, rhombic or tetra-octa.", "GRID")
+    ] = None
     states: Annotated[str | None, _puzzle_flag("Of a light; unbounded; or of each, as in 2,3/3,2.", "N")] = None
     rule: Annotated[
         str | None,

@@ -64,6 +64,9 @@ Size: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValid
 AnyCase = BeforeValidator(_lowered)
 NamedShape: TypeAlias = Annotated[str, Field(pattern=r"^[a-z]+:"), AnyCase]
 GridName: TypeAlias = Annotated[Literal["square", "hex", "triangle", "spheres", "rhombic", "tetra-octa"], AnyCase]
+TilingGridName: TypeAlias = Annotated[
+    Literal["square", "hex", "triangle", "spheres", "rhombic", "tetra-octa", "sticks"], AnyCase
+]
 Wrap: TypeAlias = Annotated[Literal["columns", "rows"], AnyCase] | bool
 
 

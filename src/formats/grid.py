@@ -12,6 +12,7 @@ from ..geometry import GRIDS, Grid, Square
 from ..pictures import Legend, legend_on, symbols_of, visible
 from ..pictures.hints import Hints
 from ..pictures.pasted import Board, find_boards
+from ..pictures.sticks import rows_of_sticks
 from ..pictures.titles import END_TITLE, GOAL_TITLE, START_TITLE, has_word, not_dropped
 from ..puzzles.flip.legends import HOLE, legend_of
 from ..puzzles.flip.pictures import ARROWS
@@ -30,6 +31,10 @@ def read(text: str, overrides: Overrides) -> Entries:
     hints = hints_of(overrides)
     if "pieces" in overrides:
         puzzles = _tilings(text, overrides, hints)
+    elif _grid(overrides).has_junctions:
+        raise InputError(
+            "a board of sticks is a tiling's; give its `pieces`" + Advice(" (--pieces)", "pieces"), code="missing"
+        )
     elif "key" in overrides:
         puzzles = _coins(text, hints)
     elif overrides.get("symbols") is None and re.search(r"(?i)\b(?:[HT]+|heads|tails)\b", text[:_SAMPLED_CHARACTERS]):
@@ -199,6 +204,8 @@ def _tilings(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, P
 
     grid = _grid(overrides)
     legend = legends.legend_of(grid, symbols_of(overrides.get("symbols")))
+    if legend.sticks:
+        return [("", _sticks(text, hints))]
     if overrides.get("started") is True:  # a piece's name may be X or 1, which elsewhere is a plain cell
         legend = replace(legend, synonyms=legend.synonyms | {"x", "X", "1"})
     has_colors = overrides.get("started") is True or not isinstance(overrides["pieces"], str)  # a set has none
@@ -206,6 +213,18 @@ def _tilings(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, P
     if len(boards[0].layers) > 1 and not (hints.blank_line or grid.is_round or len(hints.size or ()) == 3):
         _check_are_layers(boards[0], legend, overrides)
     return _entries(boards, [{"kind": "tiling", "board": it.picture(legend)} for it in boards], legend, text, hints)
+
+
+def _sticks(text: str, hints: Hints) -> Pasted:
+    """A board of sticks is the whole text, since its lines could not be told from the borders of a table."""
+    if hints.labels not in (None, "none") or hints.blank_line not in (None, "nothing"):
+        raise InputError("a picture of sticks is one flat board with no labels", code="no-effect")
+    lines = dict(enumerate(text.split("\n"), 1))
+    dropped = {number: lines.pop(number).strip() for number in sorted(hints.skip_lines) if number in lines}
+    rows = rows_of_sticks("\n".join(lines.values()))
+    return Pasted(
+        {"kind": "tiling", "board": rows}, Reading((len(rows), max(map(len, rows))), {"- or |": "a stick"}, dropped)
+    )
 
 
 def _check_are_layers(board: Board, legend: Legend, overrides: Overrides) -> None:

@@ -25,7 +25,7 @@ def cells_of_size(grid: type[Grid], size: tuple[int, ...] | str, wrap: bool | st
         if len(size) not in grid.possible_dimensions:
             form = "[rows, columns]" if len(size) == 3 else "[layers, rows, columns]"
             raise InputError(f"on {grid.cell_name}, this is {form}", "size")
-        return grid(len(size)).block(size, bool(wrap))
+        return grid(len(size)).block(size, wrap)
     name, _, side = size.partition(":")
     if not grid.shapes:
         others = " or ".join(other.name for other in GRIDS.values() if name in other.shapes) or "another"

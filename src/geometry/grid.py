@@ -66,7 +66,7 @@ class Grid(ABC):
     def corners(self, phase: int) -> tuple[Point, ...]:
         """The corners of a cell in order round it, relative to its center."""
 
-    def block(self, size: tuple[int, ...], is_wrapped: bool) -> Array:
+    def block(self, size: tuple[int, ...], wrap: bool | str) -> Array:
         """Which positions are cells in so many layers, rows and cells in a row."""
         return np.ones(size, bool)
 

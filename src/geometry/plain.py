@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from ..core.fields import Position
 from .grid import Grid
+from .sticks import Sticks
 from .tables import Hex, Spheres, Square, Triangle
 from .tetrahedra import Rhombic, TetraOcta
 
@@ -74,7 +75,7 @@ def _generators(grid: Grid) -> tuple[list[Move], Move]:
         return [_turn_pyramid, _tip_spheres], _swap_rows_and_columns
     if kind in (Rhombic, TetraOcta):
         return [_turn_cut_cubes, _cycle_axes], _swap_rows_and_columns
-    if kind in (Square, Spheres):
+    if kind in (Square, Spheres, Sticks):
         rotations = [_turn_square, _tip_cube]
     elif kind is Hex:
         rotations = [_turn_hexagon, _upend_prism]
@@ -181,6 +182,17 @@ def colorings_on(grid: Grid, known: Orientations, cells: Sequence[Position]) -> 
         if phase == grid.phase(first) and sorted(laid) == ordered:
             found += [dict(zip(laid, colors, strict=True)) for colors in known[Outline(phase, steps)]]
     return found
+
+
+def straight_through(grid: Grid, sticks: Sequence[Position]) -> Iterator[Position]:
+    """Each point that these sticks run straight through."""
+    own = set(sticks)
+    for stick in sticks:
+        step = (1, 0) if stick[0] % 2 else (0, 1)
+        point = stepped(grid, stick, step)
+        beyond = stepped(grid, point, step)
+        if beyond != stick and beyond in own:
+            yield point
 
 
 def stepped(grid: Grid, cell: Position, step: Position) -> Position:

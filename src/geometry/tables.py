@@ -1,4 +1,4 @@
-"""The grids: squares, hexagons, triangles and spheres.
+"""The grids: squares, hexagons, triangles and spheres, and the list of all.
 
 A new grid is a subclass of `Grid` that is listed in `GRIDS`. It also needs its turns in `plain.py`, by which answers
 are checked.
@@ -17,6 +17,7 @@ from ..core import caps
 from ..core.fields import Array, Position
 from .grid import Grid, Lettering, Point, SolidPoint
 from .motions import Motions, signed_permutations
+from .sticks import Sticks
 from .tetrahedra import Rhombic, TetraOcta
 
 _HEIGHT = 3**0.5 / 2  # of a triangle with sides of 1
@@ -100,8 +101,8 @@ class Hex(Grid):
         third = _HEIGHT / 3
         return (0, -2 * third), (0.5, -third), (0.5, third), (0, 2 * third), (-0.5, third), (-0.5, -third)
 
-    def block(self, size: tuple[int, ...], is_wrapped: bool) -> Array:
-        return _slanted(size, 2, size[-2] - 1, is_wrapped)
+    def block(self, size: tuple[int, ...], wrap: bool | str) -> Array:
+        return _slanted(size, 2, size[-2] - 1, bool(wrap))
 
     def steps(self, phase: int = 0) -> tuple[Position, ...]:
         return _in_layers([(0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)], self.dimensions)
@@ -149,8 +150,8 @@ class Triangle(Grid):
         third = _HEIGHT * self._SIDE / 3 * (-1 if phase else 1)
         return (0, -2 * third), (half, third), (-half, third)
 
-    def block(self, size: tuple[int, ...], is_wrapped: bool) -> Array:
-        return _slanted(size, 1, size[-2] // 2 * 2, is_wrapped)  # in an even column, so that each row starts upward
+    def block(self, size: tuple[int, ...], wrap: bool | str) -> Array:
+        return _slanted(size, 1, size[-2] // 2 * 2, bool(wrap))  # in an even column, so that each row starts upward
 
     def steps(self, phase: int = 0) -> tuple[Position, ...]:
         return _in_layers([(0, 1), (-1 if phase else 1, 0), (0, -1)], self.dimensions)
@@ -257,4 +258,6 @@ class Spheres(Square):
         return Grid.sweep(self, cells)
 
 
-GRIDS: dict[str, type[Grid]] = {grid.name: grid for grid in (Square, Hex, Triangle, Spheres, Rhombic, TetraOcta)}
+GRIDS: dict[str, type[Grid]] = {
+    grid.name: grid for grid in (Square, Hex, Triangle, Spheres, Rhombic, TetraOcta, Sticks)
+}

@@ -45,7 +45,7 @@ class Tetrahedra(Grid):
 
     # How the cells lie.
 
-    def block(self, size: tuple[int, ...], is_wrapped: bool) -> Array:
+    def block(self, size: tuple[int, ...], wrap: bool | str) -> Array:
         """The cells of so many layers, rows and columns of cubes."""
         caps.enforce(prod(size) * self.pitch**3, caps.CELLS, "places in the board's box", "size")
         return self.holds(np.moveaxis(np.indices([count * self.pitch for count in size]), 0, -1))

@@ -6,6 +6,7 @@ A *picture* is a board as people type it. Its *cells* are still text, and a `Leg
 |---|---|---|
 | `markup`, `literals` | text | lines, without the borders and brackets that a program put round them |
 | `parsers` | lines | rows of cells: side by side, spaced, or delimited |
+| `sticks` | text, in which lines are cells | rows of cells |
 | `fields` | the value of a field | layers of rows. Every line must be a row |
 | `pasted`, `labels`, `titles` | pasted text | boards, and the lines that are no part of them |
 | `values`, `on_grids` | rows of cells | an array of their meanings |

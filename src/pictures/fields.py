@@ -17,6 +17,7 @@ from ..core.fields import Position
 from .legend import Layer, Legend, visible
 from .markup import lines_of
 from .parsers import DELIMITERS, Line, Parser, parsers_for, the_one_reading
+from .sticks import only_sticks, rows_of_sticks
 
 _SIZE = re.compile(r"\s*+[1-9][0-9]*+(?:\s*+[x×]\s*+[1-9][0-9]*+){1,2}+\s*+").fullmatch
 _BARE_CELLS = f"{ascii_letters}{digits}.*#~_?-\n".encode()
@@ -27,7 +28,9 @@ def split_picture(picture: Any, legend: Legend, place: str) -> list[Layer]:
     """A picture's layers of rows of cells, which are not yet given a meaning. A flat picture has one layer."""
     if isinstance(picture, np.ndarray):
         picture = picture.tolist()
-    if isinstance(picture, str):
+    if legend.sticks and _is_text(picture):
+        layers = [rows_of_sticks(picture)]
+    elif isinstance(picture, str):
         text = visible(picture).replace("\r\n", "\n").replace("\r", "\n")
         _check_is_no_size(text, legend, place)
         _check_first_line(text, legend, place)
@@ -38,7 +41,12 @@ def split_picture(picture: Any, legend: Legend, place: str) -> list[Layer]:
         raise InputError(f"{quoted(picture)} is no picture; write a string, or a list of rows", place)
     if not any(any(layer) for layer in layers):
         raise InputError("the picture is empty", place, code="missing")
-    return layers
+    return [only_sticks(layers, legend, place)] if legend.sticks else layers
+
+
+def _is_text(picture: Any) -> bool:
+    """Whether it is a string, or a list of strings."""
+    return isinstance(picture, str | list | tuple) and all(isinstance(row, str) for row in picture)
 
 
 def is_layered(picture: Any, legend: Legend) -> bool:

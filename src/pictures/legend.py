@@ -59,6 +59,8 @@ class Legend:
     """A space may stand for a missing cell, and rows may differ in length."""
     by_column: bool = False
     """Every character is a column, as on hexagons and triangles."""
+    sticks: bool = False
+    """The cells are lines between points, as in +-+."""
     letters: bool = False
     """Any other letter is a color, and is given a value of its own."""
     synonyms: frozenset[str] = frozenset()

@@ -14,6 +14,7 @@ from ..core.fields import Array, Position
 from ..geometry import Grid
 from .fields import is_layered, split_picture
 from .legend import NO_CELL, Layer, Legend, Row
+from .sticks import STICK
 from .values import as_lists, box_of, cells_of
 
 _MOST_CELLS_JOINED = 10_000
@@ -25,6 +26,11 @@ def legend_on(grid: type[Grid], legend: Legend, arrows: tuple[int, int, int]) ->
     """The legend for this grid's pictures. `arrows` are the values of a hollow arrow, a filled one and a typed one."""
     if not grid.is_typed_by_column:
         return legend
+    if grid.has_junctions:
+        meanings = {STICK: arrows[2], **legend.meanings, " ": NO_CELL}
+        advice = "write a stick as - or |, a point as +, and a gap as a space"
+        synonyms = legend.synonyms | {STICK}
+        return replace(legend, meanings=meanings, advice=advice, by_column=True, sticks=True, synonyms=synonyms)
     own = {arrow: arrows[index % 3] for index, arrow in enumerate(grid.arrows)}
     meanings = {" ": NO_CELL, "": NO_CELL, **own, **legend.meanings}
     spacers = {mark for mark in _BETWEEN if meanings.get(mark) == NO_CELL}
@@ -39,7 +45,7 @@ def read_on_grid(picture: Any, grid: type[Grid], legend: Legend, colors: list[st
         layers = _in_stagger(centered(layers), legend, place)
     elif grid.arrows:
         parity = _parity(layers, grid, legend, place)
-    box = box_of(layers, is_layered(picture, legend), legend, colors, place)
+    box = box_of(layers, is_layered(picture, legend) and 3 in grid.possible_dimensions, legend, colors, place)
     if grid.arrows:
         _check_joined(layers, box, grid, legend, place)
     elif grid.is_round:

@@ -41,7 +41,7 @@ def legend_of(grid: type[Grid], symbols: tuple[str, ...] | None) -> Legend:
 
 def naming(legend: Legend, names: list[str]) -> Legend:
     """The legend of a picture in which the pieces' names stand on their cells. Each name means a plain cell."""
-    meanings = {**legend.meanings, "-": NO_CELL} | dict.fromkeys(names, PLAIN)
+    meanings = {**legend.meanings, "-": PLAIN if legend.sticks else NO_CELL} | dict.fromkeys(names, PLAIN)
     advice = "a cell is # or the name of a piece"
     synonyms = legend.synonyms | {"-", *names}
     return replace(

@@ -40,12 +40,14 @@ class _Grown(NamedTuple):
     grid: Grid
     size: int
     prefix: str = ""  # of the pieces' numbers; without one, they have letters
+    letters: str = ascii_uppercase  # in the order of the shapes' canonical forms
 
 
 _SQUARES = Square(2)
 _CUBES = Square(3)
 _HEXAGONS = GRIDS["hex"](2)
 _TRIANGLES = GRIDS["triangle"](2)
+_STICKS = GRIDS["sticks"](2)
 _GROWN = {
     "hexominoes": _Grown(_SQUARES, 6, "H"),
     "heptominoes": _Grown(_SQUARES, 7, "G"),
@@ -61,6 +63,10 @@ _GROWN = {
     "pentiamonds": _Grown(_TRIANGLES, 5),
     "hexiamonds": _Grown(_TRIANGLES, 6),
     "heptiamonds": _Grown(_TRIANGLES, 7),
+    "disticks": _Grown(_STICKS, 2, letters="IV"),
+    "tristicks": _Grown(_STICKS, 3, letters="ILTUZ"),
+    "tetrasticks": _Grown(_STICKS, 4, letters="ILYFUJVHTNOPRWZX"),
+    "pentasticks": _Grown(_STICKS, 5, "P"),
 }
 _ONE_SIDED = "one-sided-"
 SETS = (
@@ -116,7 +122,7 @@ def _enumerated(grown: _Grown, is_one_sided: bool) -> dict[str, Cells]:
     for _ in range(grown.size - 1):
         larger = {frozenset({*shape, near}) for shape in shapes for cell in shape for near in grid.around(cell)}
         shapes = {_least_orientation(grid, cells, orient) for cells in larger if len(cells) > len(min(shapes))}
-    names = [f"{grown.prefix}{number}" for number in range(1, len(shapes) + 1)] if grown.prefix else ascii_uppercase
+    names = [f"{grown.prefix}{number}" for number in range(1, len(shapes) + 1)] if grown.prefix else grown.letters
     pieces = dict(zip(names, sorted(shapes), strict=False))
     if not is_one_sided:
         return pieces

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -51,6 +51,10 @@ class Plan:
             return disc(x, y, scale / 2, fill, stroke, thickness)
         corners = [(x + scale * across, y + scale * down) for across, down in self.grid.corners(self.grid.phase(cell))]
         return Polygon(corners, fill, stroke, thickness)
+
+    def joints(self, cells: Iterable[Position], fill: str, stroke: str, thickness: float) -> list[Shape]:
+        """What holds these cells together, where their tiles do not touch."""
+        return [Polygon(list(map(self._pixel, joint)), fill, stroke, thickness) for joint in self.grid.joints(cells)]
 
     def add(self, cell: Position, *shapes: Shape) -> None:
         """Adds shapes to the layer that this cell is in."""

@@ -36,6 +36,11 @@ ODD = [
     {"kind": "tiling", "board": ["oo?", "ooo"], "symbols": "-o", "pieces": [{"shape": ["o-", "oo"], "count": [1, 2]}]},
     {"kind": "tiling", "size": [2, 3], "pieces": DOMINOES, "rules": [{"within": ["##.", "##."], "min": 2}]},
     {"kind": "tiling", "size": [2, 3], "pieces": [{"name": "A", "shapes": ["##", "##/#."], "count": [1, 3]}]},
+    {
+        "kind": "tiling",
+        "started": ["+I+I+", "| | |", "+-+-+", "| | |", "+-+-+"],
+        "pieces": [{"set": "disticks", "count": "any"}],
+    },
 ]
 SMALL = (
     "classic merlin petersen counters toll hexagon cube shapeshifter tatham-3 linked unsolvable 01-kass soma cylinder"

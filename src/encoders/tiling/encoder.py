@@ -23,6 +23,7 @@ from ..encoding import Encoding, Shortcuts, Verdict
 from . import constructions, reasons
 from .constraints import RuleConstraints
 from .inventory import Inventory, PieceClass
+from .needed import needed_classes
 from .objective import with_objective
 from .placements import PlacementFinder
 from .symmetry import rotations, symmetries
@@ -133,6 +134,8 @@ def _cover(inventory: Inventory, finder: PlacementFinder, placements: list[Array
         blocks.append(np.flatnonzero(inventory.layout.optional[tuple(finder.positions.T)])[:, None])
     elif len(blocks) == 1 and classes[0].most > 1 and area == classes[0].most * classes[0].smallest:
         ranges[-1] = 0, max(classes[0].most, len(blocks[0]))  # the area alone settles the count
+    for index in needed_classes(inventory, finder.positions, placements):
+        ranges[area + index] = 1, classes[index].most
 
     tables = [
         np.column_stack([rows, np.full(len(rows), item)]).ravel()

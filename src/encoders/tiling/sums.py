@@ -11,10 +11,11 @@ import numpy as np
 from ..._kernels import Stop
 from ...geometry.grid import Index
 from ...model import Array, Linear, Rows
-from ...puzzles.tiling.rules import Apart, FaultFree, InRegion, NoCrossings, Rule, Touch
+from ...puzzles.tiling.rules import Apart, FaultFree, InRegion, NoCrossings, Rule, Touch, Uncrossed
 from .inventory import Inventory
 
 _NORTH_WEST, _NORTH_EAST, _SOUTH_WEST, _SOUTH_EAST = 1, 2, 4, 8
+_WAYS = (0b0011, 0b1100)  # through a junction, as bits of its four cells
 
 
 class Overlaps(NamedTuple):
@@ -141,6 +142,15 @@ def _no_crossings(rule: NoCrossings, candidates: Candidates) -> Linear:
     needs_all[point[bits == _NORTH_EAST | _SOUTH_WEST]] = True
     counts = np.where(needs_all[point], np.bitwise_count(bits) == 1, (bits == _NORTH_WEST) | (bits == _SOUTH_EAST))
     return candidates.sums(point[counts], own[counts], len(fours), 0, np.where(needs_all, 3, 1))
+
+
+@sums_of.register
+def _uncrossed(rule: Uncrossed, candidates: Candidates) -> Linear:
+    """At most one piece passes through each junction. One that has a third cell there leaves no way for another."""
+    fours = candidates.inventory.layout.grid.junctions(candidates.positions)
+    point, own, bits = candidates.overlaps(Rows.of_table(fours, candidates.cells.width), np.arange(candidates.count))
+    passes = np.isin(bits, _WAYS)
+    return candidates.sums(point[passes], own[passes], len(fours), 0, 1)
 
 
 @sums_of.register

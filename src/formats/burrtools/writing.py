@@ -53,7 +53,7 @@ def _unstated(layout: Layout) -> Iterator[str]:
     is_fixed = all(piece.least == piece.most for piece in layout.pieces)
     fixed_gaps = area - sum(piece.least * len(piece.cells) for piece in layout.pieces)
     lacking = {
-        grid.cell_name: grid.is_staggered,
+        grid.cell_name: grid.is_staggered or grid.has_junctions,
         "a board that wraps": grid.periods,
         "`rules`": layout.rules,
         "a piece with several `shapes`": any(piece.others for piece in layout.pieces),

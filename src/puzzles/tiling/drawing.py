@@ -179,6 +179,8 @@ def _paint(plan: Plan, look: Look, colors: Array, names: tuple[str, ...]) -> Non
     }
     if plan.grid.is_round:
         _paint_spheres(plan, owners, fills)
+    elif plan.grid.has_junctions:
+        _paint_jointed(plan, owners, fills, look)
     else:
         _paint_polygons(plan, owners, fills)
     if plan.size < 13:  # too small for letters
@@ -205,6 +207,21 @@ def _paint_polygons(plan: Plan, owners: dict[Position, int], fills: dict[Positio
                 outlines[owner, (*cell[:-2], 0, 0)].append((start, end))
     for (_, layer), strokes in outlines.items():
         plan.add(layer, Outline(strokes, palette.INK, max(1, plan.size / 15)))
+
+
+def _paint_jointed(plan: Plan, owners: dict[Position, int], fills: dict[Position, str], look: Look) -> None:
+    """Each piece's bars and joints are drawn in ink, and then thinner in color, which leaves an outline."""
+    pieces = defaultdict(list)
+    for cell, owner in sorted(owners.items(), key=itemgetter(1)):
+        pieces[owner].append(cell)
+    for owner, cells in pieces.items():
+        ink = palette.DARK_SQUARE if owner == EMPTY else palette.INK
+        color = palette.EMPTY if owner == EMPTY else look.colors[owner]
+        rim = max(1.6, plan.size / 9)
+        joined = [] if owner == EMPTY else cells
+        plan.add(cells[0], *plan.joints(joined, ink, ink, rim), *(plan.tile(cell, 1, ink, ink, rim) for cell in cells))
+        plan.add(cells[0], *plan.joints(joined, color, color, 0.6))
+        plan.add(cells[0], *(plan.tile(cell, 1, fills[cell], fills[cell], 0.6) for cell in cells))
 
 
 def _paint_spheres(plan: Plan, owners: dict[Position, int], fills: dict[Position, str]) -> None:

@@ -8,7 +8,19 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from ...core.fields import AnyCase, Fields, GridName, Name, NamedShape, Natural, OneOrMore, Picture, Size, Wrap, plain
+from ...core.fields import (
+    AnyCase,
+    Fields,
+    Name,
+    NamedShape,
+    Natural,
+    OneOrMore,
+    Picture,
+    Size,
+    TilingGridName,
+    Wrap,
+    plain,
+)
 from ...core.puzzle import Expect, Puzzle
 from ...pieces import Orient, Piece, Pieces
 
@@ -70,7 +82,7 @@ class TilingFields(Puzzle):
         default=None, description="The pictures' symbols of a gap and a cell."
     )
     size: Size | NamedShape | None = Field(default=None, description='The sides, or "hexagon:4", in place of board.')
-    grid: GridName | None = Field(default=None, description="By default square, or that of the set of pieces.")
+    grid: TilingGridName | None = Field(default=None, description="By default square, or that of the set of pieces.")
     wrap: Wrap = Field(default=False, description="The last column joins the first, or the last row, or both.")
     checkered: bool = Field(default=False, description="Colors the board w and b in turn, w at the origin.")
     colors: str = Field(default="", description="Letters that are colors, though they match nothing.")

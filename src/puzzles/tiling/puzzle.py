@@ -37,7 +37,7 @@ class Tiling(TilingFields):
         board: A picture, in which # is a cell, a dot is a gap, and a letter is a color.
         size: In place of `board`: the sides, or a shape such as "hexagon:4".
         pieces: The name of a set, such as "pentominoes", or a list of sets and of pieces with a `shape` and a `count`.
-        grid: "square", "hex", "triangle" or "spheres".
+        grid: "square", "hex", "triangle", "spheres" or "sticks".
         orient: How pieces may turn: "free", "rotate" or "fixed".
         blocked: Positions that are taken out of the board.
         placed: Pieces that are on the board already.

@@ -17,7 +17,7 @@ from ...pictures import Legend, read_on_grid
 from ...pieces.legends import NO_CELL
 from .fields import RuleFields
 from .labels import Labels
-from .rules import Apart, FaultFree, InRegion, NoCrossings, Relation, Rule, Touch
+from .rules import Apart, FaultFree, InRegion, NoCrossings, Relation, Rule, Touch, Uncrossed
 
 _NAMED: dict[str, type[NoCrossings | FaultFree]] = {"no-crossings": NoCrossings, "fault-free": FaultFree}
 _RELATIONS: tuple[Relation, ...] = get_args(Relation)
@@ -35,7 +35,11 @@ class RuleReader:
         self._names = names
 
     def read(self, rules: Sequence[RuleFields | str]) -> tuple[Rule, ...]:
-        return tuple(self._rule(rule, f"rules[{index}]") for index, rule in enumerate(rules))
+        """The rules that are stated, in their order, and then any that the grid has by itself."""
+        stated = tuple(self._rule(rule, f"rules[{index}]") for index, rule in enumerate(rules))
+        if self._grid.has_junctions:
+            return *stated, Uncrossed(title="the grid's rule (pieces do not cross)")
+        return stated
 
     def _rule(self, rule: RuleFields | str, place: str) -> Rule:
         if isinstance(rule, str):
@@ -65,6 +69,8 @@ class RuleReader:
     def _apart(self, names: Sequence[str], corners: bool, place: str) -> Rule:
         if corners and self._grid.is_round:
             raise InputError(f"{self._grid.cell_name} have no corners", place)
+        if corners and self._grid.has_junctions:
+            raise InputError(f"{self._grid.cell_name} that share a point touch already; leave `corners` out", place)
         group = self._group(names, f"{place}.apart")
         ending = ", also at corners" if corners else ""
         title = f"{place} ({_listed(names)} apart{ending})"
@@ -150,7 +156,8 @@ class RuleReader:
 
     def _cell(self, position: list[int], place: str) -> Position:
         cell = inside(position, self._cells.shape, place)
-        if self._grid.is_staggered and (sum(cell[-2:]) - sum(next(iter(self._board))[-2:])) % 2:
+        is_off_stagger = self._grid.is_staggered and (sum(cell[-2:]) - sum(next(iter(self._board))[-2:])) % 2
+        if is_off_stagger or not self._grid.holds(np.array(cell)):
             raise InputError(f"{position} is no cell of the board; a column is one character", place, code="off-board")
         return cell
 

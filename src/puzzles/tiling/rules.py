@@ -10,7 +10,7 @@ from typing import Literal
 from ...core.fields import Position
 from ...core.numbers import counted, in_range
 from ...geometry import Grid
-from ...geometry.plain import stepped
+from ...geometry.plain import stepped, straight_through
 
 Laid = tuple[str, tuple[Position, ...]]
 Relation = Literal["within", "outside", "meets"]
@@ -108,6 +108,18 @@ class NoCrossings(Rule):
             around = {occupancy.owners.get((row + down, column + right)) for down in (0, 1) for right in (0, 1)}
             if len(around - {None}) == 4:
                 yield f"four pieces meet at the lower right corner of {[row, column]}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Uncrossed(Rule):
+    """Where one piece runs straight through a point, no other does. A grid with junctions has this rule by itself."""
+
+    def breaches(self, occupancy: Occupancy) -> Iterator[str]:
+        passing: dict[Position, int] = {}
+        for index, (name, cells) in enumerate(occupancy.laid):
+            for point in straight_through(occupancy.grid, cells):
+                if passing.setdefault(point, index) != index:
+                    yield f"pieces {occupancy.laid[passing[point]][0]} and {name} cross at {list(point)}"
 
 
 @dataclass(frozen=True, kw_only=True)

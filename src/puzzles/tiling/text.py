@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
@@ -18,6 +18,7 @@ from .look import Look, look_of, placements_of, shown_cells
 from .puzzle import Tiling
 
 _JOINTS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"  # by the bits up, right, down and left
+_TWO_BENDS = {0b0011: "\\", 0b0110: "/"}  # that share a point, by the lesser one's bits
 _STROKES = "│─|/\\_"
 _WIDEST = 120
 _TALLEST = 60
@@ -78,6 +79,8 @@ def _seams(layout: Layout) -> str:
 
 def picture(layout: Layout, look: Look, color: bool) -> list[str]:
     """The layers side by side, as many as fit."""
+    if layout.grid.has_junctions:
+        return _jointed(layout, look, color)
     if layout.cells.ndim == 2 or len(layout.cells) == 1:
         return [line.rstrip() for line in _layer(layout, look, (0,) * (layout.cells.ndim - 2), color)]
     layers = [_layer(layout, look, (z,), color) for z in range(len(layout.cells))]
@@ -88,6 +91,41 @@ def picture(layout: Layout, look: Look, color: bool) -> list[str]:
     joined = ("   ".join(parts).rstrip() for group in groups for parts in zip(*group, strict=True))
     # Where the cells are far apart, an empty line is a row of the picture.
     return [line for line in joined if line or not layout.grid.is_layered]
+
+
+def _label(layout: Layout, look: Look, cell: tuple[int, ...]) -> str:
+    """What a cell shows: its piece; or its own label, its color, or that it may stay empty; or nothing."""
+    if look.owners[cell] >= 0:
+        return look.labels[int(look.owners[cell])]
+    word = printable(layout.labels.get(cell, ""))[: layout.grid.lettering.label_width]
+    return word or layout.color_names[layout.colors[cell]] or ("·" if layout.optional[cell] else "")
+
+
+def _jointed(layout: Layout, look: Look, color: bool) -> list[str]:
+    """A board of lines. Each shows its label, and each point shows which of its lines belong to one piece."""
+    grid, shown = layout.grid, shown_cells(layout)
+    width = grid.lettering.label_width
+    marks: dict[tuple[int, int], str] = {}
+    arms: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)  # at each point, each piece's bits in `_JOINTS`
+    for row, column in np.argwhere(shown).tolist():
+        owner = int(look.owners[row, column])
+        [line] = grid.lettering.cells[grid.phase((row, column))]
+        label = _label(layout, look, (row, column))
+        for right, mark in enumerate(label.center(width, line[0]) if label else line):
+            shade = int(layout.colors[row, column])
+            marks[row, 2 * column + right] = _painted(mark, look, owner, shade, layout.color_names, color)
+        ends = {(row - 1, column): 4, (row + 1, column): 1} if row % 2 else {(row, column - 1): 2, (row, column + 1): 8}
+        for point, bit in ends.items():
+            arms[point][owner] += bit
+    for (row, column), pieces in arms.items():
+        joined = {bits: owner for owner, bits in pieces.items() if owner >= 0 and bits.bit_count() > 1}
+        if len(joined) == 1:
+            [(bits, owner)] = joined.items()
+            marks[row, 2 * column + 1] = _painted(_JOINTS[bits], look, owner, 0, layout.color_names, color)
+        else:
+            marks[row, 2 * column + 1] = styled(_TWO_BENDS.get(min(joined, default=0), "+"), "faint", color)
+    height, length = (max(axis) + 1 for axis in zip(*marks, strict=True))
+    return ["".join(marks.get((row, at), " ") for at in range(length)).rstrip() for row in range(height)]
 
 
 class _Spot(NamedTuple):
@@ -106,11 +144,7 @@ def _spots(layout: Layout, look: Look, layer: tuple[int, ...]) -> dict[tuple[int
         cell = (*layer, row, column)
         owner = int(look.owners[cell])
         shade = int(layout.colors[cell])
-        if owner >= 0:
-            label = look.labels[owner]
-        else:
-            word = printable(layout.labels.get(cell, ""))[: lettering.label_width]
-            label = word or layout.color_names[shade] or ("·" if layout.optional[cell] else "#")
+        label = _label(layout, look, cell) or "#"
         top = row * lettering.pitch[0]
         left = column * lettering.pitch[1]
         for down, line in enumerate(lettering.cells[layout.grid.phase(cell)]):

@@ -24,6 +24,11 @@ FIRST_SIZES = {
 }
 
 
+def is_editable(grid: Grid) -> bool:
+    """Whether the page can change boards and pieces on this grid. On any other, it shows, plays and solves them."""
+    return grid.name in FIRST_SIZES
+
+
 def size_boxes(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], State]) -> list[Control]:
     """The boxes for the rows, columns and layers. One layer makes a flat board."""
     solid = (1, *shape)[-3:]
@@ -42,7 +47,7 @@ def size_boxes(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], Stat
 
 
 def grid_choice(grid: Grid, fresh: Callable[[str], State]) -> Control:
-    return choice("grid", "Grid", grid.name, {each.cell_name: name for name, each in GRIDS.items()}, fresh)
+    return choice("grid", "Grid", grid.name, {GRIDS[name].cell_name: name for name in FIRST_SIZES}, fresh)
 
 
 def shape_choice(grid: Grid, shaped: Callable[[str], State]) -> Control | None:

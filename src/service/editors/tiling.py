@@ -26,6 +26,7 @@ from .editor import LISTED, Editor, Steps
 from .files import File, booklet, drawn, exported
 from .pad import PadEditor
 from .reports import Status, capitalized, restored
+from .shaping import is_editable
 from .state import LONGEST_PIECE, Json, State
 from .tiling_draft import with_placed
 from .tiling_setup import TilingSetup
@@ -52,7 +53,7 @@ class TilingEditor(Editor[Tiling]):
         if layout.cells.size > MOST_CELLS or len(layout.pieces) > _MOST_PIECES or longest > LONGEST_PIECE:
             return Editor(state)
         is_drawing = Tray(state).held and len(state.selection.pad or ()) == layout.grid.dimensions
-        return PadEditor(state) if is_drawing else cls(state)
+        return PadEditor(state) if is_drawing and is_editable(layout.grid) else cls(state)
 
     def places(self) -> Array:
         return places_of(self._layout.grid, self._layout.cells)
@@ -92,7 +93,7 @@ class TilingEditor(Editor[Tiling]):
     def idle_status(self) -> Status:
         if not self._placed:
             how = "For your own: Clear, cut gaps, and take or draw pieces; or paste it."
-            return Status("Lay pieces, or press Solve", how)
+            return Status("Lay pieces, or press Solve", how if is_editable(self._layout.grid) else "")
         try:
             cost = self.puzzle.referee.replay(self._placed)
         except Violation as violation:
@@ -114,7 +115,8 @@ class TilingEditor(Editor[Tiling]):
             words = "A click pins a piece of this solution in place, or frees it."
         else:
             words = "Choose a piece to lay, or click one to lift it."
-        return [Tool("lay", "Lay", words, self._lay_or_lift, False), *self._setup.tools()]
+        lay = Tool("lay", "Lay", words, self._lay_or_lift, False)
+        return [lay, *self._setup.tools()] if is_editable(self._layout.grid) else [lay]
 
     def actions(self) -> list[Control]:
         return [
@@ -142,8 +144,11 @@ class TilingEditor(Editor[Tiling]):
             ),
             number("gap-size", "Gap, in mm", self.selection.gap, 0.0, 250, lambda gap: self.state.selecting(gap=gap)),
         ]
+        making = Panel("To cut or print", [sizes])
+        if not is_editable(self._layout.grid):
+            return [self._tray.panel(), making]
         rules = self._setup.rules_panel(self._tray.held.name if self._tray.held else None)
-        return [self._tray.panel(), self._setup.board_panel(), rules, Panel("To cut or print", [sizes])]
+        return [self._tray.panel(), self._setup.board_panel(), rules, making]
 
     def files(self) -> Iterator[File]:
         yield from super().files()

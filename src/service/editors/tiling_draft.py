@@ -67,7 +67,7 @@ class TilingDraft:
             shape.name: [_symbols_of(variant, names) for variant in shape.variants()[1:]] for shape in shapes
         }
         self.rules: list[Any] = self.fields.pop("rules", [])
-        for given, rule in zip(self.rules, layout.rules, strict=True):
+        for given, rule in zip(self.rules, layout.rules, strict=False):  # a grid's own rule comes last
             if not isinstance(rule, InRegion) or given.get(rule.relation) in (None, "border"):
                 continue
             # A region is kept as positions, which survive a resize. A given list stays, as it may name gaps.

@@ -22,6 +22,7 @@ from ...render.svg import svg_of
 from . import pad
 from .controls import Control, Panel, button, choice, named, number, text
 from .inactive import draft_of, edited
+from .shaping import is_editable
 from .state import State
 from .tiling_draft import TilingDraft
 
@@ -93,6 +94,8 @@ class Tray:
         laid = Counter(name for name, _ in self._layout.placed)
         shown = [self.held if self.held and self.held.name == each.name else each for each in self._layout.pieces]
         tiles = [self._tile(index, piece, laid[piece.name]) for index, piece in enumerate(shown)]
+        if not is_editable(self._grid):
+            return Panel("Pieces", [self._turning(), tiles])
         own_sets = named(name for name in sets.SETS if self._suits(name))
         adding = [
             choice("take-set", "Take a set", None, own_sets, partial(self._with_set, False)) if own_sets else None,

@@ -91,11 +91,13 @@ class Kit:
 
     def section(self, cells: Iterable[Position]) -> CrossSection:
         """The union of these cells, seen from above."""
+        cells = list(cells)
         outlines = [
             np.array(self.center(cell))
             + np.array(self.grid.corners(self.grid.phase(cell))) * [self._scale, -self._scale]
             for cell in cells
         ]
+        outlines += [np.array(joint) * [self._scale, -self._scale] for joint in self.grid.joints(cells)]
         return grown(grown(CrossSection(list(map(_anticlockwise, outlines))), _WELD), -_WELD)
 
     def frame(self, opening: CrossSection) -> CrossSection:

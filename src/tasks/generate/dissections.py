@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 from operator import eq
@@ -21,6 +21,7 @@ from ...engine import run
 from ...formats.migrations import settled
 from ...formats.tatham import SeededRandom
 from ...geometry import GRIDS, Grid, Square
+from ...pictures.sticks import drawn_sticks
 from ...pieces import Piece
 from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
@@ -73,6 +74,20 @@ def _dissect(grid: Grid, cells: list[Position], size: int, rng: SeededRandom) ->
     owner: dict[Position, list[Position] | None] = dict.fromkeys(cells)
     regions = []
 
+    # By each cell of a junction: its partner straight across, and the two cells of the other way.
+    ways = defaultdict(list)
+    for four in grid.junctions(np.array(cells)).tolist():
+        for index in range(4):
+            ways[cells[four[index]]].append([cells[four[index ^ other]] for other in (1, 2, 3)])
+
+    def would_cross(part: list[Position], region: list[Position]) -> bool:
+        """Whether the part, joined to the region, would run through a point that another region runs through."""
+        return any(
+            owner[across] is region and owner[left] is owner[right] and owner[left] not in (None, region, part)
+            for cell in part
+            for across, left, right in ways.get(cell, ())
+        )
+
     def around(region: list[Position]) -> list[Position]:
         return [near for cell in region for near in _by_axis(cell, grid.around(cell)) if near in owner]
 
@@ -81,12 +96,13 @@ def _dissect(grid: Grid, cells: list[Position], size: int, rng: SeededRandom) ->
             continue
         region = owner[cell] = [cell]
         while len(region) < size:
-            free = [near for near in around(region) if owner[near] is None]
+            free = [near for near in around(region) if owner[near] is None and not would_cross([near], region)]
             if not free:
                 break
             region.append(free[rng.below(len(free))])
             owner[region[-1]] = region
         others = [other for near in around(region) if (other := owner[near]) is not None and other is not region]
+        others = [other for other in others if not would_cross(region, other)]
         if 2 * len(region) <= size and others:
             host = min(others, key=len)
             host += region
@@ -106,6 +122,8 @@ def _picture_of(region: list[Position], layout: Layout) -> Any:
     cells = np.array(replace(layout.grid, parity=0).fitted(region, layout.grid.parity))
     box = np.full(cells.max(axis=0) + 1, ".")
     box[tuple(cells.T)] = [layout.color_names[layout.colors[cell]] or "#" for cell in region]
+    if layout.grid.has_junctions:
+        return drawn_sticks(box.tolist())
     if box.ndim == 2:
         return ["".join(row) for row in box.tolist()]
     if box.shape[2] == 1:
