@@ -7,7 +7,10 @@ import pytest
 
 import xomino
 from xomino import EdgeMatching, InputError
+from xomino._kernels import Ceiling, Stop
+from xomino.backends.native.cover.searches import PreparedCover, Search
 from xomino.formats.tatham import SeededRandom
+from xomino.kinds import encode
 from xomino.tasks.generate.edges import cut_at_random
 
 
@@ -103,6 +106,25 @@ def test_general_solvers_agree(backend):
     for seed in range(8):
         fields = random_fields(seed)
         assert bool(xomino.solve(EdgeMatching(**fields), backend).solution) == bool(pictures(fields))
+
+
+def test_the_dlx_export_has_the_same_count():
+    fields = {"size": (2, 2), "tiles": ["aabb", "abba", "abab", "aaab"], "match": "same", "orient": "rotate"}
+    cover = xomino.loads(xomino.export(EdgeMatching(**fields), "dlx"), format="dlx")
+    assert xomino.count(cover).count == len(pictures(fields | {"border": None, "placed": []})) > 0
+
+
+def test_both_orders_agree_with_the_general_search():
+    """On boards too large for the brute force, where the memo and the automaton have work to do."""
+    for seed, size in enumerate([(3, 4), (4, 3), (2, 6), (3, 4)]):
+        blank = EdgeMatching(size=size, tiles=["aaaa"] * 12, border="a")
+        model = encode(cut_at_random(blank, 2 + seed % 2, SeededRandom(str(seed)))).model
+        prepared = PreparedCover(model, False, False, 1, Stop())
+        expected = prepared.kernel.search(Search(Ceiling(0)), Stop()).solutions
+        assert len(prepared.color_fills) == 2
+        for method in prepared.color_fills:
+            parts = (Search(Ceiling(0), part=part, parts=3, split_depth=4) for part in range(3))
+            assert sum(method.run(part, Stop()).solutions for part in parts) == expected
 
 
 def test_a_count_in_parts_adds_up(tmp_path):

@@ -163,6 +163,8 @@ def _dlx(puzzle: Puzzle, encoding: Encoding) -> Iterator[str]:
     names, primaries = [encoding.describe_item(item) for item in range(len(cover.lower))], len(cover.lower)
     if isinstance(puzzle, Cover):
         names, primaries = puzzle.table.names, len(puzzle.table.ranges)
+    elif cover.options.values is not None:  # only secondary items take colors, and they follow all that are needed
+        primaries = 1 + int(((cover.lower != 0) | (cover.upper != 1)).nonzero()[0].max(initial=0))
     items = list(zip(names, cover.lower.tolist(), cover.upper.tolist(), strict=True))
     costs = _option_costs(model)
     options = []

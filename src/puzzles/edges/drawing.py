@@ -66,7 +66,7 @@ def _add_tile(scene: Scene, x: float, y: float, size: float, sides: Sides, fills
         scene.add(Polygon([corners[direction], corners[(direction + 1) % 4], middle], fills[side], palette.PAPER, 0.8))
     for side, (down, across) in zip(sides, STEPS, strict=True):
         word = printable(side if len(side) <= _LONGEST_SIDE else side[: _LONGEST_SIDE - 1] + "…")
-        font_size = size * min(0.24, 0.6 / max(len(word), 3) if len(word) > 1 else 1)
+        font_size = size * min(0.24, 0.44 / len(word))
         scene.add(Label(middle[0] + 0.31 * size * across, middle[1] + 0.31 * size * down, word, font_size))
     scene.add(Box(x, y, size, size, None, stroke=palette.INK, thickness=1.2))
 

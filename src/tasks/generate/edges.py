@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from math import ceil, isqrt
+from math import ceil, exp, isqrt, lgamma, log
 from string import ascii_lowercase
 from typing import Any
 
@@ -63,9 +63,14 @@ def _letters(blank: EdgeMatching) -> list[str]:
 
 
 def _enough_colors(blank: EdgeMatching) -> int:
-    """So many that about one face fits two given sides. Then a second solution is rare, and the proof is short."""
-    faces = len(blank.sides) * (4 if blank.orient == "rotate" else 1)
-    sides = isqrt(faces) + 2 + 2 * (min(blank.size) < 3)
+    """So many that a second solution is rare, and that the search which proves there is none is short."""
+    tiles = len(blank.sides)
+    turns = 4 if blank.orient == "rotate" else 1
+    sides = isqrt(tiles * turns) + 2  # then at most one tile is likely to fit two given sides
+    if blank.outer is None:  # any tile may lie anywhere, and only the joints rule arrangements out
+        joints = 2 * tiles - sum(blank.size)
+        log_arrangements = lgamma(tiles + 1) + tiles * log(turns)
+        sides = max(2 * isqrt(tiles * turns), ceil(exp(log_arrangements / max(1, joints))))
     return min(len(_letters(blank)), ceil(sides / 2) if blank.match == "opposite" else sides)
 
 
