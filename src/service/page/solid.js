@@ -9,6 +9,14 @@ const INK = "#1b2130";
 const mean = (points) => [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 const plus = (point, step, times = 1) => point.map((value, axis) => value + times * step[axis]);
 
+// The direction at right angles to a face that points away from `inside`, with a length of 1.
+function normal([first, second, third], inside) {
+  const [[ax, ay, az], [bx, by, bz]] = [second, third].map((corner) => plus(corner, first, -1));
+  const across = [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+  const side = Math.sign(plus(first, inside, -1).reduce((sum, value, axis) => sum + value * across[axis], 0));
+  return plus([0, 0, 0], across, side / Math.hypot(...across));
+}
+
 export class Solid {
   #solid = null;
   #slider = (min, max, value) => h("input", { type: "range", min, max, value, oninput: () => this.#draw() });
@@ -62,9 +70,9 @@ export class Solid {
         if (!faces) yield { color, middle: seen(center) };
         for (const corners of (faces ?? []).map((face) => face.map(seen))) {
           const middle = mean(corners);
-          const outward = plus(middle, seen(center), -1);
+          const outward = normal(corners, seen(center));
           if (outward[2] > 0)
-            yield { color, middle, corners, shade: Math.max(0, 0.2 + 0.2 * outward[0] + 0.4 * outward[1]) };
+            yield { color, middle, corners, shade: Math.max(0, 0.2 + 0.1 * outward[0] + 0.2 * outward[1]) };
         }
       }
     }
