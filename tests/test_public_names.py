@@ -33,7 +33,8 @@ FIELDS = "size grid states rule goal wrap wrap-columns wrap-rows symbols blocked
 READING = f"{FIELDS} format skip-lines labels blank-line"
 WORK = f"{READING} json time-limit memory-limit workers seed no-presolve scheduler backend"
 FLAGS = {
-    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof distinct rotations-only disassemble",
+    "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof distinct disassemble"
+    " rotations-only",
     "count": f"{WORK} checkpoint verbose optimal distinct rotations-only by picture disassemble",
     "sample": f"{WORK} checkpoint verbose count optimal picture",
     "compare": f"{WORK} task both-presolves repeat report csv table plot checkpoint",
