@@ -18,7 +18,9 @@ Beam::Beam(Packing packing, const Cover* cover, Poller& poller)
         options_.emplace(hash, option);
         poller.spend(64);
     }
-    phases_.resize(*std::max_element(packing_.phase_at.begin(), packing_.phase_at.end()) + 1);
+    // A very small box may lack a phase that some shape has.
+    phases_.resize(1 + std::max(*std::max_element(packing_.phase_at.begin(), packing_.phase_at.end()),
+                                *std::max_element(packing_.shape_phases.begin(), packing_.shape_phases.end())));
     for (int32_t place : packing_.places) phases_[packing_.phase_at[place]].place = place;
 
     std::vector<StepLists> anchored_steps(phases_.size());

@@ -22,6 +22,7 @@ Packing to_packing(const py::handle& box) {
     const size_t shapes = packing.shapes.height();
     require(cells > 0 && size_t(packing.neighbors.height()) == cells && packing.may_be_empty.size() == cells,
             "each cell needs its neighbors");
+    require(shapes > 0, "a packing needs a shape");
     require(packing.number_at.size() == packing.phase_at.size(), "each place needs a phase");
     require(packing.shape_pieces.size() == shapes && packing.shape_phases.size() == shapes, "each shape needs a piece");
     int64_t longest = 0;

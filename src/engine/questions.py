@@ -62,7 +62,8 @@ def steps_for(context: Context, visit: Visit | None) -> Steps[None]:
 
 
 def _solve(context: Context, question: Solve) -> Steps[None]:
-    if not question.trace and (yield from _solve_compactly(context, question)):
+    first_try = None if question.trace else (yield from _solve_compactly(context, question))
+    if first_try and first_try.is_settled:
         return
     if question.trace:
         shortcuts = Shortcuts.REASONS
@@ -70,7 +71,12 @@ def _solve(context: Context, question: Solve) -> Steps[None]:
         shortcuts = Shortcuts.CONSTRUCTIONS
     else:
         shortcuts = Shortcuts.LARGE_CONSTRUCTIONS  # a named backend does the solving itself, wherever it can
-    encoding = yield from _encode(context, shortcuts)
+    try:
+        encoding = yield from _encode(context, shortcuts)
+    except InputError as error:
+        if first_try and first_try.best and error.code == "too-large":
+            raise MemoryError from None  # a limit keeps the solution that is in hand, and an error would lose it
+        raise
     if encoding is None:
         return
     if question.trace and encoding.model.equations:
@@ -82,22 +88,24 @@ def _solve(context: Context, question: Solve) -> Steps[None]:
         yield from _certify(context, encoding, findings.backend)
 
 
-def _solve_compactly(context: Context, question: Solve) -> Steps[bool]:
-    """Tries the kind's compact model, if it has one for this puzzle. Gives whether that settled the question."""
+def _solve_compactly(context: Context, question: Solve) -> Steps[Findings | None]:
+    """Tries the kind's compact model, if it has one for this puzzle. The findings may leave the question open."""
     encode = context.kind.encode_compactly
     backend = context.backend or backend_named("native")
     if encode is None or backend.name != "native":
-        return False
+        return None
+    started = perf_counter()
     encoding = encode(context.puzzle, context.limits.stop)
     if encoding is None:
-        return False
-    backend.preload(encoding.model)
+        return None
+    yield _preloaded(context, encoding.model, started)
     task = Task("any" if question.any or encoding.model.costs is None else "best")
-    try:
-        yield from _search(context._replace(backend=backend), encoding, task)
-    except Unsupported:
-        return False
-    return True
+    # The step has a name of its own, since a checkpoint may also hold parts of the full model.
+    search = Search(context._replace(backend=backend), encoding, task, f"{task.goal}, compactly")
+    yield search
+    with suppress(Unsupported):
+        search.run()
+    return search.findings
 
 
 def _count(context: Context, question: Count) -> Steps[None]:
@@ -286,20 +294,24 @@ def _solve_separable(context: Context, question: Solve) -> Steps[None]:
 def _encode(context: Context, shortcuts: Shortcuts) -> Steps[Encoding | None]:
     """None when the encoder has answered the question itself."""
     started = perf_counter()
-    is_comparison = context.settings.is_comparison
-    if is_comparison and context.backend is not None:
+    if context.settings.is_comparison and context.backend is not None:
         shortcuts = Shortcuts.NONE
     encoded = encode_or_settle(context.puzzle, shortcuts, context.limits.stop)
     if isinstance(encoded, Verdict):
         yield from _accept(context, encoded)
         return None
-    model, finished = encoded.model, perf_counter()
+    yield _preloaded(context, encoded.model, started)
+    return encoded
+
+
+def _preloaded(context: Context, model: Model, started: float) -> Figures:
+    """Has the backend import what the model needs. Gives the figures of an encoding that began at `started`."""
+    finished = perf_counter()
     stats: dict[str, int | float | str] = {"variables": model.variables}
-    if is_comparison:
+    if context.settings.is_comparison:
         stats |= {"constraints": model.constraints, "encode_seconds": round(finished - started, 6)}
     (context.backend or backend_named("native")).preload(model)
-    yield Figures(stats, start_up_seconds=perf_counter() - finished)
-    return encoded
+    return Figures(stats, start_up_seconds=perf_counter() - finished)
 
 
 def _accept(context: Context, verdict: Verdict) -> Steps[None]:

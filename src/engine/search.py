@@ -33,16 +33,20 @@ def complete(context: Context, findings: Findings, step: str) -> None:
 
 
 class Search:
-    """One task on the puzzle's own model. Its claims can be read at any moment, from any thread."""
+    """One task on the puzzle's own model. Its claims can be read at any moment, from any thread.
 
-    def __init__(self, context: Context, encoding: Encoding, task: Task) -> None:
+    A checkpoint keeps the work under the name `step`, which by default is the task's goal.
+    """
+
+    def __init__(self, context: Context, encoding: Encoding, task: Task, step: str | None = None) -> None:
+        self._step = step or task.goal
         self._context = context
         self._encoding = encoding
         self.findings = Findings(encoding.model, task, context.listener and partial(context.listener, encoding))
         self._replayed: tuple[Array, HasSolution] | None = None
 
     def run(self) -> None:
-        complete(self._context, self.findings, self.findings.task.goal)
+        complete(self._context, self.findings, self._step)
 
     def claims(self) -> list[Claim]:
         findings, question = self.findings, self._context.question

@@ -55,7 +55,7 @@ def test_a_beam_tiles_by_a_big_set(fields, workers):
 @given(tilings())
 def test_a_beam_finds_only_solutions_and_claims_nothing_else(fields):
     encoding, events = encode(puzzle := built("tiling", **fields)), []
-    if BeamTurns.suit(encoding.model) and BeamTurns(encoding.model, Limits(Stop()), events.append).search(0.0201):
+    if BeamTurns.suit(encoding.model) and BeamTurns(encoding.model, Limits(Stop()), events.append).search(0.023):
         assert xomino.check(puzzle, encoding.decode(events[-1].values))
     else:
         assert all(isinstance(event, Note | Progress) for event in events)
@@ -84,6 +84,33 @@ def test_a_giant_set_is_tiled_with_no_list_of_placements(fields, monkeypatch):
 def test_the_most_cells_by_a_giant_set_leave_a_gap_within_the_piece_that_has_a_hole():
     result = xomino.solve(xomino.Tiling(size=(23, 33), pieces="heptominoes", goal="most-cells"), workers=1)
     assert (result.status, result.objective, result.stats["method"]) == ("optimal", 3, "beam")
+
+
+def test_the_size_of_a_compact_model_is_reported():
+    tiling = xomino.Tiling(size=(18, 20), pieces="one-sided-hexominoes")
+    assert xomino.solve(tiling, workers=1).stats["variables"] == 360
+
+
+def test_the_most_cells_are_found_by_a_beam_where_no_cell_can_stay_empty(monkeypatch):
+    monkeypatch.setattr("xomino.encoders.tiling.placements.PlacementFinder.all_placements", None)
+    pieces = [{"set": "one-sided-hexominoes", "count": [1, 1]}]
+    result = xomino.solve(xomino.Tiling(size=(18, 20), pieces=pieces, goal="most-cells", max_empty=0), workers=1)
+    assert (result.status, result.objective) == ("optimal", 0)
+
+
+def test_the_best_of_the_beams_stays_if_the_placements_are_too_many_to_list(monkeypatch):
+    monkeypatch.setattr("xomino.core.caps.PLACEMENT_CELLS", 100)
+    result = xomino.solve(xomino.Tiling(size=(2, 35), pieces="heptominoes", goal="most-cells"), workers=1)
+    assert (result.status, result.stopped) == ("feasible", "memory")
+
+
+def test_a_checkpoint_of_the_full_model_is_resumed_after_the_beams_give_up(tmp_path, monkeypatch, recwarn):
+    monkeypatch.setattr("xomino.engine.parts.HEAD_START", 1e-9)
+    tiling = xomino.Tiling(size=(10, 20), pieces={f"T{number}": "###\n.#." for number in range(50)})
+    first, again = (xomino.solve(tiling, checkpoint=tmp_path / "parts") for _ in range(2))
+    assert first.status == again.status == "infeasible"
+    assert again.stats["parts_resumed"] == 1
+    assert not recwarn.list
 
 
 def test_the_nonominoes_are_as_many_as_published():

@@ -41,7 +41,7 @@ class PackingFamily(Family):
         fewest_gaps = cells + 1
         for run in count(1):
             ranges = Ranges(packing.least, packing.most)
-            if model.costs is not None:
+            if model.costs is not None and packing.may_be_empty is not None:
                 # Runs aim at the bound, and in turn at any gain. A beam spends whatever gaps it is allowed.
                 ranges = with_gaps(packing, beams.box.sizes, model.least_objective if run % 2 else fewest_gaps - 1)
             result = beams.run_once(ranges)
