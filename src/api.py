@@ -13,7 +13,7 @@ from ._kernels import Stop
 from .core import caps
 from .core.errors import InputError, Interrupted, LimitReached, unknown, warn
 from .core.puzzle import Puzzle
-from .core.question import Count, Listing, Sample, Solve
+from .core.question import NO_OBJECTIVE, Count, Listing, Sample, Solve, lacks_objective
 from .core.result import Result
 from .core.settings import Settings, whole_number
 from .engine import check_question, run
@@ -248,7 +248,10 @@ def count(
     """
     settings = _settings(backend, options)
     with _watchdog(settings.time_limit, settings.memory_limit):
-        return run(puzzle, Count(optimal, distinct, by, disassemble, rotations_only), settings)
+        result = run(puzzle, Count(optimal, distinct, by, disassemble, rotations_only), settings)
+    if optimal and lacks_objective(result.status, result.objective, result.stopped):
+        warn(NO_OBJECTIVE)
+    return result
 
 
 def solutions(
@@ -329,6 +332,8 @@ def sample(
         result = run(puzzle, question, settings, visit=lambda one: drawn.append(one.solution))
     if result.stopped:
         raise LimitReached(f"{result.reason} after {len(drawn):,} samples", result.stopped)
+    if optimal and lacks_objective(result.status, result.objective, result.stopped):
+        warn(NO_OBJECTIVE)
     return drawn
 
 

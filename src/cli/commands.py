@@ -75,7 +75,7 @@ def solve(
         question = Listing(optimal, limit, distinct, disassemble, rotations_only)
     else:
         question = Solve(any, hint, bool(trace), disassemble)
-    return Batch(Session(json), question, solving, picture, trace, proof).run(paths, reading)
+    return Batch(Session(json), question, solving, picture, trace, proof, optimal).run(paths, reading)
 
 
 @command
@@ -103,7 +103,7 @@ def count(
     question = Count(optimal, distinct, by.lower() if by else by, disassemble, rotations_only)
     if picture and question.by not in ("cost", "placements"):
         raise InputError("a count has a picture only with --by cost or --by placements", "--picture", code="no-effect")
-    return Batch(Session(json), question, solving, picture).run(paths, reading)
+    return Batch(Session(json), question, solving, picture, optimal=optimal).run(paths, reading)
 
 
 @command
@@ -117,7 +117,7 @@ def sample(
     json: Json = False,
 ) -> int:
     """Draw random solutions, independent and exactly uniform. The same --seed gives the same ones."""
-    return Batch(Session(json), Sample(count, optimal), solving, picture).run(paths, reading)
+    return Batch(Session(json), Sample(count, optimal), solving, picture, optimal=optimal).run(paths, reading)
 
 
 @command

@@ -139,6 +139,10 @@ class Fields:
     pieces: Annotated[
         str | None, _puzzle_flag("A set, or some of it as in tetrominoes:IOTLL, which makes the board a tiling.", "SET")
     ] = None
+    copies: Annotated[
+        str | None,
+        _puzzle_flag("Of each piece of --pieces: a number, a range such as 0..3, or any. By default 1.", "N"),
+    ] = None
     started: Annotated[
         bool, Option("--started", help="A tiling's board shows the pieces that are down.", rich_help_panel="The puzzle")
     ] = False
@@ -161,6 +165,10 @@ class Fields:
         if self.blocked:
             cells = [cell for flag in self.blocked for cell in re.split(_BETWEEN_CELLS, flag)]
             given["blocked"] = [_cell(cell) for cell in cells if cell.strip()]
+        if self.copies is not None:
+            from ..formats.copies import with_copies
+
+            given["pieces"] = with_copies(self.pieces, given.pop("copies"), "--copies")
         if self.key is not None:
             given["key"] = _numbers(self.key, "--key", "0,3")
         return given

@@ -14,7 +14,7 @@ from .._kernels import Stop, Stopped
 from ..backends.registry import backend_named
 from ..core.errors import BackendError, InputError, XominoError
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Question, Sample, Solve
+from ..core.question import NO_OBJECTIVE, Count, Listing, Question, Sample, Solve, lacks_objective
 from ..core.result import Result, heading
 from ..core.settings import Settings
 from ..engine import run
@@ -49,9 +49,11 @@ class Batch:
         picture: Path | None = None,
         trace: Path | None = None,
         proof: Path | None = None,
+        optimal: bool = False,
     ) -> None:
         self._session = session
         self._question = question
+        self._wants_best = optimal
         self._is_verbose = flags.verbose
         self._settings = flags.settings(flags.backend, flags.checkpoint)
         self._picture_path = picture
@@ -212,6 +214,8 @@ class Batch:
                 self._document.add(result)
         except (Stopped, MemoryError) as cause:
             self._session.report_limit(cause, result.source, heading(result.puzzle), is_printed)
+            if is_printed and self._document:
+                say("note", "the answer stands, but its picture was not finished; the limit holds for drawing too")
             return False
         return True
 
@@ -224,6 +228,8 @@ class Batch:
             session.print_json(result.to_dict())
         elif result.stopped:
             say("warning", f"{result.source}: {result.reason}")
+        if self._wants_best and lacks_objective(result.status, result.objective, result.stopped):
+            say("warning", f"{result.source}: {NO_OBJECTIVE}")
         self._summary.add(result)
         if result.stopped:
             session.record_status(LIMITED)

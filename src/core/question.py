@@ -76,3 +76,12 @@ def sorted_by(question: Question) -> str | None:
 def sees_each_solution(question: Question) -> bool:
     """Whether the solutions may have to be visited one by one, since a backend's bare count will not do."""
     return isinstance(question, Listing | Sample) or question.disassemble or sorted_by(question) is not None
+
+
+NO_OBJECTIVE = "the puzzle has no objective, so `optimal` has no effect: all its solutions are equally good"
+"""The warning for one who asks for the best solutions, and gets a result that `lacks_objective`."""
+
+
+def lacks_objective(status: str | None, objective: object, stopped: str | None) -> bool:
+    """Whether a result with these fields shows that its puzzle has no objective."""
+    return status == "feasible" and objective is None and not stopped

@@ -10,9 +10,9 @@ from threading import Thread
 from typing import Any
 
 from .._kernels import Stop
-from ..core.errors import LimitReached
+from ..core.errors import LimitReached, warn
 from ..core.puzzle import Puzzle
-from ..core.question import Listing
+from ..core.question import NO_OBJECTIVE, Listing, lacks_objective
 from ..core.result import Result
 from ..core.settings import Settings
 from ..runtime.interrupts import ctrl_c_deferred
@@ -66,6 +66,8 @@ def stream(puzzle: Puzzle, question: Listing, settings: Settings) -> Iterator[An
                 raise LimitReached(f"{item.reason} after {given:,} solutions", item.stopped)
             if item.solution is None:
                 return
+            if question.optimal and not given and lacks_objective(item.status, item.objective, item.stopped):
+                warn(NO_OBJECTIVE)
             given += 1
             yield item.solution
     finally:

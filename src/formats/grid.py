@@ -208,7 +208,7 @@ def _tilings(text: str, overrides: Overrides, hints: Hints) -> list[tuple[str, P
         return [("", _sticks(text, hints))]
     if overrides.get("started") is True:  # a piece's name may be X or 1, which elsewhere is a plain cell
         legend = replace(legend, synonyms=legend.synonyms | {"x", "X", "1"})
-    has_colors = overrides.get("started") is True or not isinstance(overrides["pieces"], str)  # a set has none
+    has_colors = overrides.get("started") is True or _set_named(overrides) is None  # a set has none
     boards = find_boards(text, legend, replace(_for_kind(hints, "tiling", grid), has_colors=has_colors))
     if len(boards[0].layers) > 1 and not (hints.blank_line or grid.is_round or len(hints.size or ()) == 3):
         _check_are_layers(boards[0], legend, overrides)
@@ -248,9 +248,17 @@ def _check_are_layers(board: Board, legend: Legend, overrides: Overrides) -> Non
         )
 
 
+def _set_named(overrides: Overrides) -> str | None:
+    """The name of the set, if the pieces are one set, with or without a `count`."""
+    match overrides.get("pieces"):
+        case str(name) | [{"set": str(name)}]:
+            return name
+    return None
+
+
 def _grid(overrides: Overrides) -> type[Grid]:
     """A name that is unknown will be refused with the other fields."""
-    if "grid" not in overrides and isinstance(pieces := overrides.get("pieces"), str):
+    if "grid" not in overrides and (pieces := _set_named(overrides)):
         from ..pieces.sets import grid_of
 
         return grid_of(pieces.partition(":")[0].strip().lower())

@@ -38,7 +38,8 @@ def listed(result: Result, ordinal: int, color: bool) -> str:
 def describe(result: Result, color: bool = False, has_title: bool = True) -> str:
     """A result as the command line prints it."""
     lines = title(result.puzzle, color) if has_title else []
-    if (result.count is None and not result.samples) or result.certificate:
+    is_sample = result.samples is not None and result.status != "infeasible"
+    if (result.count is None and not is_sample) or result.certificate:
         lines += board(result, color)
     if result.by_pieces:
         lines += ranking(result.by_pieces)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import isqrt
 from typing import Any
 
@@ -23,8 +23,13 @@ _SCALE_WIDTH = 240
 _SCALE_STEPS = 48
 
 
-def heat_panels(grid: Grid, is_cell: Array, shares: Mapping[str, Array], meaning: str) -> Scene:
-    """A board for each title in `shares`, all on one scale, which is drawn below them with its `meaning`."""
+def heat_panels(
+    grid: Grid, is_cell: Array, shares: Mapping[str, Array], meaning: str, key: Callable[[str], Scene] | None = None
+) -> Scene:
+    """A board for each title in `shares`, all on one scale, which is drawn below them with its `meaning`.
+
+    `key` draws what a title stands for, to go below that board.
+    """
     shown = dict(list(shares.items())[:_MOST_PANELS])
     most = max((float(each.max()) for each in shown.values()), default=0) or 1
     room = 520 if len(shown) == 1 else 200
@@ -32,6 +37,8 @@ def heat_panels(grid: Grid, is_cell: Array, shares: Mapping[str, Array], meaning
         titled(colored_board(grid, is_cell, _shades(each / most), room, len(shown)), title[:40])
         for title, each in shown.items()
     ]
+    if key:
+        panels = [flowed([panel, key(title)], 0, 4) for panel, title in zip(panels, shown, strict=True)]
     if len(shares) > len(shown):
         panels.append(caption(f"and {len(shares) - len(shown):,} more", 120))
     return flowed([flowed(panels, _WIDTH), _scale(most, meaning)], 0)

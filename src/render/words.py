@@ -13,6 +13,7 @@ from ..core.result import Result
 
 # Control characters, overrides of the writing direction, lone surrogates, and two that XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_LONG_COUNT = 10**30  # from which the digits are too many to count by eye
 
 
 def printable(text: str) -> str:
@@ -88,6 +89,8 @@ def _count_in_words(result: Result) -> str:
     if not result.complete and not result.count and result.objective is None:
         return "no solution is counted yet"
     words = ("" if result.complete else "at least ") + counted(result.count or 0, "solution")
+    if (result.count or 0) >= _LONG_COUNT:
+        words += f" ({len(digits(result.count or 0)):,} digits)"
     if result.objective is not None:
         words += f" with {result.puzzle.cost_in_words(result.objective)}, the best"
     if result.weighted_count is not None:

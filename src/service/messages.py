@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ..core.errors import InputError
 from ..core.fields import Fields
+from ..formats.copies import with_copies
 from .config import MOST_LISTED
 
 Problem = dict[str, Any]  # openapi.py gives it the schema of problem files
@@ -20,6 +21,14 @@ class Timed(Fields):
     """Any request that a worker serves."""
 
     time_limit: float | None = Field(default=None, gt=0, allow_inf_nan=False, description="Seconds; by default 60.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_memory_limit(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "memory_limit" in given:
+            cause = "a request cannot set this; the server has one limit for all, from `xomino serve --memory-limit`"
+            raise InputError(cause, "memory_limit", code="unknown-name")
+        return given
 
 
 class PuzzleFields(Timed):
@@ -34,13 +43,17 @@ class PuzzleFields(Timed):
     symbols: str | list[str] | None = None
     blocked: list[list[int] | str | int] | None = None
     pieces: str | list[Any] | None = None
+    copies: int | str | None = Field(default=None, description="Of each piece of a set: a number, 0..3, or any.")
     started: bool | None = None
     key: list[int] | None = None
 
     def overrides(self) -> dict[str, Any]:
         """The fields that the request sets."""
         names = (name for name in PuzzleFields.model_fields if name not in Timed.model_fields)
-        return {name: value for name in names if (value := getattr(self, name)) is not None}
+        given = {name: value for name in names if (value := getattr(self, name)) is not None}
+        if "copies" in given:
+            given["pieces"] = with_copies(self.pieces, given.pop("copies"), "copies")
+        return given
 
 
 class ReadRequest(PuzzleFields):

@@ -16,7 +16,7 @@ from ..backends.registry import backend_named, can_reach_outside
 from ..core.errors import InputError
 from ..core.numbers import json_safe
 from ..core.puzzle import Puzzle
-from ..core.question import Count, Listing, Question, Sample, Solve
+from ..core.question import NO_OBJECTIVE, Count, Listing, Question, Sample, Solve, lacks_objective
 from ..core.result import Result, heading
 from ..core.settings import Settings, cores
 from ..engine import SolveState, check_question, run
@@ -193,7 +193,10 @@ def perform(
         answer = _compare(puzzle, Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report)
     else:
         answer = _ask(puzzle, _question(request), settings, watch)
-    return with_warnings(answer, puzzle.warnings() + _unused_options(request))
+    unused = _unused_options(request)
+    if request.optimal and lacks_objective(answer.get("status"), answer.get("objective"), answer.get("stopped")):
+        unused.append(NO_OBJECTIVE)
+    return with_warnings(answer, puzzle.warnings() + unused)
 
 
 def _ask(puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | None) -> dict[str, Any]:

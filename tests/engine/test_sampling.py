@@ -71,6 +71,7 @@ def used_by(solution):
 
 @each_puzzle
 @pytest.mark.parametrize("optimal", [False, True])
+@pytest.mark.filterwarnings("ignore:the puzzle has no objective")
 def test_samples_are_uniform(puzzle, optimal):
     solutions = list(xomino.solutions(puzzle, optimal=optimal))
     assert_uniform(xomino.sample(puzzle, 25 * len(solutions), optimal=optimal, seed=1), solutions)
@@ -78,6 +79,7 @@ def test_samples_are_uniform(puzzle, optimal):
 
 @each_puzzle
 @pytest.mark.parametrize("optimal", [False, True])
+@pytest.mark.filterwarnings("ignore:the puzzle has no objective")
 def test_placements_agree_with_a_listing(puzzle, optimal):
     solutions = list(xomino.solutions(puzzle, optimal=optimal))
     result = xomino.count(puzzle, by="placements", optimal=optimal)

@@ -37,7 +37,9 @@ def by_area(inventory: Inventory) -> str | None:
         start = f"{least:,} plus " if least else ""
         return f"the area that the pieces cover is {start}a multiple of {step}, but {board}"
     if most < needed:
-        return f"the pieces can cover an area of only {most:,}, but {board}"
+        are_single = all(piece.most == 1 for piece in inventory.layout.pieces)
+        advice = "; there is one of each piece, unless its `count` or --copies gives more" if are_single else ""
+        return f"the pieces can cover an area of only {most:,}, but {board}{advice}"
     return None
 
 

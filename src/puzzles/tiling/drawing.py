@@ -185,16 +185,28 @@ def _paint(plan: Plan, look: Look, colors: Array, names: tuple[str, ...]) -> Non
         _paint_polygons(plan, owners, fills)
     if plan.size < 13:  # too small for letters
         return
-    labelled = set()
+    labelled: set[Position] = set()
     for cell, owner in owners.items():
         x, y = plan.center(cell)
-        if owner >= 0 and (plan.grid.is_round or (owner, *cell[:-2]) not in labelled) and plan.size > 13:
-            labelled.add((owner, *cell[:-2]))
+        if owner >= 0 and (plan.grid.is_round or cell not in labelled) and plan.size > 13:
+            labelled |= _patch(plan, owners, cell)
             plan.add(cell, Label(x, y, look.labels[owner], plan.size * min(0.4, 0.9 / len(look.labels[owner] or " "))))
         if colors[cell] and not set(names) <= {"", "w", "b"}:
             plan.add(
                 cell, Label(x + plan.size * 0.28, y + plan.size * 0.22, names[colors[cell]], max(7, plan.size * 0.27))
             )
+
+
+def _patch(plan: Plan, owners: dict[Position, int], start: Position) -> set[Position]:
+    """The cells of a piece that are joined to this one within its layer. A solid may have several patches."""
+    patch = {start}
+    unvisited = [start]
+    while unvisited:
+        for near, _, _ in plan.sides(unvisited.pop()):
+            if near not in patch and owners.get(near) == owners[start]:
+                patch.add(near)
+                unvisited.append(near)
+    return patch
 
 
 def _paint_polygons(plan: Plan, owners: dict[Position, int], fills: dict[Position, str]) -> None:
