@@ -29,7 +29,7 @@ CLASSES += " XominoError InputError Unsupported BackendError LimitReached Interr
 FOR_BACKENDS = (
     "Backend Bound Counted Emit Event Feature Found Limits Model Note Progress Refuted Stop Stopped Task Unsupported"
 )
-FIELDS = "size grid states rule goal wrap wrap-columns wrap-rows symbols blocked pieces started key"
+FIELDS = "size grid states rule goal wrap wrap-columns wrap-rows symbols blocked pieces copies started key"
 READING = f"{FIELDS} format skip-lines labels blank-line"
 WORK = f"{READING} json time-limit memory-limit workers seed no-presolve scheduler backend"
 FLAGS = {
