@@ -66,6 +66,8 @@ private:
     static constexpr float kNoise = 0.1f;
     static constexpr double kWideningPower = 1.5;
     static constexpr int kLeastRoom = -12 * Beam::kRoomUnit;  // of a cell that has any
+    static constexpr float kLeastVariance = 0.1f;             // keeps the odds finite when no piece is left
+    static constexpr int kEntriesBetweenTests = 12;           // of whether a placement's room is already too low
     static constexpr int kTriesToBalance = 8;
     static constexpr double kLeftByPilot = 0.1;
     static constexpr float kLowest = -std::numeric_limits<float>::infinity();
@@ -249,13 +251,13 @@ private:
         }
         const float unbalanced = summary.imbalance - imbalance;
         const float odds =
-            unbalanced * unbalanced / (2 * std::max(0.f, summary.variance - imbalance * imbalance) + 0.1f);
+            unbalanced * unbalanced / (2 * std::max(0.f, summary.variance - imbalance * imbalance) + kLeastVariance);
         const float priced = summary.score + prices_[anchored.piece];
         // No other cell gains room, so the sum can be given up as soon as it is too low.
         const float needed = (threshold_ - kNoise + odds - priced) / kRoomWeight;
         while (entry < end) {
             if (room < needed) return;
-            for (const uint32_t* const stop = std::min(entry + 12, end); entry < stop; ++entry) {
+            for (const uint32_t* const stop = std::min(entry + kEntriesBetweenTests, end); entry < stop; ++entry) {
                 const Around& other = around[*entry >> Beam::kWindowBits];
                 room += rooms[other.word | (*entry & kWindow)] - other.room;
             }
