@@ -180,10 +180,10 @@ def test_hints_lead_to_a_solution_that_checks():
 
 
 def test_a_limit_shows_the_most_tiles_placed():
-    blank = EdgeMatching(size=(12, 12), tiles=["aaaa"] * 144, border="x")
-    result = xomino.solve(cut_at_random(blank, 11, SeededRandom("0")), "native", time_limit=0.7, workers=1)
+    blank = EdgeMatching(size=(10, 10), tiles=["aaaa"] * 100, border="x")
+    result = xomino.solve(cut_at_random(blank, 9, SeededRandom("0")), "native", time_limit=1.5, workers=1)
     assert (result.status, result.solution) == ("unknown", None)
-    assert 0 < len(result.to_dict()["partial"]["placements"]) < 144
+    assert 0 < len(result.to_dict()["partial"]["placements"]) < 100
     assert "this is no solution" in str(result)
 
 
