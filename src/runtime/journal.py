@@ -16,7 +16,7 @@ from .output import WriteError, write_file
 
 Record = dict[str, Any]
 
-_DESCRIPTIVE_FIELDS = ("name", "description", "expect", "difficulty")
+_DESCRIPTIVE_FIELDS = ("name", "description", "expect", "difficulty", "grade")
 
 
 def fingerprint(puzzle: Puzzle) -> str:

@@ -107,6 +107,9 @@ class TilingFields(Puzzle):
         default=(), description='Tables such as {apart = ["A", "B"]}; "no-crossings"; "fault-free".'
     )
     difficulty: Natural | None = Field(default=None, description="Of a generated challenge. Nothing reads it.")
+    grade: Annotated[Natural, Field(ge=1, le=5)] | None = Field(
+        default=None, description="Of a generated challenge, from 1 (starter) to 5 (wizard). Only booklets read it."
+    )
 
     counts_distinct: ClassVar[bool] = True
     _nested: ClassVar[dict[str, type[Fields]]] = {
