@@ -7,7 +7,6 @@ import subprocess
 import tempfile
 import warnings
 from functools import cache
-from math import inf
 from pathlib import Path
 from random import Random
 from time import perf_counter
@@ -180,11 +179,8 @@ def breadth_first_distribution(size: int = 5) -> list[int]:
     return counts
 
 
-def exact_cover(puzzle: xomino.Puzzle, count: int, limit: float = inf) -> tuple[str, float]:
-    """The faster of miniexact and xcover on the plain matrix, in which equal pieces are told apart.
-
-    Each is cut off at its first solution after `limit` seconds.
-    """
+def exact_cover(puzzle: xomino.Puzzle, count: int) -> tuple[str, float]:
+    """The faster of miniexact and xcover on the plain matrix, in which equal pieces are told apart."""
     import miniexact
 
     cover = model_of(puzzle).cover
@@ -208,10 +204,7 @@ def exact_cover(puzzle: xomino.Puzzle, count: int, limit: float = inf) -> tuple[
             solver.add(0)
         while solver.solve() == 10:
             found += 1
-            if limit < inf and perf_counter() - started > limit:
-                break
-        else:
-            assert found == count
+        assert found == count
         return perf_counter() - started
 
     seconds = best_of(by_miniexact)
