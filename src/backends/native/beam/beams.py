@@ -78,7 +78,7 @@ class Beams:
         self._fewest_left = min(self._fewest_left, best.cells_left)
         if best.is_solved:
             self._emit(Note("method", "beam"))
-        else:
+        elif self.filled_share:
             self._emit(Note("best_try", f"fills {self.filled_share:.0%}"))
             self._emit(Progress(self.filled_share))
         return best
