@@ -513,6 +513,9 @@ def export(
     below: int | None = None,
     cell: float | None = None,
     gap: float | None = None,
+    kerf: float | None = None,
+    sheet: str | tuple[float, float] | None = None,
+    thickness: float | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
 ) -> str:
@@ -524,6 +527,10 @@ def export(
         below: In a formula, also ask for an objective below this.
         cell: For cut and stl, a cell's size in millimeters; by default 15.
         gap: For cut and stl, the play between two pieces in millimeters; by default 0.2.
+        kerf: For cut, the width that the cutter burns away, in millimeters; by default 0.
+        sheet: For cut, the width and height of a sheet in millimeters, as a pair or as "300x200". The parts are
+            nested on as few as are found within the time limit, or 5 s. The SVG's `desc` says if that is proved least.
+        thickness: For stl, that of a flat puzzle's pieces in millimeters; by default a cell, less the gap.
         time_limit: In seconds.
         memory_limit: In megabytes.
 
@@ -544,8 +551,10 @@ def export(
     below = None if below is None else whole_number(below, 0, _LARGEST_NUMBER, "below")
     with _watchdog(time_limit, memory_limit):
         from .tasks import export as exporting
+        from .tasks.fabrication.measures import Measures
 
-        return exporting.export(puzzle, to, (), below, cell, gap)
+        measures = Measures(cell, gap, kerf, sheet, thickness)
+        return exporting.export(puzzle, to, (), below, measures, time_limit)
 
 
 def draw(

@@ -21,7 +21,7 @@ FUNCTIONS = {
     "analyze": "puzzle worst_case inverse chase lightest time_limit memory_limit",
     "compare": "puzzles backends task repeat seeds options",
     "generate": "kind count from_ seed time_limit memory_limit options",
-    "export": "puzzle to below cell gap time_limit memory_limit",
+    "export": "puzzle to below cell gap kerf sheet thickness time_limit memory_limit",
     "draw": "subjects picture answers solutions options",
 }
 CLASSES = "Puzzle Flip Tiling EdgeMatching Cover Formula Code Coins CoinStrategy Result"
@@ -42,7 +42,7 @@ FLAGS = {
     "analyze": f"{READING} json worst-case lightest inverse chase sweep picture csv time-limit memory-limit",
     "generate": f"{FIELDS} json seed presses checkered unique piece-size time-limit memory-limit output count from"
     " colors border match orient",
-    "export": f"{READING} to encoding below output cell gap time-limit memory-limit",
+    "export": f"{READING} to encoding below output cell gap kerf sheet thickness time-limit memory-limit",
     "draw": f"{READING} answers picture time-limit memory-limit",
     "backends": "json",
     "schema": "",

@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports what it needs when it runs, so that the others start quickly."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -20,7 +21,7 @@ from ..runtime.watchdog import restart_clock
 from .app import app, command
 from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, output_flag, read_range
 from .outputs import check_output
-from .session import Session, write_out
+from .session import LIMITED, Session, write_out
 from .solving import Batch
 
 __all__ = ["app"]
@@ -256,13 +257,25 @@ def export(
     below: Annotated[int | None, Option(metavar="N", min=0, help="Also ask for an objective below N.")] = None,
     cell: Annotated[float | None, Option(metavar="MM", help="For cut and stl, a cell's size; by default 15.")] = None,
     gap: Annotated[float | None, Option(metavar="MM", help="The play between two pieces; by default 0.2.")] = None,
+    kerf: Annotated[float | None, Option(metavar="MM", help="For cut, the width that the cutter burns away.")] = None,
+    sheet: Annotated[str | None, Option(metavar="WxH", help="For cut, nest the parts on sheets of this size.")] = None,
+    thickness: Annotated[float | None, Option(metavar="MM", help="For stl, that of flat pieces.")] = None,
     time_limit: TimeLimit = None,
     memory_limit: MemoryLimit = None,
     output: Output = None,
 ) -> int:
     """Write a problem in another format, or its pieces and tray to cut or print."""
     from ..tasks import export as exporting
+    from ..tasks.fabrication.measures import Measures
 
+    is_cut_short = False
+
+    def tell(summary: str, is_stopped: bool) -> None:
+        nonlocal is_cut_short
+        is_cut_short = is_stopped and time_limit is not None
+        print(summary, file=sys.stderr)
+
+    measures = Measures(cell, gap, kerf, sheet, thickness)
     session = Session()
     settings = [word for word in encoding.split(",") if word]
     if settings and to.lower() not in exporting.CLAUSAL:
@@ -272,11 +285,11 @@ def export(
         puzzles = session.puzzles(paths, reading)
         if to.lower() not in ("json", "tatham"):
             puzzles = _the_only(puzzles)
-        texts = [exporting.export(puzzle, to, settings, below, cell, gap) for puzzle in puzzles]
+        texts = [exporting.export(puzzle, to, settings, below, measures, time_limit, tell) for puzzle in puzzles]
         restart_clock(len(texts))
         if not session.status:
             write_out(texts, output)
-        return session.status
+        return session.status or (LIMITED if is_cut_short else 0)
 
 
 def _the_only(puzzles: Iterator[Puzzle]) -> Iterator[Puzzle]:

@@ -21,12 +21,13 @@ from ..core.errors import InputError
 from ..core.numbers import counted, rounded
 from ..core.puzzle import Puzzle
 from ..core.result import Result
-from ..render.words import duration, printable
+from ..render.words import printable
 from ..runtime.cluster import connect
 from ..runtime.output import WriteError, write_file
 from ..runtime.watchdog import off_the_clock
 from ..tasks.compare import report
 from ..tasks.compare.comparison import Cell, Comparison, cells_of, label_of
+from ..tasks.compare.digits import timing
 from ..tasks.compare.latex import latex_of
 from ..tasks.compare.runs import Plan, results_of
 from .outputs import check_output
@@ -48,7 +49,7 @@ def _cell(cell: Cell) -> Text:
     else:
         answer = rounded(value)
     if cell.shortfall is None:
-        return Text.assemble((answer, "dim"), " ", duration(result.seconds))
+        return Text.assemble((answer, "dim"), " ", timing(result.seconds))
     if result.status == "error":
         style = "bold red"
     elif result.stopped:
@@ -78,7 +79,7 @@ def _ranking_table(comparison: Comparison) -> Table:
     for each in comparison.ranking:
         table.add_row(
             Text(each.backend),
-            duration(each.par2),
+            timing(each.par2),
             f"{each.solved} of {each.problems}",
             str(each.fastest),
             str(each.unsearched),

@@ -19,6 +19,7 @@ from ..core.question import Solve
 from ..kinds import from_fields
 from ..tasks.check import claim_of
 from ..tasks.document import FORMATS, Document, draw_all, draw_solutions
+from ..tasks.fabrication.measures import Measures
 from .config import MOST_LISTED
 from .messages import ExportRequest, GenerateRequest
 from .work import Report, listed, puzzle_in, puzzles_in, with_warnings
@@ -54,13 +55,16 @@ def export(request: ExportRequest, report: Report) -> dict[str, Any]:
             if name in request.model_fields_set and getattr(request, name):
                 warn(f"`{name}` has no effect on {format}")
         if format in FORMATS:
+            Measures(kerf=request.kerf, sheet=request.sheet, thickness=request.thickness).check_for(format)
             picture = BytesIO()
             _draw(request, Document(picture, format))
             data = picture.getvalue()
             answer = {"text": data.decode()} if format == "svg" else {"base64": b64encode(data).decode()}
         else:
-            sizes = {"below": request.below, "cell": request.cell, "gap": request.gap}
-            answer = {"text": api.export(puzzle_in(request), format, **sizes)}  # type: ignore[arg-type]
+            sizes = {name: getattr(request, name) for name in ("below", *Measures._fields)}
+            if request.sheet is not None and request.time_limit:
+                sizes["time_limit"] = request.time_limit * _SHARE_TO_GENERATE
+            answer = {"text": api.export(puzzle_in(request), format, **sizes)}
     return with_warnings(answer, caught)
 
 

@@ -111,6 +111,9 @@ class ExportRequest(ReadRequest):
     below: int | None = None
     cell: float | None = Field(default=None, description="For cut and stl, in millimeters.")
     gap: float | None = Field(default=None, description="For cut and stl, in millimeters.")
+    kerf: float | None = Field(default=None, description="For cut, in millimeters.")
+    sheet: str | list[float] | None = Field(default=None, description='For cut, in millimeters, as "300x200".')
+    thickness: float | None = Field(default=None, description="For stl, that of flat pieces, in millimeters.")
 
 
 class GenerateRequest(PuzzleFields):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -19,12 +19,16 @@ from ..puzzles.flip.puzzle import Flip
 from ..transforms.clauses import Formula, Style, Term
 from ..transforms.cnf import Cnf
 from ..transforms.symmetry import break_symmetry
+from .fabrication.measures import Measures
+
+Tell = Callable[[str, bool], None]
 
 TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham", "xmpuzzle", "cut", "stl")
 _FABRICATED = ("cut", "stl")
 SUFFIXES = {"cut": (".svg",), "stl": (".stl",), "xmpuzzle": (".xmpuzzle",)}  # of files that other programs go by
 CLAUSAL = ("cnf", "xcnf", "wcnf")
 _BEYOND_COVERS = frozenset(Feature) - {Feature.COVER, Feature.COSTS, Feature.NEGATIVE_COSTS}
+_NO_MEASURES = Measures()
 _SHOWN_ON_A_LINE = 1000  # some readers of DIMACS limit the length of a comment
 
 
@@ -33,14 +37,15 @@ def export(
     target: str,
     settings: Sequence[str] = (),
     below: int | None = None,
-    cell: float | None = None,
-    gap: float | None = None,
+    measures: Measures = _NO_MEASURES,
+    time_limit: float | None = None,
+    tell: Tell | None = None,
 ) -> str:
     """The text of a puzzle in the format `target`, one of `TARGETS`.
 
     `settings` choose the SAT encodings, and symmetry is broken only if they ask for it. With `below`, a formula
-    asks for a smaller objective than that. `cell` and `gap` are millimeters, for the formats that are cut or
-    printed.
+    asks for a smaller objective than that. `measures` are for the formats that are cut or printed. Where parts are
+    nested on sheets, the search keeps to `time_limit`, and `tell` hears how many they take and whether time ran out.
     """
     target = target.lower()
     style = Style.parse(["symmetry=off", *settings])
@@ -48,11 +53,10 @@ def export(
         raise InputError(unknown("format", target, TARGETS), code="unknown-name")
     if below is not None and target not in CLAUSAL:
         raise InputError(f"only {', '.join(CLAUSAL)} can ask for an objective below a number", "below")
-    if (cell, gap) != (None, None) and target not in _FABRICATED:
-        raise InputError("only cut and stl are in millimeters", "gap" if cell is None else "cell")
+    measures.check_for(target)
     try:
         if target in _FABRICATED:
-            return _fabricated(puzzle, target, cell, gap)
+            return _fabricated(puzzle, target, measures, time_limit, tell)
         if target == "xmpuzzle":
             from ..formats.burrtools.writing import write
 
@@ -213,15 +217,18 @@ def _game_id(puzzle: Puzzle) -> str:
     return tatham.write(game.lights.shape[0], game.lights.shape[1], matrix, encoding.model.equations.sides)
 
 
-def _fabricated(puzzle: Puzzle, target: str, cell: float | None, gap: float | None) -> str:
+def _fabricated(puzzle: Puzzle, target: str, measures: Measures, time_limit: float | None, tell: Tell | None) -> str:
     """The pieces and the tray, to cut or to print."""
     from .fabrication.kit import Kit
 
-    kit = Kit(puzzle, cell, gap)
-    if target == "cut":
-        from .fabrication import cutting
+    kit = Kit(puzzle, measures.cell, measures.gap)
+    if target == "stl":
+        from .fabrication import meshes
 
-        return cutting.write(kit)
-    from .fabrication import meshes
+        return meshes.write(kit, measures.thickness)
+    from .fabrication import cutting
 
-    return meshes.write(kit)
+    made = cutting.write(kit, measures, time_limit)
+    if tell and made.summary:
+        tell(made.summary, made.is_stopped)
+    return made.text

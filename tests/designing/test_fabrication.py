@@ -76,16 +76,16 @@ def test_a_cutting_sheet_is_in_millimeters_with_the_gap_taken_off():
     text = xomino.export(Tiling(**RING), "cut", cell=10, gap=1)
     root, areas = ElementTree.fromstring(text), {name: area for name, area, _, _ in outlines(text)}
     assert root.get("viewBox") == f"0 0 {root.get('width')[:-2]} {root.get('height').removesuffix('mm')}"
-    wanted = {"tray": 41**2 - 31**2, "piece <ring> & $x$": 29**2 - 11**2, "piece dot": 9**2}
+    wanted = {"tray": 41**2 - 31**2, "base plate": 41**2, "piece <ring> & $x$": 29**2 - 11**2, "piece dot": 9**2}
     assert areas == pytest.approx(wanted, abs=0.1)
 
 
 @pytest.mark.parametrize(
-    ("name", "parts"), [("puzzle-a-day", 9), ("hexiamonds", 13), ("tetrahexes", 8), ("01-kass", None)]
+    ("name", "parts"), [("puzzle-a-day", 10), ("hexiamonds", 14), ("tetrahexes", 9), ("01-kass", None)]
 )
 def test_each_piece_has_one_outline_and_its_own_place(name, parts):
     found = outlines(xomino.export(puzzle := bundled(name), "cut"))
-    assert len(found) == (parts or 1 + sum(piece.least for piece in puzzle.layout.pieces))
+    assert len(found) == (parts or 2 + sum(piece.least for piece in puzzle.layout.pieces))
     for index, (_, _, low, high) in enumerate(found):
         assert (low > 0).all()
         assert all((high < other).any() or (low > far).any() for _, _, other, far in found[:index])

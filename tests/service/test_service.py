@@ -278,5 +278,6 @@ def test_a_designer_is_served(server):
     assert "different puzzles exist" in pack["warnings"][0]
     lines = "\n".join(map(json.dumps, pack["problems"]))
     assert base64.b64decode(post("export", text=lines, to="pdf", answers=True)["base64"])[:4] == b"%PDF"
-    assert post("export", problem=DOMINOES, to="stl", cell=10)["text"].startswith("solid")
+    assert post("export", problem=DOMINOES, to="stl", cell=10, thickness=3)["text"].startswith("solid")
+    assert "1 sheet of 300x200" in post("export", problem=DOMINOES, to="cut", kerf=0.2, sheet=[300, 200])["text"]
     assert "no effect" in post("export", problem=DOMINOES, to="svg", cell=10)["warnings"][0]

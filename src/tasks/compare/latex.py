@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...formats.families import in_words
 from ...render.words import printable
 from .comparison import Cell, Comparison, cells_of, fastest_of, label_of
+from .digits import significant
 
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -41,7 +42,7 @@ def latex_of(comparison: Comparison) -> str:
         rows.append([escaped(name), *(_cell(cells.get(it.backend), it.backend == fastest_of(cells)) for it in ranking)])
     totals = [
         ["solved", *(str(each.solved) for each in ranking)],
-        ["PAR-2", *(_seconds(each.par2) for each in ranking)],
+        ["PAR-2", *(significant(each.par2) for each in ranking)],
     ]
     headings = [escaped(each.backend) for each in ranking]
     lines = [
@@ -57,15 +58,11 @@ def latex_of(comparison: Comparison) -> str:
     return "\n".join([*lines, "\\hline", "\\end{tabular}", ""])
 
 
-def _seconds(seconds: float) -> str:
-    return f"{seconds:.3f}"
-
-
 def _cell(cell: Cell | None, is_fastest: bool) -> str:
     if cell is None:
         return ""
     if cell.shortfall is None or cell.is_unsearched:
-        time = _seconds(cell.result.seconds)
+        time = significant(cell.result.seconds)
         if cell.is_unsearched:
             time += "\\rlap{\\dag}"
         return f"\\textbf{{{time}}}" if is_fastest else time

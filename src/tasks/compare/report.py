@@ -15,9 +15,10 @@ from ...backends.registry import backend_named
 from ...core.result import Result
 from ...core.settings import cores
 from ...formats.families import in_words
-from ...render.words import csv_cell, duration, printable, verdict
+from ...render.words import csv_cell, printable, verdict
 from .agreement import disagreements
 from .comparison import Comparison, cells_of, fastest_of, label_of
+from .digits import timing
 
 _RESULT_FIELDS = (
     "source",
@@ -81,7 +82,7 @@ def html_of(comparison: Comparison, is_interrupted: bool = False) -> str:
     environment = Environment(
         autoescape=True, trim_blocks=True, finalize=lambda v: printable(v) if type(v) is str else v
     )
-    environment.globals |= {"duration": duration, "verdict": verdict, "label_of": label_of}
+    environment.globals |= {"timing": timing, "verdict": verdict, "label_of": label_of}
     return environment.from_string(Path(__file__).with_name("report.jinja").read_text("utf-8")).render(
         comparison=comparison,
         plan=plan,

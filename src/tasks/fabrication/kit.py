@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from ...geometry.grid import Point
 from ...pieces import Shape
 from ...puzzles.tiling.look import shown_cells
 from ...puzzles.tiling.puzzle import Tiling
+from .measures import millimeters
 
 # All lengths are in millimeters.
 CELL = 15.0  # across a cell, by default
@@ -41,8 +41,8 @@ class Kit:
         for piece in self.layout.pieces:
             if piece.others:
                 raise InputError(f"piece {quoted(piece.name)} has several `shapes`, which do not tell how to make it")
-        self.cell = _millimeters(CELL if cell is None else cell, 1, 1000, "cell")
-        self.gap = _millimeters(GAP if gap is None else gap, 0, self.cell / 4, "gap")
+        self.cell = millimeters(CELL if cell is None else cell, 1, 1000, "cell")
+        self.gap = millimeters(GAP if gap is None else gap, 0, self.cell / 4, "gap")
         self.wall = max(3.0, self.cell / 2)
         self._scale = self.cell / self.grid.measure
         copies = [(piece, self._copies(piece)) for piece in self.layout.pieces]
@@ -79,6 +79,19 @@ class Kit:
             warn("there is no tray, since the board wraps")
             return []
         return list(map(tuple, np.argwhere(shown_cells(self.layout)).tolist()))
+
+    def tray_words(self, cells: Iterable[Position]) -> list[tuple[Point, str]]:
+        """What to engrave on the tray's floor: each cell's label, or else its color's letter, after its place."""
+        layout = self.layout
+        words = {cell: layout.labels.get(cell) or layout.color_names[layout.colors[cell]] for cell in cells}
+        return [(self.center(cell), word) for cell, word in words.items() if word]
+
+    def letter_size(self, word: str) -> float:
+        """The size of type in which a word stays within its cell."""
+        corners = np.array(self.grid.corners(0))
+        middles = (corners + np.roll(corners, 1, axis=0)) / 2  # of the sides
+        across = 2 * float(np.linalg.norm(middles, axis=1).min()) * self._scale
+        return max(across, self.cell / 2) * min(1 / 3, 1.3 / len(word))
 
     def center(self, cell: Position) -> Point:
         x, y = self.grid.center(cell)
@@ -140,9 +153,3 @@ def shelved(bounds: Sequence[Sequence[float]]) -> list[Point]:
         x += sizes[index][0]
         lowest = min(lowest, y - sizes[index][1])
     return shifts
-
-
-def _millimeters(value: object, least: float, most: float, option: str) -> float:
-    if not isinstance(value, Real) or not least <= float(value) <= most:
-        raise InputError(f"give a number of millimeters from {least:g} to {most:g}, not {quoted(value)}", option)
-    return float(value)

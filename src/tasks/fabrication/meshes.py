@@ -12,19 +12,24 @@ from manifold3d import CrossSection, Manifold, OpType
 from ...core.errors import InputError, warn
 from ...core.fields import Position
 from .kit import Kit, Part, grown, layers_of, shelved
+from .measures import millimeters
 
 _LEAST_GAP = 0.004  # so that cells that meet only at an edge never share its vertices
 _FLOOR = 2.0  # of the tray, in millimeters
+_ENGRAVED = 0.6  # the depth of a label in that floor
 _SEGMENTS = 24  # round a sphere
 _ROD = 0.2  # the radius of what joins two spheres, in cells
 
 
-def write(kit: Kit) -> str:
+def write(kit: Kit, thickness: float | None) -> str:
+    if thickness is not None:
+        thickness = millimeters(thickness, 0.2, 1000, "thickness")
+        _check_is_flat(kit)
     if any(color for part in kit.parts for color in part.colors.values()):
         warn("a mesh has no colors; `xomino draw` shows how to paint the pieces")
     by_name = {part.name: part for part in kit.parts}
-    made = {name: _body(kit, part) for name, part in by_name.items()}
-    bodies = [*_tray(kit), *(made[part.name] for part in kit.parts)]
+    made = {name: _body(kit, part, thickness) for name, part in by_name.items()}
+    bodies = [*_tray(kit, thickness), *(made[part.name] for part in kit.parts)]
     if not bodies:
         raise InputError("there is nothing to print")
     boxes = np.array([body.bounding_box() for body in bodies])
@@ -34,7 +39,18 @@ def write(kit: Kit) -> str:
     return "".join(["solid xomino\n", *facets, "endsolid xomino\n"])
 
 
-def _body(kit: Kit, part: Part) -> Manifold:
+def _check_is_flat(kit: Kit) -> None:
+    """Refuses a thickness where the parts would then no longer fit."""
+    if kit.grid.is_round or not kit.grid.is_layered:
+        raise InputError(f"{kit.grid.cell_name} are not flat, so `cell` sets their whole size", "thickness")
+    board = map(tuple, np.argwhere(kit.layout.cells).tolist())
+    if any(len(layers_of(cells)) > 1 for cells in (board, *(part.colors for part in kit.parts))):
+        raise InputError("this is for a flat puzzle; a solid fits only if each layer is one `cell` thick", "thickness")
+
+
+def _body(kit: Kit, part: Part, thickness: float | None) -> Manifold:
+    if thickness is not None:
+        return _slab(grown(kit.section(part.colors), -max(kit.gap, _LEAST_GAP) / 2), 0, thickness)
     if kit.grid.is_round:
         return _spheres(kit, part)
     return _prisms(kit, part) if kit.grid.is_layered else _polyhedra(kit, part)
@@ -96,18 +112,25 @@ def _spheres(kit: Kit, part: Part) -> Manifold:
     return Manifold.batch_boolean(balls + rods, OpType.Add)
 
 
-def _tray(kit: Kit) -> Iterator[Manifold]:
+def _tray(kit: Kit, thickness: float | None) -> Iterator[Manifold]:
     """An open box round the board's shadow. For spheres it is a rim, which holds the bottom layer."""
     cells = kit.tray_cells()
     if not cells:
         return
     layers = layers_of(cells)
     shadow = kit.section(layers[0] if kit.grid.is_round else cells)
-    height = kit.cell * (0.6 if kit.grid.is_round else len(layers))
+    height = thickness or kit.cell * (0.6 if kit.grid.is_round else len(layers))
     if not kit.grid.is_layered:
         height = float(np.ptp([kit.vertices(cell)[:, 2] for cell in cells]))
     opening = grown(shadow, max(kit.gap, _LEAST_GAP) / 2)
-    yield _slab(kit.frame(opening), 0, _FLOOR + height) - _slab(opening, _FLOOR, 2 * (_FLOOR + height))
+    tray = _slab(kit.frame(opening), 0, _FLOOR + height) - _slab(opening, _FLOOR, 2 * (_FLOOR + height))
+    if kit.layout.labels and len(layers) == 1:
+        from .lettering import lettered
+
+        tray -= _slab(
+            lettered(kit, kit.tray_words(cells)) ^ grown(opening, -kit.cell / 50), _FLOOR - _ENGRAVED, 2 * _FLOOR
+        )
+    yield tray
 
 
 def _facets(body: Manifold, shift: np.ndarray) -> Iterator[str]:
