@@ -230,7 +230,8 @@ class PieceReader:
         if len(axes) > grid.dimensions:
             flat = [axis for axis in range(3 if grid.has_alike_axes else 1) if len(set(axes[axis])) == 1]
             if not flat:
-                raise InputError(f"piece {quoted(name)} has layers, but the board is flat", place)
+                cause = f"piece {quoted(name)} has layers, but the board is flat"
+                raise InputError(f"{cause}; in a tiling, the sides of a two-sided piece go in `shapes`", place)
             del axes[flat[0]]
         zeros = [[0] * len(cells)] * (grid.dimensions - len(axes))  # a flat piece on a solid board lies in layer 0
         return grid.fitted(list(zip(*zeros, *axes, strict=True)), parity)

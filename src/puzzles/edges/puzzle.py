@@ -19,11 +19,14 @@ from .tiles import (
     Sides,
     TilePlacement,
     TilePlacements,
+    other_halves,
     read_placements,
     read_side,
     read_tiles,
     turned,
 )
+
+_HALVES = "write one half of a picture in small letters and the other in capitals, as cat and CAT"
 
 
 class EdgeMatching(Puzzle):
@@ -71,12 +74,24 @@ class EdgeMatching(Puzzle):
         for index, sides in enumerate(self.sides):
             for side in sides:
                 if side != outer and self.mate(side) is None:
-                    cause = f"{quoted(side)} has no opposite; write a side all in small letters or all in capitals"
-                    raise InputError(cause, f"tiles[{index}]")
+                    raise InputError(f"{quoted(side)} has no opposite; {_HALVES}", f"tiles[{index}]")
+        if "match" not in self.model_fields_set:
+            self._warn_of_halves()
         try:
             self.lay(self.given)
         except Violation as violation:
             raise InputError(str(violation), "placed") from None
+
+    def _warn_of_halves(self) -> None:
+        """Warns if every side seems to be half of a picture, since equal halves would then be made to meet."""
+        inner = {side for sides in self.sides for side in sides} - {self.outer}
+        halves = [(side, other_halves(side) & inner) for side in sorted(inner)]
+        if halves and all(others for _, others in halves):
+            side, others = halves[0]
+            self.warn(
+                f"{quoted(side)} meets only {quoted(side)}, and not {quoted(min(others))}; for halves that meet, "
+                f'say match = "opposite", and {_HALVES}; or else say match = "same"'
+            )
 
     @cached_property
     def sides(self) -> tuple[Sides, ...]:

@@ -15,6 +15,8 @@ _LONGEST_SIDE = 12  # characters that are shown
 def lines(result: Result, color: bool) -> list[str]:
     view = view_of(result)
     shown = _board(view, color) if view.board else [f"An empty {view.puzzle.size[0]}×{view.puzzle.size[1]} board"]
+    if view.board and any(side.isdecimal() for sides in view.puzzle.sides for side in sides):
+        shown.append(styled("(the number in the middle is the tile's index, from 0)", "faint", color))
     if view.spare:
         tiles = (printable(f"{tile}:{spelled(view.puzzle.sides[tile])}")[:60] + " " for tile in view.spare)
         shown += [line.rstrip() for line in wrapped("Tiles left:" if view.board else "Tiles:", tiles)]

@@ -57,6 +57,18 @@ def spelled(sides: Sides) -> str:
     return ("" if all(len(side) == 1 for side in sides) else " ").join(sides)
 
 
+def other_halves(side: str) -> set[str]:
+    """What people might call the other half of the picture on this side.
+
+    >>> sorted(other_halves("-1"))
+    ['+1', '1']
+    """
+    bare = side.lstrip("+-")
+    by_sign = {bare, f"+{bare}"} if side.startswith("-") else {f"-{bare}"}
+    by_word = {side.replace("head", "tail"), side.replace("tail", "head")}
+    return {side.swapcase(), *by_sign, *by_word} - {side}
+
+
 def read_side(given: Any, place: str) -> str:
     """A side's word. A whole number stands for its digits."""
     if type(given) is int and given.bit_length() < 64:
@@ -67,12 +79,20 @@ def read_side(given: Any, place: str) -> str:
 
 
 def read_tiles(given: Any) -> tuple[Sides, ...]:
-    """The field `tiles`: a list of tiles, or one text with spaces between tiles of four characters."""
-    entries = given.replace(",", " ").split() if isinstance(given, str) else plain(given)
+    """The field `tiles`: a list of tiles, or one text that holds them all."""
+    entries = _tiles_in(given) if isinstance(given, str) else plain(given)
     if not isinstance(entries, list):
         raise InputError(f'should be a list of tiles, such as ["abcd", "bbca"], but is {quoted(entries)}', "tiles")
     caps.enforce(len(entries), caps.MATCHED_TILES, "tiles", "tiles")
     return tuple(_read_tile(entry, f"tiles[{index}]") for index, entry in enumerate(entries))
+
+
+def _tiles_in(text: str) -> list[str]:
+    """Each word is a tile, unless all are so short that they must be sides. Then each line is one."""
+    words = text.replace(",", " ").split()
+    if all(len(word) <= 2 for word in words):
+        return [line for line in text.splitlines() if line.strip()]
+    return words
 
 
 def _read_tile(given: Any, place: str) -> Sides:

@@ -51,6 +51,19 @@ def _is_of_row_strings(picture: Any) -> bool:
     return is_listed and all(isinstance(row, str) and row.isdecimal() for layer in picture for row in layer)
 
 
+def read_net(picture: Any, grid: type[Grid], legend: Legend, place: str) -> tuple[Array, int]:
+    """As `read_board`, for the net of a cube, around whose faces people tend to leave the places blank."""
+    try:
+        return read_board(picture, grid, legend, place)
+    except InputError as error:
+        rows = picture.splitlines() if isinstance(picture, str) else []
+        is_uneven = len({len(row.rstrip()) for row in rows if row.strip()}) > 1
+        if error.code == "ragged" or (error.code == "ambiguous" and is_uneven):
+            cause = "the rows differ in length; fill a net out to a rectangle with the hole _, as in _1__/1111/_1__"
+            raise InputError(cause, place, code="ragged") from None
+        raise
+
+
 def read_shaped(picture: Any, grid: Grid | None, legend: Legend, shape: tuple[int, ...], place: str) -> Array:
     values = read_like(picture, grid, shape, legend, place)
     if values.shape != shape:

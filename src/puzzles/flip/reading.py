@@ -20,7 +20,7 @@ from .fields import FlipFields
 from .game import Game
 from .goals import one_state, refuse_digits_of_picture
 from .legends import FREE, HOLE, RULE, legend_of
-from .pictures import read_board, read_shaped, sides_of
+from .pictures import read_board, read_net, read_shaped, sides_of
 from .shapes import grid_type_of, pieces_of
 from .states import check_below, read_moduli, states_of
 from .wiring import RULES, grid_wiring, listed_wiring
@@ -123,7 +123,8 @@ def _lights(flip: FlipFields, legend: Legend, is_merlin: bool, starts_off: bool)
         size = (3, 3)
     parity = 0
     if flip.board is not None:
-        lights, parity = read_board(flip.board, grid, legend, "board")
+        read = read_net if flip.fold else read_board
+        lights, parity = read(flip.board, grid, legend, "board")
         if isinstance(size, tuple) and lights.shape == (1, prod(size)) and grid.has_alike_axes and len(size) in (2, 3):
             lights = lights.reshape(size)
         if size is not None and size != lights.shape:

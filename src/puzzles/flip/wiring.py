@@ -57,7 +57,8 @@ def grid_wiring(
     is_flat_square = grid.has_alike_axes and len(shape) == 2
     if flip.fold:
         if not is_flat_square or flip.wrap:
-            raise InputError("only a flat board of squares that does not wrap can be folded", "fold")
+            cause = "only a flat board of squares that does not wrap can be folded"
+            raise InputError(f'{cause}; type the cube unfolded, as in board = "_1__/1111/_1__"', "fold")
         return _folded_wiring(rule, np.ones(shape, bool) if is_cell is None else is_cell)
     if is_flat_square and isinstance(flip.wrap, bool):
         return _flat_wiring(flip, rule, shape)

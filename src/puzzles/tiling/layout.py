@@ -126,7 +126,9 @@ def _cells(tiling: TilingFields, grid: Grid, board: Array, labels: Labels) -> tu
             raise InputError(f"{list(position)} is no cell of the board", place, code="off-board")
         optional[position] = True
     if not cells.any():
-        raise InputError("the board has no cells", "board")
+        looks_like_sticks = not grid.has_junctions and "+-" in str(tiling.board)
+        advice = '; if its lines are polysticks, say grid = "sticks"' if looks_like_sticks else ""
+        raise InputError(f"the board has no cells{advice}", "board")
     return cells, optional
 
 

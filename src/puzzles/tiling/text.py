@@ -22,6 +22,7 @@ _TWO_BENDS = {0b0011: "\\", 0b0110: "/"}  # that share a point, by the lesser on
 _STROKES = "│─|/\\_"
 _WIDEST = 120
 _TALLEST = 60
+_TALLEST_EMPTY = 25  # lines, for a board with no piece on it
 _MOST_LISTED = 40
 
 
@@ -29,10 +30,13 @@ def lines(result: Result, color: bool) -> list[str]:
     layout = cast(Tiling, result.puzzle).layout
     placements = placements_of(result)
     shape = layout.cells.shape
+    summary = styled(f"(the board has {layout.cells.sum():,} cells; --picture draws it)", "faint", color)
     if shape[-1] * layout.grid.lettering.pitch[1] > _WIDEST or shape[-2] > _TALLEST or layout.cells.size > 4000:
-        found = [styled(f"(the board has {layout.cells.sum():,} cells; --picture draws it)", "faint", color)]
+        found = [summary]
     else:
         found = picture(layout, look_of(layout, placements), color)
+    if result.solution is None and not placements and len(found) > _TALLEST_EMPTY:
+        found = [summary]
     if layout.grid.periods:
         found.append(styled(_seams(layout), "faint", color))
     if result.hint:
