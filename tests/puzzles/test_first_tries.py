@@ -53,3 +53,10 @@ def test_tetravex_may_have_a_tile_on_each_line():
     puzzle = EdgeMatching(size=(1, 2), tiles="1 2 3 4\n5, 6, 7, 2\n", orient="fixed")
     assert puzzle.sides == (tuple("1234"), tuple("5672"))
     assert "index" in edges_text.lines(xomino.solve(puzzle), False)[-1]
+
+
+@pytest.mark.parametrize(("grid", "slides"), [("square", True), ("spheres", False)])
+def test_a_burrtools_file_offers_to_disassemble_only_where_pieces_slide(grid, slides):
+    puzzle = Tiling(grid=grid, size=(1, 1, 2), pieces={"D": "##"})
+    again = xomino.loads(xomino.export(puzzle, "xmpuzzle"), format="burrtools")
+    assert ("disassemble" in again.description) == slides

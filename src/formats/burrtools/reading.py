@@ -24,6 +24,7 @@ from ..migrations import settled
 from .spaces import LETTERS, SPACES, Space
 
 _NOTE = "From BurrTools. Whether the pieces can be taken apart is not checked, unless you ask to disassemble."
+_NOTE_WITHOUT_SLIDING = "From BurrTools. On this grid, whether the pieces can be taken apart is not checked."
 
 
 def _parsed(text: str) -> Element:
@@ -153,7 +154,7 @@ def _problem(problem: Element, shapes: list[Element], space: Space, has_colors: 
     fields: dict[str, Any] = {
         "kind": "tiling",
         "name": problem.get("name") or None,
-        "description": _NOTE,
+        "description": _NOTE if space.grid in ("square", "triangle") else _NOTE_WITHOUT_SLIDING,
         "board": board,
         "pieces": pieces,
     }
