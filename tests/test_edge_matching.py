@@ -194,3 +194,24 @@ def test_generated_boards_have_one_solution(options):
     for puzzle in pack:
         fields = {"match": "same", "orient": "rotate", "border": None, "placed": []} | puzzle.to_dict()
         assert classes(pictures(fields), 2, 3) == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": (6, 6), "colors": 5},
+        {"size": (9, 9), "colors": 4, "border": "x"},
+        {"size": (32, 32), "orient": "fixed", "colors": 3},
+        {"size": (6, 6), "colors": 2, "match": "opposite"},
+    ],
+)
+def test_too_few_colors_are_refused_without_a_search(options, monkeypatch):
+    monkeypatch.setattr("xomino.tasks.generate.edges.run", lambda *_, **__: pytest.fail("a board was searched"))
+    with pytest.raises(InputError, match=r"colors.*too few"):
+        xomino.generate("edge-matching", **options)
+
+
+@pytest.mark.parametrize("options", [{"size": (6, 6), "colors": 1}, {"size": (3, 3), "colors": 2, "border": "x"}])
+def test_few_colors_are_enough_where_tiles_are_equal(options):
+    puzzle = xomino.generate("edge-matching", **options)
+    assert xomino.count(puzzle, distinct=True).distinct == 1

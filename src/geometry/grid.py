@@ -80,6 +80,9 @@ class Grid(ABC):
     phase_count: ClassVar[int] = 1
     pitch: ClassVar[int] = 1  # every shift is a multiple of this along each axis
     has_junctions: ClassVar[bool] = False  # its cells meet at points, where two pieces must not cross
+    # Its colorings are used to find optional pieces that every solution has. That changes a tiling's model, so a grid
+    # cannot take this up later without losing its stored checkpoints.
+    shows_needed_pieces: ClassVar[bool] = False
 
     @abstractmethod
     def steps(self, phase: int = 0) -> tuple[Position, ...]:

@@ -35,6 +35,7 @@ class Sticks(Grid):
     phase_count = 2
     pitch = 2
     has_junctions = True
+    shows_needed_pieces = True
 
     def center(self, cell: Position) -> Point:
         return cell[-1], cell[-2]

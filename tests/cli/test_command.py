@@ -164,6 +164,11 @@ def test_a_name_stays_text(run, tmp_path):
     assert [row["name"] for row in csv.DictReader((tmp_path / "odd.csv").read_text("utf-8").splitlines())][1] == "'=1+1"
 
 
+def test_only_a_tiling_is_traced_as_a_gif(run):
+    ran = run("solve", "problems/edge-matching/tetravex.toml", "--trace", "steps.gif")
+    assert "name a text file" in ran.err
+
+
 def test_traces(run, tmp_path):
     ran = run("solve", "problems/cover/queens-8.toml", "--trace", "steps.txt", "--json")
     lines = [line.strip() for line in (tmp_path / "steps.txt").read_text("utf-8").splitlines()]

@@ -49,6 +49,30 @@ def test_finished_work_is_not_done_again(tmp_path):
     assert checkpoint.read_bytes() == (FOLDER / "finished.checkpoint").read_bytes()
 
 
+def test_a_tiling_whose_optional_piece_is_needed_keeps_its_model(tmp_path):
+    """A checkerboard shows that every solution has the T."""
+    puzzle = xomino.Tiling(board=["#####", "#####", "#####", "_#___"], pieces=[{"set": "tetrominoes", "count": [0, 1]}])
+    result = xomino.count(puzzle, checkpoint=copy_of("optional-pieces.checkpoint", tmp_path))
+    assert (result.count, result.stats.get("parts_resumed")) == (7, 1)
+
+
+def test_a_colored_cover_resumes_with_the_search_that_began_it(tmp_path):
+    """Every domino of four colors lies in a ring. There are 4!⁴ ways, as there are of writing a de Bruijn sequence."""
+    dominoes = [left + right for left in "abcd" for right in "abcd"]
+    places = range(len(dominoes))
+    puzzle = xomino.Cover(
+        primary=dominoes + [f"p{place}" for place in places],
+        secondary=[f"j{place}" for place in places],
+        options=[
+            [f"p{place}", domino, f"j{place}:{domino[0]}", f"j{(place + 1) % len(places)}:{domino[1]}"]
+            for place in places
+            for domino in dominoes
+        ],
+    )
+    result = xomino.count(puzzle, checkpoint=copy_of("colored-cover.checkpoint", tmp_path))
+    assert (result.count, result.stats.get("parts_resumed")) == (24**4, 4)
+
+
 def test_a_comparison_takes_every_run_from_its_journal(tmp_path, monkeypatch):
     _, *records = lines_of("comparison.checkpoint")
     then = [record["row"] for record in records]

@@ -21,11 +21,13 @@ def needed_classes(inventory: Inventory, positions: Array, placements: list[Arra
 
     `placements` has a table of cell numbers for each block, and `positions` has the position of each number.
     """
+    if not inventory.layout.grid.shows_needed_pieces:
+        return set()
     classes = inventory.classes
     optional = [index for index, each in enumerate(classes) if each.least == 0 < each.most]
     if not optional or inventory.most_empty or sum(each.most for each in classes) > _MOST_COPIES:
         return set()
-    if len(placements) > len(classes):  # some piece has shapes of several sizes, so the area left out is not known
+    if inventory.sizes_vary:  # then the area that is left out is not known
         return set()
     surplus = sum(each.most * each.smallest for each in classes) - inventory.area
     if not 0 < surplus <= _MOST_LEFT_OUT * max(each.smallest for each in classes):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable
 from math import ceil, exp, isqrt, lgamma, log
 from string import ascii_lowercase
@@ -22,6 +23,9 @@ from ...puzzles.edges.tiles import BOTTOM, LEFT, RIGHT, STEPS, TOP, Sides, spell
 from .sampling import shuffled
 
 _MOST_TRIES = 1000
+# Numbers of solutions that a board is expected to have.
+_MOST_SEARCHED = 1e3  # with more, the board is not worth a search
+_HOPELESS = 1e9  # with more, no other board with these colors will do either
 
 
 def random_edge_matching(
@@ -34,6 +38,11 @@ def random_edge_matching(
     for _ in range(_MOST_TRIES):
         stop.check()
         puzzle = cut_at_random(blank, colors, rng)
+        log_expected = _log_expected_solutions(puzzle, colors)
+        if log_expected > log(_HOPELESS):
+            break
+        if log_expected > log(_MOST_SEARCHED):
+            continue
         result = run(puzzle, Listing(limit=2, distinct=True), Settings("native", workers=1), stop=stop)
         stop.check()
         if result.stopped == "memory":
@@ -42,7 +51,23 @@ def random_edge_matching(
             raise BackendError("a generated puzzle has no solution")
         if result.complete and result.distinct == 1:
             return puzzle.model_copy(update={"expect": {"status": "feasible", "count": result.count, "distinct": 1}})
-    raise InputError(f"none of {_MOST_TRIES:,} random boards had just one solution; give more than {colors}", "colors")
+    cause = f"{colors} are too few to deal a board with just one solution"
+    raise InputError(f"{cause}; give more (at most {len(_letters(blank))}), or a smaller board", "colors")
+
+
+def _log_expected_solutions(puzzle: EdgeMatching, colors: int) -> float:
+    """The logarithm of the ways to lay the tiles within the border, times the chance that all the joints then match."""
+    turns = range(4 if puzzle.orient == "rotate" else 1)
+    stocks = Counter(frozenset(turned(tile, turn) for turn in turns) for tile in puzzle.sides)
+    by_border: Counter[tuple[bool, ...]] = Counter()  # tiles can change places if they have the same outer sides
+    log_ways = 0.0
+    for faces, copies in stocks.items():
+        borders = [tuple(side == puzzle.outer for side in face) for face in faces]
+        by_border[min(borders)] += copies
+        log_ways += copies * log(borders.count(min(borders))) - lgamma(copies + 1)
+    log_ways += sum(lgamma(tiles + 1) for tiles in by_border.values())
+    joints = 2 * len(puzzle.sides) - sum(puzzle.size)
+    return log_ways - joints * log(2 * colors if puzzle.match == "opposite" else colors)
 
 
 def _blank(fields: dict[str, Any]) -> EdgeMatching:

@@ -167,15 +167,13 @@ class Planner:
 
     def read(self, key: str) -> Partition | None:
         """The partition that a key states. The key fits this cover only if `key_of` gives it back."""
-        methods = {
-            method.name: method for method in self.prepared.exhaustive_methods(self.ignores_costs, only_counts=True)
-        }
-        if self.ignores_costs and self.prepared.gaps_last:
-            methods[self.prepared.gaps_last.name] = self.prepared.gaps_last
         stated = re.match(r"(.+); depth (\d+); pieces ([1-9]\d*);", key)
-        if not stated or stated[1] not in methods:
+        if not stated:
             return None
-        return Partition(methods[stated[1]], depth=int(stated[2]), pieces=int(stated[3]))
+        for method in self.prepared.counting_methods(self.ignores_costs):
+            if method.name == stated[1]:
+                return Partition(method, depth=int(stated[2]), pieces=int(stated[3]))
+        return None
 
 
 def _is_tiny(model: Model, stop: Stop) -> bool:

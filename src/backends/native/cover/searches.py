@@ -6,7 +6,7 @@ threads share one, and a negative one ends them.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from math import gcd
 
@@ -212,8 +212,9 @@ class PreparedCover:
 
     def methods(self, only_counts: bool) -> list[Method]:
         """The searches that respect costs, unless `only_counts`. The first-cell search, if there is one, is first."""
-        if self.color_fills:
-            return self.color_fills
+        return self.color_fills or self._general_methods(only_counts)
+
+    def _general_methods(self, only_counts: bool) -> list[Method]:
         fewest = self.fewest_options(only_counts)
         tables = self.first_cell
         if not tables:
@@ -232,6 +233,13 @@ class PreparedCover:
         # Narrowing is quicker for each node, and has the same tree unless an item that is not exact is needed.
         has_same_tree = (self.cover.upper[self.cover.lower > 0] == 1).all()
         return [*first_cell, self.narrowing] if has_same_tree else [*first_cell, fewest, self.narrowing]
+
+    def counting_methods(self, ignores_costs: bool) -> Iterator[Method]:
+        """Every search that can count this cover. A checkpoint may name one that would not be chosen now."""
+        yield from self.color_fills
+        yield from self._general_methods(ignores_costs)
+        if ignores_costs:
+            yield from filter(None, [self.narrowing, self.gaps_last])
 
     def fingerprint(self) -> str:
         """A digest of all that the kernels are given, and so of the trees that they search."""
