@@ -40,7 +40,8 @@ FLAGS = {
     "compare": f"{WORK} task both-presolves repeat report csv table plot checkpoint",
     "check": f"{READING} json time-limit memory-limit",
     "analyze": f"{READING} json worst-case lightest inverse chase sweep picture csv time-limit memory-limit",
-    "generate": f"{FIELDS} json seed presses checkered unique piece-size time-limit memory-limit output count from"
+    "generate": f"{FIELDS} grades solutions"
+    " json seed presses checkered unique piece-size time-limit memory-limit output count from"
     " colors border match orient",
     "export": f"{READING} to encoding below output cell gap kerf sheet thickness time-limit memory-limit",
     "draw": f"{READING} answers picture time-limit memory-limit",

@@ -51,7 +51,7 @@ def solve(
     distinct: Annotated[bool, Option("--distinct", help="With --all or --limit, no two alike by symmetry.")] = False,
     rotations_only: RotationsOnly = False,
     disassemble: Disassemble = False,
-    hint: Annotated[bool, Option("--hint", help="Only the next move of a best solution.")] = False,
+    hint: Annotated[bool, Option("--hint", help="Only the next move, or the pieces to take back.")] = False,
     picture: Picture = None,
     trace: Annotated[Path | None, output_flag("Write the search step by step, as .gif or text.")] = None,
     proof: Annotated[
@@ -183,13 +183,17 @@ def generate(
     fields: Fields,
     kind: Annotated[str, Argument(metavar="KIND", help="flip, tiling, edge-matching or coins.")],
     seed: Annotated[str, Option(metavar="N", help="The same seed gives the same file; 0..4 gives five.")] = "0",
-    count: Annotated[int | None, Option(metavar="N", help="A pack of so many, no two alike, as JSON Lines.")] = None,
+    count: Annotated[int | None, Option(metavar="N", help="A pack of so many, no two alike.")] = None,
     base: Annotated[
         str | None, Option("--from", metavar="PATH", help="Levels of this flip game, or challenges of this tiling.")
     ] = None,
     presses: Annotated[
         str | None, Option(metavar="N", help="A flip board whose proved minimum is N; 4..12 spreads a pack's grades.")
     ] = None,
+    grades: Annotated[
+        str | None, Option(metavar="N", help="Challenges of this grade, from 1 (starter) to 5 (wizard); or of 1..5.")
+    ] = None,
+    solutions: Annotated[bool, Option("--solutions", help="Put a solution in each puzzle's expect.")] = False,
     checkered: Annotated[bool, Option("--checkered", help="Cut a checkered board.")] = False,
     unique: Annotated[bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")] = False,
     piece_size: Annotated[int | None, Option(metavar="N", help="About how many cells a piece has.")] = None,
@@ -207,10 +211,11 @@ def generate(
     """Make a solvable problem file, or a pack of them. For flip, --rule random gives Tatham's random shapes."""
     from . import generating
 
-    grades = read_range(presses, "--presses") if presses else None
+    numbers = read_range(presses, "--presses") if presses else None
     options: dict[str, object] = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
     options |= {"colors": colors, "border": border, "match": match, "orient": orient}
-    order = generating.Order(kind, read_range(seed, "--seed"), count, base, grades, options, time_limit)
+    options |= {"grades": None if grades is None else read_range(grades, "--grades"), "solutions": solutions}
+    order = generating.Order(kind, read_range(seed, "--seed"), count, base, numbers, options, time_limit)
     session = Session(json)
     limits = Settings(time_limit=time_limit, memory_limit=memory_limit)
     with session.working(limits, [base] if base else [], {"--output": output}):

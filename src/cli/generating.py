@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from math import inf
 from pathlib import Path
@@ -22,19 +22,19 @@ from .session import LIMITED, Session, say, write_out
 
 
 class Order(NamedTuple):
-    """What `generate` was asked for. `number` is `--count`, `base` is `--from`, and `grades` is `--presses`."""
+    """What `generate` was asked for. `number` is `--count`, `base` is `--from`, and `presses` is its flag."""
 
     kind: str
     seeds: tuple[int, ...]
     number: int | None
     base: str | None
-    grades: tuple[int, ...] | None
+    presses: tuple[int, ...] | None
     options: dict[str, Any]
     time_limit: float | None
 
     @property
     def is_pack(self) -> bool:
-        return self.number is not None or len(self.grades or ()) > 1
+        return self.number is not None or len(self.presses or self.options["grades"] or ()) > 1
 
     def stop(self) -> Stop:
         """A new stop flag for the next puzzle or pack, which gets the whole time limit."""
@@ -45,7 +45,7 @@ class Order(NamedTuple):
 def run(session: Session, order: Order, fields: Fields, output: Path | None) -> int:
     """Generates and writes the puzzles, and returns the exit status. If it ends early, those made are still written."""
     check_output(output, ".toml", ".json")
-    suffix = output.suffix if output else ""
+    suffix = output.suffix.lower() if output else ""
     _check_suffix(suffix, order.is_pack or len(order.seeds) > 1, session)
     puzzles: list[Puzzle] = []
     is_partial = True
@@ -59,31 +59,48 @@ def run(session: Session, order: Order, fields: Fields, output: Path | None) -> 
     format = "json" if session.as_json or are_several or suffix in (".json", ".jsonl") else "toml"
     if puzzles:
         with off_the_clock():  # a limit must not take away what was made within it
-            write_out((api.export(puzzle, format) for puzzle in puzzles), output, is_partial)
+            texts = (api.export(puzzle, format) for puzzle in (_own_names(puzzles) if are_several else puzzles))
+            write_out(_as_list(texts) if are_several and suffix == ".json" else texts, output, is_partial)
     return session.status
+
+
+def _own_names(puzzles: list[Puzzle]) -> Iterator[Puzzle]:
+    """Numbers the puzzles through the whole output, where each pack of several has numbered its own from 1."""
+    for number, puzzle in enumerate(puzzles, 1):
+        name = f"{(puzzle.name or 'Puzzle').rstrip('0123456789 ')} {number}"
+        yield puzzle if puzzle.name == name else puzzle.model_copy(update={"name": name})
+
+
+def _as_list(objects: Iterable[str]) -> Iterator[str]:
+    """Lines of JSON as one JSON list, which still has a line for each."""
+    for index, text in enumerate(objects):
+        yield (",\n" if index else "[\n") + text.rstrip()
+    yield "\n]\n"
 
 
 def _check_suffix(suffix: str, are_several: bool, session: Session) -> None:
     if are_several and suffix == ".toml" and not session.as_json:
-        raise InputError("several problems are written as JSON Lines; name a file that ends in .jsonl", "--output")
+        raise InputError("several problems are written as JSON Lines or a JSON list; name a .jsonl or .json file", "--output")
 
 
 def _single_puzzles(order: Order, fields: Fields) -> Iterator[Puzzle]:
-    options = order.options | {"presses": order.grades[0] if order.grades else None}
+    options = order.options | {"presses": order.presses[0] if order.presses else None}
     for (game_fields, _), seed in product(members(fields.overrides()), order.seeds):
         yield generate(order.kind, seed, game_fields | options, order.stop())
 
 
 def _packs(session: Session, order: Order, fields: Fields) -> Iterator[Puzzle]:
     """A pack for each of the games that the file or the flags stand for."""
-    games: list[tuple[Puzzle | None, dict[str, Any]]]
+    games: list[tuple[Puzzle | list[Puzzle] | None, dict[str, Any]]]
     if order.base:
         games = [(base, {}) for base in session.puzzles([order.base], Reading(**vars(fields)))]
+        if order.options["grades"] and len(games) > 1:  # one set of cards, as for the dates of a calendar
+            games = [([base for base, _ in games if isinstance(base, Puzzle)], {})]
     else:
         games = [(None, game_fields) for game_fields, _ in members(fields.overrides())]
     for (base, game_fields), seed in product(games, order.seeds):
-        options = game_fields | order.options | {"presses": order.grades}
-        source = base.source if base else None
+        options = game_fields | order.options | {"presses": order.presses}
+        source = base.source if isinstance(base, Puzzle) else order.base
         try:
             pack = generate_pack(order.kind, seed, options, order.number, base, order.stop())
         except InputError as error:  # the other games still get their packs

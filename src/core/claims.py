@@ -68,6 +68,13 @@ class HasNone(Claim):
 
 
 @dataclass(slots=True)
+class MustLift(Claim):
+    """The fewest placed pieces to take back so that a solution is left, by their indices; None if nothing helps."""
+
+    indices: list[int] | None
+
+
+@dataclass(slots=True)
 class HasSamples(Claim):
     """So many random solutions have been drawn, replayed and passed on."""
 
@@ -131,6 +138,7 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
     samples: HasSamples | None = None
     weight: Decimal | None = None
     partial: Solution | None = None
+    lift: MustLift | None = None
     for claim in claims:
         if isinstance(claim, HasWeight):
             weight = claim.weight
@@ -146,6 +154,8 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
             samples = claim
         elif isinstance(claim, HasPartial):
             partial = claim.partial
+        elif isinstance(claim, MustLift):
+            lift = claim
 
     drawn = samples.drawn if samples else 0
     status = _status(best, lower_bound, refutation, tally.count if tally else drawn)
@@ -161,6 +171,10 @@ def result_of(puzzle: Puzzle, question: Question, claims: Iterable[Claim]) -> Re
         result.samples = drawn
     elif not isinstance(question, Solve):
         _add_counts(result, tally or HasCount(None, 0, False))
+    elif lift and lift.indices:
+        result.hint = {"lift": lift.indices}
+    elif lift:
+        result.reason = f"{result.reason}; nor is there a solution with all the placed pieces taken back"
     elif best and question.hint:
         result.hint = puzzle.hint(best.solution)
     elif best:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import ValidationError, model_validator
@@ -24,6 +24,7 @@ class Expect(Fields):
     count: Natural | None = None
     distinct: Natural | None = None
     rotations_only: bool = False  # whether `distinct` keeps mirror images apart
+    solution: dict[str, Any] | None = None  # one solution, as `solve --json` has it
     source: str | None = None
 
     @model_validator(mode="after")
@@ -169,6 +170,15 @@ class Puzzle(Fields):
         """The part of a solution that a hint reveals."""
         move: dict[str, Any] = solution.first_move()
         return move
+
+    @property
+    def placed_count(self) -> int:
+        """How many pieces are down already. A kind that has such pieces overrides this and `keeping`."""
+        return 0
+
+    def keeping(self, indices: Sequence[int]) -> Self:
+        """The puzzle with only these of its placed pieces. It is for solving, and need not be fit to write."""
+        raise NotImplementedError
 
     def cost_in_words(self, cost: int) -> str:
         return f"cost {number(cost)}"

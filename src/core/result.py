@@ -27,7 +27,8 @@ class Result:
         objective: The solution's cost.
         bound: A proved lower bound on the cost of any solution.
         solution: The answer, in its kind's own form. It has been replayed by the puzzle's rules.
-        hint: The next move, in place of the solution, if only that was asked for.
+        hint: The next move, in place of the solution, if only that was asked for. From a dead end, the pieces
+            to `lift`.
         reason: Why the puzzle is infeasible, or what stopped the work.
         certificate: Evidence of infeasibility that can be checked by hand.
         count: The number of solutions.
@@ -103,6 +104,11 @@ class Result:
     @property
     def reading(self) -> Reading | None:
         return self.puzzle.reading
+
+    @property
+    def lift(self) -> list[int]:
+        """The indices of the placed pieces that a hint from a dead end says to take back; otherwise empty."""
+        return list((self.hint or {}).get("lift", ()))
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -7,6 +7,7 @@
 | `context` | What those steps share, which never changes |
 | `search`, `enumerator` | A task on the model: to ask a backend, or to look at each solution |
 | `sampler`, `frequencies` | Random solutions; and how often each variable is used. A backend does it, or else lists |
+| `lifting` | The fewest placed pieces to take back, for a hint from a dead end |
 | `replay` | Turns a backend's values into claims, by the puzzle's rules |
 | `state` | Collects what the steps report, and can give a result at any moment |
 | `findings` | Collects a backend's events |

@@ -9,12 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from time import perf_counter
 from typing import TypeAlias, TypeVar
 
 from ..backends.protocol import Task
 from ..backends.registry import backend_named
-from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, no_solution, result_of
+from ..core.claims import Claim, CostsAtLeast, HasCount, HasNone, HasSolution, MustLift, no_solution, result_of
 from ..core.errors import BackendError, InputError, Unsupported
 from ..core.question import (
     Count,
@@ -34,11 +35,12 @@ from .context import Context
 from .enumerator import Enumerator, SeparableSearch
 from .findings import Findings
 from .frequencies import FrequencyCount
+from .lifting import fewest_to_lift
 from .local import able_backends
 from .replay import certified, replayed
 from .sampler import ListingSampler, Sampler
 from .search import Search, complete
-from .state import Figures, Report
+from .state import Figures, Report, SolveState
 
 Outcome = TypeVar("Outcome")
 Steps: TypeAlias = Generator[Report, None, Outcome]
@@ -51,7 +53,9 @@ _ONE = Solve()
 def steps_for(context: Context, visit: Visit | None) -> Steps[None]:
     question = context.question
     if isinstance(question, Solve):
-        return _solve_separable(context, question) if question.disassemble else _solve(context, question)
+        if question.hint and context.puzzle.placed_count:
+            return _hint(context, question)
+        return _solving(context, question)
     if isinstance(question, Sample):
         return _sample(context, question, visit)
     if isinstance(question, Count) and question.by == "placements":
@@ -59,6 +63,36 @@ def steps_for(context: Context, visit: Visit | None) -> Steps[None]:
     if isinstance(question, Count) and not sees_each_solution(question):
         return _count(context, question)
     return _list(context, question, visit)
+
+
+def _solving(context: Context, question: Solve) -> Steps[None]:
+    return _solve_separable(context, question) if question.disassemble else _solve(context, question)
+
+
+def _hint(context: Context, question: Solve) -> Steps[None]:
+    """The next move; or where the placed pieces lead nowhere, the fewest of them to take back."""
+    state = SolveState(context.puzzle, question)
+    for report in _solving(context, question):
+        state.add(report)
+        yield report
+    if state.result().status == "infeasible":
+        can_stay = cache(partial(_can_stay, context))
+        yield MustLift(None, fewest_to_lift(context.puzzle.placed_count, can_stay, context.limits.stop))
+
+
+def _can_stay(context: Context, kept: frozenset[int]) -> bool:
+    """Whether the puzzle has a solution with only these of its placed pieces."""
+    context.limits.stop.check()
+    puzzle = context.puzzle.keeping(sorted(kept))
+    question = Solve(any=True, disassemble=context.question.disassemble)
+    state = SolveState(puzzle, question)
+    for report in _solving(context._replace(puzzle=puzzle, question=question, checkpoint=None), question):
+        state.add(report)
+    status = state.result().status
+    if status == "unknown":
+        context.limits.stop.check()
+        raise BackendError("the search for the pieces to take back ended with no answer")
+    return status != "infeasible"
 
 
 def _solve(context: Context, question: Solve) -> Steps[None]:

@@ -9,7 +9,7 @@ from .._kernels import Stop, Stopped
 from ..backends.protocol import Backend, Limits
 from ..backends.registry import backend_named
 from ..core import caps
-from ..core.claims import result_of
+from ..core.claims import MustLift, result_of
 from ..core.errors import InputError, Interrupted, unknown, warn
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Question, Sample, Solve, is_up_to_symmetry, sees_each_solution, sorted_by
@@ -143,6 +143,10 @@ def _unfinished(
     if isinstance(question, Solve):
         is_enough = result.status == "feasible" and (question.any or result.objective is None)
         is_answered = is_enough or result.status in ("optimal", "infeasible")
+        is_dead_end = question.hint and result.status == "infeasible" and puzzle.placed_count
+        if is_dead_end and state and not any(isinstance(claim, MustLift) for claim in state.claims()):
+            is_answered = False
+            result.reason = f"{result.reason}; {_why(limit, settings)} before the pieces to take back were known"
     elif isinstance(question, Sample):
         is_answered = result.samples == question.count or result.status == "infeasible"
     else:

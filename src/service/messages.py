@@ -124,7 +124,9 @@ class GenerateRequest(PuzzleFields):
     base: Problem | None = Field(
         default=None, alias="from", description="The game, or the tiling to make challenges of."
     )
-    presses: int | list[int] | None = Field(default=None, description="For a pack, a list of grades.")
+    presses: int | list[int] | None = Field(default=None, description="For a pack, it may be a list.")
+    grades: int | list[int] | None = Field(default=None, description="Of a tiling's challenges, from 1 to 5.")
+    solutions: bool = Field(default=False, description="Puts a solution in each puzzle's `expect`.")
     checkered: bool = False
     unique: bool = False
     piece_size: int | None = None

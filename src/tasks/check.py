@@ -85,6 +85,8 @@ def claim_of(puzzle: Puzzle, answer: Any) -> HasSolution | HasNone:
         raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
     if isinstance(answer, Result | Solution):
         answer = answer.to_dict()
+    if isinstance(answer, Mapping) and isinstance(answer.get("expect"), Mapping):  # a problem with its own solution
+        answer = {"kind": answer.get("kind", puzzle.kind), "solution": None, **answer["expect"]}
     claimed = moves = None
     if isinstance(answer, Mapping) and {"status", "solution", "certificate"} & answer.keys():
         if answer.get("kind", puzzle.kind) != puzzle.kind:

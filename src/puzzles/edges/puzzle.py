@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from propcache import cached_property
 from pydantic import Field, WithJsonSchema
@@ -172,6 +172,13 @@ class EdgeMatching(Puzzle):
         """The first placement that is not made yet; nothing if the board is full."""
         taken = {each.at for each in self.given}
         return next((each.to_dict() for each in solution.placements if each.at not in taken), {})
+
+    @property
+    def placed_count(self) -> int:
+        return len(self.given)
+
+    def keeping(self, indices: Sequence[int]) -> Self:
+        return self.model_copy(update={"placed": [self.given[index].to_dict() for index in indices]})
 
     def conditions(self) -> list[str]:
         conditions = ["tiles may turn" if self.orient == "rotate" else "tiles may not turn"]

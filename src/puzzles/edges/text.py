@@ -24,6 +24,10 @@ def lines(result: Result, color: bool) -> list[str]:
         tile, at, turns = view.hinted
         turning = f", after {counted(turns, 'quarter turn')} clockwise" if turns else ""
         shown.append(f"Hint: put tile {tile} at {position(at)}{turning}")
+    if result.lift:
+        shown.append(f"Hint: take back {counted(len(result.lift), 'tile')}")
+        lifted = (view.puzzle.given[index] for index in result.lift)
+        shown += [f"  tile {each.tile} at {position(each.at)}" for each in lifted]
     return shown
 
 

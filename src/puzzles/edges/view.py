@@ -21,7 +21,7 @@ class View(NamedTuple):
 def view_of(result: Result) -> View:
     """The solution; or else the most tiles that a search has placed; or else the given tiles, with any hint."""
     puzzle = cast(EdgeMatching, result.puzzle)
-    hinted = read_placements([result.hint], "hint") if result.hint else ()
+    hinted = read_placements([result.hint], "hint") if result.hint and not result.lift else ()
     answer = result.solution or result.partial
     placements = answer.placements if answer else (*puzzle.given, *hinted)
     board = {at: (tile, turned(puzzle.sides[tile], turns)) for tile, at, turns in placements}

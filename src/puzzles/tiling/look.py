@@ -34,7 +34,9 @@ def placements_of(result: Result) -> Sequence[Placement]:
     if result.solution is not None:
         return result.solution.placements  # type: ignore[no-any-return]
     shown = [Placement(*given) for given in cast(Tiling, result.puzzle).layout.placed]
-    return [*shown, Placement(result.hint["piece"], tuple(map(tuple, result.hint["cells"])))] if result.hint else shown
+    if not result.hint or result.lift:
+        return shown
+    return [*shown, Placement(result.hint["piece"], tuple(map(tuple, result.hint["cells"])))]
 
 
 def look_of(layout: Layout, placements: Sequence[Placement]) -> Look:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -98,6 +98,16 @@ class Tiling(TilingFields):
 
     def replay(self, solution: Placements) -> int | None:
         return self.referee.replay(solution.placements)
+
+    @property
+    def placed_count(self) -> int:
+        return len(self.layout.placed)
+
+    def keeping(self, indices: Sequence[int]) -> Self:
+        # The fields are not read again, since the picture of the pieces that are down may also be that of the board.
+        fewer = self.model_construct(**self._given())
+        fewer.__dict__["layout"] = replace(self.layout, placed=tuple(self.layout.placed[index] for index in indices))
+        return fewer
 
     def cost_in_words(self, cost: int) -> str:
         if self.goal not in _COSTS_IN_WORDS:

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from ...core.numbers import counted
 from ...core.result import Result
 from ...pieces import Placement
 from ...render.palette import rgb, shaded
@@ -39,6 +40,11 @@ def lines(result: Result, color: bool) -> list[str]:
         found = [summary]
     if layout.grid.periods:
         found.append(styled(_seams(layout), "faint", color))
+    if result.lift:
+        found.append(f"Hint: take back {counted(len(result.lift), 'piece')}")
+        for name, cells in (layout.placed[index] for index in result.lift):
+            found += wrapped(f"  {printable(name)} on", map(position, cells))
+        return found
     if result.hint:
         hint = result.hint
         return found + wrapped(f"Hint: lay {printable(hint['piece'])} on", map(position, hint["cells"]))

@@ -87,6 +87,9 @@ class TilingEditor(Editor[Tiling]):
             return super().with_report(report, is_final)
         result = restored(self.puzzle, report)
         placements = placements_of(result)
+        if result.lift:
+            names = ", ".join(placements[index].piece for index in result.lift)
+            return replace(super().with_report(report, is_final), note=f"This leads nowhere. Take back {names}")
         rest = "can be solved" if result.objective is None else f"gives {verdict(result)}"
         return replace(self._with_placed(placements), note=f"Piece {placements[-1].piece} is laid; the rest {rest}")
 

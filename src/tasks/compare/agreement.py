@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ...core.errors import InputError, Violation
 from ...core.numbers import digits
 from ...core.result import Result
+from ..check import claim_of
 
 
 def disagreements(results: Sequence[Result]) -> list[str]:
@@ -44,7 +46,16 @@ def disagreements(results: Sequence[Result]) -> list[str]:
         claim("expect", expect.status, expect.objective, expect.objective if is_best else None, expect.count, True)
         if expect.distinct is not None:
             claim("expect", "feasible" if expect.distinct else "infeasible", None, None, None, True)
-    return [
+    faults = []
+    if expect and expect.solution is not None:
+        try:
+            cost = claim_of(results[0].puzzle, {"solution": expect.solution}).cost  # type: ignore[union-attr]
+            claim("the solution in expect", "feasible", cost, None, None, False)
+            if expect.objective not in (None, cost):
+                faults.append(f"expect has the objective {expect.objective}, but its solution has {cost}")
+        except (InputError, Violation) as error:
+            faults.append(f"the solution in expect is wrong: {error}")
+    return faults + [
         f"{max(least[quantity])[1]}, but {min(most[quantity])[1]}"
         for quantity in ("count", "cost")
         if least[quantity] and most[quantity] and max(least[quantity])[0] > min(most[quantity])[0]
