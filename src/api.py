@@ -459,7 +459,7 @@ def generate(
     kind: str,
     *,
     count: int | None = None,
-    from_: Puzzle | None = None,
+    from_: Puzzle | Sequence[Puzzle] | None = None,
     seed: int = 0,
     time_limit: float | None = None,
     memory_limit: int | None = None,
@@ -470,15 +470,17 @@ def generate(
     Args:
         kind: "flip", "tiling", "edge-matching" or "coins".
         count: Make a pack of so many, no two alike.
-        from_: The flip game to make levels of, or the tiling to make challenges of.
+        from_: The flip game to make levels of, or the tiling to make challenges of. With `grades` it may be a list of
+            tilings, such as the dates of a calendar.
         seed: The same seed gives the same puzzles.
         time_limit: In seconds.
         memory_limit: In megabytes.
         **options: Fields of the puzzle, such as `size`. Also `presses`, a flip board's proved minimum; and for a
-            tiling, `unique`, `checkered` and `piece_size`. An edge-matching puzzle takes `colors`.
+            tiling, `unique`, `checkered` and `piece_size`. An edge-matching puzzle takes `colors`. Challenges take
+            `grades`, from 1 to 5. With `solutions`, each puzzle's `expect` holds a solution.
 
     Returns:
-        A puzzle; with `count`, a list. If fewer could be made than were asked for, a warning says why.
+        A puzzle; with `count` or several `grades`, a list. If they are fewer than asked, a warning says why.
 
     Raises:
         InputError: An argument cannot be used, or there is no such puzzle.
@@ -491,7 +493,11 @@ def generate(
         6
     """
     if from_ is not None:
-        _check_is_puzzle(from_, "from_")
+        for each in from_ if isinstance(from_, list | tuple) else [from_]:
+            _check_is_puzzle(each, "from_")
+    grades = options.get("grades")
+    if count is None and isinstance(grades, Sequence) and len(grades) > 1:
+        count = len(grades)
     from .tasks import generate as generating
 
     stop = Stop(Settings(time_limit=time_limit).time_limit or inf)

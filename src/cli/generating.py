@@ -80,7 +80,9 @@ def _as_list(objects: Iterable[str]) -> Iterator[str]:
 
 def _check_suffix(suffix: str, are_several: bool, session: Session) -> None:
     if are_several and suffix == ".toml" and not session.as_json:
-        raise InputError("several problems are written as JSON Lines or a JSON list; name a .jsonl or .json file", "--output")
+        raise InputError(
+            "several problems are written as JSON Lines or a JSON list; name a .jsonl or .json file", "--output"
+        )
 
 
 def _single_puzzles(order: Order, fields: Fields) -> Iterator[Puzzle]:

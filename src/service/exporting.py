@@ -16,6 +16,7 @@ from ..core.errors import InputError, Violation, XominoWarning, warn
 from ..core.numbers import json_safe
 from ..core.puzzle import Puzzle
 from ..core.question import Solve
+from ..formats.families import members
 from ..kinds import from_fields
 from ..tasks.check import claim_of
 from ..tasks.document import FORMATS, Document, draw_all, draw_solutions
@@ -41,10 +42,19 @@ def generate(request: GenerateRequest, report: Report) -> dict[str, Any]:
     if request.count and request.time_limit:
         options["time_limit"] *= _SHARE_TO_GENERATE
     with collected_warnings() as caught:
-        made: Any = api.generate(from_=None if request.base is None else from_fields(request.base), **options)
-    if request.count is None:
+        made: Any = api.generate(from_=_base_of(request), **options)
+    if isinstance(made, Puzzle):
         return with_warnings(listed(made), caught)
     return with_warnings(listed(made[0]) | {"problems": [json_safe(each.to_dict()) for each in made]}, caught)
+
+
+def _base_of(request: GenerateRequest) -> Puzzle | list[Puzzle] | None:
+    """What to generate from. Graded challenges may be spread over a family."""
+    if request.base is None:
+        return None
+    if request.grades is None or "vary" not in request.base:
+        return from_fields(request.base)
+    return [from_fields(fields) for fields, _ in members(request.base)]
 
 
 def export(request: ExportRequest, report: Report) -> dict[str, Any]:

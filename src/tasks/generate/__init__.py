@@ -25,7 +25,7 @@ from .coins import random_coins
 from .dissections import dissection_key, random_dissection
 from .edges import random_edge_matching, tiles_key
 from .flips import game_of, random_flip
-from .packs import IndependentSamples, PackGenerator
+from .packs import IndependentSamples, PackGenerator, with_solution
 
 _MAKERS: dict[str, Callable[..., Puzzle]] = {
     "flip": random_flip,
@@ -44,6 +44,7 @@ _KEYS: dict[str, Callable[[Any], Hashable]] = {
     "coins": attrgetter("board", "key"),
     "edge-matching": tiles_key,
 }
+_ONLY_CHALLENGES = "these are for challenges, made `from` a tiling that has pieces; a flip game is graded by `presses`"
 _NONE_IN_TIME = "the time limit ended the work before a puzzle was found"
 
 
@@ -58,33 +59,45 @@ class Pack(NamedTuple):
 
 def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzle:
     """One random puzzle. `options` holds fields of the kind, and `presses`, `unique` or `piece_size`."""
+    if options.get("grades") is not None:
+        raise InputError(_ONLY_CHALLENGES, "grades")
     kind, fields, own = _split_options(kind, options)
     try:
-        return _MAKERS[kind](fields, SeededRandom(str(seed)), stop, **own)
+        puzzle = _MAKERS[kind](fields, SeededRandom(str(seed)), stop, **own)
+        return with_solution(puzzle, stop) if options.get("solutions") else puzzle
     except Stopped:
         raise LimitReached(_NONE_IN_TIME) from None
 
 
 def generate_pack(
-    kind: str, seed: int, options: dict[str, Any], count: int | None, base: Puzzle | None, stop: Stop
+    kind: str, seed: int, options: dict[str, Any], count: int | None, base: Puzzle | Sequence[Puzzle] | None, stop: Stop
 ) -> Pack:
     """A pack of `count` puzzles, or as many as could be made. With a `base`, they are its levels or challenges.
 
-    Here `presses` may be several numbers, called grades, and `count` is by default one for each grade.
+    Here `presses`, or for challenges `grades`, may be several numbers, and `count` is by default one for each. With
+    `grades`, the `base` may be a family of tilings.
     """
-    grades = _grades(options.get("presses"))
+    presses = _grades(options.get("presses"), "presses", caps.STATES)
+    challenge_grades = _grades(options.get("grades"), "grades", 5)
+    grades = presses or challenge_grades
     if count is None:
         count = len(grades) if grades else 1
     count = whole_number(count, 1, caps.DEALT_PUZZLES, "count")
     if grades and count < len(grades):  # space them evenly, still from the first grade to the last
         grades = [grades[index * (len(grades) - 1) // max(1, count - 1)] for index in range(count)]
-    kind, fields, own = _split_options(kind, options | {"presses": grades[0] if grades else None})
+    kind, fields, own = _split_options(kind, options | {"presses": presses[0] if presses else None})
     made: list[tuple[int, Puzzle]] = []
     ending: BaseException | None = None
     try:
-        generator = _pack_generator(kind, fields, own, grades, base, SeededRandom(str(seed)), stop)
-        for graded in islice(generator.puzzles(), count):
-            made.append(graded)
+        rng = SeededRandom(str(seed))
+        if grades and challenge_grades:
+            generator = _graded_challenges(kind, fields, own, grades, base, rng, stop)
+        elif isinstance(base, Sequence):
+            raise InputError("several tilings make one pack only with `grades`", "from")
+        else:
+            generator = _pack_generator(kind, fields, own, grades, base, rng, stop)
+        for rank, puzzle in islice(generator.puzzles(), count):
+            made.append((rank, with_solution(puzzle, stop) if options.get("solutions") else puzzle))
     except (Stopped, MemoryError, KeyboardInterrupt, XominoError) as error:
         if not made and isinstance(error, Stopped):
             raise LimitReached(_NONE_IN_TIME) from None
@@ -125,9 +138,12 @@ def _split_options(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, A
     if kind not in _OWN_OPTIONS:
         raise InputError(unknown("kind to generate", kind, _OWN_OPTIONS), code="unknown-name")
     fields = {name: value for name, value in options.items() if value is not None and value is not False}
+    fields.pop("grades", None)
+    if not isinstance(solutions := fields.pop("solutions", True), bool):
+        raise InputError(f"give true or false, not {quoted(solutions)}", "solutions")
     own = {name: fields.pop(name) for name in _OWN_OPTIONS[kind] if name in fields}
     for name in set(own) - {"unique"}:
-        least = 1 if name == "piece_size" else 0
+        least = 1 if name in ("piece_size", "presses") else 0
         own[name] = whole_number(own[name], least, caps.STATES, name)
     for name in ("presses", "unique", "piece_size"):
         if name in fields:
@@ -135,16 +151,36 @@ def _split_options(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, A
     return kind, fields, own
 
 
-def _grades(presses: Any) -> list[int] | None:
-    """The numbers of presses that were asked for, checked and in rising order."""
-    if presses is None:
+def _grades(numbers: Any, option: str, most: int) -> list[int] | None:
+    """The grades or the numbers of presses that were asked for, checked and in rising order."""
+    if numbers is None:
         return None
-    if isinstance(presses, str):
-        raise InputError(f"give a number or a list of them, not {quoted(presses)}", "presses")
-    several = presses if isinstance(presses, Sequence) else [presses]
+    if isinstance(numbers, str):
+        raise InputError(f"give a number or a list of them, not {quoted(numbers)}", option)
+    several = numbers if isinstance(numbers, Sequence) else [numbers]
     if not 0 < len(several) <= caps.SWEPT_SIZES:
-        raise InputError(f"give from 1 to {caps.SWEPT_SIZES:,} numbers, not {quoted(presses)}", "presses")
-    return sorted({whole_number(each, 0, caps.STATES, "presses") for each in several})
+        raise InputError(f"give from 1 to {caps.SWEPT_SIZES:,} numbers, not {quoted(numbers)}", option)
+    return sorted({whole_number(each, 1, most, option) for each in several})
+
+
+def _graded_challenges(
+    kind: str,
+    fields: dict[str, Any],
+    own: dict[str, Any],
+    grades: list[int],
+    base: Puzzle | Sequence[Puzzle] | None,
+    rng: SeededRandom,
+    stop: Stop,
+) -> PackGenerator:
+    from .grades import GradedChallenges
+
+    members = base if isinstance(base, Sequence) else [base]
+    tilings = [each for each in members if isinstance(each, Tiling)]
+    if kind != "tiling" or not tilings or len(tilings) < len(members):
+        raise InputError(_ONLY_CHALLENGES, "grades")
+    if own:
+        raise InputError("this is for cutting new pieces, but `from` brings its own", next(iter(own)).replace("_", " "))
+    return GradedChallenges([each.model_copy(update=fields) if fields else each for each in tilings], grades, rng, stop)
 
 
 def _pack_generator(

@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import combinations
 
 from ..._kernels import Stop
-from ...backends.native.cover import tree_size
-from ...core.errors import Violation
+from ...backends.native.cover import tree_size, tree_size_if_unique
+from ...core.errors import BackendError, Violation
 from ...core.puzzle import Puzzle
 from ...core.question import Listing
 from ...core.settings import Settings
@@ -20,6 +20,7 @@ from ...encoders.tiling.encoder import TilingEncoding
 from ...engine import run
 from ...formats.tatham import SeededRandom
 from ...kinds import encode
+from ...model import Feature
 from ...puzzles.tiling.puzzle import Tiling
 from ...transforms.orbits import Orbits
 from .origins import Given, listed_solutions, random_solutions, with_given
@@ -42,22 +43,29 @@ class Givens:
         self._encoding = encoding
         self._orbits = Orbits(encoding.model)
         self._tiling = lru_cache(4)(lambda given: with_given(base, given))
-        self.is_unique = lru_cache(1 << 16)(self._has_one_solution)
-        self.difficulty = lru_cache(1 << 16)(self._tree_size)
+        self._variable_of = lru_cache(1 << 16)(encoding.variable_of)
+        self.difficulty = lru_cache(1 << 16)(self._difficulty)
 
     def random_solutions(self, rng: SeededRandom) -> Iterator[Given]:
         return random_solutions(self.base, self._encoding, rng, self._stop)
 
     def canonical_form(self, given: Given) -> tuple[bytes, ...]:
-        return self._orbits.least_form(list(map(self._encoding.variable_of, given)))
+        return self._orbits.least_form(list(map(self._variable_of, given)))
+
+    def is_unique(self, given: Given) -> bool:
+        return self.difficulty(given) is not None
+
+    def _difficulty(self, given: Given) -> int | None:
+        """The size of the search tree, or None if these pieces leave several solutions."""
+        model = self._encoding.model
+        if model.features == {Feature.COVER} and model.cover and model.cover.options.values is None:
+            return tree_size_if_unique(model, list(map(self._variable_of, given)), self._stop)  # with no new encoding
+        return tree_size(encode(self._tiling(given)).model, self._stop) if self._has_one_solution(given) else None
 
     def _has_one_solution(self, given: Given) -> bool:
         result = run(self._tiling(given), Listing(True, 2), Settings(workers=1), stop=self._stop)
         self._stop.check()
         return result.count == 1 and bool(result.complete)
-
-    def _tree_size(self, given: Given) -> int:
-        return tree_size(encode(self._tiling(given)).model, self._stop)
 
     def is_solved(self, given: Given) -> bool:
         """Whether these pieces, which leave one solution, are all of it."""
@@ -87,9 +95,10 @@ class Givens:
     def challenge(self, given: Given, title: str = "", grade: int | None = None) -> Tiling:
         """The puzzle of given pieces that leave one solution. Its description starts with the `title`."""
         puzzle = self._tiling(given)
-        expect = expectation(puzzle, self._stop) or {}
-        if expect.get("objective") is None:
-            expect["count"] = 1
+        if not self._has_one_solution(given):
+            raise BackendError("a generated challenge does not have just one solution when it is solved afresh")
+        has_objective = self._encoding.model.costs is not None
+        expect = expectation(puzzle, self._stop) if has_objective else {"status": "feasible", "count": 1}
         difficulty = self.difficulty(given)
         description = f"{title}Difficulty {difficulty:,}."
         if puzzle.layout.placed:
@@ -138,5 +147,6 @@ class Challenges(PackGenerator):
     def _challenges(self, sets: Iterator[Given]) -> Iterator[tuple[int, Puzzle]]:
         givens = self._givens
         for given in sets:
-            if givens.is_unique(given) and not givens.is_solved(given):
-                yield givens.difficulty(given), givens.challenge(given)
+            difficulty = givens.difficulty(given)
+            if difficulty is not None and not givens.is_solved(given):
+                yield difficulty, givens.challenge(given)

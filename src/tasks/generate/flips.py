@@ -20,7 +20,9 @@ from ...formats.tatham import SeededRandom, random_shapes
 from ...puzzles.flip.boards import before, picture_of, states_of, with_lights
 from ...puzzles.flip.puzzle import Flip
 from ...puzzles.flip.replay import play
+from ...puzzles.flip.rules import Limit
 from ..analysis import analyze
+from .ruled import best_by_listing
 from .sampling import random_array
 
 _MOST_STEPS = 3000
@@ -45,7 +47,7 @@ def game_of(fields: dict[str, Any], rng: SeededRandom) -> Flip:
 
 
 def random_flip(fields: dict[str, Any], rng: SeededRandom, stop: Stop, presses: int | None = None) -> Flip:
-    """A solvable board; with `presses`, one whose shortest solution has just that many."""
+    """A solvable board that is not solved already; with `presses`, one whose shortest solution has just that many."""
     boards = BoardMaker(game_of(fields, rng), rng, stop)
     if presses is not None:
         # Where buttons have costs, the objective is not the number of presses.
@@ -53,9 +55,10 @@ def random_flip(fields: dict[str, Any], rng: SeededRandom, stop: Stop, presses: 
         return boards.puzzle(boards.needing(presses), expect=expect)
     for _ in range(_MOST_STEPS):
         board = boards.random()
-        if not boards.game.rules or boards.needs(board) is not None:
+        if not boards.is_at_goal(board) and (not boards.game.rules or boards.needs(board) is not None):
             return boards.puzzle(board)
-    raise InputError(f"no board that the `rules` allow turned up in {_MOST_STEPS} tries")
+    wanted = "the `rules` allow" if boards.game.rules else "is not solved already"
+    raise InputError(f"no board that {wanted} turned up in {_MOST_STEPS} tries")
 
 
 class BoardMaker:
@@ -71,6 +74,7 @@ class BoardMaker:
         """The flat indices of the buttons that are not locked."""
         self.turns = self.game.states or _COUNTER_PRESSES
         """A button is pressed fewer times than this."""
+        self._last_needs: tuple[list[int], int | None] | None = None
 
     def solved_by(self, presses: Array) -> Array:
         """The board that these presses solve."""
@@ -81,24 +85,42 @@ class BoardMaker:
             changes["goal"] = picture_of(self.game, board, self.game.free)
         return with_lights(self.base, board if self.game.states else self.game.lights, **changes)
 
+    def is_at_goal(self, board: Array) -> bool:
+        """Whether the board looks solved before any move, even if the rules or the pieces call for some."""
+        game = self.game
+        is_watched = np.ones(board.shape, bool)
+        for mask in (game.holes, game.free):
+            if mask is not None:
+                is_watched &= ~mask
+        goal = game.goal if game.states else game.lights
+        if goal is None:
+            return len(np.unique(board[is_watched])) <= 1
+        return bool((board == goal)[is_watched].all())
+
     def needs(self, board: Array) -> int | None:
         """The fewest presses, whatever they cost; None if the rules allow no answer."""
-        result = run(self.puzzle(board, costs=None), Solve(), Settings(), stop=self._stop)
+        lights = board.ravel().tolist()
+        if self._last_needs and self._last_needs[0] == lights:  # a board that was searched for is asked about again
+            return self._last_needs[1]
+        puzzle = self.puzzle(board, costs=None)
+        result = best_by_listing(puzzle, self._stop) or run(puzzle, Solve(), Settings(), stop=self._stop)
         self._stop.check()
         if result.status not in ("optimal", "infeasible"):
             raise InputError("the fewest presses of such a board cannot be proved", "presses")
+        self._last_needs = lights, result.objective
         return result.objective
 
     def random(self) -> Array:
         """A random board, which is solvable unless the game has rules.
 
-        Rules mostly forbid many presses, so under them each total of presses is made as likely as any other.
+        Rules mostly forbid many presses, so under them each total that they leave room for is as likely as any other.
         """
         game, rng = self.game, self._rng
         if game.pieces:
             board = self._under_pieces()
         elif game.rules:
-            board = self.solved_by(self._random_presses(rng.below(len(self.buttons) * (self.turns - 1) + 1)))
+            room = int(self._random_presses(len(self.buttons) * (self.turns - 1)).sum())
+            board = self.solved_by(self._random_presses(1 + rng.below(max(1, room))))
         else:
             board = self.solved_by(random_array(rng, self.turns, game.button_shape) * self._is_open)
         if not game.states:
@@ -132,17 +154,35 @@ class BoardMaker:
         return goal - steps
 
     def _random_presses(self, total: int) -> Array:
-        """So many presses in all, on random buttons. A button drops out once another press would wrap it round."""
+        """So many presses in all, on random buttons; or fewer, if the rules leave no room for more.
+
+        A button drops out once another press would wrap it round, or break a rule.
+        """
         caps.enforce(total, caps.GENERATED_CELLS, "presses")
         presses = np.zeros(self.game.button_shape, np.int64)
         left = list(self.buttons)
-        for _ in range(total):
+        while total and left:
             place = self._rng.below(len(left))
             presses.flat[left[place]] += 1
-            if presses.flat[left[place]] == self.turns - 1:
+            is_refused = self._are_too_many(presses)
+            if is_refused:
+                presses.flat[left[place]] -= 1
+            else:
+                total -= 1
+            if is_refused or presses.flat[left[place]] == self.turns - 1:
                 left[place] = left[-1]
                 left.pop()
         return presses
+
+    def _are_too_many(self, presses: Array) -> bool:
+        """Whether the presses break a rule in a way that further presses cannot mend."""
+        for rule in self.game.rules:
+            if not isinstance(rule, Limit):
+                if next(rule.breaches(presses), None):
+                    return True
+            elif rule.most is not None and presses[rule.buttons].sum() > rule.most:
+                return True
+        return False
 
     def needing(self, wanted: int) -> Array:
         """A board whose shortest solution has `wanted` presses, found by hill climbing.
@@ -159,15 +199,17 @@ class BoardMaker:
         presses = self._random_presses(wanted)
         needed = self.needs(self.solved_by(presses))
         for step in range(_MOST_STEPS):
-            if needed == wanted:
+            if needed == wanted and not self.is_at_goal(self.solved_by(presses)):
                 return self.solved_by(presses)
             if step == _STEPS_BEFORE_WORST_CASE and self.worst_case is not None and wanted > self.worst_case:
                 raise InputError(f"no board needs {wanted} presses; the worst case is {self.worst_case}", "presses")
             trial = presses.copy()
             button = self.buttons[rng.below(len(self.buttons))]
             trial.flat[button] = (trial.flat[button] + 1 + rng.below(turns - 1)) % turns
-            if needed is None or needed > wanted:  # the rules forbid these presses, so start afresh
+            if needed is None or needed >= wanted:  # the rules forbid these presses, so start afresh
                 trial, needed = self._random_presses(wanted), None
+            if self._are_too_many(trial):
+                continue
             now = self.needs(self.solved_by(trial))
             if now is not None and now <= wanted and (now >= (needed or 0) or not rng.below(_DOWNHILL_ODDS)):
                 presses, needed = trial, now

@@ -28,6 +28,7 @@ from .sampling import shuffled
 
 GRADE_NAMES = {1: "starter", 2: "junior", 3: "expert", 4: "master", 5: "wizard"}
 _EASY = (1, 2)
+_WIZARD = 5
 _TRIALS = 12
 _MOST_FAILURES = 100  # tries in a row, after which a grade has run out
 _DRAWS_FOR_A_NEW_SOLUTION = 5
@@ -129,12 +130,15 @@ class GradedChallenges(PackGenerator):
         warn(f"only {counted(made, 'challenge')} of grade {grade} turned up")
 
     def _step_of_grade(self, givens: Givens, solution: Given, grade: int, scale: Scale) -> Step | None:
-        """The last step of a random descent that is of this grade, if there is one."""
+        """A step of a random descent that is of this grade, if there is one.
+
+        The last is taken for an easy grade, to leave something to do, and for a wizard, since it is minimal.
+        """
         steps = list(_descent(givens, solution, self._rng, lambda step: scale.is_above(step, grade)))
-        for step in reversed(steps):
-            if scale.is_below(step, grade):
-                return None
-            if grade not in _EASY or givens.can_spare_one(step.given):
+        if grade == _WIZARD:
+            steps = steps[-1:]
+        for step in reversed(steps) if grade in _EASY else shuffled(self._rng, steps):
+            if not scale.is_below(step, grade) and (grade not in _EASY or givens.can_spare_one(step.given)):
                 return None if givens.is_solved(step.given) else step
         return None
 
@@ -154,9 +158,9 @@ def _descent(givens: Givens, solution: Given, rng: SeededRandom, is_too_hard: Ca
         piece = next((each for each in untried if not beside_gap.isdisjoint(each.cells)), untried[0])
         untried.remove(piece)
         fewer = without(given, given.index(piece))
-        if not givens.is_unique(fewer):
-            continue
         difficulty = givens.difficulty(fewer)
+        if difficulty is None:
+            continue
         step = Step(fewer, difficulty, difficulty <= len(solution) - len(fewer) + empty)
         if not is_too_hard(step):
             given = fewer

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, product
 from math import comb, log2
@@ -18,7 +17,7 @@ from ...formats.tatham import SeededRandom
 from ...puzzles.flip.puzzle import LEVEL_WORDS, Flip
 from .equivalence import BoardClasses
 from .flips import BoardMaker
-from .packs import PackGenerator
+from .packs import PackGenerator, expectation, in_turns
 from .sampling import shuffled
 
 _MOST_ENUMERATED = 1 << 14  # ways of pressing; where there are more, they are sampled at random
@@ -46,14 +45,7 @@ class Levels(PackGenerator):
         self._needs: dict[object, int | None] = {}
 
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
-        """The grades take turns, so that one which runs out leaves its share to the others."""
-        turns = deque(map(self._levels, self._grades) if self._grades else [self._levels(None)])
-        while turns:
-            if level := next(turns[0], None):
-                yield level
-                turns.rotate(-1)
-            else:
-                turns.popleft()
+        return in_turns(map(self._levels, self._grades) if self._grades else [self._levels(None)])
 
     def _levels(self, grade: int | None) -> Iterator[tuple[int, Puzzle]]:
         every = self._every_board(grade)
@@ -62,14 +54,19 @@ class Levels(PackGenerator):
             self.has_tried_all = False
         has_pieces = bool(self._boards.game.pieces)
         for board in self.unseen(every or self._random_boards(grade), self._classes.key, is_random):
+            if self._boards.is_at_goal(board):
+                continue
             needed = 0 if has_pieces else self._needed(board)
-            if grade is None and not needed and not has_pieces:  # solved already, or not solvable
+            if needed is None:
                 continue
             puzzle = self._boards.puzzle(board)
-            expect = self.expectation(puzzle)
+            if has_pieces or self._boards.base.costs is not None:
+                expect = expectation(puzzle, self.stop)
+            else:
+                expect = {"status": "optimal", "objective": needed}
             if expect:
                 description = self._description(needed)
-                yield needed or 0, puzzle.model_copy(update={"expect": expect, "description": description})
+                yield needed, puzzle.model_copy(update={"expect": expect, "description": description})
 
     def _needed(self, board: Array) -> int | None:
         """The fewest presses, solved once for each class of boards."""

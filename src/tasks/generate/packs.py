@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count
 from typing import Any, TypeVar
@@ -11,8 +12,10 @@ from ..._kernels import Stop
 from ...core.errors import BackendError
 from ...core.puzzle import Puzzle
 from ...core.question import Solve
+from ...core.result import Result
 from ...core.settings import Settings
 from ...engine import run
+from .ruled import best_by_listing
 
 Item = TypeVar("Item")
 
@@ -50,17 +53,41 @@ class PackGenerator(ABC):
             if is_random and repeats > MOST_REPEATS:
                 return
 
-    def expectation(self, puzzle: Puzzle) -> dict[str, Any] | None:
-        """Solves the puzzle, and gives the `expect` field that records the answer; None if it has no solution."""
-        result = run(puzzle, Solve(), Settings(), stop=self.stop)
-        self.stop.check()
-        if result.stopped == "memory":
-            raise MemoryError
-        if result.stopped:
-            raise BackendError(f"a generated puzzle could not be solved: {result.reason}")
-        if result.solution is None:
-            return None
-        return {"status": result.status, "objective": result.objective}
+
+def in_turns(sources: Iterable[Iterator[Item]]) -> Iterator[Item]:
+    """An item from each source in turn, so that one which runs out leaves its share to the others."""
+    turns = deque(sources)
+    while turns:
+        if (item := next(turns[0], None)) is None:
+            turns.popleft()
+        else:
+            yield item
+            turns.rotate(-1)
+
+
+def _solved(puzzle: Puzzle, stop: Stop) -> Result:
+    result = run(puzzle, Solve(), Settings(), stop=stop)
+    stop.check()
+    if result.stopped == "memory":
+        raise MemoryError
+    if result.stopped:
+        raise BackendError(f"a generated puzzle could not be solved: {result.reason}")
+    return result
+
+
+def expectation(puzzle: Puzzle, stop: Stop, with_solution: bool = False) -> dict[str, Any] | None:
+    """Solves the puzzle, and gives the `expect` field that records the answer; None if it has no solution."""
+    result = best_by_listing(puzzle, stop) or _solved(puzzle, stop)
+    if result.solution is None:
+        return None
+    solution = result.solution.to_json() if with_solution else None
+    return {"status": result.status, "objective": result.objective} | ({"solution": solution} if solution else {})
+
+
+def with_solution(puzzle: Puzzle, stop: Stop) -> Puzzle:
+    """The puzzle with a best solution added to its `expect`."""
+    known = puzzle.to_dict().get("expect", {})
+    return puzzle.model_copy(update={"expect": (expectation(puzzle, stop, with_solution=True) or {}) | known})
 
 
 class IndependentSamples(PackGenerator):
@@ -74,4 +101,4 @@ class IndependentSamples(PackGenerator):
 
     def puzzles(self) -> Iterator[tuple[int, Puzzle]]:
         for puzzle in self.unseen((self._make() for _ in count()), self._key_of, is_random=True):
-            yield 0, puzzle if puzzle.expect else puzzle.model_copy(update={"expect": self.expectation(puzzle)})
+            yield 0, puzzle if puzzle.expect else puzzle.model_copy(update={"expect": expectation(puzzle, self.stop)})

@@ -6,12 +6,13 @@ are the items that a model's hints put first: each is covered exactly once, and 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ...._kernels import Ceiling, CoverMatrix, Stop
-from ....model import Model
+from ....model import Array, Model
 from ...protocol import Counted, Emit, Found, Limits, Note, Task
 from ..family import Family, preload_set_routines
 from . import flows
@@ -23,7 +24,7 @@ from .restarts import Restarts
 from .searches import Method, PreparedCover, Search
 from .structure import structured
 
-__all__ = ["CoverFamily", "tree_size"]
+__all__ = ["CoverFamily", "first_solution", "tree_size", "tree_size_if_unique"]
 
 # Seconds for each search in a round of restarts. After the last round, one search is chosen.
 _FIRST_ROUND = 0.002
@@ -93,6 +94,54 @@ def tree_size(model: Model, stop: Stop) -> int:
     return outcome.nodes
 
 
+def tree_size_if_unique(model: Model, chosen: Sequence[int], stop: Stop) -> int | None:
+    """As `tree_size`, for what the chosen options leave of a cover without colors; None unless it has one solution."""
+    assert model.cover is not None
+    cover = model.cover
+    uses = np.bincount(cover.options.select(np.array(chosen, np.int64)).columns, minlength=len(cover.lower))
+    is_full = uses >= cover.upper
+    is_open = (cover.options.sums(is_full[cover.options.columns]) == 0) & (cover.options.sizes > 0)
+    is_open[list(chosen)] = False
+    items = np.flatnonzero(~is_full)
+    options = cover.options.select(np.flatnonzero(is_open)).only(items)
+    lower = np.maximum(cover.lower - uses, 0)[items]
+    ceiling = Ceiling(0)
+    solutions = 0
+
+    def found(_: Array) -> None:
+        nonlocal solutions
+        solutions += 1
+        if solutions > 1:
+            ceiling.value = -1  # which ends the search
+
+    matrix = CoverMatrix(options, lower, (cover.upper - uses)[items], np.zeros(options.height, np.int64))
+    outcome = matrix.search(Search(ceiling, found=found), stop)
+    stop.check()
+    return outcome.nodes if solutions == 1 else None
+
+
+def first_solution(model: Model, order: Array, max_nodes: int, stop: Stop) -> Array | None:
+    """The values of the first solution of the cover alone, when the options are tried in this order.
+
+    None if the search finds none within `max_nodes`.
+    """
+    assert model.cover is not None
+    cover = model.cover
+    order = order[cover.options.sizes[order] > 0]
+    values = np.zeros(model.variables, np.int64)
+    ceiling = Ceiling(0)
+
+    def found(chosen: Array) -> None:
+        if ceiling.value == 0:
+            values[order[chosen]] = 1
+        ceiling.value = -1  # which ends the search
+
+    matrix = CoverMatrix(cover.options.select(order), cover.lower, cover.upper, np.zeros(len(order), np.int64))
+    matrix.search(Search(ceiling, max_nodes=max_nodes, found=found), stop)
+    stop.check()
+    return values if ceiling.value < 0 else None
+
+
 def _quickest(methods: list[Method], ceiling: Ceiling, limits: Limits) -> Forecast:
     return min((forecast(method, ceiling.value, limits.stop) for method in methods), key=lambda each: each.seconds)
 
@@ -102,7 +151,7 @@ def _find(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     if task.trace:
         _find_with_trace(model, task, limits, emit)
         return
-    if flows.solve(model, task, emit):
+    if flows.solve(model, task, limits.seed, emit):
         return
     beams = BeamTurns(model, limits, emit) if task.goal == "any" and BeamTurns.suit(model) else None
     if beams and beams.search(beams.head_start):

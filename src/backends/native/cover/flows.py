@@ -12,6 +12,7 @@ from ....model import Array, Model, Rows
 from ...protocol import Bound, Emit, Found, Note, Refuted, Task
 
 _OPTIONS = range(100, 1 << 18)  # with fewer a search is as quick, and with more the flow would outlast a time limit
+_SEEDED_COSTS = 16
 
 
 def cells_of_options(model: Model) -> Rows | None:
@@ -31,7 +32,7 @@ def preload(model: Model) -> None:
         import ortools.graph.python.min_cost_flow  # noqa: F401
 
 
-def solve(model: Model, task: Task, emit: Emit) -> bool:
+def solve(model: Model, task: Task, seed: int, emit: Emit) -> bool:
     """Solves the relaxation, if it is a flow, and emits what that shows. Returns whether it settled the task."""
     options = cells_of_options(model)
     if options is None:
@@ -47,6 +48,8 @@ def solve(model: Model, task: Task, emit: Emit) -> bool:
     tails = np.where(is_left[first], first, other)
     heads = np.where(is_left[first], other, first)
     costs = model.costs if task.goal == "best" and model.costs is not None else np.zeros(model.variables, np.int64)
+    if seed and task.goal == "any":  # a flow makes no random choices of its own
+        costs = np.random.default_rng(abs(seed)).integers(_SEEDED_COSTS, size=model.variables)
     supplies = np.where(is_left, 1, -1)
     from ortools.graph.python import min_cost_flow
 
