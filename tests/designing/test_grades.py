@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 
@@ -58,7 +59,7 @@ def test_grades_are_even_rise_and_have_one_solution():
 
 
 def test_a_family_makes_one_graded_pack(run):
-    cards = run("generate", "tiling", "--from", "examples/calendar.toml", "--grades", "1..5").objects
+    cards = run("generate", "tiling", "--from", Path("examples/calendar.toml").resolve(), "--grades", "1..5").objects
     assert [card["grade"] for card in cards] == list(FIVE)
     assert len({str(card["blocked"]) for card in cards}) == 5
     assert all(xomino.count(xomino.loads(json.dumps(card))).count == 1 for card in cards)
@@ -108,7 +109,8 @@ def random_start(base, seed):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(
-    "base", [Tiling(size=(4, 5), pieces=[{"shape": "##", "count": 10}]), xomino.load("problems/tiling/puzzle-a-day.toml")]
+    "base",
+    [Tiling(size=(4, 5), pieces=[{"shape": "##", "count": 10}]), xomino.load("problems/tiling/puzzle-a-day.toml")],
 )
 def test_a_hint_lifts_as_few_as_brute_force(base, seed):
     placed = random_start(base, seed)
