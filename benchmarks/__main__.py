@@ -37,6 +37,7 @@ SECTIONS = {
     "formulas": "formulas",
     "designing": "designing",
     "taking_apart": "designing",
+    "interlocking": "designing",
     "commands": "commands",
     "choosing": "backends",
     "encodings": "backends",

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from time import perf_counter
 
 import xomino
 from xomino.core.question import Listing
 from xomino.core.settings import Settings
 from xomino.engine import run
+from xomino.render.words import duration
 
 from .covers import counting, tiling
 from .measure import COMMAND, Row, best_of, running, within
@@ -31,6 +33,19 @@ def designing() -> Iterator[Row]:
 
     counted = counting(pentominoes, 9356, 2339)
     yield within("listing the 2,339 distinct 6×10, each replayed", best_of(listing), "counting them", counted, 10)
+
+
+def interlocking() -> Iterator[Row]:
+    """Designing solids"""
+    times = []
+    for seed in range(5):
+        started = perf_counter()
+        cube = xomino.generate("tiling", size=(4, 4, 4), piece_count=5, level=4, unique=True, seed=seed)
+        times.append(perf_counter() - started)
+        assert xomino.count(cube, distinct=True).distinct == 1
+        assert (xomino.solve(cube, disassemble=True).level or 0) >= 4
+    work = "generating a 4×4×4 cube of five pieces, with one solution and level 4 or more: the slowest of five seeds"
+    yield Row(work, duration(max(times)), is_met=max(times) <= 300)
 
 
 def taking_apart() -> Iterator[Row]:

@@ -162,6 +162,7 @@ def solve(
     any: bool = False,
     hint: bool = False,
     disassemble: bool = False,
+    smallest_box: bool = False,
     proof: Source | None = None,
     **options: Unpack[Options],
 ) -> Result:
@@ -173,6 +174,7 @@ def solve(
         any: Stop at the first solution, best or not.
         hint: Give only the solution's next move, in `Result.hint`.
         disassemble: Find an assembly that comes apart by sliding, and its moves.
+        smallest_box: For a tiling with no board, find the least rectangle or box for its pieces, in `Result.size`.
         proof: A folder for the formula and the DRAT proof of `optimal` or `infeasible`.
         **options: The limits and other keywords of `xomino.api.Options`.
 
@@ -193,6 +195,8 @@ def solve(
     """
     if proof and disassemble:
         raise InputError("a DRAT proof cannot cover the sliding of pieces", "proof")
+    if proof and smallest_box:
+        raise InputError("a DRAT proof covers one board, and not the search for the smallest box", "proof")
     settings = _settings(backend, options)
     folder = None
     if proof:
@@ -200,7 +204,7 @@ def solve(
 
         folder = make_folder(proof)
     with _watchdog(settings.time_limit, settings.memory_limit):
-        result = run(puzzle, Solve(any, hint, disassemble=disassemble), settings)
+        result = run(puzzle, Solve(any, hint, disassemble=disassemble, smallest_box=smallest_box), settings)
     if folder:
         from .tasks.proofs import write_proof
 
@@ -471,13 +475,14 @@ def generate(
         kind: "flip", "tiling", "edge-matching" or "coins".
         count: Make a pack of so many, no two alike.
         from_: The flip game to make levels of, or the tiling to make challenges of. With `grades` it may be a list of
-            tilings, such as the dates of a calendar.
+            tilings, such as the dates of a calendar. A tiling with no pieces is an outline to cut.
         seed: The same seed gives the same puzzles.
         time_limit: In seconds.
         memory_limit: In megabytes.
         **options: Fields of the puzzle, such as `size`. Also `presses`, a flip board's proved minimum; and for a
-            tiling, `unique`, `checkered` and `piece_size`. An edge-matching puzzle takes `colors`. Challenges take
-            `grades`, from 1 to 5. With `solutions`, each puzzle's `expect` holds a solution.
+            tiling, `unique`, `checkered`, `piece_size`, `piece_count` and a solid's `level`. An edge-matching puzzle
+            takes `colors`. Challenges take `grades`, from 1 to 5.
+            With `solutions`, each puzzle's `expect` holds a solution.
 
     Returns:
         A puzzle; with `count` or several `grades`, a list. If they are fewer than asked, a warning says why.
@@ -502,7 +507,7 @@ def generate(
 
     stop = Stop(Settings(time_limit=time_limit).time_limit or inf)
     with _watchdog(time_limit, memory_limit):
-        if count is None and from_ is None:
+        if count is None and from_ is None and options.get("level") is None:
             return generating.generate(kind, seed, options, stop)
         pack = generating.generate_pack(kind, seed, options, 1 if count is None else count, from_, stop)
     if isinstance(pack.failure, KeyboardInterrupt):
@@ -554,6 +559,7 @@ def export(
         True
     """
     _check_is_puzzle(puzzle, "puzzle")
+    puzzle.check_whole()
     below = None if below is None else whole_number(below, 0, _LARGEST_NUMBER, "below")
     with _watchdog(time_limit, memory_limit):
         from .tasks import export as exporting

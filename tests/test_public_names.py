@@ -13,7 +13,7 @@ FUNCTIONS = {
     "load": "source format fields",
     "load_all": "source format fields",
     "loads": "text format fields",
-    "solve": "puzzle backend any hint disassemble proof options",
+    "solve": "puzzle backend any hint disassemble smallest_box proof options",
     "count": "puzzle backend optimal distinct rotations_only by disassemble options",
     "sample": "puzzle n backend optimal options",
     "solutions": "puzzle backend optimal limit distinct rotations_only disassemble options",
@@ -34,13 +34,14 @@ READING = f"{FIELDS} format skip-lines labels blank-line"
 WORK = f"{READING} json time-limit memory-limit workers seed no-presolve scheduler backend"
 FLAGS = {
     "solve": f"{WORK} checkpoint verbose any all limit optimal hint picture trace proof distinct disassemble"
+    " smallest-box"
     " rotations-only",
     "count": f"{WORK} checkpoint verbose optimal distinct rotations-only by picture disassemble",
     "sample": f"{WORK} checkpoint verbose count optimal picture",
     "compare": f"{WORK} task both-presolves repeat report csv table plot checkpoint",
     "check": f"{READING} json time-limit memory-limit",
     "analyze": f"{READING} json worst-case lightest inverse chase sweep picture csv time-limit memory-limit",
-    "generate": f"{FIELDS} grades solutions"
+    "generate": f"{FIELDS} grades solutions piece-count level"
     " json seed presses checkered unique piece-size time-limit memory-limit output count from"
     " colors border match orient",
     "export": f"{READING} to encoding below output cell gap kerf sheet thickness time-limit memory-limit",

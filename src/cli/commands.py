@@ -51,6 +51,9 @@ def solve(
     distinct: Annotated[bool, Option("--distinct", help="With --all or --limit, no two alike by symmetry.")] = False,
     rotations_only: RotationsOnly = False,
     disassemble: Disassemble = False,
+    smallest_box: Annotated[
+        bool, Option("--smallest-box", help="For a tiling with no board, the least rectangle or box for its pieces.")
+    ] = False,
     hint: Annotated[bool, Option("--hint", help="Only the next move, or the pieces to take back.")] = False,
     picture: Picture = None,
     trace: Annotated[Path | None, output_flag("Write the search step by step, as .gif or text.")] = None,
@@ -71,11 +74,13 @@ def solve(
         raise InputError("this goes with --all or --limit; to count, use `count --distinct`", "--distinct")
     if disassemble and proof:
         raise InputError("a DRAT proof cannot cover the sliding of pieces", "--proof")
+    if smallest_box and (is_listing or any or hint or trace or proof):
+        raise InputError("this goes with none of --all, --limit, --any, --hint, --trace and --proof", "--smallest-box")
     question: Question
     if is_listing:
         question = Listing(optimal, limit, distinct, disassemble, rotations_only)
     else:
-        question = Solve(any, hint, bool(trace), disassemble)
+        question = Solve(any, hint, bool(trace), disassemble, smallest_box)
     return Batch(Session(json), question, solving, picture, trace, proof, optimal).run(paths, reading)
 
 
@@ -185,7 +190,8 @@ def generate(
     seed: Annotated[str, Option(metavar="N", help="The same seed gives the same file; 0..4 gives five.")] = "0",
     count: Annotated[int | None, Option(metavar="N", help="A pack of so many, no two alike.")] = None,
     base: Annotated[
-        str | None, Option("--from", metavar="PATH", help="Levels of this flip game, or challenges of this tiling.")
+        str | None,
+        Option("--from", metavar="PATH", help="A flip game for levels, a tiling for challenges, or an outline to cut."),
     ] = None,
     presses: Annotated[
         str | None, Option(metavar="N", help="A flip board whose proved minimum is N; 4..12 spreads a pack's grades.")
@@ -197,6 +203,10 @@ def generate(
     checkered: Annotated[bool, Option("--checkered", help="Cut a checkered board.")] = False,
     unique: Annotated[bool, Option("--unique", help="Prove that the tiling has one solution, up to symmetry.")] = False,
     piece_size: Annotated[int | None, Option(metavar="N", help="About how many cells a piece has.")] = None,
+    piece_count: Annotated[int | None, Option(metavar="N", help="How many pieces there are.")] = None,
+    level: Annotated[
+        int | None, Option(metavar="N", help="Search for a solid whose first piece takes N moves to free, or more.")
+    ] = None,
     colors: Annotated[
         int | None, Option(metavar="N", help="For edge-matching, how many colors the sides have.")
     ] = None,
@@ -213,6 +223,7 @@ def generate(
 
     numbers = read_range(presses, "--presses") if presses else None
     options: dict[str, object] = {"checkered": checkered, "unique": unique, "piece_size": piece_size}
+    options |= {"piece_count": piece_count, "level": level}
     options |= {"colors": colors, "border": border, "match": match, "orient": orient}
     options |= {"grades": None if grades is None else read_range(grades, "--grades"), "solutions": solutions}
     order = generating.Order(kind, read_range(seed, "--seed"), count, base, numbers, options, time_limit)

@@ -49,7 +49,8 @@ def run(session: Session, order: Order, fields: Fields, output: Path | None) -> 
     _check_suffix(suffix, order.is_pack or len(order.seeds) > 1, session)
     puzzles: list[Puzzle] = []
     is_partial = True
-    made = _packs(session, order, fields) if order.is_pack or order.base else _single_puzzles(order, fields)
+    may_fall_short = order.is_pack or order.base or order.options.get("level") is not None
+    made = _packs(session, order, fields) if may_fall_short else _single_puzzles(order, fields)
     with session.until_ctrl_c(), session.until_error():
         for puzzle in made:
             puzzles.append(puzzle)
@@ -91,13 +92,33 @@ def _single_puzzles(order: Order, fields: Fields) -> Iterator[Puzzle]:
         yield generate(order.kind, seed, game_fields | options, order.stop())
 
 
+class _AsTiling(Reading):
+    """Reads a pasted board as a tiling's, though no pieces are named."""
+
+    def overrides(self) -> dict[str, Any]:
+        return super().overrides() | {"kind": "tiling"}
+
+
+def _bases(session: Session, path: str, kind: str, fields: Fields) -> Iterator[tuple[Puzzle | None, dict[str, Any]]]:
+    """The puzzles of `--from`, each with the fields that are still to be set in it."""
+    may_be_pasted = kind.lower() == "tiling" and (path == "-" or Path(path).suffix.lower() == ".txt")
+    reading = (_AsTiling if may_be_pasted else Reading)(**vars(fields))
+    for base in session.puzzles([path], reading, may_be_partial=True):
+        if base.kind == "tiling" and "pieces" in base.added_fields:  # an outline, and the pieces to choose from
+            outline = base.to_dict()
+            pieces = outline.pop("pieces")
+            yield type(base)(**outline)._loaded_from(base.source or path), {"pieces": pieces}
+        else:
+            yield base, {}
+
+
 def _packs(session: Session, order: Order, fields: Fields) -> Iterator[Puzzle]:
     """A pack for each of the games that the file or the flags stand for."""
     games: list[tuple[Puzzle | list[Puzzle] | None, dict[str, Any]]]
     if order.base:
-        games = [(base, {}) for base in session.puzzles([order.base], Reading(**vars(fields)))]
+        games = list(_bases(session, order.base, order.kind, fields))
         if order.options["grades"] and len(games) > 1:  # one set of cards, as for the dates of a calendar
-            games = [([base for base, _ in games if isinstance(base, Puzzle)], {})]
+            games = [([base for base, _ in games if isinstance(base, Puzzle)], games[0][1])]
     else:
         games = [(None, game_fields) for game_fields, _ in members(fields.overrides())]
     for (base, game_fields), seed in product(games, order.seeds):

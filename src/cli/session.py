@@ -58,10 +58,11 @@ def write_out(texts: Iterable[str], output: Path | None, is_partial: bool = Fals
             write(text)
 
 
-def _puzzles_of_flags(overrides: dict[str, Any]) -> Loaded:
+def _puzzles_of_flags(overrides: dict[str, Any], may_be_partial: bool) -> Loaded:
     """The puzzles that flags such as `--size` describe when no file is named."""
     size = overrides.get("size", (3, 3) if str(overrides.get("rule")).lower() == "merlin" else None)
-    if size is None and "size" not in overrides.get("vary", {}):
+    are_pieces_enough = may_be_partial and "pieces" in overrides
+    if size is None and "size" not in overrides.get("vary", {}) and not are_pieces_enough:
         raise InputError("name a file, a folder, - for standard input or a game ID; or give a board with --size")
     kind = "tiling" if "pieces" in overrides else "flip"
     return read_fields({"kind": kind, **overrides}, _name_of(size) or kind)
@@ -249,11 +250,11 @@ class Session:
             self.record_status(FAILED)
         say("error", f"{source}: {error}" if source and isinstance(error, BackendError) else str(error))
 
-    def puzzles(self, paths: list[str] | None, reading: Reading) -> Iterator[Puzzle]:
+    def puzzles(self, paths: list[str] | None, reading: Reading, may_be_partial: bool = False) -> Iterator[Puzzle]:
         """The puzzles of the paths, or of the flags alone, each with the clock restarted.
 
         A problem that cannot be read is reported and skipped. A child that replaces a killed one skips those that are
-        done.
+        done. With `may_be_partial`, a tiling need not have both a board and pieces.
         """
         overrides = reading.overrides()
         check_format(reading.format)
@@ -264,7 +265,10 @@ class Session:
         for index in range(first, len(sources)):
             path = sources[index]
             name = path or _name_of(overrides.get("size")) or "the puzzle"
-            loaded = _puzzles_of_flags(overrides) if path is None else read_source(path, reading.format, overrides)
+            if path is None:
+                loaded = _puzzles_of_flags(overrides, may_be_partial)
+            else:
+                loaded = read_source(path, reading.format, overrides)
             is_last = index == len(sources) - 1
             is_alone = path is None and "vary" not in overrides
             for number in count():
@@ -277,7 +281,11 @@ class Session:
                     if index == first and number < done:  # an earlier process has dealt with it
                         continue
                     if isinstance(puzzle, Puzzle):
+                        if not may_be_partial:
+                            puzzle.check_whole()
                         self._show_warnings(puzzle)
+                except InputError as error:
+                    puzzle = error
                 except (Stopped, MemoryError) as cause:
                     self.report_limit(cause, name, None)
                     break

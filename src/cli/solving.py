@@ -84,7 +84,8 @@ class Batch:
 
             outputs["--proof (its formula)"], outputs["--proof"] = files_in(self._proof_folder)
         with self._session.working(settings, paths, outputs, is_batch=True):
-            return self._run(self._session.puzzles(paths, reading))
+            needs_no_board = isinstance(self._question, Solve) and self._question.smallest_box
+            return self._run(self._session.puzzles(paths, reading, may_be_partial=needs_no_board))
 
     def _run(self, puzzles: Iterator[Puzzle]) -> int:
         settings = self._settings

@@ -114,6 +114,14 @@ class Puzzle(Fields):
         """Reads the pictures and checks the fields against each other."""
 
     @property
+    def is_whole(self) -> bool:
+        """False if it lacks a field that only some tasks can do without, such as a tiling's board."""
+        return True
+
+    def check_whole(self) -> None:
+        """Raises `InputError`, naming what it lacks, unless it `is_whole`."""
+
+    @property
     def is_weighted(self) -> bool:
         """Whether its solutions have weights, which a count sums."""
         return False
@@ -132,6 +140,12 @@ class Puzzle(Fields):
     def reading(self) -> Reading | None:
         """For a pasted board, how its text was read."""
         return self.__dict__.get("_reading")
+
+    @property
+    def added_fields(self) -> frozenset[str]:
+        """The fields that its file lacks, and that were set as it was read."""
+        added: frozenset[str] = self.__dict__.get("_added_fields", frozenset())
+        return added
 
     def _loaded_from(self, source: str, reading: Reading | None = None, varied: dict[str, Any] | None = None) -> Self:
         """Records where the puzzle came from. That is kept outside the fields, so it is not compared or written."""
@@ -207,4 +221,4 @@ class Puzzle(Fields):
         return hash((self.kind, self.name))
 
     def _repr_svg_(self) -> str | None:
-        return shown(self, "svg")
+        return shown(self, "svg") if self.is_whole else None

@@ -11,12 +11,16 @@ from typing import ClassVar, TypeAlias
 
 @dataclass(frozen=True, slots=True)
 class Solve:
-    """A best solution; with `any`, the first one found. A `hint` shows only its next move."""
+    """A best solution; with `any`, the first one found. A `hint` shows only its next move.
+
+    With `smallest_box`, the puzzle is a tiling with no board, and the best solution is that in the least box.
+    """
 
     any: bool = False
     hint: bool = False
     trace: bool = False
     disassemble: bool = False
+    smallest_box: bool = False
 
 
 @dataclass(frozen=True, slots=True)

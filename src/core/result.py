@@ -50,6 +50,7 @@ class Result:
             a string, only if it is too large or too small for a float.
         partial: Where a limit left an edge-matching puzzle `unknown`: the most tiles that the search had placed, in the
             form of a solution. It is no solution, and may not be part of one.
+        size: The sides of the smallest box. The `objective` is its number of cells, and `puzzle` has it as its board.
         level: The fewest moves to the assembly's first separation.
         moves: Moves that free every piece, each with its `pieces` and the shift that they go `by`.
 
@@ -88,6 +89,7 @@ class Result:
     samples: int | None = None
     weighted_count: float | Decimal | None = None
     partial: Any = None
+    size: list[int] | None = None
 
     @property
     def source(self) -> str | None:

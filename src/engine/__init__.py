@@ -12,6 +12,7 @@
 | `state` | Collects what the steps report, and can give a result at any moment |
 | `findings` | Collects a backend's events |
 | `local`, `auto`, `launch`, `parts` | Which backend does a task, and where |
+| `smallest_box` | Asks about one box after another, for a tiling with no board |
 | `resuming`, `stream` | Checkpoints; and a listing as an iterator |
 """
 

@@ -47,6 +47,12 @@ def run(
         Interrupted: Ctrl-C was pressed.
     """
     backend = check_question(puzzle, question, settings)
+    if isinstance(question, Solve) and question.smallest_box:
+        from .smallest_box import BoxSearch, boxes_for
+
+        in_one_box = replace(question, smallest_box=False)
+        boxes = boxes_for(puzzle, question, settings)
+        return BoxSearch(boxes, settings, lambda boxed, own: run(boxed, in_one_box, own, stop=stop)).result(_why)
     state: SolveState | None = None
     limit: Limit
     try:
@@ -78,6 +84,12 @@ def check_question(puzzle: Puzzle, question: Question, settings: Settings) -> Ba
     """Raises what can be known to be wrong before any work. Gives the named backend, or None for `auto`."""
     if not isinstance(puzzle, Puzzle):
         raise InputError(f"a {type(puzzle).__name__} is not a puzzle; read a file with xomino.load")
+    if isinstance(question, Solve) and question.smallest_box:
+        from .smallest_box import boxes_for
+
+        boxes_for(puzzle, question, settings)
+        return None if settings.backend == "auto" else backend_named(settings.backend)
+    puzzle.check_whole()
     if question.disassemble:
         kind_named(puzzle.kind).disassembler_for(puzzle).check()
     if isinstance(question, Solve) and question.trace and question.disassemble:

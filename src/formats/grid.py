@@ -29,7 +29,7 @@ _SAMPLED_CHARACTERS = 1 << 12
 def read(text: str, overrides: Overrides) -> Entries:
     """A board is a tiling's if `pieces` are given, one of coins if it is of H and T, and otherwise one of lights."""
     hints = hints_of(overrides)
-    if "pieces" in overrides:
+    if "pieces" in overrides or overrides.get("kind") == "tiling":
         puzzles = _tilings(text, overrides, hints)
     elif _grid(overrides).has_junctions:
         raise InputError(
@@ -232,6 +232,8 @@ def _check_are_layers(board: Board, legend: Legend, overrides: Overrides) -> Non
     from ..puzzles.tiling.fields import TilingFields
     from ..puzzles.tiling.layout import layout_of
 
+    if "pieces" not in overrides:  # an outline to cut is one board
+        return
     given = {name: overrides[name] for name in ("pieces", "grid", "symbols", "started") if name in overrides}
     layout = layout_of(TilingFields(board=board.picture(legend), **given))
     volume = sum(piece.least * min(len(each.cells) for each in piece.variants()) for piece in layout.pieces)

@@ -211,6 +211,7 @@ def read_fields(entry: Any, source: str, overrides: Overrides | None = None, fol
             label = f"{source}[{in_words(varied)}]" if varied else source
             try:
                 loaded: Puzzle | InputError = from_fields(_with_files(own, folder))._loaded_from(label, reading, varied)
+                loaded.__dict__["_added_fields"] = frozenset(overrides or ()).difference(fields)
             except InputError as error:
                 loaded = error.within(label)
             yield loaded

@@ -35,7 +35,7 @@ def captioned(subject: Puzzle | Result, words: str | None = None) -> Scene:
     A count by cost is drawn as a bar chart, and one by placements as a heat map.
     """
     result = subject if isinstance(subject, Result) else Result(subject, "unknown")
-    picture = _picture(result)
+    picture = _picture(result) if subject is not result or result.puzzle.is_whole else caption("", 0)  # no box
     width = max(picture.width, 260)
     if words is None and isinstance(subject, Result):
         words = f"{verdict(result)}: {result.reason}" if result.reason else verdict(result)

@@ -13,6 +13,8 @@ from .registry import kind_named
 
 def board(result: Result, color: bool) -> list[str]:
     """The kind's own lines for a result. A kind that has none shows the JSON of its answer."""
+    if not result.puzzle.is_whole:  # no box was found for the pieces
+        return []
     write_kind = kind_named(result.kind).text
     if write_kind is not None:
         return list(write_kind(result, color))

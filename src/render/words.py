@@ -79,6 +79,8 @@ def verdict(result: Result) -> str:
         bound = f"; any needs at least {result.puzzle.cost_in_words(result.bound)}" if result.bound else ""
         return words.get(result.status, result.status) + bound
     cost = result.puzzle.cost_in_words(result.objective)
+    if result.size:
+        cost = f"a {'×'.join(map(str, result.size))} box of {counted(result.objective, 'cell')}"
     if result.status == "optimal":
         return f"{cost}, proved best"
     bound = f" (none is below {number(result.bound)})" if result.bound else ""

@@ -39,7 +39,7 @@ def collected_warnings() -> Iterator[list[str]]:
 
 def generate(request: GenerateRequest, report: Report) -> dict[str, Any]:
     options = request.model_dump(exclude_none=True, exclude={"base"})
-    if request.count and request.time_limit:
+    if (request.count or request.level) and request.time_limit:
         options["time_limit"] *= _SHARE_TO_GENERATE
     with collected_warnings() as caught:
         made: Any = api.generate(from_=_base_of(request), **options)

@@ -93,6 +93,7 @@ class SolveRequest(ReadRequest):
     by: str | None = Field(default=None, description="For `count`: cost, pieces or placements.")
     count: int | None = Field(default=None, ge=1, le=MOST_LISTED, description="For `sample`: how many; by default 1.")
     disassemble: bool = False
+    smallest_box: bool = Field(default=False, description="For a tiling with no board: the least box for its pieces.")
     trace: bool = False
     worst_case: bool = False
     inverse: bool = False
@@ -122,7 +123,7 @@ class GenerateRequest(PuzzleFields):
     board: str | list[Any] | None = Field(default=None, description="A board whose holes or cells to keep.")
     count: int | None = Field(default=None, ge=1, le=MOST_LISTED, description="A pack of so many, as `problems`.")
     base: Problem | None = Field(
-        default=None, alias="from", description="The game, or the tiling to make challenges of."
+        default=None, alias="from", description="The game, the tiling to make challenges of, or an outline to cut."
     )
     presses: int | list[int] | None = Field(default=None, description="For a pack, it may be a list.")
     grades: int | list[int] | None = Field(default=None, description="Of a tiling's challenges, from 1 to 5.")
@@ -130,6 +131,8 @@ class GenerateRequest(PuzzleFields):
     checkered: bool = False
     unique: bool = False
     piece_size: int | None = None
+    piece_count: int | None = None
+    level: int | None = Field(default=None, description="For a solid: the least level of an assembly that comes apart.")
 
 
 class Extensible(BaseModel):
@@ -159,6 +162,7 @@ class Answer(Extensible):
     by_cost: list[dict[str, Any]] | None = None
     by_placements: list[dict[str, Any]] | None = None
     samples: int | None = None
+    size: list[int] | None = None
     level: int | None = None
     moves: list[dict[str, list[int]]] | None = None
     complete: bool | None = None

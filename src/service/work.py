@@ -54,6 +54,7 @@ _OPTIONS = (
     "by",
     "count",
     "disassemble",
+    "smallest_box",
     *_ANALYSES,
 )
 
@@ -80,6 +81,14 @@ def bundled() -> Iterator[Puzzle]:
 
 def puzzles_in(request: ReadRequest) -> Iterator[Puzzle]:
     """The puzzles in a request's `problem`, `text` or `base64`. The first that cannot be read raises its error."""
+    needs_no_board = isinstance(request, SolveRequest) and request.smallest_box
+    for puzzle in _as_sent(request):
+        if not needs_no_board:
+            puzzle.check_whole()
+        yield puzzle
+
+
+def _as_sent(request: ReadRequest) -> Iterator[Puzzle]:
     if [request.problem, request.text, request.base64].count(None) != 2:
         raise InputError("give exactly one of `problem`, `text` and `base64`")
     name = request.filename or UNNAMED
@@ -142,6 +151,8 @@ def settings_of(request: SolveRequest, scheduler: str | None, threads: int) -> S
 
 
 def _question(request: SolveRequest) -> Question:
+    if request.smallest_box and (request.task != "solve" or request.all or request.limit):
+        raise InputError("this is for the task `solve`, without `all` and `limit`", "smallest_box")
     if request.task == "count":
         return Count(request.optimal, request.distinct, request.by, request.disassemble, request.rotations_only)
     if request.task == "sample":
@@ -149,7 +160,7 @@ def _question(request: SolveRequest) -> Question:
     if request.all or request.limit:
         limit = request.limit or MOST_LISTED
         return Listing(request.optimal, limit, request.distinct, request.disassemble, request.rotations_only)
-    return Solve(request.any, request.hint, request.trace, request.disassemble)
+    return Solve(request.any, request.hint, request.trace, request.disassemble, request.smallest_box)
 
 
 def _unused_options(request: SolveRequest) -> list[str]:

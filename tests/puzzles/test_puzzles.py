@@ -38,7 +38,7 @@ D = {"name": "D", "shape": "##", "count": 2}
         (Flip, {"lights": [1], "buttons": [[0, 0]]}, "twice"),
         (Flip, {"lights": [1, 1], "edges": [[0, 2]]}, "edges[0]"),
         (Flip, {"size": (2, 2), "expect": {"objectiv": 1}}, "did you mean 'objective'"),
-        (Tiling, {"size": (2, 2)}, "pieces: this is missing"),
+        (Tiling, {}, "pieces: this is missing"),
         (Tiling, {"size": (2, 2), "pieces": [{"name": "Ghost", "shape": ".."}]}, "'Ghost' is empty"),
         (Tiling, {"size": (2, 2), "pieces": [{"shap": "#"}]}, "did you mean 'shape'"),
         (Tiling, {"size": (2, 2), "pieces": [D, D]}, "has this name"),

@@ -88,7 +88,7 @@ class TilingFields(Puzzle):
     colors: str = Field(default="", description="Letters that are colors, though they match nothing.")
     labels: Picture = Field(default=None, description="A word for each cell, which serves in place of its position.")
     blocked: Cells = Field(default=(), description="Positions taken out of the board.")
-    pieces: Pieces = Field(description="The name of a set, or a list of pieces and sets.")
+    pieces: Pieces = Field(default=(), description="The name of a set, or a list of pieces and sets.")
     orient: Orient | None = Field(default=None, description="By default free in 2-D, and rotate in 3-D.")
     backs: Annotated[Literal["same", "opposite"], AnyCase] = Field(
         default="same", description="The color that a cell shows when its piece is turned over."

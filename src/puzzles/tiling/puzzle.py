@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from propcache import cached_property
 
 from ...changes import in_first_reading
-from ...core.errors import InputError, Violation
+from ...core.errors import Advice, InputError, Violation
 from ...core.fields import answer_field
 from ...core.masks import refuse_array_like_board, refuse_booleans
 from ...core.numbers import counted
@@ -44,7 +44,8 @@ class Tiling(TilingFields):
         goal: "fill", "pack", "most-cells", "most-pieces", "fewest-pieces" or "cheapest".
         rules: Further rules, such as {"apart": ["A", "B"]}.
 
-    `xomino schema` lists every field.
+    `xomino schema` lists every field. With no `pieces` it serves only as an outline for `generate`, and with no board
+    only for `solve` with `smallest_box`.
 
     Raises:
         InputError: If a field is malformed, has no effect, or can be read in two ways.
@@ -75,7 +76,25 @@ class Tiling(TilingFields):
             return in_first_reading(lambda own: cls(**own), fields)
         return cls(**fields)
 
+    @property
+    def has_board(self) -> bool:
+        return any(field is not None for field in (self.board, self.size, self.labels, started_picture(self)))
+
+    @property
+    def is_whole(self) -> bool:
+        return self.has_board and "pieces" in self.model_fields_set
+
+    def check_whole(self) -> None:
+        if "pieces" not in self.model_fields_set:
+            cause = "this is missing; `generate` can cut some from the board"
+            raise InputError(cause, "pieces", self.source, code="missing")
+        if not self.has_board:
+            cause = "a tiling needs `board` or `size`" + Advice("; --smallest-box finds one for the pieces")
+            raise InputError(cause, source=self.source, code="missing")
+
     def prepare(self) -> None:
+        if self.has_board != ("pieces" in self.model_fields_set):
+            return  # an outline to cut, or pieces to find a box for
         try:
             if self.layout.placed:
                 self.referee.lay(self.layout.placed)
@@ -85,6 +104,7 @@ class Tiling(TilingFields):
 
     @cached_property
     def layout(self) -> Layout:
+        self.check_whole()
         layout = layout_of(self)
         picture = started_picture(self)
         if picture is None:
@@ -110,6 +130,8 @@ class Tiling(TilingFields):
         return fewer
 
     def cost_in_words(self, cost: int) -> str:
+        if not self.has_board:  # of the smallest box
+            return counted(cost, "cell")
         if self.goal not in _COSTS_IN_WORDS:
             return super().cost_in_words(cost)
         noun, ending = _COSTS_IN_WORDS[self.goal]

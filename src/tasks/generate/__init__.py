@@ -22,7 +22,7 @@ from ...puzzles.flip.puzzle import Flip
 from ...puzzles.tiling.puzzle import Tiling
 from ...runtime.watchdog import off_the_clock
 from .coins import random_coins
-from .dissections import dissection_key, random_dissection
+from .dissections import BestSoFar, fields_to_cut, pack_of_dissections, random_dissection
 from .edges import random_edge_matching, tiles_key
 from .flips import game_of, random_flip
 from .packs import IndependentSamples, PackGenerator, with_solution
@@ -35,12 +35,11 @@ _MAKERS: dict[str, Callable[..., Puzzle]] = {
 }
 _OWN_OPTIONS = {
     "flip": {"presses"},
-    "tiling": {"unique", "piece_size"},
+    "tiling": {"unique", "piece_size", "piece_count", "level"},
     "coins": set(),
     "edge-matching": {"colors", "unique"},
 }
 _KEYS: dict[str, Callable[[Any], Hashable]] = {
-    "tiling": dissection_key,
     "coins": attrgetter("board", "key"),
     "edge-matching": tiles_key,
 }
@@ -98,6 +97,10 @@ def generate_pack(
             generator = _pack_generator(kind, fields, own, grades, base, rng, stop)
         for rank, puzzle in islice(generator.puzzles(), count):
             made.append((rank, with_solution(puzzle, stop) if options.get("solutions") else puzzle))
+    except BestSoFar as best:
+        with off_the_clock():
+            hardest = with_solution(best.puzzle, Stop()) if options.get("solutions") else best.puzzle
+        return Pack([*(puzzle for _, puzzle in made), hardest], str(best), True, best.interrupt)
     except (Stopped, MemoryError, KeyboardInterrupt, XominoError) as error:
         if not made and isinstance(error, Stopped):
             raise LimitReached(_NONE_IN_TIME) from None
@@ -143,9 +146,9 @@ def _split_options(kind: str, options: dict[str, Any]) -> tuple[str, dict[str, A
         raise InputError(f"give true or false, not {quoted(solutions)}", "solutions")
     own = {name: fields.pop(name) for name in _OWN_OPTIONS[kind] if name in fields}
     for name in set(own) - {"unique"}:
-        least = 1 if name in ("piece_size", "presses") else 0
+        least = 0 if name == "colors" else 1
         own[name] = whole_number(own[name], least, caps.STATES, name)
-    for name in ("presses", "unique", "piece_size"):
+    for name in ("presses", "unique", "piece_size", "piece_count", "level"):
         if name in fields:
             raise InputError(f"this does not apply to {kind}", name.replace("_", " "))
     return kind, fields, own
@@ -192,6 +195,11 @@ def _pack_generator(
     rng: SeededRandom,
     stop: Stop,
 ) -> PackGenerator:
+    outline = fields_to_cut(base, fields) if kind == "tiling" else None
+    if outline is not None:
+        return pack_of_dissections(outline, own | {"unique": True}, rng, stop)
+    if base is None and kind == "tiling":
+        return pack_of_dissections(fields, own, rng, stop)
     if base is None:
         if kind == "flip":
             return _levels(game_of(fields, rng), grades, rng, stop)
