@@ -575,15 +575,21 @@ def draw(
     *,
     answers: bool = False,
     solutions: Iterable[Any] | None = None,
+    paper: str | None = None,
+    per_page: int | None = None,
+    title: str | None = None,
     **options: Unpack[Options],
 ) -> None:
-    """Draws puzzles or results in a file.
+    """Draws puzzles or results in a file. A PDF of puzzles is a booklet, with a cover, the rules and cards.
 
     Args:
         subjects: One puzzle or result, or several.
         picture: The file: .svg, .png or a paged .pdf; or .gif, for the moves that take an assembly apart.
         answers: Solve each puzzle, and add the answers at the back.
         solutions: Solutions of the one puzzle, to draw in its place.
+        paper: The size of a PDF's pages: "a4" (the default) or "letter".
+        per_page: How many cards a page of a booklet has, from 1 to 24; by default 6.
+        title: The name on a booklet's cover; by default, that of its puzzles or their file.
         **options: The limits and other keywords of `xomino.api.Options`.
 
     Raises:
@@ -600,7 +606,7 @@ def draw(
     from .tasks.document import FORMATS, Document, draw_all, draw_solutions
 
     settings = _settings("auto", options)
-    document = Document(Path(picture), format_of(Path(picture), FORMATS))
+    document = Document(Path(picture), format_of(Path(picture), FORMATS), paper, per_page, title)
     check_writable(Path(picture))
     if solutions is not None:
         if answers or not isinstance(subjects, Puzzle):

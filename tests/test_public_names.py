@@ -22,7 +22,7 @@ FUNCTIONS = {
     "compare": "puzzles backends task repeat seeds options",
     "generate": "kind count from_ seed time_limit memory_limit options",
     "export": "puzzle to below cell gap kerf sheet thickness time_limit memory_limit",
-    "draw": "subjects picture answers solutions options",
+    "draw": "subjects picture answers solutions paper per_page title options",
 }
 CLASSES = "Puzzle Flip Tiling EdgeMatching Cover Formula Code Coins CoinStrategy Result"
 CLASSES += " XominoError InputError Unsupported BackendError LimitReached Interrupted"
@@ -45,7 +45,7 @@ FLAGS = {
     " json seed presses checkered unique piece-size time-limit memory-limit output count from"
     " colors border match orient",
     "export": f"{READING} to encoding below output cell gap kerf sheet thickness time-limit memory-limit",
-    "draw": f"{READING} answers picture time-limit memory-limit",
+    "draw": f"{READING} answers paper per-page title picture time-limit memory-limit",
     "backends": "json",
     "schema": "",
     "serve": "host port data token workers max-time-limit memory-limit max-queue keep-days scheduler backend",

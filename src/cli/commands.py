@@ -236,9 +236,12 @@ def generate(
 @command
 def draw(
     reading: Reading,
-    picture: Annotated[Path, output_flag("A .pdf with pages, or one .svg or .png.")],
+    picture: Annotated[Path, output_flag("A .pdf booklet, or one .svg or .png.")],
     paths: Paths = None,
     answers: Annotated[bool, Option("--answers", help="Add the answers at the back.")] = False,
+    paper: Annotated[str | None, Option(metavar="a4|letter", help="The size of the pages; by default a4.")] = None,
+    per_page: Annotated[int | None, Option(metavar="N", help="Cards on a page; by default 6.")] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The name on the cover.")] = None,
     time_limit: TimeLimit = None,
     memory_limit: MemoryLimit = None,
 ) -> int:
@@ -248,7 +251,7 @@ def draw(
 
     session = Session()
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
-    document = Document(picture, format_of(picture))
+    document = Document(picture, format_of(picture), paper, per_page, title)
     check_output(picture)
 
     def answer(puzzle: Puzzle) -> Result:

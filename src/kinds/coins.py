@@ -8,6 +8,7 @@ from ..core.result import Result
 from ..encoders.coins import board, strategy
 from ..puzzles.coins.puzzle import Coins, CoinStrategy
 from ..puzzles.coins.text import board_lines, strategy_lines
+from ..render.guide import Guide
 from .kind import Kind
 
 if TYPE_CHECKING:
@@ -28,5 +29,24 @@ def _draw_strategy(result: Result) -> Scene:
     return draw_strategy(result)
 
 
-KIND = Kind(Coins, board.encode, board_lines, _draw_board)
-STRATEGY_KIND = Kind(CoinStrategy, strategy.encode, strategy_lines, _draw_strategy)
+_BOARD_GUIDE = Guide(
+    (
+        "Number the squares from 0 in reading order, and write the number of each head (H) in binary.",
+        "The board names a square: each binary digit of its number is 1 if an odd number of heads have a 1 there.",
+        "Turn over exactly one coin, so that the board names the square in the green frame. With no frame, find the "
+        "square that it names.",
+    )
+)
+
+
+def _strategy_guide(puzzle: CoinStrategy) -> Guide:
+    return Guide(
+        (
+            f"Give every row of {puzzle.coins} coins one of the numbers from 0 to {puzzle.messages - 1}.",
+            "From any row, you must be able to reach each of the numbers by turning over exactly one coin.",
+        )
+    )
+
+
+KIND = Kind(Coins, board.encode, board_lines, _draw_board, guide=lambda _: _BOARD_GUIDE)
+STRATEGY_KIND = Kind(CoinStrategy, strategy.encode, strategy_lines, _draw_strategy, guide=_strategy_guide)

@@ -8,6 +8,7 @@ from ..core.result import Result
 from ..encoders.cover.encoder import encode
 from ..puzzles.cover.puzzle import Cover
 from ..puzzles.cover.text import lines
+from ..render.guide import Guide
 from .kind import Kind
 
 if TYPE_CHECKING:
@@ -29,4 +30,16 @@ def _heat_map(result: Result) -> Scene:
     return numbered_heat(result.by_placements or [], result.count or 1, "option", options)
 
 
-KIND = Kind(Cover, encode, lines, _draw, heat_map=_heat_map)
+def _guide(cover: Cover) -> Guide:
+    rules = [
+        "Choose some of the options. Each covers the items that it lists.",
+        "Every primary item must be covered exactly once, or as often as it says.",
+    ]
+    if cover.secondary:
+        rules.append("A secondary item may be covered once at most, or any number of times in one color.")
+    if cover.costs is not None:
+        rules.append("Each option has a cost. Pay as little as you can.")
+    return Guide(tuple(rules))
+
+
+KIND = Kind(Cover, encode, lines, _draw, heat_map=_heat_map, guide=_guide)

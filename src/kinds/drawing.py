@@ -6,6 +6,7 @@ from ..core.display import Subject
 from ..core.puzzle import Puzzle
 from ..core.result import Result
 from ..render.bars import bar_chart
+from ..render.guide import Card, Guide
 from ..render.palette import INK
 from ..render.scene import Scene, caption, flowed, monospaced, padded
 from ..render.svg import svg_of
@@ -20,6 +21,21 @@ def body(result: Result) -> Scene:
     if draw_kind is None:
         return monospaced(board(result, color=False))
     return draw_kind(result)
+
+
+def card_of(result: Result) -> Card:
+    """The pictures of a result in a booklet."""
+    card = kind_named(result.kind).card
+    return card(result) if card else Card(body(result))
+
+
+def guide_of(puzzle: Puzzle) -> Guide:
+    """How to play a puzzle."""
+    guide = kind_named(puzzle.kind).guide
+    if guide:
+        return guide(puzzle)
+    conditions = (f"{words[:1].upper()}{words[1:]}." for words in puzzle.conditions())
+    return Guide(("Solve the puzzle on each card.", *conditions))
 
 
 def _picture(result: Result) -> Scene:

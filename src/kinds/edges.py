@@ -11,6 +11,7 @@ from ..puzzles.edges.text import lines
 from .kind import Kind
 
 if TYPE_CHECKING:
+    from ..render.guide import Card, Guide
     from ..render.scene import Scene
 
 __all__ = ["KIND", "EdgeMatching"]
@@ -28,4 +29,16 @@ def _heat_map(result: Result) -> Scene:
     return heat_map(result)
 
 
-KIND = Kind(EdgeMatching, encode, lines, _draw, heat_map=_heat_map)
+def _guide(puzzle: EdgeMatching) -> Guide:
+    from ..puzzles.edges.guide import guide
+
+    return guide(puzzle)
+
+
+def _card(result: Result) -> Card:
+    from ..puzzles.edges.guide import card
+
+    return card(result)
+
+
+KIND = Kind(EdgeMatching, encode, lines, _draw, heat_map=_heat_map, guide=_guide, card=_card)

@@ -11,6 +11,7 @@ from ..puzzles.flip.text import lines
 from .kind import Kind
 
 if TYPE_CHECKING:
+    from ..render.guide import Card, Guide
     from ..render.scene import Scene
 
 __all__ = ["KIND", "Flip"]
@@ -28,4 +29,16 @@ def _heat_map(result: Result) -> Scene:
     return heat_map(result)
 
 
-KIND = Kind(Flip, encode, lines, _draw, heat_map=_heat_map)
+def _guide(flip: Flip) -> Guide:
+    from ..puzzles.flip.guide import guide
+
+    return guide(flip)
+
+
+def _card(result: Result) -> Card:
+    from ..puzzles.flip.guide import card
+
+    return card(result)
+
+
+KIND = Kind(Flip, encode, lines, _draw, heat_map=_heat_map, guide=_guide, card=_card)

@@ -8,6 +8,7 @@ from ..core.result import Result
 from ..encoders.formula.encoder import encode
 from ..puzzles.formula.puzzle import Formula
 from ..puzzles.formula.text import lines
+from ..render.guide import Guide
 from .kind import Kind
 
 if TYPE_CHECKING:
@@ -23,4 +24,13 @@ def _heat_map(result: Result) -> Scene:
     return numbered_heat(result.by_placements or [], result.count or 1, "variable", variables)
 
 
-KIND = Kind(Formula, encode, lines, heat_map=_heat_map)
+def _guide(formula: Formula) -> Guide:
+    rules = ["Make each variable true or false, so that every clause has a true literal."]
+    if formula.xors:
+        rules.append("Every XOR needs an odd number of true literals.")
+    if formula.soft:
+        rules.append("A soft clause may be false, at the cost of its weight. Pay as little as you can.")
+    return Guide(tuple(rules))
+
+
+KIND = Kind(Formula, encode, lines, heat_map=_heat_map, guide=_guide)

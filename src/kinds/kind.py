@@ -14,6 +14,7 @@ from ..core.result import Result
 from ..encoders.encoding import Encoding, Shortcuts, Verdict
 
 if TYPE_CHECKING:
+    from ..render.guide import Card, Guide
     from ..render.scene import Scene
 
 OwnPuzzle = TypeVar("OwnPuzzle", bound=Puzzle)
@@ -62,6 +63,10 @@ class Kind(Generic[OwnPuzzle]):
     """A drawing of a count by placements, which its encoding names. Without it, that count is refused."""
     entry: Callable[[Result], Iterable[str]] | None = None
     """The lines for one solution of a listing. With it, `text` shows the puzzle only once, above them all."""
+    guide: Callable[[OwnPuzzle], Guide] | None = None
+    """Its rules in a player's words, for a booklet. Without it, they are the puzzle's `conditions`."""
+    card: Callable[[Result], Card] | None = None
+    """The pictures on a booklet's card, or of its answer. Without it, the card has the drawing."""
 
     def disassembler_for(self, puzzle: OwnPuzzle) -> Disassembler:
         if self.disassembler is None:

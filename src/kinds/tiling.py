@@ -13,6 +13,7 @@ from ..puzzles.tiling.text import lines
 from .kind import Disassembler, Kind
 
 if TYPE_CHECKING:
+    from ..render.guide import Card, Guide
     from ..render.scene import Scene
 
 __all__ = ["KIND", "Tiling"]
@@ -46,6 +47,26 @@ def _encode_compactly(tiling: Tiling, stop: Stop) -> Encoding | None:
     return encode_compactly(tiling, stop)
 
 
+def _guide(tiling: Tiling) -> Guide:
+    from ..puzzles.tiling.guide import guide
+
+    return guide(tiling)
+
+
+def _card(result: Result) -> Card:
+    from ..puzzles.tiling.guide import card
+
+    return card(result)
+
+
 KIND = Kind(
-    Tiling, encode, lines, _draw, disassembler=_disassembler, heat_map=_heat_map, encode_compactly=_encode_compactly
+    Tiling,
+    encode,
+    lines,
+    _draw,
+    disassembler=_disassembler,
+    heat_map=_heat_map,
+    guide=_guide,
+    card=_card,
+    encode_compactly=_encode_compactly,
 )

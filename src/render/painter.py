@@ -15,10 +15,10 @@ from matplotlib.patches import BoxStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
+from .fonts import FONT_SCALE, outline_of, width_of
 from .scene import Box, Label, Line, Outline, Pixels, Polygon, Scene, Shape
+from .words import printable
 
-FONT_FAMILY = "DejaVu Sans"  # comes with Matplotlib, so pictures are the same on any machine
-FONT_SCALE = 0.95  # DejaVu Sans is wider than the fonts that browsers use for the SVG
 BASELINE_DROP = 0.35  # from the middle of a line of text to its baseline, as a share of the font's size
 ANCHOR_SHARE = {"start": 0, "middle": 0.5, "end": 1}  # how much of a label's width lies left of its x
 
@@ -30,11 +30,12 @@ class _Style(NamedTuple):
 
 
 class Painter(ABC):
-    """Draws scenes at one scale. A subclass draws text and images, which each renderer takes in its own way."""
+    """Draws scenes at one scale. A subclass draws images, which each renderer takes in its own way."""
 
     def __init__(self, renderer: Any, scale: float) -> None:
         self.renderer = renderer
         self.scale = scale
+        self.characters: set[str] = set()  # of the labels drawn
 
     def paint(self, scene: Scene, left: float, top: float) -> None:
         """Draws the scene with its top left corner at this point of the renderer, whose y runs upward."""
@@ -46,6 +47,7 @@ class Painter(ABC):
                 continue
             for shape in shapes:
                 if isinstance(shape, Label):
+                    self.characters.update(printable(shape.text))
                     self.draw_label(shape, transform)
                 elif isinstance(shape, Pixels):
                     self.draw_pixels(shape, transform)
@@ -57,8 +59,19 @@ class Painter(ABC):
         for path in paths:
             self.renderer.draw_path(pen, path, transform, fill)
 
-    @abstractmethod
-    def draw_label(self, label: Label, transform: Affine2D) -> None: ...
+    def draw_label(self, label: Label, transform: Affine2D) -> None:
+        """Fills the outlines of its characters."""
+        text = printable(label.text)
+        if not text.strip():
+            return
+        size = label.size * FONT_SCALE * self.scale
+        x, y = transform.transform((label.x, label.y))
+        left = x - ANCHOR_SHARE[label.anchor] * width_of(text, label.is_bold) * size
+        pen = self.renderer.new_gc()
+        pen.set_linewidth(0)
+        pen.set_snap(False)
+        placement = Affine2D().scale(size).translate(left, y - BASELINE_DROP * size)
+        self.renderer.draw_path(pen, outline_of(text, label.is_bold), placement, to_rgba(label.fill))
 
     @abstractmethod
     def draw_pixels(self, pixels: Pixels, transform: Affine2D) -> None: ...

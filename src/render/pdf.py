@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -13,11 +12,11 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from .painter import ANCHOR_SHARE, BASELINE_DROP, FONT_FAMILY, FONT_SCALE, Painter
+from .fonts import FONT_SCALE, font_for, is_true_type, warn_of_missing, width_of
+from .painter import ANCHOR_SHARE, BASELINE_DROP, Painter
 from .scene import Label, Pixels, PlacedScene
 from .words import printable
 
@@ -28,32 +27,38 @@ _TRUE_TYPE: Any = {"pdf.fonttype": 42, "text.usetex": False}  # type 42 is TrueT
 class Pdf:
     """A PDF that is written a page at a time. Lengths are in points."""
 
-    def __init__(self, target: BinaryIO) -> None:
-        self._pages = PdfPages(target, metadata={"Creator": "Xomino", "CreationDate": None})
+    def __init__(self, target: BinaryIO, title: str = "") -> None:
+        named = {"Title": printable(title)} if title else {}
+        self._pages = PdfPages(target, metadata={"Creator": "Xomino", "CreationDate": None, **named})
+        self._characters: set[str] = set()
 
     def add_page(self, width: float, height: float, scenes: Sequence[PlacedScene]) -> None:
         figure = Figure((width / _POINTS_PER_INCH, height / _POINTS_PER_INCH), _POINTS_PER_INCH)
-        figure.add_artist(_Page(height, scenes))
+        figure.add_artist(_Page(height, scenes, self._characters))
         with rc_context(_TRUE_TYPE), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph")  # a character that the font lacks is drawn as a box
+            warnings.filterwarnings("ignore", "Glyph")  # `close` names the missing characters, once for all pages
             self._pages.savefig(figure)  # type: ignore[no-untyped-call]
 
     def close(self) -> None:
         with rc_context(_TRUE_TYPE):
             self._pages.close()  # type: ignore[no-untyped-call]
+        warn_of_missing(self._characters)
 
 
 class _Page(Artist):
-    """The one artist of a page's figure, through which we get hold of the renderer."""
+    """The one artist of a page's figure, through which we get hold of the renderer. It adds to `characters`."""
 
-    def __init__(self, height: float, scenes: Sequence[PlacedScene]) -> None:
+    def __init__(self, height: float, scenes: Sequence[PlacedScene], characters: set[str]) -> None:
         super().__init__()
+        self._characters = characters
         self._height = height
         self._scenes = scenes
 
     def draw(self, renderer: RendererBase) -> None:
         for left, top, scale, scene in self._scenes:
-            _PdfPainter(renderer, scale).paint(scene, left, self._height - top)
+            painter = _PdfPainter(renderer, scale)
+            painter.paint(scene, left, self._height - top)
+            self._characters.update(painter.characters)
 
 
 class _PdfPainter(Painter):
@@ -63,14 +68,16 @@ class _PdfPainter(Painter):
 
     def draw_label(self, label: Label, transform: Affine2D) -> None:
         text = printable(label.text)
+        if not is_true_type(text):
+            super().draw_label(label, transform)
+            return
         size = round(label.size * self.scale * FONT_SCALE, 1)
         x, y = transform.transform((label.x, label.y))
         if label.anchor != "start":
-            width, _, _ = self.renderer.get_text_width_height_descent(text, _font(size), False)
-            x -= ANCHOR_SHARE[label.anchor] * width
+            x -= ANCHOR_SHARE[label.anchor] * width_of(text, label.is_bold) * size
         pen = self.renderer.new_gc()
         pen.set_foreground(label.fill)
-        self.renderer.draw_text(pen, x, y - BASELINE_DROP * size, text, _font(size), 0)
+        self.renderer.draw_text(pen, x, y - BASELINE_DROP * size, text, font_for(text, size, label.is_bold), 0)
 
     def draw_pixels(self, pixels: Pixels, transform: Affine2D) -> None:
         height, width = np.array(pixels.rgb.shape[:2]) * pixels.scale
@@ -78,8 +85,3 @@ class _PdfPainter(Painter):
         left, bottom = transform.transform((pixels.x, pixels.y + height))
         stretch = Affine2D().scale(width * self.scale, height * self.scale)
         self.renderer.draw_image(self.renderer.new_gc(), left, bottom, rgba, stretch)
-
-
-@cache
-def _font(size: float) -> FontProperties:
-    return FontProperties(family=FONT_FAMILY, size=size)

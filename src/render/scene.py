@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from textwrap import wrap
 from typing import Literal, NamedTuple
+from unicodedata import east_asian_width
 
 from ..core.fields import Array
 from .palette import FAINT, INK
@@ -16,6 +17,7 @@ from .words import printable
 
 # A scene is laid out without a font at hand, so text is measured by these shares of the font's size.
 _CHARACTER_WIDTH = 0.58
+_WIDE_CHARACTER_WIDTH = 1.0  # in Chinese, Japanese and Korean
 _LINE_HEIGHT = 1.45
 _LONGEST_CAPTION = 1000  # characters
 
@@ -54,9 +56,10 @@ class Label:
     size: float = 13
     fill: str = INK
     anchor: Literal["start", "middle", "end"] = "middle"
+    is_bold: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Pixels:
     """An image of RGB bytes, for a board too large to draw cell by cell. Each entry is `scale` pixels wide."""
 
@@ -114,13 +117,20 @@ class PlacedScene(NamedTuple):
 
 def caption(text: str, width: float, size: float = 13, fill: str = FAINT, is_whole: bool = False) -> Scene:
     """Text, wrapped to about this width. A very long one is cut short, unless it `is_whole`."""
-    character_width = _CHARACTER_WIDTH * size
     line_height = _LINE_HEIGHT * size
-    lines = wrap(printable(text if is_whole else text[:_LONGEST_CAPTION]), max(8, int(width / character_width)))
-    scene = Scene(character_width * max(map(len, lines), default=0), line_height * len(lines))
+    text = printable(text if is_whole else text[:_LONGEST_CAPTION])
+    character_width = size * (_width_of(text) / len(text) if text else _CHARACTER_WIDTH)
+    lines = wrap(text, max(8, int(width / character_width)))
+    scene = Scene(size * max(map(_width_of, lines), default=0), line_height * len(lines))
     for index, line in enumerate(lines):
         scene.add(Label(0, line_height * (index + 0.5), line, size, fill, "start"))
     return scene
+
+
+def _width_of(text: str) -> float:
+    """About how wide a text is, in a font of size 1."""
+    wide = sum(east_asian_width(character) in "WF" for character in text)
+    return wide * _WIDE_CHARACTER_WIDTH + (len(text) - wide) * _CHARACTER_WIDTH
 
 
 def monospaced(lines: Sequence[str], size: float = 14) -> Scene:
@@ -152,6 +162,14 @@ def flowed(scenes: Sequence[Scene], width: float, gap: float = 16) -> Scene:
 def titled(scene: Scene, text: str, size: float = 12) -> Scene:
     """The scene with a caption above it."""
     return flowed([caption(text, max(scene.width, 12.5 * size), size), scene], 0, 3)
+
+
+def named(scene: Scene, name: str, size: float = 14) -> Scene:
+    """The scene with a short name centered above it."""
+    width = max(scene.width, size * _width_of(name))
+    top = _LINE_HEIGHT * size
+    label = Label(width / 2, 0.6 * size, printable(name), size)
+    return Scene(width, top + scene.height, [label], [((width - scene.width) / 2, top, scene)])
 
 
 def padded(scene: Scene, margin: float = 18) -> Scene:

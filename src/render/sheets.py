@@ -16,7 +16,7 @@ MOST_ON_A_POSTER = 100
 _POSTER_GAP = 24  # pixels between panels
 
 # A page, in points.
-_WIDTH, _HEIGHT = 595, 842  # A4
+PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 _MARGIN = 40
 _GAP = 14
 _HEADING = 26
@@ -42,8 +42,8 @@ class Sheet(ABC):
         return False
 
 
-def open_sheet(target: BinaryIO, format: str) -> Sheet:
-    return _Pages(target) if format == "pdf" else _Poster(target, format)
+def open_sheet(target: BinaryIO, format: str, paper: str) -> Sheet:
+    return _Pages(target, paper) if format == "pdf" else _Poster(target, format)
 
 
 class _Poster(Sheet):
@@ -82,8 +82,9 @@ class _Poster(Sheet):
 class _Pages(Sheet):
     """A PDF whose pages are filled row by row. Each section starts a page."""
 
-    def __init__(self, target: BinaryIO) -> None:
+    def __init__(self, target: BinaryIO, paper: str) -> None:
         self._target = target
+        self._width, self._height = PAPERS[paper]
         self._heading = ""
         self._across = 1
         self._pdf: Pdf | None = None
@@ -98,7 +99,7 @@ class _Pages(Sheet):
         self._across = across
 
     def add(self, panel: Scene) -> None:
-        room_across, room_down = _WIDTH - 2 * _MARGIN, _HEIGHT - 2 * _MARGIN - _HEADING
+        room_across, room_down = self._width - 2 * _MARGIN, self._height - 2 * _MARGIN - _HEADING
         column = (room_across + _GAP) / self._across - _GAP
         scale = min(
             max(column / panel.width, _LEAST_SCALE), _MOST_SCALE, room_across / panel.width, room_down / panel.height
@@ -120,9 +121,9 @@ class _Pages(Sheet):
         if self._pdf is None:
             self._pdf = Pdf(self._target)
         self._pages += 1
-        heading = PlacedScene(_MARGIN, _MARGIN - 6, 1, caption(self._heading[:60], _WIDTH, 14, INK))
-        number = PlacedScene(_WIDTH / 2, _HEIGHT - _MARGIN + 10, 1, caption(str(self._pages), _WIDTH, 9))
-        self._pdf.add_page(_WIDTH, _HEIGHT, [heading, *self._placed, number])
+        heading = PlacedScene(_MARGIN, _MARGIN - 6, 1, caption(self._heading[:60], self._width, 14, INK))
+        number = PlacedScene(self._width / 2, self._height - _MARGIN + 10, 1, caption(str(self._pages), self._width, 9))
+        self._pdf.add_page(self._width, self._height, [heading, *self._placed, number])
         self._placed = []
         self._x = self._y = self._bottom = 0
 

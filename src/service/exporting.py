@@ -59,7 +59,7 @@ def _base_of(request: GenerateRequest) -> Puzzle | list[Puzzle] | None:
 
 def export(request: ExportRequest, report: Report) -> dict[str, Any]:
     format = request.to.lower()
-    unused = ("below", "cell", "gap") if format in FORMATS else ("answer", "answers")
+    unused = ("below", "cell", "gap") if format in FORMATS else ("answer", "answers", "paper", "per_page", "title")
     with collected_warnings() as caught:
         for name in unused:
             if name in request.model_fields_set and getattr(request, name):
@@ -67,7 +67,7 @@ def export(request: ExportRequest, report: Report) -> dict[str, Any]:
         if format in FORMATS:
             Measures(kerf=request.kerf, sheet=request.sheet, thickness=request.thickness).check_for(format)
             picture = BytesIO()
-            _draw(request, Document(picture, format))
+            _draw(request, Document(picture, format, request.paper, request.per_page, request.title))
             data = picture.getvalue()
             answer = {"text": data.decode()} if format == "svg" else {"base64": b64encode(data).decode()}
         else:

@@ -109,6 +109,9 @@ class ExportRequest(ReadRequest):
     to: str = Field(description="A format of `xomino export`; or a picture: svg, png, pdf or gif.")
     answer: Any = Field(default=None, description="For a picture, a result or a solution to draw.")
     answers: bool = Field(default=False, description="For a picture, solve each problem at the back.")
+    paper: str | None = Field(default=None, description="For pdf: a4 or letter.")
+    per_page: int | None = Field(default=None, description="For a booklet, the cards on a page.")
+    title: str | None = Field(default=None, description="For a booklet, the name on its cover.")
     below: int | None = None
     cell: float | None = Field(default=None, description="For cut and stl, in millimeters.")
     gap: float | None = Field(default=None, description="For cut and stl, in millimeters.")

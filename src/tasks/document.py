@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
-from typing import Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from ..core.claims import result_of
-from ..core.errors import InputError, LimitReached, Violation, warn
+from ..core.errors import InputError, LimitReached, Violation, quoted, warn
 from ..core.puzzle import Puzzle
 from ..core.question import Solve
 from ..core.result import Result
+from ..core.settings import whole_number
 from ..kinds.drawing import body, captioned
 from ..render.files import STILL_FORMATS, Target, deliver
 from ..render.scene import Scene, titled
-from ..render.sheets import MOST_ON_A_POSTER, open_sheet
+from ..render.sheets import MOST_ON_A_POSTER, PAPERS, open_sheet
 from ..render.words import verdict
 from ..runtime.watchdog import restart_clock
 from .check import claim_of
 
+if TYPE_CHECKING:
+    from ..render.booklet import Booklet
+
 FORMATS = (*STILL_FORMATS, "gif")
 _MOST_FRAMES = 600
+_MOST_PER_PAGE = 24  # cards
 _LARGE, _SMALL = 2, 4  # panels in a row of a page
 _SMALL_TITLE = 20  # in pixels, of a panel that a page shrinks
 
@@ -30,11 +36,30 @@ _SMALL_TITLE = 20  # in pixels, of a panel that a page shrinks
 class Document:
     """A file of pictures, called panels. It takes them one by one, and is written when it is closed."""
 
-    def __init__(self, target: Target, format: str) -> None:
+    def __init__(
+        self,
+        target: Target,
+        format: str,
+        paper: str | None = None,
+        per_page: int | None = None,
+        title: str | None = None,
+    ) -> None:
+        """`paper` is for a PDF, and `per_page` and `title` for one that is a booklet."""
+        self._paper = "a4" if paper is None else str(paper).lower()
+        if self._paper not in PAPERS:
+            raise InputError(f"give {' or '.join(PAPERS)}, not {quoted(paper)}", "paper")
+        if paper is not None and format != "pdf":
+            warn(f"`paper` has no effect on {format}, which has no pages")
+        if not isinstance(title, str | None):
+            raise InputError(f"give text, not {quoted(title)}", "title")
+        self._per_page = None if per_page is None else whole_number(per_page, 1, _MOST_PER_PAGE, "per_page")
+        self._title = title
+        self.has_pages = format == "pdf"
+        self._booklet: Booklet | None = None
         self._target = target
         self._is_film = format == "gif"
         self._picture = BytesIO()
-        self._sheet = open_sheet(self._picture, format)
+        self._sheet = open_sheet(self._picture, format, self._paper)
         self._section: tuple[str, int] | None = None
         self.panels = 0
         self._has_left_out = False
@@ -61,11 +86,20 @@ class Document:
         self._add(result.puzzle.name or result.source or "", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
 
     def add_answer(self, result: Result) -> None:
-        """Adds a small panel to the answers at the back of a booklet."""
+        """Adds a small panel to the answers that follow the puzzles."""
         name = result.puzzle.name or result.source or ""
         is_plain = result.solution is not None and result.objective is None
         words = name if is_plain else f"{name}: {verdict(result)}"
         self._add("Answers", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
+
+    def add_booklet(self, puzzles: Sequence[Puzzle], solve: Callable[[Puzzle], Result | None] | None) -> None:
+        """Makes a PDF, which must be empty, a booklet of these puzzles; with `solve`, it has answers."""
+        from ..render.booklet import Booklet
+        from .booklet import fill, title_of
+
+        self._booklet = Booklet(self._picture, self._title or title_of(puzzles), self._paper)
+        self.panels = len(puzzles)
+        fill(self._booklet, puzzles, self._per_page, solve)
 
     def has_room(self) -> bool:
         """Whether another panel fits. Ask only with one to add: after a no, `close` warns that some were left out."""
@@ -75,7 +109,13 @@ class Document:
 
     def close(self, is_partial: bool = False) -> None:
         """Writes the file. A partial document, of work that did not finish, replaces no earlier file."""
-        self._sheet.close()
+        if self._booklet:
+            self._booklet.close()
+        else:
+            self._sheet.close()
+            for name, value in (("per_page", self._per_page), ("title", self._title)):
+                if value is not None:
+                    warn(f"`{name}` has an effect only on a booklet, which is a PDF of unsolved puzzles")
         if self._picture.tell():
             deliver(self._picture, self._target, is_partial)
         if self._has_left_out:
@@ -142,10 +182,14 @@ def draw_all(
 ) -> None:
     """Draws the subjects and closes the document. Those that have no room are not even read.
 
-    With `solve`, each puzzle's answer comes at the back.
+    With `solve`, each puzzle's answer comes at the back. A PDF of nothing but puzzles is a booklet.
     """
     drawn = []
     with _closing(document):
+        if document.has_pages:
+            puzzles, subjects = _only_puzzles(subjects)
+            if puzzles:
+                document.add_booklet(puzzles, solve)
         for subject in subjects:
             if not document.has_room():
                 break
@@ -160,6 +204,18 @@ def draw_all(
             answer = solve(puzzle) if solve else None
             if answer:
                 document.add_answer(answer)
+
+
+def _only_puzzles(subjects: Iterable[Puzzle | Result]) -> tuple[list[Puzzle], Iterable[Puzzle | Result]]:
+    """All the subjects as the first of a pair if they are all puzzles, and else as the second."""
+    puzzles: list[Puzzle] = []
+    remaining = iter(subjects)
+    for subject in remaining:
+        if not isinstance(subject, Puzzle):
+            return [], chain(puzzles, [subject], remaining)
+        restart_clock()
+        puzzles.append(subject)
+    return puzzles, ()
 
 
 def draw_solutions(puzzle: Puzzle, solutions: Iterable[Any], document: Document) -> None:

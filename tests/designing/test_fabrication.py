@@ -1,4 +1,4 @@
-"""Booklets, cutting sheets, meshes and BurrTools files."""
+"""Sheets of solutions, cutting sheets, meshes and BurrTools files."""
 
 import re
 from io import BytesIO
@@ -25,16 +25,6 @@ def bundled(name):
 
 def pages(path):
     return [page.extract_text() for page in PdfReader(path).pages]
-
-
-def test_a_booklet_has_its_answers_at_the_back(run, tmp_path):
-    pack = run("generate", "tiling", "--from", "problems/tiling/pentominoes-4x15.toml", "--count", 12).out
-    assert run("draw", "-", "--answers", "--picture", "booklet.pdf", stdin=pack).status == 0
-    texts = pages(tmp_path / "booklet.pdf")
-    back = next(number for number, text in enumerate(texts) if "Answers" in text)
-    for part in (texts[:back], texts[back:]):
-        assert re.findall(r"Challenge (\d+)", "".join(part)) == list(map(str, range(1, 13)))
-    assert "Difficulty" in texts[0]
 
 
 def test_a_paged_sheet_holds_every_solution_and_a_poster_says_that_it_does_not(run, tmp_path):

@@ -23,6 +23,12 @@ _FRAME = 6  # pixels
 
 
 def draw(result: Result) -> Scene:
+    board, tray = board_and_tray(result)
+    return flowed([board, flowed(tray, max(board.width, sum(tile.width + 10 for tile in tray[:5])), 10)], 0)
+
+
+def board_and_tray(result: Result) -> tuple[Scene, list[Scene]]:
+    """The board, and each tile that is not on it."""
     puzzle, board, spare, hinted = view_of(result)
     rows, columns = puzzle.size
     has_words = any(len(side) > 2 for sides in puzzle.sides for side in sides)
@@ -43,7 +49,7 @@ def draw(result: Result) -> Scene:
     for tile in spare:
         tray.append(Scene(size, size + 16, [Label(size / 2, size + 10, str(tile), 11, palette.FAINT)]))
         _add_tile(tray[-1], 0, 0, size, puzzle.sides[tile], fills)
-    return flowed([scene, flowed(tray, max(scene.width, 5 * (size + 10)), 10)], 0)
+    return scene, tray
 
 
 def _fills(puzzle: EdgeMatching) -> dict[str, str]:

@@ -38,6 +38,11 @@ def draw(result: Result) -> Scene:
     lights = play(game)
     if game.pieces and lights.size <= _MOST_CELLS_DRAWN:
         return flowed([board(game, lights, None, side=320), flowed(piece_panels(game, result), 640, 16)], 0, 16)
+    return lights_of(flip, game, lights, presses, weights)
+
+
+def lights_of(flip: Flip, game: Game, lights: Array, presses: Array | None, weights: Array | None = None) -> Scene:
+    """Lights on their grid, as a graph, or in rows."""
     if game.grid:
         return board(game, lights, presses, weights)
     if flip.edges is not None and lights.size <= _MOST_NODES:

@@ -17,14 +17,14 @@ from ...geometry.plain import stepped
 from ...pieces import Placement, Shape
 from ...render import palette
 from ...render.plan import Plan
-from ...render.scene import Label, Line, Outline, Pixels, Scene, caption, disc, flowed, titled
-from ...render.solid import View
+from ...render.scene import Label, Line, Outline, Pixels, Scene, caption, disc, flowed, named, titled
+from ...render.solid import View, clearest_turn
 from .bearings import COLORS, bearings_of
 from .layout import Layout
 from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of, shown_cells
 from .puzzle import Tiling
 
-_MOST_CELLS_DRAWN = 40_000
+MOST_CELLS_DRAWN = 40_000
 _MOST_PIECES_SHOWN = 60
 _MANY_COPIES = 60  # from which the copies of a lone piece are colored by the way that they lie
 
@@ -36,6 +36,11 @@ def draw(result: Result) -> Scene:
     scene = draw_board(layout, placements_of(result))
     if result.solution is not None:
         return scene
+    return flowed([scene, flowed(piece_panels(layout), max(scene.width, 420), 12)], 0)
+
+
+def piece_panels(layout: Layout) -> list[Scene]:
+    """The pieces that are still to be placed, each under its name."""
     down = Counter(name for name, _ in layout.placed)
     pieces = [
         _piece(layout, index, piece, down[piece.name])
@@ -45,12 +50,12 @@ def draw(result: Result) -> Scene:
     more = len(layout.pieces) - _MOST_PIECES_SHOWN
     if more > 0:
         pieces.append(caption(f"and {more:,} more", 120))
-    return flowed([scene, flowed(pieces, max(scene.width, 420), 12)], 0)
+    return [piece for piece in pieces if piece.height]
 
 
 def board(layout: Layout, placements: Sequence[Placement], flagged: Position | None = None) -> Scene:
     """The board with these placements. `flagged` is a cell to cross out."""
-    if layout.cells.size > _MOST_CELLS_DRAWN:
+    if layout.cells.size > MOST_CELLS_DRAWN:
         return _pixels(_look(layout, placements))
     plan = Plan(layout.grid, shown_cells(layout), 760, (4, 36))
     paint(plan, layout, placements, flagged)
@@ -59,23 +64,34 @@ def board(layout: Layout, placements: Sequence[Placement], flagged: Position | N
 
 def _in_space(layout: Layout, placements: Sequence[Placement]) -> Scene:
     """The board as a solid, and then each piece alone, as it lies there."""
-    if layout.cells.sum() > _MOST_CELLS_DRAWN:
+    if layout.cells.sum() > MOST_CELLS_DRAWN:
         return board(layout, placements)
-    look = look_of(layout, placements)
-    cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
-
-    def fills(own: Iterable[Position], color: str) -> dict[Position, str]:
-        return {cell: palette.shaded(color, int(layout.colors[cell]), layout.color_names) for cell in own}
-
-    pieces = [fills(own, color) for (_, own), color in zip(placements, look.colors, strict=True)]
-    covered = {cell: fill for piece in pieces for cell, fill in piece.items()}
-    # Optional cells would hide the pieces, so they are shown only on a board that has none.
-    room = [cell for cell in cells if not (placements and layout.optional[cell])]
-    whole = View(layout.grid, cells, 420).scene(fills(room, palette.EMPTY) | covered)
-    small = View(layout.grid, cells, 190)
-    shown = zip(placements[:_MOST_PIECES_SHOWN], pieces, strict=False)
+    whole = solid(layout, placements, 420)
+    small = View(layout.grid, list(map(tuple, np.argwhere(layout.cells).tolist())), 190)
+    shown = zip(placements[:_MOST_PIECES_SHOWN], _piece_fills(layout, placements), strict=False)
     panels = [titled(small.scene(piece), name[:20]) for (name, _), piece in shown]
     return flowed([whole, flowed(panels, 840, 8)], 0) if panels else whole
+
+
+def solid(layout: Layout, placements: Sequence[Placement], room: float, is_open: bool = False) -> Scene:
+    """The board as a solid, about `room` pixels across. If it `is_open`, its empty cells hide no piece."""
+    cells = list(map(tuple, np.argwhere(layout.cells).tolist()))
+    view = View(layout.grid, cells, room)
+    covered = {cell: fill for piece in _piece_fills(layout, placements) for cell, fill in piece.items()}
+    if is_open and placements:
+        return view.scene(covered, set(cells))
+    # Optional cells would hide the pieces, so they are shown only on a board that has none.
+    empty = [cell for cell in cells if not (placements and layout.optional[cell])]
+    return view.scene(_fills(layout, empty, palette.EMPTY) | covered)
+
+
+def _piece_fills(layout: Layout, placements: Sequence[Placement]) -> list[dict[Position, str]]:
+    colors = look_of(layout, placements).colors
+    return [_fills(layout, cells, color) for (_, cells), color in zip(placements, colors, strict=True)]
+
+
+def _fills(layout: Layout, cells: Iterable[Position], color: str) -> dict[Position, str]:
+    return {cell: palette.shaded(color, int(layout.colors[cell]), layout.color_names) for cell in cells}
 
 
 def paint(plan: Plan, layout: Layout, placements: Sequence[Placement], flagged: Position | None) -> None:
@@ -116,15 +132,20 @@ def _piece(layout: Layout, index: int, piece: Shape, down: int) -> Scene:
     if any(max(map(max, variant.cells)) > 60 for variant in variants):
         return Scene(0, 0)
     count = copies_left(piece, down)
-    scenes = [
-        shape(layout.grid, dict(zip(variant.cells, variant.colors, strict=True)), layout.color_names, index)
-        for variant in variants[:_MOST_PIECES_SHOWN]
-    ]
+    scenes = [_alone(layout, variant, index) for variant in variants[:_MOST_PIECES_SHOWN]]
     scene = scenes[0]
     if piece.others:
         scene = flowed([part for each in scenes for part in (caption("or", 20, 12), each)][1:], 420, 4)
     title = piece.name[:20] if count == "1" else f"{piece.name[:20]} × {count}"
-    return titled(scene, title)
+    return named(scene, title)
+
+
+def _alone(layout: Layout, piece: Shape, index: int) -> Scene:
+    """One shape of a piece. A solid that may be turned is seen from the side that shows most of it."""
+    colors = dict(zip(piece.cells, piece.colors, strict=True))
+    may_turn = layout.cells.ndim == 3 and piece.orient != "fixed"
+    turn = clearest_turn(layout.grid, piece.cells) if may_turn else None
+    return shape(layout.grid, colors, layout.color_names, index, turn)
 
 
 def copies_left(piece: Shape, down: int) -> str:
@@ -136,11 +157,13 @@ def copies_left(piece: Shape, down: int) -> str:
     return str(most) if least == most else f"{least}–{most}"
 
 
-def shape(grid: Grid, colors: Mapping[Position, int], names: tuple[str, ...], index: int) -> Scene:
-    """A piece by itself, with its layers side by side, or as a solid if those would not show its shape."""
-    if not grid.is_layered:
+def shape(
+    grid: Grid, colors: Mapping[Position, int], names: tuple[str, ...], index: int, turn: Array | None = None
+) -> Scene:
+    """A piece by itself, flat or as a whole solid, which is first turned by `turn`."""
+    if len(next(iter(colors))) == 3:
         fills = {cell: palette.shaded(palette.piece_color(index), color, names) for cell, color in colors.items()}
-        return View(grid, colors, 130).scene(fills)
+        return View(grid, colors, 130, turn, 20 if grid.is_layered else 40).cropped(fills)
     is_cell = np.zeros(np.max(list(colors), axis=0) + 1, bool)
     is_cell[tuple(zip(*colors, strict=True))] = True
     plan = Plan(replace(grid, periods=()), is_cell, 0, (13, 13))
@@ -213,7 +236,7 @@ def _paint_polygons(plan: Plan, owners: dict[Position, int], fills: dict[Positio
     """Each piece has one outline in each layer, which stays open where the piece goes on over a seam."""
     outlines = defaultdict(list)
     for cell, owner in sorted(owners.items(), key=itemgetter(1)):  # a PDF fills a run of one color at once
-        plan.add(cell, plan.tile(cell, 1, fills[cell], palette.mixed(fills[cell], palette.INK, 0.08), 0.6))
+        plan.add(cell, plan.tile(cell, 1, fills[cell], palette.mixed(fills[cell], palette.INK, 0.18), 0.6))
         for near, start, end in plan.sides(cell):
             if owners.get(stepped(plan.grid, near, (0,) * len(near)), OFF_BOARD) != owner:
                 outlines[owner, (*cell[:-2], 0, 0)].append((start, end))

@@ -30,12 +30,12 @@ def exported(
     return File(id, label, suffix, lambda: api.export(puzzle, to, cell=cell, gap=gap).encode())
 
 
-def drawn(id: str, label: str, format: str, fill: Callable[[Document], None]) -> File:
+def drawn(id: str, label: str, format: str, fill: Callable[[Document], None], title: str | None = None) -> File:
     """A file of pictures. `fill` adds them to the document, and closes it."""
 
     def make() -> bytes:
         picture = BytesIO()
-        fill(Document(picture, format))
+        fill(Document(picture, format, title=title))
         return picture.getvalue()
 
     return File(id, label, format, make)
@@ -48,4 +48,4 @@ def booklet(id: str, label: str, puzzle: Puzzle) -> File:
         pack = api.generate(puzzle.kind, count=_IN_A_BOOKLET, from_=puzzle, time_limit=_SECONDS_TO_GENERATE)
         draw_all(pack, document, api.solve)
 
-    return drawn(id, label, "pdf", fill)._replace(name_ending="booklet")
+    return drawn(id, label, "pdf", fill, puzzle.name)._replace(name_ending="booklet")
