@@ -205,7 +205,7 @@ def _put_card(page: Page, card: Card, area: Area, unit: float) -> None:
     """The board above its extras. Its share is fixed, so that the boards of a pack are equally large."""
     if card.extras:
         natural = card.board.height * area.scale_for(card.board, 1.2 * unit)
-        area, below = area.split(min(max(natural, 0.45 * area.height), 0.6 * area.height), 7 * unit)
+        area, below = area.split(min(max(natural, 0.45 * area.height), 0.67 * area.height), 7 * unit)
         page.fit(arranged(card.extras, below, 0.8 * unit, 12), below, 0.8 * unit)
     page.fit(card.board, area, 1.2 * unit)
 

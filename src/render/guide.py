@@ -9,14 +9,15 @@ from .scene import Scene
 
 
 class Figure(NamedTuple):
-    """Some pictures under a heading."""
+    """Some pictures under a heading. It `is_rule` if it says something that neither the words nor a card do."""
 
     heading: str
     pictures: Sequence[Scene]
+    is_rule: bool = False
 
 
 class Guide(NamedTuple):
-    """How to play a puzzle. Puzzles with the same `rules` share a page, which has the figures that they all have."""
+    """How to play a puzzle. Puzzles with the same rules share a page, which has the figures that they all have."""
 
     rules: tuple[str, ...]
     figures: Sequence[Figure] = ()

@@ -16,6 +16,7 @@ from ..geometry.grid import Point, SolidPoint
 from . import palette
 from .scene import Polygon, Scene, Shape, disc
 
+TO_THE_FAR_SIDE = -np.eye(3)[[1, 0, 2]]  # the half turn that shows the three hidden faces of a cube
 _AZIMUTH = radians(25)
 _ELEVATION = radians(35)
 _MARGIN = 4  # pixels

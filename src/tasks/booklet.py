@@ -28,6 +28,7 @@ _LONGEST_NAME = 200
 class _Chapter:
     """The puzzles that have the same rules: their numbers, and the figures that they all have."""
 
+    rules: tuple[str, ...]
     numbers: list[int]
     figures: list[Figure]
 
@@ -53,10 +54,10 @@ def fill(
     first = card_of(Result(puzzles[0], "unknown"))
     booklet.add_cover(subtitle, first, _contents(len(puzzles), grades, solve is not None))
     chapters = _chapters(puzzles)
-    for rules, chapter in chapters.items():
+    for chapter in chapters:
         heading = "How to play" if len(chapters) == 1 else f"How to play {_numbers_in_words(chapter.numbers)}"
         own = {grade for number in chapter.numbers if (grade := _grade(puzzles[number - 1]))}
-        booklet.add_rules(heading, Guide(rules, chapter.figures), sorted(own))
+        booklet.add_rules(heading, Guide(chapter.rules, chapter.figures), sorted(own))
     headings = _headings(puzzles)
 
     def cards() -> Iterator[Entry]:
@@ -89,15 +90,16 @@ def _answer_note(result: Result) -> str:
     return result.puzzle.cost_in_words(result.objective) if result.status == "optimal" else verdict(result)
 
 
-def _chapters(puzzles: Sequence[Puzzle]) -> dict[tuple[str, ...], _Chapter]:
-    chapters: dict[tuple[str, ...], _Chapter] = {}
+def _chapters(puzzles: Sequence[Puzzle]) -> list[_Chapter]:
+    chapters: dict[tuple[tuple[str, ...], str], _Chapter] = {}
     for number, puzzle in enumerate(puzzles, 1):
         restart_clock()
         guide = guide_of(puzzle)
-        chapter = chapters.setdefault(guide.rules, _Chapter([], list(guide.figures)))
+        drawn_rules = repr([figure for figure in guide.figures if figure.is_rule])  # scenes have no hash
+        chapter = chapters.setdefault((guide.rules, drawn_rules), _Chapter(guide.rules, [], list(guide.figures)))
         chapter.numbers.append(number)
         chapter.figures = [figure for figure in chapter.figures if figure in guide.figures]
-    return chapters
+    return list(chapters.values())
 
 
 def _numbers_in_words(numbers: Sequence[int]) -> str:

@@ -56,6 +56,9 @@ def test_puzzles_with_other_rules_get_their_own(tmp_path):
     games = [Flip(size=(2, 2)), Flip(size=(2, 2), goal="on"), Flip(size=(2, 3))]
     xomino.draw(games, tmp_path / "b.pdf", title="Mixed")
     assert re.findall("How to play (.*)", "\n".join(pages(tmp_path / "b.pdf"))) == ["cards 1 and 3", "card 2"]
+    wired = [Flip(lights=[1, 1], buttons=buttons) for buttons in ([[0], [1]], [[0], [0, 1]])]
+    xomino.draw(wired, tmp_path / "b.pdf")
+    assert "".join(pages(tmp_path / "b.pdf")).count("What each button does") == 2
 
 
 @pytest.mark.parametrize(
@@ -74,7 +77,7 @@ def test_the_rules_follow_the_fields(puzzle, words):
 
 
 def test_the_figure_of_a_press_lights_what_the_rule_changes():
-    figures = dict(guide_of(Flip(size=(5, 5), rule="knight")).figures)
+    figures = {figure.heading: figure.pictures for figure in guide_of(Flip(size=(5, 5), rule="knight")).figures}
     before, _, after = figures["What a press does"]
     assert [sum(shape.fill == "#ffd23f" for shape in shapes(scene)) for scene in (before, after)] == [0, 9]
 

@@ -45,7 +45,7 @@ def guide(flip: Flip) -> Guide:
         figures.append(Figure("The pieces", piece_panels(game, Result(flip, "unknown"))))
     if game.lights.size <= _MOST_LIGHTS:
         limits = [rule for rule in game.rules if isinstance(rule, Limit) and not rule.buttons.all()]
-        figures.append(Figure("The buttons of each rule", [_buttons_of(flip, limit) for limit in limits]))
+        figures.append(Figure("The buttons of each rule", [_buttons_of(flip, limit) for limit in limits], is_rule=True))
         if not game.pieces:
             figures.append(_presses(flip))
         if game.goal is not None:
@@ -118,14 +118,19 @@ def _press_in_words(flip: Flip) -> str:
     if flip.buttons is not None or flip.game.is_merlin:
         return "Each button changes its own set of lights."
     if flip.edges is not None:
-        itself = "" if flip.rule == "neighbors" else "that light and "
+        itself = "" if _rule_name(flip) == "neighbors" else "that light and "
         along = "that its lines lead to" if flip.directed else "joined to it by a line"
         return f"Each light is a button. Pressing it changes {itself}the lights {along}."
-    rule = "plus" if flip.rule is None else flip.rule
-    pattern = "the lights of a pattern, which moves with the button"
-    changed = _CHANGED.get(rule.lower(), pattern) if isinstance(rule, str) else pattern
+    changed = _CHANGED.get(_rule_name(flip), "the lights of a pattern, which moves with the button")
     layers = " That takes in the layers above and below." if flip.game.lights.ndim == 3 else ""
     return f"Each light is a button. Pressing it changes {changed}.{layers}"
+
+
+def _rule_name(flip: Flip) -> str:
+    """The name of the rule of a press; empty for one that is a picture."""
+    rule = "plus" if flip.rule is None else flip.rule
+    name = rule.strip().lower().replace("_", "-").replace(" ", "-") if isinstance(rule, str) else ""
+    return name if name in _CHANGED else ""
 
 
 def _change_in_words(game: Game) -> str:
@@ -170,13 +175,14 @@ def _presses(flip: Flip) -> Figure:
         for button in range(min(buttons, _MOST_BUTTONS)):
             after = lights_of(flip, game, play(game, press(button)), press(button) if game.grid else None)
             pictures.append(padded(after, 14) if game.grid else named(after, f"Button {button}", 20))
-        return Figure("What each button does" if buttons <= _MOST_BUTTONS else "What the first buttons do", pictures)
+        heading = "What each button does" if buttons <= _MOST_BUTTONS else "What the first buttons do"
+        return Figure(heading, pictures, is_rule=True)
     cells = np.argwhere(np.ones(game.button_shape, bool) if game.holes is None else ~game.holes)
     middle = cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()]
     presses = press(int(np.ravel_multi_index(tuple(middle), game.button_shape)))
     before = lights_of(flip, game, game.lights, presses)
     after = lights_of(flip, game, play(game, presses), None)
-    return Figure("What a press does", [before, _arrow(before.height), after])
+    return Figure("What a press does", [before, _arrow(before.height), after], is_rule=not _rule_name(flip))
 
 
 def _arrow(height: float) -> Scene:

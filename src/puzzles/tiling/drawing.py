@@ -18,13 +18,14 @@ from ...pieces import Placement, Shape
 from ...render import palette
 from ...render.plan import Plan
 from ...render.scene import Label, Line, Outline, Pixels, Scene, caption, disc, flowed, named, titled
-from ...render.solid import View, clearest_turn
+from ...render.solid import TO_THE_FAR_SIDE, View, clearest_turn
 from .bearings import COLORS, bearings_of
 from .layout import Layout
 from .look import EMPTY, OFF_BOARD, Look, look_of, placements_of, shown_cells
 from .puzzle import Tiling
 
 MOST_CELLS_DRAWN = 40_000
+MOST_IN_ONE_VIEW = 7  # cells; in a larger solid, some may hide others from every side
 _MOST_PIECES_SHOWN = 60
 _MANY_COPIES = 60  # from which the copies of a lone piece are colored by the way that they lie
 
@@ -142,10 +143,23 @@ def _piece(layout: Layout, index: int, piece: Shape, down: int) -> Scene:
 
 def _alone(layout: Layout, piece: Shape, index: int) -> Scene:
     """One shape of a piece. A solid that may be turned is seen from the side that shows most of it."""
+    grid, names = layout.grid, layout.color_names
     colors = dict(zip(piece.cells, piece.colors, strict=True))
-    may_turn = layout.cells.ndim == 3 and piece.orient != "fixed"
-    turn = clearest_turn(layout.grid, piece.cells) if may_turn else None
-    return shape(layout.grid, colors, layout.color_names, index, turn)
+    if layout.cells.ndim == 2:
+        return shape(grid, colors, names, index)
+    turn = np.eye(3) if piece.orient == "fixed" else clearest_turn(grid, piece.cells)
+    views = [_whole(grid, colors, names, index, turn)]
+    if len(piece.cells) > MOST_IN_ONE_VIEW:
+        views.append(_whole(grid, colors, names, index, TO_THE_FAR_SIDE @ turn))
+    if any(piece.colors) and grid.is_layered:  # only the layers show the color of every cell
+        views.append(shape(grid, colors, names, index))
+    return flowed(views, 420, 5)
+
+
+def _whole(grid: Grid, colors: Mapping[Position, int], names: tuple[str, ...], index: int, turn: Array | None) -> Scene:
+    """A piece as a solid, which is first turned by `turn`."""
+    fills = {cell: palette.shaded(palette.piece_color(index), color, names) for cell, color in colors.items()}
+    return View(grid, colors, 130, turn, 20 if grid.is_layered else 40).cropped(fills)
 
 
 def copies_left(piece: Shape, down: int) -> str:
@@ -157,13 +171,10 @@ def copies_left(piece: Shape, down: int) -> str:
     return str(most) if least == most else f"{least}–{most}"
 
 
-def shape(
-    grid: Grid, colors: Mapping[Position, int], names: tuple[str, ...], index: int, turn: Array | None = None
-) -> Scene:
-    """A piece by itself, flat or as a whole solid, which is first turned by `turn`."""
-    if len(next(iter(colors))) == 3:
-        fills = {cell: palette.shaded(palette.piece_color(index), color, names) for cell, color in colors.items()}
-        return View(grid, colors, 130, turn, 20 if grid.is_layered else 40).cropped(fills)
+def shape(grid: Grid, colors: Mapping[Position, int], names: tuple[str, ...], index: int) -> Scene:
+    """A piece by itself, with its layers side by side, or as a solid if those would not show its shape."""
+    if not grid.is_layered:
+        return _whole(grid, colors, names, index, None)
     is_cell = np.zeros(np.max(list(colors), axis=0) + 1, bool)
     is_cell[tuple(zip(*colors, strict=True))] = True
     plan = Plan(replace(grid, periods=()), is_cell, 0, (13, 13))

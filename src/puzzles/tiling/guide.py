@@ -17,7 +17,7 @@ from ...render.guide import Card, Figure, Guide, listed
 from ...render.plan import Plan
 from ...render.scene import Scene, flowed, named, titled
 from ...render.words import rule_in_words
-from .drawing import MOST_CELLS_DRAWN, board, paint, piece_panels, solid
+from .drawing import MOST_CELLS_DRAWN, MOST_IN_ONE_VIEW, board, paint, piece_panels, solid
 from .layout import Layout
 from .look import placements_of, shown_cells
 from .puzzle import Tiling
@@ -54,7 +54,10 @@ def guide(tiling: Tiling) -> Guide:
         for rule in layout.rules
         if rule.region and len(rule.region) < layout.cells.sum()
     ]
-    figures = [Figure("The pieces", piece_panels(unmarked)), Figure("The dots mark each rule's region", regions)]
+    figures = [
+        Figure("The pieces", piece_panels(unmarked)),
+        Figure("The dots mark each rule's region", regions, is_rule=True),
+    ]
     return Guide(tuple(_rules(tiling)), figures)
 
 
@@ -106,6 +109,8 @@ def _rules(tiling: Tiling) -> Iterator[str]:
     yield from _turns(layout, _SOLID_TURNS if is_solid else _FLAT_TURNS)
     if is_solid:
         yield "Where a card shows layers, each is seen from above."
+        if any(len(piece.cells) > MOST_IN_ONE_VIEW for piece in layout.pieces):
+            yield "A large piece is drawn twice, from opposite sides."
     if layout.goal == "cheapest":
         yield f"Each copy has its price: {listed([f'{piece.name} costs {piece.cost}' for piece in layout.pieces])}."
     yield from _board_rules(tiling)
