@@ -178,6 +178,13 @@ def test_hints_finish_a_tiling(path):
     assert user.send().headline == "You solved it"
 
 
+def test_a_hint_at_a_dead_end_names_what_to_take_back():
+    placed = [{"piece": "D", "cells": [[0, 1], [0, 2]]}]
+    user = User({"kind": "tiling", "size": [1, 4], "pieces": DOMINOES, "placed": placed})
+    assert "Take back D" in user.use("Hint").headline
+    assert len(user.puzzle.placed) == 1
+
+
 @pytest.mark.parametrize(
     ("fields", "orientations"),
     [

@@ -111,7 +111,7 @@ def test_the_hardest_board_and_beyond():
 
 def test_generated_boards_are_uniform():
     seen = Counter(xomino.generate("flip", size=(2, 3), seed=seed).board for seed in range(800))
-    assert len(seen) == 16
+    assert len(seen) == 15  # the 16 solvable boards, but for the solved one
     assert 25 < min(seen.values()) <= max(seen.values()) < 80
 
 

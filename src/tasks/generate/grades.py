@@ -72,8 +72,9 @@ def scale_of(trials: Sequence[Sequence[Step]]) -> Scale:
     floors: list[float] = [1, junior, forced + 1, round(((forced + 1) * hardest) ** 0.5), hardest, inf]
     if all(lower < higher for lower, higher in pairwise(floors)):
         return Scale(floors, has_forced_grades=True)
-    seen = sorted({step.difficulty for steps in trials for step in steps if step.difficulty <= hardest})
-    floors = [1]
+    seen = sorted({step.difficulty for steps in trials for step in steps})
+    seen = seen[: max(len(GRADE_NAMES), seen.index(hardest) + 1)]
+    floors = [seen[0]]
     for quarter in range(1, 5):
         floors.append(max(floors[-1] + 1, seen[(len(seen) - 1) * quarter // 4]))
     return Scale([*floors, inf])
@@ -127,7 +128,8 @@ class GradedChallenges(PackGenerator):
             made += 1
             failures = 0
             yield step.difficulty, givens.challenge(step.given, f"{GRADE_NAMES[grade].capitalize()}. ", grade)
-        warn(f"only {counted(made, 'challenge')} of grade {grade} turned up")
+        amount = f"only {counted(made, 'challenge')}" if made else "no challenge"
+        warn(f"{amount} of grade {grade} turned up")
 
     def _step_of_grade(self, givens: Givens, solution: Given, grade: int, scale: Scale) -> Step | None:
         """A step of a random descent that is of this grade, if there is one.
