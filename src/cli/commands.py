@@ -90,7 +90,7 @@ def count(
     solving: Solving,
     paths: Paths = None,
     optimal: Optimal = False,
-    distinct: Annotated[bool, Option("--distinct", help="Count a tiling's solutions up to symmetry as well.")] = False,
+    distinct: Annotated[bool, Option("--distinct", help="Count the solutions up to symmetry as well.")] = False,
     rotations_only: RotationsOnly = False,
     by: Annotated[
         str | None, Option(metavar="WHAT", help="Also count by cost, by the choice of pieces, or by placements.")

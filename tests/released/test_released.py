@@ -21,7 +21,9 @@ LINKS = json.loads((RELEASED / "links.json").read_text("utf-8"))
 
 def test_the_script(tmp_path):
     done = subprocess.run([sys.executable, RELEASED / "script.py", tmp_path], capture_output=True, text=True)
-    assert (done.stderr, done.stdout) == ("", "<text> states True\n")
+    assert (done.returncode, done.stdout) == (0, "<text> states True\n"), done.stderr
+    [warning] = done.stderr.splitlines()  # it asks for the best solutions of a tiling that has no objective
+    assert "`optimal` has no effect" in warning
 
 
 def test_the_backend_plug_in(tmp_path):
