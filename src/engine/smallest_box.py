@@ -27,7 +27,7 @@ def boxes_for(puzzle: Puzzle, question: Solve, settings: Settings) -> Boxes:
         if value:
             raise InputError("this does not go with the search for the smallest box", name)
     try:
-        return Boxes(puzzle)
+        return Boxes(puzzle, question.disassemble)
     except InputError as error:
         raise error.within(puzzle.source) from None
 

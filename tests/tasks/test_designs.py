@@ -29,8 +29,9 @@ def levels(tiling: Tiling) -> list[int]:
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_solid_comes_apart(seed: int) -> None:
-    solid = xomino.generate("tiling", size=(4, 4, 4), piece_size=16, seed=seed)
-    assert xomino.solve(solid, disassemble=True).status == "feasible"
+    solid = xomino.generate("tiling", size=(4, 4, 4), piece_size=16, seed=seed, solutions=True)
+    assembled = solid.model_copy(update={"placed": solid.to_dict()["expect"]["solution"]["placements"]})
+    assert xomino.solve(assembled, disassemble=True).status == "feasible"
 
 
 @pytest.mark.parametrize("wanted", [None, 9])
@@ -57,7 +58,7 @@ def test_a_level_is_reached() -> None:
 
 def test_a_level_out_of_reach_gives_the_best(run, tmp_path: Path) -> None:
     output = tmp_path / "cube.toml"
-    flags = ["--size", "3x3x3", "--piece-count", "3", "--level", "99", "--time-limit", "3", "-o", str(output)]
+    flags = ["--size", "3x3x3", "--piece-count", "3", "--level", "99", "--time-limit", "2", "-o", str(output)]
     ran = run("generate", "tiling", *flags)
     assert ran.status == 3
     assert f"has level {min(levels(xomino.load(output)))}" in ran.err

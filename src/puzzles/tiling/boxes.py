@@ -23,8 +23,9 @@ _OF_A_BOARD = ("wrap", "checkered", "blocked", "optional", "max_empty", "placed"
 class Boxes:
     """The boxes for one tiling's pieces. They have three sides if some piece has layers, and otherwise two."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: Puzzle, must_come_apart: bool = False) -> None:
         self.loose = _checked(puzzle)
+        self._must_come_apart = must_come_apart
         reader = PieceReader(Square(3), legend_for(self.loose, Square), [""], self.loose.orient)
         pieces = reader.read(entries_of(self.loose.pieces))
         for piece in pieces:
@@ -64,7 +65,8 @@ class Boxes:
 
     def why_none(self) -> str:
         noun = "box" if self._dimensions == 3 else "rectangle"
-        return f'the pieces fill no {noun}; with goal = "pack", cells may stay empty'
+        how = " in a way that comes apart" if self._must_come_apart else ""
+        return f'the pieces fill no {noun}{how}; with goal = "pack", cells may stay empty'
 
 
 def _checked(puzzle: Puzzle) -> Tiling:

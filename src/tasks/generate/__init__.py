@@ -22,10 +22,10 @@ from ...puzzles.flip.puzzle import Flip
 from ...puzzles.tiling.puzzle import Tiling
 from ...runtime.watchdog import off_the_clock
 from .coins import random_coins
-from .dissections import BestSoFar, fields_to_cut, pack_of_dissections, random_dissection
+from .dissections import BestSoFar, fields_to_cut, pack_of_dissections, random_dissection, with_assembly
 from .edges import random_edge_matching, tiles_key
 from .flips import game_of, random_flip
-from .packs import IndependentSamples, PackGenerator, with_solution
+from .packs import IndependentSamples, PackGenerator
 
 _MAKERS: dict[str, Callable[..., Puzzle]] = {
     "flip": random_flip,
@@ -63,7 +63,7 @@ def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzl
     kind, fields, own = _split_options(kind, options)
     try:
         puzzle = _MAKERS[kind](fields, SeededRandom(str(seed)), stop, **own)
-        return with_solution(puzzle, stop) if options.get("solutions") else puzzle
+        return with_assembly(puzzle, stop) if options.get("solutions") else puzzle
     except Stopped:
         raise LimitReached(_NONE_IN_TIME) from None
 
@@ -96,10 +96,10 @@ def generate_pack(
         else:
             generator = _pack_generator(kind, fields, own, grades, base, rng, stop)
         for rank, puzzle in islice(generator.puzzles(), count):
-            made.append((rank, with_solution(puzzle, stop) if options.get("solutions") else puzzle))
+            made.append((rank, with_assembly(puzzle, stop) if options.get("solutions") else puzzle))
     except BestSoFar as best:
         with off_the_clock():
-            hardest = with_solution(best.puzzle, Stop()) if options.get("solutions") else best.puzzle
+            hardest = with_assembly(best.puzzle, Stop()) if options.get("solutions") else best.puzzle
         return Pack([*(puzzle for _, puzzle in made), hardest], str(best), True, best.interrupt)
     except (Stopped, MemoryError, KeyboardInterrupt, XominoError) as error:
         if not made and isinstance(error, Stopped):

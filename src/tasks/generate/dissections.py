@@ -18,7 +18,7 @@ from ...core.errors import BackendError, InputError
 from ...core.fields import Position
 from ...core.numbers import counted
 from ...core.puzzle import Puzzle
-from ...core.question import Count, Listing, Question
+from ...core.question import Count, Listing, Question, Solve
 from ...core.result import Result
 from ...core.settings import Settings
 from ...engine import run
@@ -34,7 +34,7 @@ from ...puzzles.tiling.replay import likeness_of, mirror_image
 from .choices import Choices
 from .cuts import Cut, Cutter, sizes_near
 from .interlocking import Climber, Slider
-from .packs import IndependentSamples, PackGenerator
+from .packs import IndependentSamples, PackGenerator, with_solution
 from .peeling import peeled_regions
 from .sampling import shuffled
 
@@ -137,7 +137,9 @@ class _Board:
         self._slider = Slider(self.layout, self.cutter, stop) if _can_lock(self.layout) else None
 
     def comes_apart(self, cut: Cut) -> bool:
-        return self._slider is None or (len(cut) <= _MOST_SLID and self._slider.level(cut) is not None)
+        return self._slider is None or (
+            len(cut) <= _MOST_SLID and self._slider.level(cut, always_replays=True) is not None
+        )
 
     def random_cut(self, usual_size: int = 5) -> Cut:
         """A cut that comes apart. Its pieces have the usual size if nothing else was asked for."""
@@ -368,7 +370,19 @@ def _as_unique(tiling: Tiling, stop: Stop) -> Tiling:
     """The tiling with its `expect`, once a count has confirmed what a listing found."""
     if _asked(tiling, Count(distinct=True), stop).distinct != 1:
         raise BackendError("a generated tiling failed its check: it has not just one solution")
+    if _can_lock(tiling.layout) and _least_level(tiling, stop) is None:
+        raise BackendError("a generated solid failed its check: it does not come apart")
     return tiling.model_copy(update={"expect": {"status": "feasible", "distinct": 1}})
+
+
+def with_assembly(puzzle: Puzzle, stop: Stop) -> Puzzle:
+    """The puzzle with a solution in its `expect`. For a solid that was cut, it is one that comes apart."""
+    if isinstance(puzzle, Tiling) and puzzle.difficulty is None and _can_lock(puzzle.layout):
+        result = _asked(puzzle, Solve(disassemble=True), stop)
+        if result.solution is not None:
+            found = {"status": result.status, "solution": result.solution.to_json()}
+            return puzzle.model_copy(update={"expect": found | puzzle.to_dict().get("expect", {})})
+    return with_solution(puzzle, stop)
 
 
 def _asked(tiling: Tiling, question: Question, stop: Stop, visit: Callable[[Result], None] | None = None) -> Result:

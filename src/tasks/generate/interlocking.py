@@ -35,7 +35,7 @@ class Slider:
         self._search = SlideSearch(layout)
         self._asked = 0
 
-    def level(self, cut: Cut) -> int | None:
+    def level(self, cut: Cut, always_replays: bool = False) -> int | None:
         """The level of this assembly, or None if it was not seen to come apart."""
         self._asked += 1
         if self._asked % _ASSEMBLIES_PER_SEARCH == 0:
@@ -48,7 +48,7 @@ class Slider:
             return None
         if slides is None:
             return None
-        if len(slides) < len(cut):  # as few as can free every part, so each move separates some
+        if len(slides) < len(cut) and not always_replays:  # so few free every part only if each separates some
             return min(1, len(slides))
         return level_of(replay_slides(self._layout, laid, slides))
 
