@@ -28,6 +28,7 @@ class _Face(NamedTuple):
     family: str
     codes: frozenset[int]
     is_true_type: bool
+    is_regular: bool
 
 
 def font_for(text: str, size: float, is_bold: bool = False) -> FontProperties:
@@ -104,7 +105,7 @@ def _own_face() -> _Face:
 
 @cache
 def _system_faces() -> list[_Face]:
-    """The system's fonts. The fullest come first, so that one font serves for a whole name."""
+    """The system's fonts. The fullest of regular weight come first, so that one font serves for a whole name."""
     faces = []
     for path in font_manager.findSystemFonts():
         try:
@@ -113,11 +114,12 @@ def _system_faces() -> list[_Face]:
             continue
         if "lastresort" not in face.family.lower().replace(" ", ""):  # it has a box for every character
             faces.append(face)
-    return sorted(faces, key=lambda face: (-len(face.codes), face.path))
+    return sorted(faces, key=lambda face: (not face.is_regular, -len(face.codes), face.path))
 
 
 def _read(path: str) -> _Face:
     font = FT2Font(path)
     profile = font.get_sfnt_table("maxp")  # its version is 1.0 in TrueType, and 0.5 with PostScript outlines
     codes = frozenset(font.get_charmap() if font.scalable else ())
-    return _Face(path, font.family_name, codes, profile is not None and profile["version"][0] == 1)
+    is_true_type = profile is not None and profile["version"][0] == 1
+    return _Face(path, font.family_name, codes, is_true_type, font.style_name in ("Regular", "Book", "Normal"))

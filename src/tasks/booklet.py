@@ -18,7 +18,8 @@ from ..render.words import verdict
 from ..runtime.watchdog import restart_clock
 
 _PER_PAGE = 6
-_WIDE = 400  # pixels, from which only two answers stand in a row
+_WIDE = 400  # pixels, of an oblong board, from which only two answers stand in a row
+_SHORT_NOTE = 60  # characters; a longer description that is on the cover is not repeated on each card
 _MOST_RUNS = 2  # of cards' numbers in a heading
 _IN_A_PACK = re.compile(r"(?:(?P<pack>.*\w.*?)[\s,:–-]+)?(?P<own>(?:challenge|level|puzzle) \d+)", re.IGNORECASE)
 _LONGEST_NAME = 200
@@ -63,12 +64,12 @@ def fill(
     def cards() -> Iterator[Entry]:
         for heading, puzzle in zip(headings, puzzles, strict=True):
             restart_clock()
-            note = _difficulty(puzzle) or ("" if subtitle else _description(puzzle))
+            note = _difficulty(puzzle) or ("" if len(subtitle) > _SHORT_NOTE else _description(puzzle))
             yield Entry(heading, card_of(Result(puzzle, "unknown")), note, _grade(puzzle))
 
     booklet.add_cards(cards(), per_page or min(_PER_PAGE, len(puzzles)))
     if solve:
-        across = 2 if first.board.width > _WIDE else 3
+        across = 2 if first.board.width > max(_WIDE, 1.3 * first.board.height) else 3
         booklet.add_answers(_answers(puzzles, headings, solve), min(across, len(puzzles)))
 
 
