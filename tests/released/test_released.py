@@ -22,8 +22,8 @@ LINKS = json.loads((RELEASED / "links.json").read_text("utf-8"))
 def test_the_script(tmp_path):
     done = subprocess.run([sys.executable, RELEASED / "script.py", tmp_path], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "<text> states True\n"), done.stderr
-    [warning] = done.stderr.splitlines()  # it asks for the best solutions of a tiling that has no objective
-    assert "`optimal` has no effect" in warning
+    # It asks for the best solutions of a tiling that has no objective.
+    assert done.stderr.count("Warning: ") == done.stderr.count("`optimal` has no effect") == 1
 
 
 def test_the_backend_plug_in(tmp_path):
