@@ -33,13 +33,13 @@ def board_and_tray(result: Result) -> tuple[Scene, list[Scene]]:
     rows, columns = puzzle.size
     has_words = any(len(side) > 2 for sides in puzzle.sides for side in sides)
     size = (72 if max(rows, columns) <= 8 else 48) * (1.5 if has_words else 1)
-    fills = _fills(puzzle)
+    fills = fills_of(puzzle)
     scene = Scene(columns * size + 2 * _FRAME, rows * size + 2 * _FRAME)
     scene.add(Box(0, 0, scene.width, scene.height, palette.RULE if puzzle.outer is None else fills[puzzle.outer], 4))
     for row, column in np.ndindex(rows, columns):
         x, y = _FRAME + column * size, _FRAME + row * size
         if (row, column) in board:
-            _add_tile(scene, x, y, size, board[row, column][1], fills)
+            add_tile(scene, x, y, size, board[row, column][1], fills)
         else:
             scene.add(Box(x, y, size, size, palette.EMPTY, stroke=palette.DARK_SQUARE))
     if hinted:
@@ -48,11 +48,11 @@ def board_and_tray(result: Result) -> tuple[Scene, list[Scene]]:
     tray = []
     for tile in spare:
         tray.append(Scene(size, size + 16, [Label(size / 2, size + 10, str(tile), 11, palette.FAINT)]))
-        _add_tile(tray[-1], 0, 0, size, puzzle.sides[tile], fills)
+        add_tile(tray[-1], 0, 0, size, puzzle.sides[tile], fills)
     return scene, tray
 
 
-def _fills(puzzle: EdgeMatching) -> dict[str, str]:
+def fills_of(puzzle: EdgeMatching) -> dict[str, str]:
     """Each side's color. The border is gray, and of two opposites the one in small letters is paler."""
     sides = {side for sides in puzzle.sides for side in sides}
     has_halves = puzzle.match == "opposite"
@@ -65,7 +65,7 @@ def _fills(puzzle: EdgeMatching) -> dict[str, str]:
     return fills if puzzle.outer is None else fills | {puzzle.outer: palette.DARK_SQUARE}
 
 
-def _add_tile(scene: Scene, x: float, y: float, size: float, sides: Sides, fills: dict[str, str]) -> None:
+def add_tile(scene: Scene, x: float, y: float, size: float, sides: Sides, fills: dict[str, str]) -> None:
     corners = [(x + across * size, y + down * size) for across, down in _CORNERS]
     middle = x + size / 2, y + size / 2
     for direction, side in enumerate(sides):

@@ -19,7 +19,7 @@ from ...render.scene import Scene
 from ...render.svg import svg_of
 from ...tasks.check import claim_of
 from ...tasks.document import Document, draw_solutions
-from . import reports
+from . import charts, reports
 from .boards import Board
 from .controls import Control, Panel, Tool, button, text
 from .files import File, drawn, exported
@@ -87,6 +87,7 @@ class Editor(Generic[PuzzleType]):
 
     def with_report(self, report: Json, is_final: bool) -> State:
         """The state once an answer has come. A count, an analysis or a comparison keeps the solution shown."""
+        report = charts.as_one_solution(report)
         is_aside = "count" in report or "status" not in report
         solution = self.state.solution if is_aside else report.get("solution")
         return State(self.puzzle, self.selection, report, solution)
@@ -143,6 +144,7 @@ class Editor(Generic[PuzzleType]):
         """The buttons of the panel "Ask more"."""
         return [
             self.ask("list", "Step through solutions", limit=LISTED, optimal=True),
+            *(self.ask(id, label, **request) for id, label, request in charts.requests_for(self.puzzle)),
             self.ask("compare", "Compare backends", task="compare", time_limit=reports.COMPARED_SECONDS),
         ]
 
@@ -194,7 +196,14 @@ class Editor(Generic[PuzzleType]):
                 return tool
         return tools[0] if tools else None
 
+    @cached_property
+    def _chart(self) -> Board | None:
+        return charts.chart_of(self.result)
+
     def _tool_buttons(self) -> list[Control]:
+        """While a chart is in the board's place, there is only the way back."""
+        if self._chart:
+            return [button("close-chart", "Back to the puzzle", partial(replace, self.state, report=None))]
         selected = self.tool.id if self.tool else None
         return [
             button(
@@ -220,7 +229,7 @@ class Editor(Generic[PuzzleType]):
         if self.state.note:
             status = status._replace(headline=self.state.note)
         steps = self.steps()
-        return {
+        view: Json = {
             "title": self.puzzle.name or self.untitled,
             "description": self.puzzle.description or "",
             "status": status._asdict(),
@@ -237,3 +246,6 @@ class Editor(Generic[PuzzleType]):
             "panels": [panel.to_json() for panel in self._panels],
             "files": [{"id": file.id, "label": file.label} for file in self.files()],
         }
+        if self._chart:
+            view |= {"boards": [self._chart.to_json()], "tool": None, "legend": [], "figures": [], "solid": None}
+        return view

@@ -28,14 +28,15 @@ from .tiling_setup import brushes, color_choice
 def opened(state: State, piece: Shape) -> State:
     """The state with this piece on the pad, a cell away from the top and left edges."""
     *layer, row, column = min(piece.cells)
-    return state.selecting(piece=piece.name, pad=(*layer, row + 1, column + 1), tool=None, orientation=None)
+    margin = 2 if cast(Tiling, state.puzzle).layout.grid.has_junctions else 1  # by 1, level sticks would be upright
+    return state.selecting(piece=piece.name, pad=(*layer, row + margin, column + margin), tool=None, orientation=None)
 
 
 def with_new_piece(state: State) -> State:
     draft = draft_of(state)
     name = next(str(number) for number in count(1) if str(number) not in draft.pieces)
     draft.pieces[name] = {"name": name}
-    draft.shapes[name] = {(0,) * draft.grid.dimensions: PLAIN}
+    draft.shapes[name] = {(0, 1) if draft.grid.has_junctions else (0,) * draft.grid.dimensions: PLAIN}
     state = edited(state, draft)
     return opened(state, cast(Tiling, state.puzzle).layout.pieces[-1])
 
@@ -65,6 +66,8 @@ class PadEditor(Editor[Tiling]):
         side = self.selection.pad_side
         grid = self._draft.grid
         least = (max(2, side // 2), side, 2 * side - 1 if grid.is_typed_by_column else side)[-grid.dimensions :]
+        if grid.has_junctions:
+            least = (2 * side - 1, 2 * side - 1)  # so many points along a side
         is_cell = np.zeros(np.maximum(least, np.max(list(self._cells), axis=0) + 1), bool)
         is_cell[tuple(zip(*self._cells, strict=True))] = True
         return is_cell

@@ -17,7 +17,7 @@ from .state import Json
 
 COMPARED_SECONDS = 5
 _EXACT_NUMBERS = {"objective", "bound", "count", "distinct", "separable"}
-_PLAIN_FIELDS = {"reason", "complete", "stopped", "backend", "seconds", "level", "moves"}
+_PLAIN_FIELDS = {"reason", "complete", "stopped", "backend", "seconds", "level", "moves", "samples"}
 
 
 class Status(NamedTuple):
@@ -46,6 +46,10 @@ def restored(puzzle: Puzzle, report: Json | None) -> Result:
     )
     for name, value in figures.items():
         setattr(result, name, value)
+    for name in ("by_cost", "by_placements"):
+        if rows := getattr(answer, name):
+            exact = [row | {key: from_json(row[key]) for key in row.keys() & {"cost", "count"}} for row in rows]
+            setattr(result, name, exact)
     if answer.certificate:
         with suppress(Violation):
             result.certificate = puzzle.read_certificate(answer.certificate)

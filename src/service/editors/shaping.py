@@ -21,6 +21,7 @@ FIRST_SIZES = {
     "spheres": "pyramid:3",
     "rhombic": (1, 1, 1),
     "tetra-octa": (2, 2, 2),
+    "sticks": (3, 3),
 }
 
 
@@ -46,8 +47,9 @@ def size_boxes(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], Stat
     ]
 
 
-def grid_choice(grid: Grid, fresh: Callable[[str], State]) -> Control:
-    return choice("grid", "Grid", grid.name, {GRIDS[name].cell_name: name for name in FIRST_SIZES}, fresh)
+def grid_choice(grid: Grid, fresh: Callable[[str], State], has_sticks: bool = False) -> Control:
+    grids = {GRIDS[name].cell_name: name for name in FIRST_SIZES if has_sticks or name != "sticks"}
+    return choice("grid", "Grid", grid.name, grids, fresh)
 
 
 def shape_choice(grid: Grid, shaped: Callable[[str], State]) -> Control | None:

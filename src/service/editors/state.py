@@ -32,6 +32,7 @@ class Selection(Fields):
     orientation: tuple[SmallPosition, ...] | None = None  # the piece's cells as it is held, on a grid of parity 0
     is_turned_over: bool = False
     variant: int = Field(default=0, ge=0)  # which of the piece's shapes is held
+    turns: int = Field(default=0, ge=0, le=3)  # of an edge-matching tile, in quarters clockwise
     pad: SmallPosition | None = None  # while the piece is being drawn, where its first cell lies on the pad
     pad_side: int = Field(default=6, ge=2, le=30)
     color: str = Field(default="r", max_length=1)

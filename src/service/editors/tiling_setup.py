@@ -10,7 +10,7 @@ from typing import Any, cast
 from ... import api
 from ...core.fields import Position
 from ...puzzles.tiling.puzzle import Tiling
-from . import shaping
+from . import shaping, sticks
 from .controls import Control, Panel, Tool, button, choice, named
 from .inactive import draft_of, edited
 from .rules import rules_panel
@@ -76,15 +76,24 @@ class TilingSetup:
         is_colored = len(self._layout.color_names) > 1
         back = self._state.selection.inactive.settings.get("backs", tiling.backs)
         backs = choice("backs", "A piece's back has", back, _BACKS, partial(self._set, "backs")) if is_colored else None
-        wrap = choice("wrap", "Wrap", tiling.wrap, shaping.WRAPS, partial(self._set, "wrap"))
+        wrap = choice("wrap", "Wrap", tiling.wrap, shaping.WRAPS, self._with_wrap)
+        box = self._layout.cells.shape
+        if grid.has_junctions:
+            sizes = sticks.size_boxes(box, tiling.wrap, self._resize)
+        else:
+            sizes = shaping.size_boxes(box, self._resize)
         rows: list[list[Control | None]] = [
             [
                 button("clear", "Clear", self._clear),
                 checker,
                 button("generate", "Cut it into new pieces", self._generate),
             ],
-            [*shaping.size_boxes(self._layout.cells.shape, self._resize)],
-            [shaping.grid_choice(grid, self._new_board), shaping.shape_choice(grid, self._shape), wrap],
+            [*sizes],
+            [
+                shaping.grid_choice(grid, self._new_board, has_sticks=True),
+                shaping.shape_choice(grid, self._shape),
+                wrap,
+            ],
             [choice("goal", "Goal", tiling.goal, _GOALS, partial(self._set, "goal")), color_choice(self._state), backs],
         ]
         return Panel("The board", rows)
@@ -94,7 +103,7 @@ class TilingSetup:
         grid = self._layout.grid
         rules = draft_of(self._state).rules
         usual: dict[str, Any] = {}
-        if grid.has_alike_axes and grid.dimensions == 2 and not grid.periods:
+        if grid.has_alike_axes and grid.dimensions == 2 and not grid.periods and not grid.has_junctions:
             usual |= {"no four pieces meet in a point": "no-crossings", "no line runs right across": "fault-free"}
         if held is not None:
             usual[f"{held} is on the border"] = {"pieces": [held], "meets": "border"}
@@ -155,6 +164,12 @@ class TilingSetup:
         draft = draft_of(self._state)
         draft.resize(shape)
         return self._with(draft).selecting_unturned(pad=None)
+
+    def _with_wrap(self, wrap: bool | str) -> State:
+        draft = draft_of(self._state)
+        if draft.grid.has_junctions:
+            draft.resize(sticks.box_of(sticks.squares_in(draft.shape), wrap))
+        return self._with(draft, wrap=wrap)
 
     def _shape(self, size: str) -> State:
         draft = draft_of(self._state)

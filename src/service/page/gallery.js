@@ -6,9 +6,16 @@ import { forget } from "./store.js";
 const SHELVES = {
   flip: "Lights Out and its kin",
   tiling: "Tilings and packings",
+  "edge-matching": "Edge matching",
   coins: "The prisoners' coins",
   cover: "Exact covers",
   code: "Error-correcting codes",
+};
+// The cards that start a puzzle of one's own, at the end of a shelf.
+const STARTS = {
+  tiling: [["Your own polysticks", "#new=sticks"]],
+  "edge-matching": [["Deal or type your own", "#new=edge-matching"]],
+  code: [["Paste or drop your own", "#open"]],
 };
 const FIRST = /classic|kass/;
 const MOST_IN_SIGHT = 6;
@@ -46,10 +53,8 @@ export function gallery(bundled, records) {
   const ordered = bundled.toSorted((a, b) => FIRST.test(b.source) - FIRST.test(a.source));
   const shelves = Object.entries(SHELVES).map(([folder, title]) => {
     const own = ordered.filter(({ source }) => source.split("/")[1] === folder);
-    return shelf(
-      title,
-      own.map((each) => card(each, `#problem=${each.source}`)),
-    );
+    const starts = (STARTS[folder] ?? []).map(([words, href]) => h("a.panel.card.start", { href }, h("span"), words));
+    return shelf(title, [...own.map((each) => card(each, `#problem=${each.source}`)), ...starts]);
   });
   const lead = `Pick a puzzle and press Solve. For your own, start from Lights or Tiling above,
     or paste a board or drop a file on this page.`;

@@ -41,7 +41,8 @@ async function editor(record, isKeptAtOnce = false) {
 
 async function fresh(kind) {
   if (kind === "tiling") return editor(recordOf({ problem: { kind, size: [6, 10], pieces: "pentominoes" } }));
-  return editor(recordOf(await post("generate", { kind, seed: crypto.getRandomValues(new Uint32Array(1))[0] })), true);
+  const what = kind === "sticks" ? { kind: "tiling", grid: "sticks", size: [3, 3] } : { kind };
+  return editor(recordOf(await post("generate", { ...what, seed: crypto.getRandomValues(new Uint32Array(1))[0] })), true);
 }
 
 async function ofFile(value) {

@@ -8,7 +8,7 @@ const FORMATS =
   "toml json grid tatham merlin dlx matrix cnf wcnf burrtools alist mtx dem aoc-lights aoc-counters aoc-presents";
 const MOST_FILE_BYTES = 6e6; // in Base64, that just fits the service's limit on a body
 const LEAD = `Type or paste a board of 0 and 1, a problem file, a Flip game ID or a link from this page.
-  Or choose or drop a file: a spreadsheet's CSV, DLX, DIMACS or BurrTools.`;
+  Or choose or drop a file: a spreadsheet's CSV, DLX, DIMACS, BurrTools, or a code as .alist, .mtx or .dem.`;
 
 function select(label, blank, choices) {
   const options = choices.split(" ").map((value) => h("option", { value }, value));
@@ -46,7 +46,7 @@ export function openForm(opened) {
   });
   const boxes = {
     format: select("Format", "as it looks", FORMATS),
-    grid: select("Grid", "as it says", "square hex triangle spheres rhombic tetra-octa"),
+    grid: select("Grid", "as it says", "square hex triangle spheres rhombic tetra-octa sticks"),
     symbols: h("input.short", { placeholder: "OX" }),
     states: h("input.short", { placeholder: "2" }),
     size: h("input.short", { placeholder: "5x5" }),

@@ -23,6 +23,7 @@ export class Work {
   }
 
   async start(request) {
+    if (request.task === "sample") request.seed = crypto.getRandomValues(new Uint32Array(1))[0];
     if (request.task !== "compare") {
       const options = { signal: this.#aborter.signal };
       const quick = await post("solve", { ...request, time_limit: QUICK_SECONDS }, options);
