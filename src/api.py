@@ -449,7 +449,10 @@ def compare(
     settings = _settings("auto", options)
     names = (backends,) if isinstance(backends, str) else tuple(backends)
     plan = Plan(names, task, (settings.presolve,), repeat, settings, tuple(seeds))
-    problems = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
+    problems = [puzzles] if isinstance(puzzles, Puzzle) else list(puzzles)
+    for problem in problems:
+        if isinstance(problem, Puzzle):
+            problem.check_whole()
     return comparison.compare(problems, plan)
 
 

@@ -73,7 +73,8 @@ class Exchange:
         most = self._config.max_time_limit
         if len(values) != 1 or not isinstance(values[0], dict):
             raise InputError('the body is one JSON object, such as {"problem": {"kind": "flip", "size": [5, 5]}}')
-        if values[0].get("time_limit") is None:
+        has_own_limit = values[0].get("time_limit") is not None
+        if not has_own_limit:
             values[0]["time_limit"] = min(DEFAULT_TIME_LIMIT, most)
         try:
             body: Body = model(**values[0])
@@ -81,6 +82,7 @@ class Exchange:
             raise explained(error, model, {}) from None
         if (body.time_limit or 0) > most:
             raise InputError(f"this service allows at most {most:g} seconds", "time_limit")
+        body._has_own_limit = has_own_limit
         return body
 
     async def answer(self, request: Request, function: Callable[..., Any], body: Timed) -> Any:

@@ -20,7 +20,7 @@ from ..formats.families import members
 from ..kinds import from_fields
 from ..tasks.check import claim_of
 from ..tasks.document import FORMATS, Document, draw_all, draw_solutions
-from ..tasks.fabrication.measures import Measures
+from ..tasks.fabrication.measures import NESTING_SECONDS, Measures
 from .config import MOST_LISTED
 from .messages import ExportRequest, GenerateRequest
 from .work import Report, listed, puzzle_in, puzzles_in, with_warnings
@@ -39,7 +39,7 @@ def collected_warnings() -> Iterator[list[str]]:
 
 def generate(request: GenerateRequest, report: Report) -> dict[str, Any]:
     options = request.model_dump(exclude_none=True, exclude={"base"})
-    if (request.count or request.level) and request.time_limit:
+    if (request.count or request.grades or request.level) and request.time_limit:
         options["time_limit"] *= _SHARE_TO_GENERATE
     with collected_warnings() as caught:
         made: Any = api.generate(from_=_base_of(request), **options)
@@ -73,7 +73,10 @@ def export(request: ExportRequest, report: Report) -> dict[str, Any]:
         else:
             sizes = {name: getattr(request, name) for name in ("below", *Measures._fields)}
             if request.sheet is not None and request.time_limit:
-                sizes["time_limit"] = request.time_limit * _SHARE_TO_GENERATE
+                seconds = request.time_limit * _SHARE_TO_GENERATE
+                # A search for fewer sheets may use all the time it gets, so a default limit only ever shortens it.
+                if request._has_own_limit or seconds < NESTING_SECONDS:
+                    sizes["time_limit"] = seconds
             answer = {"text": api.export(puzzle_in(request), format, **sizes)}
     return with_warnings(answer, caught)
 

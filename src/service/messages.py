@@ -21,6 +21,7 @@ class Timed(Fields):
     """Any request that a worker serves."""
 
     time_limit: float | None = Field(default=None, gt=0, allow_inf_nan=False, description="Seconds; by default 60.")
+    _has_own_limit: bool = True  # False where the service has filled in `time_limit`
 
     @model_validator(mode="before")
     @classmethod

@@ -110,15 +110,21 @@ def test_the_engine_saves_sheets_that_a_poor_start_wastes(monkeypatch):
     assert sorted(map(len, check_nested(text, 36, 70))) in ([2, 2], [1, 3])
 
 
-def test_the_command_says_what_is_proved(run):
-    for sheet, words in {
-        "100x100": "1 sheet of 100x100 mm: proved least\n",
-        "34.2x34.2": "3 sheets of 34.2x34.2 mm: proved least, by area\n",
-        "37x37": "3 sheets of 37x37 mm: proved least for quarter turns on a raster of 2.5 mm\n",
-    }.items():
-        done = run("export", "-", "--to", "cut", "--cell", 10, "--sheet", sheet, stdin=xomino.export(PAIR, "toml"))
-        assert (done.status, done.err) == (0, words)
-        assert len(check_nested(done.out, *map(float, sheet.split("x")))) == int(words[0])
+@pytest.mark.parametrize(
+    ("side", "words"),
+    [
+        (100, "1 sheet of 100x100 mm: proved least"),
+        (34.2, "3 sheets of 34.2x34.2 mm: proved least, by area"),
+        (37, "3 sheets of 37x37 mm: proved least for quarter turns on a raster of 2.5 mm"),
+    ],
+)
+def test_the_file_says_what_is_proved(side, words):
+    text = xomino.export(PAIR, "cut", cell=10, sheet=(side, side))
+    assert ElementTree.fromstring(text).find(f"{SVG}desc").text == words
+    assert len(check_nested(text, side, side)) == int(words[0])
+
+
+def test_the_command_says_when_time_ran_out(run):
     done = run("export", CALENDAR, "--to", "cut", "--sheet", "140x140", "--time-limit", 0.001)
     assert (done.status, len(check_nested(done.out, 140, 140))) == (3, 3)
     assert "not proved least" in done.err

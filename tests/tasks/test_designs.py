@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import pickle
 from itertools import combinations, count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,7 +15,8 @@ from xomino import InputError, Tiling
 from xomino.core.errors import XominoWarning
 from xomino.engine import smallest_box
 from xomino.service import exporting, work
-from xomino.service.messages import GenerateRequest, SolveRequest
+from xomino.service.exchange import Exchange
+from xomino.service.messages import ExportRequest, GenerateRequest, SolveRequest
 
 HEART = ".##.##.\n#######\n#######\n.#####.\n..###..\n...#..."
 
@@ -189,3 +192,50 @@ def test_the_service() -> None:
         work.solve(SolveRequest(problem=problem), print)
     request = GenerateRequest(**{"kind": "tiling", "from": {"kind": "tiling", "board": HEART}, "piece_count": 4})
     assert len(exporting.generate(request, print)["problem"]["pieces"]) == 4
+
+
+@pytest.mark.parametrize("field", ["blocked", "optional"])
+def test_an_outline_may_list_cells(field: str) -> None:
+    outline = Tiling(board=["####", "####", "###."], **{field: [(0, 0)]})
+    made = xomino.generate("tiling", from_=outline, piece_count=2, time_limit=2)
+    assert getattr(made, field) == ((0, 0),)
+    assert xomino.count(made, distinct=True).distinct == 1
+
+
+@pytest.mark.parametrize("fields", [{"size": (2, 2)}, {"pieces": "tetrominoes"}])
+def test_half_a_tiling_is_not_compared(fields: dict) -> None:
+    with pytest.raises(InputError, match=r"missing|needs `board`"):
+        xomino.compare(Tiling(**fields), ["native"])
+
+
+@pytest.mark.parametrize("fields", [{"goal": "most-cells"}, {"goal": "most-pieces"}, {"goal": "pack", "max_empty": 0}])
+def test_a_level_is_for_assemblies_of_all_the_pieces(fields: dict) -> None:
+    with pytest.raises(InputError, match="does not go with `level`"):
+        xomino.generate("tiling", size=(2, 2, 2), piece_count=2, level=2, time_limit=0.3, **fields)
+
+
+def test_level_one_allows_many_assemblies() -> None:
+    cube = xomino.generate("tiling", size=(3, 3, 3), piece_count=12, level=1, time_limit=2)
+    assert xomino.solve(cube, disassemble=True).level == 1
+
+
+def test_the_service_keeps_a_graded_pack_that_its_limit_cuts_short(monkeypatch: pytest.MonkeyPatch) -> None:
+    limits = []
+
+    def generate(time_limit: float, **_: object) -> Tiling:
+        limits.append(time_limit)
+        return Tiling(size=(1, 2), pieces=[{"shape": "##"}])
+
+    monkeypatch.setattr(exporting.api, "generate", generate)
+    exporting.generate(GenerateRequest(kind="tiling", grades=[1, 2], time_limit=10), print)
+    assert limits[0] < 10
+
+
+@pytest.mark.parametrize(("given", "most", "searched"), [(None, 60, None), (None, 2, 1.6), (50, 60, 40)])
+def test_the_service_nests_for_long_only_if_asked(monkeypatch: pytest.MonkeyPatch, given, most, searched) -> None:
+    monkeypatch.setattr(exporting.api, "export", lambda *_, time_limit=None, **__: time_limit)
+    problem = {"kind": "tiling", "size": [1, 2], "pieces": [{"shape": "##"}]}
+    body = json.dumps({"problem": problem, "to": "cut", "sheet": "99x99", "time_limit": given}).encode()
+    service = SimpleNamespace(_config=SimpleNamespace(max_time_limit=most))
+    request = pickle.loads(pickle.dumps(Exchange._parsed(service, body, ExportRequest)))  # as a worker gets it
+    assert exporting.export(request, print)["text"] == searched

@@ -67,7 +67,9 @@ class Tiling(TilingFields):
             refuse_labels_as_position(fields[field], fields.get("labels"), field)
         super().__init__(**fields)
         for field in lists:
-            refuse_array_like_board(fields[field], self.layout.cells.shape, field)
+            # An outline has no layout yet, so there any array of 0 and 1 may be a mask.
+            shape = self.layout.cells.shape if self.is_whole else getattr(fields[field], "shape", (0, 0))
+            refuse_array_like_board(fields[field], shape, field)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> Self:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...core.errors import InputError, quoted
 
+NESTING_SECONDS = 5.0  # for the search for fewer sheets, where no time limit is given
 _FORMATS = {"cell": ("cut", "stl"), "gap": ("cut", "stl"), "kerf": ("cut",), "sheet": ("cut",), "thickness": ("stl",)}
 _SHEET = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(?:mm)?\s*[x×]\s*(\d+(?:\.\d+)?)\s*(?:mm)?\s*", re.IGNORECASE)
 

@@ -25,8 +25,8 @@ from ...geometry.grid import Point
 from ...puzzles.tiling.puzzle import Tiling
 from ...runtime.watchdog import seconds_left
 from .kit import grown
+from .measures import NESTING_SECONDS
 
-SECONDS = 5.0  # for the search, where no time limit is given
 _SEARCHED_SHARE = 0.85  # of a time limit; the rest is for writing the sheets
 _MARGIN = 1.0  # round each outline and inside the sheet's edge, so that a cut keeps twice this from both
 _FINEST = 4  # squares of the raster across a cell
@@ -120,7 +120,7 @@ def nested(
     outlines: Sequence[tuple[str, CrossSection]], sheet: tuple[float, float], cell: float, time_limit: float | None
 ) -> Nesting:
     """Places named outlines on sheets of this width and height. Outlines with the same name must be alike."""
-    stop = Stop(_SEARCHED_SHARE * seconds_left(time_limit) if time_limit else SECONDS)
+    stop = Stop(_SEARCHED_SHARE * seconds_left(time_limit) if time_limit else NESTING_SECONDS)
     names = [name for name, _ in outlines]
     pitch = cell / max(1, min(_FINEST, int(cell / (2.5 * _MARGIN))))
     raster = _Raster(*sheet, max(pitch, (sheet[0] * sheet[1] / _MOST_SQUARES) ** 0.5))

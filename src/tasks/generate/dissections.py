@@ -27,7 +27,7 @@ from ...formats.tatham import SeededRandom
 from ...geometry import GRIDS, Grid, Square
 from ...pictures.sticks import drawn_sticks
 from ...pieces import Piece
-from ...puzzles.tiling.fields import LEAVE_GAPS
+from ...puzzles.tiling.fields import LEAVE_GAPS, LEAVE_PIECES
 from ...puzzles.tiling.layout import Layout
 from ...puzzles.tiling.puzzle import Tiling
 from ...puzzles.tiling.replay import likeness_of, mirror_image
@@ -244,8 +244,14 @@ def _interlocking(board: _Board, level: int, unique: bool) -> Tiling:
         raise InputError(
             "this is for a solid of cubes or triangular prisms, such as 4x4x4, that does not wrap", "level"
         )
+    if board.layout.goal in LEAVE_PIECES:
+        raise InputError("this lets pieces stay unused, so it does not go with `level`", "goal")
+    if board.fields.get("max_empty") is not None:
+        raise InputError("the search chooses the hollows, so this does not go with `level`", "max_empty")
     if not board.piece_size and not board.piece_count:
         board.piece_count = min(_PIECES_TO_INTERLOCK, len(board.cutter.cells))
+    if level == 1 and not unique:  # no assembly has a lower one, so there is no need to list them
+        return board.tiling(_cut_to_interlock(board))
     best: tuple[Tiling, int] | None = None
     try:
         for best in _ever_harder(board, unique):
@@ -259,6 +265,13 @@ def _interlocking(board: _Board, level: int, unique: bool) -> Tiling:
     raise AssertionError("the search has no end of its own")
 
 
+def _cut_to_interlock(board: _Board) -> Cut:
+    cut = board.random_cut()
+    if not 1 < len(cut) <= _MOST_SLID:
+        raise InputError(f"this needs from 2 to {_MOST_SLID} pieces, but the cut has {len(cut)}", "level")
+    return cut
+
+
 def _ever_harder(board: _Board, unique: bool) -> Iterator[tuple[Tiling, int]]:
     """Tilings of rising levels, each with its level, which the engine has found from the pieces alone."""
     climber = Climber(board.layout, board.cutter, board.rng, board.stop)
@@ -268,9 +281,7 @@ def _ever_harder(board: _Board, unique: bool) -> Iterator[tuple[Tiling, int]]:
     optional = [cell for index, cell in enumerate(cells) if index in climber.hollows or board.layout.optional[cell]]
     record = 0
     while True:
-        start = board.random_cut()
-        if not 1 < len(start) <= _MOST_SLID:
-            raise InputError(f"this needs from 2 to {_MOST_SLID} pieces, but the cut has {len(start)}", "level")
+        start = _cut_to_interlock(board)
         for cut, own_level in chain([(start, 1)], climber.walk(start)):
             if own_level <= record:
                 continue
