@@ -60,10 +60,10 @@ def test_a_side_is_edited_as_the_tile_is_held():
         user.use("Type all the tiles", "abcd")
 
 
-@pytest.mark.parametrize("columns", [2, 13])
-def test_a_dealt_board_keeps_the_rules_and_has_a_solution(columns):
-    user = User(PAIR).use("Rows", 2).use("Columns", columns).use("Tiles", "may not turn").use("Deal a board")
-    assert (user.puzzle.size, user.puzzle.outer, user.puzzle.orient) == ((2, columns), "x", "fixed")
+@pytest.mark.parametrize(("rows", "columns"), [(2, 2), (2, 13), (1, 20)])
+def test_a_dealt_board_keeps_the_rules_and_has_a_solution(rows, columns):
+    user = User(PAIR).use("Rows", rows).use("Columns", columns).use("Tiles", "may not turn").use("Deal a board")
+    assert (user.puzzle.size, user.puzzle.outer, user.puzzle.orient) == ((rows, columns), "x", "fixed")
     assert user.use("Solve").headline == "Solved"
 
 
@@ -80,7 +80,7 @@ def test_the_most_tiles_placed_at_a_limit_are_shown_and_can_be_laid():
     most = {"placements": [{"tile": 0, "at": [0, 1], "turns": 0}]}
     report = {"kind": "edge-matching", "status": "unknown", "stopped": "time", "seconds": 5, "partial": most}
     user = User(PAIR).send(report=report)
-    assert user.headline == "This is no solution, only the most placed so far: 1 of 2 tiles"
+    assert user.headline == "Unsolved: 1 of 2 tiles"
     assert user.use("Lay these tiles").headline == "1 of 2 tiles laid"
 
 
@@ -89,16 +89,16 @@ def test_the_most_tiles_placed_at_a_limit_are_shown_and_can_be_laid():
 )
 def test_a_pasted_code_shows_its_distance(text):
     (card,) = requests.opened(ReadRequest(text=text), None)["cards"]
-    assert User(card["problem"]).use("Find the distance").headline.endswith(": distance 3")
+    assert User(card["problem"]).use("Find the distance").headline == "Distance 3"
 
 
 def test_a_search_under_way_shows_the_weight_and_the_bound():
     user = bundled("code/hamming")
     report = {"kind": "code", "status": "feasible", "objective": 7, "bound": 2, "seconds": 1}
     user.send(report=report | {"solution": {"support": list(range(7))}}, is_final=False)
-    assert user.headline == "[7, 4, ≤7] code: distance from 2 to 7"
+    assert user.headline == "Distance from 2 to 7"
     assert "proved bound: 2" in user.view["boards"][0]["svg"]
-    assert user.use("Its rows are", "generators").use("Find the distance").headline == "[7, 3, 4] code: distance 4"
+    assert user.use("Its rows are", "generators").use("Find the distance").headline == "Distance 4"
 
 
 @pytest.mark.parametrize(

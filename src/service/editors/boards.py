@@ -21,6 +21,8 @@ MOST_CELLS = 200 * 200
 CELL_SIZE = 40  # of a cell; the page scales the picture
 SWATCH = 24
 CIRCLE = tuple((cos(tau * step / 16) / 2, sin(tau * step / 16) / 2) for step in range(16))
+# A stick's bar is too thin for a finger, so it is clicked in all the room that it has: a level one, and an upright one.
+STICKS = tuple(((-x, -y), (x, -y), (x, y), (-x, y)) for x, y in ((0.6, 0.4), (0.4, 0.6)))
 
 
 class Hotspot(NamedTuple):
@@ -101,7 +103,9 @@ def boards_of(
         spots[cell[0] if len(cell) == 3 else 0].append(
             Hotspot(cell, plan.center(cell), grid.phase(cell), said, reach(cell))
         )
-    outlines = [CIRCLE] if grid.is_round else grid.outlines()
+    outlines: Sequence[Sequence[Point]] = [CIRCLE] if grid.is_round else grid.outlines()
+    if grid.has_junctions:
+        outlines = STICKS
     titles = [title] if len(spots) == 1 else [f"Layer {layer}" for layer in range(len(spots))]
     return [Board(name, scene, outlines, own) for name, scene, own in zip(titles, plan.layers, spots, strict=True)]
 

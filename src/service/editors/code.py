@@ -12,7 +12,7 @@ from ...render.scene import Box, Label, Scene, flowed
 from .boards import Board
 from .controls import Control, Panel, choice
 from .editor import Editor
-from .reports import Status
+from .reports import Status, capitalized
 from .state import State
 
 _ROWS = {"parity checks": "checks", "generators": "generators"}
@@ -24,7 +24,10 @@ class CodeEditor(Editor[Code]):
 
     def actions(self) -> list[Control]:
         label = "Find the distance" if self.puzzle.syndrome is None else "Decode"
-        return [self.ask("solve", label), self.ask("count-best", "Count the lightest", task="count", optimal=True)]
+        return [self.ask("solve", label)]
+
+    def questions(self) -> list[Control]:
+        return [self.ask("count-best", "Count the lightest", task="count", optimal=True), *super().questions()]
 
     def panels(self) -> list[Panel]:
         """A file of one matrix does not say what its rows are, so the user may."""
@@ -50,7 +53,9 @@ class CodeEditor(Editor[Code]):
         status = super().status()
         if not self._is_search or self.puzzle.syndrome is not None:
             return status
-        return status._replace(headline=headline(self.result), detail=f"{status.headline}. {status.detail}")
+        parameters, _, distance = headline(self.result).rpartition(": ")
+        proof = "proved" if self.result.status == "optimal" else "not settled"
+        return status._replace(headline=capitalized(distance), detail=f"{parameters}; {proof}. {status.detail}")
 
     def boards(self) -> list[Board]:
         picture = body(self.result)

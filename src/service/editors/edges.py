@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -18,7 +18,7 @@ from ...puzzles.edges.puzzle import EdgeMatching
 from ...puzzles.edges.tiles import SIDE_NAMES, Sides, TilePlacement, read_placements, turned
 from ...puzzles.edges.view import view_of
 from ...render import palette
-from ...render.scene import Box, Scene, disc
+from ...render.scene import Box, Scene, disc, titled
 from ...render.svg import svg_of
 from .boards import CELL_SIZE, Board, boards_of, framed, swatch
 from .controls import Control, Panel, Tool, button
@@ -28,7 +28,7 @@ from .reports import Status, capitalized, restored
 from .state import Json, State
 
 _SHORT_SEARCH = 5  # seconds
-_TRAY_TILE = 56  # pixels; half as much again where the sides are words
+_TRAY_TILE = 56  # pixels; a little more where the sides are words
 _FRAME = 4  # pixels, of the border's color round the board
 
 
@@ -122,6 +122,13 @@ class EdgesEditor(Editor[EdgeMatching]):
             return Status("Lay tiles, or press Solve", rules)
         return Status(f"{len(self._laid)} of {counted(len(self.puzzle.sides), 'tile')} laid", rules)
 
+    def status(self) -> Status:
+        status = super().status()
+        if self.result.partial is None:
+            return status
+        most = self.puzzle.replay_partial(self.result.partial)
+        return Status(f"Unsolved: {most}", f"These are only the most placed so far. {status.detail}")
+
     # What there is to use.
 
     def tools(self) -> list[Tool]:
@@ -164,7 +171,7 @@ class EdgesEditor(Editor[EdgeMatching]):
     def _tile(self, tile: int, is_laid: bool) -> Control:
         is_held = tile == self._held
         sides = turned(self.puzzle.sides[tile], self._turns if is_held else 0)
-        size = _TRAY_TILE * (1.5 if any(len(side) > 2 for side in self._fills) else 1)
+        size = _TRAY_TILE * (1.25 if any(len(side) > 2 for side in self._fills) else 1)
         take = partial(self.state.selecting, piece=None if is_held else str(tile), turns=0, tool=None)
         svg = svg_of(self._picture(sides, size))
         return button(f"tile:{tile}", f"Tile {tile}", take, pressed=is_held, svg=svg, caption=str(tile), faded=is_laid)
@@ -203,6 +210,12 @@ class EdgesEditor(Editor[EdgeMatching]):
             return f"tile {tile}, " + ", ".join(f"{name} {side}" for name, side in zip(SIDE_NAMES, sides, strict=True))
 
         return boards_of(plan, "The board", words)
+
+    def figures(self) -> Sequence[Scene]:
+        """The tile in hand, since on a phone the tray is out of sight of the board."""
+        if self._held is None:
+            return ()
+        return [titled(self._picture(turned(self.puzzle.sides[self._held], self._turns), 1.5 * _TRAY_TILE), "In hand")]
 
     def legend(self) -> Iterator[Json]:
         if self._laid:

@@ -106,9 +106,9 @@ class EdgesSetup:
         if puzzle.outer is not None:
             fields["border"] = puzzle.outer
         seed = secrets.randbits(32)
-        if places <= _MOST_DEALT_UNIQUE:
+        if places <= _MOST_DEALT_UNIQUE and min(puzzle.size) > 1:  # a strip has too few joints to force one solution
             dealt = api.generate("edge-matching", seed=seed, time_limit=_SECONDS_TO_DEAL, **fields)
-            note = "A new board, with just one solution"
+            note = "A new board, with one distinct solution"
         else:
             blank = EdgeMatching(tiles=_written([_NEW_TILE] * places), **fields)
             dealt = cut_at_random(blank, isqrt(places) + 3, SeededRandom(str(seed)))

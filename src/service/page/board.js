@@ -132,10 +132,11 @@ export class Board {
   // To the nearest cell that lies mostly that way.
   #step([, x, y], [right, down]) {
     const { cells } = this.#board;
+    const bias = right ? 1.01 : 0.99; // of two as near, as among sticks: along the row, or else to the very next row
     const next = least(cells, (cell) => {
       const along = (cell[1] - x) * right + (cell[2] - y) * down;
       const aside = (cell[1] - x) * down - (cell[2] - y) * right;
-      return along > Math.abs(aside) / 1.5 + 1 ? along + Math.abs(aside) : Infinity;
+      return along > Math.abs(aside) / 1.5 + 1 ? along + Math.abs(aside) * bias : Infinity;
     });
     if (!next) return;
     this.#focus = cells.indexOf(next);
