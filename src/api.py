@@ -622,8 +622,8 @@ def draw(
     if not first:
         raise InputError("there is nothing to draw", "subjects")
 
-    def answer(puzzle: Puzzle) -> Result:
-        return run(puzzle, Solve(), settings)
+    def answer(puzzle: Puzzle, *, disassemble: bool = False) -> Result:
+        return run(puzzle, Solve(disassemble=disassemble), settings)
 
     with _watchdog(settings.time_limit, settings.memory_limit):
         draw_all(chain(first, remaining), document, answer if answers else None)

@@ -20,11 +20,13 @@ from ..engine import run
 from ..runtime.watchdog import restart_clock
 from .app import app, command
 from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, output_flag, read_range
-from .outputs import check_output
+from .outputs import check_no_overlap, check_output
 from .session import LIMITED, Session, write_out
 from .solving import Batch
 
 __all__ = ["app"]
+
+_SHEET_NUMBER = "{n}"  # in the name of an output
 
 Optimal = Annotated[bool, Option("--optimal", help="Only the best solutions.")]
 Disassemble = Annotated[bool, Option("--disassemble", help="Only assemblies that come apart by sliding.")]
@@ -254,8 +256,8 @@ def draw(
     document = Document(picture, format_of(picture), paper, per_page, title)
     check_output(picture)
 
-    def answer(puzzle: Puzzle) -> Result:
-        result = run(puzzle, Solve(), settings)
+    def answer(puzzle: Puzzle, *, disassemble: bool = False) -> Result:
+        result = run(puzzle, Solve(disassemble=disassemble), settings)
         if result.stopped:
             session.report_unanswered(LimitReached(f"{puzzle.source}: {result.reason}"))
         return result
@@ -302,13 +304,32 @@ def export(
     check_output(output, *exporting.SUFFIXES.get(to.lower(), ()))
     with session.working(Settings(time_limit=time_limit, memory_limit=memory_limit), paths, {"--output": output}):
         puzzles = session.puzzles(paths, reading)
+        if to.lower() in exporting.FABRICATED:
+            puzzles = exporting.without_same_kits(puzzles)
         if to.lower() not in ("json", "tatham"):
             puzzles = _the_only(puzzles)
         texts = [exporting.export(puzzle, to, settings, below, measures, time_limit, tell) for puzzle in puzzles]
         restart_clock(len(texts))
         if not session.status:
-            write_out(texts, output)
+            if output and to.lower() == "cut" and _SHEET_NUMBER in output.name:
+                _write_sheets(texts, output, paths or [])
+            else:
+                write_out(texts, output)
         return session.status or (LIMITED if is_cut_short else 0)
+
+
+def _write_sheets(texts: list[str], pattern: Path, inputs: list[str]) -> None:
+    """Writes each sheet to cut to a file of its own, whose name has the sheet's number."""
+    from ..runtime.output import write_files
+    from ..tasks.fabrication.cutting import separate_sheets
+
+    sheets = [sheet for text in texts for sheet in separate_sheets(text)]
+    files = {
+        pattern.with_name(pattern.name.replace(_SHEET_NUMBER, str(number))): sheet
+        for number, sheet in enumerate(sheets, 1)
+    }
+    check_no_overlap(inputs, {f"sheet {number}": path for number, path in enumerate(files, 1)})
+    write_files(files)
 
 
 def _the_only(puzzles: Iterator[Puzzle]) -> Iterator[Puzzle]:

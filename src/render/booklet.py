@@ -7,14 +7,13 @@ from math import ceil, sqrt
 from typing import BinaryIO, NamedTuple
 
 from . import palette
-from .guide import Card, Figure, Guide
+from .guide import GRADES, Card, Figure, Guide
 from .page import Area, Page, arranged, in_rows, lines_of, text_width
 from .palette import FAINT, INK, PAPER, RULE
 from .pdf import Pdf
 from .scene import Box, Label, Outline, Scene, disc
 from .sheets import PAPERS
 
-GRADES = ("Starter", "Junior", "Expert", "Master", "Wizard")
 _GRADE_COLORS = ("#2f855a", "#b7791f", "#c53030", "#2b6cb0", "#6b46c1")
 _NAVY = "#263859"
 _CREAM = "#faf7f0"
@@ -22,6 +21,11 @@ _MARGIN = 42
 _FOOT = 14  # taken from the page for its number, beside the margin
 _CARD_SIDE = 250  # of a square as large as the card for which the sizes below are chosen
 _DASH = 4
+_MOVES_ACROSS = 4
+_HOW_TO_READ_MOVES = (
+    "To take it apart, follow the pictures, in which the pieces that stay are paler. To put it together, start at "
+    "the last picture and undo each move. North is away from you, and east is to your right."
+)
 _MOST_LINES = 20  # of one rule
 
 
@@ -32,6 +36,7 @@ class Entry(NamedTuple):
     card: Card
     note: str = ""
     grade: int | None = None
+    moves: Sequence[tuple[str, Scene]] = ()  # that take an answer apart, each in words and as a picture
 
 
 class Booklet:
@@ -109,6 +114,12 @@ class Booklet:
         self._head("Answers")
         row: list[Entry] = []
         for entry in entries:
+            if entry.moves:
+                if row:
+                    self._add_row(row, width, gap)
+                    row = []
+                self._add_with_moves(entry, gap)
+                continue
             row.append(entry)
             if len(row) == across:
                 self._add_row(row, width, gap)
@@ -121,8 +132,29 @@ class Booklet:
         self._turn()
         self._pdf.close()
 
-    def _add_row(self, row: Sequence[Entry], width: float, gap: float) -> None:
-        room = Area(0, 0, width, min(width, 330))
+    def _add_with_moves(self, entry: Entry, gap: float) -> None:
+        """An answer that has the page's whole width, and below it the moves that take it apart."""
+        if self._free.height < 0.65 * self._body.height:
+            self._turn()
+        self._add_row([entry], self._body.width, gap, 220)
+        lines = lines_of(_HOW_TO_READ_MOVES, self._body.width, 10, _MOST_LINES)
+        area = self._take(14 * len(lines), 8)
+        for number, line in enumerate(lines):
+            self._page.write(area.left, area.top + 6 + 14 * number, line, 10)
+        width = (self._body.width + gap) / _MOVES_ACROSS - gap
+        for first in range(0, len(entry.moves), _MOVES_ACROSS):
+            row = entry.moves[first : first + _MOVES_ACROSS]
+            captions = [lines_of(words, width, 9, _MOST_LINES) for words, _ in row]
+            head = 12 * max(map(len, captions))
+            area = self._take(head + width, 10)
+            for index, (caption, (_, scene)) in enumerate(zip(captions, row, strict=True)):
+                left = area.left + index * (width + gap)
+                for number, line in enumerate(caption):
+                    self._page.write(left, area.top + 5 + 12 * number, line, 9)
+                self._page.fit(scene, Area(left, area.top + head, width, width), 1)
+
+    def _add_row(self, row: Sequence[Entry], width: float, gap: float, most_height: float = 330) -> None:
+        room = Area(0, 0, width, min(width, most_height))
         scenes = [_with_extras(entry.card, room) for entry in row]
         heights = [scene.height * room.scale_for(scene, 1) for scene in scenes]
         notes = [lines_of(entry.note, width, 8, 3) for entry in row]

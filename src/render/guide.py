@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from .scene import Scene
 
+GRADES = ("Starter", "Junior", "Expert", "Master", "Wizard")
+
 
 class Figure(NamedTuple):
     """Some pictures under a heading. It `is_rule` if it says something that neither the words nor a card do."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
@@ -12,13 +12,16 @@ from ..core.numbers import counted
 from ..core.puzzle import Puzzle
 from ..core.result import Result
 from ..kinds.drawing import card_of, guide_of
-from ..render.booklet import GRADES, Booklet, Entry
-from ..render.guide import Figure, Guide, listed
+from ..render.booklet import Booklet, Entry
+from ..render.guide import GRADES, Figure, Guide, listed
+from ..render.scene import Scene
 from ..render.words import verdict
 from ..runtime.watchdog import restart_clock
+from .answers import Solver, answer_to
 
 _PER_PAGE = 6
 _WIDE = 400  # pixels, of an oblong board, from which only two answers stand in a row
+_SMALL_CARDS = 12  # on a page, from which the answers are smaller too
 _SHORT_NOTE = 60  # characters; a longer description that is on the cover is not repeated on each card
 _MOST_RUNS = 2  # of cards' numbers in a heading
 _IN_A_PACK = re.compile(r"(?:(?P<pack>.*\w.*?)[\s,:–-]+)?(?P<own>(?:challenge|level|puzzle) \d+)", re.IGNORECASE)
@@ -45,9 +48,7 @@ def title_of(puzzles: Sequence[Puzzle]) -> str:
     return stem[:1].upper() + stem[1:] or "Puzzles"
 
 
-def fill(
-    booklet: Booklet, puzzles: Sequence[Puzzle], per_page: int | None, solve: Callable[[Puzzle], Result | None] | None
-) -> None:
+def fill(booklet: Booklet, puzzles: Sequence[Puzzle], per_page: int | None, solve: Solver | None) -> None:
     """Adds the cover, the rules and the cards; and with `solve`, the answers."""
     descriptions = {_description(puzzle) for puzzle in puzzles}
     subtitle = descriptions.pop() if len(descriptions) == 1 else ""
@@ -70,17 +71,30 @@ def fill(
     booklet.add_cards(cards(), per_page or min(_PER_PAGE, len(puzzles)))
     if solve:
         across = 2 if first.board.width > max(_WIDE, 1.3 * first.board.height) else 3
+        if (per_page or _PER_PAGE) >= _SMALL_CARDS:
+            across = 2 * across - 1
         booklet.add_answers(_answers(puzzles, headings, solve), min(across, len(puzzles)))
 
 
-def _answers(
-    puzzles: Sequence[Puzzle], headings: Sequence[str], solve: Callable[[Puzzle], Result | None]
-) -> Iterator[Entry]:
+def _answers(puzzles: Sequence[Puzzle], headings: Sequence[str], solve: Solver) -> Iterator[Entry]:
     for heading, puzzle in zip(headings, puzzles, strict=True):
         restart_clock()
-        result = solve(puzzle)
-        if result:
-            yield Entry(heading, card_of(result), _answer_note(result), _grade(puzzle))
+        result, caveat = answer_to(puzzle, solve)
+        note = ". ".join(filter(None, [_answer_note(result), caveat]))
+        yield Entry(heading, card_of(result), note, _grade(puzzle), _moves(result))
+
+
+def _moves(result: Result) -> list[tuple[str, Scene]]:
+    """Each move that takes the answer apart. A challenge whose pieces simply come away needs none."""
+    if not result.moves:
+        return []
+    from ..puzzles.tiling.steps import Steps
+
+    steps = Steps(result)
+    if getattr(result.puzzle, "difficulty", None) is not None and all(stage.separates for stage in steps.stages):
+        return []
+    ends = [arrangement for arrangement in steps.arrangements() if arrangement.is_last]
+    return [(steps.words(end.move), next(steps.scenes([end], 240))) for end in ends]
 
 
 def _answer_note(result: Result) -> str:

@@ -21,6 +21,7 @@ from ..render.scene import Scene, titled
 from ..render.sheets import MOST_ON_A_POSTER, PAPERS, open_sheet
 from ..render.words import verdict
 from ..runtime.watchdog import restart_clock
+from .answers import Solver, answer_to
 from .check import claim_of
 
 if TYPE_CHECKING:
@@ -85,14 +86,16 @@ class Document:
         words = f"{place}: {', '.join(figures)}" if figures else str(place)
         self._add(result.puzzle.name or result.source or "", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
 
-    def add_answer(self, result: Result) -> None:
+    def add_answer(self, result: Result, caveat: str = "") -> None:
         """Adds a small panel to the answers that follow the puzzles."""
         name = result.puzzle.name or result.source or ""
         is_plain = result.solution is not None and result.objective is None
         words = name if is_plain else f"{name}: {verdict(result)}"
+        if caveat:
+            words = f"{words}. {caveat}"
         self._add("Answers", _SMALL, lambda: titled(body(result), words, _SMALL_TITLE))
 
-    def add_booklet(self, puzzles: Sequence[Puzzle], solve: Callable[[Puzzle], Result | None] | None) -> None:
+    def add_booklet(self, puzzles: Sequence[Puzzle], solve: Solver | None) -> None:
         """Makes a PDF, which must be empty, a booklet of these puzzles; with `solve`, it has answers."""
         from ..render.booklet import Booklet
         from .booklet import fill, title_of
@@ -177,9 +180,7 @@ def _not_a_film() -> InputError:
     return InputError("a GIF shows how one assembly comes apart; solve one problem with `disassemble`", "picture")
 
 
-def draw_all(
-    subjects: Iterable[Puzzle | Result], document: Document, solve: Callable[[Puzzle], Result | None] | None = None
-) -> None:
+def draw_all(subjects: Iterable[Puzzle | Result], document: Document, solve: Solver | None = None) -> None:
     """Draws the subjects and closes the document. Those that have no room are not even read.
 
     With `solve`, each puzzle's answer comes at the back. A PDF of nothing but puzzles is a booklet.
@@ -201,9 +202,8 @@ def draw_all(
             if not document.has_room():
                 break
             restart_clock()
-            answer = solve(puzzle) if solve else None
-            if answer:
-                document.add_answer(answer)
+            if solve:
+                document.add_answer(*answer_to(puzzle, solve))
 
 
 def _only_puzzles(subjects: Iterable[Puzzle | Result]) -> tuple[list[Puzzle], Iterable[Puzzle | Result]]:

@@ -16,6 +16,8 @@ from ..kinds import encode
 from ..model import Feature, Model
 from ..puzzles.cover.puzzle import Cover
 from ..puzzles.flip.puzzle import Flip
+from ..puzzles.tiling.look import shown_cells
+from ..puzzles.tiling.puzzle import Tiling
 from ..transforms.clauses import Formula, Style, Term
 from ..transforms.cnf import Cnf
 from ..transforms.symmetry import break_symmetry
@@ -24,7 +26,7 @@ from .fabrication.measures import Measures
 Tell = Callable[[str, bool], None]
 
 TARGETS = ("cnf", "xcnf", "wcnf", "dlx", "cpsat", "toml", "json", "tatham", "xmpuzzle", "cut", "stl")
-_FABRICATED = ("cut", "stl")
+FABRICATED = ("cut", "stl")
 SUFFIXES = {"cut": (".svg",), "stl": (".stl",), "xmpuzzle": (".xmpuzzle",)}  # of files that other programs go by
 CLAUSAL = ("cnf", "xcnf", "wcnf")
 _BEYOND_COVERS = frozenset(Feature) - {Feature.COVER, Feature.COSTS, Feature.NEGATIVE_COSTS}
@@ -55,7 +57,7 @@ def export(
         raise InputError(f"only {', '.join(CLAUSAL)} can ask for an objective below a number", "below")
     measures.check_for(target)
     try:
-        if target in _FABRICATED:
+        if target in FABRICATED:
             return _fabricated(puzzle, target, measures, time_limit, tell)
         if target == "xmpuzzle":
             from ..formats.burrtools.writing import write
@@ -71,6 +73,24 @@ def export(
         return "".join(_dlx(puzzle, encoding) if target == "dlx" else _cpsat(encoding))
     except InputError as error:
         raise error.within(puzzle.source) from None
+
+
+def without_same_kits(puzzles: Iterator[Puzzle]) -> Iterator[Puzzle]:
+    """Leaves out the members of a family that have the first one's pieces and tray, as a calendar's dates do."""
+    first = next(puzzles, None)
+    if first is not None:
+        yield first
+        yield from (puzzle for puzzle in puzzles if not _have_one_kit(first, puzzle))
+
+
+def _have_one_kit(one: Puzzle, other: Puzzle) -> bool:
+    if not (isinstance(one, Tiling) and isinstance(other, Tiling) and one.varied and other.varied):
+        return False
+    return (
+        one.to_dict() | {"blocked": None} == other.to_dict() | {"blocked": None}
+        and np.array_equal(shown_cells(one.layout), shown_cells(other.layout))
+        and np.array_equal(one.layout.colors, other.layout.colors)
+    )
 
 
 def _meaning(encoding: Encoding, variable: int) -> str:

@@ -81,7 +81,8 @@ def card(result: Result) -> Card:
 def _solid_board(layout: Layout, placements: Sequence[Placement]) -> Scene:
     """The solid, and beside it each layer from above, which shows what the solid hides."""
     whole = solid(layout, placements, 230, is_open=True)
-    if not placements and layout.cells.all() and not layout.colors.any():
+    has_dots = layout.optional.any() and not layout.optional.all()
+    if not placements and layout.cells.all() and not layout.colors.any() and not has_dots:
         return whole
     plan = Plan(layout.grid, shown_cells(layout), 110, (14, 28))
     paint(plan, layout, placements, None)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 import numpy as np
 from manifold3d import CrossSection
@@ -17,6 +18,7 @@ from .kit import SPACING, Kit, Part, grown, layers_of, shelved
 from .measures import Measures, millimeters, sheet_size
 from .nesting import Place, nested
 
+_SVG = "http://www.w3.org/2000/svg"
 _BETWEEN_SHEETS = 10.0  # in millimeters
 
 
@@ -56,6 +58,26 @@ def write(kit: Kit, measures: Measures, time_limit: float | None) -> Cutting:
     return Cutting(_svg(kit, cutouts, nesting.places, (width, height), summary), summary, nesting.is_stopped)
 
 
+def separate_sheets(text: str) -> list[str]:
+    """An SVG for each sheet of one that `write` made. Each is as large as its sheet, and has no gray outline."""
+    whole = ElementTree.fromstring(text)
+    sheets = []
+    for group in whole.findall(f"{{{_SVG}}}g"):
+        outline = group.find(f"{{{_SVG}}}rect")
+        if outline is None:  # a lone sheet has none
+            return [text]
+        group.remove(outline)
+        del group.attrib["transform"]
+        width, height = outline.attrib["width"], outline.attrib["height"]
+        size = {"width": f"{width}mm", "height": f"{height}mm", "viewBox": f"0 0 {width} {height}"}
+        sheet = ElementTree.Element("svg", whole.attrib | size | {"xmlns": _SVG})
+        sheet.append(group)
+        for element in group.iter():  # cutters' programs expect names with no prefix
+            element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
+        sheets.append(ElementTree.tostring(sheet, "unicode") + "\n")
+    return sheets
+
+
 def _piece(kit: Kit, part: Part) -> _Cutout:
     """A piece, smaller by half the gap. Each colored cell bears its color's letter; a plain piece bears its name."""
     if len(layers_of(part.colors)) > 1:
@@ -90,7 +112,7 @@ def _svg(kit: Kit, cutouts: list[_Cutout], places: list[Place], sheet: Point, su
     sheets = 1 + max(place.sheet for place in places)
     whole = sheets * (height + _BETWEEN_SHEETS) - _BETWEEN_SHEETS
     lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.3f}mm" height="{whole:.3f}mm"',
+        f'<svg xmlns="{_SVG}" width="{width:.3f}mm" height="{whole:.3f}mm"',
         f'viewBox="0 0 {width:.3f} {whole:.3f}" font-family="sans-serif" text-anchor="middle">',
     ]
     if summary:

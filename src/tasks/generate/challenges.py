@@ -24,7 +24,7 @@ from ...model import Feature
 from ...puzzles.tiling.puzzle import Tiling
 from ...transforms.orbits import Orbits
 from .origins import Given, listed_solutions, random_solutions, with_given
-from .packs import PackGenerator, expectation
+from .packs import PackGenerator, expectation, noun_for_challenges
 from .sampling import shuffled
 
 # Past either of these, a pack that has run into repeats ends without going through all the solutions.
@@ -113,10 +113,9 @@ def without(given: Given, index: int) -> Given:
 class Challenges(PackGenerator):
     """The minimal challenges of one tiling, ranked by the size of their search trees."""
 
-    noun = "Challenge"
-
     def __init__(self, base: Tiling, rng: SeededRandom, stop: Stop) -> None:
         super().__init__(stop)
+        self.noun = noun_for_challenges([base])
         self._givens = Givens(base, stop)
         self._rng = rng
 

@@ -21,12 +21,12 @@ from ...core.numbers import counted
 from ...core.puzzle import Puzzle
 from ...formats.tatham import SeededRandom
 from ...puzzles.tiling.puzzle import Tiling
+from ...render.guide import GRADES
 from .challenges import Givens, without
-from .origins import Given
-from .packs import PackGenerator, in_turns
+from .origins import Given, NoSolutionError
+from .packs import PackGenerator, in_turns, noun_for_challenges
 from .sampling import shuffled
 
-GRADE_NAMES = {1: "starter", 2: "junior", 3: "expert", 4: "master", 5: "wizard"}
 _EASY = (1, 2)
 _WIZARD = 5
 _TRIALS = 12
@@ -73,7 +73,7 @@ def scale_of(trials: Sequence[Sequence[Step]]) -> Scale:
     if all(lower < higher for lower, higher in pairwise(floors)):
         return Scale(floors, has_forced_grades=True)
     seen = sorted({step.difficulty for steps in trials for step in steps})
-    seen = seen[: max(len(GRADE_NAMES), seen.index(hardest) + 1)]
+    seen = seen[: max(len(GRADES), seen.index(hardest) + 1)]
     floors = [seen[0]]
     for quarter in range(1, 5):
         floors.append(max(floors[-1] + 1, seen[(len(seen) - 1) * quarter // 4]))
@@ -83,12 +83,13 @@ def scale_of(trials: Sequence[Sequence[Step]]) -> Scale:
 class GradedChallenges(PackGenerator):
     """Challenges of the given grades, for one tiling or for the members of a family in turn."""
 
-    noun = "Challenge"
-
     def __init__(self, bases: Sequence[Tiling], grades: Sequence[int], rng: SeededRandom, stop: Stop) -> None:
         super().__init__(stop)
+        self.noun = noun_for_challenges(bases)
         self._members = len(bases)
+        self._unsolvable: set[Givens] = set()
         self._givens_of = cache(lambda member: Givens(bases[member], stop))
+        self._has_warned = False
         self._grades = grades
         self._rng = rng
         self._used: set[object] = set()  # the solutions that a challenge of this pack has
@@ -106,9 +107,20 @@ class GradedChallenges(PackGenerator):
         """Random solutions, new ones where those are easily had: an easy card would give a hard one's answer away."""
         sources = cache(lambda givens: givens.random_solutions(rng))
         for givens in map(self._givens_of, cycle(shuffled(rng, range(self._members)))):
-            for solution in islice(sources(givens), _DRAWS_FOR_A_NEW_SOLUTION):
-                if (givens, givens.canonical_form(solution)) not in self._used:
-                    break
+            if givens in self._unsolvable:
+                continue
+            try:
+                for solution in islice(sources(givens), _DRAWS_FOR_A_NEW_SOLUTION):
+                    if (givens, givens.canonical_form(solution)) not in self._used:
+                        break
+            except NoSolutionError:
+                self._unsolvable.add(givens)
+                if len(self._unsolvable) == self._members:
+                    raise
+                continue
+            if self._unsolvable and not self._has_warned:
+                self._has_warned = True
+                warn("some members of the family have no solution, and get no challenge; `count` names them")
             yield givens, solution
 
     def _of_grade(
@@ -127,7 +139,7 @@ class GradedChallenges(PackGenerator):
             self._used.add((givens, givens.canonical_form(solution)))
             made += 1
             failures = 0
-            yield step.difficulty, givens.challenge(step.given, f"{GRADE_NAMES[grade].capitalize()}. ", grade)
+            yield step.difficulty, givens.challenge(step.given, f"{GRADES[grade - 1]}. ", grade)
         amount = f"only {counted(made, 'challenge')}" if made else "no challenge"
         warn(f"{amount} of grade {grade} turned up")
 

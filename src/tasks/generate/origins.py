@@ -30,6 +30,10 @@ _STEPS_BETWEEN = 8
 Given = tuple[Placement, ...]  # pieces in place, sorted
 
 
+class NoSolutionError(InputError):
+    """A tiling has no solution to cut challenges from."""
+
+
 def with_given(base: Tiling, given: Iterable[Placement], **fields: object) -> Tiling:
     """The tiling with these pieces placed too, and with nothing that was known of it before."""
     placed = [*base.placed, *({"piece": name, "cells": cells} for name, cells in given)]
@@ -38,7 +42,8 @@ def with_given(base: Tiling, given: Iterable[Placement], **fields: object) -> Ti
 
 def check_solvable(result: Result) -> None:
     if result.status == "infeasible":
-        raise InputError(f"this tiling has no solution, so it has no challenges: {result.reason}", source=result.source)
+        cause = f"this tiling has no solution, so it has no challenges: {result.reason}"
+        raise NoSolutionError(cause, source=result.source)
 
 
 def listed_solutions(tiling: Tiling, listing: Listing, seconds: float | None, stop: Stop) -> list[Given] | None:

@@ -54,6 +54,13 @@ class PackGenerator(ABC):
                 return
 
 
+def noun_for_challenges(bases: Iterable[Puzzle]) -> str:
+    """As in "Soma, challenge". It keeps the name that the tilings share, for a booklet's cover."""
+    names = {base.name for base in bases}
+    name = names.pop() if len(names) == 1 else None
+    return f"{name}, challenge" if name else "Challenge"
+
+
 def in_turns(sources: Iterable[Iterator[Item]]) -> Iterator[Item]:
     """An item from each source in turn, so that one which runs out leaves its share to the others."""
     turns = deque(sources)
