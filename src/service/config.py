@@ -14,6 +14,7 @@ STALL_SECONDS = 10  # for a request's headers, and between the parts of its body
 BODY_SECONDS = 300
 DEFAULT_TIME_LIMIT = 60.0
 MOST_LISTED = 1000  # solutions in one answer
+HIGHEST_LIMIT = 5000  # the same, if a listing gives its `limit`
 MOST_READ = 200  # problems from one text
 MOST_COMPARED = 8  # backends in one comparison
 MOST_JOBS_LISTED = 100

@@ -13,6 +13,7 @@ from fastapi.responses import StreamingResponse
 
 from . import messages, work
 from .config import Config
+from .editors.requests import FileJob
 from .exchange import Exchange, as_json, busy
 from .jobs import Jobs, QueueFull
 from .messages import SolveRequest
@@ -23,17 +24,24 @@ _LONGEST_SILENCE = 15  # seconds, after which a proxy might hang up
 
 
 def add_job_routes(app: FastAPI, config: Config, jobs: Jobs, exchange: Exchange) -> None:
+    async def queued(body: SolveRequest | FileJob) -> Response:
+        try:
+            id = await asyncio.to_thread(jobs.submit, body)
+        except QueueFull:
+            raise busy("the queue of jobs is full") from None
+        return as_json({"id": id, "state": "queued"}, 202, {"Location": f"/v1/jobs/{id}"})
+
     @app.post("/v1/jobs", status_code=202, response_model=messages.JobView, **body_description(SolveRequest))
     async def submit(request: Request) -> Response:
         """Queues the work. The job is on disk before this answers."""
         body = await exchange.body(request, SolveRequest)
         work.check_backends(body, config.backends)
         await exchange.answer(request, work.validate, body)
-        try:
-            id = await asyncio.to_thread(jobs.submit, body)
-        except QueueFull:
-            raise busy("the queue of jobs is full") from None
-        return as_json({"id": id, "state": "queued"}, 202, {"Location": f"/v1/jobs/{id}"})
+        return await queued(body)
+
+    @app.post("/v1/page/file-job", include_in_schema=False)
+    async def submit_file(request: Request) -> Response:
+        return await queued(await exchange.body(request, FileJob))
 
     @app.get("/v1/jobs", response_model=list[messages.OpenJob])
     def open_jobs() -> Response:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from time import perf_counter
 from typing import Any
 
 import psutil
@@ -11,6 +12,7 @@ from ..core.errors import XominoError
 from ..core.numbers import json_safe
 from ..engine import SolveState
 from ..runtime.threads import every
+from .editors.requests import FileJob, made_file
 from .messages import SolveRequest
 from .old_jobs import migrated
 from .work import Report, perform, settings_of
@@ -34,9 +36,27 @@ def _progress_of(state: SolveState) -> dict[str, Any]:
     return progress
 
 
-def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:
+def _lower_priority() -> None:
+    """Lets the requests that wait for their answer come first."""
     with suppress(psutil.AccessDenied):  # it is lower already
-        psutil.Process().nice(_LOW_PRIORITY)  # so that requests that wait for their answer come first
+        psutil.Process().nice(_LOW_PRIORITY)
+
+
+def make_file(request: FileJob, report: Report) -> dict[str, Any]:
+    """Makes a file for the page, such as a booklet."""
+    _lower_priority()
+    started = perf_counter()
+    shares = [0.0]
+
+    def report_progress() -> None:
+        report({"progress": {"seconds": round(perf_counter() - started, 1), "fraction": shares[-1]}})
+
+    with every(_REPORT_SECONDS, report_progress):
+        return made_file(request, shares.append)
+
+
+def run_job(request: SolveRequest, scheduler: str | None, threads: int, report: Report) -> dict[str, Any]:
+    _lower_priority()
     states: list[SolveState] = []
     reported: object = None
 

@@ -19,6 +19,7 @@ from ..formats.migrations import VERSION
 from ..runtime.worker import Crashed
 from . import job_work, pool
 from .config import MOST_CRASHES, MOST_JOBS_LISTED, Config
+from .editors.requests import FileJob
 from .messages import SolveRequest
 from .store import Store
 
@@ -82,7 +83,7 @@ class Jobs:
             Thread(target=self._serve, daemon=True).start()
         Thread(target=self._tidy, daemon=True).start()
 
-    def submit(self, request: SolveRequest) -> str:
+    def submit(self, request: SolveRequest | FileJob) -> str:
         with self._changed:
             if self.store.count("queued") >= self._config.max_queue:
                 raise QueueFull
@@ -169,6 +170,8 @@ class Jobs:
         try:
             fields = json.loads(stored)
             version = fields.pop("version", VERSION)
+            if fields.get("task") == "file":
+                return self._make_file(FileJob(**fields), running)
             request = SolveRequest(**fields)
             threads = cores() if len(self._running) == 1 else 1
             result = pool.run(
@@ -193,4 +196,18 @@ class Jobs:
             return ("queued", None) if crashes < MOST_CRASHES else ("failed", f"{crash}, {crashes} times")
         except Exception as error:  # whatever it is, the job must end
             return "failed", str(error)
+        return "done", None
+
+    def _make_file(self, request: FileJob, running: Running) -> tuple[str, str | None]:
+        """Makes one of the page's files. Half a file is of no use, so work that is cut short has no result."""
+
+        def on_report(news: dict[str, Any]) -> None:
+            running.progress = news["progress"]
+
+        try:
+            running.result = pool.run(job_work.make_file, request, self._config, running.stop, report=on_report)
+        except Stopped:
+            return "cancelled", None
+        except LimitReached as reached:
+            return "failed", str(reached)
         return "done", None

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from ..core.errors import InputError
 from ..core.fields import Fields
 from ..formats.copies import with_copies
-from .config import MOST_LISTED
+from .config import HIGHEST_LIMIT, MOST_LISTED
 
 Problem = dict[str, Any]  # openapi.py gives it the schema of problem files
 Exact = Annotated[int | str, Field(description="An integer; above 2^53, a string of its digits.")]
@@ -87,7 +87,7 @@ class SolveRequest(ReadRequest):
     any: bool = False
     hint: bool = False
     all: bool = Field(default=False, description=f"List the solutions, up to {MOST_LISTED}.")
-    limit: int | None = Field(default=None, ge=1, le=MOST_LISTED)
+    limit: int | None = Field(default=None, ge=1, le=HIGHEST_LIMIT)
     optimal: bool = False
     distinct: bool = False
     rotations_only: bool = Field(default=False, description="With `distinct`, mirror images stay different.")

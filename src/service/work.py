@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from base64 import b64decode
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -195,7 +195,7 @@ def solve(request: SolveRequest, report: Report) -> dict[str, Any]:
 def perform(
     request: SolveRequest, settings: Settings, watch: Watch | None = None, report: Report | None = None
 ) -> dict[str, Any]:
-    """Does the request's task. For a job, `watch` gets the solve's state, and `report` each row of a comparison."""
+    """Does the task. For a job, `watch` gets the solve's state, and `report` a comparison or a list so far."""
     puzzle = puzzle_in(request)
     if request.task == "analyze":
         wanted = {name: getattr(request, name) for name in _ANALYSES}
@@ -203,23 +203,39 @@ def perform(
     elif request.task == "compare":
         answer = _compare(puzzle, Plan(_backends(request), "solve", (settings.presolve,), 1, settings), report)
     else:
-        answer = _ask(puzzle, _question(request), settings, watch)
+        answer = _ask(puzzle, _question(request), settings, watch, report)
     unused = _unused_options(request)
     if request.optimal and lacks_objective(answer.get("status"), answer.get("objective"), answer.get("stopped")):
         unused.append(NO_OBJECTIVE)
     return with_warnings(answer, puzzle.warnings() + unused)
 
 
-def _ask(puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | None) -> dict[str, Any]:
+def _ask(
+    puzzle: Puzzle, question: Question, settings: Settings, watch: Watch | None, report: Report | None
+) -> dict[str, Any]:
     if isinstance(question, Listing | Sample):
-        solutions: list[dict[str, Any]] = []
-        result = run(puzzle, question, settings, visit=lambda one: solutions.append(one.solution.to_json()))
-        return result.to_dict() | {"solutions": solutions}
+        return _list(puzzle, question, settings, report)
     if isinstance(question, Solve) and question.trace:
         recorder = Recorder()
         answer = run(puzzle, question, settings, listener=recorder.record).to_dict()
         return answer | {"trace": [asdict(move) for move in recorder.moves], "trace_skipped": recorder.skipped}
     return run(puzzle, question, settings, watch=watch).to_dict()
+
+
+def _list(puzzle: Puzzle, question: Listing | Sample, settings: Settings, report: Report | None) -> dict[str, Any]:
+    """A job reports a listing each time that it has doubled, so that a Cancel keeps at least half of it."""
+    solutions: list[dict[str, Any]] = []
+
+    def visit(one: Result) -> None:
+        solutions.append(one.solution.to_json())
+        count = len(solutions)
+        if report and isinstance(question, Listing) and count.bit_count() == 1:
+            so_far = replace(one, solution=None, count=count, complete=False)
+            so_far.distinct = count if question.distinct else None
+            progress = {"seconds": round(one.seconds, 1), "fraction": None}
+            report({"result": so_far.to_dict() | {"solutions": solutions}, "progress": progress})
+
+    return run(puzzle, question, settings, visit=visit).to_dict() | {"solutions": solutions}
 
 
 def _compare(puzzle: Puzzle, plan: Plan, report: Report | None) -> dict[str, Any]:
@@ -229,7 +245,11 @@ def _compare(puzzle: Puzzle, plan: Plan, report: Report | None) -> dict[str, Any
 
     def answer() -> dict[str, Any]:
         rows = [each.to_dict() | {"shortfall": Cell(each, plan.time_limit).shortfall} for each in results]
-        found = {"results": rows, "disagreements": disagreements(results)}
+        found = {
+            "results": rows,
+            "disagreements": disagreements(results),
+            "complete": len(results) == len(plan.backends),
+        }
         return heading(puzzle) | found | {"seconds": round(perf_counter() - started, 6)}
 
     for result, _ in results_of([puzzle], plan):

@@ -79,10 +79,9 @@ class User:
         return self.view["status"]["headline"]
 
     def use(self, label, value=None):
-        request = self.controls[label].get("request")
         self.send(control=self.controls[label]["id"], value=value)
-        if request is not None:
-            asked = SolveRequest(problem=self.state["problem"], **request | {"time_limit": 0.3 if value else 30})
+        if (request := self.view["request"]) is not None:
+            asked = SolveRequest(**{"problem": self.state["problem"]} | request | {"time_limit": 0.3 if value else 30})
             self.send(report=json.loads(json.dumps(work.solve(asked, None))))
         return self
 

@@ -22,6 +22,11 @@ from ...render.words import printable
 from .spaces import LETTERS, SPACES, Space
 
 
+def can_write(layout: Layout) -> bool:
+    """Whether a BurrTools file can hold this tiling."""
+    return next(_unstated(layout), None) is None
+
+
 def write(puzzle: Puzzle) -> str:
     if not isinstance(puzzle, Tiling):
         raise InputError("a BurrTools file holds only a tiling")

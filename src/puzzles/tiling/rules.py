@@ -90,9 +90,13 @@ class InRegion(Rule):
                 if not self._holds(cells):
                     yield f"piece {name} at {list(min(cells))} does not lie so"
             return
-        number = sum(self._holds(cells) for _, cells in own)
+        number = self.number_in(occupancy)
         if not in_range(number, *self.limits):
             yield f"the answer has {counted(number, 'such piece')}"
+
+    def number_in(self, occupancy: Occupancy) -> int:
+        """How many pieces of the group lie so."""
+        return sum(self._holds(cells) for name, cells in occupancy.laid if name in self.groups[0])
 
     def _holds(self, cells: Sequence[Position]) -> bool:
         inside = sum(cell in self.region for cell in cells)

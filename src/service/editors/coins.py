@@ -23,6 +23,7 @@ from .controls import Control, Panel, Tool, button, choice, named
 from .editor import Editor
 from .reports import Status
 from .state import Json, State
+from .wording import place_in_words
 
 _MOST_COINS = 1024
 _SIZES = ("2x2", "2x4", "4x4", "2x8", "8x8", "16x16")
@@ -53,6 +54,10 @@ class CoinsEditor(Editor[Coins]):
 
     def _hide(self, cells: list[Position]) -> State:
         return self._with(self.puzzle.heads, cells[0])
+
+    def _clear(self) -> State:
+        """Turns every coin to tails, ready for the user's own board."""
+        return self._with(np.zeros_like(self.puzzle.heads), self.puzzle.key).selecting(tool=None)
 
     def _generate(self, size: str) -> State:
         generated = api.generate("coins", size=size, seed=secrets.randbits(32))
@@ -86,6 +91,7 @@ class CoinsEditor(Editor[Coins]):
         new_game = [
             choice("size", "Size", size, named(_SIZES), self._generate),
             button("generate", "Deal again", partial(self._generate, size)),
+            button("clear", "Clear", self._clear),
         ]
         return [Panel("The warden", [new_game, [second if self.puzzle.key else None]])]
 
@@ -97,10 +103,12 @@ class CoinsEditor(Editor[Coins]):
     def status(self) -> Status:
         move = move_of(self.result) if "status" in self.report else {}
         if "flip" in move:
-            return Status(f"Turn the coin at {_place(move['flip'])}", "Then the coins name the key's square.", "good")
+            return Status(
+                f"Turn the coin at {place_in_words(move['flip'])}", "Then the coins name the key's square.", "good"
+            )
         if "key" in move:
             how = "Each region below gives a binary digit of the square's number: 1 if its heads are odd."
-            return Status(f"The key is at {_place(move['key'])}", how, "good")
+            return Status(f"The key is at {place_in_words(move['key'])}", how, "good")
         return super().status()
 
     def boards(self) -> list[Board]:
@@ -125,7 +133,3 @@ class CoinsEditor(Editor[Coins]):
         yield swatch("tails", disc(0, 0, 10, palette.DARK_SQUARE))
         yield swatch("the key", Box(-10, -10, 20, 20, drawing.KEY_GROUND, 2, palette.GOOD, 2.5))
         yield swatch("the coin to turn", disc(0, 0, 9, palette.EMPTY, palette.ACCENT, 3.5))
-
-
-def _place(cell: Position) -> str:
-    return f"row {cell[0]}, column {cell[1]}"

@@ -26,6 +26,7 @@ from .edges_setup import LONGEST_SIDE, EdgesSetup, with_placed
 from .editor import Editor
 from .reports import Status, capitalized, restored
 from .state import Json, State
+from .wording import place_in_words
 
 _SHORT_SEARCH = 5  # seconds
 _TRAY_TILE = 56  # pixels; a little more where the sides are words
@@ -98,6 +99,15 @@ class EdgesEditor(Editor[EdgeMatching]):
             return self._with(placements)
         raise InputError(f"tile {laid.tile} fits there in no other way")
 
+    def asking(self, id: str, request: Json) -> State:
+        """A hint comes from the solution on the board, if there is one."""
+        solution = self.result.solution
+        if not (request.get("hint") and solution and (move := self.puzzle.hint(solution))):
+            return super().asking(id, request)
+        (hinted,) = read_placements([move], "hint")
+        note = f"Tile {hinted.tile} is laid at {place_in_words(hinted.at)}, as in the solution shown"
+        return replace(self._with([*self._without(hinted.tile), hinted]), solution=solution.to_json(), note=note)
+
     def with_report(self, report: Json, is_final: bool) -> State:
         """As for any puzzle, but the tile that a hint names is laid at once."""
         state = super().with_report(report, is_final)
@@ -110,7 +120,7 @@ class EdgesEditor(Editor[EdgeMatching]):
         if not result.hint:  # the board is full
             return replace(state, report=None)
         (hinted,) = read_placements([result.hint], "hint")
-        note = f"Tile {hinted.tile} is laid at row {hinted.at[0]}, column {hinted.at[1]}; the rest can be solved"
+        note = f"Tile {hinted.tile} is laid at {place_in_words(hinted.at)}; the rest can be solved"
         is_last = len(self._laid) + 1 == len(self.puzzle.sides)
         return replace(self._with([*self._without(hinted.tile), hinted]), note=None if is_last else note)
 

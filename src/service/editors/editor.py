@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
@@ -12,6 +13,7 @@ from propcache import cached_property
 
 from ...core.errors import InputError, Violation
 from ...core.fields import Array, Position, integers
+from ...core.numbers import json_safe
 from ...core.puzzle import Puzzle
 from ...core.result import Result
 from ...kinds.drawing import body
@@ -19,15 +21,20 @@ from ...render.scene import Scene
 from ...render.svg import svg_of
 from ...tasks.check import claim_of
 from ...tasks.document import Document, draw_solutions
-from . import charts, reports
+from ..config import BODY_BYTES, HIGHEST_LIMIT
+from . import charts, comparing, reports
 from .boards import Board
-from .controls import Control, Panel, Tool, button, text
+from .controls import Control, Panel, Tool, button, choice, text
 from .files import File, drawn, exported
+from .listing import Listing, packed
 from .reports import Status
 from .state import Json, State
+from .wording import plainly
 
 PuzzleType = TypeVar("PuzzleType", bound=Puzzle)
-LISTED = 200  # the most solutions to step through
+LISTED = 200  # the most solutions to step through, where their size is not known
+_ROOM_FOR_SOLUTIONS = BODY_BYTES * 3 // 4  # in the request that brings a list of them
+_PAPERS = {"A4": "a4", "Letter": "letter"}
 STROKE = "stroke"  # the id under which the page sends the cells that were clicked or dragged over
 
 
@@ -61,21 +68,26 @@ class Editor(Generic[PuzzleType]):
         return cls(state)
 
     @cached_property
+    def posed(self) -> PuzzleType:
+        """The puzzle that questions are about, and that a solution must solve."""
+        return self.puzzle
+
+    @cached_property
     def result(self) -> Result:
         """The last report, with the solution that is on the board. That came from the client, so it is replayed."""
         result = reports.restored(self.puzzle, self.state.report)
         if solution := self._solution:
             try:
-                result.solution = getattr(claim_of(self.puzzle, solution), "solution", None)
+                result.solution = getattr(claim_of(self.posed, solution), "solution", None)
             except Violation as violation:
                 raise InputError(str(violation), "solution") from None
         return result
 
-    @property
-    def _listed(self) -> list[Json]:
-        return list(self.report.get("solutions") or ())
+    @cached_property
+    def _listed(self) -> Listing:
+        return Listing(self.report)
 
-    @property
+    @cached_property
     def _solution(self) -> Json | None:
         return self._listed[self.step(len(self._listed))] if self._listed else self.state.solution
 
@@ -90,19 +102,31 @@ class Editor(Generic[PuzzleType]):
         report = charts.as_one_solution(report)
         is_aside = "count" in report or "status" not in report
         solution = self.state.solution if is_aside else report.get("solution")
-        return State(self.puzzle, self.selection, report, solution)
+        if self._listed and report.get("solutions"):  # the list has grown, and the user keeps the place in it
+            return State(self.puzzle, self.selection, packed(report), solution, self.state.step)
+        return State(self.puzzle, self.selection, packed(report), solution)
 
     def use(self, id: str, value: Any) -> State:
         """The state after the control with this id was used."""
         if id == STROKE and self.tool:
-            return self.tool.act(self._cells_of(value))
+            return self._acted(self.tool.act, self._cells_of(value), None)
         controls = [*self.actions(), *self._tool_buttons()]
         for panel in self._panels:
             controls += panel.controls
         for control in controls:
             if control.id == id and not control.shown.get("disabled"):
-                return control.act(value)
+                return self._acted(control.act, value, control.label)
         raise InputError("that does not apply to the puzzle as it now is")
+
+    def _acted(self, act: Callable[[Any], State], value: Any, label: str | None) -> State:
+        """A refusal names the control that was used, in place of a field of the problem file."""
+        try:
+            return act(value)
+        except InputError as error:
+            root = re.split(r"\W", error.field or "")[0]
+            if root and root not in type(self.puzzle).model_fields:
+                raise
+            raise InputError(plainly(error.cause_without_flags), label if root else None, code=error.code) from None
 
     def _cells_of(self, stroke: Any) -> list[Position]:
         given = [tuple(integers(cell, STROKE)) for cell in stroke] if isinstance(stroke, list) else []
@@ -111,10 +135,21 @@ class Editor(Generic[PuzzleType]):
         return given
 
     def ask(self, id: str, label: str, **request: Any) -> Control:
-        """A button that starts work. It puts down any tool, so that the next click on the answer paints nothing."""
-        return button(
-            id, label, lambda: State(self.puzzle, self.selection.emptied(), None, self._solution), request=request
-        )
+        """A button that asks a question."""
+        return button(id, label, partial(self.asking, id, request), request=request)
+
+    def asking(self, id: str, request: Json) -> State:
+        """The state as work starts; one with no `request` has the answer already.
+
+        Any tool is put down, so that the next click on the answer paints nothing.
+        """
+        if self.posed is not self.puzzle:
+            request = {"problem": json_safe(self.posed.to_dict())} | request
+        return State(self.puzzle, self.selection.emptied(), None, self._solution, request=request).selecting(asked=id)
+
+    def most_listed(self, solution_bytes: int) -> int:
+        """How many solutions of this size, as JSON, can be stepped through."""
+        return max(1, min(HIGHEST_LIMIT, _ROOM_FOR_SOLUTIONS // solution_bytes))
 
     # What there is to see and use, which the kinds fill in.
 
@@ -136,6 +171,10 @@ class Editor(Generic[PuzzleType]):
         """The pieces in three dimensions; see `solids.py`."""
         return None
 
+    def listing_limit(self) -> int:
+        """The most solutions to step through."""
+        return LISTED
+
     def actions(self) -> list[Control]:
         """The main buttons, above the board."""
         return [self.ask("solve", "Solve"), self.ask("count", "Count", task="count")]
@@ -143,9 +182,9 @@ class Editor(Generic[PuzzleType]):
     def questions(self) -> list[Control]:
         """The buttons of the panel "Ask more"."""
         return [
-            self.ask("list", "Step through solutions", limit=LISTED, optimal=True),
+            self.ask("list", "Step through solutions", limit=self.listing_limit(), optimal=True),
             *(self.ask(id, label, **request) for id, label, request in charts.requests_for(self.puzzle)),
-            self.ask("compare", "Compare backends", task="compare", time_limit=reports.COMPARED_SECONDS),
+            self.ask("compare", "Compare backends", task="compare", time_limit=comparing.SECONDS),
         ]
 
     def tools(self) -> list[Tool]:
@@ -161,7 +200,11 @@ class Editor(Generic[PuzzleType]):
     def status(self) -> Status:
         if not self.report:
             return self.idle_status()
-        return reports.agreement(self.report) if "results" in self.report else reports.status_of(self.result)
+        if "results" in self.report:
+            return comparing.status(self.puzzle, self.report)
+        if self.selection.asked == "compare" and self.report.get("stopped"):
+            return Status("The comparison was stopped before any backend had run")
+        return reports.status_of(self.result)
 
     def steps(self) -> Steps | None:
         count = len(self._listed)
@@ -169,16 +212,17 @@ class Editor(Generic[PuzzleType]):
             return None
         noun = "Solution" if self.result.distinct is None else "Distinct solution"
         more = "" if self.result.complete else " or more"
-        return Steps(count, f"{noun} {self.step(count) + 1} of {count}{more}")
+        return Steps(count, f"{noun} {self.step(count) + 1:,} of {count:,}{more}")
 
     def files(self) -> Iterator[File]:
         yield exported("problem", "Puzzle file", "toml", self.puzzle, "toml")
         yield drawn("picture", "Picture", "svg", self.draw)
         yield drawn("pdf", "PDF", "pdf", self.draw)
         if self._listed:
-            yield drawn(
-                "solutions", "These solutions, as PDF", "pdf", partial(draw_solutions, self.puzzle, self._listed)
+            sheets = drawn(
+                "solutions", "These solutions, as PDF", "pdf", partial(draw_solutions, self.posed, self._listed)
             )
+            yield sheets._replace(is_job=len(self._listed) > LISTED)
 
     def draw(self, document: Document) -> None:
         """What is on the board, with what was said of it."""
@@ -218,7 +262,10 @@ class Editor(Generic[PuzzleType]):
         panels = self.panels()
         if questions := self.questions():
             panels.insert(min(1, len(panels)), Panel("Ask more", [questions]))
-        return [*panels, Panel("Keep it", [[name]], "This browser keeps it, under Gallery.")]
+        paper = choice(
+            "paper", "Paper, for a PDF", self.selection.paper, _PAPERS, lambda paper: self.state.selecting(paper=paper)
+        )
+        return [*panels, Panel("Keep it", [[name], [paper]], "This browser keeps it, under Gallery.")]
 
     def _renamed(self, name: str) -> State:
         return replace(self.state, puzzle=self.puzzle.model_copy(update={"name": name or None}))
@@ -233,7 +280,7 @@ class Editor(Generic[PuzzleType]):
             "title": self.puzzle.name or self.untitled,
             "description": self.puzzle.description or "",
             "status": status._asdict(),
-            "warnings": self.puzzle.warnings(),
+            "warnings": list(map(plainly, self.puzzle.warnings())),
             "actions": [control.to_json() for control in self.actions()],
             "tools": [control.to_json() for control in self._tool_buttons()],
             "tool": self.tool and {"help": self.tool.help, "drags": self.tool.drags},
@@ -242,9 +289,10 @@ class Editor(Generic[PuzzleType]):
             "figures": list(map(svg_of, self.figures())),
             "solid": self.solid(),
             "steps": steps and steps._asdict() | {"step": self.step(steps.length)},
-            "comparison": reports.comparison(self.puzzle, self.report) if "results" in self.report else [],
+            "comparison": comparing.table(self.puzzle, self.report) if "results" in self.report else [],
             "panels": [panel.to_json() for panel in self._panels],
-            "files": [{"id": file.id, "label": file.label} for file in self.files()],
+            "request": self.state.request,
+            "files": [{"id": file.id, "label": file.label, "is_job": file.is_job} for file in self.files()],
         }
         if self._chart:
             view |= {"boards": [self._chart.to_json()], "tool": None, "legend": [], "figures": [], "solid": None}

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from io import BytesIO
+from math import inf
 from typing import NamedTuple
 
 from ... import api
+from ..._kernels import Stop
+from ...core.errors import warn
 from ...core.puzzle import Puzzle
 from ...tasks.document import Document, draw_all
 
 _IN_A_BOOKLET = 12
-_SECONDS_TO_GENERATE = 20
+_OF_EACH_GRADE = 2
+_SHARE_TO_GENERATE = 0.8  # of the time; the rest is for solving and drawing
+
+
+class Order(NamedTuple):
+    """How a file is to be made. `progress` takes the share of the work that is done."""
+
+    paper: str
+    seconds: float | None = None
+    progress: Callable[[float], None] = lambda _: None
 
 
 class File(NamedTuple):
@@ -20,32 +32,44 @@ class File(NamedTuple):
     id: str
     label: str
     suffix: str
-    make: Callable[[], bytes]
+    make: Callable[[Order], bytes]
     name_ending: str = ""  # ends its name, where another file has the same suffix
+    is_job: bool = False  # as it may take long
 
 
 def exported(
     id: str, label: str, suffix: str, puzzle: Puzzle, to: str, cell: float | None = None, gap: float | None = None
 ) -> File:
-    return File(id, label, suffix, lambda: api.export(puzzle, to, cell=cell, gap=gap).encode())
+    return File(id, label, suffix, lambda _: api.export(puzzle, to, cell=cell, gap=gap).encode())
 
 
-def drawn(id: str, label: str, format: str, fill: Callable[[Document], None], title: str | None = None) -> File:
+def drawn(id: str, label: str, format: str, fill: Callable[[Document], None]) -> File:
     """A file of pictures. `fill` adds them to the document, and closes it."""
 
-    def make() -> bytes:
+    def make(order: Order) -> bytes:
         picture = BytesIO()
-        fill(Document(picture, format, title=title))
+        fill(Document(picture, format, order.paper if format == "pdf" else None))
         return picture.getvalue()
 
     return File(id, label, format, make)
 
 
-def booklet(id: str, label: str, puzzle: Puzzle) -> File:
-    """New puzzles like this one, with their answers at the back."""
+def booklet(id: str, label: str, puzzle: Puzzle, grades: Sequence[int] | None = None) -> File:
+    """New puzzles like this one, with their answers at the back. Only a tiling's can have `grades`."""
+    count = _OF_EACH_GRADE * len(grades) if grades else _IN_A_BOOKLET
 
-    def fill(document: Document) -> None:
-        pack = api.generate(puzzle.kind, count=_IN_A_BOOKLET, from_=puzzle, time_limit=_SECONDS_TO_GENERATE)
-        draw_all(pack, document, api.solve)
+    def make(order: Order) -> bytes:
+        from ...tasks.generate import generate_pack
 
-    return drawn(id, label, "pdf", fill, puzzle.name)._replace(name_ending="booklet")
+        def on_made(made: int) -> None:
+            order.progress(made / (count + 1))  # drawing them all counts as one more
+
+        stop = Stop(_SHARE_TO_GENERATE * (order.seconds or inf))
+        pack = generate_pack(puzzle.kind, 0, {"grades": grades}, count, puzzle, stop, on_made)
+        if pack.shortfall:
+            warn(f"{pack.shortfall}: {pack.failure}" if pack.failure else pack.shortfall)
+        picture = BytesIO()
+        draw_all(pack.puzzles, Document(picture, "pdf", order.paper, title=puzzle.name), api.solve)
+        return picture.getvalue()
+
+    return File(id, label, "pdf", make, id, is_job=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -24,9 +25,11 @@ from .editor import Editor
 from .files import File, booklet
 from .flip_draft import buttons_in, has_own_buttons, lights_of
 from .flip_look import MOST_PATTERNS, FlipLook
+from .flip_rest import broken_rule, rest_of
 from .flip_setup import FlipSetup
 from .reports import Status, capitalized
 from .state import Json, State
+from .wording import place_in_words, plainly
 
 _MOST_LISTED = 400  # lights or buttons, of a game with no grid
 
@@ -56,7 +59,25 @@ class FlipEditor(Editor[Flip]):
     def places(self) -> Array:
         return places_of(self._game.grid, self._has_light) if self._game.grid else self._has_light
 
+    @cached_property
+    def posed(self) -> Flip:
+        return rest_of(self.puzzle)
+
+    def listing_limit(self) -> int:
+        return self.most_listed(
+            100 + 8 * self._pressed.size + sum(50 * len(each.cells) * each.least for each in self._game.pieces)
+        )
+
     # Playing.
+
+    def asking(self, id: str, request: Json) -> State:
+        """Nothing is asked once a rule is broken, and a hint comes from the solution on the board, if there is one."""
+        if broken_rule(self._game) and request.get("task") != "analyze":
+            return State(self.puzzle, self.selection.emptied(), note="No solution is left")
+        state = super().asking(id, request)
+        if request.get("hint") and self.result.solution and (move := self.puzzle.hint(self.result.solution)):
+            return replace(state, request=None, note=f"{_move_in_words(move)}, as in the solution shown")
+        return state
 
     def _press(self, at: Position) -> State:
         """Presses a button. If the solution on the board has this press, the rest of that stays in sight."""
@@ -70,7 +91,7 @@ class FlipEditor(Editor[Flip]):
         if self.result.solution is None or not self.result.solution.presses[at]:
             return self.state.played(puzzle)
         rest = Presses(self.result.solution.presses - press)
-        return self.state.played(puzzle, rest.to_json() if _violation(puzzle, rest.presses) is None else None)
+        return self.state.played(puzzle, rest.to_json() if _violation(rest_of(puzzle), rest.presses) is None else None)
 
     def _start_over(self) -> State:
         return self.state.played(self.puzzle.model_copy(update={"pressed": ()}))
@@ -85,18 +106,30 @@ class FlipEditor(Editor[Flip]):
         if _violation(without_rules, np.zeros_like(self._pressed)) is None:
             for rule in self._game.rules:
                 if any(rule.breaches(self._pressed)):
-                    broken = f"{capitalized(rule.title)} is broken."
+                    broken = f"{capitalized(plainly(rule.title))} is broken."
                     return Status(f"The goal is reached in {so_far}, against a rule", broken, "bad")
             return Status(f"You solved it in {so_far}", mood="good")
+        if spent := broken_rule(self._game):
+            why = f"{capitalized(plainly(spent.title))} is broken. Undo, or start over."
+            return Status(f"{so_far} so far", why, "bad")
         if not self.result.solution:
             return Status(f"{so_far} so far")
         left = int(self.result.solution.presses.sum())
         return Status(f"{so_far} so far", f"{number(left)} more on the marks.")
 
     def status(self) -> Status:
-        """After an analysis, how many boards are solvable, and how many sets of presses change nothing."""
-        if "patterns" not in self.report:
-            return super().status()
+        if "patterns" in self.report:
+            return self._analysis()
+        status = super().status()
+        if self.result.hint:
+            return status._replace(headline=f"{_move_in_words(self.result.hint)}. {status.headline}")
+        if self.result.status == "infeasible" and self.posed is not self.puzzle:
+            so_far = counted(int(self._pressed.sum()), "press", "presses")
+            return status._replace(headline=f"No solution keeps the rules after your {so_far}")
+        return status
+
+    def _analysis(self) -> Status:
+        """How many boards are solvable, and how many sets of presses change nothing."""
         share, quiet = (from_json(self.report[name]) for name in ("solvable_one_in", "quiet_patterns"))
         headline = "Every board is solvable" if share == 1 else f"1 board in {number(share)} is solvable"
         if not quiet:
@@ -169,6 +202,13 @@ class FlipEditor(Editor[Flip]):
 
     def figures(self) -> Sequence[Scene]:
         return self._look.figures(self.report.get("patterns", []))
+
+
+def _move_in_words(move: Json) -> str:
+    if "piece" in move:
+        return f"Lay piece {move['piece']} from {place_in_words(min(move['cells']))}"
+    at = move["press"]
+    return f"Press button {move.get('node', at)}" if isinstance(at, int) else f"Press {place_in_words(at)}"
 
 
 def _violation(flip: Flip, presses: Array) -> Violation | None:

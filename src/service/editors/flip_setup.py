@@ -20,7 +20,7 @@ from ...puzzles.flip.reading import GOALS
 from ...puzzles.flip.wiring import RULES
 from . import shaping
 from .controls import Control, Panel, Tool, button, choice, named, number, text
-from .flip_draft import FlipDraft, has_own_buttons
+from .flip_draft import FlipDraft, buttons_in, has_own_buttons
 from .rules import rules_panel
 from .state import State
 
@@ -52,10 +52,11 @@ class FlipSetup:
         generate = button("generate", "Deal a random board", self._generate)
         states = number("states", "States", game.states, 2, 10**6, self._with_states) if game.states else None
         goal = "drawn" if isinstance(game.goal, np.ndarray) else goal_word(game)
+        goals = [each for each in GOALS if game.states or each != "uniform"]
         settings = [
             states if game.moduli is None else None,
             self._rule_choice(),
-            choice("goal", "Ends as", goal, named(GOALS), partial(self._set_keeping_presses, "goal")),
+            choice("goal", "Ends as", goal, named(goals), self._with_goal),
             None
             if game.pieces
             else choice(
@@ -74,7 +75,7 @@ class FlipSetup:
                 "goal-lights", "Their goal", _typed(draft.drawn_goal()), partial(self._retype, "goal"), wide=True
             )
             return [[lights], [goal]]
-        wrap = choice("wrap", "Wrap", self._flip.wrap, shaping.WRAPS, partial(self._set, "wrap"))
+        wrap = shaping.wrap_choice(grid, self._flip.wrap, partial(self._set, "wrap"))
         shapes = shaping.shape_choice(grid, partial(self._new_board, grid.name))
         return [
             [*shaping.size_boxes(draft.lights.shape, self._resize)],
@@ -94,7 +95,8 @@ class FlipSetup:
 
     def _rules(self) -> Panel:
         rules = self._flip.to_dict().get("rules", [])
-        usual: dict[str, Any] = {"no two pressed buttons are neighbors": "apart"}
+        has_neighbors = not has_own_buttons(self._flip) and not self._flip.fold
+        usual: dict[str, Any] = {"no two pressed buttons are neighbors": "apart"} if has_neighbors else {}
         usual |= {f"at most {most} presses": {"max": most} for most in (3, 5, 10, 20)}
         offer = choice(
             "add-rule", "Add a rule", None, usual, lambda rule: self._set_keeping_presses("rules", [*rules, rule])
@@ -110,6 +112,12 @@ class FlipSetup:
     def _set_keeping_presses(self, field: str, value: Any) -> State:
         """Sets a field that leaves the board and its buttons alone, so presses can still be taken back."""
         return self._state.changed(settled(self._flip.to_dict() | {field: value}))
+
+    def _with_goal(self, goal: str) -> State:
+        """The lights are written out first, since those of a board that has only a size depend on its goal."""
+        unplayed = FlipDraft(self._flip.model_copy(update={"pressed": ()}))
+        pressed = self._game.pressed
+        return self._with(unplayed, goal=goal, pressed=None if pressed is None else buttons_in(pressed))
 
     def _with(self, draft: FlipDraft | None = None, **changes: Any) -> State:
         return self._state.changed((draft or FlipDraft(self._flip)).puzzle(**changes))

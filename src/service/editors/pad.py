@@ -12,6 +12,8 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.fields import Array, Position
+from ...core.numbers import json_safe
+from ...kinds import from_fields
 from ...pieces import Shape
 from ...puzzles.tiling.drawing import paint_shape
 from ...puzzles.tiling.puzzle import Tiling
@@ -25,8 +27,9 @@ from .tiling_draft import PLAIN
 from .tiling_setup import brushes, color_choice
 
 
-def opened(state: State, piece: Shape) -> State:
-    """The state with this piece on the pad, a cell away from the top and left edges."""
+def opened(state: State, piece: Shape, before: State | None = None) -> State:
+    """The state with this piece on the pad, a cell away from the top and left edges. Cancel goes back to `before`."""
+    state = state.selecting(before_pad=json_safe((before or state).puzzle.to_dict()))
     *layer, row, column = min(piece.cells)
     margin = 2 if cast(Tiling, state.puzzle).layout.grid.has_junctions else 1  # by 1, level sticks would be upright
     return state.selecting(piece=piece.name, pad=(*layer, row + margin, column + margin), tool=None, orientation=None)
@@ -37,8 +40,8 @@ def with_new_piece(state: State) -> State:
     name = next(str(number) for number in count(1) if str(number) not in draft.pieces)
     draft.pieces[name] = {"name": name}
     draft.shapes[name] = {(0, 1) if draft.grid.has_junctions else (0,) * draft.grid.dimensions: PLAIN}
-    state = edited(state, draft)
-    return opened(state, cast(Tiling, state.puzzle).layout.pieces[-1])
+    added = edited(state, draft)
+    return opened(added, cast(Tiling, added.puzzle).layout.pieces[-1], state)
 
 
 class PadEditor(Editor[Tiling]):
@@ -82,8 +85,15 @@ class PadEditor(Editor[Tiling]):
         self._draft.shapes[self._name] = drawn
         return edited(self.state, self._draft).selecting(pad=min(drawn))
 
+    def _done(self) -> State:
+        return self.state.selecting(pad=None, before_pad=None, tool=None)
+
+    def _cancel(self) -> State:
+        return State(from_fields(self.selection.before_pad or {}), self.selection.emptied())
+
     def actions(self) -> list[Control]:
-        return [button("done", "Done", partial(self.state.selecting, pad=None, tool=None))]
+        done = button("done", "Done", self._done)
+        return [done, button("cancel-piece", "Cancel", self._cancel)] if self.selection.before_pad else [done]
 
     def questions(self) -> list[Control]:
         return []

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from ...core.errors import InputError, Violation
-from ...core.numbers import counted, from_json
+from ...core.numbers import from_json
 from ...core.puzzle import Puzzle
 from ...core.result import Result
 from ...render.words import duration, verdict
 from ..messages import Answer
 from .state import Json
+from .wording import plainly
 
-COMPARED_SECONDS = 5
 _EXACT_NUMBERS = {"objective", "bound", "count", "distinct", "separable"}
 _PLAIN_FIELDS = {"reason", "complete", "stopped", "backend", "seconds", "level", "moves", "samples"}
 
@@ -62,7 +62,7 @@ def restored(puzzle: Puzzle, report: Json | None) -> Result:
 
 
 def status_of(result: Result) -> Status:
-    reason = f"{capitalized(result.reason)}. " if result.reason else ""
+    reason = f"{capitalized(plainly(result.reason))}. " if result.reason else ""
     how = ", ".join(filter(None, (result.backend, duration(result.seconds))))
     may_improve = result.status == "feasible" and result.objective
     if result.status == "infeasible":
@@ -72,30 +72,3 @@ def status_of(result: Result) -> Status:
     else:
         mood = "good"
     return Status(capitalized(verdict(result)), f"{reason}({how})", mood)
-
-
-def agreement(report: Json) -> Status:
-    """Whether the backends of a comparison agree."""
-    if faults := report["disagreements"]:
-        return Status("The backends disagree", capitalized("; ".join(faults)) + ".", "bad")
-    rows = report["results"]
-    finished = sum(row["status"] in ("optimal", "feasible", "infeasible") and not row.get("stopped") for row in rows)
-    if finished < 2:
-        return Status(
-            f"{counted(finished, 'backend')} finished in {COMPARED_SECONDS} s, so there is nothing to compare"
-        )
-    others = " The others did not finish." if finished < len(rows) else ""
-    return Status(f"The answers of {finished} backends agree", f"Each had up to {COMPARED_SECONDS} s.{others}", "good")
-
-
-def comparison(puzzle: Puzzle, report: Json) -> list[Json]:
-    """A row for each backend."""
-    rows = []
-    for row in report["results"]:
-        result = restored(puzzle, row | {"certificate": None})
-        has_run = result.status not in ("unsupported", "error")
-        answer = verdict(result) if has_run else result.reason or result.status
-        time = row["shortfall"] or duration(result.seconds)
-        seconds = None if row["shortfall"] else result.seconds
-        rows.append({"backend": result.backend, "answer": answer, "time": time, "seconds": seconds})
-    return rows

@@ -8,7 +8,9 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, wraps
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import Field
 
 from ...core.errors import InputError, Violation, quoted
 from ...core.numbers import json_safe
@@ -22,10 +24,12 @@ from ..config import MOST_READ
 from ..exporting import collected_warnings
 from ..messages import ReadRequest, Timed
 from ..work import Report, bundled, puzzles_in
+from .files import Order
 from .refusals import reworded_for_page
 from .registry import editor_of
 from .state import Json, Selection, State
 from .stored import StoredState
+from .wording import plainly
 
 _ROOM_FOR_PICTURES = 6 << 20  # characters, on all the cards of one answer
 _MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError, Violation)
@@ -39,6 +43,13 @@ class ViewRequest(Timed):
     is_final: bool = True
     control: str | None = None
     value: Any = None
+
+
+class FileJob(ViewRequest):
+    """A request for a file that takes long. The list of jobs shows it by its `task` and `filename`."""
+
+    task: Literal["file"]
+    filename: str = Field(default="", max_length=200)
 
 
 def _refusing_damaged_states(
@@ -95,17 +106,26 @@ def _change(old: Puzzle, new: Puzzle) -> str | None:
 
 
 @_refusing_damaged_states
-@reworded_for_page()
 def file(request: ViewRequest, report: Report) -> Json:
-    """The file whose id is `request.control`."""
+    return made_file(request, lambda _: None)
+
+
+@reworded_for_page()
+def made_file(request: ViewRequest, progress: Callable[[float], None]) -> Json:
+    """The file whose id is `request.control`. `progress` gets the share of the work that is done."""
     state = request.state.state()
+    order = Order(state.selection.paper, request.time_limit, progress)
     for each in editor_of(state).files():
         if each.id == request.control:
             with collected_warnings() as warnings:
-                data = b64encode(each.make()).decode()
+                data = b64encode(each.make(order)).decode()
             words = f"{(state.puzzle.name or state.puzzle.kind)[:70]} {each.name_ending}"
             stem = re.sub(r"\W+", "-", words.lower()).strip("-")
-            return {"name": f"{stem or 'puzzle'}.{each.suffix}", "base64": data, "warnings": warnings}
+            return {
+                "name": f"{stem or 'puzzle'}.{each.suffix}",
+                "base64": data,
+                "warnings": list(map(plainly, warnings)),
+            }
     raise InputError(f"there is no {quoted(request.control)} of the puzzle as it now is")
 
 

@@ -12,7 +12,7 @@ from .boards import MOST_CELLS
 from .controls import Control, choice, number
 from .state import State
 
-WRAPS: dict[str, bool | str] = {"no": False, "columns": "columns", "rows": "rows", "both": True}
+_WRAPS: dict[str, bool | str] = {"no": False, "columns": "columns", "rows": "rows", "both": True}
 REPLACED = "A new board; Undo has the old one"
 FIRST_SIZES = {
     "square": (5, 5),
@@ -50,6 +50,10 @@ def size_boxes(shape: tuple[int, ...], resized: Callable[[tuple[int, ...]], Stat
 def grid_choice(grid: Grid, fresh: Callable[[str], State], has_sticks: bool = False) -> Control:
     grids = {GRIDS[name].cell_name: name for name in FIRST_SIZES if has_sticks or name != "sticks"}
     return choice("grid", "Grid", grid.name, grids, fresh)
+
+
+def wrap_choice(grid: Grid, wrap: bool | str, wrapped: Callable[[bool | str], State]) -> Control | None:
+    return choice("wrap", "Wrap", wrap, _WRAPS, wrapped) if grid.is_layered else None
 
 
 def shape_choice(grid: Grid, shaped: Callable[[str], State]) -> Control | None:

@@ -11,10 +11,16 @@ from ...geometry import Grid
 from .state import Json
 
 MOST_CELLS = 1500
+# Every grid repeats after so many positions, so each of these steps leads to a cell like the first.
+_DIRECTIONS = {"up": (60, 0, 0), "north": (0, -60, 0), "east": (0, 0, 60)}
 
 
 def solid_of(
-    grid: Grid, pieces: Mapping[int, Sequence[Position]], colors: Sequence[str], room: Iterable[Position]
+    grid: Grid,
+    pieces: Mapping[int, Sequence[Position]],
+    names: Sequence[str],
+    colors: Sequence[str],
+    room: Iterable[Position],
 ) -> Json:
     """The pieces, as `page/solid.js` takes them. The view turns about the middle of `room`, and shows all of it."""
     points = np.array([grid.middle(cell) for cell in room])
@@ -30,5 +36,18 @@ def solid_of(
             faces = None if grid.is_round else list(outer)
             yield {"center": about_middle(grid.middle(cell)), "faces": faces}
 
-    shown = [{"color": colors[index], "cells": list(cells_of(cells))} for index, cells in pieces.items()]
+    shown = [
+        {"name": names[index], "color": colors[index], "cells": list(cells_of(cells))}
+        for index, cells in pieces.items()
+    ]
     return {"pieces": shown, "radius": float(np.linalg.norm(points - middle, axis=1).max())}
+
+
+def compass(grid: Grid) -> list[Json]:
+    """The directions that the moves of a disassembly name, each as a step of length 1 in space."""
+    origin = np.array(grid.middle((0,) * grid.dimensions))
+    needles = []
+    for words, step in list(_DIRECTIONS.items())[-grid.dimensions :]:
+        toward = np.array(grid.middle(step[-grid.dimensions :])) - origin
+        needles.append({"words": words, "toward": (toward / np.linalg.norm(toward)).round(3).tolist()})
+    return needles

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -34,15 +34,25 @@ class Selection(Fields):
     variant: int = Field(default=0, ge=0)  # which of the piece's shapes is held
     turns: int = Field(default=0, ge=0, le=3)  # of an edge-matching tile, in quarters clockwise
     pad: SmallPosition | None = None  # while the piece is being drawn, where its first cell lies on the pad
+    before_pad: Json | None = None  # and the problem as it was, which Cancel brings back
     pad_side: int = Field(default=6, ge=2, le=30)
     color: str = Field(default="r", max_length=1)
     cell: float = 15  # in millimeters, for cutting or printing pieces
     gap: float = 0.2  # likewise
+    paper: Literal["a4", "letter"] = "a4"
     inactive: InactiveSettings = InactiveSettings()
+    asked: str | None = None  # the id of the button that last started work
 
     def emptied(self) -> Selection:
         """With no tool or piece chosen, and the same preferences."""
-        return Selection(pad_side=self.pad_side, color=self.color, cell=self.cell, gap=self.gap, inactive=self.inactive)
+        return Selection(
+            pad_side=self.pad_side,
+            color=self.color,
+            cell=self.cell,
+            gap=self.gap,
+            paper=self.paper,
+            inactive=self.inactive,
+        )
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,7 @@ class State:
     solution: Json | None = None  # the one on the board, which outlasts a count
     step: int = 0  # among the report's solutions, or its moves
     note: str | None = None  # on what was just done
+    request: Json | None = None  # for the work that the page is now to start, without a `problem` if that is `puzzle`
 
     def selecting(self, **changes: Any) -> State:
         """With these fields of the selection changed."""

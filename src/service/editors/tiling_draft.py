@@ -144,6 +144,19 @@ def with_placed(tiling: Tiling, placements: Iterable[tuple[str, Sequence[Positio
     return tiling.model_copy(update={"placed": [{"piece": name, "cells": cells} for name, cells in placements]})
 
 
+def with_only(tiling: Tiling, solution: Sequence[Placement]) -> Tiling:
+    """A tiling that has this solution and no other. Cells that it leaves empty go, and with them the goal and rules."""
+    covered = {cell for _, cells in solution for cell in cells}
+    if len(covered) < tiling.layout.cells.sum():
+        draft = TilingDraft(tiling)
+        draft.cells = {cell: draft.cells[cell] for cell in covered}
+        draft.placed = []
+        for fields in draft.pieces.values():
+            fields["count"] = "any"
+        tiling = draft.puzzle(goal=None, rules=None, optional=None, max_empty=None)
+    return with_placed(tiling, solution).model_copy(update={"expect": None})
+
+
 def _fitting(tiling: Tiling, placements: Iterable[Placement]) -> list[Placement]:
     kept: list[Placement] = []
     for placement in placements:

@@ -16,15 +16,8 @@ from .inactive import draft_of, edited
 from .rules import rules_panel
 from .state import InactiveSettings, State
 from .tiling_draft import PLAIN, TilingDraft
+from .wording import GOALS
 
-_GOALS = {
-    "fill the board": "fill",
-    "fit all pieces in": "pack",
-    "cover the most cells": "most-cells",
-    "lay the most pieces": "most-pieces",
-    "fill with the fewest": "fewest-pieces",
-    "fill at the least cost": "cheapest",
-}
 _BACKS = {"the same color": "same", "the other color": "opposite"}
 
 
@@ -76,7 +69,7 @@ class TilingSetup:
         is_colored = len(self._layout.color_names) > 1
         back = self._state.selection.inactive.settings.get("backs", tiling.backs)
         backs = choice("backs", "A piece's back has", back, _BACKS, partial(self._set, "backs")) if is_colored else None
-        wrap = choice("wrap", "Wrap", tiling.wrap, shaping.WRAPS, self._with_wrap)
+        wrap = shaping.wrap_choice(grid, tiling.wrap, self._with_wrap)
         box = self._layout.cells.shape
         if grid.has_junctions:
             sizes = sticks.size_boxes(box, tiling.wrap, self._resize)
@@ -94,7 +87,7 @@ class TilingSetup:
                 shaping.shape_choice(grid, self._shape),
                 wrap,
             ],
-            [choice("goal", "Goal", tiling.goal, _GOALS, partial(self._set, "goal")), color_choice(self._state), backs],
+            [choice("goal", "Goal", tiling.goal, GOALS, partial(self._set, "goal")), color_choice(self._state), backs],
         ]
         return Panel("The board", rows)
 

@@ -11,6 +11,7 @@ from operator import sub
 from typing import Any, cast
 
 import numpy as np
+from propcache import cached_property
 
 from ...core.errors import InputError, Violation
 from ...core.fields import Position
@@ -22,6 +23,7 @@ from ...render.svg import svg_of
 from . import pad
 from .controls import Control, Panel, button, choice, named, number, text
 from .inactive import draft_of, edited
+from .laying import lasting_breaches
 from .shaping import is_editable
 from .state import State
 from .tiling_draft import TilingDraft
@@ -78,12 +80,25 @@ class Tray:
         faults = []
         for placement in self.placements_on(cell):
             try:
-                self._tiling.referee.lay([*self._layout.placed, placement])
+                self._check(placement)
             except Violation as violation:
                 faults.append(violation)
             else:
                 return placement
         return faults[0] if faults else Violation("its cell points the other way")
+
+    def _check(self, placement: Placement) -> None:
+        """Raises `Violation` unless the piece may join those that are laid."""
+        laid = [*self._layout.placed, placement]
+        self._tiling.referee.lay(laid)
+        for breach in lasting_breaches(self._layout, laid):
+            if breach not in self._breaches:
+                raise Violation(breach)
+
+    @cached_property
+    def _breaches(self) -> set[str]:
+        """Those of the pieces that are laid already, as when a rule was added after them."""
+        return set(lasting_breaches(self._layout, self._layout.placed))
 
     def take(self, name: str | None) -> State:
         return self._state.selecting_unturned(tool=None, piece=name, pad=None)

@@ -44,16 +44,17 @@ function statusLine(session) {
 }
 
 function comparisonTable(rows) {
-  const lines = rows.map(({ backend, answer, time, seconds }) => {
+  const lines = rows.map(({ backend, answer, time, seconds, rank }) => {
     const bar = h("div.bar");
     const share = Math.log(Math.max(seconds / FASTEST, 1)) / Math.log(SLOWEST / FASTEST);
     bar.style.width = `${seconds === null ? 0 : Math.min(100, Math.max(3, 100 * share))}%`;
-    return h("tr", {}, h("th", { scope: "row" }, backend), h("td", {}, answer), h("td", {}, time, bar));
+    const cells = [h("td", {}, answer), h("td", {}, time, bar), h("td", {}, String(rank ?? ""))];
+    return h("tr", {}, h("th", { scope: "row" }, backend), cells);
   });
   const head = h(
     "tr",
     {},
-    ["Backend", "Answer", "Time (log scale)"].map((name) => h("th", { scope: "col" }, name)),
+    ["Backend", "Answer", "Time (log scale)", "Rank"].map((name) => h("th", { scope: "col" }, name)),
   );
   return h("table", { "aria-label": "The backends compared" }, head, lines);
 }

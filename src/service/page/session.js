@@ -48,13 +48,14 @@ export class Session {
   }
 
   // If a change before it is refused, the puzzle is not the one that the user meant to ask about.
-  ask({ id, request }) {
+  ask({ id }) {
     const refusals = this.#refusals;
     return this.#enqueue(async () => {
       if (refusals !== this.#refusals) throw new Error(this.error);
       this.#dropWork();
       await this.#show({ control: id });
-      this.#run((work) => work.start({ problem: this.record.state.problem, ...request }));
+      const { request } = this.view; // there is none if the screen already held the answer
+      if (request) this.#run((work) => work.start({ problem: this.record.state.problem, ...request }));
     });
   }
 

@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { button, errorLine, h, panel, row } from "./dom.js";
+import { Work } from "./work.js";
 
 const MOST_BYTES = 8 << 20; // a small link could otherwise unpack to any size
 
@@ -45,8 +46,31 @@ function save({ name, base64 }) {
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
 
+// Has a job make the file, and shows its progress in `holder`. Resolves to the file, or to null after Cancel.
+async function madeByJob(request, holder) {
+  const bar = h("progress", { "aria-label": "Progress of the file" });
+  const clock = h("span.faint.small");
+  const work = new Work({
+    onJob: () => holder.append(line),
+    onProgress() {
+      if (work.fraction) bar.value = work.fraction;
+      clock.textContent = work.words;
+    },
+    onReport: (file) => file,
+  });
+  const line = h(
+    "div.row.middle",
+    {},
+    bar,
+    clock,
+    button("Cancel", () => work.cancel()),
+  );
+  return work.submit("page/file-job", { task: "file", ...request }).finally(() => line.remove());
+}
+
 export function sharePanel(session) {
   const buttons = row();
+  const jobs = h("div.stack");
   const error = errorLine();
   const note = h("p.faint.small", { role: "status" });
   const link = h("input", { readOnly: true, hidden: true, "aria-label": "The link" });
@@ -69,9 +93,11 @@ export function sharePanel(session) {
       note.textContent = "";
     }
   };
-  const download = (control) =>
+  const download = ({ id: control, label, is_job: isJob }) =>
     guarded(async (state) => {
-      const file = await post("page/file", { state, control });
+      const request = { state, control };
+      const file = await (isJob ? madeByJob({ ...request, filename: label }, jobs) : post("page/file", request));
+      if (!file) return "It is cancelled.";
       save(file);
       return file.warnings.join("; ");
     });
@@ -86,8 +112,8 @@ export function sharePanel(session) {
     clear();
     if (JSON.stringify(files) === shownFiles) return;
     shownFiles = JSON.stringify(files);
-    buttons.replaceChildren(button("Copy link", copy), ...files.map(({ id, label }) => button(label, download(id))));
+    buttons.replaceChildren(button("Copy link", copy), ...files.map((file) => button(file.label, download(file))));
   }
 
-  return { element: panel("Take it with you", buttons, link, note, error), show };
+  return { element: panel("Take it with you", buttons, link, note, jobs, error), show };
 }

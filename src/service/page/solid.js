@@ -5,6 +5,7 @@ import { h, labelled, row } from "./dom.js";
 const WIDTH = 960;
 const HEIGHT = 760;
 const INK = "#1b2130";
+const NEEDLE = 70; // the length of the compass's arms
 
 const mean = (points) => [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 const plus = (point, step, times = 1) => point.map((value, axis) => value + times * step[axis]);
@@ -15,6 +16,16 @@ function normal([first, second, third], inside) {
   const across = [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
   const side = Math.sign(plus(first, inside, -1).reduce((sum, value, axis) => sum + value * across[axis], 0));
   return plus([0, 0, 0], across, side / Math.hypot(...across));
+}
+
+// Browsers draw a font of less than a pixel badly, so a large one is scaled down.
+function write(pen, words, x, y, height, width) {
+  const size = 40;
+  pen.save();
+  pen.transform(height / size, 0, 0, height / size, x, y);
+  Object.assign(pen, { font: `600 ${size}px sans-serif`, textAlign: "center", textBaseline: "middle", fillStyle: INK });
+  pen.fillText(words, 0, 0, (width * size) / height);
+  pen.restore();
 }
 
 export class Solid {
@@ -63,16 +74,16 @@ export class Solid {
 
   // The balls, and the faces that look toward the viewer. `spread` moves each piece away from the middle.
   *#shapes(spread) {
-    for (const { color, cells } of this.#solid.pieces) {
+    for (const { name, color, cells } of this.#solid.pieces) {
       const shift = mean(cells.map(({ center }) => center));
       const seen = (point) => this.#projected(plus(point, shift, spread));
       for (const { center, faces } of cells) {
-        if (!faces) yield { color, middle: seen(center) };
+        if (!faces) yield { name, color, middle: seen(center), facing: 1 };
         for (const corners of (faces ?? []).map((face) => face.map(seen))) {
           const middle = mean(corners);
           const outward = normal(corners, seen(center));
-          if (outward[2] > 0)
-            yield { color, middle, corners, shade: Math.max(0, 0.2 + 0.1 * outward[0] + 0.2 * outward[1]) };
+          const shade = Math.max(0, 0.2 + 0.1 * outward[0] + 0.2 * outward[1]);
+          if (outward[2] > 0) yield { name, color, middle, corners, shade, facing: outward[2] };
         }
       }
     }
@@ -86,7 +97,7 @@ export class Solid {
     pen.reset();
     pen.setTransform(scale, 0, 0, scale, WIDTH / 2, HEIGHT / 2);
     Object.assign(pen, { lineWidth: 2 / scale, lineJoin: "round", strokeStyle: INK });
-    for (const { color, middle, corners, shade = 0 } of [...this.#shapes(spread)].sort(
+    for (const { name, color, middle, corners, facing, shade = 0 } of [...this.#shapes(spread)].sort(
       (a, b) => a.middle[2] - b.middle[2],
     )) {
       pen.beginPath();
@@ -95,6 +106,20 @@ export class Solid {
       pen.closePath();
       for (const fill of [color, `rgb(20 25 45 / ${shade})`]) Object.assign(pen, { fillStyle: fill }).fill();
       pen.stroke();
+      if (this.#solid.is_moving && facing > 0.4) write(pen, name, middle[0], middle[1], 0.4, 0.7);
+    }
+    this.#drawCompass(pen);
+  }
+
+  // In the top left corner, and turned with the pieces.
+  #drawCompass(pen) {
+    pen.setTransform(NEEDLE, 0, 0, NEEDLE, 2 * NEEDLE, 2 * NEEDLE);
+    pen.lineWidth = 4 / NEEDLE;
+    for (const { words, toward } of this.#solid.compass ?? []) {
+      const [x, y] = this.#projected(toward);
+      pen.stroke(new Path2D(`M 0 0 L ${x} ${y}`));
+      const beyond = 1 + 0.45 / Math.max(0.1, Math.hypot(x, y));
+      write(pen, words, beyond * x, beyond * y, 0.42, 1.1);
     }
   }
 }

@@ -30,7 +30,12 @@ export class Work {
       // An answer that the quick try cut short would speak of a limit that the user never set.
       if (!quick.stopped) return this.#listener.onReport(quick, true);
     }
-    const submit = (seconds) => post("jobs", { time_limit: seconds, ...request });
+    return this.submit("jobs", request);
+  }
+
+  // Queues a job by this route, and follows it.
+  async submit(route, request) {
+    const submit = (seconds) => post(route, { time_limit: seconds, ...request });
     const { id } = await submit(JOB_SECONDS).catch((error) => {
       if (error.field !== "time_limit") throw error;
       return submit(undefined); // the service allows less, so its default holds

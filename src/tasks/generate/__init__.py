@@ -69,12 +69,18 @@ def generate(kind: str, seed: int, options: dict[str, Any], stop: Stop) -> Puzzl
 
 
 def generate_pack(
-    kind: str, seed: int, options: dict[str, Any], count: int | None, base: Puzzle | Sequence[Puzzle] | None, stop: Stop
+    kind: str,
+    seed: int,
+    options: dict[str, Any],
+    count: int | None,
+    base: Puzzle | Sequence[Puzzle] | None,
+    stop: Stop,
+    on_made: Callable[[int], None] = lambda _: None,
 ) -> Pack:
     """A pack of `count` puzzles, or as many as could be made. With a `base`, they are its levels or challenges.
 
     Here `presses`, or for challenges `grades`, may be several numbers, and `count` is by default one for each. With
-    `grades`, the `base` may be a family of tilings.
+    `grades`, the `base` may be a family of tilings. After each puzzle, `on_made` gets their number so far.
     """
     presses = _grades(options.get("presses"), "presses", caps.STATES)
     challenge_grades = _grades(options.get("grades"), "grades", 5)
@@ -97,6 +103,7 @@ def generate_pack(
             generator = _pack_generator(kind, fields, own, grades, base, rng, stop)
         for rank, puzzle in islice(generator.puzzles(), count):
             made.append((rank, with_assembly(puzzle, stop) if options.get("solutions") else puzzle))
+            on_made(len(made))
     except BestSoFar as best:
         with off_the_clock():
             hardest = with_assembly(best.puzzle, Stop()) if options.get("solutions") else best.puzzle
