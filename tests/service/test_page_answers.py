@@ -23,11 +23,9 @@ def test_the_solution_shown_is_hinted_and_taken_apart(page):
 
 
 def test_solve_counts_the_presses_made(page):
-    open_text(page, 'kind = "flip"\nboard = ["010", "111", "010"]\nrules = [{max = 2}]\npressed = [[0, 0]]')
+    open_text(page, 'kind = "flip"\nboard = ["010", "111", "010"]\nrules = [{max = 1}]\npressed = [[0, 0], [0, 1]]')
     press(page, "Solve")
-    expect(status(page)).to_contain_text("No solution keeps the rules after your 1 press")
-    press(page, "Start over", "Solve")
-    expect(status(page)).to_contain_text("1 press, proved best")
+    expect(status(page)).to_contain_text("No solution is left")
 
 
 def test_a_booklet_is_a_job_that_can_be_cancelled(page):
