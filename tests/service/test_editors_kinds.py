@@ -1,6 +1,7 @@
 """The editors of sticks, edge matching and codes, and the charts, without a browser."""
 
 import pytest
+import test_editors
 from conftest import ROOT
 from test_editors import User, bundled
 
@@ -126,3 +127,8 @@ def test_each_kind_has_a_random_solution_and_its_charts(problem, has_costs):
     assert ("Bar chart of costs" in user.controls) == has_costs
     if has_costs:
         assert ">cost<" in user.use("Bar chart of costs").view["boards"][0]["svg"]
+
+
+@pytest.mark.parametrize(("seed", "problem"), list(enumerate([STICKS, PAIR, {"kind": "code", "checks": ["110"]}])))
+def test_a_user_who_tries_anything_gets_a_view_or_a_clear_refusal(seed, problem):
+    test_editors.test_a_user_who_tries_anything_gets_a_view_or_a_clear_refusal(seed, problem)
