@@ -31,7 +31,8 @@ def status(puzzle: Puzzle, report: Json) -> Status:
     if finished < 2:
         return Status(f"{counted(finished, 'backend')} finished in {SECONDS} s, so there is nothing to compare")
     fastest = "".join(f"The fastest is {row['backend']}. " for row in _ranked(report)[:1])
-    others = " The others did not finish." if finished < len(rows) else ""
+    able = sum(each.status != "unsupported" for each in results)
+    others = " The others did not finish." if finished < able else ""
     return Status(f"The answers of {finished} backends agree", f"{fastest}Each had up to {SECONDS} s.{others}", "good")
 
 

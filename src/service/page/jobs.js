@@ -5,9 +5,11 @@ import { button, h, keepChildren, setText } from "./dom.js";
 
 const POLL_SECONDS = 2;
 
-// `ownJob()` is the one that the screen shows for itself.
+// `ownJob()` is the one that the screen shows for itself; so is one that has an element with its `data-job`.
 export async function watchJobs(element, ownJob) {
   const lines = new Map();
+
+  const isOnScreen = (id) => id === ownJob() || document.querySelector(`[data-job="${id}"]`);
 
   function lineOf({ id, state, task, name, progress }) {
     const cancel = () =>
@@ -25,6 +27,6 @@ export async function watchJobs(element, ownJob) {
     if (document.hidden) continue;
     const jobs = await call("GET", "/v1/jobs", null, { mayAsk: false }).catch(() => []);
     for (const id of lines.keys()) if (!jobs.some((job) => job.id === id)) lines.delete(id);
-    keepChildren(element, jobs.filter(({ id }) => id !== ownJob()).map(lineOf));
+    keepChildren(element, jobs.filter(({ id }) => !isOnScreen(id)).map(lineOf));
   }
 }

@@ -51,7 +51,11 @@ async function madeByJob(request, holder) {
   const bar = h("progress", { "aria-label": "Progress of the file" });
   const clock = h("span.faint.small");
   const work = new Work({
-    onJob: () => holder.append(line),
+    onJob() {
+      line.dataset.job = work.job;
+      holder.append(line);
+      line.scrollIntoView({ block: "nearest" });
+    },
     onProgress() {
       if (work.fraction) bar.value = work.fraction;
       clock.textContent = work.words;

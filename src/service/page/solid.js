@@ -106,7 +106,7 @@ export class Solid {
       pen.closePath();
       for (const fill of [color, `rgb(20 25 45 / ${shade})`]) Object.assign(pen, { fillStyle: fill }).fill();
       pen.stroke();
-      if (this.#solid.is_moving && facing > 0.4) write(pen, name, middle[0], middle[1], 0.4, 0.7);
+      if (this.#solid.is_moving && facing > 0.3) write(pen, name, middle[0], middle[1], 0.4, 0.7);
     }
     this.#drawCompass(pen);
   }
@@ -118,7 +118,7 @@ export class Solid {
     for (const { words, toward } of this.#solid.compass ?? []) {
       const [x, y] = this.#projected(toward);
       pen.stroke(new Path2D(`M 0 0 L ${x} ${y}`));
-      const beyond = 1 + 0.45 / Math.max(0.1, Math.hypot(x, y));
+      const beyond = 1 + 0.6 / Math.max(0.1, Math.hypot(x, y));
       write(pen, words, beyond * x, beyond * y, 0.42, 1.1);
     }
   }
