@@ -202,6 +202,11 @@ def test_a_graded_booklet_tells_its_progress():
     assert b"612 792" in user.file("PDF")
 
 
+def test_a_challenge_is_made_where_worse_solutions_are_countless():
+    challenge = xomino.generate("tiling", from_=bundled("tiling/perkins-quilt").puzzle, time_limit=60)
+    assert xomino.count(challenge, optimal=True).count == 1
+
+
 def test_the_pad_has_cancel_and_the_coins_have_clear():
     user = bundled("tiling/pentominoes-3x20").use("Hint")
     before = user.state["problem"]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from io import BytesIO
 from math import inf
+from threading import Timer
+from time import monotonic
 from typing import NamedTuple
 
 from ... import api
@@ -15,6 +17,7 @@ from ...tasks.document import Document, draw_all
 
 _IN_A_BOOKLET = 12
 _OF_EACH_GRADE = 2
+_LEAST_PATIENCE = 30  # seconds of waiting for one more puzzle
 _SHARE_TO_GENERATE = 0.8  # of the time; the rest is for solving and drawing
 
 
@@ -59,17 +62,33 @@ def booklet(id: str, label: str, puzzle: Puzzle, grades: Sequence[int] | None = 
     count = _OF_EACH_GRADE * len(grades) if grades else _IN_A_BOOKLET
 
     def make(order: Order) -> bytes:
-        from ...tasks.generate import generate_pack
-
-        def on_made(made: int) -> None:
-            order.progress(made / (count + 1))  # drawing them all counts as one more
-
-        stop = Stop(_SHARE_TO_GENERATE * (order.seconds or inf))
-        pack = generate_pack(puzzle.kind, 0, {"grades": grades}, count, puzzle, stop, on_made)
-        if pack.shortfall:
-            warn(f"{pack.shortfall}: {pack.failure}" if pack.failure else pack.shortfall)
+        puzzles = _pack(puzzle, count, grades, order)
         picture = BytesIO()
-        draw_all(pack.puzzles, Document(picture, "pdf", order.paper, title=puzzle.name), api.solve)
+        draw_all(puzzles, Document(picture, "pdf", order.paper, title=puzzle.name), api.solve)
         return picture.getvalue()
 
     return File(id, label, "pdf", make, id, is_job=True)
+
+
+def _pack(puzzle: Puzzle, count: int, grades: Sequence[int] | None, order: Order) -> list[Puzzle]:
+    """Up to `count` puzzles. It can take long to prove that there are no more, so a long wait for the next ends it."""
+    from ...tasks.generate import generate_pack
+
+    stop = Stop(_SHARE_TO_GENERATE * (order.seconds or inf))
+    started = monotonic()
+    patience = Timer(0, stop.set)  # only started in its renewals, once there is a puzzle to show
+
+    def on_made(made: int) -> None:
+        nonlocal patience
+        order.progress(made / (count + 1))  # drawing them all counts as one more
+        patience.cancel()
+        patience = Timer(max(_LEAST_PATIENCE, monotonic() - started), stop.set)
+        patience.start()
+
+    try:
+        pack = generate_pack(puzzle.kind, 0, {"grades": grades}, count, puzzle, stop, on_made)
+    finally:
+        patience.cancel()
+    if pack.shortfall:
+        warn(f"{pack.shortfall}: {pack.failure}" if pack.failure else pack.shortfall)
+    return pack.puzzles

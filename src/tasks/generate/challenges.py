@@ -30,6 +30,8 @@ from .sampling import shuffled
 # Past either of these, a pack that has run into repeats ends without going through all the solutions.
 _MOST_SOLUTIONS = 20_000
 _SECONDS_TO_LIST = 20
+# Where only the best solution is unique, the plain search also meets all the worse ones, which may be countless.
+_HIGHEST_WITH_OBJECTIVE = 100_000
 
 
 class Givens:
@@ -60,7 +62,10 @@ class Givens:
         model = self._encoding.model
         if model.features == {Feature.COVER} and model.cover and model.cover.options.values is None:
             return tree_size_if_unique(model, list(map(self._variable_of, given)), self._stop)  # with no new encoding
-        return tree_size(encode(self._tiling(given)).model, self._stop) if self._has_one_solution(given) else None
+        if not self._has_one_solution(given):
+            return None
+        most = None if model.costs is None else _HIGHEST_WITH_OBJECTIVE
+        return tree_size(encode(self._tiling(given)).model, self._stop, most)
 
     def _has_one_solution(self, given: Given) -> bool:
         result = run(self._tiling(given), Listing(True, 2), Settings(workers=1), stop=self._stop)
@@ -100,7 +105,8 @@ class Givens:
         has_objective = self._encoding.model.costs is not None
         expect = expectation(puzzle, self._stop) if has_objective else {"status": "feasible", "count": 1}
         difficulty = self.difficulty(given)
-        description = f"{title}Difficulty {difficulty:,}."
+        more = " or more" if has_objective and difficulty == _HIGHEST_WITH_OBJECTIVE else ""
+        description = f"{title}Difficulty {difficulty:,}{more}."
         if puzzle.layout.placed:
             description += " The pieces with rings are given."
         return with_given(self.base, given, expect=expect, difficulty=difficulty, description=description, grade=grade)

@@ -83,15 +83,19 @@ def _list(model: Model, task: Task, limits: Limits, emit: Emit) -> None:
     emit(Counted(listed))
 
 
-def tree_size(model: Model, stop: Stop) -> int:
-    """The number of nodes in a full search of the cover alone, always branching on the item with the fewest options."""
+def tree_size(model: Model, stop: Stop, most: int | None = None) -> int:
+    """The number of nodes in a full search of the cover alone, always branching on the item with the fewest options.
+
+    The count ends at `most`.
+    """
     assert model.cover is not None
     cover = model.cover
     options = model.cover.options.select(np.flatnonzero(model.cover.options.sizes))
     matrix = CoverMatrix(options, cover.lower, cover.upper, np.zeros(options.height, np.int64))
-    outcome = matrix.search(Search(Ceiling(0)), stop)
+    search = Search(Ceiling(0))
+    outcome = matrix.search(search if most is None else replace(search, max_nodes=most), stop)
     stop.check()
-    return outcome.nodes
+    return outcome.nodes if most is None else min(most, outcome.nodes)
 
 
 def tree_size_if_unique(model: Model, chosen: Sequence[int], stop: Stop) -> int | None:
