@@ -92,7 +92,7 @@ def load(source: Source, format: str | None = None, **fields: Any) -> Puzzle:
 
     Args:
         source: The path or the ID.
-        format: A format of docs/formats.md; by default, it is told from the name and the content.
+        format: A format of docs/reference/files.md; by default, it is told from the name and the content.
         **fields: Fields of the puzzle, and reading options, as the command's flags set them.
 
     Returns:
@@ -391,7 +391,7 @@ def analyze(
         memory_limit: In megabytes.
 
     Returns:
-        The analysis, whose fields docs/reference.md describes.
+        The analysis, whose fields docs/reference/results.md describes.
 
     Raises:
         InputError: The puzzle is no flip game, or is too large for what was asked.

@@ -1,4 +1,4 @@
-"""Tilings by brute force, straight from docs/formats.md. It reads plain fields and uses nothing of Xomino's.
+"""Tilings by brute force, from docs/kinds/tiling.md. It reads plain fields and uses nothing of Xomino's.
 
 An orientation is a set of (position, color) at the origin, where `#` is no color. Pieces with the same orientations are
 interchangeable, so a placement is (orientations, cells), and a solution is a set of placements.

@@ -28,7 +28,7 @@ Code: TypeAlias = Literal[
     "too-large",
     "unsupported",
 ]
-"""The sorts of bad input; docs/reference.md describes each."""
+"""The sorts of bad input; docs/reference/results.md describes each."""
 
 
 class Choice(NamedTuple):

@@ -232,7 +232,7 @@ def test_exported_colors_are_one_character(colors):
 
 
 def test_every_limit_is_in_the_one_table():
-    table = (ROOT / "docs/formats.md").read_text("utf-8").partition("## Limits")[2]
+    table = (ROOT / "docs/reference/limits.md").read_text("utf-8").partition("## Limits on size")[2]
     assert set(re.findall(r"`([A-Z_]+)`", table)) == {name for name in vars(caps) if name.isupper()}
     for path in (ROOT / "src").rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):

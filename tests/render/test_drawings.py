@@ -1,6 +1,6 @@
 """The drawings, checked by the geometry of their scenes.
 
-Where a cell belongs is worked out here from the table of grids in docs/formats.md, and not by `Grid`.
+Where a cell belongs is worked out here from the grids in docs/reference/files.md, and not by `Grid`.
 """
 
 from bisect import bisect

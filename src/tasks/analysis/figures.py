@@ -28,7 +28,7 @@ _PLAIN_FIELDS = (
 
 @dataclass(repr=False)
 class Figures:
-    """The fields are those of `xomino analyze --json`; docs/reference.md describes each."""
+    """The fields are those of `xomino analyze --json`; docs/reference/results.md describes each."""
 
     puzzle: Flip
     lights: int
