@@ -74,8 +74,7 @@ def random_dissection(
     if "pieces" in fields:
         return next(_Chosen(fields, piece_count, rng, stop).puzzles())[1]
     board = _Board(fields, rng, stop, piece_size, piece_count)
-    cap = caps.UNIQUE_CELLS if unique or level else caps.PIECES
-    caps.enforce(len(board.cutter.cells), cap, "cells to cut")
+    caps.enforce(len(board.cutter.cells), caps.UNIQUE_CELLS if unique or level else caps.PIECES, "cells to cut")
     if level:
         return _interlocking(board, level, unique)
     return _unique(board) if unique else board.tiling(board.random_cut())
