@@ -239,6 +239,7 @@ def test_an_edit_cancels_the_work_and_its_answer_never_lands(page, server):
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Mine")
     assert len(server.get("/v1/jobs").json()) == 1
+    page.once("dialog", lambda question: question.accept())
     page.get_by_role("application").click()
     eventually(lambda: page.wait_for_timeout(50) or server.get("/v1/jobs").json() == [])
     expect(status(page).get_by_role("status")).to_contain_text("1 press so far")

@@ -192,7 +192,8 @@ class FlipEditor(Editor[Flip]):
 
     @cached_property
     def _look(self) -> FlipLook:
-        return FlipLook(self.result, shows_goal=self.tool is not None and self.tool.id == "goal")
+        tool = self.tool.id if self.tool else None
+        return FlipLook(self.result, shows_goal=tool == "goal", shows_reach=tool == "play")
 
     def boards(self) -> list[Board]:
         return self._look.boards()

@@ -23,13 +23,15 @@ from .flip_draft import FlipDraft, has_own_buttons, lights_of
 from .state import Json
 
 _MOST_DRAWN_ONE_BY_ONE = 10_000  # lights; a larger board is drawn as pixels
+_MOST_PREVIEWED = 150  # lights, of a board on which the pointer shows what a press changes
 MOST_PATTERNS = 12  # quiet patterns in sight
 
 
 class FlipLook:
     """The boards, legend and figures of a flip game: its lights and the answer's marks, or else its goal."""
 
-    def __init__(self, result: Result, shows_goal: bool) -> None:
+    def __init__(self, result: Result, shows_goal: bool, shows_reach: bool) -> None:
+        self._shows_reach = shows_reach
         self._result = result
         self._flip = cast(Flip, result.puzzle)
         game = self._game = self._flip.game
@@ -49,7 +51,15 @@ class FlipLook:
             return [self._listed_board(*self._shown)]
         plan = framed(self._game.grid, self._has_light)
         self._paint(plan, *self._shown)
-        return boards_of(plan, "The board", self._words)
+        return boards_of(plan, "The board", self._words, self._reach)
+
+    def _reach(self, cell: Position) -> Sequence[Position]:
+        """The lights that a press here changes. The page marks them until the service has answered the click."""
+        if not self._shows_reach or self._game.lights.size > _MOST_PREVIEWED:
+            return ()
+        press = np.zeros(self._game.button_shape, np.int64)
+        press[cell] = 1
+        return np.argwhere(play(self._game, press) != self._shown[0]).tolist()
 
     def _paint(self, plan: Plan, lights: Array, presses: Array | None, weights: Array | None) -> None:
         if lights.size > _MOST_DRAWN_ONE_BY_ONE and plan.grid.has_alike_axes and lights.ndim == 2:

@@ -122,6 +122,14 @@ class FlipSetup:
     def _with(self, draft: FlipDraft | None = None, **changes: Any) -> State:
         return self._state.changed((draft or FlipDraft(self._flip)).puzzle(**changes))
 
+    def _with_presses_kept(self, draft: FlipDraft) -> State:
+        """For an edit that leaves the lights alone: Start over still brings back the board as it was dealt."""
+        pressed = self._game.pressed
+        if pressed is None or pressed[draft.locked].any():  # a locked button cannot have been pressed
+            return self._with(draft)
+        draft.lights = self._game.lights.astype(np.int64)
+        return self._with(draft, pressed=self._flip.to_dict()["pressed"])
+
     def _states_at(self, cell: Position) -> int:
         moduli = self._game.moduli
         return (self._game.states or _MOST_STATES_PAINTED) if moduli is None else int(moduli[cell])
@@ -140,7 +148,7 @@ class FlipSetup:
         brush = max(0, goal[cells[0]] + 1)
         for cell in cells:
             goal[cell] = brush if brush < self._states_at(cell) else FREE
-        return self._with(draft)
+        return self._with_presses_kept(draft)
 
     def _toggle_holes(self, cells: list[Position]) -> State:
         draft = FlipDraft(self._flip)
@@ -150,7 +158,7 @@ class FlipSetup:
     def _lock(self, cells: list[Position]) -> State:
         draft = FlipDraft(self._flip)
         _toggle(draft.locked, cells)
-        return self._with(draft)
+        return self._with_presses_kept(draft)
 
     def _clear(self) -> State:
         """Turns all lights off and selects Paint, since a board is cleared to enter another."""

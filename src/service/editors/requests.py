@@ -6,8 +6,11 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, wraps
 from itertools import islice
+from pathlib import PurePath
+from time import monotonic
 from typing import Any, Literal
 
 from pydantic import Field
@@ -23,7 +26,8 @@ from ...runtime.journal import fingerprint
 from ..config import MOST_READ
 from ..exporting import collected_warnings
 from ..messages import ReadRequest, Timed
-from ..work import Report, bundled, puzzles_in
+from ..work import UNNAMED, Report, bundled, puzzles_in
+from .editor import STROKE
 from .files import Order
 from .refusals import reworded_for_page
 from .registry import editor_of
@@ -32,6 +36,8 @@ from .stored import StoredState
 from .wording import plainly
 
 _ROOM_FOR_PICTURES = 6 << 20  # characters, on all the cards of one answer
+_SECONDS_FOR_STROKES = 0.5  # after which the page is shown how far they have got
+_MOST_DROPPED_LINES = 12  # that a card lists
 _MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError, Violation)
 
 
@@ -50,6 +56,22 @@ class FileJob(ViewRequest):
 
     task: Literal["file"]
     filename: str = Field(default="", max_length=200)
+
+
+class StrokesRequest(Timed):
+    """A state, and the clicks or drags that were made on its board, in order."""
+
+    state: StoredState
+    strokes: list[Any] = Field(min_length=1)
+
+
+class OpenRequest(ReadRequest):
+    """A text or a file, with the `changes` of the choices that the user made among its readings."""
+
+    changes: Json = Field(default_factory=dict)
+
+    def overrides(self) -> dict[str, Any]:
+        return super().overrides() | self.changes
 
 
 def _refusing_damaged_states(
@@ -98,6 +120,30 @@ def view(request: ViewRequest, report: Report) -> Json:
     }
 
 
+def strokes(request: StrokesRequest, report: Report) -> list[Json]:
+    """What `view` gives for each stroke in turn, with the view itself only in the last.
+
+    It stops before a stroke that is refused, or when its time is up. The page then sends the rest again.
+    """
+    deadline = monotonic() + _SECONDS_FOR_STROKES
+    state = request.state
+    answers: list[Json] = []
+    for stroke in request.strokes:
+        try:
+            answer = view(ViewRequest(state=state, control=STROKE, value=stroke), report)
+        except InputError:
+            if not answers:
+                raise
+            break
+        if answers:
+            del answers[-1]["view"]
+        answers.append(answer)
+        state = StoredState(**answer["state"])
+        if monotonic() > deadline:
+            break
+    return answers
+
+
 def _change(old: Puzzle, new: Puzzle) -> str | None:
     """What changed: "puzzle", "name" or nothing. Either can be undone, but only the first ends running work."""
     if old == new:
@@ -115,11 +161,12 @@ def made_file(request: ViewRequest, progress: Callable[[float], None]) -> Json:
     """The file whose id is `request.control`. `progress` gets the share of the work that is done."""
     state = request.state.state()
     order = Order(state.selection.paper, request.time_limit, progress)
-    for each in editor_of(state).files():
+    editor = editor_of(state)
+    for each in editor.files():
         if each.id == request.control:
             with collected_warnings() as warnings:
                 data = b64encode(each.make(order)).decode()
-            words = f"{(state.puzzle.name or state.puzzle.kind)[:70]} {each.name_ending}"
+            words = f"{(state.puzzle.name or editor.untitled)[:70]} {each.name_ending}"
             stem = re.sub(r"\W+", "-", words.lower()).strip("-")
             return {
                 "name": f"{stem or 'puzzle'}.{each.suffix}",
@@ -127,6 +174,17 @@ def made_file(request: ViewRequest, progress: Callable[[float], None]) -> Json:
                 "warnings": list(map(plainly, warnings)),
             }
     raise InputError(f"there is no {quoted(request.control)} of the puzzle as it now is")
+
+
+def _reading_of(puzzle: Puzzle) -> str | None:
+    """How a pasted board was read, with the lines that were left out."""
+    if puzzle.reading is None:
+        return None
+    words = str(replace(puzzle.reading, dropped={}))
+    lines = [f"line {number} ({quoted(text)})" for number, text in puzzle.reading.dropped.items()]
+    if len(lines) > _MOST_DROPPED_LINES:
+        lines[_MOST_DROPPED_LINES:] = [f"and {len(lines) - _MOST_DROPPED_LINES:,} more"]
+    return f"{words}; left out {', '.join(lines)}." if lines else f"{words}."
 
 
 def _cards(puzzles: Iterable[Puzzle]) -> Iterator[Json]:
@@ -141,15 +199,25 @@ def _cards(puzzles: Iterable[Puzzle]) -> Iterator[Json]:
             "problem": json_safe(puzzle.to_dict()),
             "version": VERSION,
             "warnings": puzzle.warnings(),
+            "reading": _reading_of(puzzle),
             "svg": svg,
         }
 
 
 @reworded_for_page()
-def opened(request: ReadRequest, report: Report) -> Json:
+def opened(request: OpenRequest, report: Report) -> Json:
     """The cards of the puzzles in a text or a file."""
     puzzles = list(islice(puzzles_in(request), MOST_READ + 1))
-    return {"cards": list(_cards(puzzles[:MOST_READ])), "has_more": len(puzzles) > MOST_READ}
+    cards = list(_cards(puzzles[:MOST_READ]))
+    for card, puzzle in zip(cards, puzzles, strict=False):
+        if puzzle.name:
+            continue
+        if request.filename:  # its name is the only one that the puzzle has, and the files that are saved keep it
+            line = card["source"].removeprefix(request.filename)
+            card["problem"]["name"] = PurePath(request.filename).stem + line
+        else:
+            card["title"] = card["source"].replace(f"{UNNAMED}:", "From line ").replace(UNNAMED, "Pasted")
+    return {"cards": cards, "has_more": len(puzzles) > MOST_READ}
 
 
 @cache
@@ -164,6 +232,7 @@ def gallery(request: Timed, report: Report) -> list[Json]:
 ROUTES: dict[str, tuple[Callable[..., Any], type[Timed]]] = {
     "view": (view, ViewRequest),
     "file": (file, ViewRequest),
-    "open": (opened, ReadRequest),
+    "open": (opened, OpenRequest),
+    "strokes": (strokes, StrokesRequest),
     "gallery": (gallery, Timed),
 }

@@ -29,14 +29,14 @@ function refusalOf({ detail, place, cause, code, field, position, choices }, sta
 }
 
 // A refusal is thrown as an error with its `status`, `code`, `field`, `position` and `choices`.
-// One with no status never reached the service.
+// If the service did not answer, the error has `isUnanswered`.
 export async function call(method, path, body, { signal, mayAsk = true } = {}) {
   for (;;) {
     const token = sessionStorage.token;
     const headers = token ? { Authorization: `Bearer ${asBytes(token)}` } : {};
     const [response, answer] = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) })
       .then(async (given) => [given, await given.json()])
-      .catch(() => Promise.reject(new Error("the service does not answer")));
+      .catch(() => Promise.reject(Object.assign(new Error("the service does not answer"), { isUnanswered: true })));
     if (response.ok) return answer;
     if (response.status !== 401 || !mayAsk) throw refusalOf(answer, response.status);
     if (token === sessionStorage.token) await askForToken();

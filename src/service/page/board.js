@@ -1,10 +1,12 @@
-// One layer of a board: the service's picture, and over it the cell in focus and the stroke under way.
+// One layer of a board: the service's picture, and over it the cell in focus, the stroke under way, and the
+// strokes that the service has yet to answer.
 // A cell is [position, x, y, the index of its outline, its words, the positions that a click would cover].
 
 import { h, setText, speak } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const SAMPLE_PIXELS = 3; // between the points of a drag that are looked at
 const pen = h("canvas").getContext("2d"); // only to test whether an outline holds a point
 
 function path(kind) {
@@ -24,13 +26,24 @@ function least(items, measure) {
   return best;
 }
 
+// Along the line from one place of the pointer to the next, since a fast drag reports few.
+function* pointsBetween(from, to) {
+  const right = to.clientX - from.clientX;
+  const down = to.clientY - from.clientY;
+  const count = Math.max(1, Math.ceil(Math.hypot(right, down) / SAMPLE_PIXELS));
+  for (let step = 1; step <= count; step++)
+    yield { clientX: from.clientX + (right * step) / count, clientY: from.clientY + (down * step) / count };
+}
+
 export class Board {
   #board = { cells: [] };
+  #before = { cells: [] };
   #stroke = null;
+  #pointer = null; // where the stroke was last seen
   #focus = 0;
   #isTouch = false;
   #stage;
-  #marks = { stroke: path("stroke"), reach: path("reach"), focus: path("focus") };
+  #marks = { pending: path("pending"), stroke: path("stroke"), reach: path("reach"), focus: path("focus") };
   #caption = h("figcaption");
   #surface = h("div.surface", {
     onpointerdown: (event) => this.#begin(event),
@@ -49,6 +62,8 @@ export class Board {
   }
 
   show(board, hasCaption) {
+    if (board === this.#board) return;
+    this.#before = this.#board;
     if (board.svg !== this.#board.svg) {
       const svg = new DOMParser().parseFromString(board.svg, "image/svg+xml").documentElement;
       svg.append(...Object.values(this.#marks));
@@ -72,8 +87,29 @@ export class Board {
   }
 
   preview(positions) {
+    this.#mark("reach", this.#cellsAt(positions));
+  }
+
+  // Each position is marked with all that a click on it covers.
+  showPending(positions) {
+    const covered = this.#cellsAt(positions).flatMap((cell) => cell[5]);
+    this.#mark("pending", this.#cellsAt([...positions, ...covered]));
+  }
+
+  // Scrolls to the cell whose words grew most with the last view. After a hint, that is the cell that it marks.
+  revealNews() {
+    const said = new Map(this.#before.cells.map((cell) => [String(cell[0]), cell[4]]));
+    const changed = this.#board.cells.filter((cell) => said.get(String(cell[0])) !== cell[4]);
+    const cell = least(changed, (each) => (said.get(String(each[0]))?.length ?? 0) - each[4].length);
+    if (!cell) return;
+    this.#mark("reach", [cell]);
+    this.#marks.reach.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.preview([]);
+  }
+
+  #cellsAt(positions) {
     const wanted = new Set(positions.map(String));
-    this.#mark("reach", wanted.size ? this.#board.cells.filter(([position]) => wanted.has(String(position))) : []);
+    return wanted.size ? this.#board.cells.filter(([position]) => wanted.has(String(position))) : [];
   }
 
   #mark(kind, cells) {
@@ -95,6 +131,7 @@ export class Board {
     if (this.#isTouch || event.button) return;
     this.#surface.setPointerCapture(event.pointerId);
     this.#stroke = [];
+    this.#pointer = event;
     this.#move(event);
   }
 
@@ -103,15 +140,21 @@ export class Board {
     const cell = this.#cellAt(event);
     this.#surface.title = cell?.[4] ?? ""; // zoomed in, the numbers of the rows and columns may be out of sight
     if (!this.#stroke) return this.#stage.preview(cell);
-    const isNew = cell && !this.#stroke.some(([position]) => String(position) === String(cell[0]));
-    if (!isNew || (this.#stroke.length && !this.#stage.drags)) return;
-    this.#stroke.push(cell);
+    for (const point of pointsBetween(this.#pointer, event)) this.#extend(point);
+    this.#pointer = event;
     this.#mark("stroke", this.#stroke);
+  }
+
+  #extend(point) {
+    if (this.#stroke.length && !this.#stage.drags) return;
+    const cell = this.#cellAt(point);
+    if (cell && !this.#stroke.some(([position]) => String(position) === String(cell[0]))) this.#stroke.push(cell);
   }
 
   #end() {
     const stroke = this.#stroke;
     this.#stroke = null;
+    this.#mark("stroke", []);
     if (stroke?.length) this.#stage.act(stroke.map(([position]) => position));
   }
 

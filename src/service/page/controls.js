@@ -2,6 +2,13 @@
 
 import { h, imageSource, keepChildren, labelled, setText } from "./dom.js";
 
+// "undo" or "redo" if the key asks for that, and otherwise null.
+export function historyKey({ key, ctrlKey, metaKey, shiftKey }) {
+  if (!ctrlKey && !metaKey) return null;
+  if (key.toLowerCase() === "z") return shiftKey ? "redo" : "undo";
+  return key.toLowerCase() === "y" ? "redo" : null;
+}
+
 function makeButton(use) {
   const image = h("img.drawn", { alt: "", draggable: false });
   const words = h("span");
@@ -24,21 +31,31 @@ function makeButton(use) {
 // What is being typed is never overwritten. Anything else gives way to what the puzzle really has.
 function makeBox(use, { label, type, wide }) {
   let isTyping = false;
-  let isBlank = false;
+  let actual = "";
   const input = h(wide ? "input.wide" : "input.short", { type, spellcheck: false, oninput: () => (isTyping = true) });
   input.onblur = () => (isTyping = false);
+  // The browser's own undo would bring back an earlier value as a new edit: the old size, but not its lights.
+  // So here Ctrl-Z takes back what is being typed, and with nothing typed it is the puzzle's Undo.
+  input.onkeydown = (event) => {
+    if (!isTyping || !(historyKey(event) || event.key === "Escape")) return;
+    event.preventDefault();
+    if (historyKey(event) === "redo") return;
+    isTyping = false;
+    input.value = actual;
+  };
   input.onchange = async () => {
+    if (!isTyping) return;
     const typed = input.value;
     isTyping = false;
     const isTaken = await use(type === "number" ? input.valueAsNumber : typed);
     // A box that is usually empty shows nothing of the puzzle, so it can keep what was refused, to be mended.
-    if (!isTaken && isBlank) {
+    if (!isTaken && actual === "") {
       input.value = typed;
       isTyping = true;
     }
   };
   const update = ({ value, min = "", max = "", step = "", placeholder = "" }) => {
-    isBlank = value === "";
+    actual = value;
     Object.assign(input, { min, max, step, placeholder });
     if (!isTyping && input.value !== String(value)) input.value = value;
   };

@@ -34,6 +34,18 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+// The element grows to fit its words, and then keeps that height, so that what is below it seldom moves.
+export function neverShrink(element) {
+  let width = 0;
+  const hold = () => {
+    if (width !== element.offsetWidth) element.style.minHeight = "";
+    width = element.offsetWidth;
+    if (element.offsetHeight) element.style.minHeight = `${element.getBoundingClientRect().height}px`;
+  };
+  new ResizeObserver(() => requestAnimationFrame(hold)).observe(element);
+  return element;
+}
+
 export function speak(words) {
   document.getElementById("spoken").textContent = words;
 }

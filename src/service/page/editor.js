@@ -1,7 +1,7 @@
 // The screen of one puzzle. It shows the view that the service made, and has no words or rules of its own.
 
-import { Controls } from "./controls.js";
-import { button, errorLine, h, heading, keepChildren, picture, row, setText } from "./dom.js";
+import { Controls, historyKey } from "./controls.js";
+import { button, errorLine, h, heading, keepChildren, neverShrink, picture, row, setText } from "./dom.js";
 import { Player } from "./player.js";
 import { sharePanel } from "./share.js";
 import { Solid } from "./solid.js";
@@ -11,7 +11,8 @@ import { Stage } from "./stage.js";
 const FASTEST = 1e-4;
 const SLOWEST = 5;
 
-// Its height is fixed, so that the board below it never moves.
+const OFFLINE = "the service does not answer; trying again, and your clicks are kept";
+
 function statusLine(session) {
   const headline = h("strong");
   const detail = h("span.faint.small");
@@ -32,15 +33,15 @@ function statusLine(session) {
     const isUnanswered = work && !record.state.report;
     words.className = `status ${work ? "" : view.status.mood}`;
     setText(headline, isUnanswered ? "Working…" : view.status.headline);
-    setText(detail, work || session.error ? "" : view.status.detail);
-    setText(error, session.error);
+    setText(detail, work || session.error || session.isOffline ? "" : view.status.detail);
+    setText(error, session.isOffline ? OFFLINE : session.error);
     setText(clock, work?.words ?? "");
     busy.hidden = !work;
     if (work?.fraction) bar.value = work.fraction;
     else bar.removeAttribute("value");
   }
 
-  return { element: h("div.saying", {}, words, busy, error), show };
+  return { element: neverShrink(h("div.saying", {}, words, busy, error)), show };
 }
 
 function comparisonTable(rows) {
@@ -64,7 +65,7 @@ export function editorScreen(session) {
   const status = statusLine(session);
   const share = sharePanel(session);
   const solid = new Solid();
-  const stage = new Stage((positions) => session.use("stroke", positions));
+  const stage = new Stage((positions) => session.stroke(positions));
   const player = new Player((step) => session.step(step));
   const undo = button("Undo", () => session.undo());
   const redo = button("Redo", () => session.redo());
@@ -78,6 +79,8 @@ export function editorScreen(session) {
   const side = h("div.stack");
   const about = h("p.faint.small");
   const compared = h("section.panel");
+  const reading = h("span");
+  const readingLine = h("p.faint.small.reading", {}, reading, " ", h("a", { href: "#open" }, "Read it another way"));
   let shown = null;
 
   function showView(view) {
@@ -94,6 +97,8 @@ export function editorScreen(session) {
     setText(about, view.description);
     const allWarnings = new Set([...session.record.warnings, ...view.warnings]);
     warnings.replaceChildren(...[...allWarnings].map((words) => h("p.warning", {}, words)));
+    setText(reading, session.record.reading ?? "");
+    readingLine.hidden = !session.record.reading;
     solid.show(view.solid);
     player.show(view.steps);
     share.show(view.files);
@@ -109,16 +114,22 @@ export function editorScreen(session) {
   function show() {
     const { view, record, waiting } = session;
     const isNew = view !== shown;
+    const focused = document.activeElement;
     element.ariaBusy = waiting > 0;
     undo.disabled = !record.past.length && !waiting;
     redo.disabled = !record.future.length && !waiting;
     const before = shown;
     shown = view;
     if (isNew) showView(view);
-    if (isNew || !waiting) stage.show(view.boards, view.tool);
-    if (!waiting) showPanels(view.panels.map((each) => controls.panelOf(each)));
     status.show();
+    if (isNew) stage.show(view.boards);
+    // What waits its turn may be a change of tool. A tool that does not drag takes a stroke's first cell.
+    stage.drags = Boolean(view.tool?.drags) || waiting > 0;
+    stage.showPending(session.strokes.flat());
+    if (!waiting) showPanels(view.panels.map((each) => controls.panelOf(each)));
     if (isNew && before) reveal(before, view);
+    // A button that has just gone would leave the keyboard nowhere.
+    if (!focused.checkVisibility()) actions.firstChild?.focus({ preventScroll: true });
   }
 
   // What a button far from the board has called up, such as an answer or the pad, may be out of sight.
@@ -128,21 +139,23 @@ export function editorScreen(session) {
     const isAsking = session.work && !session.record.state.report;
     const sight = { block: "nearest" };
     if (view.comparison.length && !before.comparison.length) compared.scrollIntoView(sight);
+    else if (session.showsHint) stage.revealNews();
     else if (hasChanged((each) => each.actions[0]?.id) || isAsking) actions.scrollIntoView(sight);
     else if (hasChanged(held)) tools.scrollIntoView(sight);
   }
 
   function onkeydown(event) {
-    if (!(event.ctrlKey || event.metaKey) || event.target.closest("input")) return;
-    const key = event.key.toLowerCase();
-    if (key === "y" || (key === "z" && event.shiftKey)) session.redo();
-    else if (key === "z") session.undo();
+    const command = historyKey(event);
+    if (!command || event.defaultPrevented || event.target.closest("dialog")) return;
+    event.preventDefault();
+    if (command === "undo") session.undo();
+    else session.redo();
   }
 
   const top = h("div.top", {}, title, row(undo, redo));
   const below = h("div.below", {}, legend, stage.zoomButtons);
-  const parts = [actions, status.element, tools, help, stage.element, below, player.element, warnings, solid.element];
-  const main = h("section.panel.stack.main", {}, parts, extras, about);
+  const parts = [actions, status.element, tools, help, stage.element, below, readingLine, warnings, solid.element];
+  const main = h("section.panel.stack.main", {}, parts, player.element, extras, about);
   const element = h("div", {}, top, h("div.editor", {}, main, side));
   new ResizeObserver(() => main.style.setProperty("--height", `${main.offsetHeight}px`)).observe(main);
   session.onchange = show;

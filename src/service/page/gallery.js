@@ -1,6 +1,6 @@
 // Cards of puzzles: the user's own, the bundled ones, or those of a file that holds several.
 
-import { button, h, heading, picture } from "./dom.js";
+import { button, h, heading, picture, row } from "./dom.js";
 import { forget } from "./store.js";
 
 const SHELVES = {
@@ -17,15 +17,22 @@ const STARTS = {
   "edge-matching": [["Deal or type your own", "#new=edge-matching"]],
   code: [["Paste or drop your own", "#open"]],
 };
+// The links at the top.
+const FIRST_STEPS = {
+  "#blank": "Draw your own board of lights",
+  "#new=tiling": "Make your own tiling",
+  "#open": "Paste a board or open a file",
+};
 const FIRST = /classic|kass/;
 const MOST_IN_SIGHT = 6;
 
-function card({ title, svg, problem }, href) {
+function card({ title, svg, problem }, href, note) {
   return h(
     "a.panel.card",
     { href, title: problem?.description ?? "" },
     svg ? picture(svg) : h("span"),
     h("span", {}, title),
+    note && h("span.faint.small", {}, note),
   );
 }
 
@@ -56,12 +63,12 @@ export function gallery(bundled, records) {
     const starts = (STARTS[folder] ?? []).map(([words, href]) => h("a.panel.card.start", { href }, h("span"), words));
     return shelf(title, [...own.map((each) => card(each, `#problem=${each.source}`)), ...starts]);
   });
-  const lead = `Pick a puzzle and press Solve. For your own, start from Lights or Tiling above,
-    or paste a board or drop a file on this page.`;
+  const lead = "Pick a puzzle below and press Solve, or start your own.";
+  const steps = row(Object.entries(FIRST_STEPS).map(([href, words]) => h("a.first-step", { href }, words)));
   return h(
     "div",
     {},
-    h("div.hero", {}, heading("The best answer, proved."), h("p.faint", {}, lead)),
+    h("div.hero", {}, heading("The best answer, proved."), h("p.faint", {}, lead), steps),
     ownShelf(records),
     shelves,
   );
@@ -75,7 +82,7 @@ export function batch({ id, title, cards }) {
     h(
       "div.cards",
       {},
-      cards.map((each, index) => card(each, `#file=${id}/${index}`)),
+      cards.map((each, index) => card(each, `#file=${id}/${index}`, each.reading)),
     ),
   );
 }

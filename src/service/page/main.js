@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { editorScreen } from "./editor.js";
-import { h } from "./dom.js";
+import { button, h, heading, row } from "./dom.js";
 import { batch, gallery } from "./gallery.js";
 import { watchJobs } from "./jobs.js";
 import { addressIn, openForm } from "./open.js";
@@ -33,16 +33,30 @@ function found(thing) {
   return thing;
 }
 
-async function editor(record, isKeptAtOnce = false) {
+async function editor(record) {
   const session = new Session(record);
   await session.open();
-  return { ...editorScreen(session), session, isKeptAtOnce };
+  return { ...editorScreen(session), session };
 }
 
+// Always the same puzzle of its kind, so that the address means one thing. Its editor deals others.
 async function fresh(kind) {
   if (kind === "tiling") return editor(recordOf({ problem: { kind, size: [6, 10], pieces: "pentominoes" } }));
   const what = kind === "sticks" ? { kind: "tiling", grid: "sticks", size: [3, 3] } : { kind };
-  return editor(recordOf(await post("generate", { ...what, seed: crypto.getRandomValues(new Uint32Array(1))[0] })), true);
+  return editor(recordOf(await post("generate", { ...what, seed: 1 })));
+}
+
+function blank() {
+  const problem = { kind: "flip", board: Array(5).fill("00000") };
+  return editor(recordOf({ problem, version: 2, selection: { tool: "paint" } }));
+}
+
+function failure(error) {
+  const ways = row(button("Try again", route, ".primary"), h("a", { href: "#" }, "Go to the gallery"));
+  ways.classList.add("middle");
+  ways.lastChild.hidden = !location.hash;
+  const cause = h("p.error", { role: "alert" }, error.message);
+  return { element: h("div.stack", {}, heading("This cannot be shown"), cause, ways) };
 }
 
 async function ofFile(value) {
@@ -55,6 +69,7 @@ async function ofFile(value) {
 const SCREENS = {
   open: async () => form,
   new: fresh,
+  blank,
   file: ofFile,
   puzzle: async (id) => editor(found(await store.find(id))),
   problem: async (path) => editor(recordOf(found((await bundledCards()).find(({ source }) => source === path)))),
@@ -69,10 +84,11 @@ async function route() {
   const [name, value = ""] = location.hash.slice(1).split("=");
   current?.close?.();
   main.inert = true;
-  const screen = await (Object.hasOwn(SCREENS, name) ? SCREENS[name](value) : home()).catch((error) => ({
-    element: h("p.error", { role: "alert" }, error.message),
-  }));
-  if (visit !== visits) return screen.close?.();
+  const screen = await (Object.hasOwn(SCREENS, name) ? SCREENS[name](value) : home()).catch(failure);
+  if (visit !== visits) {
+    screen.close?.();
+    return;
+  }
   current = screen;
   document.title = "Xomino";
   main.inert = false;
@@ -80,17 +96,17 @@ async function route() {
   scrollTo(0, 0);
   screen.show?.();
   if (visit > 1) main.querySelector("h1")?.focus({ preventScroll: true });
-  return screen.isKeptAtOnce && screen.session.keep();
 }
 
 function take(transfer) {
-  const file = transfer.files[0];
   const text = transfer.getData("text");
   if (addressIn(text)) location.assign(addressIn(text));
-  else if (file || text.trim()) form.take(file ?? text);
+  else if (transfer.files.length) form.takeFiles([...transfer.files]);
+  else if (text.trim()) form.takeText(text);
 }
 
 addEventListener("hashchange", route);
+addEventListener("beforeunload", (event) => current?.session?.strokes.length && event.preventDefault());
 document.addEventListener("paste", (event) => {
   if (!event.target.closest?.("input, textarea")) take(event.clipboardData);
 });

@@ -25,6 +25,11 @@ function typed(name, value) {
   return null;
 }
 
+async function contentOf(file) {
+  if (file.size > MOST_FILE_BYTES) throw new Error(`${file.name} is too large for this page; use the command`);
+  return { base64: toBase64(new Uint8Array(await file.arrayBuffer())), filename: file.name.slice(-200) };
+}
+
 // The address in a link to this page, or to another Xomino's shared puzzle.
 export function addressIn(text) {
   const [, site, address] = text.trim().match(/^(https?:\/\/[^\s#]*)(#\S*)$/) ?? [];
@@ -39,10 +44,7 @@ export function openForm(opened) {
     placeholder: "0 1 0\n1 1 1\n0 1 0",
     "aria-label": "The puzzle as text",
     value: sessionStorage.typed ?? "",
-    oninput: () => {
-      choose(null);
-      sessionStorage.typed = text.value.length < 1e6 ? text.value : "";
-    },
+    oninput: () => keepText(),
   });
   const boxes = {
     format: select("Format", "as it looks", FORMATS),
@@ -58,36 +60,45 @@ export function openForm(opened) {
   };
   const error = errorLine();
   const go = button("Open", open, ".primary");
-  const chooser = h("input", { type: "file", onchange: () => take(chooser.files[0]) });
+  const chooser = h("input", { type: "file", multiple: true, onchange: () => takeFiles([...chooser.files]) });
   const caption = (name) => name[0].toUpperCase() + name.slice(1).replace("_", " ");
   const captions = Object.entries(boxes).map(([name, box]) => labelled(caption(name), box));
   const options = h("form.row", { onsubmit: (event) => event.preventDefault() }, captions);
   const readings = row();
-  let file = null;
+  const bringBack = button("Bring back the earlier text", () => replaceText(earlierText));
+  bringBack.hidden = true;
+  let earlierText = "";
+  let files = [];
+  let changes = {}; // the choices made that no box can hold
 
   function choose(chosen) {
-    file = chosen;
+    files = chosen;
+    changes = {};
     chooser.value = error.textContent = "";
     readings.replaceChildren();
-    go.textContent = file ? `Open ${file.name}` : "Open";
+    go.textContent = `Open ${files.map(({ name }) => name).join(", ")}`.trim();
   }
 
-  async function content() {
-    if (file?.size > MOST_FILE_BYTES) throw new Error(`${file.name} is too large for this page; use the command`);
-    if (!file) return { text: text.value };
-    return { base64: toBase64(new Uint8Array(await file.arrayBuffer())), filename: file.name.slice(-200) };
+  function keepText() {
+    choose([]);
+    sessionStorage.typed = text.value.length < 1e6 ? text.value : "";
   }
 
-  // A refusal's choices are the ways to read the input. Each that the boxes can express becomes a button.
-  function fitsBoxes({ changes }) {
-    return Object.entries(changes).every(([name, value]) => Object.hasOwn(boxes, name) && typed(name, value) !== null);
+  // What was in the box is not lost: a button brings it back.
+  function replaceText(words) {
+    earlierText = text.value;
+    bringBack.hidden = !earlierText.trim() || earlierText === words;
+    text.value = words;
+    keepText();
   }
 
-  function readingButton({ words, changes }) {
-    return button(`Open it as if ${words}`, () => {
-      for (const [name, value] of Object.entries(changes)) {
-        const box = boxes[name];
-        if (box.type === "checkbox") box.checked = value;
+  // A refusal's choices are the ways to read the input. The boxes show what they can of the one that is taken.
+  function readingButton(choice) {
+    return button(`Open it as if ${choice.words}`, () => {
+      for (const [name, value] of Object.entries(choice.changes)) {
+        const box = Object.hasOwn(boxes, name) && typed(name, value) !== null ? boxes[name] : null;
+        if (!box) changes[name] = value;
+        else if (box.type === "checkbox") box.checked = value;
         else if (name === "skip_lines" && box.value) box.value += `,${typed(name, value)}`;
         else box.value = typed(name, value);
       }
@@ -95,35 +106,43 @@ export function openForm(opened) {
     });
   }
 
+  // A choice or a box that mends one file may not suit the others, so each can be opened alone.
+  function aloneButton(file) {
+    return button(`Open only ${file.name}`, () => takeFiles([file]));
+  }
+
   // The boxes hold for one opening, so that none applies unseen to a later one.
   async function open() {
+    const chosen = files;
     error.textContent = "";
     readings.replaceChildren();
-    if (!file && addressIn(text.value)) return location.assign(addressIn(text.value));
+    if (!chosen.length && addressIn(text.value)) return location.assign(addressIn(text.value));
     const given = Object.entries(boxes).map(([name, box]) => [name, box.type === "checkbox" ? box.checked : box.value]);
-    const fields = Object.fromEntries(given.filter(([, value]) => value));
+    const fields = { ...Object.fromEntries(given.filter(([, value]) => value)), changes };
     try {
-      await opened(await post("page/open", { ...(await content()), ...fields }));
+      const contents = chosen.length ? await Promise.all(chosen.map(contentOf)) : [{ text: text.value }];
+      const answers = [];
+      for (const content of contents) answers.push(await post("page/open", { ...content, ...fields }));
+      await opened({ cards: answers.flatMap(({ cards }) => cards), has_more: answers.some((each) => each.has_more) });
       options.reset();
-      choose(null);
+      if (files === chosen) choose([]);
     } catch (refusal) {
       error.textContent = refusal.message;
-      readings.replaceChildren(...(refusal.choices ?? []).filter(fitsBoxes).map(readingButton));
+      const ways = chosen.length > 1 ? chosen.map(aloneButton) : (refusal.choices ?? []).map(readingButton);
+      readings.replaceChildren(...ways);
       location.hash = "open";
     }
   }
 
-  // What was typed is never overwritten: a paste beside it is opened as a file would be.
-  function take(given) {
+  function takeFiles(given) {
     if (!element.isConnected) options.reset();
-    const isTyped = typeof given === "string" && !text.value.trim();
-    if (isTyped) {
-      text.value = given;
-      sessionStorage.typed = given.slice(0, 1e6);
-      choose(null);
-    } else {
-      choose(given instanceof File ? given : new File([given], "what was pasted"));
-    }
+    choose(given);
+    open();
+  }
+
+  function takeText(words) {
+    if (!element.isConnected) options.reset();
+    replaceText(words);
     open();
   }
 
@@ -132,7 +151,7 @@ export function openForm(opened) {
     {},
     "The boxes are for a board that does not say these itself. Pieces make it a tiling.",
   );
-  const form = panel("", text, labelled("Or a file", chooser), options, hint, error, readings, row(go));
+  const form = panel("", text, error, readings, row(go, bringBack), labelled("Or files", chooser), options, hint);
   const element = h("div.stack", {}, h("div", {}, heading("Open a puzzle"), h("p.faint", {}, LEAD)), form);
-  return { element, take };
+  return { element, takeFiles, takeText };
 }

@@ -1,17 +1,18 @@
 // Plays, pauses and steps through a sequence: solutions, or the moves of a search or of a disassembly.
 
 import { pause } from "./api.js";
-import { button, h, setText } from "./dom.js";
+import { button, h, neverShrink, setText } from "./dom.js";
 
 export class Player {
   #steps = null;
   #run = null;
+  #unanswered = 0; // steps asked for; while there are any, the slider is ahead of the view
   #go;
-  #words = h("p.faint.small.told", { role: "status" });
+  #words = h("p.faint.small", { role: "status" });
   #slider = h("input", { type: "range", min: 0, "aria-label": "Position", onchange: () => this.#step(0) });
   #toggle = button("Run", () => this.#play(!this.#run));
   element = h(
-    "div.stack",
+    "div.stack.player",
     { hidden: true },
     h(
       "div.row.middle",
@@ -27,6 +28,7 @@ export class Player {
   // `go(step)` settles once that step is shown.
   constructor(go) {
     this.#go = go;
+    neverShrink(this.#words);
   }
 
   show(steps) {
@@ -34,7 +36,8 @@ export class Player {
     this.#steps = steps;
     this.element.hidden = !steps;
     if (!steps) return this.stop();
-    Object.assign(this.#slider, { max: steps.length - 1, value: steps.step });
+    this.#slider.max = steps.length - 1;
+    if (!this.#unanswered) this.#slider.value = steps.step;
     setText(this.#words, steps.words);
     return isNew && steps.starts_playing && !steps.step && this.#play(true);
   }
@@ -44,10 +47,12 @@ export class Player {
     setText(this.#toggle, "Run");
   }
 
-  #step(by) {
+  async #step(by) {
     this.stop();
     this.#slider.valueAsNumber += by;
-    this.#go(this.#slider.valueAsNumber);
+    this.#unanswered++;
+    await this.#go(this.#slider.valueAsNumber);
+    if (!--this.#unanswered && this.#steps) this.#slider.value = this.#steps.step;
   }
 
   async #play(isOn) {

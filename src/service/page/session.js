@@ -1,17 +1,20 @@
 // The state of one puzzle, with its history. Events are handled one at a time, and after each the state is stored.
 
-import { post } from "./api.js";
+import { pause, post } from "./api.js";
 import { keep, newId } from "./store.js";
 import { Work } from "./work.js";
 
 const MOST_UNDONE = 200;
 const MOST_HISTORY_SIZE = 2e7; // characters, in all the states that Undo can bring back
 const LARGEST_PICTURE = 3e5; // characters, on the puzzle's card in the gallery
+const MOST_STROKES = 50; // in one request
+const RETRY_SECONDS = 1;
 
 // A problem with no `version` is of version 1, and the service migrates it.
-export const recordOf = ({ problem, version, warnings = [] }) => ({
+export const recordOf = ({ problem, version, selection, reading, warnings = [] }) => ({
   id: newId(),
-  state: { problem, version },
+  state: { problem, version, selection },
+  reading,
   past: [],
   future: [],
   warnings,
@@ -22,7 +25,11 @@ export class Session {
   #address = location.hash;
   #refusals = 0;
   #isClosed = false;
+  #last = null; // the strokes or the step at the end of the queue, which more of the same may join
+  strokes = []; // those that the service has not answered yet, in order
   waiting = 0;
+  isOffline = false;
+  showsHint = false;
   view = null;
   work = null;
   error = "";
@@ -47,11 +54,26 @@ export class Session {
     return this.#enqueue(() => this.#show({ control, value })).then(() => !this.error);
   }
 
+  // Strokes that are made while the service is answering go to it together, so the wait does not grow with each.
+  stroke(positions) {
+    this.strokes.push(positions);
+    if (this.#last?.count) {
+      this.#last.count++;
+      this.onchange();
+      return this.#queue;
+    }
+    const batch = { count: 1 };
+    this.#enqueue(() => this.#sendStrokes(batch));
+    this.#last = batch;
+    return this.#queue;
+  }
+
   // If a change before it is refused, the puzzle is not the one that the user meant to ask about.
   ask({ id }) {
     const refusals = this.#refusals;
     return this.#enqueue(async () => {
       if (refusals !== this.#refusals) throw new Error(this.error);
+      if (!this.#mayDropWork()) return;
       this.#dropWork();
       await this.#show({ control: id });
       const { request } = this.view; // there is none if the screen already held the answer
@@ -59,8 +81,19 @@ export class Session {
     });
   }
 
+  // Of steps that wait one behind another, only the last needs to be shown.
   step(step) {
-    return this.#enqueue(() => this.#show({ state: { ...this.record.state, step } }));
+    if (this.#last?.isWaitingStep) {
+      this.#last.step = step;
+      return this.#queue;
+    }
+    const wanted = { step, isWaitingStep: true };
+    this.#enqueue(() => {
+      wanted.isWaitingStep = false;
+      return this.#show({ state: { ...this.record.state, step: wanted.step } });
+    });
+    this.#last = wanted;
+    return this.#queue;
   }
 
   undo() {
@@ -96,7 +129,7 @@ export class Session {
   // Undo or redo: takes the last state from one stack, and puts the present one on the other.
   #restore(from, to) {
     return this.#enqueue(async () => {
-      if (!this.record[from].length) return;
+      if (!this.record[from].length || !this.#mayDropWork()) return;
       const before = this.#snapshot();
       await this.#show({ state: JSON.parse(this.record[from].at(-1)) });
       this.#dropWork();
@@ -112,6 +145,7 @@ export class Session {
 
   // Runs the task after all earlier ones, and then stores the state. A failure becomes `error`.
   #enqueue(task, clearsError = true) {
+    this.#last = null;
     this.waiting++;
     this.onchange();
     this.#queue = this.#queue
@@ -133,14 +167,60 @@ export class Session {
 
   // Sends the state with what happened, and takes the next state and its view.
   async #show(event) {
-    const { state, view, change } = await post("page/view", { state: this.record.state, ...event });
+    this.#take(await this.#post("page/view", event));
+    this.showsHint = Boolean(event.report?.hint);
+  }
+
+  // The service answers as many of the strokes as it can. One that it refuses does not hold up the rest.
+  async #sendStrokes(batch) {
+    let refusal = null;
+    const remove = (count) => {
+      this.strokes.splice(0, count);
+      batch.count -= count;
+    };
+    this.showsHint = false;
+    while (batch.count) {
+      const strokes = this.strokes.slice(0, Math.min(batch.count, MOST_STROKES));
+      try {
+        const answers = await this.#post("page/strokes", { strokes });
+        remove(answers.every((answer) => this.#take(answer)) ? answers.length : batch.count);
+      } catch (error) {
+        refusal = error;
+        remove(1);
+      }
+      this.onchange();
+    }
+    if (!refusal) return;
+    await this.keep();
+    throw refusal;
+  }
+
+  // These requests change nothing in the service, so it is safe to repeat one until the service is back.
+  async #post(route, event) {
+    for (; ; await pause(RETRY_SECONDS)) {
+      try {
+        const answer = await post(route, { state: this.record.state, ...event });
+        this.isOffline = false;
+        return answer;
+      } catch (error) {
+        this.isOffline = Boolean(error.isUnanswered && this.view && !this.#isClosed);
+        if (!this.isOffline) throw error;
+        this.onchange();
+      }
+    }
+  }
+
+  // Returns false, and changes nothing, if the user would rather keep the running work.
+  #take({ state, view, change }) {
+    if (change === "puzzle" && !this.#mayDropWork()) return false;
     if (change) Object.assign(this.record, { past: trimmed([...this.record.past, this.#snapshot()]), future: [] });
     if (change === "puzzle") {
       this.#dropWork();
-      this.record.warnings = [];
+      Object.assign(this.record, { warnings: [], reading: null });
     }
     this.record.state = state;
-    this.view = view;
+    this.view = view ?? this.view;
+    return true;
   }
 
   // Starts or follows work. Once other work has taken its place, what it reports is ignored.
@@ -166,6 +246,11 @@ export class Session {
         if (!this.#isClosed) throw error;
       }),
     );
+  }
+
+  // Work that has become a job may have run for an hour, so no slip of the hand ends it.
+  #mayDropWork() {
+    return !this.work?.job || confirm("This ends the work that is still running. End it?");
   }
 
   // Its answer would be to another puzzle, or another question.

@@ -27,8 +27,7 @@ export class Stage {
     new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(this.element);
   }
 
-  show(boards, tool) {
-    this.drags = Boolean(tool?.drags);
+  show(boards) {
     this.#boards = boards.map((_, index) => this.#boards[index] ?? new Board(this));
     boards.forEach((board, index) => this.#boards[index].show(board, boards.length > 1));
     keepChildren(
@@ -41,6 +40,14 @@ export class Stage {
 
   preview(cell) {
     for (const board of this.#boards) board.preview(cell?.[5] ?? []);
+  }
+
+  showPending(positions) {
+    for (const board of this.#boards) board.showPending(positions);
+  }
+
+  revealNews() {
+    for (const board of this.#boards) board.revealNews();
   }
 
   // About the middle of what is in sight.
