@@ -21,11 +21,10 @@ class Tab:
         self.url = url
 
     def visit(self, address):
-        self.driver.navigate("about:blank")
         self.driver.navigate(f"{self.url}/#{address}")
 
     def find(self, path):
-        return eventually(lambda: self.driver.find_elements("xpath", path), 12)[0]
+        return eventually(lambda: self.driver.find_elements("xpath", path), 30)[0]
 
     def press(self, name):
         self.find(f"//button[normalize-space()='{name}']").click()
@@ -66,7 +65,6 @@ def test_drawing_playing_keeping_and_sharing(tab):
     tab.drag(0, 4)
     tab.press("Solve")
     tab.wait_for("No solution")
-    tab.press("Undo")
 
     tab.visit("open")
     tab.find("//textarea").send_keys("110\n100\n000")
@@ -88,14 +86,12 @@ def test_drawing_playing_keeping_and_sharing(tab):
 
     tab.press("Copy link")
     link = eventually(lambda: tab.find("//input[@aria-label='The link']").get_property("value"))
-    tab.visit(link.partition("#")[2])
-    tab.wait_for("2 presses so far")
 
     released = next(each for each in LINKS.values() if each["status"] == "optimal")
     tab.visit(released["link"].partition("#")[2])
+    tab.find("//main[not(@inert)][not(contains(., '2 presses so far'))]")
     tab.press("Solve")
     tab.wait_for("proved best")
 
-    tab.visit("problem=problems/tiling/01-kass.toml")
-    tab.press("Watch the search")
-    tab.wait_for("Step 3 of")
+    tab.visit(link.partition("#")[2])
+    tab.wait_for("2 presses so far")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 from playwright.sync_api import expect
-from serving import Server, endless
+from serving import Server
 from test_page import (  # noqa: F401, since some are fixtures
     box,
     browser,
@@ -169,17 +169,18 @@ def test_a_reading_that_no_box_can_hold_is_a_button_too(page):
     assert len(puzzle_on(page).layout.pieces[0].cells) == 5
 
 
-def test_a_stray_click_does_not_end_a_job(page, server):
-    open_text(page, "\n".join(endless()["board"]))
-    press(page, "Solve")
+def test_a_stray_click_does_not_end_a_long_count(page, server):
+    open_text(page, 'kind = "tiling"\nsize = [10, 12]\npieces = [{ set = "pentominoes", count = 2 }]')
+    press(page, "Count")
     expect(status(page)).to_contain_text(re.compile("[0-9] s"))
     questions = []
     page.on("dialog", lambda question: questions.append(question.message) or question.dismiss())
-    page.get_by_role("application").click()
-    press(page, "Count")
+    press(page, "Gap")
+    click_cell(page, 0)
+    press(page, "Solve")
     settled(page)
     assert len(questions) == 2
-    assert [job["task"] for job in server.get("/v1/jobs").json()] == ["solve"]
+    assert [job["task"] for job in server.get("/v1/jobs").json()] == ["count"]
     press(page, "Cancel")
     expect(page.get_by_role("button", name="Solve")).to_be_focused()
 

@@ -15,7 +15,7 @@ const OFFLINE = "the service does not answer; trying again, and your clicks are 
 
 function statusLine(session) {
   const headline = h("strong");
-  const detail = h("span.faint.small");
+  const detail = h("span.faint");
   const error = errorLine();
   const bar = h("progress", { "aria-label": "Progress" });
   const clock = h("span.faint.small");
@@ -26,14 +26,18 @@ function statusLine(session) {
     clock,
     button("Cancel", () => session.cancel()),
   );
-  const words = h("div.status", { role: "status" }, headline, detail);
+  const reread = h("a", { href: "#open" }, "Read it another way");
+  const words = h("div.status", { role: "status" }, headline, h("span.small", {}, detail, " ", reread));
 
   function show() {
     const { work, view, record } = session;
     const isUnanswered = work && !record.state.report;
     words.className = `status ${work ? "" : view.status.mood}`;
     setText(headline, isUnanswered ? "Working…" : view.status.headline);
-    setText(detail, work || session.error || session.isOffline ? "" : view.status.detail);
+    const reading = !record.state.report && record.reading; // of a pasted board, until it is solved or changed
+    setText(detail, reading || view.status.detail);
+    reread.hidden = !reading;
+    detail.parentElement.hidden = Boolean(work || session.error || session.isOffline);
     setText(error, session.isOffline ? OFFLINE : session.error);
     setText(clock, work?.words ?? "");
     busy.hidden = !work;
@@ -79,8 +83,6 @@ export function editorScreen(session) {
   const side = h("div.stack");
   const about = h("p.faint.small");
   const compared = h("section.panel");
-  const reading = h("span");
-  const readingLine = h("p.faint.small.reading", {}, reading, " ", h("a", { href: "#open" }, "Read it another way"));
   let shown = null;
 
   function showView(view) {
@@ -97,8 +99,6 @@ export function editorScreen(session) {
     setText(about, view.description);
     const allWarnings = new Set([...session.record.warnings, ...view.warnings]);
     warnings.replaceChildren(...[...allWarnings].map((words) => h("p.warning", {}, words)));
-    setText(reading, session.record.reading ?? "");
-    readingLine.hidden = !session.record.reading;
     solid.show(view.solid);
     player.show(view.steps);
     share.show(view.files);
@@ -154,7 +154,7 @@ export function editorScreen(session) {
 
   const top = h("div.top", {}, title, row(undo, redo));
   const below = h("div.below", {}, legend, stage.zoomButtons);
-  const parts = [actions, status.element, tools, help, stage.element, below, readingLine, warnings, solid.element];
+  const parts = [actions, status.element, tools, help, stage.element, below, warnings, solid.element];
   const main = h("section.panel.stack.main", {}, parts, player.element, extras, about);
   const element = h("div", {}, top, h("div.editor", {}, main, side));
   new ResizeObserver(() => main.style.setProperty("--height", `${main.offsetHeight}px`)).observe(main);
