@@ -21,8 +21,9 @@ BUILT_IN = {
     "ganak": "xomino.backends.ganak:Ganak",
 }
 _CURES = {
+    "pycryptosat": "install Xomino's extra `cryptominisat`, or run: pip install pycryptosat",
     "pyganak": "it has wheels for Linux and for macOS on ARM, up to Python 3.13 (pip install pyganak); "
-    "elsewhere, use the backend auto"
+    "elsewhere, use the backend auto",
 }
 _SAT_SOLVERS = ("cadical", "kissat", "minisat", "glucose", "lingeling")
 

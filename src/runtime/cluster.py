@@ -47,7 +47,8 @@ def _new_client(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise InputError("a scheduler needs Dask; install it with: pip install distributed") from None
+        cause = "a scheduler needs Dask; install Xomino's extra `dask`, or run: pip install distributed"
+        raise InputError(cause) from None
     for name in ("distributed", "distributed.client"):  # their tracebacks say what our errors say in a line
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:

@@ -122,7 +122,7 @@ def test_an_error_model_with_repeat_blocks_has_the_distance_that_stim_finds():
 
 def test_without_stim_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "stim", None)
-    with pytest.raises(xomino.InputError, match="the extra `stim`"):
+    with pytest.raises(xomino.InputError, match="extra `stim`"):
         xomino.loads("error(0.1) D0")
 
 

@@ -44,7 +44,7 @@ def _parsed(text: str) -> Any:
     try:
         import stim
     except ImportError:
-        cause = "a detector error model needs Stim, the extra `stim`; install it with: pip install stim"
+        cause = "a detector error model needs Stim; install Xomino's extra `stim`, or run: pip install stim"
         raise InputError(cause, code="unsupported") from None
     depth = 0
     for brace in re.finditer("[{}]", text):  # Stim's parser recurses
