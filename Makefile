@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUILT_FROM := pyproject.toml setup.py $(wildcard kernels/*/*)
 
-.PHONY: demo test lint wheels benchmarks clean
+.PHONY: demo test lint docs wheels benchmarks clean
 
 demo: .venv/.package
 	$(BIN)/xomino solve problems
@@ -16,6 +16,9 @@ lint: .venv/.extra-test .venv/.extra-lint
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
 	npx --yes eslint@9 src/service/page
+
+docs: .venv/.extra-docs
+	$(BIN)/mkdocs build --strict
 
 benchmarks: .venv/.extra-benchmarks
 	$(BIN)/python -m benchmarks
