@@ -50,7 +50,9 @@ def choosing() -> Iterator[Row]:
     yield within(work, by["auto"], "twice the best backend, and the head start", most, 1)
     yield _dominoes_with_holes()
     for each in comparison.ranking:
-        yield Row(f"PAR-2 of {each.backend}, which solves {each.solved} of them by its own search", duration(each.par2))
+        yield Row(
+            f"PAR-2 of {each.backend}, which solves {each.solved} problems by its own search", duration(each.par2)
+        )
     (Path(__file__).parent.parent / "docs/cactus.svg").write_text(plots.svg_of(plots.figures(comparison)["cactus"]))
 
 
@@ -101,4 +103,6 @@ def dask() -> Iterator[Row]:
         result = xomino.count(puzzle, scheduler=address)
         connect(address).close()
     assert result.count == 31520
-    yield faster("counting 3×4×5 on two workers", result.seconds, "one worker here, with no cluster", local, 1.4)
+    yield faster(
+        "counting the pentominoes 3×4×5 on two workers", result.seconds, "one worker here, with no cluster", local, 1.4
+    )

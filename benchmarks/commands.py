@@ -69,4 +69,6 @@ def commands() -> Iterator[Row]:
         yield Row("1,000 boards: peak memory", f"{few} MB")
         yield Row("10,000 boards: peak memory", f"{many} MB", is_met=many <= few + 2)
         for regions, name in (("1,000", "presents.txt"), ("10,000", "more presents.txt")):
-            yield Row(f"reading {regions} such packings", duration(timed(partial(xomino.load_all, Path(folder, name)))))
+            yield Row(
+                f"reading {regions} packings of presents", duration(timed(partial(xomino.load_all, Path(folder, name))))
+            )

@@ -57,7 +57,11 @@ def counts() -> Iterator[Row]:
     alone = counting(tiling("pentominoes-3x4x5"), 31520, 3940)
     yield Row("pentominoes 3×4×5 (31,520; 3,940 distinct)", duration(alone))
     yield faster(
-        "the same on two workers", counting(tiling("pentominoes-3x4x5"), 31520, 3940, 2), "one worker", alone, 1.8
+        "pentominoes 3×4×5 on two workers",
+        counting(tiling("pentominoes-3x4x5"), 31520, 3940, 2),
+        "one worker",
+        alone,
+        1.8,
     )
     y = xomino.Tiling(size=(15, 15), pieces=[{"shape": ["####", ".#.."], "count": 45}])
     yield Row("Y pentominoes on 15×15 (1,696)", duration(counting(y, 1696)))

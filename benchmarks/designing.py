@@ -21,7 +21,7 @@ def designing() -> Iterator[Row]:
     """Sweeping and listing"""
     count = [*COMMAND, "count", "--workers", "1"]
     year, day = running([*count, "examples/calendar.toml"]), running([*count, "problems/tiling/puzzle-a-day.toml"])
-    yield within("the command that counts all 372 dates of A-Puzzle-A-Day", year, "for one date", day, 20)
+    yield within("the command that counts all 372 dates of A-Puzzle-A-Day", year, "the command for one date", day, 20)
 
     pentominoes = tiling("pentominoes-6x10")
 

@@ -32,9 +32,12 @@ def planar_matchings() -> Iterator[Row]:
 
     large = aztec_diamond(40)
     yield _in_time("the Aztec diamond of order 40 (2^820)", counting(large, 2**820), 2)
-    yield _in_time("one sample of it", timed(lambda: list(xomino.sample(large, 1, workers=1))), 10)
+    yield _in_time(
+        "one sample of the Aztec diamond of order 40", timed(lambda: list(xomino.sample(large, 1, workers=1))), 10
+    )
     yield Row(
-        "the frequencies of its placements", duration(timed(lambda: xomino.count(large, by="placements", workers=1)))
+        "the frequencies of placements in the Aztec diamond of order 40",
+        duration(timed(lambda: xomino.count(large, by="placements", workers=1))),
     )
 
     hexagon = xomino.Tiling(grid="triangle", size="hexagon:20", pieces=[{"shape": "^v", "count": "any"}])

@@ -80,15 +80,21 @@ def service() -> Iterator[Row]:
         _load(server, 2000)
         warm, seconds, after = _megabytes(server), _load(server, 20_000), _megabytes(server)
         yield Row("20,000 solves from 16 clients, with no error", f"{20_000 / seconds:,.0f} a second")
-        yield Row("the memory of all its processes before that", f"{warm} MB")
-        yield Row("and after it", f"{after} MB", is_met=after < 1.15 * warm)
+        yield Row("the memory of all its processes before those solves", f"{warm} MB")
+        yield Row("the memory of all its processes after those solves", f"{after} MB", is_met=after < 1.15 * warm)
         library = timed(lambda: [xomino.solve(xomino.Flip(**board)) for board in _BOARDS]) / 100
         idle, empty = _times(server, 2000), median(_times(server, 2000, solves=False))
         yield within("one 5×5 request", median(idle), "the library's solve and an empty request", library + empty, 5)
         for job in [server.submit(problem=endless()) for _ in range(cores())]:
             server.wait(job, "running")
         busy = quantiles(_times(server, 2000), n=20)[-1]
-        yield within("its 95th percentile, with a long job in every worker", busy, "idle", quantiles(idle, n=20)[-1], 5)
+        yield within(
+            "the 95th percentile of a 5×5 request, with a long job in every worker",
+            busy,
+            "idle",
+            quantiles(idle, n=20)[-1],
+            5,
+        )
     with tempfile.TemporaryDirectory() as folder:
         accepted, right = _kill_rounds(folder, 20)
     yield Row(
