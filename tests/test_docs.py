@@ -194,3 +194,9 @@ def test_links(page):
     prose = re.sub(r"`[^`\n]*`", "", prose_of(ROOT / page))
     links = [link for link in re.findall(r"\]\(([^)\s]+)", prose) if "://" not in link]
     assert [link for link in links if not leads_somewhere(ROOT / page, link)] == []
+
+
+def test_the_library_reference_has_every_public_name():
+    assert set(re.findall(r"^::: xomino\.(\w+)$", text_of("docs/reference/library.md"), re.MULTILINE)) == set(
+        xomino.__all__
+    )
