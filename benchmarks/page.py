@@ -98,7 +98,8 @@ BASELINES = {
     "The whole command": "The baseline for each job of 10,000 is the same job of 1,000.",
     "Choosing a backend": (
         "These backends ran on the same problems, so each is a peer of the others. "
-        "[PAR-2](glossary.md#par-2) is the mean time, where a miss counts as twice the limit."
+        "[PAR-2](glossary.md#par-2) is the mean time, where a miss counts as twice the limit. "
+        "In this table, a problem that a backend never had to search is charged at the slowest backend's time."
     ),
     "SAT encodings: PAR-2 of pysat at 3 s, each setting on its own few problems": (
         "Each setting's baseline is its default: `cut=5`, `amo=product`, `card=sequential` or `symmetry=on`."
