@@ -59,7 +59,7 @@ class FlipLook:
             return ()
         press = np.zeros(self._game.button_shape, np.int64)
         press[cell] = 1
-        return np.argwhere(play(self._game, press) != self._shown[0]).tolist()
+        return list(map(tuple, np.argwhere(play(self._game, press) != self._shown[0]).tolist()))
 
     def _paint(self, plan: Plan, lights: Array, presses: Array | None, weights: Array | None) -> None:
         if lights.size > _MOST_DRAWN_ONE_BY_ONE and plan.grid.has_alike_axes and lights.ndim == 2:
