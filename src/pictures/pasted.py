@@ -28,6 +28,7 @@ from .titles import (
     SIZE,
     check_has_no_setting,
     check_is_text,
+    check_rules_are_single,
     has_word,
     not_dropped,
 )
@@ -253,6 +254,7 @@ def _grouped(runs: list[tuple[bool, list[Line]]], parser: Parser, hints: Hints) 
             boards[count].gap = [line for line in run if line.is_blank]
         if not boards or not text:
             continue
+        check_rules_are_single(run, parser.legend)
         above = boards[count - 1] if index else None
         below = boards[count] if count < len(boards) else None
         touches_above = above is not None and not run[0].is_blank

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence, Set
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ..core.errors import Advice, Choice, InputError, quoted
 from .hints import Hints
@@ -72,6 +72,13 @@ def check_is_text(line: Line, parser: Parser, width: int, alphabet: Set[str], hi
     _check_are_given(mentioned_fields(text, hints), line, hints)
 
 
+def check_rules_are_single(lines: Sequence[Line], legend: Legend) -> None:
+    """Refuses a horizontal rule of a known symbol with the same below it, since that may be a board of one state."""
+    for line, below in pairwise(lines):
+        if line.text == below.text and RULE(line.text) and legend.knows(line.text.strip()[0]):
+            raise not_dropped(f"{quoted(line.text.strip())} may be a row of another board; if so, correct it", line)
+
+
 def check_has_no_setting(comment: Line, hints: Hints) -> None:
     """Refuses a comment after a row if it speaks of a field that the user has not given."""
     _check_are_given(named_fields(comment.text) + mentioned_fields(comment.text, hints), comment, hints)
@@ -117,7 +124,9 @@ def _may_be_row(
         return False
     has_symbols = any(mark.isalnum() or not mark.isascii() or mark in alphabet for mark in text)
     is_punctuation_as_wide = len(cells) == width and not _FENCE(text)  # as +++ is, above rows of ---
-    return has_symbols or is_punctuation_as_wide
+    marks = set("".join(text.split()))
+    is_row_in_other_symbols = len(marks) > 1 and all(map(legend.knows, marks))  # as #.# is, below rows of 0 and 1
+    return has_symbols or is_punctuation_as_wide or is_row_in_other_symbols
 
 
 def _as_row_with_typo(line: Line, cells: list[str], width: int, legend: Legend) -> InputError:
@@ -125,7 +134,7 @@ def _as_row_with_typo(line: Line, cells: list[str], width: int, legend: Legend) 
     if len(cells) != width or not unknown_cells:
         cause = f"{quoted(line.text.strip())} may be a row, or hold one; if so, correct it or remove the extra text"
         return not_dropped(cause, line)
-    cause = why_unknown(unknown_cells[0], legend) + "; or, if that is a slip, correct it"
+    cause = why_unknown(unknown_cells[0], legend) + "; or, if that is a typo, correct it"
     return not_dropped(cause, line, unknown_cells[0])
 
 

@@ -142,3 +142,11 @@ def test_the_changes_of_a_choice_are_keywords_of_loads():
 def test_pictures_in_place_of_the_names_of_sets_have_their_cure():
     with pytest.raises(xomino.InputError, match="shape ="):
         xomino.Tiling(size=(2, 3), pieces=["###", "###"])
+
+
+@pytest.mark.parametrize(
+    "text", ["1 0\n###\n#.#\n\n###\n#.#\n###\n", "1,0\n0,1\n\n#.#\n.#.\n", "1 0\n0 1\n\n###\n###\n"]
+)
+def test_rows_in_other_symbols_are_not_dropped_as_punctuation(text):
+    with pytest.raises(xomino.InputError, match=r"line [0-9]"):
+        xomino.loads(text)
