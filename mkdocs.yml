@@ -13,6 +13,7 @@ theme:
   name: readthedocs
   highlightjs: false # It would come from another host. Pygments colors the code instead, as the site is built.
   navigation_depth: 2
+  sticky_navigation: false # It would scroll the search box out of sight.
 extra_css:
   - site.css
 
@@ -25,6 +26,7 @@ validation:
 markdown_extensions:
   - pymdownx.highlight:
       noclasses: true
+      pygments_style: xcode # which leaves a command's output black
   - pymdownx.superfences:
       relaxed_headers: true # for a file's name after the language, as in "toml tray.toml"
   - toc:
