@@ -229,3 +229,17 @@ def test_what_cannot_work_is_not_offered(path, absent):
     user = bundled(f"tiling/{path}")
     offered = {*user.controls, *(file["label"] for file in user.view["files"])}
     assert {"Wrap", "Sheet to cut", "BurrTools file"} - offered == absent
+
+
+def test_strokes_stop_before_a_refusal_and_are_limited(monkeypatch):
+    monkeypatch.setattr(requests, "_SECONDS_FOR_STROKES", 600)
+    state = User({"kind": "flip", "size": [3, 3], "locked": [[0, 0]]}).use("Play").state
+    strokes = [[[1, 1], [1, 2]], [[2, 2]], [[0, 0]], [[0, 1]]]
+    first, last = requests.strokes(requests.StrokesRequest(state=state, strokes=strokes), None)
+    assert first["state"]["problem"]["pressed"] == [[1, 1]]
+    assert last["state"]["problem"]["pressed"] == [[1, 1], [2, 2]]
+    assert "view" in last
+    with pytest.raises(InputError, match="locked"):
+        requests.strokes(requests.StrokesRequest(state=state, strokes=strokes[2:]), None)
+    with pytest.raises(ValueError, match="at most 50"):
+        requests.StrokesRequest(state=state, strokes=strokes[:1] * 51)

@@ -75,6 +75,12 @@ def settled(page):
     expect(page.locator("main:not([inert]) > [aria-busy=false]")).to_be_visible()
 
 
+def answered(page, words):
+    """Waits for the work to end. A job may say these words sooner, and a click would then ask whether to end it."""
+    expect(status(page)).to_contain_text(words)
+    expect(status(page).get_by_label("Progress")).to_be_hidden()
+
+
 def centers(page):
     """Of the shapes that the board's picture has for its cells, in the window, in reading order."""
     settled(page)

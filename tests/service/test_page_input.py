@@ -95,6 +95,14 @@ def test_clicks_show_at_once_and_outlast_a_silent_service_and_a_refusal(page):
     assert marked(page, "pending") == 0
 
 
+def test_a_click_outlasts_a_busy_service(page):
+    open_text(page, GOOD)
+    press(page, "Play")
+    page.route("**/v1/page/strokes", lambda route: route.fulfill(status=429, json={"detail": "later"}), times=1)
+    click_cell(page, 0)
+    expect(status(page)).to_contain_text("1 press so far")
+
+
 def test_quick_steps_all_count(page):
     open_text(page, 'kind = "tiling"\nsize = [2, 6]\npieces = [{ name = "D", shape = "##", count = 6 }]')
     press(page, "Step through solutions")

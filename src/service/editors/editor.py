@@ -109,7 +109,8 @@ class Editor(Generic[PuzzleType]):
     def use(self, id: str, value: Any) -> State:
         """The state after the control with this id was used."""
         if id == STROKE and self.tool:
-            return self._acted(self.tool.act, self._cells_of(value), None)
+            cells = self._cells_of(value)
+            return self._acted(self.tool.act, cells if self.tool.drags else cells[:1], None)
         controls = [*self.actions(), *self._tool_buttons()]
         for panel in self._panels:
             controls += panel.controls

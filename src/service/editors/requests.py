@@ -36,6 +36,7 @@ from .stored import StoredState
 from .wording import plainly
 
 _ROOM_FOR_PICTURES = 6 << 20  # characters, on all the cards of one answer
+_MOST_STROKES = 50  # in one request, since the answer holds a whole state for each
 _SECONDS_FOR_STROKES = 0.5  # after which the page is shown how far they have got
 _MOST_DROPPED_LINES = 12  # that a card lists
 _MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError, Violation)
@@ -62,7 +63,7 @@ class StrokesRequest(Timed):
     """A state, and the clicks or drags that were made on its board, in order."""
 
     state: StoredState
-    strokes: list[Any] = Field(min_length=1)
+    strokes: list[Any] = Field(min_length=1, max_length=_MOST_STROKES)
 
 
 class OpenRequest(ReadRequest):

@@ -80,6 +80,7 @@ const MAKERS = { button: makeButton, number: makeBox, text: makeBox, choice: mak
 // The elements of one editor's controls, kept by id so that focus and typing survive each new view.
 export class Controls {
   #made = new Map();
+  #latest = new Map(); // each control as the last view described it
   #session;
 
   constructor(session) {
@@ -91,9 +92,16 @@ export class Controls {
     return this.#made.get(key);
   }
 
+  #use(id, value) {
+    return this.#latest.get(id).request ? this.#session.ask(id) : this.#session.use(id, value);
+  }
+
   elementOf(control) {
-    const use = (value) => (control.request ? this.#session.ask(control) : this.#session.use(control.id, value));
-    const { element, update } = this.#once(control.id, () => MAKERS[control.type](use, control));
+    const { id, type } = control;
+    this.#latest.set(id, control);
+    const { element, update } = this.#once(`${type} ${id}`, () =>
+      MAKERS[type]((value) => this.#use(id, value), control),
+    );
     update(control);
     return element;
   }

@@ -7,8 +7,9 @@ import { Work } from "./work.js";
 const MOST_UNDONE = 200;
 const MOST_HISTORY_SIZE = 2e7; // characters, in all the states that Undo can bring back
 const LARGEST_PICTURE = 3e5; // characters, on the puzzle's card in the gallery
-const MOST_STROKES = 50; // in one request
+const MOST_STROKES = 50; // in one request; the service takes no more
 const RETRY_SECONDS = 1;
+const TRY_LATER = [408, 429, 503]; // the statuses of a slow line, a busy service and one that is shutting down
 
 // A problem with no `version` is of version 1, and the service migrates it.
 export const recordOf = ({ problem, version, selection, reading, warnings = [] }) => ({
@@ -69,7 +70,7 @@ export class Session {
   }
 
   // If a change before it is refused, the puzzle is not the one that the user meant to ask about.
-  ask({ id }) {
+  ask(id) {
     const refusals = this.#refusals;
     return this.#enqueue(async () => {
       if (refusals !== this.#refusals) throw new Error(this.error);
@@ -203,7 +204,8 @@ export class Session {
         this.isOffline = false;
         return answer;
       } catch (error) {
-        this.isOffline = Boolean(error.isUnanswered && this.view && !this.#isClosed);
+        const mayPass = error.isUnanswered || TRY_LATER.includes(error.status);
+        this.isOffline = Boolean(mayPass && this.view && !this.#isClosed);
         if (!this.isOffline) throw error;
         this.onchange();
       }
