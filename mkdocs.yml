@@ -13,7 +13,6 @@ theme:
   name: readthedocs
   highlightjs: false # It would come from another host. Pygments colors the code instead, as the site is built.
   navigation_depth: 2
-  sticky_navigation: false # It would scroll the search box out of sight.
 extra_css:
   - site.css
 
