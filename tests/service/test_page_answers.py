@@ -113,3 +113,21 @@ def test_each_random_solution_has_its_own_seed(page):
     assert len(seeds) == 2
     press(page, "Bar chart of costs")
     expect(picture(page)).to_contain_text("253")  # the Golay code's words of weight 7
+
+
+def test_the_keyboard_follows_an_answer_on_a_phone(phone):
+    phone.goto("/#new=sticks")
+    settled(phone)
+    phone.get_by_role("button", name="Heat map").press("Enter")
+    expect(phone.locator(".surface svg").first).to_contain_text("share of the solutions")
+    expect(phone.locator(":focus")).to_be_in_viewport()
+
+
+def test_tab_reaches_the_readings_of_a_text(page):
+    page.goto("/#open")
+    box(page, "The puzzle as text").fill("1 2 3\n0 1 0\n1 1 1")
+    page.get_by_role("button", name="Open", exact=True).press("Enter")
+    first = page.get_by_role("button", name="Open it as if").first
+    expect(first).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(first).to_be_focused()

@@ -68,7 +68,7 @@ function makeChoice(use, { label }) {
     const shown = choices.includes(value) ? choices : [value, ...choices];
     if (String(shown) !== String([...select.options].map((option) => option.value)))
       select.replaceChildren(
-        ...shown.map((words) => h("option", { value: words, disabled: !choices.includes(words) }, words)),
+        ...shown.map((words) => h("option", { value: words, disabled: !choices.includes(words) }, words || "choose…")),
       );
     select.value = value;
   };

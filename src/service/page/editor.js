@@ -45,23 +45,27 @@ function statusLine(session) {
     else bar.removeAttribute("value");
   }
 
-  return { element: neverShrink(h("div.saying", {}, words, busy, error)), show };
+  return { element: neverShrink(h("div.saying", { tabIndex: -1 }, words, busy, error)), show };
 }
 
-function comparisonTable(rows) {
+// The headline is repeated, since on a phone the status is a screen away.
+function comparisonTable({ comparison: rows, status }) {
   const lines = rows.map(({ backend, answer, time, seconds, rank }) => {
+    const name = h("th", { scope: "row" }, backend);
+    // A backend that fell short may have a whole sentence to say why, which needs the width.
+    if (seconds === null) return h("tr", {}, name, h("td", { colSpan: 3 }, answer, h("p.faint", {}, time)));
     const bar = h("div.bar");
     const share = Math.log(Math.max(seconds / FASTEST, 1)) / Math.log(SLOWEST / FASTEST);
-    bar.style.width = `${seconds === null ? 0 : Math.min(100, Math.max(3, 100 * share))}%`;
+    bar.style.width = `${Math.min(100, Math.max(3, 100 * share))}%`;
     const cells = [h("td", {}, answer), h("td", {}, time, bar), h("td", {}, String(rank ?? ""))];
-    return h("tr", {}, h("th", { scope: "row" }, backend), cells);
+    return h("tr", {}, name, cells);
   });
   const head = h(
     "tr",
     {},
     ["Backend", "Answer", "Time (log scale)", "Rank"].map((name) => h("th", { scope: "col" }, name)),
   );
-  return h("table", { "aria-label": "The backends compared" }, head, lines);
+  return h("table", { "aria-label": "The backends compared" }, h("caption", {}, status.headline), head, lines);
 }
 
 export function editorScreen(session) {
@@ -82,7 +86,7 @@ export function editorScreen(session) {
   const warnings = h("div.stack");
   const side = h("div.stack");
   const about = h("p.faint.small");
-  const compared = h("section.panel");
+  const compared = h("section.panel", { tabIndex: -1 });
   let shown = null;
 
   function showView(view) {
@@ -91,10 +95,10 @@ export function editorScreen(session) {
     controls.fill(actions, view.actions);
     controls.fill(tools, view.tools);
     setText(help, view.tool?.help ?? "");
-    help.hidden = !view.tool;
+    help.hidden = !view.tool || !view.boards.length;
     legend.replaceChildren(...view.legend.map(({ svg, words }) => h("span", {}, picture(svg), words)));
     extras.replaceChildren(...view.figures.map((svg) => picture(svg, "A figure")));
-    compared.replaceChildren(view.comparison.length ? comparisonTable(view.comparison) : "");
+    compared.replaceChildren(view.comparison.length ? comparisonTable(view) : "");
     compared.hidden = !view.comparison.length;
     setText(about, view.description);
     const allWarnings = new Set([...session.record.warnings, ...view.warnings]);
@@ -138,10 +142,23 @@ export function editorScreen(session) {
     const held = (each) => each.tools.find(({ pressed }) => pressed)?.id;
     const isAsking = session.work && !session.record.state.report;
     const sight = { block: "nearest" };
-    if (view.comparison.length && !before.comparison.length) compared.scrollIntoView(sight);
+    if (view.comparison.length && !before.comparison.length) revealComparison();
     else if (session.showsHint) stage.revealNews();
-    else if (hasChanged((each) => each.actions[0]?.id) || isAsking) actions.scrollIntoView(sight);
+    else if (hasChanged((each) => each.actions[0]?.id) || isAsking) revealAnswer();
     else if (hasChanged(held)) tools.scrollIntoView(sight);
+  }
+
+  // The keyboard comes along if its button is left below the window, so that Tab goes on from what is in sight.
+  function revealAnswer() {
+    actions.scrollIntoView({ block: "nearest" });
+    const focused = document.activeElement;
+    if (focused.matches("button:focus-visible") && focused.getBoundingClientRect().top > innerHeight)
+      status.element.focus({ preventScroll: true });
+  }
+
+  function revealComparison() {
+    compared.scrollIntoView({ block: "nearest" });
+    if (document.activeElement === status.element) compared.focus({ preventScroll: true });
   }
 
   function onkeydown(event) {

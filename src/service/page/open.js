@@ -58,7 +58,7 @@ export function openForm(opened) {
     labels: select("Labels", "as they look", "none top left both"),
     blank_line: select("Blank line", "as it looks", "boards layers"),
   };
-  const error = errorLine();
+  const error = Object.assign(errorLine(), { tabIndex: -1 });
   const go = button("Open", open, ".primary");
   const chooser = h("input", { type: "file", multiple: true, onchange: () => takeFiles([...chooser.files]) });
   const caption = (name) => name[0].toUpperCase() + name.slice(1).replace("_", " ");
@@ -130,6 +130,8 @@ export function openForm(opened) {
       error.textContent = refusal.message;
       const ways = chosen.length > 1 ? chosen.map(aloneButton) : (refusal.choices ?? []).map(readingButton);
       readings.replaceChildren(...ways);
+      // The choices come before Open, where Tab would miss them, and the one just pressed has gone.
+      if (document.activeElement === go || document.activeElement === document.body) error.focus();
       location.hash = "open";
     }
   }
@@ -149,7 +151,8 @@ export function openForm(opened) {
   const hint = h(
     "p.faint.small",
     {},
-    "The boxes are for a board that does not say these itself. Pieces make it a tiling.",
+    "The boxes are for a board that does not say these itself. ",
+    "Pieces make it a tiling; Started says that its board shows the pieces already laid.",
   );
   const form = panel("", text, error, readings, row(go, bringBack), labelled("Or files", chooser), options, hint);
   const element = h("div.stack", {}, h("div", {}, heading("Open a puzzle"), h("p.faint", {}, LEAD)), form);
