@@ -62,6 +62,7 @@ CADICAL = pytest.param(
         not shutil.which("cadical") and not os.environ.get("XOMINO_NEEDS_CADICAL"), reason="cadical is not on the PATH"
     ),
 )
+GANAK = pytest.param("ganak", marks=pytest.mark.skipif(not find_spec("pyganak"), reason="pyganak has no wheel here"))
 
 
 def pytest_collection_modifyitems(items):

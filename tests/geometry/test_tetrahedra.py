@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
+from conftest import GANAK
 
 import xomino
 from xomino import InputError, Tiling
@@ -187,7 +188,7 @@ def test_they_are_neither_taken_apart_nor_cut_from_a_sheet():
         xomino.export(puzzle, "cut")
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "pysat", "ganak"])
+@pytest.mark.parametrize("backend", ["cpsat", "pysat", GANAK])
 def test_other_backends_count_alike(backend):
     """Some of the symmetries leave no placement at all, and so a formula with no variables."""
     result = xomino.count(bundled("tetra-octa-block"), distinct=True, backend=backend)
