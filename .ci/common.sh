@@ -16,6 +16,16 @@ install_with() { # a Python, and the arguments of pip
   "$1" -m pip install --quiet --disable-pip-version-check --root-user-action=ignore "${@:2}"
 }
 
+build_wheel() { # From the sdist, so that a file missing from either shows. It prints the wheel's path.
+  {
+    mkdir "$scratch/source" &&
+      tar -c --exclude=build --exclude=dist --exclude='*.egg-info' --exclude='*.so' -- * | tar -x -C "$scratch/source" &&
+      python3 -m venv "$scratch/builder" &&
+      install_with "$scratch/builder/bin/python" --no-compile build &&
+      "$scratch/builder/bin/python" -m build --quiet --outdir "$scratch/wheel" "$scratch/source"
+  } >&2 && ls "$scratch"/wheel/*.whl
+}
+
 python_in() { # folder, version, conda's name of the platform, and more packages
   command -v micromamba >/dev/null || { echo "This needs micromamba on the PATH." >&2 && exit 1; }
   micromamba create --quiet --yes --prefix "$1" --platform "$3" --channel conda-forge "python=$2" "${@:4}"
