@@ -1,6 +1,6 @@
 PYTHON ?= python3
-VENV ?= .venv
-PACKAGE ?= --editable .
+VENV = .venv
+PACKAGE = --editable .
 BIN := $(VENV)/bin
 BUILT_FROM := pyproject.toml setup.py $(wildcard kernels/*/*)
 
@@ -29,7 +29,7 @@ wheels:
 	.ci/wheels
 
 clean:
-	rm -rf $(VENV) build dist *.egg-info src/*.so
+	rm -rf .venv build dist *.egg-info src/*.so
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Xomino needs Python 3.11 to 3.14: make PYTHON=python3.11")'
