@@ -1,7 +1,7 @@
 // Lints the page's modules. `make lint` runs it.
 const browser = `addEventListener AbortController atob Blob btoa CompressionStream confirm crypto DecompressionStream document
   DOMParser fetch File history indexedDB location navigator Path2D requestAnimationFrame ResizeObserver scrollTo scrollY
-  sessionStorage setTimeout TextDecoder TextEncoder URL`;
+  innerHeight sessionStorage setTimeout TextDecoder TextEncoder URL`;
 const rules = `eqeqeq no-const-assign no-dupe-keys no-eval no-implied-eval no-redeclare no-self-assign no-shadow no-undef
   no-unreachable no-unused-private-class-members no-var`;
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 
 import pytest
 from conftest import ROOT
@@ -11,6 +12,8 @@ from serving import Server, eventually
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 if not FIREFOX and not os.environ.get("XOMINO_NEEDS_BROWSER"):
     pytest.skip("the page is NOT tested in Firefox: there is no firefox-esr on PATH", allow_module_level=True)
+if sys.version_info >= (3, 13):
+    pytest.skip("Marionette's client does not run on this Python", allow_module_level=True)
 LINKS = json.loads((ROOT / "tests/released/links.json").read_text("utf-8"))
 CONTROL, TAB, ENTER, RIGHT = "\ue009", "\ue004", "\ue007", "\ue014"  # WebDriver's codes for the keys
 

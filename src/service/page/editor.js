@@ -152,7 +152,7 @@ export function editorScreen(session) {
   function revealAnswer() {
     actions.scrollIntoView({ block: "nearest" });
     const focused = document.activeElement;
-    if (focused.matches("button:focus-visible") && focused.getBoundingClientRect().top > window.innerHeight)
+    if (focused.matches("button:focus-visible") && focused.getBoundingClientRect().top > innerHeight)
       status.element.focus({ preventScroll: true });
   }
 
