@@ -111,7 +111,8 @@ class _Graph:
         by_cost = np.argsort(np.tile(self._costs, 2), kind="stable")
         keys, firsts = np.unique(keys[by_cost], return_index=True)
         edges = by_cost[firsts] % len(self._edges)
-        doubled = csr_array((self._costs[edges].astype(float), np.divmod(keys, 2 * size)), (2 * size, 2 * size))
+        ends = [each.astype(np.int32) for each in np.divmod(keys, 2 * size)]  # as SciPy's graphs need them
+        doubled = csr_array((self._costs[edges].astype(float), tuple(ends)), (2 * size, 2 * size))
 
         shortest, path = np.inf, []
         sources = np.unique(self._ends[1][crosses == 1])
