@@ -10,6 +10,7 @@ import numpy as np
 from .... import _kernels
 from ...._kernels import Ceiling, Stop
 from ....model import Array, Covering, Hints, Model, Rows
+from ..graphs import distances_from
 from .searches import Search
 
 # Pairs of items within one option, over all options. With more, the cells keep their given order.
@@ -94,7 +95,7 @@ def _orders(near: Rows, stop: Stop) -> Iterator[Array]:
     yield np.arange(near.height)
     for cell in range(near.height):
         if cell not in fan:  # each part starts where a first walk through it ended, which is at a far corner
-            fan |= _distances(neighbors, next(reversed(_distances(neighbors, cell))))
+            fan |= distances_from(neighbors, next(reversed(distances_from(neighbors, cell))))
     stop.check()
     yield np.array(list(fan))
     if near.height > _MOST_CELLS_FOR_CORNERS:
@@ -102,21 +103,9 @@ def _orders(near: Rows, stop: Stop) -> Iterator[Array]:
     # Cells that are equally far from two corners together form a line beside the side between those.
     for corner in np.argsort(near.sizes, kind="stable")[:_CORNERS].tolist():
         stop.check()
-        other = _distances(neighbors, corner)
+        other = distances_from(neighbors, corner)
         sums = [distance + other.get(cell, 2 * near.height) for cell, distance in fan.items()]
         yield np.array(list(fan))[np.argsort(sums, kind="stable")]
-
-
-def _distances(neighbors: list[list[int]], start: int) -> dict[int, int]:
-    """The distance from the start to each cell that can be reached, in the order of a breadth-first walk."""
-    queue = [start]
-    distances = {start: 0}
-    for cell in queue:
-        for other in neighbors[cell]:
-            if other not in distances:
-                distances[other] = distances[cell] + 1
-                queue.append(other)
-    return distances
 
 
 def _span(options: Rows, order: Array) -> int:

@@ -13,6 +13,7 @@ from math import isqrt, prod
 import numpy as np
 
 from ....model import Array, Rows
+from ..graphs import distances_from
 from .graph import Graph
 from .signs import falling_edges, negative_edges
 
@@ -115,22 +116,10 @@ def _components(graph: Graph) -> Iterator[dict[int, int]]:
     seen: set[int] = set()
     for vertex in range(graph.vertices):
         if vertex not in seen:
-            farthest = next(reversed(_distances(neighbors, vertex)))
-            distances = _distances(neighbors, farthest)
+            farthest = next(reversed(distances_from(neighbors, vertex)))
+            distances = distances_from(neighbors, farthest)
             seen.update(distances)
             yield distances
-
-
-def _distances(neighbors: list[list[int]], start: int) -> dict[int, int]:
-    """The distance to each vertex of the start's component, the nearest first."""
-    distances = {start: 0}
-    queue = [start]
-    for vertex in queue:
-        for neighbor in neighbors[vertex]:
-            if neighbor not in distances:
-                distances[neighbor] = distances[vertex] + 1
-                queue.append(neighbor)
-    return distances
 
 
 def _band(graph: Graph, is_column: Array, order: Array) -> Band:
