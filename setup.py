@@ -9,11 +9,12 @@ from setuptools import find_packages, setup
 ParallelCompile().install()
 
 setup(
-    package_dir={"xomino": "src", "xomino.problems": "problems"},
-    packages=["xomino", "xomino.problems", *(f"xomino.{name}" for name in find_packages("src"))],
+    package_dir={"xomino": "src", "xomino.problems": "problems", "xomino.examples": "examples"},
+    packages=["xomino", "xomino.problems", "xomino.examples", *(f"xomino.{name}" for name in find_packages("src"))],
     package_data={
         "xomino": ["py.typed", "*.pyi", "tasks/compare/*.jinja", "service/page/*"],
         "xomino.problems": ["*/*.toml"],
+        "xomino.examples": ["*.toml"],
     },
     include_package_data=False,
     ext_modules=[

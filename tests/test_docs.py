@@ -49,8 +49,7 @@ def needs_a_server(page):
 
 
 def lay_out(page, folder):
-    """Gives the folder the files that the page's examples read."""
-    shutil.copytree(ROOT / "examples", folder / "examples")
+    """Gives the folder the files that the page says to save. Any others must come with the installed package."""
     for name, text in blocks(page, r"\w+ (\S+\.\w+)"):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
@@ -156,7 +155,7 @@ def test_the_example_backend_installs_and_passes_the_suite(tmp_path):
 
 
 def test_the_example_kind_installs_and_serves_every_command(tmp_path):
-    lay_out(PLUG_IN_PAGE, tmp_path)
+    shutil.copytree(ROOT / "examples/sudoku", tmp_path / "examples/sudoku")
     site = str(tmp_path / "site")
     pip = {"PIP_TARGET": site, "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}  # which pip reads as "isolate: no"
     run_console(PLUG_IN_PAGE, tmp_path, PYTHONPATH=site, **pip)

@@ -1,4 +1,4 @@
-"""Finds the files that a path stands for: a file, a folder, a pattern, or one of the bundled problems."""
+"""Finds the files that a path stands for: a file, a folder, a pattern, or one of the bundled files."""
 
 from __future__ import annotations
 
@@ -18,9 +18,10 @@ class FoundFile(NamedTuple):
     name: str  # as results and messages show it
 
 
-def bundled_problems() -> Path:
+def bundled_root() -> Path:
+    """The folder that holds `problems/` and `examples/`: the package if it is installed, and else the checkout."""
     package = Path(__file__).parent.parent
-    return package / "problems" if (package / "problems").is_dir() else package.parent / "problems"
+    return package if (package / "problems").is_dir() else package.parent
 
 
 def files_behind(name: str) -> Iterator[FoundFile | InputError]:
@@ -31,7 +32,7 @@ def files_behind(name: str) -> Iterator[FoundFile | InputError]:
         pattern = os.path.expanduser(name).replace("[", "[[]")
         matches = glob(pattern)
         if not matches and _is_bundled(name):
-            matches = glob(pattern, root_dir=bundled_problems().parent)
+            matches = glob(pattern, root_dir=bundled_root())
         for match in sorted(matches):
             yield from _files_at(match)
         if not matches:
@@ -42,13 +43,13 @@ def files_behind(name: str) -> Iterator[FoundFile | InputError]:
 
 def _is_bundled(name: str) -> bool:
     parts = Path(name).parts
-    return parts[:1] == ("problems",) and ".." not in parts
+    return parts[:1] in (("problems",), ("examples",)) and ".." not in parts
 
 
 def _files_at(name: str) -> Iterator[FoundFile | InputError]:
     path = Path(name)
-    if not os.path.exists(name) and _is_bundled(name) and os.path.exists(bundled_problems().parent / name):
-        path = bundled_problems().parent / name
+    if not os.path.exists(name) and _is_bundled(name) and os.path.exists(bundled_root() / name):
+        path = bundled_root() / name
     if not os.path.isdir(path):
         yield FoundFile(path, name)
         return

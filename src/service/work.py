@@ -23,7 +23,7 @@ from ..engine import SolveState, check_question, run
 from ..formats import read_text
 from ..formats.contents import read_bytes
 from ..formats.decoding import decoded
-from ..formats.paths import bundled_problems
+from ..formats.paths import bundled_root
 from ..formats.sources import read_fields, read_source
 from ..kinds import from_fields
 from ..tasks.analysis import analyze, check_analyzable
@@ -73,7 +73,7 @@ def with_warnings(answer: dict[str, Any], warnings: list[str]) -> dict[str, Any]
 
 def bundled() -> Iterator[Puzzle]:
     """The bundled problems, each with its path in the project as its source."""
-    folder = bundled_problems()
+    folder = bundled_root() / "problems"
     for puzzle in read_source(folder):
         if not isinstance(puzzle, InputError):
             yield puzzle._loaded_from(Path(puzzle.source or "").relative_to(folder.parent).as_posix())
