@@ -49,7 +49,7 @@ def _cell(cell: Cell) -> Text:
     else:
         answer = rounded(value)
     if cell.shortfall is None:
-        return Text.assemble((answer, "dim"), " ", timing(result.seconds))
+        return Text.assemble((f"{answer} in " if answer else "", "dim"), timing(result.seconds))
     if result.status == "error":
         style = "bold red"
     elif result.stopped:

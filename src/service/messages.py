@@ -71,6 +71,14 @@ class ReadRequest(PuzzleFields):
     labels: Literal["none", "top", "left", "both"] | None = Field(default=None, description="Of a pasted table.")
     blank_line: Literal["boards", "layers"] | None = Field(default=None, description="What a blank line separates.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_bare_problem(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "kind" in given:
+            cause = 'a problem goes inside the request, as in {"problem": {"kind": "flip", "size": [5, 5]}}'
+            raise InputError(cause, "kind", code="unknown-name")
+        return given
+
     def overrides(self) -> dict[str, Any]:
         options = {name: value for name in READING_OPTIONS if (value := getattr(self, name)) is not None}
         if options and self.problem is not None:

@@ -40,6 +40,7 @@ D = {"name": "D", "shape": "##", "count": 2}
         (Flip, {"size": (2, 2), "expect": {"objectiv": 1}}, "did you mean 'objective'"),
         (Tiling, {}, "pieces: this is missing"),
         (Tiling, {"size": (2, 2), "pieces": [{"name": "Ghost", "shape": ".."}]}, "'Ghost' is empty"),
+        (Tiling, {"size": (2, 2), "pieces": "dominoes", "copies": 2}, "give the pieces a `count`"),
         (Tiling, {"size": (2, 2), "pieces": [{"shap": "#"}]}, "did you mean 'shape'"),
         (Tiling, {"size": (2, 2), "pieces": [D, D]}, "has this name"),
         (Tiling, {"size": (2, 2), "pieces": [D | {"count": [2, 1]}]}, "above its maximum"),

@@ -86,6 +86,7 @@ def test_other_routes(server):
         ({"problem": SMALL, "time_limit": 1e9}, "at most 3600 seconds"),
         ({"problem": SMALL, "time_limit": -1}, "greater than 0"),
         ({"problem": SMALL, "backend": "nope"}, "unknown backend"),
+        (SMALL, "a problem goes inside the request"),
         ({"problem": SMALL, "scheduler": "anything"}, "unknown field 'scheduler'"),
         ({"problem": SMALL, "checkpoint": "anything"}, "unknown field 'checkpoint'"),
         ({"text": "problems/flip/classic-5x5.toml"}, "no format that Xomino knows"),

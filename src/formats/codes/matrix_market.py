@@ -28,7 +28,7 @@ _FIELD = re.compile(r"^%\s*Field:\s*(\S+)", re.MULTILINE | re.IGNORECASE)  # in 
 
 def read(text: str, overrides: Overrides) -> Entries:
     from scipy.io import mmread
-    from scipy.sparse import coo_array
+    from scipy.sparse import csr_array
 
     lines = numbered_lines(text.lower())
     layout, values, symmetry = _banner(next(lines, (1, "")))
@@ -49,7 +49,8 @@ def read(text: str, overrides: Overrides) -> Entries:
     ones: list[Any] = [[] for _ in range(rows)]
     if entries:
         banner = f"%%MatrixMarket matrix {layout} {'pattern' if values == 'pattern' else 'real'} {symmetry}"
-        matrix = coo_array(mmread(BytesIO("\n".join([banner, *(line for _, line in body), ""]).encode()))).tocsr()
+        checked = "\n".join([banner, *(line for _, line in body), ""])
+        matrix = csr_array(mmread(BytesIO(checked.encode()), spmatrix=False))
         matrix.eliminate_zeros()
         ones = [row.tolist() for row in np.split(matrix.indices, matrix.indptr[1:-1])]
     yield "", {"kind": "code", "checks": {"columns": columns, "rows": ones}}

@@ -60,6 +60,9 @@ class Tiling(TilingFields):
     counts_by: ClassVar[dict[str, Callable[[Any], tuple[str, ...]]]] = {"pieces": Placements.names}
 
     def __init__(self, /, **fields: Any) -> None:
+        if "copies" in fields:  # which is a flag of the command, and a field of a request
+            cause = 'give the pieces a `count` instead, as in pieces = [{ set = "dominoes", count = "any" }]'
+            raise InputError(cause, "copies", code="unknown-name")
         refuse_fields_as_pieces(fields.get("pieces"), TilingFields.model_fields)
         lists = [field for field in ("blocked", "optional") if field in fields]
         for field in lists:
