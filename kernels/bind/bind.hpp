@@ -90,12 +90,4 @@ auto run_kernel(const Stop& stop, Work&& work) {
     return without_gil([&] { return work(poller); });
 }
 
-void bind_gf2(py::module_& module);
-void bind_codes(py::module_& module);
-void bind_modular(py::module_& module);
-void bind_cover(py::module_& module);
-void bind_matchings(py::module_& module);
-void bind_beam(py::module_& module);
-void bind_sliding(py::module_& module);
-
 }  // namespace xomino

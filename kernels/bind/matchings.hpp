@@ -1,4 +1,6 @@
 // Bindings of counting and sampling perfect matchings.
+#pragma once
+
 #include "bind/bind.hpp"
 #include "matchings/matchings.hpp"
 
@@ -41,7 +43,7 @@ std::optional<std::vector<int64_t>> unrank_matching(const std::vector<const Band
 
 }  // namespace
 
-void bind_matchings(py::module_& module) {
+inline void bind_matchings(py::module_& module) {
     py::class_<SignedBand>(module, "SignedBand").def(py::init(&to_band)).def("determinant", determinant_of);
     py::class_<BandFactorization>(module, "BandFactorization")
         .def(py::init(&factorize), py::keep_alive<1, 2>())

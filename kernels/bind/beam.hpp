@@ -1,5 +1,7 @@
 // Bindings of the beam search.
 #include "beam/beam.hpp"
+#pragma once
+
 #include "bind/bind.hpp"
 
 namespace xomino {
@@ -53,7 +55,7 @@ BeamResult run_beam(const Beam& beam, const Array<int64_t>& least, const Array<i
 
 }  // namespace
 
-void bind_beam(py::module_& module) {
+inline void bind_beam(py::module_& module) {
     py::class_<BeamResult>(module, "BeamResult")
         .def_readonly("placements", &BeamResult::placements)
         .def_readonly("options", &BeamResult::options)

@@ -1,4 +1,6 @@
 // Bindings of the kernels for binary codes.
+#pragma once
+
 #include "bind/bind.hpp"
 #include "codes/clusters.hpp"
 
@@ -32,7 +34,7 @@ py::tuple search_clusters(const ClusterSearch& search, int64_t split_ceiling, in
 
 }  // namespace
 
-void bind_codes(py::module_& module) {
+inline void bind_codes(py::module_& module) {
     py::class_<ClusterSearch>(module, "ClusterSearch")
         .def(py::init(&to_cluster_search))
         .def_property_readonly("planes_a_node", &ClusterSearch::planes_a_node)

@@ -1,4 +1,6 @@
 // Bindings of the kernels over GF(2).
+#pragma once
+
 #include "bind/bind.hpp"
 #include "gf2/gf2_system.hpp"
 #include "gf2/grid_chase.hpp"
@@ -163,7 +165,7 @@ std::optional<Pair> pair_lists(const Array<uint64_t>& firsts, const Array<int64_
 
 }  // namespace
 
-void bind_gf2(py::module_& module) {
+inline void bind_gf2(py::module_& module) {
     py::class_<Gf2System>(module, "Gf2System")
         .def(py::init([](const py::handle& source, size_t max_core_bytes, const Stop& stop) {
             SparseRows rows = to_rows(source);

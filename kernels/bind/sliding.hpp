@@ -1,4 +1,6 @@
 // Bindings of taking assemblies apart.
+#pragma once
+
 #include "bind/bind.hpp"
 #include "sliding/sliding.hpp"
 
@@ -37,7 +39,7 @@ std::optional<std::vector<PlainSlide>> take_apart(Disassembler& disassembler, co
 
 }  // namespace
 
-void bind_sliding(py::module_& module) {
+inline void bind_sliding(py::module_& module) {
     py::class_<Disassembler>(module, "Disassembler")
         .def(py::init(&to_disassembler))
         .def("add", add)

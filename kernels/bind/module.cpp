@@ -1,6 +1,13 @@
 // The module xomino._kernels. Its types are in src/_kernels.pyi.
+// The bindings are headers of this one file, since each further file would spend 15 s on compiling pybind11 again.
+#include "bind/beam.hpp"
 #include "bind/bind.hpp"
-
+#include "bind/codes.hpp"
+#include "bind/cover.hpp"
+#include "bind/gf2.hpp"
+#include "bind/matchings.hpp"
+#include "bind/modular.hpp"
+#include "bind/sliding.hpp"
 #include "common/lifeline.hpp"
 #include "common/simd.hpp"
 

@@ -1,4 +1,6 @@
 // Bindings of the kernels modulo k and over the integers.
+#pragma once
+
 #include "bind/bind.hpp"
 #include "modular/box_search.hpp"
 #include "modular/modular.hpp"
@@ -96,7 +98,7 @@ uint64_t pick(const Array<int8_t>& columns, const Array<int32_t>& groups, const 
 
 }  // namespace
 
-void bind_modular(py::module_& module) {
+inline void bind_modular(py::module_& module) {
     py::class_<ModularPeeling>(module, "ModularPeeling")
         .def(py::init([](const py::handle& source, const Entries& values, uint64_t modulus, const Stop& stop) {
             SparseRows rows = to_rows(source);

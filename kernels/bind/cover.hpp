@@ -1,4 +1,6 @@
 // Bindings of the exact cover searches.
+#pragma once
+
 #include "bind/bind.hpp"
 #include "cover/color_fill.hpp"
 #include "cover/diagram.hpp"
@@ -129,7 +131,7 @@ py::tuple diagram(const BoundFirstCell& bound, const Starts& starts, bool wants_
 
 }  // namespace
 
-void bind_cover(py::module_& module) {
+inline void bind_cover(py::module_& module) {
     py::class_<Ceiling>(module, "Ceiling")
         .def(py::init<int64_t>())
         .def_property("value", &Ceiling::get, [](Ceiling& ceiling, int64_t value) { ceiling.value = value; });
