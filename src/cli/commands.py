@@ -14,12 +14,13 @@ from ..backends.registry import backend_named, catalog
 from ..core.errors import InputError, LimitReached, warn
 from ..core.puzzle import Puzzle
 from ..core.question import Count, Listing, Question, Sample, Solve
+from ..core.ranges import read_range
 from ..core.result import Result
 from ..core.settings import Settings
 from ..engine import run
 from ..runtime.watchdog import restart_clock
 from .app import app, command
-from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, output_flag, read_range
+from .options import Fields, Json, Paths, Picture, Reading, Solving, TimeLimit, Work, output_flag
 from .outputs import check_no_overlap, check_output
 from .session import LIMITED, Session, write_out
 from .solving import Batch

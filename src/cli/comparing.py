@@ -43,7 +43,7 @@ def _cell(cell: Cell) -> Text:
     result = cell.result
     value = result.count if result.count is not None else result.objective
     if result.status == "infeasible":
-        answer = "none"
+        answer = "infeasible"
     elif value is None:
         answer = ""
     else:

@@ -5,15 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from inspect import Parameter, signature
-from itertools import product
-from math import prod
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
-from ..core import caps
 from ..core.errors import InputError, quoted, unknown
+from ..core.ranges import read_range, spelled_out
 from ..core.settings import Settings
 
 
@@ -57,24 +55,6 @@ def _numbers(text: str, flag: str, example: str) -> list[int]:
     if not re.fullmatch(r"[\[(\s]*-?[0-9]{1,30}(\s*[xX×, ]\s*-?[0-9]{1,30})*[\])\s]*", text):
         raise InputError(f"cannot read {quoted(text)}; write it like {example}", flag)
     return list(map(int, re.findall(r"-?[0-9]+", text)))
-
-
-def _spelled_out(text: str, flag: str) -> list[str]:
-    """The text once for each combination of the numbers in its ranges, such as 5..9."""
-    parts = re.split(r"([0-9]{1,18})\.\.([0-9]{1,18})", text)
-    # `parts` repeats: plain text, a range's first number, its last number.
-    ranges = [range(int(first), int(last) + 1) for first, last in zip(parts[1::3], parts[2::3], strict=True)]
-    if not all(ranges):
-        raise InputError(f"in {quoted(text)}, a range runs backwards", flag)
-    caps.enforce(prod(map(len, ranges)), caps.SWEPT_SIZES, "values", flag)
-    return [parts[0] + "".join(map("{}{}".format, numbers, parts[3::3])) for numbers in product(*ranges)]
-
-
-def read_range(text: str, flag: str) -> tuple[int, ...]:
-    """The integers of a flag that takes one, or a range such as `0..4`."""
-    if not re.fullmatch(r"[-+]?[0-9]{1,100}|[0-9]{1,18}\.\.[0-9]{1,18}", text.strip()):
-        raise InputError(f"cannot read {quoted(text)}; write it like 7 or 0..4", flag)
-    return tuple(map(int, _spelled_out(text, flag)))
 
 
 def _size(text: str) -> Any:
@@ -157,7 +137,7 @@ class Fields:
             given["wrap"] = joined[0] if len(joined) == 1 and not self.wrap else True
         for name, read in (("size", _size), ("states", _states)):
             if ".." in given.get(name, ""):
-                given.setdefault("vary", {})[name] = list(map(read, _spelled_out(given.pop(name), f"--{name}")))
+                given.setdefault("vary", {})[name] = list(map(read, spelled_out(given.pop(name), f"--{name}")))
             elif name in given:
                 given[name] = read(given[name])
         for name in {"rule", "goal"} & set(given):

@@ -125,7 +125,7 @@ class Batch:
         if settings.scheduler:
             from ..runtime.cluster import connect
 
-            connect(settings.scheduler)
+            connect(settings.scheduler, settings.time_limit)
 
     def _work_and_finish(self, work: Callable[[Iterator[Puzzle]], None], puzzles: Iterator[Puzzle]) -> int:
         """Does the work, and then writes the picture and the summary, even if the work ended early."""

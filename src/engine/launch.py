@@ -18,7 +18,7 @@ def prepare(backend: Backend | None, settings: Settings, stop: Stop | None) -> N
     if settings.scheduler is not None:
         from ..runtime.cluster import connect
 
-        connect(settings.scheduler)
+        connect(settings.scheduler, settings.time_limit)
     elif _is_isolated(backend, settings):
         from ..runtime.workers import warm
 

@@ -73,6 +73,8 @@ def _entries(
 
 def _meanings(alphabet: frozenset[str], legend: Legend) -> dict[str, str]:
     cells = sorted(cell for cell in alphabet if cell.strip())
+    if legend.symbols:
+        cells.sort(key=legend.value)  # as the user listed them
     return {cell: legend.meaning(cell) for cell in cells} if len(cells) <= _MOST_SYMBOLS_LISTED else {}
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from textwrap import wrap
 from typing import Any
 
-from ..core.numbers import number
+from ..core.numbers import number, rounded
 from ..core.puzzle import Puzzle
 from ..core.result import Result
 from .words import duration, position, printable, verdict
@@ -92,10 +92,10 @@ def distribution(by_cost: list[dict[str, int]]) -> list[str]:
 def frequencies(by_placements: list[dict[str, Any]], total: int) -> list[str]:
     """The commonest placements and the rarest, each with its share of the solutions."""
     rows = sorted(by_placements, key=lambda row: -row["count"])
-    count_width = max(len("count"), len(number(rows[0]["count"])))
+    count_width = max(len("count"), *(len(rounded(row["count"])) for row in (rows[0], rows[-1])))
 
     def line(row: dict[str, Any]) -> str:
-        return f"{row['count'] / total:>7.2%}  {number(row['count']):>{count_width}}  {_placement_in_words(row)}"
+        return f"{_share(row['count'], total):>7}  {rounded(row['count']):>{count_width}}  {_placement_in_words(row)}"
 
     header = f"{'share':>7}  {'count':>{count_width}}  placement"
     left_out = len(rows) - _COMMONEST_SHOWN - _RAREST_SHOWN
@@ -103,6 +103,12 @@ def frequencies(by_placements: list[dict[str, Any]], total: int) -> list[str]:
         return [header, *map(line, rows)]
     gap = f"{'…':>7}  {left_out:,} more, which --json lists"
     return [header, *map(line, rows[:_COMMONEST_SHOWN]), gap, *map(line, rows[-_RAREST_SHOWN:])]
+
+
+def _share(count: int, total: int) -> str:
+    """A percentage that is rounded to neither none nor all."""
+    words = f"{count / total:.2%}"
+    return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(words, words) if 0 < count < total else words
 
 
 def _placement_in_words(row: dict[str, Any]) -> str:

@@ -28,8 +28,11 @@ _clients: dict[str, Any] = {}
 _connecting = Lock()
 
 
-def connect(address: str) -> Any:
-    """A client of a scheduler that has workers. An earlier call's client is reused while the scheduler answers it."""
+def connect(address: str, time_limit: float | None = None) -> Any:
+    """A client of a scheduler that has workers. An earlier call's client is reused while the scheduler answers it.
+
+    Workers that are still starting get a few seconds, but no more than the time limit.
+    """
     with _connecting:
         if address in _clients and _thread_count(_clients[address]) is None:
             _close(_clients.pop(address))
@@ -37,7 +40,7 @@ def connect(address: str) -> Any:
             _clients[address] = _new_client(address)
         client = _clients[address]
     try:
-        client.wait_for_workers(1, timeout=3 * _CONNECT_SECONDS)
+        client.wait_for_workers(1, timeout=min(3 * _CONNECT_SECONDS, time_limit or inf))
     except OSError:  # of which a time-out is one
         raise InputError(f"the scheduler at {address} has no workers; start one with: dask worker {address}") from None
     return client

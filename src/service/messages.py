@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from ..core.errors import InputError
 from ..core.fields import Fields
+from ..core.ranges import read_range
 from ..formats.copies import with_copies
 from .config import HIGHEST_LIMIT, MOST_LISTED
 
@@ -137,14 +138,22 @@ class GenerateRequest(PuzzleFields):
     base: Problem | None = Field(
         default=None, alias="from", description="The game, the tiling to make challenges of, or an outline to cut."
     )
-    presses: int | list[int] | None = Field(default=None, description="For a pack, it may be a list.")
-    grades: int | list[int] | None = Field(default=None, description="Of a tiling's challenges, from 1 to 5.")
+    presses: int | list[int] | str | None = Field(default=None, description="For a pack, also a list, or 4..12.")
+    grades: int | list[int] | str | None = Field(default=None, description="Of challenges: some or all of 1..5.")
     solutions: bool = Field(default=False, description="Puts a solution in each puzzle's `expect`.")
     checkered: bool = False
     unique: bool = False
     piece_size: int | None = None
     piece_count: int | None = None
     level: int | None = Field(default=None, description="For a solid: the least level of an assembly that comes apart.")
+
+    @field_validator("presses", "grades")
+    @classmethod
+    def _spell_out_range(cls, given: int | list[int] | str | None, info: ValidationInfo) -> int | list[int] | None:
+        if not isinstance(given, str):
+            return given
+        numbers = read_range(given, info.field_name or "")
+        return list(numbers) if ".." in given else numbers[0]
 
 
 class Extensible(BaseModel):

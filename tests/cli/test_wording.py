@@ -1,5 +1,8 @@
 """Copies of a set, and what answers, warnings and pictures tell a newcomer."""
 
+import re
+from collections import Counter
+
 import pytest
 
 import xomino
@@ -9,8 +12,9 @@ from xomino.formats import read_text
 from xomino.kinds.drawing import to_svg
 from xomino.kinds.text import describe
 from xomino.puzzles.tiling.bearings import COLORS
+from xomino.render.text import frequencies
 from xomino.render.words import verdict
-from xomino.service.messages import SolveRequest
+from xomino.service.messages import GenerateRequest, SolveRequest
 from xomino.service.work import solve
 
 
@@ -81,3 +85,27 @@ def test_each_patch_of_a_piece_is_labelled():
     arch = [[0, 0, 0], [0, 0, 2], [1, 0, 0], [1, 0, 1], [1, 0, 2]]
     puzzle = xomino.Tiling(size=(2, 1, 3), blocked=[[0, 0, 1]], pieces=[{"name": "U", "cells": arch}])
     assert to_svg(xomino.solve(puzzle)).count(">U<") == 3
+
+
+def test_a_game_keeps_its_own_symbols_in_words_and_pictures():
+    [board] = read_text("R G B\nG G G\nB R R", "t", overrides={"symbols": "RGB", "wrap": True, "rule": "king"})
+    result = xomino.solve(board.model_copy(update={"goal": "G"}))
+    assert list(board.reading.symbols) == ["R", "G", "B"]
+    assert "× how many times one counts" in describe(result)
+    labels = re.findall(r">(×?\w)</text>", to_svg(result))
+    assert Counter(labels) == {"R": 3, "G": 4, "B": 2, "×1": 1, "×2": 1}
+
+
+def test_frequencies_of_a_huge_count_fit_on_a_line():
+    total = 2**820
+    rows = [{"option": index, "count": count} for index, count in enumerate([total, total - 1, total // 2, 1, 0])]
+    lines = frequencies(rows, total)[1:]
+    assert [line.split()[0] for line in lines] == ["100.00%", ">99.99%", "50.00%", "<0.01%", "0.00%"]
+    assert max(map(len, lines)) < 40
+
+
+def test_a_request_takes_a_range_as_the_command_does():
+    assert GenerateRequest(kind="flip", presses="3..6").presses == [3, 4, 5, 6]
+    assert GenerateRequest(kind="flip", presses="3").presses == 3
+    with pytest.raises(InputError, match="runs backwards"):
+        GenerateRequest(kind="tiling", grades="5..1")

@@ -59,3 +59,18 @@ def test_the_library_reconnects_after_the_scheduler_restarts(tmp_path):
         fewest(address)
     with cluster(tmp_path, workers=1, port=address.rpartition(":")[2]):
         assert fewest(address) == 15
+
+
+def test_the_wait_for_a_first_worker_keeps_to_the_time_limit(monkeypatch):
+    waits = []
+
+    class Idle:
+        def wait_for_workers(self, number, timeout):
+            waits.append(timeout)
+            raise TimeoutError
+
+    monkeypatch.setattr("xomino.runtime.cluster._clients", {})
+    monkeypatch.setattr("xomino.runtime.cluster._new_client", lambda address: Idle())
+    with pytest.raises(xomino.InputError, match="has no workers"):
+        xomino.solve(xomino.Flip(size=(3, 3)), scheduler="127.0.0.1:1", time_limit=1.5)
+    assert waits == [1.5]

@@ -9,6 +9,7 @@ import pytest
 
 import xomino
 from xomino.tasks.compare.latex import escaped
+from xomino.tasks.compare.plots import figures
 
 COMMAND = [sys.executable, "-m", "xomino"]
 
@@ -86,3 +87,12 @@ def test_generate_prints_a_family():
 
 def test_names_stay_text_in_latex():
     assert escaped("[a]\\input{x} & 5% _\n") == r"{[}a{]}\textbackslash{}input\{x\} \& 5\% \_ "
+
+
+def test_among_unrelated_problems_a_run_that_failed_is_plotted_at_the_limit():
+    puzzles = [xomino.Flip(size=(4, 4)), xomino.Tiling(size=(2, 2), pieces=[{"shape": "##", "count": 2}])]
+    comparison = xomino.compare(puzzles, ["native"], time_limit=30)
+    comparison.results[0].stopped = "time"
+    [axes] = figures(comparison)["growth"].axes
+    [line] = (line for line in axes.lines if line.get_label() == "native")
+    assert list(line.get_ydata()) == [30, comparison.results[1].seconds]

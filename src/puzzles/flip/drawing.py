@@ -18,7 +18,7 @@ from ...render.words import printable
 from .game import Game
 from .puzzle import Flip
 from .replay import play
-from .text import labels_of, marks_of, moves, placements_of
+from .text import labels_of, marks_of, moves, own_symbols, placements_of
 from .wiring import Links
 
 _MOST_CELLS_DRAWN = 10_000
@@ -131,9 +131,11 @@ def marks_on(game: Game, x: float, y: float, size: float, state: int, press: int
         yield Box(x - half, y - half, 2 * half, 2 * half, palette.BAD, size / 20, palette.PAPER, size / 16)
     if game.states != 2 and size >= 14:
         if mark:
-            yield Label(x, y, str(mark), size * min(0.34, 0.75 / len(str(mark))), palette.PAPER)
+            times = f"×{mark}"  # which cannot be taken for a state
+            yield Label(x, y, times, size * min(0.26, 0.66 / len(times)), palette.PAPER)
         offset = size * 0.28 if mark else 0.0  # the state moves to the corner when a mark is in the middle
-        yield Label(x - offset, y - offset, str(state), size * min(0.2 if mark else 0.32, 1.2 / len(str(state))), ink)
+        name = symbols[state] if (symbols := own_symbols(game)) else str(state)
+        yield Label(x - offset, y - offset, name, size * min(0.2 if mark else 0.32, 1.2 / len(name)), ink)
 
 
 def image_of(game: Game, lights: Array, marks: Array | None) -> Array:

@@ -46,10 +46,9 @@ def lines(result: Result, color: bool) -> list[str]:
     game = flip.game
     labels = labels_of(flip)
     if result.certificate is not None:
-        return [
-            *grid(game, play(game), result.certificate.weights, color, "()", labels),
-            *_key(game, "( ) marks the lights to watch", color),
-        ]
+        weights = result.certificate.weights
+        key = "( ) marks the lights to watch" + (", and × how many times one counts" if weights.max() > 1 else "")
+        return [*grid(game, play(game), weights, color, "()", labels), *_key(game, key, color)]
     on_board = presses if presses is not None and (game.grid or flip.buttons is None) else None
     found = grid(game, play(game), on_board, color, labels=labels) if game.lights.size <= _WIDEST * _TALLEST else []
     if not found:
@@ -90,12 +89,12 @@ def _key(game: Game, words: str, color: bool) -> list[str]:
     """The line that explains the marks, if the board is small enough to be shown."""
     if game.lights.ndim == 2 and (game.lights.shape[0] > _TALLEST or game.lights.shape[1] > _WIDEST):
         return []
-    if _own_symbols(game) == "·●" and not (game.grid and game.grid.arrows):
+    if own_symbols(game) == "·●" and not (game.grid and game.grid.arrows):
         words = f"● on, · off, {words}"
     return [styled(words, "faint", color)]
 
 
-def _own_symbols(game: Game) -> str:
+def own_symbols(game: Game) -> str:
     """The user's symbols by state, if each is one plain character. Without any, states show as numbers."""
     symbols = [symbol for symbol, state in game.legend.meanings.items() if state >= 0 and game.legend.symbols]
     if len(symbols) == game.states and all(len(each) == 1 and "!" <= each <= "~" for each in symbols):
@@ -159,7 +158,7 @@ def _above_labels(cells: Array, labels: list[str], width: int, color: bool) -> l
 
 
 def _symbol(game: Game, at: Position, state: int) -> str:
-    names: Sequence[str] = _own_symbols(game)
+    names: Sequence[str] = own_symbols(game)
     if game.grid and game.grid.arrows and names == "·●":
         names = [arrow for arrow, phase in game.grid.arrows.items() if phase == game.grid.phase(at)]
     return names[state] if state < len(names) else str(state)

@@ -86,8 +86,8 @@ def _solid_board(layout: Layout, placements: Sequence[Placement]) -> Scene:
         return whole
     plan = Plan(layout.grid, shown_cells(layout), 110, (14, 28))
     paint(plan, layout, placements, None)
-    names = {len(plan.layers) - 1: "top", 0: "bottom"}
-    layers = [named(layer, names.get(z, f"layer {z + 1}"), 15) for z, layer in enumerate(plan.layers)]
+    names = {len(plan.layers) - 1: "top", 0: "bottom"}  # which is layer 0, as in the terminal
+    layers = [named(layer, names.get(z, f"layer {z}"), 15) for z, layer in enumerate(plan.layers)]
     across = 2 if len(layers) == 4 else max(3, round(len(layers) ** 0.5))
     rows = flowed(layers, across * (max(layer.width for layer in layers) + 12), 12)
     height = max(whole.height, rows.height)

@@ -98,7 +98,7 @@ def _frame(title: str, x: str, y: str, limit: float) -> tuple[Figure, Axes]:
 
 def _add_legend(figure: Figure, axes: Axes) -> None:
     if len(axes.get_legend_handles_labels()[1]) <= _MOST_LABELS_INSIDE:
-        axes.legend(frameon=False, fontsize=9)
+        axes.legend(fontsize=9)
     else:
         figure.set_figwidth(8.2)
         figure.legend(loc="outside right center", frameon=False, fontsize=8)
@@ -126,12 +126,17 @@ def _cactus(problems: Problems, styles: Styles, limit: float) -> Figure:
 
 
 def _growth(problems: Problems, styles: Styles, limit: float) -> Figure:
-    """Time against the size of the model, for unrelated problems."""
+    """Time against the size of the model, for unrelated problems. A run that failed stands at the limit."""
     figure, axes = _frame("Growth by size", "variables in the model", "seconds", limit)
+    # A run that was killed does not report its model, but another backend's run of that problem does.
+    sizes = [max(cell.result.stats.get("variables", 0) for cell in cells.values()) for cells in problems]
     for label, style in styles.items():
-        cells = [cell for cell in _solved(problems, label) if cell.result.stats.get("variables")]
-        sizes = [cell.result.stats["variables"] for cell in cells]
-        axes.plot(sizes, [cell.penalty for cell in cells], alpha=0.75, **_dots(style))
+        points = [
+            (size, min(cells[label].penalty, limit))
+            for size, cells in zip(sizes, problems, strict=True)
+            if size and label in cells and not cells[label].is_unsearched
+        ]
+        axes.plot([size for size, _ in points], [seconds for _, seconds in points], alpha=0.75, **_dots(style))
     axes.set_xscale("log")
     _add_legend(figure, axes)
     return figure
