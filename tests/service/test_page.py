@@ -16,7 +16,8 @@ import xomino
 from xomino.puzzles.flip.replay import play
 
 LINKS = json.loads((ROOT / "tests/released/links.json").read_text("utf-8"))
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+BUILDS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the first opens a page soonest
+CHROMIUM = next(filter(None, map(shutil.which, BUILDS)), None)
 if not CHROMIUM and not os.environ.get("XOMINO_NEEDS_BROWSER"):
     pytest.skip("the page is NOT tested: there is no chromium on PATH", allow_module_level=True)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
