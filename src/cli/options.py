@@ -161,8 +161,8 @@ class Reading(Fields):
     format: Annotated[
         str | None,
         _puzzle_flag(
-            "toml, json, grid, tatham, merlin, dlx, matrix, cnf, wcnf, burrtools, alist, mtx, dem, aoc-lights, "
-            "aoc-counters or aoc-presents.",
+            "toml, json, grid, tatham, merlin, dlx, matrix, cnf, wcnf, burrtools, checks, alist, mtx, dem, "
+            "aoc-lights, aoc-counters or aoc-presents.",
             "FORMAT",
         ),
     ] = None

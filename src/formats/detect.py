@@ -19,6 +19,7 @@ FORMATS = (
     "cnf",
     "wcnf",
     "burrtools",
+    "checks",
     "alist",
     "mtx",
     "dem",
@@ -26,7 +27,7 @@ FORMATS = (
     "aoc-counters",
     "aoc-presents",
 )
-PASTED_FORMATS = ("grid", "matrix")
+PASTED_FORMATS = ("grid", "matrix", "checks")
 SUFFIXES = {
     ".toml": "toml",
     ".json": "json",

@@ -45,12 +45,24 @@ def read(text: str, overrides: Overrides) -> Entries:
 
 
 def read_matrix(text: str, overrides: Overrides) -> Entries:
-    """The rows of 0 and 1 of an exact cover. Blank lines mean nothing here, unless the user says that they do."""
+    """The rows of 0 and 1 of an exact cover."""
     from ..puzzles.cover.puzzle import BITS
 
+    return _read_bits(text, overrides, BITS, "cover", "matrix")
+
+
+def read_checks(text: str, overrides: Overrides) -> Entries:
+    """The parity checks of a code."""
+    from ..puzzles.code.matrices import BITS
+
+    return _read_bits(text, overrides, BITS, "code", "checks")
+
+
+def _read_bits(text: str, overrides: Overrides, legend: Legend, kind: str, field: str) -> Entries:
+    """In a matrix, blank lines mean nothing, unless the user says that they do."""
     hints = hints_of(overrides)
-    boards = find_boards(text, BITS, replace(hints, blank_line=hints.blank_line or "nothing"), blank="0")
-    yield from _entries(boards, [{"kind": "cover", "matrix": it.picture(BITS)} for it in boards], BITS, text, hints)
+    boards = find_boards(text, legend, replace(hints, blank_line=hints.blank_line or "nothing"), blank="0")
+    yield from _entries(boards, [{"kind": kind, field: it.picture(legend)} for it in boards], legend, text, hints)
 
 
 def _entries(

@@ -49,6 +49,10 @@ def reader_of(format: str) -> Callable[[str, Overrides], Entries]:
             from .burrtools import reading
 
             return reading.read
+        case "checks":
+            from . import grid
+
+            return grid.read_checks
         case "alist":
             from .codes import alist
 

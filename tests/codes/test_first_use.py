@@ -84,3 +84,11 @@ def test_a_circuit_is_told_from_its_error_model():
     pytest.importorskip("stim")
     with pytest.raises(xomino.InputError, match="this is a circuit"):
         xomino.loads("R 0\nX_ERROR(0.1) 0\nM 0\nDETECTOR rec[-1]\n", format="dem")
+
+
+@pytest.mark.parametrize(
+    "text", ["1010101\n0110011\n0001111", "Hamming\n1;0;1;0;1;0;1\n\n0;1;1;0;0;1;1\n0;0;0;1;1;1;1\n", str(H)]
+)
+def test_a_bare_matrix_is_read_as_checks_if_that_format_is_named(text):
+    code = xomino.loads(text, format="checks")
+    assert (code.kind, xomino.solve(code).objective, xomino.count(code).count) == ("code", 3, 15)

@@ -102,6 +102,14 @@ def test_a_dropped_code_shows_its_bounds_while_the_search_runs(page):
     expect(picture(page)).to_contain_text("proved bound")
 
 
+def test_a_code_is_typed_as_its_checks(page):
+    page.goto("/")
+    page.get_by_role("link", name="Type your own checks").click()
+    box(page, "The puzzle as text").fill("1010101\n0110011\n0001111")
+    press(page, "Open", "Find the distance")
+    answered(page, "Distance 3")
+
+
 def test_each_random_solution_has_its_own_seed(page):
     page.goto("/#problem=problems/code/golay.toml")
     seeds = set()

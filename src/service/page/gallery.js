@@ -15,7 +15,10 @@ const SHELVES = {
 const STARTS = {
   tiling: [["Your own polysticks", "#new=sticks"]],
   "edge-matching": [["Deal or type your own", "#new=edge-matching"]],
-  code: [["Paste or drop your own", "#open"]],
+  code: [
+    ["Type your own checks", "#checks"],
+    ["Open a file of your own", "#open"],
+  ],
 };
 // The links at the top.
 const FIRST_STEPS = {

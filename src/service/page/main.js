@@ -68,6 +68,10 @@ async function ofFile(value) {
 // A puzzle that is only looked at keeps the address it came by. The first change gives it one of its own.
 const SCREENS = {
   open: async () => form,
+  checks: async () => {
+    form.expectFormat("checks");
+    return form;
+  },
   new: fresh,
   blank,
   file: ofFile,

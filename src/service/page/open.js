@@ -5,7 +5,8 @@ import { button, errorLine, h, heading, labelled, panel, row } from "./dom.js";
 import { toBase64 } from "./share.js";
 
 const FORMATS =
-  "toml json grid tatham merlin dlx matrix cnf wcnf burrtools alist mtx dem aoc-lights aoc-counters aoc-presents";
+  "toml json grid tatham merlin dlx matrix cnf wcnf burrtools checks alist mtx dem " +
+  "aoc-lights aoc-counters aoc-presents";
 const MOST_FILE_BYTES = 6e6; // in Base64, that just fits the service's limit on a body
 const LEAD = `Type or paste a board of 0 and 1, a problem file, a Flip game ID or a link from this page.
   Or choose or drop a file: a spreadsheet's CSV, DLX, DIMACS, BurrTools, or a code as .alist, .mtx or .dem.`;
@@ -148,6 +149,10 @@ export function openForm(opened) {
     open();
   }
 
+  function expectFormat(format) {
+    boxes.format.value = format;
+  }
+
   const hint = h(
     "p.faint.small",
     {},
@@ -156,5 +161,5 @@ export function openForm(opened) {
   );
   const form = panel("", text, error, readings, row(go, bringBack), labelled("Or files", chooser), options, hint);
   const element = h("div.stack", {}, h("div", {}, heading("Open a puzzle"), h("p.faint", {}, LEAD)), form);
-  return { element, takeFiles, takeText };
+  return { element, takeFiles, takeText, expectFormat };
 }
