@@ -38,6 +38,10 @@ $(BIN)/python:
 $(VENV)/.package: $(BUILT_FROM) | $(BIN)/python
 	@echo "Installing Xomino in $(VENV) and compiling its kernels; this takes a minute or two."
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(PACKAGE)
+	@# From the folder above a clone named xomino, Python would import that clone as an empty package, since it asks an
+	@# editable install last. A real package on its path comes first.
+	@mkdir -p $(VENV)/checkout && ln -sfn "$(CURDIR)/src" $(VENV)/checkout/xomino
+	@for site in $(VENV)/lib/python3*/site-packages; do echo ../../../checkout > $$site/xomino-checkout.pth; done
 	@touch $@
 
 # An extra's packages are installed by name, which spares compiling the kernels again.

@@ -20,7 +20,7 @@ class FoundFile(NamedTuple):
 
 def bundled_root() -> Path:
     """The folder that holds `problems/` and `examples/`: the package if it is installed, and else the checkout."""
-    package = Path(__file__).parent.parent
+    package = Path(__file__).resolve().parent.parent
     return package if (package / "problems").is_dir() else package.parent
 
 
