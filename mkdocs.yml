@@ -39,7 +39,7 @@ plugins:
         python:
           paths: [build/reference]
           options:
-            extensions: [docs/site.py:Doctests]
+            extensions: [docs/site.py:ForTheSite]
             heading_level: 3
             members: false
             show_bases: false

@@ -19,9 +19,11 @@ def on_startup(**_: Any) -> None:
     shutil.copytree(ROOT / "src", package, ignore=shutil.ignore_patterns("*.so", "__pycache__"))
 
 
-class Doctests(griffe.Extension):
-    """Has a docstring's example shown as code. Griffe does that under `Examples:`, and takes `Example:` as prose."""
+class ForTheSite(griffe.Extension):
+    """Rewrites what a docstring says in the way that suits `help`."""
 
     def on_instance(self, *, obj: griffe.Object, **_: Any) -> None:
         if obj.docstring:
-            obj.docstring.value = re.sub(r"^Example:$", "Examples:", obj.docstring.value, flags=re.MULTILINE)
+            # Griffe shows an example as code under `Examples:`, and takes `Example:` as prose.
+            text = re.sub(r"^Example:$", "Examples:", obj.docstring.value, flags=re.MULTILINE)
+            obj.docstring.value = re.sub(r"\bdocs/([\w/-]+\.md)", r"[the manual](../\1)", text)

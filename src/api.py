@@ -176,7 +176,7 @@ def solve(
         disassemble: Find an assembly that comes apart by sliding, and its moves.
         smallest_box: For a tiling with no board, find the least rectangle or box for its pieces, in `Result.size`.
         proof: A folder for the formula and the DRAT proof of `optimal` or `infeasible`.
-        **options: The limits and other keywords of `xomino.api.Options`.
+        **options: `time_limit`, `memory_limit`, `workers`, `seed`, `presolve`, `scheduler` and `checkpoint`.
 
     Returns:
         The result. If a limit ended the search, its status is `feasible` or `unknown`, and `stopped` names the limit.
@@ -229,12 +229,12 @@ def count(
         puzzle: The problem whose solutions are counted.
         backend: As for `solve`.
         optimal: Count only the best solutions.
-        distinct: Also count a tiling's solutions up to symmetry, in `Result.distinct`.
+        distinct: For a tiling or edge matching, also count up to symmetry, in `Result.distinct`.
         rotations_only: With `distinct`, mirror images stay different.
         by: Also count for each "cost", in `Result.by_cost`; for each choice of "pieces", in `Result.by_pieces`; or
             for each of the "placements", in `Result.by_placements`.
         disassemble: Also count the distinct assemblies that come apart by sliding, in `Result.separable`.
-        **options: The limits and other keywords of `xomino.api.Options`.
+        **options: As for `solve`.
 
     Returns:
         A result with a `count`. That is exact if `complete` is true, and otherwise a lower bound.
@@ -279,7 +279,7 @@ def solutions(
         distinct: List one of each class of symmetric solutions.
         rotations_only: With `distinct`, mirror images stay different.
         disassemble: List only assemblies that come apart by sliding.
-        **options: The limits and other keywords of `xomino.api.Options`.
+        **options: As for `solve`.
 
     Returns:
         A lazy iterator, so the first few of very many solutions cost little.
@@ -313,7 +313,7 @@ def sample(
         n: How many to draw. The same solution may come more than once.
         backend: As for `solve`.
         optimal: Draw among the best solutions only.
-        **options: The limits and other keywords of `xomino.api.Options`. The same `seed` gives the same samples.
+        **options: As for `solve`. The same `seed` gives the same samples.
 
     Returns:
         The `n` solutions; or none, if it is proved that the puzzle has no solution.
@@ -428,11 +428,12 @@ def compare(
         task: "solve" or "count".
         repeat: How often to do each run. The median time counts.
         seeds: Do each run with each of these seeds.
-        **options: The keywords of `xomino.api.Options`. The time limit is for each run, and by default 10 seconds.
+        **options: As for `solve`. The time limit is for each run, and by default 10 seconds.
 
     Returns:
         The `results`, the `ranking` and the `disagreements`. A backend that fails gives a result with the status
-            `error`, and does not end the comparison.
+            `error`, and does not end the comparison. The ranking is best first, and each entry has a `backend`, its
+            `par2`, and how many of the `problems` it `solved`, was `fastest` on, left `unsearched` or had `errors` on.
 
     Raises:
         InputError: An argument cannot be used.
@@ -488,7 +489,7 @@ def generate(
             With `solutions`, each puzzle's `expect` holds a solution.
 
     Returns:
-        A puzzle; with `count` or several `grades`, a list. If they are fewer than asked, a warning says why.
+        A puzzle; with `count`, or several `presses` or `grades`, a list. If they are too few, a warning says why.
 
     Raises:
         InputError: An argument cannot be used, or there is no such puzzle.
@@ -503,7 +504,7 @@ def generate(
     if from_ is not None:
         for each in from_ if isinstance(from_, list | tuple) else [from_]:
             _check_is_puzzle(each, "from_")
-    grades = options.get("grades")
+    grades = options.get("grades") or options.get("presses")
     if count is None and isinstance(grades, Sequence) and len(grades) > 1:
         count = len(grades)
     from .tasks import generate as generating
@@ -593,7 +594,7 @@ def draw(
         paper: The size of a PDF's pages: "a4" (the default) or "letter".
         per_page: How many cards a page of a booklet has, from 1 to 24; by default 6.
         title: The name on a booklet's cover; by default, that of its puzzles or their file.
-        **options: The limits and other keywords of `xomino.api.Options`.
+        **options: As for `solve`.
 
     Raises:
         InputError: An argument cannot be used, or the file cannot be made.

@@ -188,7 +188,7 @@ def run(session: Session, puzzles: Iterator[Puzzle], plan: Plan, files: Files) -
         runs = counted(earlier_runs.count, "finished run")
         say("note", f"{plan.settings.checkpoint} holds {runs}, not to be done again")
     if plan.settings.scheduler:
-        connect(plan.settings.scheduler)
+        connect(plan.settings.scheduler, plan.settings.time_limit)
     csv_text = StringIO()
     csv.writer(csv_text).writerow(report.CSV_HEADER)
     is_partial = True

@@ -82,7 +82,7 @@ class _Batch:
         self._address = address
         self._work = work
         self._patience = patience  # seconds to wait for a worker when none is left
-        self.client = connect(address)
+        self.client = connect(address, patience)
         self.futures: dict[Any, int] = {}
         self._checked_at = monotonic()
         self._no_workers_since = inf

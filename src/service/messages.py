@@ -75,7 +75,7 @@ class ReadRequest(PuzzleFields):
     @model_validator(mode="before")
     @classmethod
     def _refuse_bare_problem(cls, given: Any) -> Any:
-        if isinstance(given, dict) and "kind" in given:
+        if isinstance(given, dict) and "kind" in given and not given.keys() & {"problem", "text", "base64"}:
             cause = 'a problem goes inside the request, as in {"problem": {"kind": "flip", "size": [5, 5]}}'
             raise InputError(cause, "kind", code="unknown-name")
         return given

@@ -104,6 +104,11 @@ def test_frequencies_of_a_huge_count_fit_on_a_line():
     assert max(map(len, lines)) < 40
 
 
+def test_several_presses_make_a_pack_in_the_library():
+    levels = xomino.generate("flip", size=(5, 5), presses=[4, 6, 8])
+    assert [xomino.solve(level).objective for level in levels] == [4, 6, 8]
+
+
 def test_a_request_takes_a_range_as_the_command_does():
     assert GenerateRequest(kind="flip", presses="3..6").presses == [3, 4, 5, 6]
     assert GenerateRequest(kind="flip", presses="3").presses == 3

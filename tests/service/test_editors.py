@@ -217,6 +217,15 @@ def test_rules_come_and_go():
     assert 0 < off == 9356 - xomino.count(user.puzzle).count
 
 
+def test_a_piece_that_only_a_rule_keeps_out_is_told_so():
+    rules = [{"pieces": ["I"], "outside": "border"}]
+    user = User({"kind": "tiling", "size": [6, 10], "pieces": "pentominoes", "rules": rules}).use("Piece I")
+    for _ in range(2):  # lying and upright
+        with pytest.raises(xomino.InputError, match="outside the border” is broken"):
+            user.click((3, 9))
+        user.use("Turn")
+
+
 def test_a_picture_shows_what_the_page_does():
     user = bundled("flip/classic-5x5").use("Solve")
     assert b"15 presses, proved best" in (solved := user.file("Picture"))

@@ -58,10 +58,11 @@ class Code(Puzzle):
     Raises:
         InputError: The matrices do not fit each other, or the X and Z checks do not commute.
 
-    >>> import xomino
-    >>> hamming = xomino.Code(checks=["1010101", "0110011", "0001111"])
-    >>> xomino.solve(hamming).objective
-    3
+    Example:
+        >>> import xomino
+        >>> hamming = xomino.Code(checks=["1010101", "0110011", "0001111"])
+        >>> xomino.solve(hamming).objective
+        3
     """
 
     kind: Annotated[Literal["code"], AnyCase] = "code"

@@ -73,8 +73,13 @@ class Flip(FlipFields):
         lights: In place of a grid: a list of states, which goes with `buttons` or `edges`.
         buttons: For each button, the lights that it changes.
         edges: Pairs of neighboring lights, or a NetworkX graph.
+        grid: "square", "hex", "triangle", "spheres", "rhombic" or "tetra-octa".
+        symbols: The board's own symbols, state 0 first.
+        pressed: Buttons that were pressed already.
+        rules: Which buttons may be pressed together, such as "apart".
+        pieces: Shapes to lay on the lights, in place of buttons.
 
-    `xomino schema` lists every field.
+    The rarer fields are in docs/kinds/flip.md.
 
     Raises:
         InputError: If a field is malformed, has no effect, or can be read in two ways.

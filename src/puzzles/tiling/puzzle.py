@@ -37,15 +37,18 @@ class Tiling(TilingFields):
         board: A picture, in which # is a cell, a dot is a gap, and a letter is a color.
         size: In place of `board`: the sides, or a shape such as "hexagon:4".
         pieces: The name of a set, such as "pentominoes", or a list of sets and of pieces with a `shape` and a `count`.
-        grid: "square", "hex", "triangle", "spheres" or "sticks".
+        grid: "square", "hex", "triangle", "spheres", "sticks", "rhombic" or "tetra-octa".
+        wrap: Whether opposite edges of the board join.
         orient: How pieces may turn: "free", "rotate" or "fixed".
         blocked: Positions that are taken out of the board.
+        optional: Positions that may stay empty.
+        labels: A picture with a name for each cell, which then serves as its position.
         placed: Pieces that are on the board already.
         goal: "fill", "pack", "most-cells", "most-pieces", "fewest-pieces" or "cheapest".
         rules: Further rules, such as {"apart": ["A", "B"]}.
 
-    `xomino schema` lists every field. With no `pieces` it serves only as an outline for `generate`, and with no board
-    only for `solve` with `smallest_box`.
+    The rarer fields are in docs/kinds/tiling.md. With no `pieces` it serves only as an outline for `generate`, and with
+    no board only for `solve` with `smallest_box`.
 
     Raises:
         InputError: If a field is malformed, has no effect, or can be read in two ways.

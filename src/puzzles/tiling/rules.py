@@ -88,7 +88,7 @@ class InRegion(Rule):
         if self.limits is None:
             for name, cells in own:
                 if not self._holds(cells):
-                    yield f"piece {name} at {list(min(cells))} does not lie so"
+                    yield f"piece {name} at {list(min(cells))} lies otherwise"
             return
         number = self.number_in(occupancy)
         if not in_range(number, *self.limits):

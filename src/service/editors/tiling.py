@@ -142,7 +142,7 @@ class TilingEditor(Editor[Tiling]):
 
     def idle_status(self) -> Status:
         if not self._placed:
-            how = "For your own: Clear, cut gaps, and take or draw pieces; or paste it."
+            how = "For your own: Clear, cut gaps, and take a set or cut it into pieces; or paste it."
             return Status("Lay pieces, or press Solve", how if is_editable(self._layout.grid) else "")
         try:
             cost = self.puzzle.referee.replay(self._placed)

@@ -76,24 +76,23 @@ class Tray:
                 yield Placement(self.held.name, tuple(sorted(cells)))
 
     def fit_on(self, cell: Position) -> Placement | Violation:
-        """The first placement on this cell that the rules allow, or else why the very first is not allowed."""
-        faults = []
-        for placement in self.placements_on(cell):
-            try:
-                self._check(placement)
-            except Violation as violation:
-                faults.append(violation)
-            else:
-                return placement
-        return faults[0] if faults else Violation("its cell points the other way")
+        """The first placement on this cell that the rules allow, or else why there is none.
 
-    def _check(self, placement: Placement) -> None:
-        """Raises `Violation` unless the piece may join those that are laid."""
-        laid = [*self._layout.placed, placement]
-        self._tiling.referee.lay(laid)
-        for breach in lasting_breaches(self._layout, laid):
-            if breach not in self._breaches:
-                raise Violation(breach)
+        A rule that forbids a placement says more than that another one does not fit.
+        """
+        misfits, breaches = [], []
+        for placement in self.placements_on(cell):
+            laid = [*self._layout.placed, placement]
+            try:
+                self._tiling.referee.lay(laid)
+            except Violation as violation:
+                misfits.append(violation)
+                continue
+            breach = next((each for each in lasting_breaches(self._layout, laid) if each not in self._breaches), None)
+            if breach is None:
+                return placement
+            breaches.append(Violation(breach))
+        return [*breaches, *misfits, Violation("its cell points the other way")][0]
 
     @cached_property
     def _breaches(self) -> set[str]:
