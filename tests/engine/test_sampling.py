@@ -157,7 +157,7 @@ def test_distinct_goes_beside_the_frequencies_of_all_solutions():
 def test_counts_of_thousands_of_digits_stay_exact():
     result = xomino.count(Code(checks={"columns": 4000, "rows": [[0, 1]]}), by="placements")
     assert {from_json(row["count"]) for row in result.to_dict()["by_placements"]} == {2**3998}
-    assert str(2**3998) in str(result)
+    assert str(2**3999 - 1) in str(result)
     assert str(2**3999 - 1) in "".join(ElementTree.fromstring(result._repr_svg_()).itertext()).replace("\n", "")
 
 
