@@ -10,7 +10,7 @@ demo: $(VENV)/.package
 	$(BIN)/xomino solve problems
 
 test: $(VENV)/.extra-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(VENV)/.extra-test $(VENV)/.extra-lint
 	$(BIN)/ruff check .
