@@ -1,23 +1,19 @@
-"""Choosing among backends and SAT encodings, and scaling out on Dask."""
+"""Choosing among backends and SAT encodings."""
 
 from __future__ import annotations
 
-import tempfile
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-from clusters import cluster
-
 import xomino
-from xomino.render.words import duration
-from xomino.runtime.cluster import connect
 from xomino.tasks.compare import plots
 from xomino.tasks.compare.comparison import cells_of
 
-from .covers import langford, queens, tiling
-from .measure import Row, best_of, faster, random_board, within
+from .measure import best_of
+from .page import DOCS
+from .puzzles import langford, queens, random_board, tiling
+from .rows import Row, baseline
 
 _LIMIT, _HEAD_START = 5, 0.15
 
@@ -40,20 +36,22 @@ def choosing() -> Iterator[Row]:
         {name: cell.penalty for name, cell in cells_of(results, comparison.plan).items()}
         for results in comparison.by_problem()
     ]
+    auto, work = mean(by["auto"] for by in times), f"PAR-2 of `auto` on {len(puzzles)} problems"
     hindsight = mean(min(by[name] for name in names[:-1]) for by in times)
-    work = f"PAR-2 of auto on {len(puzzles)} problems, bundled and generated, at {_LIMIT} s"
-    yield within(work, mean(by["auto"] for by in times), "the best for each, with hindsight", hindsight, 1.2)
-    allowed = [2 * min(by[name] for name in names[:-1]) + _HEAD_START for by in times]
-    bundled = [each for each in zip(times, allowed, puzzles, strict=True) if each[2].source]
-    by, most, worst = max(bundled, key=lambda each: each[0]["auto"] / each[1])
-    work = f"auto on the bundled problem that suits it least: {Path(worst.source).stem}"
-    yield within(work, by["auto"], "twice the best backend, and the head start", most, 1)
+    yield Row(work, auto, baseline("the best backend for each, with hindsight", hindsight), 1 / 1.2)
+    for name in names[:-1]:
+        yield Row(work, auto, baseline(f"`{name}` alone", mean(by[name] for by in times)), 1)
+    bundled = [
+        (by["auto"], min(by[name] for name in names[:-1]), Path(puzzle.source).stem)
+        for by, puzzle in zip(times, puzzles, strict=True)
+        if puzzle.source
+    ]
+    # `auto` may take twice the best backend's time, after the native search's head start.
+    auto, best, name = max(bundled, key=lambda each: each[0] / (2 * each[1] + _HEAD_START))
+    work = f"`auto` on the bundled problem that suits it least, `{name}`"
+    yield Row(work, auto, baseline("the best backend", best), best / (2 * best + _HEAD_START))
     yield _dominoes_with_holes()
-    for each in comparison.ranking:
-        yield Row(
-            f"PAR-2 of {each.backend}, which solves {each.solved} problems by its own search", duration(each.par2)
-        )
-    (Path(__file__).parent.parent / "docs/cactus.svg").write_text(plots.svg_of(plots.figures(comparison)["cactus"]))
+    (DOCS / "cactus.svg").write_text(plots.svg_of(plots.figures(comparison)["cactus"]), "utf-8")
 
 
 def _dominoes_with_holes() -> Row:
@@ -66,18 +64,18 @@ def _dominoes_with_holes() -> Row:
         return result.seconds
 
     holed, plain = best_of(lambda: seconds([(10, 20), (71, 55)])), best_of(lambda: seconds([]))
-    return within("the most dominoes on 100×100 with two holes of one color", holed, "with no holes", plain, 10)
+    return Row("the most dominoes on 100×100 with two holes of one color", holed, baseline("no holes", plain), 1 / 10)
 
 
 def encodings() -> Iterator[Row]:
-    """SAT encodings: PAR-2 of pysat at 3 s, each setting on its own few problems"""
+    """SAT encodings"""
     few = [{"set": "tetrominoes", "count": 2}]
-    trials = {
-        "cut=3 cut=4 cut=5 cut=6": [random_board(14, seed=1), random_board(16), random_board(23), random_board(29)],
-        "amo=pairwise amo=sequential amo=product": [
+    trials = {  # The first setting of each is the default.
+        "cut=5 cut=3 cut=4 cut=6": [random_board(14, seed=1), random_board(16), random_board(23), random_board(29)],
+        "amo=product amo=pairwise amo=sequential": [
             tiling(name) for name in ("01-kass", "02-dudeney", "03-luers", "pentominoes-6x10", "scott")
         ],
-        "card=totalizer card=sequential card=network card=modulo": [
+        "card=sequential card=totalizer card=network card=modulo": [
             xomino.Tiling(size=size, pieces=few, goal="pack") for size in ((5, 8), (4, 10), (6, 7))
         ],
         "symmetry=on symmetry=off": [
@@ -87,22 +85,8 @@ def encodings() -> Iterator[Row]:
         ],
     }
     for settings, puzzles in trials.items():
-        times = defaultdict(list)
-        for result in xomino.compare(puzzles, [f"pysat:{each}" for each in settings.split()], time_limit=3, workers=1):
-            times[result.backend.removeprefix("pysat:")].append(6 if result.stopped else result.seconds)
-        yield from (Row(f"`{name}`", duration(mean(own))) for name, own in times.items())
-
-
-def dask() -> Iterator[Row]:
-    """Dask, on loopback"""
-    puzzle = tiling("pentominoes-3x4x5")
-    local = min(xomino.count(puzzle, workers=1).seconds for _ in range(2))
-    with tempfile.TemporaryDirectory() as folder, cluster(folder, 2) as (address, _):
-        connect(address).wait_for_workers(2)
-        xomino.count(puzzle, scheduler=address)  # in which the workers import Xomino
-        result = xomino.count(puzzle, scheduler=address)
-        connect(address).close()
-    assert result.count == 31520
-    yield faster(
-        "counting the pentominoes 3×4×5 on two workers", result.seconds, "one worker here, with no cluster", local, 1.4
-    )
+        comparison = xomino.compare(puzzles, [f"pysat:{each}" for each in settings.split()], time_limit=3, workers=1)
+        assert not comparison.disagreements, comparison.disagreements
+        par2 = {each.backend.removeprefix("pysat:"): each.par2 for each in comparison.ranking}
+        default, *others = settings.split()
+        yield from (Row(f"`{name}`", par2[name], baseline(f"`{default}`", par2[default])) for name in others)

@@ -17,7 +17,7 @@ from typing import Any
 import xomino
 
 
-def read(path: str) -> list[dict[str, Any]]:
+def read(path: str | Path) -> list[dict[str, Any]]:
     return json.loads(gzip.decompress(Path(path).read_bytes()))
 
 

@@ -11,16 +11,16 @@ from pathlib import Path
 from random import Random
 
 import xomino
-from xomino.render.words import duration
 
-from .measure import COMMAND, Row, peak_megabytes, running, timed, within
+from .measure import COMMAND, peak_megabytes, running, timed
+from .rows import Row, baseline
 
 _PRESENTS = ("###/#../###", "##./.##/..#", "###/##./#..", ".##/###/##.", "###/.#./###", "###/###/#..")
 
 
 def _boards(count: int) -> str:
-    boards = [xomino.generate("flip", seed=seed).board.replace(" ", "").split() for seed in range(min(count, 10_000))]
-    return "".join(json.dumps({"kind": "flip", "board": boards[index % 10_000]}) + "\n" for index in range(count))
+    boards = [xomino.generate("flip", seed=seed).board.replace(" ", "").split() for seed in range(count)]
+    return "".join(json.dumps({"kind": "flip", "board": board}) + "\n" for board in boards)
 
 
 def _presents(regions: int) -> str:
@@ -36,39 +36,20 @@ def _presents(regions: int) -> str:
 def commands() -> Iterator[Row]:
     """The whole command"""
     with tempfile.TemporaryDirectory() as folder:
-        texts = {
-            "1.jsonl": _boards(1),
-            "many.jsonl": _boards(10_000),
-            "1000.jsonl": _boards(1000),
-            "presents.txt": _presents(1000),
-        }
-        texts["more presents.txt"] = _presents(10_000)
+        texts = {f"{count}.jsonl": _boards(count) for count in (1, 1000, 10_000)}
+        texts |= {f"{count}.txt": _presents(count) for count in (1000, 10_000)}
         for name, text in texts.items():
             Path(folder, name).write_text(text)
 
         def solve(name: str) -> list[str]:
             return [*COMMAND, "solve", "--json", "--workers", "1", str(Path(folder, name))]
 
-        one = running(solve("1.jsonl"))
-        yield within(
-            "one 5×5",
-            one,
-            "importing NumPy and pydantic",
-            running([sys.executable, "-c", "import numpy; from pydantic import BaseModel"]),
-            2,
-        )
-        yield within("10,000 5×5 boards", running(solve("many.jsonl"), 5), "one board", one, 8)
-        yield within(
-            "1,000 packings of presents (Advent of Code 2025, day 12)",
-            running(solve("presents.txt")),
-            "one board",
-            one,
-            30,
-        )
-        few, many = peak_megabytes(solve("1000.jsonl")), peak_megabytes(solve("many.jsonl"))
-        yield Row("1,000 boards: peak memory", f"{few} MB")
-        yield Row("10,000 boards: peak memory", f"{many} MB", is_met=many <= few + 2)
-        for regions, name in (("1,000", "presents.txt"), ("10,000", "more presents.txt")):
-            yield Row(
-                f"reading {regions} packings of presents", duration(timed(partial(xomino.load_all, Path(folder, name))))
-            )
+        imports = running([sys.executable, "-c", "import numpy; from pydantic import BaseModel"])
+        one = baseline("one board", running(solve("1.jsonl")))
+        yield Row("one 5×5 board", one.figure, baseline("importing NumPy and pydantic", imports), 1 / 2)
+        yield Row("10,000 such boards", running(solve("10000.jsonl"), 8), one, 1 / 8)
+        few, many = peak_megabytes(solve("1000.jsonl")), peak_megabytes(solve("10000.jsonl"))
+        yield Row("10,000 boards: peak memory", many, baseline("1,000 boards", few), 0.95, "megabytes")
+        yield Row("1,000 packings of presents (Advent of Code 2025, day 12)", running(solve("1000.txt")), one, 1 / 30)
+        short, long = (timed(partial(xomino.load_all, Path(folder, name))) for name in ("1000.txt", "10000.txt"))
+        yield Row("only reading 10,000 such packings", long, baseline("reading 1,000", short), 1 / 12)

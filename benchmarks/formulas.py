@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 import xomino
 
-from .measure import COMMAND, Row, running, timed, within
+from .measure import COMMAND, running, timed
+from .rows import Peer, Row
 
 
 def random_3cnf(variables: int, clauses: int, seed: int) -> list[list[int]]:
@@ -37,8 +38,8 @@ def formulas() -> Iterator[Row]:
         assert xomino.count(formula, workers=1).count == ganak_alone(60, clauses)
         ours += timed(lambda formula=formula: xomino.count(formula, workers=1))
         peer += timed(lambda clauses=clauses: ganak_alone(60, clauses))
-    work = "counting random 3-CNF, 60 variables and 180 clauses"
-    yield within(f"{work}, five formulas together, in a running program", ours, "Ganak", peer, 1.5)
+    work = "counting random 3-CNF of 60 variables and 180 clauses"
+    yield Row(f"{work}: five formulas", ours, Peer("Ganak", peer), 1 / 1.5)
 
     script = f"import pyganak; c = pyganak.Counter(); c.new_vars(60); c.add_clauses({instances[0]}); print(c.count())"
     with TemporaryDirectory() as folder:
@@ -46,4 +47,4 @@ def formulas() -> Iterator[Row]:
         path.write_text("p cnf 60 180\n" + "".join(f"{a} {b} {c} 0\n" for a, b, c in instances[0]), "utf-8")
         ours = running([*COMMAND, "count", path, "--workers", 1])
     peer = running([sys.executable, "-c", script])
-    yield within(f"{work}, the whole command", ours, "a script that imports Ganak", peer, 1.5)
+    yield Row("one of them, as a whole command", ours, Peer("a script that imports Ganak", peer), 1 / 1.5)

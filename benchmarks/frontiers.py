@@ -2,62 +2,62 @@
 
 from __future__ import annotations
 
-import ctypes
-import sys
 from collections.abc import Iterator
-from time import perf_counter
-
-import numpy as np
+from fractions import Fraction
+from itertools import product
+from math import prod
 
 import xomino
-from xomino.render.words import duration
 
-from . import peers
-from .covers import counting, tiling
-from .measure import Row, best_of, faster, peak_megabytes, timed, within
+from .measure import best_of, counting, memory, timed
+from .peers import covers as peers
+from .puzzles import tiling
+from .rows import Row, baseline
 
-_COUNT_12X12 = 13664822582333502156627512
+COUNT_12X12 = 13664822582333502156627512
 
 
-def _tetrominoes(rows: int, columns: int) -> xomino.Tiling:
+def tetrominoes(rows: int, columns: int) -> xomino.Tiling:
     return xomino.Tiling(size=(rows, columns), pieces=[{"set": "tetrominoes", "count": "any"}])
 
 
-def _plain_frontier(puzzle: xomino.Tiling, count: int) -> float:
-    model = peers.model_of(puzzle)
-    cells = model.hints.cells
-    placements = sorted(sorted(option) for option in model.cover.options.only(np.arange(cells)).lists())
-    masks = np.array([sum(1 << cell - each[0] for cell in each) for each in placements], np.uint64)
-    starts = np.searchsorted([each[0] for each in placements], np.arange(cells + 1))
-    digits = np.zeros(2, np.uint64)
-    count_tilings = peers.compiled("plain_frontier.cpp").count_tilings
-    count_tilings.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p]
-    started = perf_counter()
-    count_tilings(masks.ctypes.data, starts.ctypes.data, cells, digits.ctypes.data)
-    seconds = perf_counter() - started
-    assert int.from_bytes(digits.tobytes(), "little") == count
-    return seconds
-
-
 def frontiers() -> Iterator[Row]:
-    """Counting without listing, and sampling"""
-    square = _tetrominoes(12, 12)
-    alone = counting(square, _COUNT_12X12)
-    yield faster("tetrominoes on 12×12", alone, "the plain frontier count", _plain_frontier(square, _COUNT_12X12), 5)
-    yield faster("tetrominoes on 12×12, two workers", counting(square, _COUNT_12X12, None, 2), "one worker", alone, 1.5)
-    code = f"import xomino; xomino.count(xomino.loads({xomino.export(square, 'json')!r}), workers=1)"
-    peak = peak_megabytes([sys.executable, "-c", code])
-    yield Row("tetrominoes on 12×12: peak memory", f"{peak} MB", is_met=peak < 2000)
-
-    long, short = (best_of(lambda n=n: xomino.count(_tetrominoes(4, n), workers=1).seconds) for n in (5000, 500))
-    yield within("tetrominoes on 4×5,000", long, "4×500", short, 30)
+    """Without listing"""
+    square = tetrominoes(12, 12)
+    peer = peers.plain_frontier(square, COUNT_12X12)
+    yield Row("counting the tetromino tilings of 12×12", counting(square, COUNT_12X12), peer, 5)
+    yield memory("the same count", f"count(xomino.loads({xomino.export(square, 'json')!r}), workers=1)")
+    long, short = (best_of(lambda n=n: xomino.count(tetrominoes(4, n), workers=1).seconds) for n in (5000, 500))
+    yield Row("counting those of 4×5,000", long, baseline("4×500", short), 1 / 30)
     pentominoes = tiling("pentominoes-6x10")
     sampling = timed(lambda: list(xomino.sample(pentominoes, 1000, workers=1)))
-    yield within("1,000 samples of the pentominoes on 6×10", sampling, "their count", counting(pentominoes, 9356), 10)
+    counted = baseline("their count", counting(pentominoes, 9356))
+    yield Row("1,000 samples of the pentominoes on 6×10", sampling, counted, 1 / 10)
 
 
-def largest_frontier() -> Iterator[Row]:
-    """The largest count"""
-    result = xomino.count(_tetrominoes(14, 14), workers=2, memory_limit=20_000)
-    assert result.complete, result
-    yield Row(f"tetrominoes on 14×14, two workers ({result.count:,})", duration(result.seconds))
+def _aztec_diamond(order: int) -> xomino.Tiling:
+    offsets = [abs(2 * index + 1 - 2 * order) for index in range(2 * order)]
+    board = ["".join("#" if row + column <= 2 * order else "." for column in offsets) for row in offsets]
+    return xomino.Tiling(board=board, pieces=[{"set": "dominoes", "count": "any"}])
+
+
+def _plane_partitions(side: int) -> int:
+    """MacMahon's formula for the lozenge tilings of a regular hexagon."""
+    return int(prod(Fraction(i + j + side + 1, i + j + 1) for i, j in product(range(side), repeat=2)))
+
+
+def planar_matchings() -> Iterator[Row]:
+    """Dominoes and lozenges"""
+    square = xomino.Tiling(size=(16, 16), pieces=[{"set": "dominoes", "count": "any"}])
+    hexagon = xomino.Tiling(grid="triangle", size="hexagon:20", pieces=[{"shape": "^v", "count": "any"}])
+    diamond = _aztec_diamond(40)
+    for words, puzzle, count in (
+        ("dominoes on 16×16", square, 2444888770250892795802079170816),
+        ("lozenges on the hexagon of side 20", hexagon, _plane_partitions(20)),
+        ("dominoes on the Aztec diamond of order 40", diamond, 2**820),
+    ):
+        yield Row(f"counting {words}", counting(puzzle, count), peers.kasteleyn(puzzle, count), 1)
+    counted = baseline("its count", counting(diamond, 2**820))
+    yield Row("one sample of that diamond", timed(lambda: list(xomino.sample(diamond, 1, workers=1))), counted)
+    frequencies = timed(lambda: xomino.count(diamond, by="placements", workers=1))
+    yield Row("how often each placement occurs in it", frequencies, counted)

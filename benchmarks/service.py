@@ -19,7 +19,8 @@ from serving import Server, descendants, endless
 import xomino
 from xomino.core.settings import cores
 
-from .measure import Row, timed, within
+from .measure import timed
+from .rows import Row, baseline
 
 _BOARDS = [{"kind": "flip", "board": xomino.generate("flip", seed=seed).board} for seed in range(100)]
 _FEWEST = [xomino.solve(xomino.Flip(**board)).objective for board in _BOARDS]
@@ -44,10 +45,10 @@ def _megabytes(server: Server) -> int:
     return sum(process.memory_full_info().pss for process in family) >> 20
 
 
-def _load(server: Server, requests: int) -> float:
-    """The seconds in which 16 clients together get so many solves."""
+def _load(server: Server, requests: int, solves: bool = True) -> float:
+    """The seconds in which 16 clients together get so many answers."""
     with ThreadPoolExecutor(16) as clients:
-        return timed(lambda: list(clients.map(lambda _: _times(server, requests // 16), range(16))), 0)
+        return timed(lambda: list(clients.map(lambda _: _times(server, requests // 16, solves), range(16))), 0)
 
 
 def _kill_rounds(folder: str, rounds: int) -> tuple[int, int]:
@@ -75,28 +76,23 @@ def _kill_rounds(folder: str, rounds: int) -> tuple[int, int]:
 
 
 def service() -> Iterator[Row]:
-    """The service, on loopback"""
+    """The service"""
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         _load(server, 2000)
         warm, seconds, after = _megabytes(server), _load(server, 20_000), _megabytes(server)
-        yield Row("20,000 solves from 16 clients, with no error", f"{20_000 / seconds:,.0f} a second")
-        yield Row("the memory of all its processes before those solves", f"{warm} MB")
-        yield Row("the memory of all its processes after those solves", f"{after} MB", is_met=after < 1.15 * warm)
+        checks = baseline("as many empty requests", _load(server, 20_000, solves=False))
+        yield Row("20,000 solves of 5×5 from 16 clients", seconds, checks)
+        yield Row("the memory of all its processes after those", after, baseline("before", warm), 0.87, "megabytes")
         library = timed(lambda: [xomino.solve(xomino.Flip(**board)) for board in _BOARDS]) / 100
         idle, empty = _times(server, 2000), median(_times(server, 2000, solves=False))
-        yield within("one 5×5 request", median(idle), "the library's solve and an empty request", library + empty, 5)
+        parts = baseline("the library's solve and an empty request", library + empty)
+        yield Row("one such solve: the median", median(idle), parts, 1 / 5)
         for job in [server.submit(problem=endless()) for _ in range(cores())]:
             server.wait(job, "running")
-        busy = quantiles(_times(server, 2000), n=20)[-1]
-        yield within(
-            "the 95th percentile of a 5×5 request, with a long job in every worker",
-            busy,
-            "idle",
-            quantiles(idle, n=20)[-1],
-            5,
-        )
+        busy, calm = (quantiles(times, n=20)[-1] for times in (_times(server, 2000), idle))
+        yield Row("its 95th percentile, with a long job in every worker", busy, baseline("with none", calm), 1 / 5)
     with tempfile.TemporaryDirectory() as folder:
         accepted, right = _kill_rounds(folder, 20)
     yield Row(
-        "accepted jobs that end right, through 20 rounds of kill -9", f"{right} of {accepted}", is_met=right == accepted
+        "jobs that end right, through 20 rounds of `kill -9`", right, baseline("jobs accepted", accepted), 1, "count"
     )

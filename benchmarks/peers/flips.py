@@ -1,53 +1,26 @@
-"""What a user would reach for instead, each used plainly. Most of these time themselves, and return seconds."""
+"""Programs that solve flip games."""
 
 from __future__ import annotations
 
 import ctypes
-import subprocess
-import tempfile
-import warnings
-from functools import cache
-from pathlib import Path
+from collections import deque
+from collections.abc import Iterator
 from random import Random
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 
 import xomino
-from xomino.kinds import encode
-from xomino.model import Array, Model
+from xomino.model import Array
 
-from .measure import best_of
-
-
-def model_of(puzzle: xomino.Puzzle) -> Model:
-    return encode(puzzle).model
-
-
-@cache
-def compiled(name: str) -> ctypes.CDLL:
-    """A baseline from this folder, compiled for this machine."""
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(__file__).with_name(name)
-        subprocess.run(["c++", "-O3", "-march=native", "-shared", "-fPIC", source, "-o", f"{folder}/c.so"], check=True)
-        return ctypes.CDLL(f"{folder}/c.so")
-
-
-@cache
-def _m4ri() -> Any:
-    """It needs Debian's libm4ri-dev."""
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(__file__).with_name("m4ri_peer.c")
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", f"{folder}/peer.so", "-lm4ri"], check=True)
-        function = ctypes.CDLL(f"{folder}/peer.so").seconds_to_eliminate
-    function.restype, function.argtypes = ctypes.c_double, [ctypes.c_void_p, ctypes.c_int, ctypes.c_int]
-    return function
+from .common import compiled, model_of
 
 
 def m4ri(rows: Array) -> float:
     """Gaussian elimination by M4RI, of a matrix over GF(2) with 64 columns to a word."""
-    return _m4ri()(rows.ctypes.data, *rows.shape)
+    eliminate = compiled("m4ri_peer.c", "-lm4ri").seconds_to_eliminate
+    eliminate.restype, eliminate.argtypes = ctypes.c_double, [ctypes.c_void_p, ctypes.c_int, ctypes.c_int]
+    return eliminate(rows.ctypes.data, *rows.shape)
 
 
 def m4ri_on(puzzle: xomino.Flip) -> float:
@@ -179,41 +152,37 @@ def breadth_first_distribution(size: int = 5) -> list[int]:
     return counts
 
 
-def exact_cover(puzzle: xomino.Puzzle, count: int) -> tuple[str, float]:
-    """The faster of miniexact and xcover on the plain matrix, in which equal pieces are told apart."""
-    import miniexact
+def chase_and_flint(board: Array, states: int) -> Array:
+    """The presses for a square board with a prime number of states, checked by playing them.
 
-    cover = model_of(puzzle).cover
-    primary, secondary = (
-        [f"i{item}" for item in np.flatnonzero(cover.lower.astype(bool) == side)] for side in (True, False)
-    )
-    options = [[f"i{item}" for item in row] for row in cover.options.lists()]
-    for item in np.flatnonzero(cover.upper == 2):
-        primary.append(f"twin{item}")
-        options += [[*option[:-1], f"twin{item}"] for option in options if option[-1] == f"i{item}"]
-        count *= 2
+    Chasing the lights makes each press a linear function of the first row's, and FLINT solves for that row.
+    """
+    import flint
 
-    def by_miniexact() -> float:
-        started, solver, found = perf_counter(), miniexact.miniexacts_x(), 0
-        numbers = {name: solver.primary(name) for name in primary} | {
-            name: solver.secondary(name) for name in secondary
-        }
-        for option in options:
-            for name in option:
-                solver.add(numbers[name])
-            solver.add(0)
-        while solver.solve() == 10:
-            found += 1
-        assert found == count
-        return perf_counter() - started
+    size = len(board)
 
-    seconds = best_of(by_miniexact)
-    with warnings.catch_warnings(action="ignore"):
-        import xcover
+    def chase(first: Array, lights: Array) -> Iterator[Array]:
+        """The presses of each row, and then of one below the board. Each column of `first` is a separate chase."""
+        above, row = np.zeros_like(first), first
+        for line in lights:
+            yield row
+            changed = line + above + row
+            changed[1:] += row[:-1]
+            changed[:-1] += row[1:]
+            above, row = row, -changed % states
+        yield row
 
-        list(xcover.covers([["a", "b"], ["a"], ["b", "c"], ["c"]]))  # it compiles itself on first use
-        started = perf_counter()
-        for _ in xcover.covers(options, primary, secondary):
-            if perf_counter() - started > seconds:
-                break
-    return min(("miniexact", seconds), ("xcover", perf_counter() - started), key=lambda peer: peer[1])
+    [effects] = deque(chase(np.eye(size, dtype=np.int8), np.zeros(size, np.int8)), 1)
+    [left_over] = deque(chase(np.zeros(size, np.int8), board), 1)
+    echelon, rank = flint.nmod_mat(np.column_stack([effects, -left_over]).tolist(), states).rref()
+    first, column = np.zeros(size, np.int8), 0
+    for row in range(rank):
+        while not echelon[row, column]:
+            column += 1
+        first[column] = int(echelon[row, size])
+    presses = np.array(list(chase(first, board))[:-1])
+
+    around = np.pad(presses, 1)
+    lights = board + presses + around[:-2, 1:-1] + around[2:, 1:-1] + around[1:-1, :-2] + around[1:-1, 2:]
+    assert not (lights % states).any()
+    return presses
